@@ -1,0 +1,105 @@
+// Package fault holds the one error type that every layer returns: pg-boss's message and code,
+// and a kind for errors.Is.
+package fault
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// The kinds. Package queue exports and documents them.
+var (
+	ErrInvalid               = errors.New("invalid argument")
+	ErrNotFound              = errors.New("not found")
+	ErrQueueNotFound         = errors.New("queue not found")
+	ErrConflict              = errors.New("conflict")
+	ErrBusy                  = errors.New("database is busy")
+	ErrStopped               = errors.New("stopped")
+	ErrUnsupportedStartAfter = errors.New("unsupported start time")
+)
+
+// Codes that pg-boss reports: its own, Node's for a failed assertion, and Postgres's SQLSTATEs.
+const (
+	CodeAssertion        = "ERR_ASSERTION"
+	CodeQueueNotFound    = "PGBOSS_QUEUE_NOT_FOUND"
+	CodeOutOfRange       = "22003"
+	CodeDivisionByZero   = "22012"
+	CodeBadEncoding      = "22021"
+	CodeBadText          = "22P02"
+	CodeBadEscape        = "22P05"
+	CodeForeignKey       = "23503"
+	CodeUnique           = "23505"
+	CodeCheck            = "23514"
+	CodeLimitExceeded    = "54000"
+	CodeLockNotAvailable = "55P03"
+)
+
+// Error is a refusal or failure in pg-boss's words.
+type Error struct {
+	// Message is pg-boss's message, with no prefix.
+	Message string
+	// Code is pg-boss's code, or "" where it has none.
+	Code string
+
+	kind  error
+	cause error
+}
+
+// New returns an error of a kind, which may be nil, with pg-boss's code and message.
+func New(kind error, code, format string, args ...any) *Error {
+	return &Error{Message: fmt.Sprintf(format, args...), Code: code, kind: kind}
+}
+
+// Wrap is New for an error that a driver's error caused.
+func Wrap(cause, kind error, code, format string, args ...any) *Error {
+	err := New(kind, code, format, args...)
+	err.cause = cause
+	return err
+}
+
+// Assert returns what a failed assertion in pg-boss throws.
+func Assert(format string, args ...any) *Error {
+	return New(ErrInvalid, CodeAssertion, format, args...)
+}
+
+// SQLState returns what Postgres raises, with the kind that the code's class implies.
+func SQLState(code, format string, args ...any) *Error {
+	return New(KindOf(code), code, format, args...)
+}
+
+// KindOf returns the kind of a SQLSTATE, or nil.
+func KindOf(code string) error {
+	switch {
+	case code == CodeUnique:
+		return ErrConflict
+	case code == CodeForeignKey:
+		return ErrQueueNotFound
+	case code == CodeLockNotAvailable:
+		return ErrBusy
+	case code == CodeCheck, strings.HasPrefix(code, "22"), strings.HasPrefix(code, "54"):
+		return ErrInvalid
+	}
+	return nil
+}
+
+// QueueNotFound returns pg-boss's error for a queue that does not exist.
+func QueueNotFound(name string) *Error {
+	return New(ErrQueueNotFound, CodeQueueNotFound, "Queue %s does not exist", name)
+}
+
+// Code returns the code of the first Error in err's chain, or "".
+func Code(err error) string {
+	if found, ok := errors.AsType[*Error](err); ok {
+		return found.Code
+	}
+	return ""
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Is reports whether target is the error's kind.
+func (e *Error) Is(target error) bool { return e.kind != nil && target == e.kind } //nolint:errorlint // a sentinel
+
+// Unwrap returns the driver's error, if one caused this.
+func (e *Error) Unwrap() error { return e.cause }
