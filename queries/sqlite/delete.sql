@@ -1,0 +1,42 @@
+-- name: JobBatchEdge :one
+-- plan: deletion, deleteQueuedJobs, deleteStoredJobs, deleteAllJobs
+SELECT id FROM liteboss_job
+WHERE name = CAST(@name AS TEXT) AND id > CAST(@after AS TEXT)
+ORDER BY id
+LIMIT 1 OFFSET CAST(@skipped AS INTEGER);
+
+-- name: DeleteLapsedJobs :many
+-- plan: deletion
+DELETE FROM liteboss_job
+WHERE name = CAST(@name AS TEXT) AND id > CAST(@after AS TEXT) AND id <= CAST(@edge AS TEXT)
+  AND ((deletion_seconds > 0 AND completed_on + deletion_seconds * 1000000 < CAST(@now AS INTEGER))
+    OR (state < 2 AND keep_until < CAST(@now AS INTEGER)))
+RETURNING state, completed_on;
+
+-- name: DeleteQueuedJobs :many
+-- plan: deleteQueuedJobs
+DELETE FROM liteboss_job
+WHERE name = CAST(@name AS TEXT) AND id > CAST(@after AS TEXT) AND id <= CAST(@edge AS TEXT) AND state < 2
+RETURNING state, completed_on;
+
+-- name: DeleteStoredJobs :many
+-- plan: deleteStoredJobs
+DELETE FROM liteboss_job
+WHERE name = CAST(@name AS TEXT) AND id > CAST(@after AS TEXT) AND id <= CAST(@edge AS TEXT) AND state > 2
+RETURNING state, completed_on;
+
+-- name: DeleteAllJobs :many
+-- plan: deleteAllJobs, truncateTable
+DELETE FROM liteboss_job
+WHERE name = CAST(@name AS TEXT) AND id > CAST(@after AS TEXT) AND id <= CAST(@edge AS TEXT)
+RETURNING state, completed_on;
+
+-- name: GetRetainedOn :one
+-- plan: deletion, deleteQueuedJobs, deleteStoredJobs, deleteAllJobs
+SELECT retained_on FROM liteboss_queue WHERE name = @name;
+
+-- name: CountRetainedJobs :one
+-- plan: deletion
+SELECT count(*) FROM liteboss_job
+WHERE name = CAST(@name AS TEXT) AND id > CAST(@after AS TEXT) AND id <= CAST(@edge AS TEXT)
+  AND state IN (3, 4) AND completed_on <= CAST(@retained_before AS INTEGER);

@@ -1,0 +1,102 @@
+-- name: NextDue :one
+-- engine: when the first deferred job falls due.
+SELECT start_after FROM liteboss_job
+WHERE name = CAST(@name AS TEXT) AND deferred = 1 AND state < 2
+ORDER BY start_after
+LIMIT 1;
+
+-- name: PromoteDueJobs :execrows
+-- engine: moves deferred jobs that have fallen due to where NextJobs looks.
+UPDATE liteboss_job SET deferred = 0
+WHERE seq IN (
+  SELECT d.seq FROM liteboss_job d
+  WHERE d.name = CAST(@name AS TEXT) AND d.deferred = 1 AND d.state < 2 AND d.start_after <= CAST(@now AS INTEGER)
+  LIMIT CAST(@max_rows AS INTEGER)
+);
+
+-- name: NextJobs :many
+-- plan: fetchNextJob
+-- A group_limit of 0 means none.
+SELECT sqlc.embed(j), p.data AS payload
+FROM liteboss_job j
+LEFT JOIN liteboss_payload p ON p.seq = j.seq
+WHERE j.name = CAST(@name AS TEXT)
+  AND j.state < 2
+  AND j.blocked = 0
+  AND j.deferred = CAST(@deferred AS BOOLEAN)
+  AND NOT EXISTS (SELECT 1 FROM liteboss_queue q WHERE q.name = CAST(@name AS TEXT) AND q.paused_on IS NOT NULL)
+  AND j.start_after <= CAST(@due AS INTEGER)
+  AND j.priority >= CAST(@min_priority AS INTEGER)
+  AND j.priority <= CAST(@max_priority AS INTEGER)
+  AND (CAST(@policy AS TEXT) <> 'singleton' OR NOT EXISTS (
+    SELECT 1 FROM liteboss_job a
+    WHERE a.name = j.name AND a.policy = 'singleton' AND a.state = 2
+      AND COALESCE(a.singleton_key, '') = COALESCE(j.singleton_key, '')
+  ))
+  AND (CAST(@policy AS TEXT) <> 'stately' OR NOT EXISTS (
+    SELECT 1 FROM liteboss_job s
+    WHERE s.name = j.name AND s.policy = 'stately' AND s.state <= 2 AND s.state = 2
+      AND COALESCE(s.singleton_key, '') = COALESCE(j.singleton_key, '')
+  ))
+  AND (CAST(@policy AS TEXT) <> 'key_strict_fifo' OR (
+    NOT EXISTS (
+      SELECT 1 FROM liteboss_job b
+      WHERE b.name = j.name AND b.singleton_key = j.singleton_key AND b.seq <> j.seq
+        AND b.policy = 'key_strict_fifo' AND (b.state = 2 OR b.state = 1 OR b.state = 5)
+    )
+    AND j.seq = (
+      SELECT h.seq FROM liteboss_job h
+      WHERE h.name = j.name AND h.singleton_key = j.singleton_key
+        AND h.policy = 'key_strict_fifo' AND h.state < 2 AND h.blocked = 0 AND h.start_after <= CAST(@due AS INTEGER)
+      ORDER BY h.state DESC, h.created_on, h.id
+      LIMIT 1
+    )
+  ))
+  AND (j.group_id IS NULL OR j.group_id NOT IN (SELECT value FROM json_each(CAST(@ignore_groups AS TEXT))))
+  AND (j.group_id IS NULL OR CAST(@group_limit AS INTEGER) = 0 OR (
+    SELECT count(*) FROM liteboss_job g WHERE g.name = j.name AND g.state = 2 AND g.group_id = j.group_id
+  ) < COALESCE((SELECT value FROM json_each(CAST(@tiers AS TEXT)) WHERE key = j.group_tier), CAST(@group_limit AS INTEGER)))
+ORDER BY j.priority DESC, j.created_on
+LIMIT CAST(@max_rows AS INTEGER);
+
+-- name: FirstJobOfEachKey :many
+-- plan: fetchNextJob
+SELECT ranked.seq FROM (
+  SELECT seq, row_number() OVER (PARTITION BY singleton_key ORDER BY priority DESC, created_on, start_after, seq) AS place
+  FROM liteboss_job
+  WHERE seq IN (SELECT value FROM json_each(CAST(@seqs AS TEXT)))
+) AS ranked
+WHERE place = 1;
+
+-- name: JobsWithinGroupLimits :many
+-- plan: fetchNextJob
+SELECT ranked.seq FROM (
+  SELECT seq, name, group_id, group_tier,
+    row_number() OVER (PARTITION BY group_id ORDER BY priority DESC, created_on, start_after, seq) AS place
+  FROM liteboss_job
+  WHERE seq IN (SELECT value FROM json_each(CAST(@seqs AS TEXT)))
+) AS ranked
+WHERE ranked.group_id IS NULL OR place + (
+  SELECT count(*) FROM liteboss_job g WHERE g.name = ranked.name AND g.state = 2 AND g.group_id = ranked.group_id
+) <= COALESCE((SELECT value FROM json_each(CAST(@tiers AS TEXT)) WHERE key = ranked.group_tier), CAST(@group_limit AS INTEGER));
+
+-- name: ClaimJob :exec
+-- plan: fetchNextJob
+UPDATE liteboss_job SET
+  state = 2,
+  started_on = CAST(@now AS INTEGER),
+  heartbeat_on = CAST(@now AS INTEGER),
+  retry_count = CASE WHEN started_on IS NOT NULL THEN retry_count + 1 ELSE retry_count END
+WHERE seq = @seq;
+
+-- name: ActiveGroupCounts :many
+-- plan: getActiveGroupCounts
+SELECT CAST(group_id AS TEXT) AS group_id, count(*) AS active
+FROM liteboss_job
+WHERE name = CAST(@name AS TEXT) AND state = 2 AND group_id IN (SELECT value FROM json_each(CAST(@group_ids AS TEXT)))
+GROUP BY group_id;
+
+-- name: RestoreJob :execrows
+-- plan: restoreJobs
+UPDATE liteboss_job SET state = 0, started_on = NULL, heartbeat_on = NULL, upsert_by_key = 0
+WHERE name = CAST(@name AS TEXT) AND id = @id;

@@ -1,0 +1,51 @@
+-- name: GetJob :one
+-- plan: getJobById, findJobsAnchor
+SELECT sqlc.embed(j), p.data AS payload
+FROM liteboss_job j
+LEFT JOIN liteboss_payload p ON p.seq = j.seq
+WHERE j.name = CAST(@name AS TEXT) AND j.id = @id;
+
+-- name: FindJobs :many
+-- plan: findJobs
+SELECT sqlc.embed(j), p.data AS payload
+FROM liteboss_job j
+LEFT JOIN liteboss_payload p ON p.seq = j.seq
+WHERE j.name = CAST(@name AS TEXT)
+  AND (CAST(sqlc.narg(singleton_key) AS TEXT) IS NULL OR j.singleton_key = sqlc.narg(singleton_key))
+  AND (NOT CAST(@queued AS BOOLEAN) OR j.state < 2)
+  AND j.created_on >= CAST(@after_created_on AS INTEGER)
+  AND (j.created_on, j.id) > (CAST(@after_created_on AS INTEGER), CAST(@after_id AS TEXT))
+ORDER BY j.created_on, j.id
+LIMIT CAST(@max_rows AS INTEGER);
+
+-- name: FindQueuedJobsByKey :many
+-- plan: findJobs
+SELECT sqlc.embed(j), p.data AS payload
+FROM liteboss_job j
+LEFT JOIN liteboss_payload p ON p.seq = j.seq
+WHERE j.name = CAST(@name AS TEXT)
+  AND j.singleton_key = CAST(@singleton_key AS TEXT)
+  AND j.state < 2
+  AND j.created_on >= CAST(@after_created_on AS INTEGER)
+  AND (j.created_on, j.id) > (CAST(@after_created_on AS INTEGER), CAST(@after_id AS TEXT))
+ORDER BY j.created_on, j.id
+LIMIT CAST(@max_rows AS INTEGER);
+
+-- name: FindJobByID :many
+-- plan: findJobs
+SELECT sqlc.embed(j), p.data AS payload
+FROM liteboss_job j
+LEFT JOIN liteboss_payload p ON p.seq = j.seq
+WHERE j.name = CAST(@name AS TEXT)
+  AND j.id = @id
+  AND (CAST(sqlc.narg(singleton_key) AS TEXT) IS NULL OR j.singleton_key = sqlc.narg(singleton_key))
+  AND (NOT CAST(@queued AS BOOLEAN) OR j.state < 2)
+  AND (j.created_on, j.id) > (CAST(@after_created_on AS INTEGER), CAST(@after_id AS TEXT));
+
+-- name: GetBlockedKeys :many
+-- plan: getBlockedKeys
+SELECT DISTINCT CAST(singleton_key AS TEXT) AS blocked_key FROM liteboss_job
+WHERE name = CAST(@name AS TEXT) AND policy = 'key_strict_fifo' AND state = 5
+  AND singleton_key > CAST(@after AS TEXT)
+ORDER BY singleton_key
+LIMIT CAST(@max_rows AS INTEGER);

@@ -1,0 +1,65 @@
+-- name: RedriveCandidates :many
+-- plan: redriveJobs, previewRedrive
+-- The destination is NULL for a job that has nowhere to go.
+SELECT j.seq, j.created_on, q.name AS destination, j.data, p.data AS payload
+FROM liteboss_job j
+LEFT JOIN liteboss_payload p ON p.seq = j.seq
+LEFT JOIN liteboss_queue q ON q.name = COALESCE(CAST(sqlc.narg(destination) AS TEXT), j.source_name)
+WHERE j.name = CAST(@name AS TEXT)
+  AND j.state < 2
+  AND (q.name IS NOT NULL) = CAST(@routable AS BOOLEAN)
+  AND NOT EXISTS (
+    SELECT 1 FROM liteboss_job k
+    WHERE j.policy = 'key_strict_fifo' AND k.name = j.name AND k.singleton_key = j.singleton_key
+      AND k.policy = 'key_strict_fifo' AND (k.state = 2 OR k.state = 1 OR k.state = 5)
+  )
+  AND (CAST(sqlc.narg(source_name) AS TEXT) IS NULL OR j.source_name = sqlc.narg(source_name))
+  AND j.created_on < CAST(@created_before AS INTEGER)
+  AND (CAST(sqlc.narg(ids) AS TEXT) IS NULL OR j.id IN (SELECT value FROM json_each(CAST(sqlc.narg(ids) AS TEXT))))
+  AND j.created_on >= CAST(@after_created_on AS INTEGER)
+  AND (j.created_on, j.seq) > (CAST(@after_created_on AS INTEGER), CAST(@after_seq AS INTEGER))
+ORDER BY j.created_on, j.seq
+LIMIT CAST(@max_rows AS INTEGER);
+
+-- name: InsertRedrivenJob :execresult
+-- plan: redriveJobs
+INSERT INTO liteboss_job (
+  id, name, data, priority, retry_limit, retry_backoff, retry_delay, retry_delay_max, expire_seconds,
+  start_after, created_on, keep_until, deletion_seconds, policy, singleton_key, group_id, group_tier,
+  heartbeat_seconds, dead_letter, source_root_id, trace_context
+)
+SELECT
+  CAST(@id AS TEXT), q.name, j.data, j.priority, q.retry_limit, q.retry_backoff, q.retry_delay, q.retry_delay_max, q.expire_seconds,
+  CAST(@now AS INTEGER), CAST(@now AS INTEGER), CAST(@now AS INTEGER) + q.retention_seconds * 1000000,
+  q.deletion_seconds, q.policy, j.singleton_key, j.group_id, j.group_tier,
+  q.heartbeat_seconds, q.dead_letter, COALESCE(j.source_root_id, j.source_id), j.trace_context
+FROM liteboss_job j
+JOIN liteboss_queue q ON q.name = CAST(@destination AS TEXT)
+WHERE j.seq = @seq
+ON CONFLICT DO NOTHING;
+
+-- name: DeleteRedrivenJob :exec
+-- plan: redriveJobs
+DELETE FROM liteboss_job WHERE seq = @seq;
+
+-- name: FailRedriveConflict :exec
+-- plan: redriveJobs
+-- A key_strict_fifo queue has room for one failed job a key; the key's other jobs stay as they are.
+UPDATE OR IGNORE liteboss_job SET
+  state = 5,
+  completed_on = CAST(@now AS INTEGER),
+  source_output = COALESCE(source_output, output),
+  output = (
+    SELECT json_object(
+      'message', 'Not redriven: queue ' || q.name || CASE
+        WHEN liteboss_job.singleton_key IS NULL THEN ' already has a job this one conflicts with'
+        ELSE ' already has a job with singletonKey ' || liteboss_job.singleton_key
+      END || ' under its ' || q.policy || ' policy',
+      'reason', 'redrive_conflict',
+      'destination', q.name,
+      'policy', q.policy,
+      'singletonKey', liteboss_job.singleton_key
+    )
+    FROM liteboss_queue q WHERE q.name = CAST(@destination AS TEXT)
+  )
+WHERE seq = @seq;

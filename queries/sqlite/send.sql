@@ -1,0 +1,51 @@
+-- name: InsertJob :execresult
+-- plan: insertJobs, insertFlowJobs
+INSERT INTO liteboss_job (
+  id, name, data, priority, start_after, deferred, created_on, singleton_key, singleton_on, group_id, group_tier,
+  expire_seconds, deletion_seconds, keep_until, retry_limit, retry_delay, retry_backoff, retry_delay_max, policy,
+  dead_letter, heartbeat_seconds, blocked, blocking, pending_dependencies, trace_context, upsert_by_key
+)
+SELECT
+  CAST(@id AS TEXT),
+  q.name,
+  CAST(sqlc.narg(data) AS TEXT),
+  CAST(@priority AS INTEGER),
+  CAST(@start_after AS INTEGER),
+  CAST(@start_after AS INTEGER) > CAST(@now AS INTEGER),
+  CAST(@now AS INTEGER),
+  CAST(sqlc.narg(singleton_key) AS TEXT),
+  CAST(sqlc.narg(singleton_on) AS INTEGER),
+  CAST(sqlc.narg(group_id) AS TEXT),
+  CAST(sqlc.narg(group_tier) AS TEXT),
+  COALESCE(CAST(sqlc.narg(expire_seconds) AS INTEGER), q.expire_seconds),
+  COALESCE(CAST(sqlc.narg(deletion_seconds) AS INTEGER), q.deletion_seconds),
+  CAST(@start_after AS INTEGER) + COALESCE(CAST(sqlc.narg(retention_seconds) AS INTEGER), q.retention_seconds) * 1000000,
+  COALESCE(CAST(sqlc.narg(retry_limit) AS INTEGER), q.retry_limit),
+  COALESCE(CAST(sqlc.narg(retry_delay) AS INTEGER), q.retry_delay),
+  COALESCE(CAST(sqlc.narg(retry_backoff) AS BOOLEAN), q.retry_backoff),
+  COALESCE(CAST(sqlc.narg(retry_delay_max) AS INTEGER), q.retry_delay_max),
+  q.policy,
+  COALESCE(CAST(sqlc.narg(dead_letter) AS TEXT), q.dead_letter),
+  COALESCE(CAST(sqlc.narg(heartbeat_seconds) AS INTEGER), q.heartbeat_seconds),
+  CAST(@pending_dependencies AS INTEGER) > 0,
+  CAST(@blocking AS BOOLEAN),
+  CAST(@pending_dependencies AS INTEGER),
+  CAST(sqlc.narg(trace_context) AS TEXT),
+  CAST(@upsert_by_key AS BOOLEAN)
+FROM liteboss_queue q
+WHERE q.name = @name
+ON CONFLICT DO NOTHING;
+
+-- name: SetPayload :exec
+-- engine: stores a large payload beside its job.
+INSERT INTO liteboss_payload (seq, data) VALUES (@seq, @data)
+ON CONFLICT (seq) DO UPDATE SET data = excluded.data;
+
+-- name: CopyPayload :exec
+-- engine: gives a dead letter or a redriven job the large payload of its source, if it has one.
+INSERT INTO liteboss_payload (seq, data)
+SELECT CAST(@to_seq AS INTEGER), p.data FROM liteboss_payload p WHERE p.seq = @from_seq;
+
+-- name: DeletePayload :exec
+-- engine: drops a large payload that an update replaced with a small one.
+DELETE FROM liteboss_payload WHERE seq = @seq;

@@ -1,0 +1,61 @@
+-- name: CompleteJob :execrows
+-- plan: completeJobs, completeJobsWithOutputs
+UPDATE liteboss_job SET completed_on = CAST(@now AS INTEGER), state = 3, output = sqlc.narg(output)
+WHERE name = CAST(@name AS TEXT) AND id = @id AND state = 2
+  AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR retry_count = sqlc.narg(attempt));
+
+-- name: CompleteQueuedJob :execrows
+-- plan: completeJobs
+UPDATE liteboss_job SET
+  completed_on = CAST(@now AS INTEGER), state = 3, output = sqlc.narg(output), blocked = 0, pending_dependencies = 0
+WHERE name = CAST(@name AS TEXT) AND id = @id AND state < 3
+  AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR (state = 2 AND retry_count = sqlc.narg(attempt)));
+
+-- name: CancelJob :execrows
+-- plan: cancelJobs
+UPDATE liteboss_job SET completed_on = CAST(@now AS INTEGER), state = 4
+WHERE name = CAST(@name AS TEXT) AND id = @id AND state < 3
+  AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR (state = 2 AND retry_count = sqlc.narg(attempt)));
+
+-- name: TouchJob :execrows
+-- plan: touchJobs
+UPDATE liteboss_job SET heartbeat_on = CAST(@now AS INTEGER)
+WHERE name = CAST(@name AS TEXT) AND id = @id AND state = 2
+  AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR retry_count = sqlc.narg(attempt));
+
+-- name: IsRetainedJob :one
+-- plan: resumeJobs, deleteJobsById
+-- Whether the queue's retained_count includes the job.
+SELECT CAST(EXISTS (
+  SELECT 1 FROM liteboss_job j
+  WHERE j.name = CAST(@name AS TEXT) AND j.id = @id AND j.state IN (3, 4)
+    AND j.completed_on <= (SELECT q.retained_on FROM liteboss_queue q WHERE q.name = CAST(@name AS TEXT))
+) AS BOOLEAN);
+
+-- name: ResumeJob :execrows
+-- plan: resumeJobs
+UPDATE liteboss_job SET
+  completed_on = NULL,
+  state = 0,
+  upsert_by_key = 0,
+  deferred = start_after > CAST(@now AS INTEGER),
+  start_after = max(start_after, CAST(@now AS INTEGER)),
+  keep_until = max(start_after, CAST(@now AS INTEGER)) + (keep_until - start_after)
+WHERE name = CAST(@name AS TEXT) AND id = @id AND state = 4;
+
+-- name: RetryJob :execrows
+-- plan: retryJobs
+UPDATE liteboss_job SET
+  state = 1,
+  retry_limit = retry_limit + 1,
+  completed_on = NULL,
+  deferred = start_after > CAST(@now AS INTEGER),
+  start_after = max(start_after, CAST(@now AS INTEGER)),
+  keep_until = max(start_after, CAST(@now AS INTEGER)) + (keep_until - start_after)
+WHERE name = CAST(@name AS TEXT) AND id = @id AND state = 5;
+
+-- name: DeleteJob :execrows
+-- plan: deleteJobsById
+DELETE FROM liteboss_job
+WHERE name = CAST(@name AS TEXT) AND id = @id
+  AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR (state = 2 AND retry_count = sqlc.narg(attempt)));
