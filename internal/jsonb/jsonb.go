@@ -1,41 +1,76 @@
-// Package jsonb gives JSON text the semantics of Postgres's jsonb.
+// Package jsonb gives JSON text the semantics of Postgres's jsonb: its refusals, its rule for
+// duplicate keys, its equality and its containment.
+//
+// Values stay text, so no digit is ever lost. Key order, spacing and the spelling of numbers and
+// strings are kept as given, and never affect a comparison.
 package jsonb
 
 import (
-	"bytes"
-	"encoding/json"
+	"fmt"
+	"math/bits"
+	"unicode/utf8"
 
 	"github.com/liteboss/liteboss/internal/fault"
 )
 
-// Normalize validates text.
+// MaxDepth is the deepest nesting of arrays and objects. It bounds every recursion in the package.
+const MaxDepth = 10_000
+
+// Normalize validates text as jsonb does, and removes each object member whose key comes again
+// later. Valid text with no duplicate key is returned itself, not a copy. Text is never modified.
 func Normalize(text []byte) ([]byte, error) {
-	if !json.Valid(text) {
-		return nil, fault.SQLState(fault.CodeBadText, "invalid input syntax for type json")
+	v := validators.Get().(*validator)
+	defer v.release()
+	if found := v.validate(text); found != sound {
+		// Postgres checks the encoding of the whole text before it parses any.
+		if err := checkEncoding(text); err != nil {
+			return nil, err
+		}
+		return nil, found.err()
 	}
-	return text, nil
+	return v.keys.withoutOverridden(text), nil
 }
 
-// Marshal encodes v.
-func Marshal(v any) ([]byte, error) {
-	text, err := json.Marshal(v)
-	if err != nil {
-		return nil, fault.Wrap(err, fault.ErrInvalid, "", "cannot encode as JSON: %v", err)
+// A flaw is a reason to refuse a text.
+type flaw uint8
+
+const (
+	sound flaw = iota
+	badSyntax
+	escapedNUL
+	numberOverflow
+	tooDeep
+)
+
+func (f flaw) err() error {
+	switch f {
+	case escapedNUL:
+		return fault.SQLState(fault.CodeBadEscape, "unsupported Unicode escape sequence")
+	case numberOverflow:
+		return fault.SQLState(fault.CodeOutOfRange, "value overflows numeric format")
+	case tooDeep:
+		return fault.SQLState(fault.CodeLimitExceeded, "JSON nesting exceeds the limit of %d levels", MaxDepth)
+	default:
+		return fault.SQLState(fault.CodeBadText, "invalid input syntax for type json")
 	}
-	return Normalize(text)
 }
 
-// Filter is the right side of @>.
-type Filter struct{ text []byte }
-
-// NewFilter parses a filter.
-func NewFilter(text []byte) (*Filter, error) {
-	text, err := Normalize(text)
-	return &Filter{text}, err
+// checkEncoding refuses the first NUL or invalid UTF-8 sequence. The message shows as many bytes
+// as the sequence's first byte announces.
+func checkEncoding(text []byte) error {
+	for len(text) > 0 {
+		r, size := utf8.DecodeRune(text)
+		if r == 0 || r == utf8.RuneError && size == 1 {
+			if announced := bits.LeadingZeros8(^text[0]); announced <= utf8.UTFMax {
+				size = min(max(announced, 1), len(text))
+			}
+			shown := fmt.Sprintf("% #x", text[:size])
+			return fault.SQLState(fault.CodeBadEncoding, `invalid byte sequence for encoding "UTF8": %s`, shown)
+		}
+		text = text[size:]
+	}
+	return nil
 }
 
-// Matches reports whether doc is the filter's text.
-func (f *Filter) Matches(doc []byte) bool { return Equal(f.text, doc) }
-
-// Equal reports whether a and b are the same text.
-func Equal(a, b []byte) bool { return bytes.Equal(a, b) }
+// A span is the bytes of a text from start up to end.
+type span struct{ start, end int }
