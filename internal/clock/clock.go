@@ -1,0 +1,82 @@
+// Package clock is the library's source of time. Beside the time and timers, a clock is told when the library is
+// at work, so that a manual one can wait for the work that its ticks set off.
+package clock
+
+import "time"
+
+// Clock is the system's clock or a manual one.
+type Clock interface {
+	Now() time.Time
+	// Stopwatch measures how long work takes. On a manual clock work takes no time.
+	Stopwatch() Stopwatch
+	// AfterFunc calls fn in its own goroutine after d. The call holds the clock.
+	AfterFunc(d time.Duration, fn func()) Timer
+
+	// Hold marks the start of some work, and Release its end.
+	Hold()
+	Release()
+	// Lend is a hold for user code, which lapses by itself. It is nil where holds do not matter.
+	Lend() *Loan
+	// Stall marks that work is stuck behind a lock that only someone else can release.
+	Stall() (end func())
+}
+
+// Timer is a pending call.
+type Timer interface {
+	// Stop reports whether it kept the call from happening.
+	Stop() bool
+}
+
+// Stopwatch is a running measure of real time, or the zero one that stands still.
+type Stopwatch struct{ began time.Time }
+
+// Elapsed returns the time since the stopwatch started.
+func (s Stopwatch) Elapsed() time.Duration {
+	if s.began.IsZero() {
+		return 0
+	}
+	return time.Since(s.began)
+}
+
+// System is real time.
+type System struct{}
+
+// Now implements Clock.
+func (System) Now() time.Time { return time.Now() }
+
+// Stopwatch implements Clock.
+func (System) Stopwatch() Stopwatch { return Stopwatch{time.Now()} }
+
+// AfterFunc implements Clock.
+func (System) AfterFunc(d time.Duration, fn func()) Timer { return time.AfterFunc(d, fn) }
+
+// Hold implements Clock.
+func (System) Hold() {}
+
+// Release implements Clock.
+func (System) Release() {}
+
+// Lend implements Clock.
+func (System) Lend() *Loan { return nil }
+
+// Stall implements Clock.
+func (System) Stall() func() { return func() {} }
+
+// Opaque is how a clock crosses the public API: only a type that embeds Sealed has the method.
+type Opaque interface{ clock() Clock }
+
+// Sealed hides a Clock.
+type Sealed struct{ hidden Clock }
+
+// Seal hides c.
+func Seal(c Clock) Sealed { return Sealed{c} }
+
+func (s Sealed) clock() Clock { return s.hidden }
+
+// Unseal returns the clock in o, or the system's if there is none.
+func Unseal(o Opaque) Clock {
+	if o == nil || o.clock() == nil {
+		return System{}
+	}
+	return o.clock()
+}

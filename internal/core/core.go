@@ -1,0 +1,102 @@
+// Package core holds what the public methods and the background services of one queue share.
+package core
+
+import (
+	"context"
+	"encoding/json"
+	"log/slog"
+	"time"
+
+	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/clock"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+// Core is one queue's shared state.
+type Core struct {
+	InstanceID string
+	Config     attorney.Config
+	Clock      clock.Clock
+	DB         store.Database
+	Queues     QueueCache
+	Payloads   Payloads
+	Spies      Spies
+	Logger     *slog.Logger
+	OnError    func(error)
+	OnWarning  func(store.Warning)
+}
+
+// Opaque is how the project's other packages reach the Core of a *queue.Boss, which embeds Sealed.
+type Opaque interface{ core() *Core }
+
+// Sealed hides a Core.
+type Sealed struct{ hidden *Core }
+
+// Seal hides c.
+func Seal(c *Core) Sealed { return Sealed{c} }
+
+func (s Sealed) core() *Core { return s.hidden }
+
+// Of returns the Core in o.
+func Of(o Opaque) *Core { return o.core() }
+
+// listenerPatience is how long the library waits for an event's listener. One that calls back into the library
+// may be waiting for the very work that raised the event.
+const listenerPatience = time.Second
+
+// Emit calls a listener, and outlives one that panics or blocks.
+func (c *Core) Emit(listener func()) {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		defer func() {
+			if cause := recover(); cause != nil {
+				c.Logger.Error("liteboss: an event listener panicked", "panic", cause)
+			}
+		}()
+		listener()
+	}()
+	select {
+	case <-done:
+	case <-time.After(listenerPatience):
+	}
+}
+
+// Report raises the error event, unless err is nil or ctx has ended, which is how background work is stopped.
+func (c *Core) Report(ctx context.Context, err error) {
+	switch {
+	case err == nil, ctx.Err() != nil:
+	case c.OnError == nil:
+		c.Logger.Error("liteboss: background error", "error", err)
+	default:
+		c.Emit(func() { c.OnError(err) })
+	}
+}
+
+// Fields are a warning's data.
+type Fields map[string]any
+
+// NewWarning returns a warning of a type.
+func NewWarning(kind, message string, data Fields) store.Warning {
+	text, _ := json.Marshal(data) // the fields are strings, numbers and lists of them
+	return store.Warning{Type: kind, Message: message, Data: text}
+}
+
+// Announce raises the warning event.
+func (c *Core) Announce(warning store.Warning) {
+	if c.OnWarning == nil {
+		c.Logger.Warn("liteboss: "+warning.Message, "type", warning.Type)
+		return
+	}
+	c.Emit(func() { c.OnWarning(warning) })
+}
+
+// Warn raises the warning event and, with PersistWarnings, stores the warning.
+//
+// pg-boss: warning.js emitAndPersistWarning
+func (c *Core) Warn(ctx context.Context, warning store.Warning) {
+	c.Announce(warning)
+	if c.Config.PersistWarnings.Value {
+		c.Report(ctx, c.DB.InsertWarning(ctx, warning))
+	}
+}

@@ -1,0 +1,90 @@
+package core
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/jsonb"
+)
+
+// Payloads turns Go values into the JSON that is stored. Nil stands for NULL.
+type Payloads struct {
+	MaxBytes int
+}
+
+// Data encodes a job's payload.
+func (p Payloads) Data(value any) ([]byte, error) {
+	if value == nil {
+		return nil, nil
+	}
+	if text, ok := value.(json.RawMessage); ok && len(text) > p.MaxBytes {
+		return nil, p.tooLarge(text)
+	}
+	text, err := jsonb.Marshal(value)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(text) > p.MaxBytes:
+		return nil, p.tooLarge(text)
+	case firstByte(text) == 'n':
+		return nil, nil
+	}
+	return text, nil
+}
+
+func (p Payloads) tooLarge(text []byte) error {
+	return fault.SQLState(fault.CodeLimitExceeded,
+		"JSON of %d bytes exceeds the limit of %d bytes (Config.MaxPayloadBytes)", len(text), p.MaxBytes)
+}
+
+// Output encodes a job's output: an object as it is, an error as Failure does, and anything else under "value".
+//
+// pg-boss: manager.js mapCompletionDataArg
+func (p Payloads) Output(value any) ([]byte, error) {
+	if err, ok := value.(error); ok {
+		return Failure(err), nil
+	}
+	text, err := p.Data(value)
+	if text == nil || firstByte(text) == '{' {
+		return text, err
+	}
+	return slices.Concat([]byte(`{"value":`), text, []byte(`}`)), nil
+}
+
+func firstByte(text []byte) byte {
+	return text[slices.IndexFunc(text, func(c byte) bool { return c > ' ' })]
+}
+
+// Panic is the error of a handler that panicked.
+type Panic struct {
+	Value any
+	Stack string
+}
+
+func (p *Panic) Error() string { return fmt.Sprint("panic: ", p.Value) }
+
+// maxFailureText bounds a stored message or stack.
+const maxFailureText = 256 << 10
+
+// Failure encodes an error as pg-boss stores one. It cannot fail, since the job must fail whatever the error says.
+func Failure(err error) []byte {
+	failure := struct {
+		Name    string `json:"name"`
+		Message string `json:"message"`
+		Code    string `json:"code,omitempty"`
+		Stack   string `json:"stack,omitempty"`
+	}{Name: "Error", Message: storable(fmt.Sprint(err)), Code: fault.Code(err)}
+	if panicked, ok := errors.AsType[*Panic](err); ok {
+		failure.Stack = storable(panicked.Stack)
+	}
+	text, _ := json.Marshal(failure)
+	return text
+}
+
+func storable(text string) string {
+	return strings.ReplaceAll(text[:min(len(text), maxFailureText)], "\x00", "\uFFFD")
+}

@@ -1,0 +1,178 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/liteboss/liteboss/internal/jsonb"
+	"github.com/liteboss/liteboss/internal/starttime"
+)
+
+// State is where a job is in its life.
+type State string
+
+// The states, in pg-boss's order.
+const (
+	Created   State = "created"
+	Retry     State = "retry"
+	Active    State = "active"
+	Completed State = "completed"
+	Cancelled State = "cancelled"
+	Failed    State = "failed"
+)
+
+// Job is a stored job. NULL is the zero value, except where a pointer keeps the two apart.
+type Job struct {
+	ID, Name                           string
+	Data, Output                       []byte
+	State                              State
+	Policy                             Policy
+	Priority                           int
+	SingletonKey, GroupID, GroupTier   string
+	RetryLimit, RetryCount             int
+	RetryDelay                         time.Duration
+	RetryBackoff                       bool
+	RetryDelayMax                      *time.Duration
+	ExpireIn, DeleteAfter, Heartbeat   time.Duration
+	StartAfter, SingletonOn, KeepUntil time.Time
+	CreatedOn, StartedOn               time.Time
+	HeartbeatOn, CompletedOn           time.Time
+	DeadLetter                         string
+	Blocked, Blocking                  bool
+	PendingDependencies                int
+	SourceName, SourceID, SourceRootID string
+	SourceCreatedOn                    time.Time
+	SourceRetryCount                   int
+	SourceOutput, TraceContext         []byte
+}
+
+// Settings are what a job takes from its queue unless it has its own. Times are seconds; nil is unset.
+type Settings struct {
+	RetryLimit, RetryDelay, RetryDelayMax *int64
+	RetryBackoff                          *bool
+	ExpireIn, Retention, DeleteAfter      *int64
+	Heartbeat                             *int64
+	DeadLetter                            *string
+
+	// In an update, these set the column to NULL.
+	ClearRetryDelayMax, ClearHeartbeat, ClearDeadLetter bool
+}
+
+// NewJob is a job to insert.
+type NewJob struct {
+	Settings
+	ID                 string
+	Data, TraceContext []byte
+	Priority           int64
+	Start              starttime.Start
+	SingletonKey       string
+	// SingletonSlot is the slot's width in seconds, or 0. SingletonOffset shifts the time that picks the slot.
+	SingletonSlot, SingletonOffset int64
+	GroupID, GroupTier             string
+	PendingDependencies            int64
+	Blocking, UpsertByKey          bool
+}
+
+// Match picks among the queued jobs of one singleton key.
+type Match string
+
+// The ways to match.
+const (
+	Newest Match = "newest"
+	Oldest Match = "oldest"
+	All    Match = "all"
+)
+
+// JobUpdate changes the queued job with an ID, or those with a SingletonKey. Zero fields change nothing.
+type JobUpdate struct {
+	Settings
+	ID, SingletonKey   string
+	Match              Match
+	Data               []byte
+	Priority           *int64
+	Start              *starttime.Start
+	GroupID, GroupTier string
+}
+
+// Sending stores and changes queued jobs. With notify, a job that is due at once notifies its queue.
+type Sending interface {
+	// InsertJobs returns the ids of the jobs that no id or policy refused, and may reorder jobs.
+	InsertJobs(ctx context.Context, name string, jobs []NewJob, notify bool) ([]string, error)
+	UpdateJobs(ctx context.Context, name string, update *JobUpdate, notify bool) ([]string, error)
+}
+
+// Target names a job to settle, once.
+type Target struct {
+	ID string
+	// Attempt, if set, is the retry count at which the job must still be active.
+	Attempt *int64
+	Output  []byte
+}
+
+// Released is the result of taking jobs out of the finished ones.
+type Released struct {
+	IDs []string
+	// Retained is how many of them the queue's retained count includes.
+	Retained int
+}
+
+// Settling moves jobs between states. Each method returns the ids of the jobs that it changed.
+type Settling interface {
+	CompleteJobs(ctx context.Context, name string, targets []Target, includeQueued bool) ([]string, error)
+	// FailJobs retries or fails each job; with terminal it never retries.
+	FailJobs(ctx context.Context, name string, targets []Target, terminal bool) ([]string, error)
+	CancelJobs(ctx context.Context, name string, targets []Target) ([]string, error)
+	TouchJobs(ctx context.Context, name string, targets []Target) ([]string, error)
+	RetryJobs(ctx context.Context, name string, targets []Target) ([]string, error)
+	ResumeJobs(ctx context.Context, name string, targets []Target) (Released, error)
+	DeleteJobs(ctx context.Context, name string, targets []Target) (Released, error)
+}
+
+// JobSearch selects jobs, oldest first. Zero fields select all.
+type JobSearch struct {
+	ID, SingletonKey string
+	Data             *jsonb.Filter
+	Queued           bool
+	// After is the last job of the page before.
+	After *Job
+	Limit int
+}
+
+// Finding reads jobs.
+type Finding interface {
+	// GetJob returns nil if there is no such job.
+	GetJob(ctx context.Context, name, id string) (*Job, error)
+	FindJobs(ctx context.Context, name string, search *JobSearch) ([]*Job, error)
+	GetBlockedKeys(ctx context.Context, name, after string, limit int) ([]string, error)
+}
+
+// RedriveFilter selects a dead letter queue's jobs. Zero fields select all.
+type RedriveFilter struct {
+	Destination, SourceName string
+	Data                    *jsonb.Filter
+	CreatedBefore           time.Time
+	IDs                     []string
+	Limit                   int
+}
+
+// Redriving moves dead letters back.
+type Redriving interface {
+	RedriveJobs(ctx context.Context, name string, filter *RedriveFilter) (moved int, err error)
+	// PreviewRedrive counts the jobs by destination, with those that have none under "".
+	PreviewRedrive(ctx context.Context, name string, filter *RedriveFilter) (map[string]int, error)
+}
+
+// JobRef names a job in any queue.
+type JobRef struct{ Name, ID string }
+
+// Dependency makes a child wait for its parent.
+type Dependency struct{ Child, Parent JobRef }
+
+// Flows keeps the dependencies between jobs.
+type Flows interface {
+	InsertDependencies(ctx context.Context, dependencies []Dependency) error
+	GetDependencies(ctx context.Context, child, after JobRef, limit int) ([]JobRef, error)
+	GetDependents(ctx context.Context, parent, after JobRef, limit int) ([]JobRef, error)
+	// ResolveFlows counts completed parents off their children, and returns how many parents it handled.
+	ResolveFlows(ctx context.Context, names []string, limit int) (int, error)
+}

@@ -1,0 +1,95 @@
+// Package store is the boundary between the shared code and an engine: small interfaces in domain types.
+// Arguments arrive validated, ids canonical and JSON normalized. Errors leave in pg-boss's words.
+package store
+
+import (
+	"context"
+	"database/sql"
+
+	"github.com/liteboss/liteboss/internal/clock"
+	"github.com/liteboss/liteboss/internal/fault"
+)
+
+// SchemaVersion is the version of pg-boss's schema that the engines follow.
+const SchemaVersion = 48
+
+// Store is everything that can run in a transaction.
+type Store interface {
+	Queues
+	Sending
+	Fetching
+	Settling
+	Finding
+	Redriving
+	Flows
+	Subscriptions
+	Upkeep
+	Counts
+	Warnings
+
+	// Atomic runs fn in one transaction. It may run fn more than once, and keeps only the last run.
+	Atomic(ctx context.Context, fn func(context.Context, Store) error) error
+}
+
+// Database is an engine's connection. It outlives Open and Close; while closed, its methods return NotOpen.
+type Database interface {
+	Store
+
+	// Open connects, and installs or checks the schema.
+	Open(ctx context.Context) error
+	Close() error
+	IsInstalled(ctx context.Context) (bool, error)
+
+	// BeginTx starts a write transaction, which ctx ending rolls back.
+	BeginTx(ctx context.Context) (*sql.Tx, error)
+	// WithTx returns the store that joins tx.
+	WithTx(tx *sql.Tx) Store
+	// Holding returns a context for code that runs while tx is open, so that a call that could only wait for tx
+	// to end can fail at once.
+	Holding(ctx context.Context, tx *sql.Tx) (held context.Context, release func())
+
+	// Watch has Env.OnChange called for a queue, whichever process changes it.
+	Watch(ctx context.Context, name string) (unwatch func())
+}
+
+// Env is what an engine needs from the queue that it serves.
+type Env struct {
+	Clock     clock.Clock
+	NoMigrate bool
+	// OnChange is called after a commit. It must not block.
+	OnChange func(Change)
+}
+
+// Change tells that a queue may have a job to fetch.
+type Change struct {
+	Queue string
+	// Notified is set when it is one of pg-boss's notifications.
+	Notified bool
+}
+
+// Engine is a database that is not yet connected.
+type Engine struct{ bind func(Env) Database }
+
+// NewEngine wraps an engine's constructor.
+func NewEngine(bind func(Env) Database) Engine { return Engine{bind} }
+
+// Bind returns the engine's database, still closed, or nil for the zero Engine.
+func Bind(engine Engine, env Env) Database {
+	if engine.bind == nil {
+		return nil
+	}
+	return engine.bind(env)
+}
+
+// NotOpen is the error of a call before Start or after Stop.
+//
+// pg-boss: manager.js assertDb
+func NotOpen() error {
+	return fault.New(fault.ErrStopped, fault.CodeAssertion,
+		"Database not opened. Call start() before using pg-boss, or again after stop().")
+}
+
+// NotInstalled is the error of opening an empty database with NoMigrate.
+func NotInstalled() error {
+	return fault.New(nil, "", "pg-boss is not installed")
+}
