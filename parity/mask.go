@@ -1,0 +1,83 @@
+package parity
+
+import (
+	"maps"
+	"slices"
+)
+
+// unordered lists the parts of each method's result that come from a RETURNING clause, whose
+// order Postgres does not promise. "" is the result itself.
+var unordered = map[string]string{
+	"fetch":     "",
+	"insert":    "",
+	"update":    "jobs",
+	"upsert":    "jobs",
+	"complete":  "settled",
+	"fail":      "settled",
+	"cancel":    "settled",
+	"touch":     "settled",
+	"deleteJob": "settled",
+}
+
+// observe masks an outcome. New ids are labelled in an order that both sides share: those that
+// the result names, then rows by content, then events by time and content.
+func (p *Player) observe(method string, outcome Outcome) Observation {
+	dropRuntimeDetail(outcome.Reply)
+	dropRuntimeDetail(outcome.Events)
+
+	result, _ := lookup(outcome.Reply, "result")
+	if _, isList := result.([]any); !isList {
+		p.labels.mask(result)
+	}
+
+	var observation Observation
+	p.storedJob = false
+	for _, table := range slices.Sorted(maps.Keys(outcome.Rows)) {
+		changes, added := p.tables.update(table, outcome.Rows[table], p.labels)
+		p.storedJob = p.storedJob || added && table == "job"
+		if len(changes) > 0 {
+			if observation.Rows == nil {
+				observation.Rows = map[string]map[string]Row{}
+			}
+			observation.Rows[table] = changes
+		}
+	}
+
+	for _, event := range outcome.Events {
+		if name, _ := lookup(event, "event"); name == "handled" {
+			p.sortList(event, "data")
+		}
+	}
+	// An event's first key is "at", so only events of one instant change places.
+	sortBy(outcome.Events, p.labels.content)
+	for _, event := range outcome.Events {
+		observation.Events = append(observation.Events, p.labels.mask(event))
+	}
+
+	if part, ok := unordered[method]; ok && part == "" {
+		p.sortList(result)
+	} else if ok {
+		p.sortList(result, part)
+	}
+	observation.Reply = p.labels.mask(outcome.Reply)
+	return observation
+}
+
+// sortList sorts the list at a path, if there is one.
+func (p *Player) sortList(value any, path ...string) {
+	found, _ := lookup(value, path...)
+	list, _ := found.([]any)
+	sortBy(list, p.labels.content)
+}
+
+// dropRuntimeDetail removes an error's stack trace, and blanks a query's duration in wall time.
+func dropRuntimeDetail(value any) {
+	eachObject(value, func(object map[string]any) {
+		if object["name"] != nil && object["message"] != nil {
+			delete(object, "stack")
+		}
+		if _, ok := object["pinSeconds"]; ok {
+			object["pinSeconds"] = "elapsed"
+		}
+	})
+}

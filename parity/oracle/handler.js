@@ -1,0 +1,65 @@
+// Scripted handlers. parity/handler.go is the twin of this file, and documents the script.
+
+/**
+ * @typedef {object} Script
+ * @property {unknown} [returns]
+ * @property {string} [throws]
+ * @property {number} [until]
+ * @property {'listening' | 'deaf'} [holds]
+ *
+ * @typedef {import('pg-boss').Job<{ status?: string, output?: unknown } | null>} Job
+ */
+
+export class Handlers {
+  #emit
+  /** @type {Array<() => void>} */
+  #held = []
+
+  /** @param {(event: string, data: unknown) => void} emit */
+  constructor (emit) {
+    this.#emit = emit
+  }
+
+  /** Lets every handler that is holding go on. */
+  release () {
+    for (const resume of this.#held.splice(0)) resume()
+  }
+
+  /**
+   * @param {Script} script
+   * @param {boolean} perJobResults
+   * @returns {(jobs: Job[]) => Promise<unknown>}
+   */
+  create (script, perJobResults) {
+    return async jobs => {
+      this.#emit('handled', jobs.map(({ signal, ...job }) => job))
+      if (script.holds) await this.#hold(jobs, script.holds === 'listening')
+      if (script.throws && jobs.some(job => job.retryCount < (script.until ?? Infinity))) {
+        throw new Error(script.throws)
+      }
+      if (!perJobResults) return script.returns
+      return jobs
+        .filter(job => job.data?.status)
+        .map(job => ({ id: job.id, status: job.data?.status, output: job.data?.output }))
+    }
+  }
+
+  /**
+   * @param {Job[]} jobs
+   * @param {boolean} listening
+   */
+  async #hold (jobs, listening) {
+    const holding = new AbortController()
+    await new Promise(resolve => {
+      this.#held.push(() => resolve(null))
+      let left = jobs.length
+      for (const job of jobs) {
+        job.signal.addEventListener('abort', () => {
+          this.#emit('aborted', job.id)
+          if (--left === 0 && listening) resolve(null)
+        }, { signal: holding.signal })
+      }
+    })
+    holding.abort()
+  }
+}

@@ -1,0 +1,139 @@
+// One scenario's pg-boss instances, on one test clock. parity/subject.go is the twin of this file.
+import { PgBoss, TestClock } from 'pg-boss'
+import { Handlers } from './handler.js'
+
+/**
+ * @typedef {object} Call
+ * @property {string} instance
+ * @property {string} method
+ * @property {unknown[]} args
+ * @property {boolean} background
+ *
+ * @typedef {{ ok: true, result: unknown } | { ok: false, error: object }} Reply
+ */
+
+const EVENTS = /** @type {const} */ (['error', 'warning', 'wip', 'flow', 'stopped'])
+
+// Options that pg-boss takes only as a Date.
+const DATE_OPTIONS = ['createdBefore', 'from', 'to']
+
+// Upkeep of Postgres itself, which acts on wall time and on the server's statistics.
+const NO_POSTGRES_UPKEEP = { reindex: false, monitorVacuum: false }
+
+/** @param {unknown} error */
+export function describeError (error) {
+  const { message, code } = /** @type {{ message: string, code?: string }} */ (error)
+  return { message, code: code ?? null }
+}
+
+/** @param {unknown} options */
+function reviveDates (options) {
+  if (!options || typeof options !== 'object') return
+  const fields = /** @type {Record<string, unknown>} */ (options)
+  for (const name of DATE_OPTIONS) {
+    const value = fields[name]
+    if (typeof value === 'string' && /^\d{4}-.*Z$/.test(value)) fields[name] = new Date(value)
+  }
+}
+
+export class Session {
+  #database
+  #clock
+  /** @type {Map<string, PgBoss>} */
+  #instances = new Map()
+  /** @type {object[]} */
+  #events = []
+  #handlers = new Handlers((event, data) => this.#emit('', event, data))
+
+  /**
+   * @param {import('./database.js').Database} database
+   * @param {string} start
+   */
+  constructor (database, start) {
+    this.#database = database
+    this.#clock = new TestClock(start)
+    // A worker times its turn with Date.now even on a test clock, and shortens its wait by that much.
+    Date.now = () => this.#clock.now()
+  }
+
+  /**
+   * Makes a call, and waits until pg-boss is at rest.
+   * @param {Call} call
+   */
+  async run (call) {
+    const pending = this.#reply(call)
+    let reply = null
+    if (call.background) {
+      pending.then(late => this.#emit(call.instance, 'returned', { method: call.method, ...late }))
+    } else {
+      reply = await pending
+    }
+    await this.#clock.tick(0)
+    return { reply, events: this.#events.splice(0), rows: await this.#database.rows() }
+  }
+
+  async close () {
+    this.#handlers.release()
+    for (const boss of this.#instances.values()) await boss.stop({ graceful: false })
+  }
+
+  /**
+   * @param {string} instance
+   * @param {string} event
+   * @param {unknown} data
+   */
+  #emit (instance, event, data) {
+    this.#events.push({ at: new Date(this.#clock.now()), instance: instance || undefined, event, data: data ?? null })
+  }
+
+  /**
+   * @param {Call} call
+   * @returns {Promise<Reply>}
+   */
+  async #reply (call) {
+    try {
+      const result = await this.#invoke(call)
+      return { ok: true, result: result instanceof PgBoss ? null : result ?? null }
+    } catch (error) {
+      return { ok: false, error: describeError(error) }
+    }
+  }
+
+  /**
+   * @param {Call} call
+   * @returns {Promise<unknown>}
+   */
+  async #invoke ({ instance, method, args }) {
+    switch (method) {
+      case 'clock.tick': return this.#clock.tick(Number(args[0]))
+      case 'clock.setTime': return this.#clock.setTime(String(args[0]))
+      case 'db.postpone': return this.#database.postpone(args)
+      case 'release': return this.#handlers.release()
+      case 'new': return this.#construct(instance, /** @type {object} */ (args[0]))
+    }
+    const boss = this.#instances.get(instance)
+    if (!boss) throw new Error(`no instance "${instance}"`)
+    if (method === 'work') {
+      const [name, options = {}, script = {}] =
+        /** @type {[string, import('pg-boss').WorkOptions?, import('./handler.js').Script?]} */ (args)
+      args = [name, options, this.#handlers.create(script, options.perJobResults === true)]
+    }
+    reviveDates(args.at(-1))
+    return Reflect.apply(Reflect.get(boss, method), boss, args)
+  }
+
+  /**
+   * @param {string} instance
+   * @param {object} config
+   */
+  async #construct (instance, config) {
+    await this.#instances.get(instance)?.stop({ graceful: false })
+    const boss = new PgBoss({ ...config, ...NO_POSTGRES_UPKEEP, ...this.#database.options(), clock: this.#clock })
+    for (const event of EVENTS) {
+      boss.on(event, (/** @type {unknown} */ data) => {
+        this.#emit(instance, event, event === 'error' ? describeError(data) : data)
+      })
+    }
+    this.#instances.set(instance, boss)
+  }
+}
