@@ -7,6 +7,8 @@ type validator struct {
 	// open holds, for each unclosed container, inArray or the index of its first member in keys.
 	open []int
 	keys keyStack
+	// overflow is reported last, since pg-boss has Postgres parse a whole payload before it converts a number.
+	overflow flaw
 }
 
 const inArray = -1
@@ -14,7 +16,7 @@ const inArray = -1
 var validators = sync.Pool{New: func() any { return new(validator) }}
 
 func (v *validator) release() {
-	v.open = v.open[:0]
+	v.open, v.overflow = v.open[:0], sound
 	v.keys.reset()
 	validators.Put(v)
 }
@@ -52,7 +54,9 @@ func (v *validator) validate(text []byte) flaw {
 		case 'n':
 			i, found = scanLiteral(text, i, "null")
 		default:
-			i, found = scanNumber(text, i)
+			if i, found = scanNumber(text, i); found == numberOverflow {
+				v.overflow, found = found, sound
+			}
 		}
 		if found != sound {
 			return found
@@ -72,7 +76,7 @@ func (v *validator) afterValue(text []byte, i int) (int, flaw) {
 			if i < len(text) {
 				return i, badSyntax
 			}
-			return i, sound
+			return i, v.overflow
 		}
 		innermost := v.open[len(v.open)-1]
 		switch c := byteAt(text, i); {

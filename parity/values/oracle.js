@@ -59,6 +59,7 @@ function takeJob (expression) {
 
 /**
  * Whether pg-boss can carry a text as data. It has no way to send malformed JSON, and stores null as no data.
+ * Such a text goes straight to the casts that pg-boss uses.
  * @param {string} text
  */
 function isSendable (text) {
@@ -76,11 +77,11 @@ async function answer ({ now, startAfter, data = '', filter, other, bytes }) {
     await boss.send(QUEUE, null, { startAfter, retentionSeconds: 1 })
     return takeJob('round(extract(epoch FROM start_after) * 1000000)::text')
   }
-  if (bytes !== undefined) return select("SELECT convert_from(decode($1, 'base64'), 'UTF8')::jsonb::text AS answer", bytes)
+  if (bytes !== undefined) return select("SELECT convert_from(decode($1, 'base64'), 'UTF8')::json::jsonb::text AS answer", bytes)
   if (other !== undefined) return select('SELECT $1::text::jsonb = $2::text::jsonb AS answer', data, other)
   if (!isSendable(data)) {
     return filter === undefined
-      ? select('SELECT $1::text::jsonb::text AS answer', data)
+      ? select('SELECT $1::text::json::jsonb::text AS answer', data)
       : select('SELECT $1::text::jsonb @> $2::text::jsonb AS answer', data, filter)
   }
   await boss.send(QUEUE, marked(data))

@@ -44,9 +44,10 @@ func TestStartAfterCorpus(t *testing.T) {
 		t.Run(c.Kind, func(t *testing.T) {
 			// pg-boss spells out a positive number, and ignores any other.
 			text := string(c.StartAfter)
-			if text[0] == '"' {
+			switch text[0] {
+			case '"':
 				text = decode[string](t, c.StartAfter)
-			} else if text[0] == '-' {
+			case '-':
 				text = "0"
 			}
 			got, err := resolve(t, c.Now, text)
@@ -76,9 +77,21 @@ func TestStartTimes(t *testing.T) {
 	t.Logf("%d same times, %d same refusals, %d unsupported", same, refused, unsupported)
 }
 
-const movingZones = `amst anast anat arst art azst azt ckt clt davt easst east fkst fkt gest get gyt iot irkst irkt kgt kost
-	krast krat lhdt lint lkt magst magt mawt msk novst novt nut omsst omst petst pett pyt sgt tkt tmt ulat
-	vet vlast vlat volt yakst yakt yekt`
+// The abbreviations in pg_timezone_abbrevs, by whether they stand for one offset.
+//
+//nolint:misspell // one is Tahiti's
+const (
+	fixedZones = `acdt acsst acst act acwst adt aedt aesst aest aft akdt akst almst almt amt ast awsst awst azost azot
+		bdst bdt bnt bort bot bra brst brt bst btt cadt cast cct cdt cest cet cetdst chadt chast chut clst
+		cot cst cxt ddut eat edt eest eet eetdst egst egt est fet fjst fjt fnst fnt galt gamt gft gilt gmt
+		hkt hst ict idt irt ist jayt jst kdt kgst kst lhst ligt mart mdt mest mesz met metdst mez mht mmt
+		mpt msd mst must mut mvt myt ndt nft npt nst nzdt nzst nzt pdt pet pgt pht pkst pkt pmdt pmst pont
+		pst pwt pyst ret sadt sast sct taht tft tjt tot trut tvt uct ulast ut utc uyst uyt uzst uzt vut
+		wadt wakt wast wat wdt wet wetdst wft wgst wgt xjt yapt yekst z zulu`
+	movingZones = `amst anast anat arst art azst azt ckt clt davt easst east fkst fkt gest get gyt iot irkst irkt kgt
+		kost krast krat lhdt lint lkt magst magt mawt msk novst novt nut omsst omst petst pett pyt sgt tkt
+		tmt ulat vet vlast vlat volt yakst yakt yekt`
+)
 
 // unsupportedForms are those that docs/values.md lists: a relative day, an abbreviation whose offset
 // has moved, and a POSIX zone with summer time.
@@ -94,8 +107,7 @@ func mayBeUnsupported(text, micros string) bool {
 }
 
 func edgeStarts() []exchange {
-	var edges []exchange
-	for _, text := range []string{
+	texts := []string{
 		"", "1\x00", "1 day\u00a0", "1 mm", "1 microsecondsx", "1 timezone", "5 ago", "1 day ago ago", "1 at 2 days",
 		"1:00 1.5 days", "1.5 days 1:00", "1:2.5", "0.0000005", "0.0000015", "1.5 s 1 ms", "1-12", "-1-11",
 		"infinity", "-infinity", "1 year infinity",
@@ -112,7 +124,12 @@ func edgeStarts() []exchange {
 		"2026-03-01 allballs", "2026-03-01 12:00 est dst", "2026-03-01 12:00 edt dst", "2026-03-01 12:00 Local", "2026-03-01 12:00 localtime",
 		"2011-12-30 12:00 Pacific/Apia", "2026-04-05 01:45 australia/lord_howe", "1800-01-01 00:00 America/New_York",
 		"tomorrow 08:00Z", "now Z", "2026-03-01 12:00 MSK", "2026-07-01 12:00 abc3def",
-	} {
+	}
+	for zone := range strings.FieldsSeq(fixedZones) {
+		texts = append(texts, "2026-03-01 "+zone)
+	}
+	var edges []exchange
+	for _, text := range texts {
 		edges = append(edges, exchange{Now: "2026-01-31T10:17:23.456Z", StartAfter: &text})
 	}
 	return edges
