@@ -73,7 +73,7 @@ func (s *Scenario) addLine(line string) error {
 	if err != nil {
 		return err
 	}
-	if len(s.Steps) == 0 && step.Method != "new" {
+	if len(s.Steps) == 0 && (step.Method != "new" || step.Instance != "") {
 		for _, method := range []string{"new", "start"} {
 			s.Steps = append(s.Steps, Step{Text: method, Call: Call{Method: method}})
 		}

@@ -52,8 +52,8 @@ export class Session {
   constructor (database, start) {
     this.#database = database
     this.#clock = new TestClock(start)
-    // A worker times its turn with Date.now even on a test clock, and shortens its wait by that much.
-    Date.now = () => this.#clock.now()
+    // A worker takes the wall time of its turn off its next wait, even on a test clock.
+    Date.now = () => Date.parse(start)
   }
 
   /**
@@ -61,6 +61,7 @@ export class Session {
    * @param {Call} call
    */
   async run (call) {
+    if (call.method !== 'new' && !this.#instances.has(call.instance)) throw new Error(`no instance "${call.instance}"`)
     const pending = this.#reply(call)
     let reply = null
     if (call.background) {
@@ -111,8 +112,7 @@ export class Session {
       case 'release': return this.#handlers.release()
       case 'new': return this.#construct(instance, /** @type {object} */ (args[0]))
     }
-    const boss = this.#instances.get(instance)
-    if (!boss) throw new Error(`no instance "${instance}"`)
+    const boss = /** @type {PgBoss} */ (this.#instances.get(instance))
     if (method === 'work') {
       const [name, options = {}, script = {}] =
         /** @type {[string, import('pg-boss').WorkOptions?, import('./handler.js').Script?]} */ (args)
