@@ -2,10 +2,12 @@
 
 GOLANGCI_LINT := v2.15.0
 MODULES := . translator
+TRANSLATOR := cd translator && go run .
 TOOLS := $(CURDIR)/.tools
 export PATH := $(TOOLS)/bin:$(TOOLS)/node/bin:$(PATH)
 
 .PHONY: help test check lint vet race generate fresh plans parity
+.PHONY: audit audit-tests cite accept mutants report upgrade-diff
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -13,7 +15,7 @@ help: ## List the targets
 test: ## Run the tests, and replay the recordings of pg-boss
 	CGO_ENABLED=0 go test ./...
 
-check: lint vet fresh race parity ## Run every other check
+check: lint vet fresh audit audit-tests race parity ## Run every other check
 
 lint: node_modules $(TOOLS)/bin/golangci-lint ## Lint the Go and the JavaScript
 	for module in $(MODULES); do (cd $$module && golangci-lint run ./...) || exit 1; done
@@ -33,7 +35,28 @@ fresh: ## Fail if generated/ is stale
 	cd translator && CGO_ENABLED=0 go tool sqlc diff --file ../sqlc.yaml
 
 plans: node_modules ## Copy the cited statements out of pg-boss into plans/sql/
-	cd translator && go run . plans
+	@$(TRANSLATOR) plans
+
+audit: node_modules ## Check the citations, and each query against its plan
+	@$(TRANSLATOR) audit
+
+audit-tests: mutants ## Test the audit itself
+	cd translator && go test ./...
+
+mutants: node_modules ## Count the mistakes in our queries that the audit would catch
+	@$(TRANSLATOR) mutants
+
+cite: node_modules ## Cite what is newly named, and repoint unchanged citations
+	@$(TRANSLATOR) cite
+
+accept: node_modules ## Accept one changed citation: NAME=plans.js:fetchNextJob
+	@$(TRANSLATOR) accept '$(NAME)'
+
+report: node_modules ## Write plans/report.html, with pg-boss's SQL beside ours
+	@$(TRANSLATOR) report
+
+upgrade-diff: node_modules ## List what another pg-boss changes: TO=<version>
+	@$(TRANSLATOR) upgrade-diff '$(TO)'
 
 parity: node_modules ## Run the scenarios on real pg-boss; RECORD=1 rewrites the recordings
 	go test -count=1 -timeout 30m ./parity/... -args -live $(if $(RECORD),-record)

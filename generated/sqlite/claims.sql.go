@@ -15,6 +15,8 @@ WHERE CAST(?1 AS INTEGER) - COALESCE(flow_on, CAST(?1 AS INTEGER) - 604800000000
 `
 
 // plan: trySetFlowTime
+// rules: microseconds
+// differs: flow_on [03222f] The row count tells whether the claim was won.
 func (q *Queries) ClaimFlow(ctx context.Context, now int64, interval int64) (int64, error) {
 	result, err := q.db.ExecContext(ctx, claimFlow, now, interval)
 	if err != nil {
@@ -31,6 +33,7 @@ RETURNING name
 `
 
 // plan: trySetQueueDeletionTime
+// rules: microseconds, one-writer
 func (q *Queries) ClaimMaintenance(ctx context.Context, now int64, names string, interval int64) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, claimMaintenance, now, names, interval)
 	if err != nil {
@@ -69,6 +72,8 @@ type ClaimMonitoringRow struct {
 }
 
 // plan: trySetQueueMonitorTime
+// rules: microseconds, one-writer
+// differs: monitor_backoff_on, version [54ab44] The backoff makes room for autovacuum, which SQLite does not have.
 func (q *Queries) ClaimMonitoring(ctx context.Context, now int64, names string, interval int64) ([]*ClaimMonitoringRow, error) {
 	rows, err := q.db.QueryContext(ctx, claimMonitoring, now, names, interval)
 	if err != nil {
@@ -103,6 +108,7 @@ WHERE name IN (SELECT value FROM json_each(CAST(?1 AS TEXT))) AND maintain_on = 
 `
 
 // plan: releaseQueueDeletionTime
+// rules: one-writer
 func (q *Queries) ReleaseMaintenance(ctx context.Context, names string, claimedOn int64) error {
 	_, err := q.db.ExecContext(ctx, releaseMaintenance, names, claimedOn)
 	return err
@@ -113,6 +119,8 @@ INSERT INTO liteboss_upkeep (id) VALUES (1) ON CONFLICT DO NOTHING
 `
 
 // plan: insertVersion
+// rules: own-columns(id)
+// differs: conflict, version [38bd17] No schema version is stored, and every Start seeds the row.
 func (q *Queries) SeedUpkeep(ctx context.Context) error {
 	_, err := q.db.ExecContext(ctx, seedUpkeep)
 	return err

@@ -49,6 +49,11 @@ type CacheCountsParams struct {
 }
 
 // plan: cacheQueueStats, refreshQueueStats
+// rules: row-by-row, split, in-go(active_count, blocked_count, deferred_count, failed_count, queued_count, ready_count, retained_count, retained_on)
+// differs: singletons_active [e4eb56] CountJobs gives the keys as a JSON array, which is empty where the plan has NULL.
+// differs: total_count [c6805f] The inner CASE is left out, since the outer one has made the same test.
+// differs: limit, order [aad916] RecordReadyCount trims the history.
+// differs: active_count, completed_delta, created_delta, deferred_count, delta_on, delta_seconds, failed_count, failed_delta, monitor_on, queued_count, ready_count, warning_queued [6fa44f] Nothing is returned: Go has the counts, and reads the rest from the queue's row.
 // The retained jobs count only if nobody has moved retained_on since CountJobs read it.
 func (q *Queries) CacheCounts(ctx context.Context, arg CacheCountsParams) (int64, error) {
 	result, err := q.db.ExecContext(ctx, cacheCounts,
@@ -109,6 +114,9 @@ type CountJobsRow struct {
 }
 
 // plan: getQueueStats, cacheQueueStats, refreshQueueStats
+// rules: integers, one-writer, row-by-row, in-go(completed_on)
+// differs: blocked [185c2e] Go adds the blocked, deferred and ready counts to get the queued count.
+// differs: completed_on [e64c4b] Postgres's GREATEST skips a NULL and SQLite's max does not; IS NOT NULL lets the failed count use an index.
 // Each count reads one index. Finished jobs are counted from retained_on onwards only.
 func (q *Queries) CountJobs(ctx context.Context, now int64, windowEnd int64, name string) (*CountJobsRow, error) {
 	row := q.db.QueryRowContext(ctx, countJobs, now, windowEnd, name)
@@ -135,6 +143,8 @@ WHERE name = ?1
 `
 
 // plan: cacheQueueStats
+// rules: split
+// differs: ready_history [1cd652] The history is a JSON array.
 // Keeps the last 60 ready counts, newest first.
 func (q *Queries) RecordReadyCount(ctx context.Context, name string) error {
 	_, err := q.db.ExecContext(ctx, recordReadyCount, name)
@@ -174,6 +184,7 @@ type SetRetainedCountParams struct {
 }
 
 // plan: setRetainedCount
+// rules: integers, microseconds
 func (q *Queries) SetRetainedCount(ctx context.Context, arg SetRetainedCountParams) error {
 	_, err := q.db.ExecContext(ctx, setRetainedCount,
 		arg.Retained,
@@ -193,6 +204,7 @@ WHERE name = ?3
 `
 
 // plan: zeroQueueStats
+// rules: one-writer, in-go(retained_on)
 func (q *Queries) ZeroCounts(ctx context.Context, windowEnd int64, now int64, name string) error {
 	_, err := q.db.ExecContext(ctx, zeroCounts, windowEnd, now, name)
 	return err

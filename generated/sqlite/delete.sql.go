@@ -23,6 +23,7 @@ type CountRetainedJobsParams struct {
 }
 
 // plan: deletion
+// rules: integers, microseconds, in-go(id)
 func (q *Queries) CountRetainedJobs(ctx context.Context, arg CountRetainedJobsParams) (int64, error) {
 	row := q.db.QueryRowContext(ctx, countRetainedJobs,
 		arg.Name,
@@ -47,6 +48,7 @@ type DeleteAllJobsRow struct {
 }
 
 // plan: deleteAllJobs, truncateTable
+// rules: in-go(completed_on, id, state)
 func (q *Queries) DeleteAllJobs(ctx context.Context, name string, after string, edge string) ([]*DeleteAllJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, deleteAllJobs, name, after, edge)
 	if err != nil {
@@ -91,6 +93,7 @@ type DeleteLapsedJobsRow struct {
 }
 
 // plan: deletion
+// rules: integers, microseconds, in-go(completed_on, id)
 func (q *Queries) DeleteLapsedJobs(ctx context.Context, arg DeleteLapsedJobsParams) ([]*DeleteLapsedJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, deleteLapsedJobs,
 		arg.Name,
@@ -131,6 +134,7 @@ type DeleteQueuedJobsRow struct {
 }
 
 // plan: deleteQueuedJobs
+// rules: integers, in-go(completed_on, id, state)
 func (q *Queries) DeleteQueuedJobs(ctx context.Context, name string, after string, edge string) ([]*DeleteQueuedJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, deleteQueuedJobs, name, after, edge)
 	if err != nil {
@@ -166,6 +170,7 @@ type DeleteStoredJobsRow struct {
 }
 
 // plan: deleteStoredJobs
+// rules: integers, in-go(completed_on, id, state)
 func (q *Queries) DeleteStoredJobs(ctx context.Context, name string, after string, edge string) ([]*DeleteStoredJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, deleteStoredJobs, name, after, edge)
 	if err != nil {

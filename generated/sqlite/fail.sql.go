@@ -17,6 +17,7 @@ WHERE seq = ?3
 `
 
 // plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
+// rules: integers, seq, in-place, row-by-row, split, in-go(output)
 func (q *Queries) FailJob(ctx context.Context, now int64, output *string, seq int64) error {
 	_, err := q.db.ExecContext(ctx, failJob, now, output, seq)
 	return err
@@ -39,6 +40,7 @@ WHERE j.seq = ?3 AND j.state = 5
 `
 
 // plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
+// rules: microseconds, seq, row-by-row, split, in-go(id)
 func (q *Queries) InsertDeadLetter(ctx context.Context, iD string, now int64, seq int64) (sql.Result, error) {
 	return q.db.ExecContext(ctx, insertDeadLetter, iD, now, seq)
 }
@@ -50,6 +52,7 @@ WHERE name = CAST(?1 AS TEXT) AND id = ?2 AND state < 3
 `
 
 // plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs
+// rules: integers, row-by-row, variants
 func (q *Queries) JobToFail(ctx context.Context, name string, iD string, attempt *int64) (int64, error) {
 	row := q.db.QueryRowContext(ctx, jobToFail, name, iD, attempt)
 	var seq int64
@@ -83,6 +86,8 @@ type PlanRetriesRow struct {
 }
 
 // plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
+// rules: seq, split
+// differs: id, retry_count [ef938a] The plan reinserts all its rows at once; updates need an order.
 // Jobs out of retries come first, so that they free their keys for the others.
 // The 4e12 seconds keep an uncapped backoff within 64 bits.
 func (q *Queries) PlanRetries(ctx context.Context, now int64, seqs string) ([]*PlanRetriesRow, error) {
@@ -137,6 +142,7 @@ type RetryOrFailJobParams struct {
 }
 
 // plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
+// rules: integers, microseconds, seq, own-columns(deferred), in-place, row-by-row, variants, split, in-go(completed_on, keep_until, output, start_after, state)
 // Changes nothing where the queue's policy has no room for the retry.
 func (q *Queries) RetryOrFailJob(ctx context.Context, arg RetryOrFailJobParams) (int64, error) {
 	result, err := q.db.ExecContext(ctx, retryOrFailJob,
@@ -160,6 +166,7 @@ LIMIT CAST(?3 AS INTEGER)
 `
 
 // plan: failJobsByHeartbeat
+// rules: integers, microseconds
 func (q *Queries) SilentJobs(ctx context.Context, now int64, names string, maxRows int64) ([]int64, error) {
 	rows, err := q.db.QueryContext(ctx, silentJobs, now, names, maxRows)
 	if err != nil {
@@ -191,6 +198,7 @@ LIMIT CAST(?3 AS INTEGER)
 `
 
 // plan: failJobsByTimeout
+// rules: integers, microseconds
 func (q *Queries) TimedOutJobs(ctx context.Context, now int64, names string, maxRows int64) ([]int64, error) {
 	rows, err := q.db.QueryContext(ctx, timedOutJobs, now, names, maxRows)
 	if err != nil {

@@ -22,6 +22,7 @@ type ActiveGroupCountsRow struct {
 }
 
 // plan: getActiveGroupCounts
+// rules: integers
 func (q *Queries) ActiveGroupCounts(ctx context.Context, name string, groupIds string) ([]*ActiveGroupCountsRow, error) {
 	rows, err := q.db.QueryContext(ctx, activeGroupCounts, name, groupIds)
 	if err != nil {
@@ -55,6 +56,7 @@ WHERE seq = ?2
 `
 
 // plan: fetchNextJob
+// rules: integers, seq
 func (q *Queries) ClaimJob(ctx context.Context, now int64, seq int64) error {
 	_, err := q.db.ExecContext(ctx, claimJob, now, seq)
 	return err
@@ -70,6 +72,7 @@ WHERE place = 1
 `
 
 // plan: fetchNextJob
+// rules: seq, tie-break, row-by-row
 func (q *Queries) FirstJobOfEachKey(ctx context.Context, seqs string) ([]int64, error) {
 	rows, err := q.db.QueryContext(ctx, firstJobOfEachKey, seqs)
 	if err != nil {
@@ -106,6 +109,8 @@ WHERE ranked.group_id IS NULL OR place + (
 `
 
 // plan: fetchNextJob
+// rules: integers, seq, tie-break, row-by-row
+// differs: group_id [ac68c1] A count of the group's active jobs replaces the plan's map of counts.
 func (q *Queries) JobsWithinGroupLimits(ctx context.Context, seqs string, tiers string, groupLimit int64) ([]int64, error) {
 	rows, err := q.db.QueryContext(ctx, jobsWithinGroupLimits, seqs, tiers, groupLimit)
 	if err != nil {
@@ -207,6 +212,8 @@ type NextJobsRow struct {
 }
 
 // plan: fetchNextJob
+// rules: integers, one-writer, seq, own-columns(deferred, payload), distinct-on, variants, in-go(start_after)
+// differs: group_id [98d552] A count of the group's active jobs replaces both the plan's map of counts and its probe for a limit of one.
 // A group_limit of 0 means none.
 func (q *Queries) NextJobs(ctx context.Context, arg NextJobsParams) ([]*NextJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, nextJobs,
@@ -307,6 +314,7 @@ WHERE name = CAST(?1 AS TEXT) AND id = ?2
 `
 
 // plan: restoreJobs
+// rules: integers, row-by-row
 func (q *Queries) RestoreJob(ctx context.Context, name string, iD string) (int64, error) {
 	result, err := q.db.ExecContext(ctx, restoreJob, name, iD)
 	if err != nil {

@@ -35,6 +35,8 @@ type FindJobByIDRow struct {
 }
 
 // plan: findJobs
+// rules: integers, own-columns(payload), variants, in-go(data)
+// differs: created_on, id, limit [301cc1] An id gives at most one row, so there is no order, limit or bound for an index.
 func (q *Queries) FindJobByID(ctx context.Context, arg FindJobByIDParams) ([]*FindJobByIDRow, error) {
 	rows, err := q.db.QueryContext(ctx, findJobByID,
 		arg.Name,
@@ -134,6 +136,7 @@ type FindJobsRow struct {
 }
 
 // plan: findJobs
+// rules: integers, own-columns(payload), variants
 func (q *Queries) FindJobs(ctx context.Context, arg FindJobsParams) ([]*FindJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, findJobs,
 		arg.Name,
@@ -232,6 +235,7 @@ type FindQueuedJobsByKeyRow struct {
 }
 
 // plan: findJobs
+// rules: integers, own-columns(payload)
 func (q *Queries) FindQueuedJobsByKey(ctx context.Context, arg FindQueuedJobsByKeyParams) ([]*FindQueuedJobsByKeyRow, error) {
 	rows, err := q.db.QueryContext(ctx, findQueuedJobsByKey,
 		arg.Name,
@@ -311,6 +315,7 @@ LIMIT CAST(?3 AS INTEGER)
 `
 
 // plan: getBlockedKeys
+// rules: integers
 func (q *Queries) GetBlockedKeys(ctx context.Context, name string, after string, maxRows int64) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, getBlockedKeys, name, after, maxRows)
 	if err != nil {
@@ -347,6 +352,7 @@ type GetJobRow struct {
 }
 
 // plan: getJobById, findJobsAnchor
+// rules: own-columns(payload)
 func (q *Queries) GetJob(ctx context.Context, name string, iD string) (*GetJobRow, error) {
 	row := q.db.QueryRowContext(ctx, getJob, name, iD)
 	var i GetJobRow

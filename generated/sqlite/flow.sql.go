@@ -39,6 +39,7 @@ type ChildrenOfParentsRow struct {
 }
 
 // plan: resolveFlowJobs
+// rules: seq, row-by-row
 func (q *Queries) ChildrenOfParents(ctx context.Context, seqs string) ([]*ChildrenOfParentsRow, error) {
 	rows, err := q.db.QueryContext(ctx, childrenOfParents, seqs)
 	if err != nil {
@@ -67,6 +68,7 @@ UPDATE liteboss_job SET blocking = 0 WHERE seq IN (SELECT value FROM json_each(C
 `
 
 // plan: resolveFlowJobs
+// rules: integers, seq, row-by-row
 func (q *Queries) ClearBlocking(ctx context.Context, seqs string) error {
 	_, err := q.db.ExecContext(ctx, clearBlocking, seqs)
 	return err
@@ -80,6 +82,7 @@ LIMIT CAST(?2 AS INTEGER)
 `
 
 // plan: resolveFlowJobs
+// rules: integers, one-writer, in-go(limit)
 func (q *Queries) CompletedParents(ctx context.Context, names string, maxRows int64) ([]int64, error) {
 	rows, err := q.db.QueryContext(ctx, completedParents, names, maxRows)
 	if err != nil {
@@ -110,6 +113,8 @@ WHERE child_name = ?1 AND child_id > CAST(?2 AS TEXT) AND child_id <= CAST(?3 AS
 `
 
 // plan: cleanupDependencies
+// rules: in-go(child_id)
+// differs: id [79f7b3] The job's id equals one that is already in range; the plan repeats the range for Postgres's planner.
 func (q *Queries) DeleteDependenciesOfMissingChildren(ctx context.Context, name string, after string, edge string) error {
 	_, err := q.db.ExecContext(ctx, deleteDependenciesOfMissingChildren, name, after, edge)
 	return err
@@ -122,6 +127,8 @@ WHERE parent_name = ?1 AND parent_id > CAST(?2 AS TEXT) AND parent_id <= CAST(?3
 `
 
 // plan: cleanupDependencies
+// rules: in-go(parent_id)
+// differs: id [79f7b3] The job's id equals one that is already in range; the plan repeats the range for Postgres's planner.
 func (q *Queries) DeleteDependenciesOfMissingParents(ctx context.Context, name string, after string, edge string) error {
 	_, err := q.db.ExecContext(ctx, deleteDependenciesOfMissingParents, name, after, edge)
 	return err
@@ -285,6 +292,7 @@ type UnblockChildParams struct {
 }
 
 // plan: resolveFlowJobs
+// rules: integers, one-writer, in-go(blocked, pending_dependencies, start_after)
 func (q *Queries) UnblockChild(ctx context.Context, arg UnblockChildParams) error {
 	_, err := q.db.ExecContext(ctx, unblockChild,
 		arg.Parents,

@@ -60,6 +60,7 @@ type GetSubscriptionsByEventParams struct {
 }
 
 // plan: getSubscriptionsByEvent, getQueuesForEvent
+// differs: event, limit, name [8098d3] getQueuesForEvent is this query from the start and with no limit.
 func (q *Queries) GetSubscriptionsByEvent(ctx context.Context, arg GetSubscriptionsByEventParams) ([]*LitebossSubscription, error) {
 	rows, err := q.db.QueryContext(ctx, getSubscriptionsByEvent,
 		arg.Event,

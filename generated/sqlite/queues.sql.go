@@ -55,6 +55,8 @@ type CreateQueueParams struct {
 }
 
 // plan: createQueue, createQueueFunction
+// rules: integers, in-go(partition)
+// differs: created_on [62f90e] The plan returns it only to decide whether to create a partition.
 func (q *Queries) CreateQueue(ctx context.Context, arg CreateQueueParams) error {
 	_, err := q.db.ExecContext(ctx, createQueue,
 		arg.Name,
@@ -282,6 +284,7 @@ SELECT name FROM liteboss_queue WHERE dead_letter = CAST(?1 AS TEXT) AND name <>
 `
 
 // plan: getDeadLetterReferrer
+// differs: limit [bb0aac] Go asks GetReferringJob only if this finds nothing.
 func (q *Queries) GetReferringQueue(ctx context.Context, name string) (string, error) {
 	row := q.db.QueryRowContext(ctx, getReferringQueue, name)
 	var name_2 string
@@ -294,6 +297,7 @@ UPDATE liteboss_queue SET paused_on = COALESCE(paused_on, CAST(?1 AS INTEGER)) W
 `
 
 // plan: pauseQueue
+// rules: row-by-row
 func (q *Queries) PauseQueue(ctx context.Context, now int64, name string) (int64, error) {
 	result, err := q.db.ExecContext(ctx, pauseQueue, now, name)
 	if err != nil {
@@ -354,6 +358,7 @@ type UpdateQueueParams struct {
 }
 
 // plan: updateQueue
+// rules: variants
 func (q *Queries) UpdateQueue(ctx context.Context, arg UpdateQueueParams) (int64, error) {
 	result, err := q.db.ExecContext(ctx, updateQueue,
 		arg.RetryLimit,

@@ -15,6 +15,7 @@ DELETE FROM liteboss_job WHERE seq = ?1
 `
 
 // plan: redriveJobs
+// rules: seq
 func (q *Queries) DeleteRedrivenJob(ctx context.Context, seq int64) error {
 	_, err := q.db.ExecContext(ctx, deleteRedrivenJob, seq)
 	return err
@@ -42,6 +43,9 @@ WHERE seq = ?3
 `
 
 // plan: redriveJobs
+// rules: integers, seq, in-go(name)
+// differs: output [faa801] A queue's policy is never NULL.
+// differs: conflict, created_on, id, job, limit, name, policy, singleton_key [160c55] Go fails the jobs oldest first, and OR IGNORE skips a key's later ones as the plan's DISTINCT ON does.
 // A key_strict_fifo queue has room for one failed job a key; the key's other jobs stay as they are.
 func (q *Queries) FailRedriveConflict(ctx context.Context, now int64, destination string, seq int64) error {
 	_, err := q.db.ExecContext(ctx, failRedriveConflict, now, destination, seq)
@@ -73,6 +77,7 @@ type InsertRedrivenJobParams struct {
 }
 
 // plan: redriveJobs
+// rules: microseconds, seq, in-go(id, name)
 func (q *Queries) InsertRedrivenJob(ctx context.Context, arg InsertRedrivenJobParams) (sql.Result, error) {
 	return q.db.ExecContext(ctx, insertRedrivenJob,
 		arg.ID,
@@ -125,6 +130,9 @@ type RedriveCandidatesRow struct {
 }
 
 // plan: redriveJobs, previewRedrive
+// rules: integers, one-writer, own-columns(payload), tie-break, variants, in-go(data)
+// differs: created_on, id [2c6b99] Go reads pages in this order, for the preview too, since it filters by data afterwards.
+// differs: name [15189e] A parameter picks the jobs that have a destination, or those that have none.
 // The destination is NULL for a job that has nowhere to go.
 func (q *Queries) RedriveCandidates(ctx context.Context, arg RedriveCandidatesParams) ([]*RedriveCandidatesRow, error) {
 	rows, err := q.db.QueryContext(ctx, redriveCandidates,

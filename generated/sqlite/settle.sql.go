@@ -23,6 +23,7 @@ type CancelJobParams struct {
 }
 
 // plan: cancelJobs
+// rules: integers, row-by-row, variants
 func (q *Queries) CancelJob(ctx context.Context, arg CancelJobParams) (int64, error) {
 	result, err := q.db.ExecContext(ctx, cancelJob,
 		arg.Now,
@@ -51,6 +52,7 @@ type CompleteJobParams struct {
 }
 
 // plan: completeJobs, completeJobsWithOutputs
+// rules: integers, row-by-row, variants
 func (q *Queries) CompleteJob(ctx context.Context, arg CompleteJobParams) (int64, error) {
 	result, err := q.db.ExecContext(ctx, completeJob,
 		arg.Now,
@@ -81,6 +83,7 @@ type CompleteQueuedJobParams struct {
 }
 
 // plan: completeJobs
+// rules: integers, row-by-row, variants
 func (q *Queries) CompleteQueuedJob(ctx context.Context, arg CompleteQueuedJobParams) (int64, error) {
 	result, err := q.db.ExecContext(ctx, completeQueuedJob,
 		arg.Now,
@@ -102,6 +105,7 @@ WHERE name = CAST(?1 AS TEXT) AND id = ?2
 `
 
 // plan: deleteJobsById
+// rules: integers, row-by-row, variants
 func (q *Queries) DeleteJob(ctx context.Context, name string, iD string, attempt *int64) (int64, error) {
 	result, err := q.db.ExecContext(ctx, deleteJob, name, iD, attempt)
 	if err != nil {
@@ -119,6 +123,7 @@ SELECT CAST(EXISTS (
 `
 
 // plan: resumeJobs, deleteJobsById
+// rules: row-by-row, split
 // Whether the queue's retained_count includes the job.
 func (q *Queries) IsRetainedJob(ctx context.Context, name string, iD string) (bool, error) {
 	row := q.db.QueryRowContext(ctx, isRetainedJob, name, iD)
@@ -139,6 +144,7 @@ WHERE name = CAST(?2 AS TEXT) AND id = ?3 AND state = 4
 `
 
 // plan: resumeJobs
+// rules: integers, microseconds, own-columns(deferred), row-by-row
 func (q *Queries) ResumeJob(ctx context.Context, now int64, name string, iD string) (int64, error) {
 	result, err := q.db.ExecContext(ctx, resumeJob, now, name, iD)
 	if err != nil {
@@ -159,6 +165,7 @@ WHERE name = CAST(?2 AS TEXT) AND id = ?3 AND state = 5
 `
 
 // plan: retryJobs
+// rules: integers, microseconds, own-columns(deferred), row-by-row
 func (q *Queries) RetryJob(ctx context.Context, now int64, name string, iD string) (int64, error) {
 	result, err := q.db.ExecContext(ctx, retryJob, now, name, iD)
 	if err != nil {
@@ -181,6 +188,7 @@ type TouchJobParams struct {
 }
 
 // plan: touchJobs
+// rules: integers, row-by-row, variants
 func (q *Queries) TouchJob(ctx context.Context, arg TouchJobParams) (int64, error) {
 	result, err := q.db.ExecContext(ctx, touchJob,
 		arg.Now,

@@ -17,6 +17,7 @@ LIMIT 1
 `
 
 // plan: updateJob
+// rules: integers
 func (q *Queries) NewestQueuedJobByKey(ctx context.Context, name string, singletonKey string) ([]int64, error) {
 	rows, err := q.db.QueryContext(ctx, newestQueuedJobByKey, name, singletonKey)
 	if err != nil {
@@ -48,6 +49,7 @@ LIMIT CAST(?3 AS INTEGER)
 `
 
 // plan: updateJob
+// rules: integers, in-go(limit)
 func (q *Queries) OldestQueuedJobsByKey(ctx context.Context, name string, singletonKey string, maxRows int64) ([]int64, error) {
 	rows, err := q.db.QueryContext(ctx, oldestQueuedJobsByKey, name, singletonKey, maxRows)
 	if err != nil {
@@ -77,6 +79,7 @@ WHERE name = CAST(?1 AS TEXT) AND state < 2 AND id = ?2
 `
 
 // plan: updateJob
+// rules: integers, variants
 func (q *Queries) QueuedJobByID(ctx context.Context, name string, iD string) ([]int64, error) {
 	rows, err := q.db.QueryContext(ctx, queuedJobByID, name, iD)
 	if err != nil {
@@ -154,6 +157,8 @@ type UpdateJobRow struct {
 }
 
 // plan: updateJob
+// rules: seq, own-columns(deferred), variants, split, in-go(start_after)
+// differs: keep_until [863d5d] The plan's three cases are one sum: the start time plus the retention, each new or as it was.
 func (q *Queries) UpdateJob(ctx context.Context, arg UpdateJobParams) (*UpdateJobRow, error) {
 	row := q.db.QueryRowContext(ctx, updateJob,
 		arg.SetData,

@@ -14,6 +14,7 @@ DELETE FROM liteboss_warning WHERE created_on < CAST(?1 AS INTEGER) - CAST(?2 AS
 `
 
 // plan: deleteOldWarnings
+// rules: microseconds
 func (q *Queries) DeleteOldWarnings(ctx context.Context, now int64, days int64) error {
 	_, err := q.db.ExecContext(ctx, deleteOldWarnings, now, days)
 	return err
@@ -29,6 +30,7 @@ LIMIT CAST(?3 AS INTEGER)
 `
 
 // plan: getWarnings
+// rules: variants
 func (q *Queries) GetWarnings(ctx context.Context, type_ *string, after *string, maxRows int64) ([]*LitebossWarning, error) {
 	rows, err := q.db.QueryContext(ctx, getWarnings, type_, after, maxRows)
 	if err != nil {
@@ -71,6 +73,7 @@ type InsertWarningParams struct {
 }
 
 // plan: insertWarning
+// rules: in-go(id)
 func (q *Queries) InsertWarning(ctx context.Context, arg InsertWarningParams) error {
 	_, err := q.db.ExecContext(ctx, insertWarning,
 		arg.ID,

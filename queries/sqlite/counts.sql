@@ -1,5 +1,8 @@
 -- name: CountJobs :one
 -- plan: getQueueStats, cacheQueueStats, refreshQueueStats
+-- rules: integers, one-writer, row-by-row, in-go(completed_on)
+-- differs: blocked [185c2e] Go adds the blocked, deferred and ready counts to get the queued count.
+-- differs: completed_on [e64c4b] Postgres's GREATEST skips a NULL and SQLite's max does not; IS NOT NULL lets the failed count use an index.
 -- Each count reads one index. Finished jobs are counted from retained_on onwards only.
 SELECT
   q.retained_on,
@@ -24,6 +27,11 @@ WHERE q.name = @name;
 
 -- name: CacheCounts :execrows
 -- plan: cacheQueueStats, refreshQueueStats
+-- rules: row-by-row, split, in-go(active_count, blocked_count, deferred_count, failed_count, queued_count, ready_count, retained_count, retained_on)
+-- differs: singletons_active [e4eb56] CountJobs gives the keys as a JSON array, which is empty where the plan has NULL.
+-- differs: total_count [c6805f] The inner CASE is left out, since the outer one has made the same test.
+-- differs: limit, order [aad916] RecordReadyCount trims the history.
+-- differs: active_count, completed_delta, created_delta, deferred_count, delta_on, delta_seconds, failed_count, failed_delta, monitor_on, queued_count, ready_count, warning_queued [6fa44f] Nothing is returned: Go has the counts, and reads the rest from the queue's row.
 -- The retained jobs count only if nobody has moved retained_on since CountJobs read it.
 UPDATE liteboss_queue SET
   deferred_count = @deferred_count,
@@ -47,6 +55,8 @@ WHERE name = @name;
 
 -- name: RecordReadyCount :exec
 -- plan: cacheQueueStats
+-- rules: split
+-- differs: ready_history [1cd652] The history is a JSON array.
 -- Keeps the last 60 ready counts, newest first.
 UPDATE liteboss_queue SET ready_history = json_remove(
   '[' || ready_count || CASE WHEN ready_history = '[]' THEN ']' ELSE ',' || substr(ready_history, 2) END, '$[60]'
@@ -55,6 +65,7 @@ WHERE name = @name;
 
 -- name: SetRetainedCount :exec
 -- plan: setRetainedCount
+-- rules: integers, microseconds
 UPDATE liteboss_queue SET
   retained_count = CAST(@retained AS INTEGER),
   retained_on = CAST(@retained_on AS INTEGER),
@@ -74,6 +85,7 @@ WHERE name = @name;
 
 -- name: ZeroCounts :exec
 -- plan: zeroQueueStats
+-- rules: one-writer, in-go(retained_on)
 UPDATE liteboss_queue SET
   deferred_count = 0, blocked_count = 0, queued_count = 0, ready_count = 0, active_count = 0, failed_count = 0,
   total_count = 0, retained_count = 0, retained_on = CAST(@window_end AS INTEGER), singletons_active = NULL,

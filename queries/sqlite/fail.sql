@@ -1,11 +1,13 @@
 -- name: JobToFail :one
 -- plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs
+-- rules: integers, row-by-row, variants
 SELECT seq FROM liteboss_job
 WHERE name = CAST(@name AS TEXT) AND id = @id AND state < 3
   AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR (state = 2 AND retry_count = sqlc.narg(attempt)));
 
 -- name: TimedOutJobs :many
 -- plan: failJobsByTimeout
+-- rules: integers, microseconds
 SELECT seq FROM liteboss_job
 WHERE state = 2 AND started_on + expire_seconds * 1000000 < CAST(@now AS INTEGER)
   AND name IN (SELECT value FROM json_each(CAST(@names AS TEXT)))
@@ -13,6 +15,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 
 -- name: SilentJobs :many
 -- plan: failJobsByHeartbeat
+-- rules: integers, microseconds
 SELECT seq FROM liteboss_job
 WHERE state = 2 AND heartbeat_seconds IS NOT NULL AND heartbeat_on + heartbeat_seconds * 1000000 < CAST(@now AS INTEGER)
   AND name IN (SELECT value FROM json_each(CAST(@names AS TEXT)))
@@ -20,6 +23,8 @@ LIMIT CAST(@max_rows AS INTEGER);
 
 -- name: PlanRetries :many
 -- plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
+-- rules: seq, split
+-- differs: id, retry_count [ef938a] The plan reinserts all its rows at once; updates need an order.
 -- Jobs out of retries come first, so that they free their keys for the others.
 -- The 4e12 seconds keep an uncapped backoff within 64 bits.
 SELECT seq, id, name, dead_letter,
@@ -38,6 +43,7 @@ ORDER BY has_retries, seq;
 
 -- name: RetryOrFailJob :execrows
 -- plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
+-- rules: integers, microseconds, seq, own-columns(deferred), in-place, row-by-row, variants, split, in-go(completed_on, keep_until, output, start_after, state)
 -- Changes nothing where the queue's policy has no room for the retry.
 UPDATE OR IGNORE liteboss_job SET
   state = CASE WHEN CAST(@retry AS BOOLEAN) THEN 1 ELSE 5 END,
@@ -52,12 +58,14 @@ WHERE seq = @seq;
 
 -- name: FailJob :exec
 -- plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
+-- rules: integers, seq, in-place, row-by-row, split, in-go(output)
 UPDATE liteboss_job SET
   state = 5, completed_on = CAST(@now AS INTEGER), output = sqlc.narg(output), heartbeat_on = NULL, upsert_by_key = 0
 WHERE seq = @seq;
 
 -- name: InsertDeadLetter :execresult
 -- plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
+-- rules: microseconds, seq, row-by-row, split, in-go(id)
 INSERT INTO liteboss_job (
   id, name, priority, data, retry_limit, retry_backoff, retry_delay, start_after, created_on, keep_until,
   deletion_seconds, expire_seconds, singleton_key, group_id, group_tier, heartbeat_seconds,

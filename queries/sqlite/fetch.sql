@@ -16,6 +16,8 @@ WHERE seq IN (
 
 -- name: NextJobs :many
 -- plan: fetchNextJob
+-- rules: integers, one-writer, seq, own-columns(deferred, payload), distinct-on, variants, in-go(start_after)
+-- differs: group_id [98d552] A count of the group's active jobs replaces both the plan's map of counts and its probe for a limit of one.
 -- A group_limit of 0 means none.
 SELECT sqlc.embed(j), p.data AS payload
 FROM liteboss_job j
@@ -61,6 +63,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 
 -- name: FirstJobOfEachKey :many
 -- plan: fetchNextJob
+-- rules: seq, tie-break, row-by-row
 SELECT ranked.seq FROM (
   SELECT seq, row_number() OVER (PARTITION BY singleton_key ORDER BY priority DESC, created_on, start_after, seq) AS place
   FROM liteboss_job
@@ -70,6 +73,8 @@ WHERE place = 1;
 
 -- name: JobsWithinGroupLimits :many
 -- plan: fetchNextJob
+-- rules: integers, seq, tie-break, row-by-row
+-- differs: group_id [ac68c1] A count of the group's active jobs replaces the plan's map of counts.
 SELECT ranked.seq FROM (
   SELECT seq, name, group_id, group_tier,
     row_number() OVER (PARTITION BY group_id ORDER BY priority DESC, created_on, start_after, seq) AS place
@@ -82,6 +87,7 @@ WHERE ranked.group_id IS NULL OR place + (
 
 -- name: ClaimJob :exec
 -- plan: fetchNextJob
+-- rules: integers, seq
 UPDATE liteboss_job SET
   state = 2,
   started_on = CAST(@now AS INTEGER),
@@ -91,6 +97,7 @@ WHERE seq = @seq;
 
 -- name: ActiveGroupCounts :many
 -- plan: getActiveGroupCounts
+-- rules: integers
 SELECT CAST(group_id AS TEXT) AS group_id, count(*) AS active
 FROM liteboss_job
 WHERE name = CAST(@name AS TEXT) AND state = 2 AND group_id IN (SELECT value FROM json_each(CAST(@group_ids AS TEXT)))
@@ -98,5 +105,6 @@ GROUP BY group_id;
 
 -- name: RestoreJob :execrows
 -- plan: restoreJobs
+-- rules: integers, row-by-row
 UPDATE liteboss_job SET state = 0, started_on = NULL, heartbeat_on = NULL, upsert_by_key = 0
 WHERE name = CAST(@name AS TEXT) AND id = @id;

@@ -1,5 +1,6 @@
 -- name: GetJob :one
 -- plan: getJobById, findJobsAnchor
+-- rules: own-columns(payload)
 SELECT sqlc.embed(j), p.data AS payload
 FROM liteboss_job j
 LEFT JOIN liteboss_payload p ON p.seq = j.seq
@@ -7,6 +8,7 @@ WHERE j.name = CAST(@name AS TEXT) AND j.id = @id;
 
 -- name: FindJobs :many
 -- plan: findJobs
+-- rules: integers, own-columns(payload), variants
 SELECT sqlc.embed(j), p.data AS payload
 FROM liteboss_job j
 LEFT JOIN liteboss_payload p ON p.seq = j.seq
@@ -20,6 +22,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 
 -- name: FindQueuedJobsByKey :many
 -- plan: findJobs
+-- rules: integers, own-columns(payload)
 SELECT sqlc.embed(j), p.data AS payload
 FROM liteboss_job j
 LEFT JOIN liteboss_payload p ON p.seq = j.seq
@@ -33,6 +36,8 @@ LIMIT CAST(@max_rows AS INTEGER);
 
 -- name: FindJobByID :many
 -- plan: findJobs
+-- rules: integers, own-columns(payload), variants, in-go(data)
+-- differs: created_on, id, limit [301cc1] An id gives at most one row, so there is no order, limit or bound for an index.
 SELECT sqlc.embed(j), p.data AS payload
 FROM liteboss_job j
 LEFT JOIN liteboss_payload p ON p.seq = j.seq
@@ -44,6 +49,7 @@ WHERE j.name = CAST(@name AS TEXT)
 
 -- name: GetBlockedKeys :many
 -- plan: getBlockedKeys
+-- rules: integers
 SELECT DISTINCT CAST(singleton_key AS TEXT) AS blocked_key FROM liteboss_job
 WHERE name = CAST(@name AS TEXT) AND policy = 'key_strict_fifo' AND state = 5
   AND singleton_key > CAST(@after AS TEXT)

@@ -22,6 +22,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 
 -- name: CompletedParents :many
 -- plan: resolveFlowJobs
+-- rules: integers, one-writer, in-go(limit)
 SELECT seq FROM liteboss_job
 WHERE blocking = 1 AND state = 3 AND name IN (SELECT value FROM json_each(CAST(@names AS TEXT)))
 ORDER BY name, id
@@ -29,6 +30,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 
 -- name: ChildrenOfParents :many
 -- plan: resolveFlowJobs
+-- rules: seq, row-by-row
 SELECT d.child_name, d.child_id, count(*) AS parents
 FROM liteboss_job p
 JOIN liteboss_job_dependency d ON d.parent_name = p.name AND d.parent_id = p.id
@@ -37,6 +39,7 @@ GROUP BY d.child_name, d.child_id;
 
 -- name: UnblockChild :exec
 -- plan: resolveFlowJobs
+-- rules: integers, one-writer, in-go(blocked, pending_dependencies, start_after)
 UPDATE liteboss_job SET
   pending_dependencies = max(pending_dependencies - CAST(@parents AS INTEGER), 0),
   blocked = max(pending_dependencies - CAST(@parents AS INTEGER), 0) > 0,
@@ -46,6 +49,7 @@ WHERE name = CAST(@name AS TEXT) AND id = @id AND blocked = 1;
 
 -- name: ClearBlocking :exec
 -- plan: resolveFlowJobs
+-- rules: integers, seq, row-by-row
 UPDATE liteboss_job SET blocking = 0 WHERE seq IN (SELECT value FROM json_each(CAST(@seqs AS TEXT)));
 
 -- name: ChildBatchEdge :one
@@ -57,6 +61,8 @@ LIMIT 1 OFFSET CAST(@skipped AS INTEGER);
 
 -- name: DeleteDependenciesOfMissingChildren :exec
 -- plan: cleanupDependencies
+-- rules: in-go(child_id)
+-- differs: id [79f7b3] The job's id equals one that is already in range; the plan repeats the range for Postgres's planner.
 DELETE FROM liteboss_job_dependency
 WHERE child_name = @name AND child_id > CAST(@after AS TEXT) AND child_id <= CAST(@edge AS TEXT)
   AND NOT EXISTS (SELECT 1 FROM liteboss_job j WHERE j.name = child_name AND j.id = child_id);
@@ -70,6 +76,8 @@ LIMIT 1 OFFSET CAST(@skipped AS INTEGER);
 
 -- name: DeleteDependenciesOfMissingParents :exec
 -- plan: cleanupDependencies
+-- rules: in-go(parent_id)
+-- differs: id [79f7b3] The job's id equals one that is already in range; the plan repeats the range for Postgres's planner.
 DELETE FROM liteboss_job_dependency
 WHERE parent_name = @name AND parent_id > CAST(@after AS TEXT) AND parent_id <= CAST(@edge AS TEXT)
   AND NOT EXISTS (SELECT 1 FROM liteboss_job j WHERE j.name = parent_name AND j.id = parent_id);

@@ -1,5 +1,7 @@
 -- name: CreateQueue :exec
 -- plan: createQueue, createQueueFunction
+-- rules: integers, in-go(partition)
+-- differs: created_on [62f90e] The plan returns it only to decide whether to create a partition.
 INSERT INTO liteboss_queue (
   name, policy, retry_limit, retry_delay, retry_backoff, retry_delay_max, expire_seconds, retention_seconds,
   deletion_seconds, warning_queued, dead_letter, partitioned, table_name, heartbeat_seconds, notify, created_on, updated_on
@@ -26,6 +28,7 @@ ON CONFLICT DO NOTHING;
 
 -- name: UpdateQueue :execrows
 -- plan: updateQueue
+-- rules: variants
 UPDATE liteboss_queue SET
   retry_limit = COALESCE(CAST(sqlc.narg(retry_limit) AS INTEGER), retry_limit),
   retry_delay = COALESCE(CAST(sqlc.narg(retry_delay) AS INTEGER), retry_delay),
@@ -46,6 +49,7 @@ WHERE name = @name;
 
 -- name: PauseQueue :execrows
 -- plan: pauseQueue
+-- rules: row-by-row
 UPDATE liteboss_queue SET paused_on = COALESCE(paused_on, CAST(@now AS INTEGER)) WHERE name = @name;
 
 -- name: ResumeQueue :one
@@ -72,6 +76,7 @@ SELECT table_name FROM liteboss_queue WHERE name = @name;
 
 -- name: GetReferringQueue :one
 -- plan: getDeadLetterReferrer
+-- differs: limit [bb0aac] Go asks GetReferringJob only if this finds nothing.
 SELECT name FROM liteboss_queue WHERE dead_letter = CAST(@name AS TEXT) AND name <> @name LIMIT 1;
 
 -- name: GetReferringJob :one

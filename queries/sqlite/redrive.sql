@@ -1,5 +1,8 @@
 -- name: RedriveCandidates :many
 -- plan: redriveJobs, previewRedrive
+-- rules: integers, one-writer, own-columns(payload), tie-break, variants, in-go(data)
+-- differs: created_on, id [2c6b99] Go reads pages in this order, for the preview too, since it filters by data afterwards.
+-- differs: name [15189e] A parameter picks the jobs that have a destination, or those that have none.
 -- The destination is NULL for a job that has nowhere to go.
 SELECT j.seq, j.created_on, q.name AS destination, j.data, p.data AS payload
 FROM liteboss_job j
@@ -23,6 +26,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 
 -- name: InsertRedrivenJob :execresult
 -- plan: redriveJobs
+-- rules: microseconds, seq, in-go(id, name)
 INSERT INTO liteboss_job (
   id, name, data, priority, retry_limit, retry_backoff, retry_delay, retry_delay_max, expire_seconds,
   start_after, created_on, keep_until, deletion_seconds, policy, singleton_key, group_id, group_tier,
@@ -40,10 +44,14 @@ ON CONFLICT DO NOTHING;
 
 -- name: DeleteRedrivenJob :exec
 -- plan: redriveJobs
+-- rules: seq
 DELETE FROM liteboss_job WHERE seq = @seq;
 
 -- name: FailRedriveConflict :exec
 -- plan: redriveJobs
+-- rules: integers, seq, in-go(name)
+-- differs: output [faa801] A queue's policy is never NULL.
+-- differs: conflict, created_on, id, job, limit, name, policy, singleton_key [160c55] Go fails the jobs oldest first, and OR IGNORE skips a key's later ones as the plan's DISTINCT ON does.
 -- A key_strict_fifo queue has room for one failed job a key; the key's other jobs stay as they are.
 UPDATE OR IGNORE liteboss_job SET
   state = 5,

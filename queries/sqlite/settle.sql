@@ -1,11 +1,13 @@
 -- name: CompleteJob :execrows
 -- plan: completeJobs, completeJobsWithOutputs
+-- rules: integers, row-by-row, variants
 UPDATE liteboss_job SET completed_on = CAST(@now AS INTEGER), state = 3, output = sqlc.narg(output)
 WHERE name = CAST(@name AS TEXT) AND id = @id AND state = 2
   AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR retry_count = sqlc.narg(attempt));
 
 -- name: CompleteQueuedJob :execrows
 -- plan: completeJobs
+-- rules: integers, row-by-row, variants
 UPDATE liteboss_job SET
   completed_on = CAST(@now AS INTEGER), state = 3, output = sqlc.narg(output), blocked = 0, pending_dependencies = 0
 WHERE name = CAST(@name AS TEXT) AND id = @id AND state < 3
@@ -13,18 +15,21 @@ WHERE name = CAST(@name AS TEXT) AND id = @id AND state < 3
 
 -- name: CancelJob :execrows
 -- plan: cancelJobs
+-- rules: integers, row-by-row, variants
 UPDATE liteboss_job SET completed_on = CAST(@now AS INTEGER), state = 4
 WHERE name = CAST(@name AS TEXT) AND id = @id AND state < 3
   AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR (state = 2 AND retry_count = sqlc.narg(attempt)));
 
 -- name: TouchJob :execrows
 -- plan: touchJobs
+-- rules: integers, row-by-row, variants
 UPDATE liteboss_job SET heartbeat_on = CAST(@now AS INTEGER)
 WHERE name = CAST(@name AS TEXT) AND id = @id AND state = 2
   AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR retry_count = sqlc.narg(attempt));
 
 -- name: IsRetainedJob :one
 -- plan: resumeJobs, deleteJobsById
+-- rules: row-by-row, split
 -- Whether the queue's retained_count includes the job.
 SELECT CAST(EXISTS (
   SELECT 1 FROM liteboss_job j
@@ -34,6 +39,7 @@ SELECT CAST(EXISTS (
 
 -- name: ResumeJob :execrows
 -- plan: resumeJobs
+-- rules: integers, microseconds, own-columns(deferred), row-by-row
 UPDATE liteboss_job SET
   completed_on = NULL,
   state = 0,
@@ -45,6 +51,7 @@ WHERE name = CAST(@name AS TEXT) AND id = @id AND state = 4;
 
 -- name: RetryJob :execrows
 -- plan: retryJobs
+-- rules: integers, microseconds, own-columns(deferred), row-by-row
 UPDATE liteboss_job SET
   state = 1,
   retry_limit = retry_limit + 1,
@@ -56,6 +63,7 @@ WHERE name = CAST(@name AS TEXT) AND id = @id AND state = 5;
 
 -- name: DeleteJob :execrows
 -- plan: deleteJobsById
+-- rules: integers, row-by-row, variants
 DELETE FROM liteboss_job
 WHERE name = CAST(@name AS TEXT) AND id = @id
   AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR (state = 2 AND retry_count = sqlc.narg(attempt)));

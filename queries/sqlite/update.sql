@@ -1,10 +1,12 @@
 -- name: QueuedJobByID :many
 -- plan: updateJob
+-- rules: integers, variants
 SELECT seq FROM liteboss_job
 WHERE name = CAST(@name AS TEXT) AND state < 2 AND id = @id;
 
 -- name: OldestQueuedJobsByKey :many
 -- plan: updateJob
+-- rules: integers, in-go(limit)
 SELECT seq FROM liteboss_job
 WHERE name = CAST(@name AS TEXT) AND state < 2 AND singleton_key = CAST(@singleton_key AS TEXT)
 ORDER BY created_on
@@ -12,6 +14,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 
 -- name: NewestQueuedJobByKey :many
 -- plan: updateJob
+-- rules: integers
 SELECT seq FROM liteboss_job
 WHERE name = CAST(@name AS TEXT) AND state < 2 AND singleton_key = CAST(@singleton_key AS TEXT)
 ORDER BY created_on DESC
@@ -19,6 +22,8 @@ LIMIT 1;
 
 -- name: UpdateJob :one
 -- plan: updateJob
+-- rules: seq, own-columns(deferred), variants, split, in-go(start_after)
+-- differs: keep_until [863d5d] The plan's three cases are one sum: the start time plus the retention, each new or as it was.
 UPDATE liteboss_job SET
   data = CASE WHEN CAST(@set_data AS BOOLEAN) THEN CAST(sqlc.narg(data) AS TEXT) ELSE data END,
   priority = COALESCE(CAST(sqlc.narg(priority) AS INTEGER), priority),

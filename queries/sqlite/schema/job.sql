@@ -3,6 +3,8 @@
 -- There are no foreign keys, since a borrowed pool may have them off: the queries check instead.
 
 -- plan: createTableJob, createCheckConstraintKeyStrictFifo
+-- rules: integers, own-columns(deferred, seq)
+-- differs: upsert_by_key [434deb] The flag is 0 where pg-boss's is NULL.
 CREATE TABLE liteboss_job (
   seq INTEGER PRIMARY KEY,
   id TEXT NOT NULL,
@@ -67,36 +69,44 @@ CREATE UNIQUE INDEX liteboss_job_id ON liteboss_job (name, id);
 -- The unique indexes enforce the policies. They keep pg-boss's numbers, which its errors name.
 
 -- plan: createIndexJobPolicyShort
+-- rules: integers
 CREATE UNIQUE INDEX liteboss_job_i1 ON liteboss_job (name, COALESCE(singleton_key, ''))
   WHERE policy = 'short' AND state = 0;
 
 -- plan: createIndexJobPolicySingleton
+-- rules: integers
 CREATE UNIQUE INDEX liteboss_job_i2 ON liteboss_job (name, COALESCE(singleton_key, ''))
   WHERE policy = 'singleton' AND state = 2;
 
 -- plan: createIndexJobPolicyStately
+-- rules: integers
 CREATE UNIQUE INDEX liteboss_job_i3 ON liteboss_job (name, state, COALESCE(singleton_key, ''))
   WHERE policy = 'stately' AND state <= 2;
 
 -- plan: createIndexJobThrottle
+-- rules: integers
 CREATE UNIQUE INDEX liteboss_job_i4 ON liteboss_job (name, singleton_on, COALESCE(singleton_key, ''))
   WHERE singleton_on IS NOT NULL AND state <> 4;
 
 -- plan: createIndexJobPolicyExclusive
+-- rules: integers
 CREATE UNIQUE INDEX liteboss_job_i6 ON liteboss_job (name, COALESCE(singleton_key, ''))
   WHERE policy = 'exclusive' AND state <= 2;
 
 -- plan: createIndexJobPolicyKeyStrictFifo
+-- rules: integers
 CREATE UNIQUE INDEX liteboss_job_i8 ON liteboss_job (name, singleton_key)
   WHERE policy = 'key_strict_fifo' AND (state = 2 OR state = 1 OR state = 5);
 
 -- plan: createIndexJobUpsert
+-- rules: integers
 CREATE UNIQUE INDEX liteboss_job_i13 ON liteboss_job (name, singleton_key)
   WHERE upsert_by_key = 1 AND state = 0;
 
 -- The other indexes serve our queries, which must repeat an index's predicate word for word.
 
 -- plan: createIndexJobFetch, createIndexJobLive
+-- rules: integers, own-columns(deferred), own-indexes
 CREATE INDEX liteboss_job_queued ON liteboss_job (name, blocked, deferred, priority DESC, created_on, start_after)
   WHERE state < 2;
 
@@ -105,10 +115,12 @@ CREATE INDEX liteboss_job_deferred ON liteboss_job (name, start_after)
   WHERE deferred = 1 AND state < 2;
 
 -- plan: createIndexJobGroupConcurrency, createIndexJobLive
+-- rules: integers, own-indexes
 CREATE INDEX liteboss_job_active ON liteboss_job (name, group_id)
   WHERE state = 2;
 
 -- plan: createIndexJobCompleted, createIndexJobLive
+-- rules: own-indexes
 CREATE INDEX liteboss_job_finished ON liteboss_job (name, state, completed_on)
   WHERE completed_on IS NOT NULL;
 
@@ -116,14 +128,17 @@ CREATE INDEX liteboss_job_finished ON liteboss_job (name, state, completed_on)
 CREATE INDEX liteboss_job_created ON liteboss_job (name, created_on);
 
 -- plan: createIndexJobQueuedKey
+-- rules: integers
 CREATE INDEX liteboss_job_queued_key ON liteboss_job (name, singleton_key, created_on)
   WHERE singleton_key IS NOT NULL AND state < 2;
 
 -- plan: createIndexJobPolicyKeyStrictFifoHeads
+-- rules: integers, own-indexes
 CREATE INDEX liteboss_job_fifo_heads ON liteboss_job (name, singleton_key, state DESC, created_on, id, start_after)
   WHERE policy = 'key_strict_fifo' AND state < 2 AND blocked = 0;
 
 -- plan: createIndexJobBlocking
+-- rules: integers
 CREATE INDEX liteboss_job_blocking ON liteboss_job (name, id)
   WHERE blocking = 1 AND state = 3;
 

@@ -1,4 +1,6 @@
 -- plan: createTableQueue
+-- rules: integers, own-columns(notify_count), no-foreign-keys
+-- differs: ready_history [8a3b96] The history is a JSON array.
 CREATE TABLE liteboss_queue (
   name TEXT NOT NULL PRIMARY KEY,
   policy TEXT NOT NULL,
@@ -47,6 +49,7 @@ CREATE TABLE liteboss_queue (
 ) STRICT;
 
 -- plan: createTableSubscription
+-- rules: no-foreign-keys
 CREATE TABLE liteboss_subscription (
   event TEXT NOT NULL,
   name TEXT NOT NULL,

@@ -1,4 +1,6 @@
 -- plan: createTableVersion
+-- rules: own-columns(id)
+-- differs: bam_on, monitor_backoff_on, reindex_on, version [a76d23] SQLite has no versioned migrations, index builds or autovacuum to coordinate.
 -- One row, on which processes claim the passes that only one of them should run.
 CREATE TABLE liteboss_upkeep (
   id INTEGER PRIMARY KEY CHECK (id = 1),
@@ -16,4 +18,5 @@ CREATE TABLE liteboss_warning (
 ) STRICT;
 
 -- plan: createIndexWarning
+-- rules: own-indexes
 CREATE INDEX liteboss_warning_created ON liteboss_warning (created_on);

@@ -1,0 +1,87 @@
+- function: countCrashRestarts
+  file: plans.js
+  lines: 573-601
+  hash: 62bc15279aa3
+  toPort: the instance registry
+  variants:
+    - {sql: 1012b3cc8234}
+
+- function: crashRecountAt
+  file: plans.js
+  lines: 604-611
+  hash: c62ebd0e232d
+  toPort: the instance registry
+  variants:
+    - {sql: f01c117d0a26}
+
+- function: createTableInstance
+  file: plans.js
+  lines: 727-757
+  hash: 934feb410d19
+  toPort: the instance registry
+  variants:
+    - {sql: e75307996214}
+
+- function: deleteOldInstances
+  file: plans.js
+  lines: 667-672
+  hash: ac6ab547ea47
+  toPort: the instance registry
+  variants:
+    - {sql: 187c81732bb7}
+
+- function: getInstances
+  file: plans.js
+  lines: 675-709
+  hash: cbb91c83b0cb
+  toPort: the instance registry
+  variants:
+    - {args: {after: true}, sql: 1135405af1f7}
+
+- function: heartbeatInstance
+  file: plans.js
+  lines: 654-661
+  hash: 690a5a1edd3e
+  toPort: the instance registry
+  variants:
+    - {sql: 8c8ea36e0ea1}
+
+- function: instanceExists
+  file: plans.js
+  lines: 710-712
+  hash: bf05c9c17413
+  toPort: the instance registry
+  variants:
+    - {sql: eb175a8e1428}
+
+- function: pruneInstanceLives
+  file: plans.js
+  lines: 527-529
+  hash: d5d847259221
+  toPort: the instance registry
+  variants:
+    - {sql: 1008c462421e}
+
+- function: registerInstance
+  file: plans.js
+  lines: 628-653
+  hash: 5b6ed8c77733
+  toPort: the instance registry
+  variants:
+    - {sql: 1d90bff9af0f}
+
+- function: stopInstance
+  file: plans.js
+  lines: 662-664
+  hash: d9d4aa922ed7
+  toPort: the instance registry
+  variants:
+    - {sql: 68653b941652}
+
+- function: trimDeadInstances
+  file: plans.js
+  lines: 530-532
+  hash: 5f0933646a99
+  toPort: the instance registry
+  variants:
+    - {sql: a5ad6d119917}

@@ -1,0 +1,150 @@
+// Command translator checks the chain from pg-boss to liteboss's queries. docs/auditing.md describes its commands,
+// which the Makefile runs from this folder.
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/liteboss/liteboss/translator/audit"
+	"github.com/liteboss/liteboss/translator/mutate"
+	"github.com/liteboss/liteboss/translator/pgboss"
+	"github.com/liteboss/liteboss/translator/report"
+	"github.com/liteboss/liteboss/translator/upgrade"
+)
+
+const usage = "usage: translator audit | cite | accept FILE:FUNCTION | plans | mutants | report | upgrade-diff VERSION"
+
+type command struct {
+	arguments int
+	// traced commands need to know which Go calls each query.
+	traced bool
+	run    func(out io.Writer, chain *audit.Chain, arguments []string) error
+}
+
+var commands = map[string]command{
+	"audit":        {traced: true, run: runAudit},
+	"cite":         {run: runCite},
+	"accept":       {arguments: 1, run: runAccept},
+	"plans":        {run: runPlans},
+	"mutants":      {run: runMutants},
+	"report":       {traced: true, run: runReport},
+	"upgrade-diff": {arguments: 1, traced: true, run: runUpgradeDiff},
+}
+
+func main() {
+	if err := run(os.Stdout, "..", os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func run(out io.Writer, root string, arguments []string) error {
+	if len(arguments) == 0 {
+		return errors.New(usage)
+	}
+	c, known := commands[arguments[0]]
+	if !known || len(arguments) != 1+c.arguments {
+		return errors.New(usage)
+	}
+	root, err := filepath.Abs(root)
+	if err != nil {
+		return err
+	}
+	chain, err := audit.Load(root)
+	if err != nil {
+		return err
+	}
+	if c.traced {
+		if err := chain.TraceCalls(); err != nil {
+			return err
+		}
+	}
+	return c.run(out, chain, arguments[1:])
+}
+
+func runAudit(out io.Writer, chain *audit.Chain, _ []string) error {
+	findings := chain.Findings()
+	for _, f := range findings {
+		fmt.Fprintln(out, f)
+	}
+	fmt.Fprint(out, chain.Summary())
+	if len(findings) > 0 {
+		return fmt.Errorf("the audit failed with %d findings", len(findings))
+	}
+	return nil
+}
+
+func runCite(out io.Writer, chain *audit.Chain, _ []string) error {
+	changed, err := chain.Cite()
+	for _, citation := range changed {
+		fmt.Fprintf(out, "%s: %s has changed or gone, and waits for a review\n", citation.Place.File, citation.Function)
+	}
+	return err
+}
+
+func runAccept(_ io.Writer, chain *audit.Chain, arguments []string) error {
+	return chain.Accept(arguments[0])
+}
+
+func runPlans(out io.Writer, chain *audit.Chain, _ []string) error {
+	count, err := chain.CopyPlans()
+	if err == nil {
+		fmt.Fprintf(out, "Copied %d statements of pg-boss %s into plans/sql/.\n", count, chain.Package.Version)
+	}
+	return err
+}
+
+func runMutants(out io.Writer, chain *audit.Chain, _ []string) error {
+	results, err := mutate.Run(chain)
+	if err != nil {
+		return err
+	}
+	results.Write(out)
+	return results.Err()
+}
+
+func runReport(out io.Writer, chain *audit.Chain, _ []string) error {
+	var page bytes.Buffer
+	if err := report.Write(&page, chain); err != nil {
+		return err
+	}
+	file := filepath.Join(chain.Root, "plans", "report.html")
+	if err := os.WriteFile(file, page.Bytes(), 0o644); err != nil {
+		return err
+	}
+	fmt.Fprintln(out, "Wrote", file)
+	return nil
+}
+
+func runUpgradeDiff(out io.Writer, chain *audit.Chain, arguments []string) error {
+	scratch, err := os.MkdirTemp("", "pg-boss-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	load := func(version string) (*pgboss.Package, error) {
+		if version == chain.Package.Version {
+			return chain.Package, nil
+		}
+		dir, err := pgboss.Fetch(scratch, version)
+		if err != nil {
+			return nil, err
+		}
+		return chain.LoadPackage(dir)
+	}
+	from, err := load(chain.Citations.Pin.Version)
+	if err != nil {
+		return err
+	}
+	to, err := load(arguments[0])
+	if err != nil {
+		return err
+	}
+	upgrade.Compare(chain, from, to).Write(out)
+	return nil
+}

@@ -1,0 +1,90 @@
+package query
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/liteboss/liteboss/translator/compare"
+	"github.com/liteboss/liteboss/translator/finding"
+)
+
+// Header is the comment above a statement.
+type Header struct {
+	// Plans names the functions of plans.js that the statement ports.
+	Plans []string
+	// Reason is the "engine:" or "addition:" line of a statement that ports nothing.
+	Reason  string
+	Rules   []compare.Use
+	Differs []Differs
+}
+
+// Differs accepts the departures on some subjects, exactly as they were when its hash was taken.
+type Differs struct {
+	Subjects     []string
+	Hash, Reason string
+}
+
+var (
+	rulePattern    = regexp.MustCompile(`([^\s,()]+)(?:\(([^)]*)\))?`)
+	differsPattern = regexp.MustCompile(`^([\w, ]+) \[(\w*)\] (\S.*)$`)
+)
+
+func parseHeader(lines []string, s *Statement, findings *finding.List) Header {
+	var h Header
+	for _, line := range lines {
+		key, value, _ := strings.Cut(strings.TrimPrefix(line, "-- "), ":")
+		value = strings.TrimSpace(value)
+		switch key {
+		case "plan":
+			h.Plans = append(h.Plans, list(value)...)
+		case "engine", "addition":
+			if value != "" {
+				h.Reason = key + ": " + value
+			}
+		case "rules":
+			h.Rules = append(h.Rules, parseRules(value, s, findings)...)
+		case "differs":
+			if match := differsPattern.FindStringSubmatch(value); match != nil && !strings.HasPrefix(match[3], "<") {
+				h.Differs = append(h.Differs, Differs{list(match[1]), match[2], match[3]})
+			} else {
+				findings.Addf(s.Place, "%s: a differs line needs subjects, a [hash] and a reason: %s", s.Name, line)
+			}
+		}
+	}
+	if len(h.Plans) == 0 && h.Reason == "" {
+		findings.Addf(s.Place, "%s names no plan and no reason: add `-- plan: <function>`, `-- engine: <reason>` or `-- addition: <reason>`", s.Name)
+	}
+	return h
+}
+
+func parseRules(text string, s *Statement, findings *finding.List) []compare.Use {
+	var uses []compare.Use
+	for _, match := range rulePattern.FindAllStringSubmatch(text, -1) {
+		if _, known := compare.Find(match[1]); !known {
+			findings.Addf(s.Place, "%s names the rule %q, which is not in docs/auditing.md", s.Name, match[1])
+			continue
+		}
+		for subject := range strings.SplitSeq(match[2], ",") {
+			uses = append(uses, compare.Use{Rule: match[1], Subject: strings.TrimSpace(subject)})
+		}
+	}
+	return uses
+}
+
+// FormatRules spells uses as a rules line does. Those of one rule must be adjacent.
+func FormatRules(uses []compare.Use) string {
+	var rules []string
+	for i, use := range uses {
+		switch {
+		case use.Subject == "":
+			rules = append(rules, use.Rule)
+		case i > 0 && uses[i-1].Rule == use.Rule:
+			rules[len(rules)-1] = strings.TrimSuffix(rules[len(rules)-1], ")") + ", " + use.Subject + ")"
+		default:
+			rules = append(rules, use.Rule+"("+use.Subject+")")
+		}
+	}
+	return strings.Join(rules, ", ")
+}
+
+func list(text string) []string { return strings.Fields(strings.ReplaceAll(text, ",", " ")) }
