@@ -23,6 +23,19 @@ type Settings struct {
 	ClearDeadLetter bool `json:"-"`
 }
 
+// Clear sets to null each option whose flag is set.
+func (s *Settings) Clear(retryDelayMax, heartbeat, deadLetter bool) {
+	if retryDelayMax {
+		s.RetryDelayMax = Null
+	}
+	if heartbeat {
+		s.Heartbeat = Null
+	}
+	if deadLetter {
+		s.DeadLetter, s.ClearDeadLetter = "", true
+	}
+}
+
 // pg-boss: attorney.js validateRetryConfig, validateExpirationConfig, validateRetentionConfig, validateDeletionConfig
 func (s *Settings) checkTimes() error {
 	return assertAll(

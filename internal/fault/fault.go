@@ -33,6 +33,13 @@ const (
 	CodeCheck            = "23514"
 	CodeLimitExceeded    = "54000"
 	CodeLockNotAvailable = "55P03"
+
+	CodeTimeOutOfRange     = "22008"
+	CodeReadOnly           = "25006"
+	CodeTransactionAborted = "25P02"
+	CodeDiskFull           = "53100"
+	CodeIO                 = "58030"
+	CodeCorrupt            = "XX001"
 )
 
 // Error is a refusal or failure in pg-boss's words.
@@ -94,6 +101,14 @@ func Code(err error) string {
 		return found.Code
 	}
 	return ""
+}
+
+// Transient reports whether a call that failed with err may work later with no change to it: the lock, the disk
+// or the connection was at fault.
+func Transient(err error) bool {
+	code := Code(err)
+	return errors.Is(err, ErrBusy) || code == CodeDiskFull || code == CodeIO || code == CodeReadOnly ||
+		strings.HasPrefix(code, "08") || strings.HasPrefix(code, "57P0")
 }
 
 func (e *Error) Error() string { return e.Message }

@@ -51,6 +51,9 @@ type Fetching interface {
 	RestoreJobs(ctx context.Context, name string, ids []string) error
 }
 
+// FetchAttempts is how often a fetch outside a caller's transaction may claim.
+const FetchAttempts = 3
+
 // Fetch claims jobs, then gives back those that took a group over its limit: claims can race, and one batch can mix
 // a group's tiers. If that leaves none it claims again, up to attempts times in all.
 //

@@ -1,0 +1,68 @@
+package litedb
+
+import (
+	"errors"
+
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/liteboss/liteboss/internal/fault"
+)
+
+type codedError interface {
+	error
+	Code() int
+}
+
+// Code returns the extended result code of the driver's error in err, or 0.
+func Code(err error) int {
+	if coded, ok := errors.AsType[codedError](err); ok {
+		return coded.Code()
+	}
+	return 0
+}
+
+// isBusy reports whether trying again may get the lock.
+func isBusy(err error) bool {
+	if err == nil {
+		return false
+	}
+	code := Code(err)
+	return code&0xff == sqlite3.SQLITE_BUSY && code != sqlite3.SQLITE_BUSY_SNAPSHOT ||
+		code&0xff == sqlite3.SQLITE_LOCKED || errors.Is(err, errPoolBusy)
+}
+
+func (db *DB) timedOut(cause error) error {
+	return fault.Wrap(cause, fault.ErrBusy, fault.CodeLockNotAvailable,
+		"%s stayed locked for %v: another transaction is open, in this process or another. "+
+			"Calls made inside a transaction must go through WithTx", db.source.Label, db.source.BusyTimeout)
+}
+
+// failures are the ways in which a file can fail, with the SQLSTATE that Postgres gives the like.
+var failures = map[int]struct{ code, text string }{
+	sqlite3.SQLITE_FULL:     {fault.CodeDiskFull, "cannot grow: the disk is full"},
+	sqlite3.SQLITE_READONLY: {fault.CodeReadOnly, "is read-only"},
+	sqlite3.SQLITE_IOERR:    {fault.CodeIO, "could not be read or written"},
+	sqlite3.SQLITE_CANTOPEN: {fault.CodeIO, "cannot be opened: check that its folder exists and is writable"},
+	sqlite3.SQLITE_CORRUPT:  {fault.CodeCorrupt, "is damaged: restore a backup"},
+	sqlite3.SQLITE_NOTADB:   {fault.CodeCorrupt, "is not a SQLite database"},
+	sqlite3.SQLITE_TOOBIG:   {fault.CodeLimitExceeded, "cannot hold a value this large"},
+}
+
+// explain gives a driver's error a message that names the database and the cause.
+func (db *DB) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	if _, explained := errors.AsType[*fault.Error](err); explained {
+		return err
+	}
+	if Code(err) == sqlite3.SQLITE_BUSY_SNAPSHOT {
+		return fault.Wrap(err, fault.ErrBusy, fault.CodeLockNotAvailable,
+			"this transaction read from %s before another one wrote, so it can no longer write: "+
+				"start it with Boss.BeginTx, which takes the write lock first", db.source.Label)
+	}
+	if failure, ok := failures[Code(err)&0xff]; ok {
+		return fault.Wrap(err, fault.KindOf(failure.code), failure.code, "%s %s (%v)", db.source.Label, failure.text, err)
+	}
+	return err
+}

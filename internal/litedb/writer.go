@@ -1,0 +1,306 @@
+package litedb
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+const (
+	// batchTime is when a batch takes no more calls, so that its first caller and other processes wait little.
+	batchTime = 20 * time.Millisecond
+	// linger is how long the writer keeps a borrowed connection, and so its statements, with nothing to do.
+	linger = 2 * time.Millisecond
+)
+
+// call is a write waiting for its commit.
+type call struct {
+	op     Op
+	answer chan error
+
+	// The writer's mutex guards the rest.
+	taken bool  // in the open transaction, so its caller must wait for the outcome
+	quit  error // why its caller stopped waiting
+	alone bool  // it may have broken a batch, so it gets a transaction to itself
+}
+
+// writer runs all of a process's writes on one connection. Calls that arrive together share a transaction, and so one
+// sync. They get no savepoints: when one fails, the batch is rolled back and run again without it.
+type writer struct {
+	*open
+	arrived chan struct{}
+	nudged  chan struct{}
+
+	mu      sync.Mutex
+	waiting []*call
+	stopped bool
+
+	// Only the writer's goroutine touches the rest.
+	conn      *conn
+	poolWaits int64
+	poller    poller
+}
+
+func newWriter(o *open) *writer {
+	return &writer{open: o, arrived: make(chan struct{}, 1), nudged: make(chan struct{}, 1)}
+}
+
+func signal(c chan struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}
+
+func (o *open) Write(ctx context.Context, op Op) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if o.heldBy(ctx) != nil {
+		return errOutsideHeldTx
+	}
+	c := &call{op: op, answer: make(chan error, 1)}
+	if !o.writer.submit(c) {
+		return store.NotOpen()
+	}
+	timeout := time.NewTimer(o.source.BusyTimeout)
+	defer timeout.Stop()
+	select {
+	case err := <-c.answer:
+		return o.explain(err)
+	case <-ctx.Done():
+		return o.explain(o.writer.withdraw(c, ctx.Err()))
+	case <-timeout.C:
+		return o.explain(o.writer.withdraw(c, o.timedOut(nil)))
+	}
+}
+
+func (w *writer) submit(c *call) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if !w.stopped {
+		w.waiting = append(w.waiting, c)
+		signal(w.arrived)
+	}
+	return !w.stopped
+}
+
+// withdraw returns reason for a call that has not run, and otherwise its outcome.
+func (w *writer) withdraw(c *call, reason error) error {
+	w.mu.Lock()
+	c.quit = reason
+	taken := c.taken
+	w.mu.Unlock()
+	if taken {
+		return <-c.answer
+	}
+	return reason
+}
+
+// pending drops withdrawn calls from the front of the queue, and reports whether any call is left.
+func (w *writer) pending() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.dropWithdrawn()
+}
+
+func (w *writer) dropWithdrawn() bool {
+	for len(w.waiting) > 0 && w.waiting[0].quit != nil {
+		w.waiting[0], w.waiting = nil, w.waiting[1:]
+	}
+	return len(w.waiting) > 0
+}
+
+// take returns the next call that may join batch, or nil.
+func (w *writer) take(batch []*call) *call {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if !w.dropWithdrawn() || len(batch) > 0 && (batch[0].alone || w.waiting[0].alone) {
+		return nil
+	}
+	c := w.waiting[0]
+	w.waiting[0], w.waiting = nil, w.waiting[1:]
+	c.taken = true
+	return c
+}
+
+// putBack returns a rolled back batch to the front of the queue, with the suspects set to run alone.
+func (w *writer) putBack(batch, suspects []*call) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, c := range suspects {
+		c.alone = true
+	}
+	for _, c := range batch {
+		if c.taken = false; c.quit != nil {
+			c.answer <- c.quit
+		}
+	}
+	w.waiting = slices.Concat(batch, w.waiting)
+}
+
+// refuseWaiting answers every waiting call with err.
+func (w *writer) refuseWaiting(err error) {
+	for c := w.take(nil); c != nil; c = w.take(nil) {
+		c.answer <- err
+	}
+}
+
+func (w *writer) run() {
+	w.poller.start()
+	defer w.poller.timer.Stop()
+	for {
+		var lingered <-chan time.Time
+		if w.pending() {
+			signal(w.arrived)
+		} else if w.source.Borrowed && w.conn != nil {
+			lingered = time.After(linger)
+		}
+		select {
+		case <-w.arrived:
+			w.runBatch()
+		case <-w.poller.timer.C:
+			w.poll()
+		case <-w.nudged:
+			w.poller.hurry()
+		case <-lingered:
+			w.yieldConn()
+		case <-w.closing:
+			w.stop()
+			return
+		}
+	}
+}
+
+func (w *writer) stop() {
+	w.mu.Lock()
+	w.stopped = true
+	w.mu.Unlock()
+	w.refuseWaiting(store.NotOpen())
+	w.conn.close()
+}
+
+func (w *writer) connected() (err error) {
+	if w.conn == nil {
+		w.conn, err = w.connect()
+		w.poolWaits = w.pool.Stats().WaitCount
+	}
+	return err
+}
+
+// yieldConn gives a borrowed connection back to the pool.
+func (w *writer) yieldConn() {
+	if w.source.Borrowed {
+		w.conn.close()
+		w.conn = nil
+	}
+}
+
+func (w *writer) runBatch() {
+	wait := w.newWait(context.Background())
+	defer wait.end()
+	for w.pending() {
+		err := w.queueForTurn(wait)
+		if err == nil {
+			err = w.lockAndCommit(wait)
+		}
+		if isBusy(err) {
+			w.yieldConn()
+			if err = wait.pause(); err == nil {
+				continue
+			}
+		}
+		if err != nil {
+			w.refuseWaiting(err)
+		}
+		break
+	}
+	if w.source.Borrowed && w.pool.Stats().WaitCount != w.poolWaits {
+		w.yieldConn()
+	}
+}
+
+// queueForTurn waits with no timeout, since each call has its own.
+func (w *writer) queueForTurn(wait *wait) error {
+	if wait.hasTurn {
+		return nil
+	}
+	select {
+	case w.turn <- struct{}{}:
+	default:
+		// Whoever has the turn may need our connection.
+		w.yieldConn()
+		select {
+		case w.turn <- struct{}{}:
+		case <-w.closing:
+			return store.NotOpen()
+		}
+	}
+	wait.hasTurn = true
+	return nil
+}
+
+// lockAndCommit returns an error only if it could not get the lock; a call's error goes to that call.
+func (w *writer) lockAndCommit(wait *wait) error {
+	if !w.wal {
+		// Readers first, and then the connection, in the order that they take them.
+		select {
+		case reader := <-w.readers:
+			defer func() { w.readers <- reader }()
+		default:
+			w.yieldConn()
+			reader := <-w.readers
+			defer func() { w.readers <- reader }()
+		}
+	}
+	if err := w.connected(); err != nil {
+		return err
+	}
+	// EXCLUSIVE is IMMEDIATE under WAL. Without WAL it keeps a reader from refusing the commit.
+	if err := w.conn.exec("BEGIN EXCLUSIVE"); err != nil {
+		return err
+	}
+	wait.acquired()
+	w.commitBatch()
+	return nil
+}
+
+func (w *writer) commitBatch() {
+	var batch []*call
+	tx := w.conn.begin(0)
+	for began := time.Now(); len(batch) == 0 || time.Since(began) < batchTime; {
+		c := w.take(batch)
+		if c == nil {
+			break
+		}
+		batch = append(batch, c)
+		tx.Now = w.now()
+		if err := c.op(context.Background(), tx); err != nil {
+			w.abandon(batch, batch[len(batch)-1:], err)
+			return
+		}
+	}
+	if err := w.conn.exec("COMMIT"); err != nil {
+		w.abandon(batch, batch, err)
+		return
+	}
+	w.watches.announce(w.env, tx.changes)
+	for _, c := range batch {
+		c.answer <- nil
+	}
+}
+
+// abandon rolls a batch back. Only a call that was alone in it is known to be the cause of err.
+func (w *writer) abandon(batch, suspects []*call, err error) {
+	if !w.conn.rollback() {
+		w.conn = nil
+	}
+	if len(batch) == 1 {
+		batch[0].answer <- err
+		return
+	}
+	w.putBack(batch, suspects)
+}

@@ -1,0 +1,72 @@
+package supervisor
+
+import (
+	"context"
+	"time"
+
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+// maintain applies retention to the queues that are due for it. It hands back the claims that it cannot finish.
+//
+// pg-boss: boss.js #maintain
+func (s *Supervisor) maintain(ctx context.Context, names []string) error {
+	db := s.core.DB
+	claimed, claimedOn, err := db.ClaimMaintenance(ctx, names, s.core.Config.MaintenanceInterval.Duration())
+	for i, name := range claimed {
+		if err = s.maintainQueue(ctx, name); err != nil {
+			regardless := context.WithoutCancel(ctx)
+			s.core.Report(regardless, db.ReleaseMaintenance(regardless, claimed[i:], claimedOn))
+			break
+		}
+	}
+	return err
+}
+
+// pg-boss: boss.js #maintainQueue
+func (s *Supervisor) maintainQueue(ctx context.Context, name string) error {
+	db := s.core.DB
+	now, err := db.Now(ctx)
+	if err != nil {
+		return err
+	}
+	retainedBefore := now.Round(time.Millisecond).Add(-store.CountLag)
+	total, err := Sweep(func(after string) (store.Swept, error) {
+		defer s.timed(ctx, "deletion")()
+		return db.SweepJobs(ctx, name, store.SweepLapsed, after, retainedBefore)
+	})
+	if err != nil {
+		if regardless := context.WithoutCancel(ctx); total.Deleted > 0 {
+			s.core.Report(regardless, db.ReduceRetainedCount(regardless, name, total.DeletedRetained, total.Deleted))
+		}
+		return err
+	}
+	if err := db.SetRetainedCount(ctx, name, total.Retained, retainedBefore); err != nil {
+		return err
+	}
+	for _, side := range []store.Side{store.ChildSide, store.ParentSide} {
+		if _, err := Sweep(func(after string) (swept store.Swept, err error) {
+			defer s.timed(ctx, "cleanupDependencies")()
+			swept.Cursor, err = db.SweepDependencies(ctx, name, side, after)
+			return swept, err
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Sweep runs a bulk delete batch by batch. It returns the totals, also of one that an error cut short.
+//
+// pg-boss: boss.js #walk
+func Sweep(batch func(after string) (store.Swept, error)) (total store.Swept, err error) {
+	for {
+		swept, err := batch(total.Cursor)
+		total.Deleted += swept.Deleted
+		total.DeletedRetained += swept.DeletedRetained
+		total.Retained += swept.Retained
+		if total.Cursor = swept.Cursor; err != nil || total.Cursor == "" {
+			return total, err
+		}
+	}
+}

@@ -1,0 +1,138 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"sync/atomic"
+	"time"
+
+	"github.com/liteboss/liteboss/internal/clock"
+	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+var (
+	errShutDownEarly = errors.New("pg-boss shut down before the handler started")
+	errShutDown      = errors.New("pg-boss shut down while active")
+	errExited        = errors.New("the handler ended its goroutine without returning")
+)
+
+// batch is the life of the jobs of one fetch, from the handler's start until they are settled.
+type batch struct {
+	*worker
+	jobs     []*store.Job
+	expireIn time.Duration
+
+	ctx    context.Context
+	cancel context.CancelCauseFunc
+	loan   *clock.Loan
+	call   Call
+
+	// returned is closed when the handler has returned handlerErr. It is nil until the handler starts.
+	returned   chan struct{}
+	handlerErr error
+	// users counts the worker and the handler. The last one out frees the jobs' places in their local groups.
+	users       atomic.Int32
+	leaveGroups func()
+}
+
+func newBatch(w *worker, jobs []*store.Job, leaveGroups func()) *batch {
+	b := &batch{worker: w, jobs: jobs, leaveGroups: leaveGroups, expireIn: time.Second}
+	for _, job := range jobs {
+		b.expireIn = max(b.expireIn, job.ExpireIn)
+	}
+	b.call = Call{Jobs: jobs, Contexts: make([]context.Context, len(jobs)), Results: make([]Result, len(jobs))}
+	b.users.Store(1)
+	return b
+}
+
+// pg-boss: manager.js #processJobs
+func (b *batch) run() error {
+	defer b.leave()
+	b.loan = b.core.Clock.Lend()
+	b.loan.Yield()
+	b.ctx, b.cancel = context.WithCancelCause(clock.WithLoan(b.values, b.loan))
+	defer b.cancel(nil)
+
+	beat := b.startHeartbeat()
+	var failed int
+	var err error
+	if b.pool.Options.Transactional.Value {
+		failed, err = b.runInTx(beat)
+	} else {
+		failed, err = b.settle(b.runHandler(b.ctx, beat))
+	}
+	beat.stop()
+
+	b.pool.manager.countDrained(b.pool.Name, len(b.jobs), failed)
+	b.awaitOverrun()
+	return err
+}
+
+func (b *batch) leave() {
+	if b.users.Add(-1) == 0 {
+		b.leaveGroups()
+	}
+}
+
+// runHandler returns the handler's results, or none if it has to be abandoned, and the error that fails the other jobs.
+func (b *batch) runHandler(ctx context.Context, beat *heartbeat) ([]Result, error) {
+	if b.aborting.Err() != nil {
+		return nil, errShutDownEarly
+	}
+	beat.bind(ctx, b.call.Contexts)
+	b.returned = make(chan struct{})
+	b.users.Add(1)
+	b.loan.Renew()
+	go b.callHandler(ctx)
+
+	var expired atomic.Bool
+	timer := b.core.Clock.AfterFunc(b.expireIn, func() {
+		expired.Store(true)
+		b.bell.Ring()
+	})
+	defer timer.Stop()
+	b.bell.Until(func() bool { return b.hasReturned() || expired.Load() || b.aborting.Err() != nil })
+
+	switch {
+	case b.hasReturned():
+		return b.call.Results, b.handlerErr
+	case expired.Load():
+		b.interrupt(b.cancel, ErrExpired)
+		return nil, fmt.Errorf("handler execution exceeded %.0fs", b.expireIn.Seconds())
+	}
+	b.interrupt(b.cancel, fault.ErrStopped)
+	return nil, errShutDown
+}
+
+// interrupt ends a context of the handler's, which then has something to do.
+func (b *batch) interrupt(cancel context.CancelCauseFunc, cause error) {
+	b.loan.Renew()
+	cancel(cause)
+}
+
+func (b *batch) callHandler(ctx context.Context) {
+	defer func() {
+		if value := recover(); value != nil {
+			b.handlerErr = &core.Panic{Value: value, Stack: string(debug.Stack())}
+		}
+		b.leave()
+		close(b.returned)
+		b.bell.Ring()
+		b.loan.End()
+	}()
+	b.handlerErr = errExited
+	b.handlerErr = b.pool.Handler(ctx, &b.call)
+}
+
+func (b *batch) hasReturned() bool {
+	select {
+	case <-b.returned:
+		return true
+	default:
+		return false
+	}
+}

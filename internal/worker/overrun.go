@@ -1,0 +1,150 @@
+package worker
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/clock"
+	"github.com/liteboss/liteboss/internal/core"
+)
+
+const (
+	overrunWarning = "handler_overrun"
+	// overrunGrace is the real time that a handler gets to notice that its context has ended.
+	overrunGrace = 100 * time.Millisecond
+	// overrunWindow is the time over which a queue's overruns are stored as one warning.
+	overrunWindow = time.Hour
+	overrunSample = 10
+)
+
+func overrunMessage(name string, expireIn time.Duration) string {
+	return fmt.Sprintf("a handler on queue %s is still running after exceeding %.0fs. Its jobs were failed and their "+
+		"signals aborted, and this worker fetches nothing until it returns. Stop the handler on job.signal.", name, expireIn.Seconds())
+}
+
+// awaitOverrun keeps the worker from fetching while a handler whose jobs have been failed runs on.
+//
+// pg-boss: manager.js #awaitHandlerOverrun
+func (b *batch) awaitOverrun() {
+	if b.returned == nil || b.hasReturned() {
+		return
+	}
+	select {
+	case <-b.returned:
+		return
+	case <-time.After(overrunGrace):
+	}
+	if b.stopping.Err() != nil {
+		return
+	}
+	b.update(func(s *Status) { s.Count = 0 })
+	ids := make([]string, len(b.jobs))
+	for i, job := range b.jobs {
+		ids[i] = job.ID
+	}
+	name := b.pool.Name
+	b.core.Announce(core.NewWarning(overrunWarning, overrunMessage(name, b.expireIn), core.Fields{
+		"type": overrunWarning, "instance": b.core.InstanceID, "queue": name, "jobs": ids, "expireInSeconds": b.expireIn.Seconds(),
+	}))
+	b.pool.manager.overruns.record(name, ids, b.expireIn)
+	b.bell.Until(func() bool { return b.hasReturned() || b.stopping.Err() != nil })
+}
+
+// overruns stores a queue's first overrun at once, and the rest as one warning an hour.
+type overruns struct {
+	core    *core.Core
+	writing sync.WaitGroup
+
+	mu      sync.Mutex
+	windows map[string]*window // nil while the manager is stopped
+}
+
+type window struct {
+	since    time.Time
+	count    int
+	expireIn time.Duration
+	jobs     []string
+	timer    clock.Timer
+}
+
+func (o *overruns) open() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.windows = map[string]*window{}
+}
+
+// pg-boss: manager.js #recordOverrun
+func (o *overruns) record(name string, ids []string, expireIn time.Duration) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.windows == nil || !o.core.Config.PersistWarnings.Value {
+		return
+	}
+	if current := o.windows[name]; current != nil {
+		current.count++
+		current.expireIn = max(current.expireIn, expireIn)
+		current.jobs = append(current.jobs, ids...)
+		current.jobs = current.jobs[max(0, len(current.jobs)-overrunSample):]
+		return
+	}
+	o.write(name, &window{since: o.core.Clock.Now(), count: 1, expireIn: expireIn, jobs: ids[:min(len(ids), overrunSample)]})
+	o.openWindow(name)
+}
+
+// pg-boss: manager.js #overrunTimer, #closeOverrunWindow
+func (o *overruns) openWindow(name string) {
+	opened := &window{since: o.core.Clock.Now()}
+	o.windows[name] = opened
+	opened.timer = o.core.Clock.AfterFunc(overrunWindow, func() {
+		o.mu.Lock()
+		defer o.mu.Unlock()
+		if o.windows[name] != opened {
+			return
+		}
+		delete(o.windows, name)
+		if opened.count > 0 {
+			o.write(name, opened)
+			o.openWindow(name)
+		}
+	})
+}
+
+// pg-boss: manager.js #flushOverruns
+func (o *overruns) close() {
+	o.mu.Lock()
+	for _, name := range slices.Sorted(maps.Keys(o.windows)) {
+		unfinished := o.windows[name]
+		if unfinished.timer.Stop(); unfinished.count > 0 {
+			o.write(name, unfinished)
+		}
+	}
+	o.windows = nil
+	o.mu.Unlock()
+	o.writing.Wait()
+}
+
+// pg-boss: manager.js #writeOverrun
+func (o *overruns) write(name string, w *window) {
+	c := o.core
+	since, until := attorney.Instant(w.since), attorney.Instant(c.Clock.Now())
+	message := overrunMessage(name, w.expireIn)
+	if w.count > 1 {
+		message = fmt.Sprintf("%d handlers on queue %s kept running after exceeding their timeout of up to %.0fs between "+
+			"%s and %s. Their jobs were failed and their signals aborted, and each held its worker until it returned. "+
+			"Stop the handler on job.signal.", w.count, name, w.expireIn.Seconds(), since, until)
+	}
+	warning := core.NewWarning(overrunWarning, message, core.Fields{
+		"type": overrunWarning, "instance": c.InstanceID, "queue": name, "count": w.count,
+		"since": since, "until": until, "expireInSeconds": w.expireIn.Seconds(), "jobs": w.jobs,
+	})
+	c.Clock.Hold()
+	o.writing.Go(func() {
+		defer c.Clock.Release()
+		c.Report(context.Background(), c.DB.InsertWarning(context.Background(), warning))
+	})
+}

@@ -1,0 +1,135 @@
+package worker
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/liteboss/liteboss/internal/clock"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+// pool is the workers of one call of Work. A change to the queue wakes one idle continuous worker, and each
+// worker that finds jobs wakes another, so a burst spreads without every commit waking them all.
+type pool struct {
+	Spec
+	manager *Manager
+	id      string
+	workers []*worker
+	groups  *localGroups // nil without LocalGroupConcurrency
+	unwatch func()
+	running int // guarded by the manager's mutex
+
+	// rings counts the changes, so that a worker can tell that one came during its empty fetch.
+	rings atomic.Int64
+	// behind counts the fetches in a row that found a backlog and were followed by a rest.
+	behind atomic.Int64
+	hint   sync.Once
+
+	mu       sync.Mutex
+	idle     []*worker
+	dueAt    time.Time
+	dueTimer clock.Timer
+}
+
+// ring wakes an idle worker.
+func (p *pool) ring() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.rings.Add(1)
+	for len(p.idle) > 0 {
+		last := len(p.idle) - 1
+		w := p.idle[last]
+		p.idle = p.idle[:last]
+		if w.stopping.Err() == nil {
+			w.notify()
+			return
+		}
+	}
+}
+
+// park marks a worker idle, unless the queue has changed since it counted rings.
+func (p *pool) park(w *worker, rings int64) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.rings.Load() != rings {
+		return false
+	}
+	p.idle = append(p.idle, w)
+	return true
+}
+
+func (p *pool) unpark(w *worker) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if place := slices.Index(p.idle, w); place >= 0 {
+		p.idle = slices.Delete(p.idle, place, place+1)
+	}
+}
+
+// ringAt makes sure of a ring by the time that a deferred job falls due.
+func (p *pool) ringAt(due time.Time) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.dueTimer != nil {
+		if !due.Before(p.dueAt) {
+			return
+		}
+		p.dueTimer.Stop()
+	}
+	now := p.manager.core.Clock
+	p.dueAt = due
+	p.dueTimer = now.AfterFunc(due.Sub(now.Now()), func() {
+		p.mu.Lock()
+		if p.dueAt.Equal(due) {
+			p.dueTimer = nil
+		}
+		p.mu.Unlock()
+		p.ring()
+	})
+}
+
+func (p *pool) close() {
+	p.unwatch()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.dueTimer != nil {
+		p.dueTimer.Stop()
+	}
+}
+
+// interval returns the time from one fetch to the next.
+//
+// pg-boss: manager.js work
+func (p *pool) interval(fetched int) time.Duration {
+	c, options := p.manager.core, &p.Options
+	queue := c.Queues.Cached(p.Name)
+	if queue == nil {
+		queue = &store.Queue{}
+	}
+	batchSize := options.BatchSize.Or(1).Int()
+	manyReady := options.BurstWhenReadyExceeds.Given && queue.ReadyCount > options.BurstWhenReadyExceeds.Int()
+	if fetched >= batchSize && (manyReady || options.BurstWhenBatchFull.Value && batchSize > 1) {
+		return 0
+	}
+	return options.Interval(queue.Notify && c.Config.UseListenNotify.Value)
+}
+
+// fetchesBehind is how many fetches in a row must find a backlog before the hint.
+const fetchesBehind = 5
+
+// notePace logs, once, that a paced worker keeps resting while jobs wait.
+func (p *pool) notePace(jobs []*store.Job, interval time.Duration) {
+	full := len(jobs) >= p.Options.BatchSize.Or(1).Int()
+	if !full || jobs[0].StartedOn.Sub(jobs[0].StartAfter) <= interval {
+		p.behind.Store(0)
+		return
+	}
+	if p.behind.Add(1) >= int64(fetchesBehind*len(p.workers)) {
+		p.hint.Do(func() {
+			p.manager.core.Logger.Warn("liteboss: this worker fetches once a polling interval, as pg-boss does, "+
+				"and is falling behind: set WorkOptions.Continuous to fetch again at once", "queue", p.Name)
+		})
+	}
+}

@@ -1,0 +1,99 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+var errNoDisposition = errors.New("no disposition returned by handler")
+
+// decide returns a result for every job: the handler's where it gave one, and otherwise a failure with err.
+func (b *batch) decide(results []Result, err error) []Result {
+	if results == nil {
+		results = make([]Result, len(b.jobs))
+	}
+	var failure []byte
+	for i := range results {
+		if results[i].Verdict != Undecided {
+			continue
+		}
+		if failure == nil {
+			failure = failureOutput(err)
+		}
+		results[i] = Result{Fail, failure}
+	}
+	return results
+}
+
+func failureOutput(err error) []byte {
+	switch err { //nolint:errorlint // the worker's own errors, never wrapped
+	case nil:
+		return core.Failure(errNoDisposition)
+	case errShutDown:
+		return []byte(`{"value":"` + errShutDown.Error() + `"}`)
+	}
+	return core.Failure(err)
+}
+
+// settle stores the batch's results, and returns how many of them are failures.
+//
+// pg-boss: manager.js #settlePerJob
+func (b *batch) settle(results []Result, handlerErr error) (failed int, err error) {
+	results = b.decide(results, handlerErr)
+	landed, err := b.record(b.core.DB, results, b.persist)
+	if err != nil && !slices.ContainsFunc(results, func(r Result) bool { return r.Verdict != Complete }) {
+		// The jobs could not be completed, so they fail with the reason.
+		results = b.decide(nil, err)
+		landed, err = b.record(b.core.DB, results, b.persist)
+	}
+	b.sawSettled(results, landed)
+	return countFailures(results), err
+}
+
+func countFailures(results []Result) (failed int) {
+	for _, result := range results {
+		if result.Verdict != Complete {
+			failed++
+		}
+	}
+	return failed
+}
+
+// record makes one call, through run, for each verdict. It returns the ids of the jobs that were still this worker's.
+func (b *batch) record(s store.Store, results []Result, run func(func(context.Context) error) error) (landed []string, err error) {
+	for _, verdict := range []Verdict{Complete, Fail, DeadLetter} {
+		var targets []store.Target
+		for i, job := range b.jobs {
+			if results[i].Verdict == verdict {
+				targets = append(targets, claimOn(job, results[i].Output))
+			}
+		}
+		if targets == nil {
+			continue
+		}
+		if err := run(func(ctx context.Context) (err error) {
+			var ids []string
+			if _, err = b.core.Queues.Get(ctx, s, b.pool.Name); err != nil {
+				return err
+			} else if verdict == Complete {
+				ids, err = s.CompleteJobs(ctx, b.pool.Name, targets, false)
+			} else {
+				ids, err = s.FailJobs(ctx, b.pool.Name, targets, verdict == DeadLetter)
+			}
+			landed = append(landed, ids...)
+			return err
+		}); err != nil {
+			return landed, err
+		}
+	}
+	return landed, nil
+}
+
+// claimOn names the attempt that a worker holds, so that it cannot touch a later one.
+func claimOn(job *store.Job, output []byte) store.Target {
+	return store.Target{ID: job.ID, Attempt: new(int64(job.RetryCount)), Output: output}
+}

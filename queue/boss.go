@@ -1,0 +1,114 @@
+package queue
+
+import (
+	"context"
+	"database/sql"
+
+	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/store"
+	"github.com/liteboss/liteboss/internal/supervisor"
+	"github.com/liteboss/liteboss/internal/worker"
+)
+
+// Engine is a database for a queue to run on. Packages sqlite and postgres make them.
+type Engine store.Engine
+
+// Boss is a job queue. It is safe for concurrent use.
+type Boss struct {
+	sealed
+	*services
+	// store is the database or, after WithTx, the caller's transaction tx.
+	store store.Store
+	tx    *sql.Tx
+}
+
+type sealed = core.Sealed
+
+// services are shared by a Boss and those that WithTx makes of it.
+type services struct {
+	core       *core.Core
+	workers    *worker.Manager
+	supervisor *supervisor.Supervisor
+	navigator  *supervisor.Navigator
+	onStopped  func()
+	life       lifecycle
+}
+
+// New checks config, which may be nil, and returns a Boss. It does no I/O: [Boss.Start] opens the database.
+//
+// pg-boss: index.js constructor
+func New(engine Engine, config *Config) (*Boss, error) {
+	config = orDefault(config)
+	c, err := config.core()
+	if err != nil {
+		return nil, err
+	}
+	s := &services{
+		core:       c,
+		workers:    worker.NewManager(c, config.Events.onWIP()),
+		supervisor: supervisor.New(c),
+		navigator:  supervisor.NewNavigator(c, config.Events.onFlow()),
+		onStopped:  config.Events.Stopped,
+	}
+	c.DB = store.Bind(store.Engine(engine), store.Env{Clock: c.Clock, NoMigrate: config.NoMigrate, OnChange: s.workers.OnChange})
+	if c.DB == nil {
+		return nil, fault.Assert("configuration assert: an engine, such as sqlite.File, is required")
+	}
+	return &Boss{sealed: core.Seal(c), services: s, store: c.DB}, nil
+}
+
+// BeginTx starts a write transaction on the queue's database, for the application's own statements and [Boss.WithTx].
+// It is rolled back if ctx ends. On SQLite it holds the one write lock, so keep it short.
+func (b *Boss) BeginTx(ctx context.Context) (*sql.Tx, error) { return b.core.DB.BeginTx(ctx) }
+
+// WithTx returns a Boss whose data methods join tx, and so take effect only if it commits. A call that fails leaves
+// the transaction as it was. Workers and upkeep never join it.
+func (b *Boss) WithTx(tx *sql.Tx) *Boss {
+	return &Boss{sealed: b.sealed, services: b.services, store: b.core.DB.WithTx(tx), tx: tx}
+}
+
+// IsInstalled reports whether the database has the queue's tables.
+//
+// pg-boss: contractor.js isInstalled
+func (b *Boss) IsInstalled(ctx context.Context) (bool, error) { return b.core.DB.IsInstalled(ctx) }
+
+// SchemaVersion returns the version of pg-boss's schema that the tables follow, or [ErrNotFound] if there are none.
+//
+// pg-boss: contractor.js schemaVersion
+func (b *Boss) SchemaVersion(ctx context.Context) (int, error) {
+	installed, err := b.IsInstalled(ctx)
+	if err != nil {
+		return 0, err
+	}
+	if !installed {
+		return 0, fault.New(ErrNotFound, "", "%v", store.NotInstalled())
+	}
+	return store.SchemaVersion, nil
+}
+
+// queue returns a queue that must exist. One read in a transaction is not cached, since that may yet roll back.
+func (b *Boss) queue(ctx context.Context, name string) (*store.Queue, error) {
+	if b.tx == nil {
+		return b.core.Queues.Get(ctx, b.store, name)
+	}
+	if cached := b.core.Queues.Cached(name); cached != nil {
+		return cached, nil
+	}
+	return core.ReadQueue(ctx, b.store, name)
+}
+
+func orDefault[T any](options *T) *T {
+	if options == nil {
+		return new(T)
+	}
+	return options
+}
+
+func mapped[From, To any](from []From, convert func(From) To) []To {
+	to := make([]To, len(from))
+	for i, item := range from {
+		to[i] = convert(item)
+	}
+	return to
+}

@@ -1,0 +1,94 @@
+package queue
+
+import (
+	"cmp"
+	"log/slog"
+	"time"
+
+	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/clock"
+	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+// Clock replaces the system's clock. queuetest.NewClock makes one.
+type Clock interface{ clock.Opaque }
+
+// Config configures a Boss. The zero value is pg-boss's defaults.
+type Config struct {
+	// Events are the listeners for what happens in the background.
+	Events Events
+	// Logger gets the errors and warnings that have no listener. Default slog.Default().
+	Logger *slog.Logger
+	// Clock is the time by which jobs start, expire and are scheduled. Default the system's.
+	Clock Clock
+
+	// NoSupervise leaves expiry, retention, counts and flows to another process, or to [Boss.Supervise].
+	NoSupervise bool
+	// NoSchedule leaves the sending of scheduled jobs to another process.
+	NoSchedule bool
+	// NoMigrate has Start fail on a database that it would have to create or repair.
+	NoMigrate bool
+	// UseListenNotify wakes paced workers when a job is sent to a queue that has Notify set.
+	UseListenNotify bool
+
+	// SuperviseInterval is the time between supervise passes, from 1 second to 24 hours. Default 1 minute.
+	SuperviseInterval time.Duration
+	// MonitorInterval is the least time between two passes that count a queue and expire its jobs, from 1 second
+	// to 24 hours. Default 1 minute.
+	MonitorInterval time.Duration
+	// MaintenanceInterval is the least time between two passes that delete a queue's old jobs, from 1 second to
+	// 24 hours. Default 24 hours.
+	MaintenanceInterval time.Duration
+	// QueueCacheInterval is the time between reads of the queues' settings, from 1 second to 24 hours. Default 1 minute.
+	QueueCacheInterval time.Duration
+	// FlowInterval is the time between passes that unblock the jobs of flows, at least 1 second. Default 5 seconds.
+	FlowInterval time.Duration
+
+	// WarningQueueSize is the number of queued jobs above which a queue with no size of its own gets a warning.
+	// Default 10,000.
+	WarningQueueSize int
+	// WarningSlowQuery is the time above which an upkeep statement gets a warning, at least 1 second. Default 30 seconds.
+	WarningSlowQuery time.Duration
+	// PersistWarnings stores warnings for [Boss.GetWarnings].
+	PersistWarnings bool
+	// WarningRetentionDays is how long stored warnings are kept, at most 365. Default 365.
+	WarningRetentionDays int
+
+	// MaxPayloadBytes is the largest JSON that a job's data or output may be. Default 16 MiB.
+	MaxPayloadBytes int
+}
+
+func (c *Config) core() (*core.Core, error) {
+	resolved := attorney.Config{
+		Supervise:            attorney.BoolAt(new(!c.NoSupervise)),
+		Schedule:             attorney.BoolAt(new(!c.NoSchedule)),
+		Migrate:              attorney.BoolAt(new(!c.NoMigrate)),
+		UseListenNotify:      attorney.Bool(c.UseListenNotify),
+		SuperviseInterval:    attorney.Seconds(c.SuperviseInterval),
+		MonitorInterval:      attorney.Seconds(c.MonitorInterval),
+		MaintenanceInterval:  attorney.Seconds(c.MaintenanceInterval),
+		QueueCacheInterval:   attorney.Seconds(c.QueueCacheInterval),
+		FlowInterval:         attorney.Seconds(c.FlowInterval),
+		WarningQueueSize:     attorney.Int(c.WarningQueueSize),
+		WarningSlowQuery:     attorney.Seconds(c.WarningSlowQuery),
+		PersistWarnings:      attorney.Bool(c.PersistWarnings),
+		WarningRetentionDays: attorney.Int(c.WarningRetentionDays),
+	}
+	if err := resolved.Resolve(); err != nil {
+		return nil, err
+	}
+	if c.MaxPayloadBytes < 0 {
+		return nil, fault.Assert("configuration assert: maxPayloadBytes must be at least 1")
+	}
+	return &core.Core{
+		InstanceID: store.NewID(),
+		Config:     resolved,
+		Clock:      clock.Unseal(c.Clock),
+		Payloads:   core.Payloads{MaxBytes: cmp.Or(c.MaxPayloadBytes, 16<<20)},
+		Logger:     cmp.Or(c.Logger, slog.Default()),
+		OnError:    c.Events.Error,
+		OnWarning:  c.Events.onWarning(),
+	}, nil
+}

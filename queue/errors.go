@@ -1,0 +1,37 @@
+package queue
+
+import (
+	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/worker"
+)
+
+// Error is a refusal or a failure in pg-boss's words, the same on every engine. It has two fields: Message, which is
+// also its text, and Code, which is a SQLSTATE, "PGBOSS_QUEUE_NOT_FOUND", "ERR_ASSERTION" or empty. It matches one of
+// the sentinels with errors.Is, and unwraps to the driver's error if there was one.
+type Error = fault.Error
+
+// Sentinels for errors.Is.
+var (
+	// ErrInvalid is an argument or an option that is refused.
+	ErrInvalid = fault.ErrInvalid
+	// ErrNotFound stands for pg-boss's null: there is no such queue, job or schedule to get.
+	ErrNotFound = fault.ErrNotFound
+	// ErrQueueNotFound is a call that needs a queue that does not exist.
+	ErrQueueNotFound = fault.ErrQueueNotFound
+	// ErrConflict is a change that a queue's policy, or another queue's use of it, has no room for.
+	ErrConflict = fault.ErrConflict
+	// ErrBusy is a write that could not get the lock. It did not happen.
+	ErrBusy = fault.ErrBusy
+	// ErrStopped is a call before Start or after Stop. It is also the cause of a handler's context that Stop ended.
+	ErrStopped = fault.ErrStopped
+	// ErrUnsupportedStartAfter is a start time that Postgres can read and this package cannot.
+	ErrUnsupportedStartAfter = fault.ErrUnsupportedStartAfter
+)
+
+// Causes of a handler's context, for context.Cause, beside [ErrStopped].
+var (
+	// ErrExpired means that the handler ran past its jobs' expiration, and they have been failed.
+	ErrExpired = worker.ErrExpired
+	// ErrClaimLost means that a heartbeat found the job cancelled, failed or with another worker.
+	ErrClaimLost = worker.ErrClaimLost
+)

@@ -1,0 +1,120 @@
+package queue
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+
+	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/jsonb"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+// FindJobsOptions are the options of [Boss.FindJobs]. A job must match every field that is set.
+type FindJobsOptions struct {
+	ID ID
+	// Key is a singleton key.
+	Key string
+	// Data is a value that the payload must contain, as Postgres's @> has it.
+	Data any
+	// Queued leaves out the jobs that are active or finished.
+	Queued bool
+	// Limit is the size of a page, at most 100,000. Default 1,000.
+	Limit int
+	// After is the last job of the page before.
+	After ID
+}
+
+// ListOptions page through a list that is ordered by name.
+type ListOptions struct {
+	// Limit is the size of a page, at most 100,000. Default 1,000.
+	Limit int
+	// After is the last item of the page before.
+	After string
+}
+
+// FindJobs lists a queue's jobs, oldest first, without claiming them.
+func (b *Boss) FindJobs(ctx context.Context, name string, options *FindJobsOptions) ([]*Job[json.RawMessage], error) {
+	jobs, err := b.findJobs(ctx, name, orDefault(options))
+	return mapped(jobs, toRawJob), err
+}
+
+// pg-boss: manager.js findJobs
+func (b *Boss) findJobs(ctx context.Context, name string, options *FindJobsOptions) ([]*store.Job, error) {
+	limit, limitErr := attorney.ListLimit("findJobs", attorney.Int(options.Limit))
+	after, afterErr := attorney.AfterID("findJobs", "after", string(options.After))
+	if err := cmp.Or(attorney.QueueName(name), limitErr, afterErr); err != nil {
+		return nil, err
+	}
+	_, err := b.queue(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	search := store.JobSearch{SingletonKey: options.Key, Queued: options.Queued, Limit: limit}
+	if after != "" {
+		if search.After, err = b.store.GetJob(ctx, name, after); search.After == nil {
+			return nil, cmp.Or(err, attorney.AfterIsGone("findJobs"))
+		}
+	}
+	var idErr, dataErr error
+	if options.ID != "" {
+		search.ID, idErr = attorney.UUID(string(options.ID))
+	}
+	if options.Data != nil {
+		search.Data, dataErr = b.dataFilter(options.Data)
+	}
+	if err := cmp.Or(idErr, attorney.Text(options.Key), dataErr); err != nil {
+		return nil, err
+	}
+	return b.store.FindJobs(ctx, name, &search)
+}
+
+func (b *Boss) dataFilter(data any) (*jsonb.Filter, error) {
+	text, err := b.core.Payloads.Data(data)
+	if err != nil {
+		return nil, err
+	}
+	if text == nil {
+		text = []byte("null")
+	}
+	return jsonb.NewFilter(text)
+}
+
+// GetJobByID returns a job in any state, or [ErrNotFound].
+//
+// pg-boss: manager.js getJobById
+func (b *Boss) GetJobByID(ctx context.Context, name string, id ID) (*Job[json.RawMessage], error) {
+	if _, err := b.queue(ctx, name); err != nil {
+		return nil, err
+	}
+	canonical, err := attorney.UUID(string(id))
+	if err != nil {
+		return nil, err
+	}
+	job, err := b.store.GetJob(ctx, name, canonical)
+	if job == nil {
+		return nil, cmp.Or(err, error(fault.New(ErrNotFound, "", "Job %s does not exist in queue %s", id, name)))
+	}
+	return toRawJob(job), nil
+}
+
+// GetBlockedKeys lists the keys of a [PolicyKeyStrictFIFO] queue that a failed job holds up. Retry or delete that job
+// to free its key.
+//
+// pg-boss: manager.js getBlockedKeys
+func (b *Boss) GetBlockedKeys(ctx context.Context, name string, options *ListOptions) ([]string, error) {
+	options = orDefault(options)
+	limit, err := attorney.ListLimit("getBlockedKeys", attorney.Int(options.Limit))
+	if err = cmp.Or(attorney.QueueName(name), err, attorney.Text(options.After)); err != nil {
+		return nil, err
+	}
+	queue, err := b.queue(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	if queue.Policy != PolicyKeyStrictFIFO {
+		return nil, fault.New(ErrInvalid, "", "getBlockedKeys is only available for key_strict_fifo queues")
+	}
+	return b.store.GetBlockedKeys(ctx, name, options.After, limit)
+}

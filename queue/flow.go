@@ -1,0 +1,154 @@
+package queue
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+// FlowJob is one job of [Boss.Flow].
+type FlowJob struct {
+	// Ref names the job within its flow.
+	Ref string
+	// Name is the job's queue.
+	Name string
+	Data any
+	// Options may be nil. SingletonNextSlot has no effect in a flow.
+	Options *SendOptions
+	// DependsOn are the refs of the jobs that must complete first.
+	DependsOn []string
+}
+
+// DependencyRef names a job in any queue.
+type DependencyRef struct {
+	Name string
+	ID   ID
+}
+
+// DependencyListOptions page through a job's dependencies or dependents.
+type DependencyListOptions struct {
+	// Limit is the size of a page, at most 100,000. Default 1,000.
+	Limit int
+	// After is the last item of the page before.
+	After DependencyRef
+}
+
+// flowPlan is a flow ready to store.
+type flowPlan struct {
+	queues       []*store.Queue
+	jobs         map[string][]store.NewJob // by queue
+	refs         map[string]store.JobRef
+	dependencies []store.Dependency
+}
+
+// Flow stores jobs that wait for each other, in any queues, and returns their ids by ref. It stores all or none.
+// A job is unblocked within Config.FlowInterval of its last parent completing; a parent that fails holds it up.
+//
+// pg-boss: manager.js flow, #flow
+func (b *Boss) Flow(ctx context.Context, jobs []FlowJob) (map[string]ID, error) {
+	plan, err := b.planFlow(ctx, jobs)
+	if err != nil {
+		return nil, err
+	}
+	err = b.store.Atomic(ctx, func(ctx context.Context, s store.Store) error {
+		for _, queue := range plan.queues {
+			ids, err := s.InsertJobs(ctx, queue.Name, plan.jobs[queue.Name], queue.Notify)
+			if b.forgetIfGone(queue.Name, err); len(ids) < len(plan.jobs[queue.Name]) {
+				return cmp.Or(err, attorney.NotCreated())
+			}
+		}
+		return s.InsertDependencies(ctx, plan.dependencies)
+	})
+	if err != nil {
+		return nil, err
+	}
+	ids := make(map[string]ID, len(jobs))
+	for _, job := range jobs {
+		ids[job.Ref] = cmp.Or(orDefault(job.Options).ID, ID(plan.refs[job.Ref].ID))
+	}
+	return ids, nil
+}
+
+func (b *Boss) planFlow(ctx context.Context, jobs []FlowJob) (*flowPlan, error) {
+	err := attorney.CheckFlow(mapped(jobs, func(job FlowJob) attorney.FlowNode {
+		return attorney.FlowNode{Ref: job.Ref, Name: job.Name, DependsOn: job.DependsOn}
+	}))
+	options := make([]attorney.JobOptions, len(jobs))
+	parents := make([][]string, len(jobs))
+	isParent := map[string]bool{}
+	for i, job := range jobs {
+		options[i] = job.Options.given()
+		err = cmp.Or(err, options[i].CheckSend(job.Name))
+		parents[i] = slices.Compact(slices.Sorted(slices.Values(job.DependsOn)))
+		for _, ref := range parents[i] {
+			isParent[ref] = true
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	plan := &flowPlan{jobs: map[string][]store.NewJob{}, refs: map[string]store.JobRef{}}
+	for i, job := range jobs {
+		if plan.jobs[job.Name] == nil {
+			queue, err := b.queue(ctx, job.Name)
+			if err != nil {
+				return nil, err
+			}
+			plan.queues = append(plan.queues, queue)
+		}
+		planned, jobErr := b.newJob(job.Data, &options[i])
+		err = cmp.Or(err, jobErr)
+		planned.PendingDependencies, planned.Blocking = int64(len(parents[i])), isParent[job.Ref]
+		plan.jobs[job.Name] = append(plan.jobs[job.Name], planned)
+		plan.refs[job.Ref] = store.JobRef{Name: job.Name, ID: planned.ID}
+	}
+	for i, job := range jobs {
+		for _, ref := range parents[i] {
+			plan.dependencies = append(plan.dependencies, store.Dependency{Child: plan.refs[job.Ref], Parent: plan.refs[ref]})
+		}
+	}
+	return plan, err
+}
+
+// ResolveFlow unblocks, now, the jobs whose parents have completed.
+//
+// pg-boss: index.js resolveFlow
+func (b *Boss) ResolveFlow(ctx context.Context) error {
+	_, err := b.navigator.Resolve(ctx)
+	return err
+}
+
+// IsResolvingFlow reports whether a pass that unblocks jobs is running.
+func (b *Boss) IsResolvingFlow() bool { return b.navigator.Busy() }
+
+// GetDependencies lists the jobs that a job waits for.
+//
+// pg-boss: manager.js getDependencies
+func (b *Boss) GetDependencies(ctx context.Context, name string, id ID, options *DependencyListOptions) ([]DependencyRef, error) {
+	return relatives(ctx, "getDependencies", name, id, orDefault(options), b.store.GetDependencies)
+}
+
+// GetDependents lists the jobs that wait for a job.
+//
+// pg-boss: manager.js getDependents
+func (b *Boss) GetDependents(ctx context.Context, name string, id ID, options *DependencyListOptions) ([]DependencyRef, error) {
+	return relatives(ctx, "getDependents", name, id, orDefault(options), b.store.GetDependents)
+}
+
+func relatives(
+	ctx context.Context, method, name string, id ID, options *DependencyListOptions,
+	list func(ctx context.Context, of, after store.JobRef, limit int) ([]store.JobRef, error),
+) ([]DependencyRef, error) {
+	limit, limitErr := attorney.ListLimit(method, attorney.Int(options.Limit))
+	afterID, afterErr := attorney.AfterID(method, "after.id", string(options.After.ID))
+	canonical, idErr := attorney.UUID(string(id))
+	if err := cmp.Or(attorney.QueueName(name), limitErr, afterErr, idErr, attorney.Text(options.After.Name)); err != nil {
+		return nil, err
+	}
+	refs, err := list(ctx, store.JobRef{Name: name, ID: canonical}, store.JobRef{Name: options.After.Name, ID: afterID}, limit)
+	return mapped(refs, func(ref store.JobRef) DependencyRef { return DependencyRef{ref.Name, ID(ref.ID)} }), err
+}

@@ -1,0 +1,158 @@
+package queue
+
+import (
+	"context"
+	"database/sql"
+
+	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/worker"
+)
+
+// Handler is the code that [Boss.Work] runs on jobs. The Handle functions make one.
+//
+// Its context ends when the jobs expire, their claim is lost or Stop runs out of time; context.Cause tells which.
+// A handler that runs on after that is abandoned, and its result discarded. An error or a panic fails the jobs, and
+// is stored as their output. A job whose payload does not decode as T fails alone, and never reaches the handler.
+type Handler struct {
+	run                           func(context.Context, *worker.Call, core.Payloads) error
+	oneJob, perJob, transactional bool
+}
+
+// JobStatus is what [HandleEach] decides for a job.
+type JobStatus string
+
+const (
+	// StatusCompleted completes the job.
+	StatusCompleted JobStatus = "completed"
+	// StatusFailed fails the attempt, so that the job is retried if it can be.
+	StatusFailed JobStatus = "failed"
+	// StatusDeadLetter fails the job with no retry, into its dead letter queue if it has one.
+	StatusDeadLetter JobStatus = "deadletter"
+)
+
+var verdicts = map[JobStatus]worker.Verdict{
+	StatusCompleted: worker.Complete, StatusFailed: worker.Fail, StatusDeadLetter: worker.DeadLetter,
+}
+
+// JobResult is the outcome of one job of a batch. Output is stored as [Boss.Complete] stores it.
+type JobResult struct {
+	ID     ID
+	Status JobStatus
+	Output any
+}
+
+// Handle returns a handler of one job at a time.
+func Handle[T any](fn func(context.Context, *Job[T]) error) Handler {
+	if fn == nil {
+		return Handler{}
+	}
+	return HandleOutput(func(ctx context.Context, job *Job[T]) (any, error) { return nil, fn(ctx, job) })
+}
+
+// HandleOutput returns a handler of one job at a time, whose result is stored as the job's output.
+func HandleOutput[T, R any](fn func(context.Context, *Job[T]) (R, error)) Handler {
+	if fn == nil {
+		return Handler{}
+	}
+	handler := handleAll(func(ctx context.Context, _ *sql.Tx, jobs []*Job[T]) (any, error) { return fn(ctx, jobs[0]) })
+	handler.oneJob = true
+	return handler
+}
+
+// HandleBatch returns a handler whose jobs complete or fail together. As in pg-boss, its result is stored only for a
+// batch of one.
+func HandleBatch[T any](fn func(context.Context, []*Job[T]) (any, error)) Handler {
+	if fn == nil {
+		return Handler{}
+	}
+	return handleAll(func(ctx context.Context, _ *sql.Tx, jobs []*Job[T]) (any, error) { return fn(ctx, jobs) })
+}
+
+// HandleTx is HandleBatch in a transaction, which commits the handler's writes together with the jobs' completion,
+// or rolls them back. Call the queue through [Boss.WithTx], and leave Commit and Rollback to the worker.
+// On SQLite the transaction holds the one write lock, so every other write waits for the handler.
+func HandleTx[T any](fn func(context.Context, *sql.Tx, []*Job[T]) (any, error)) Handler {
+	if fn == nil {
+		return Handler{}
+	}
+	handler := handleAll(fn)
+	handler.transactional = true
+	return handler
+}
+
+func handleAll[T any](fn func(context.Context, *sql.Tx, []*Job[T]) (any, error)) Handler {
+	return Handler{run: func(ctx context.Context, call *worker.Call, payloads core.Payloads) error {
+		jobs := decodeCall[T](call)
+		if len(jobs) == 0 {
+			return nil
+		}
+		result, err := fn(ctx, call.Tx, jobs)
+		var output []byte
+		if err == nil && len(call.Jobs) == 1 {
+			output, err = payloads.Output(result)
+		}
+		if err != nil {
+			return err
+		}
+		for i := range call.Results {
+			if call.Results[i].Verdict == worker.Undecided {
+				call.Results[i] = worker.Result{Verdict: worker.Complete, Output: output}
+			}
+		}
+		return nil
+	}}
+}
+
+// HandleEach returns a batch handler that decides each job's outcome. A job with no result fails; an error fails all.
+//
+// pg-boss: manager.js #settlePerJob
+func HandleEach[T any](fn func(context.Context, []*Job[T]) ([]JobResult, error)) Handler {
+	if fn == nil {
+		return Handler{}
+	}
+	return Handler{perJob: true, run: func(ctx context.Context, call *worker.Call, payloads core.Payloads) error {
+		jobs := decodeCall[T](call)
+		if len(jobs) == 0 {
+			return nil
+		}
+		results, err := fn(ctx, jobs)
+		if err != nil {
+			return err
+		}
+		byID := make(map[ID]JobResult, len(results))
+		for _, result := range results {
+			if verdicts[result.Status] != worker.Undecided {
+				byID[result.ID] = result
+			}
+		}
+		for i, job := range call.Jobs {
+			if result, ok := byID[ID(job.ID)]; ok && call.Results[i].Verdict == worker.Undecided {
+				call.Results[i] = result.encode(payloads)
+			}
+		}
+		return nil
+	}}
+}
+
+func (r JobResult) encode(payloads core.Payloads) worker.Result {
+	output, err := payloads.Output(r.Output)
+	if err != nil {
+		return worker.Result{Verdict: max(verdicts[r.Status], worker.Fail), Output: core.Failure(err)}
+	}
+	return worker.Result{Verdict: verdicts[r.Status], Output: output}
+}
+
+// decodeCall returns the jobs that decode, and fails the others.
+func decodeCall[T any](call *worker.Call) []*Job[T] {
+	jobs := make([]*Job[T], 0, len(call.Jobs))
+	for i, stored := range call.Jobs {
+		job, err := decodeJob[T](stored)
+		if err != nil {
+			call.Results[i] = worker.Result{Verdict: worker.Fail, Output: core.Failure(err)}
+			continue
+		}
+		job.ctx = call.Contexts[i]
+		jobs = append(jobs, job)
+	}
+	return jobs
+}

@@ -1,0 +1,191 @@
+package queue
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/clock"
+	"github.com/liteboss/liteboss/internal/core"
+)
+
+// StartOptions are the options of [Boss.Start].
+type StartOptions struct {
+	// Attempts is how often to try, with pauses that double from 1 to 30 seconds. Default 1.
+	Attempts int
+}
+
+// StopOptions are the options of [Boss.Stop].
+type StopOptions struct {
+	// Timeout is how long running handlers may take to finish, at least 1 second. Default 30 seconds.
+	Timeout time.Duration
+	// NoGraceful gives them no time at all.
+	NoGraceful bool
+	// NoClose leaves the database open, so that jobs can still be sent. Another Stop closes it.
+	NoClose bool
+}
+
+// lifecycle lets one Start or Stop run at a time, and later calls of the same kind share it.
+type lifecycle struct {
+	mu      sync.Mutex
+	current *transition
+	// Only the current transition touches these.
+	started   bool
+	cacheLoop *clock.Loop
+}
+
+type transition struct {
+	stopping bool
+	// hurry ends the transition's waiting: a start's retries, or a stop's grace period.
+	hurried context.Context
+	hurry   context.CancelFunc
+	done    chan struct{}
+	err     error
+}
+
+// begin returns a new transition that the caller must end, or the one in progress.
+func (l *lifecycle) begin(stopping bool) (t *transition, mine bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.current != nil {
+		return l.current, false
+	}
+	l.current = &transition{stopping: stopping, done: make(chan struct{})}
+	l.current.hurried, l.current.hurry = context.WithCancel(context.Background())
+	return l.current, true
+}
+
+func (l *lifecycle) end(err error) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	t := l.current
+	t.err, l.current = err, nil
+	t.hurry()
+	close(t.done)
+	return err
+}
+
+// Start opens the database, installs or repairs its tables, and starts the upkeep. It does nothing on a Boss that is
+// started, and starts a stopped one again. ctx bounds only this call.
+//
+// pg-boss: index.js start
+func (b *Boss) Start(ctx context.Context, options *StartOptions) error {
+	attempts, err := attorney.StartAttempts(attorney.Int(orDefault(options).Attempts))
+	for err == nil {
+		t, mine := b.life.begin(false)
+		if mine {
+			return b.life.end(b.startAttempts(ctx, t, attempts))
+		}
+		select {
+		case <-t.done:
+			if gaveUp := errors.Is(t.err, context.Canceled) || errors.Is(t.err, context.DeadlineExceeded); !t.stopping && !gaveUp {
+				return t.err
+			}
+		case <-ctx.Done():
+			err = ctx.Err()
+		}
+	}
+	return err
+}
+
+// pg-boss: index.js #startAttempts
+func (s *services) startAttempts(ctx context.Context, t *transition, attempts int) error {
+	for attempt := 1; !s.life.started; attempt++ {
+		err := s.start(ctx)
+		if err == nil || attempt == attempts || errors.Is(err, ErrInvalid) || ctx.Err() != nil || t.hurried.Err() != nil {
+			return err
+		}
+		if attempt == 1 {
+			message := fmt.Sprintf("start() failed and will try again, up to %d more times: %v", attempts-1, err)
+			s.core.Announce(core.NewWarning(string(WarningStartRetry), message,
+				core.Fields{"type": WarningStartRetry, "attempts": attempts, "error": err.Error()}))
+		}
+		select {
+		case <-time.After(min(time.Second<<min(attempt-1, 5), 30*time.Second)):
+		case <-t.hurried.Done():
+			return err
+		case <-ctx.Done():
+			return errors.Join(ctx.Err(), err)
+		}
+	}
+	return nil
+}
+
+// pg-boss: index.js #doStart
+func (s *services) start(ctx context.Context) error {
+	c := s.core
+	if err := c.DB.Open(ctx); err != nil {
+		return err
+	}
+	if err := c.Queues.Refresh(ctx, c.DB); err != nil {
+		return errors.Join(err, c.DB.Close())
+	}
+	s.life.cacheLoop = clock.Every(c.Clock, c.Config.QueueCacheInterval.Duration(), func(ctx context.Context) {
+		c.Report(ctx, c.Queues.Refresh(ctx, c.DB))
+	})
+	s.workers.Start()
+	s.supervisor.Start()
+	s.navigator.Start()
+	s.life.started = true
+	return nil
+}
+
+// Stop ends the workers and the upkeep, and closes the database. Running handlers get a grace period; after it their
+// contexts end with [ErrStopped] and their jobs are failed, which spends an attempt. ctx only cuts that period short:
+// Stop always finishes.
+//
+// pg-boss: index.js stop
+func (b *Boss) Stop(ctx context.Context, options *StopOptions) error {
+	for {
+		t, mine := b.life.begin(true)
+		if !t.stopping {
+			t.hurry()
+			<-t.done
+			continue
+		}
+		unhook := context.AfterFunc(ctx, t.hurry)
+		if mine {
+			wasStarted := b.life.started
+			if _ = b.life.end(b.stop(t, orDefault(options))); wasStarted && b.onStopped != nil {
+				b.core.Emit(b.onStopped)
+			}
+		}
+		<-t.done
+		unhook()
+		return t.err
+	}
+}
+
+// pg-boss: index.js #doStop
+func (s *services) stop(t *transition, options *StopOptions) error {
+	if options.NoGraceful {
+		t.hurry()
+	}
+	grace, cancel := context.WithTimeout(t.hurried, max(cmp.Or(options.Timeout, 30*time.Second), time.Second))
+	defer cancel()
+
+	s.workers.Stop()
+	// An upkeep pass may be waiting for the lock that a handler holds, so the two end side by side.
+	var upkeep sync.WaitGroup
+	if s.life.started {
+		upkeep.Go(s.stopUpkeep)
+	}
+	s.workers.Shutdown(grace)
+	upkeep.Wait()
+
+	s.life.started = false
+	if options.NoClose {
+		return nil
+	}
+	return s.core.DB.Close()
+}
+
+func (s *services) stopUpkeep() {
+	s.life.cacheLoop.Stop()
+	s.supervisor.Stop()
+	s.navigator.Stop()
+}

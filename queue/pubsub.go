@@ -1,0 +1,89 @@
+package queue
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+// Subscription has the queue Name get a job for each publication of Event.
+type Subscription struct {
+	Event, Name          string
+	CreatedOn, UpdatedOn time.Time
+}
+
+// SubscriptionListOptions page through subscriptions.
+type SubscriptionListOptions struct {
+	// Limit is the size of a page, at most 100,000. Default 1,000.
+	Limit int
+	// After is the last item of the page before. Only its Event and Name count.
+	After Subscription
+}
+
+func checkArguments(arguments ...string) (err error) {
+	for _, argument := range arguments {
+		err = cmp.Or(err, attorney.Required(argument, "Missing required argument"))
+	}
+	return cmp.Or(err, attorney.Text(arguments...))
+}
+
+// Subscribe has a queue get a job for each publication of an event.
+//
+// pg-boss: manager.js subscribe
+func (b *Boss) Subscribe(ctx context.Context, event, name string) error {
+	if err := checkArguments(event, name); err != nil {
+		return err
+	}
+	return b.store.Subscribe(ctx, event, name)
+}
+
+// Unsubscribe ends a subscription, if there is one.
+//
+// pg-boss: manager.js unsubscribe
+func (b *Boss) Unsubscribe(ctx context.Context, event, name string) error {
+	if err := checkArguments(event, name); err != nil {
+		return err
+	}
+	return b.store.Unsubscribe(ctx, event, name)
+}
+
+// GetSubscriptions lists an event's subscriptions or, with "", all.
+//
+// pg-boss: manager.js getSubscriptions
+func (b *Boss) GetSubscriptions(ctx context.Context, event string, options *SubscriptionListOptions) ([]Subscription, error) {
+	options = orDefault(options)
+	limit, err := attorney.ListLimit("getSubscriptions", attorney.Int(options.Limit))
+	if err = cmp.Or(err, attorney.Text(event, options.After.Event, options.After.Name)); err != nil {
+		return nil, err
+	}
+	found, err := b.store.GetSubscriptions(ctx, event, store.Subscription(options.After), limit)
+	return mapped(found, func(s store.Subscription) Subscription { return Subscription(s) }), err
+}
+
+// Publish sends a job to each queue that subscribes to an event. A send that fails stops no other, and the error wraps
+// them all. Under [Boss.WithTx] they commit together.
+//
+// pg-boss: manager.js publish, #publish
+func (b *Boss) Publish(ctx context.Context, event string, data any, options *SendOptions) error {
+	if err := checkArguments(event); err != nil {
+		return err
+	}
+	subscriptions, err := b.store.GetSubscriptions(ctx, event, store.Subscription{}, store.NoLimit)
+	var failures []error
+	for _, subscription := range subscriptions {
+		if _, err := b.Send(ctx, subscription.Name, data, options); err != nil && fault.Code(err) != fault.CodeQueueNotFound {
+			failures = append(failures, fmt.Errorf("%s: %w", subscription.Name, err))
+		}
+	}
+	if failures != nil {
+		return fault.Wrap(errors.Join(failures...), nil, "",
+			"publish('%s') failed for %d of %d subscribed queue(s)", event, len(failures), len(subscriptions))
+	}
+	return err
+}

@@ -1,0 +1,143 @@
+package queue
+
+import (
+	"time"
+
+	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+// Policy limits how many of a queue's jobs may be in a state. It applies to each singleton key separately.
+type Policy = store.Policy
+
+const (
+	// PolicyStandard sets no limit.
+	PolicyStandard Policy = "standard"
+	// PolicyShort allows one created job.
+	PolicyShort Policy = "short"
+	// PolicySingleton allows one active job.
+	PolicySingleton Policy = "singleton"
+	// PolicyStately allows one job in each of created, retry and active.
+	PolicyStately Policy = "stately"
+	// PolicyExclusive allows one job that is queued or active.
+	PolicyExclusive Policy = "exclusive"
+	// PolicyKeyStrictFIFO runs a key's jobs one at a time, in order. A job in retry or failed holds up the rest.
+	// Every job needs a key.
+	PolicyKeyStrictFIFO Policy = "key_strict_fifo"
+)
+
+// QueueOptions are the options of [Boss.CreateQueue]. A job takes the queue's settings when it is sent.
+type QueueOptions struct {
+	// Policy cannot be changed later. Default PolicyStandard.
+	Policy Policy
+	// Partition gives the queue a table of its own on Postgres. It cannot be changed later.
+	Partition bool
+
+	// RetryLimit is the number of attempts after the first. Default 2.
+	RetryLimit *int
+	// RetryDelay is the wait before a retry. Default none.
+	RetryDelay time.Duration
+	// RetryBackoff doubles the wait with each retry, with jitter, from RetryDelay or 1 second.
+	RetryBackoff bool
+	// RetryDelayMax caps the backoff, and needs RetryBackoff. Default no cap.
+	RetryDelayMax *time.Duration
+	// DeadLetter is the queue that gets a copy of each job that runs out of retries. It must exist. Default none.
+	DeadLetter string
+
+	// ExpireIn is how long an attempt may take before it is failed, at most 14 days. Default 15 minutes.
+	ExpireIn time.Duration
+	// Heartbeat is how long a worker may be silent before its attempt is failed, at least 10 seconds. Default no limit.
+	Heartbeat time.Duration
+	// Retention is how long a job may stay queued past its start time before it is deleted. Default 14 days.
+	Retention time.Duration
+	// DeleteAfter is how long a finished job is kept; 0 is for ever. Default 7 days.
+	DeleteAfter *time.Duration
+
+	// WarningQueueSize is the number of queued jobs above which there is a warning. Default Config.WarningQueueSize.
+	WarningQueueSize int
+	// Notify has each new job wake the paced workers of processes that set Config.UseListenNotify.
+	Notify bool
+}
+
+func (o *QueueOptions) given() attorney.QueueOptions {
+	given := (&UpdateQueueOptions{
+		RetryLimit: o.RetryLimit, RetryDelay: &o.RetryDelay, RetryBackoff: &o.RetryBackoff, RetryDelayMax: o.RetryDelayMax,
+		DeadLetter: o.DeadLetter, ExpireIn: o.ExpireIn, Heartbeat: o.Heartbeat, Retention: o.Retention, DeleteAfter: o.DeleteAfter,
+		WarningQueueSize: &o.WarningQueueSize, Notify: &o.Notify,
+	}).given()
+	given.Policy, given.Partition = o.Policy, attorney.Bool(o.Partition)
+	return given
+}
+
+// UpdateQueueOptions are the changes that [Boss.UpdateQueue] makes. The fields are those of [QueueOptions], and
+// a zero one changes nothing.
+type UpdateQueueOptions struct {
+	RetryLimit       *int
+	RetryDelay       *time.Duration
+	RetryBackoff     *bool
+	RetryDelayMax    *time.Duration
+	DeadLetter       string
+	ExpireIn         time.Duration
+	Heartbeat        time.Duration
+	Retention        time.Duration
+	DeleteAfter      *time.Duration
+	WarningQueueSize *int
+	Notify           *bool
+
+	// These remove a setting.
+	ClearRetryDelayMax bool
+	ClearHeartbeat     bool
+	ClearDeadLetter    bool
+}
+
+func (o *UpdateQueueOptions) given() attorney.QueueOptions {
+	settings := (&SendOptions{
+		RetryLimit: o.RetryLimit, RetryDelay: o.RetryDelay, RetryBackoff: o.RetryBackoff, RetryDelayMax: o.RetryDelayMax,
+		DeadLetter: o.DeadLetter, ExpireIn: o.ExpireIn, Heartbeat: o.Heartbeat, Retention: o.Retention, DeleteAfter: o.DeleteAfter,
+	}).given().Settings
+	settings.Clear(o.ClearRetryDelayMax, o.ClearHeartbeat, o.ClearDeadLetter)
+	return attorney.QueueOptions{
+		Settings: settings, WarningQueueSize: attorney.IntAt(o.WarningQueueSize), Notify: attorney.BoolAt(o.Notify),
+	}
+}
+
+// Queue is a queue's settings, as in [QueueOptions], and its counts.
+type Queue struct {
+	Name      string
+	Policy    Policy
+	Partition bool
+	// Table is the table that holds the queue's jobs on Postgres.
+	Table            string
+	DeadLetter       string
+	Notify           bool
+	WarningQueueSize int
+	RetryLimit       int
+	RetryDelay       time.Duration
+	RetryBackoff     bool
+	RetryDelayMax    *time.Duration
+	ExpireIn         time.Duration
+	Retention        time.Duration
+	DeleteAfter      time.Duration
+	Heartbeat        time.Duration
+	Paused           bool
+	PausedOn         time.Time
+	CreatedOn        time.Time
+	UpdatedOn        time.Time
+
+	// The counts are as of the last monitoring pass. The queued jobs are ready, deferred or blocked.
+	QueuedCount, ReadyCount, DeferredCount, BlockedCount int
+	ActiveCount, FailedCount, TotalCount                 int
+	// SingletonsActive are the keys of a singleton or stately queue's active jobs, with "" for a job with none.
+	SingletonsActive []string
+
+	// The rest is kept only with Config.PersistQueueStats.
+
+	// The deltas count the jobs of the window of length Delta that ended at DeltaOn.
+	CreatedDelta, CompletedDelta, FailedDelta int
+	Delta                                     *time.Duration
+	DeltaOn                                   time.Time
+	// WaitBins and RunBins are histograms of how long that window's jobs waited and ran.
+	WaitBins, RunBins []int
+	// ReadyOldest is how long the oldest ready job had been waiting.
+	ReadyOldest *time.Duration
+}

@@ -1,0 +1,35 @@
+package queuetest
+
+import (
+	"time"
+
+	"github.com/liteboss/liteboss/internal/clock"
+)
+
+// handlerPatience is the real time for which a tick waits for a handler.
+const handlerPatience = 50 * time.Millisecond
+
+type sealed = clock.Sealed
+
+// Clock is a queue.Clock that moves only when told to. Several queues may share one.
+type Clock struct {
+	sealed
+	manual *clock.Manual
+}
+
+// NewClock returns a clock that stands at start.
+func NewClock(start time.Time) *Clock {
+	manual := clock.NewManual(start, handlerPatience)
+	return &Clock{sealed: clock.Seal(manual), manual: manual}
+}
+
+// Now returns the clock's time.
+func (c *Clock) Now() time.Time { return c.manual.Now() }
+
+// Tick moves the clock forward by d. Every poll, heartbeat, expiry and upkeep pass on the way runs at its own time, and
+// Tick waits for it. It waits only a moment for a handler: use a [Spy] or Boss.Drain for those.
+func (c *Clock) Tick(d time.Duration) { c.manual.Tick(d) }
+
+// SetTime jumps to t, in either direction, and runs nothing. What is then overdue runs once, at the next Tick.
+// It is the quick way to pass days.
+func (c *Clock) SetTime(t time.Time) { c.manual.SetTime(t) }

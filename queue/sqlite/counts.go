@@ -1,0 +1,50 @@
+package sqlite
+
+import (
+	"context"
+	"time"
+
+	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+func windowEnd(now int64) int64 { return now - store.CountLag.Microseconds() }
+
+// CacheCounts counts on a reader, so that a long queue holds up no writer.
+func (t tables) CacheCounts(ctx context.Context, name string, monitoring bool) (int, error) {
+	counts, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (sqlitegen.CacheCountsParams, error) {
+		c, err := tx.CountJobs(ctx, tx.Now, windowEnd(tx.Now), name)
+		queued := c.BlockedCount + c.DeferredCount + c.ReadyCount
+		return sqlitegen.CacheCountsParams{
+			Name: name, Now: tx.Now, WindowEnd: windowEnd(tx.Now), SingletonsActive: c.SingletonsActive,
+			QueuedCount: queued, BlockedCount: c.BlockedCount, DeferredCount: c.DeferredCount, ReadyCount: c.ReadyCount,
+			ActiveCount: c.ActiveCount, FailedCount: c.FailedCount, LiveCount: queued + c.ActiveCount + c.FailedCount,
+			RetainedFrom: c.RetainedOn, RetainedSince: c.RetainedSince, RetainedRecent: c.RetainedRecent,
+		}, err
+	})
+	if ok, err := found(err); !ok {
+		return 0, err
+	}
+	return write(ctx, t, func(ctx context.Context, tx *litedb.Tx) (int, error) {
+		_, err := tx.CacheCounts(ctx, counts)
+		if err == nil && monitoring {
+			err = tx.RecordReadyCount(ctx, name)
+		}
+		return int(counts.QueuedCount), err
+	})
+}
+
+func (t tables) SetRetainedCount(ctx context.Context, name string, retained int, on time.Time) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+		return tx.SetRetainedCount(ctx, sqlitegen.SetRetainedCountParams{
+			Name: name, Retained: int64(retained), RetainedOn: on.UnixMicro(), Now: tx.Now,
+		})
+	})
+}
+
+func (t tables) ReduceRetainedCount(ctx context.Context, name string, retained, deleted int) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+		return tx.ReduceRetainedCount(ctx, int64(retained), int64(deleted), name)
+	})
+}

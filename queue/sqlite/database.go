@@ -1,0 +1,139 @@
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"regexp"
+
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/liteschema"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+// database implements store.Database.
+type database struct {
+	*litedb.DB
+	tables
+	noMigrate bool
+}
+
+// tables implements store.Store, on the database or in a transaction.
+type tables struct{ run litedb.Runner }
+
+func newDatabase(source litedb.Source, env store.Env) *database {
+	db := litedb.New(source, env)
+	return &database{DB: db, tables: tables{db}, noMigrate: env.NoMigrate}
+}
+
+// pg-boss: contractor.js start, check
+func (d *database) Open(ctx context.Context) error {
+	err := d.DB.Open(ctx, func(ctx context.Context, run litedb.Runner) error {
+		status, err := read(ctx, tables{run}, liteschema.Inspect)
+		switch {
+		case err != nil || status.Current():
+			return err
+		case !d.noMigrate:
+			return run.Write(ctx, liteschema.Repair)
+		case status.Installed:
+			return fault.New(nil, "", "pg-boss database requires migrations")
+		}
+		return store.NotInstalled()
+	})
+	if d.noMigrate && litedb.Code(err)&0xff == sqlite3.SQLITE_CANTOPEN {
+		return fault.Wrap(err, nil, "", "%v", store.NotInstalled())
+	}
+	return err
+}
+
+func (d *database) IsInstalled(ctx context.Context) (bool, error) {
+	status, err := read(ctx, d.tables, liteschema.Inspect)
+	return status.Installed, err
+}
+
+func (d *database) WithTx(tx *sql.Tx) store.Store { return tables{d.In(tx)} }
+
+func (t tables) Atomic(ctx context.Context, fn func(context.Context, store.Store) error) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error { return fn(ctx, tables{tx}) })
+}
+
+func read[T any](ctx context.Context, t tables, op func(context.Context, *litedb.Tx) (T, error)) (T, error) {
+	return returning(ctx, t.run.Read, op)
+}
+
+func write[T any](ctx context.Context, t tables, op func(context.Context, *litedb.Tx) (T, error)) (T, error) {
+	return returning(ctx, t.run.Write, op)
+}
+
+// writeJobs is write for an operation on a queue's jobs: it wakes the queue's workers, and words a policy's refusal.
+func writeJobs[T any](ctx context.Context, t tables, name string, op func(context.Context, *litedb.Tx) (T, error)) (T, error) {
+	return write(ctx, t, func(ctx context.Context, tx *litedb.Tx) (T, error) {
+		tx.Wake(name)
+		result, err := op(ctx, tx)
+		return result, violation(ctx, tx, name, err)
+	})
+}
+
+func returning[T any](
+	ctx context.Context, run func(context.Context, litedb.Op) error, op func(context.Context, *litedb.Tx) (T, error),
+) (result T, err error) {
+	err = run(ctx, func(ctx context.Context, tx *litedb.Tx) (err error) {
+		result, err = op(ctx, tx)
+		return err
+	})
+	if err != nil {
+		var zero T
+		return zero, err
+	}
+	return result, nil
+}
+
+var policyIndex = regexp.MustCompile(`liteboss_job_(i\d+)`)
+
+// violation turns a broken constraint on a queue's jobs into Postgres's error for it.
+func violation(ctx context.Context, tx *litedb.Tx, name string, err error) error {
+	if err == nil || fault.Code(err) != "" || litedb.Code(err)&0xff != sqlite3.SQLITE_CONSTRAINT {
+		return err
+	}
+	table, _ := tx.GetQueueTable(ctx, name)
+	switch litedb.Code(err) {
+	case sqlite3.SQLITE_CONSTRAINT_UNIQUE:
+		// SQLite names an index on expressions. The one on plain columns that an update can break is i8.
+		index := "i8"
+		if match := policyIndex.FindStringSubmatch(err.Error()); match != nil {
+			index = match[1]
+		}
+		return fault.Wrap(err, fault.ErrConflict, fault.CodeUnique,
+			`duplicate key value violates unique constraint "%s_%s"`, table, index)
+	case sqlite3.SQLITE_CONSTRAINT_CHECK:
+		return fault.Wrap(err, fault.ErrInvalid, fault.CodeCheck,
+			`new row for relation "%s" violates check constraint "job_key_strict_fifo_singleton_key_check"`, table)
+	case sqlite3.SQLITE_CONSTRAINT_DATATYPE:
+		// A time that overflowed has become a float.
+		return fault.Wrap(err, fault.ErrInvalid, fault.CodeTimeOutOfRange, "timestamp out of range")
+	}
+	return err
+}
+
+// found turns the error of a one-row query into whether there was a row.
+func found(err error) (bool, error) {
+	if errors.Is(err, sql.ErrNoRows) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// requireQueue stands in for a foreign key: it returns missing if name is set and is no queue.
+func requireQueue(ctx context.Context, tx *litedb.Tx, name *string, missing func() error) error {
+	if name == nil {
+		return nil
+	}
+	_, err := tx.GetQueueTable(ctx, *name)
+	if errors.Is(err, sql.ErrNoRows) {
+		return missing()
+	}
+	return err
+}

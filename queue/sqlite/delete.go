@@ -1,0 +1,96 @@
+package sqlite
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+// sweepBatch is a tenth of pg-boss's, since a batch here holds up every other writer.
+const sweepBatch = 1000
+
+// batchEdge takes the last id of a full batch, if there was one, and returns the next cursor and the batch's bound.
+func batchEdge(last string, err error) (cursor, edge string, _ error) {
+	_, err = found(err)
+	return last, cmp.Or(last, store.MaxID), err
+}
+
+// deletedRow is the result of every bulk delete.
+type deletedRow = struct {
+	State       int64
+	CompletedOn *int64
+}
+
+func deleted[Row ~deletedRow](rows []*Row, err error) ([]deletedRow, error) {
+	return mapped(rows, func(row *Row) deletedRow { return deletedRow(*row) }), err
+}
+
+func deleteBatch(ctx context.Context, tx *litedb.Tx, name string, sweep store.Sweep, after, edge string) ([]deletedRow, error) {
+	switch sweep {
+	case store.SweepLapsed:
+		return deleted(tx.DeleteLapsedJobs(ctx, sqlitegen.DeleteLapsedJobsParams{Name: name, After: after, Edge: edge, Now: tx.Now}))
+	case store.SweepQueued:
+		return deleted(tx.DeleteQueuedJobs(ctx, name, after, edge))
+	case store.SweepStored:
+		return deleted(tx.DeleteStoredJobs(ctx, name, after, edge))
+	}
+	return deleted(tx.DeleteAllJobs(ctx, name, after, edge))
+}
+
+func (t tables) SweepJobs(ctx context.Context, name string, sweep store.Sweep, after string, retainedBefore time.Time) (store.Swept, error) {
+	return writeJobs(ctx, t, name, func(ctx context.Context, tx *litedb.Tx) (swept store.Swept, err error) {
+		var edge string
+		if swept.Cursor, edge, err = batchEdge(tx.JobBatchEdge(ctx, name, after, sweepBatch-1)); err != nil {
+			return swept, err
+		}
+		retainedOn, err := tx.GetRetainedOn(ctx, name)
+		if _, err = found(err); err != nil {
+			return swept, err
+		}
+		rows, err := deleteBatch(ctx, tx, name, sweep, after, edge)
+		swept.Deleted = len(rows)
+		for _, row := range rows {
+			retained := row.State == stateCompleted || row.State == stateCancelled
+			if retained && retainedOn != nil && orZero(row.CompletedOn) <= *retainedOn {
+				swept.DeletedRetained++
+			}
+		}
+		if err != nil || sweep != store.SweepLapsed {
+			return swept, err
+		}
+		retained, err := tx.CountRetainedJobs(ctx, sqlitegen.CountRetainedJobsParams{
+			Name: name, After: after, Edge: edge, RetainedBefore: retainedBefore.UnixMicro(),
+		})
+		swept.Retained = int(retained)
+		return swept, err
+	})
+}
+
+// TruncateJobs deletes in batches, since SQLite has no partition to drop.
+func (t tables) TruncateJobs(ctx context.Context, name string) error {
+	var names []string
+	if name != "" {
+		names = append(names, name)
+	}
+	queues, err := t.GetQueues(ctx, names, "", store.NoLimit)
+	if err != nil {
+		return err
+	}
+	for _, queue := range queues {
+		for swept, more := (store.Swept{}), true; more; more = swept.Cursor != "" {
+			if swept, err = t.SweepJobs(ctx, queue.Name, store.SweepAll, swept.Cursor, time.Time{}); err != nil {
+				return err
+			}
+		}
+		if err := t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+			return tx.ZeroCounts(ctx, windowEnd(tx.Now), tx.Now, queue.Name)
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
+}

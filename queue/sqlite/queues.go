@@ -1,0 +1,109 @@
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+
+	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+func missingQueueDeadLetter() error { return store.MissingReference("queue", "queue_dead_letter_fkey") }
+
+func (t tables) CreateQueue(ctx context.Context, name string, s *store.QueueSettings) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+		if err := requireQueue(ctx, tx, s.DeadLetter, missingQueueDeadLetter); err != nil {
+			return err
+		}
+		return tx.CreateQueue(ctx, sqlitegen.CreateQueueParams{
+			Name: name, Policy: string(s.Policy), Partitioned: s.Partition, TableName: store.TableOf(name, s.Partition),
+			RetryLimit: s.RetryLimit, RetryDelay: s.RetryDelay, RetryBackoff: s.RetryBackoff, RetryDelayMax: s.RetryDelayMax,
+			ExpireSeconds: s.ExpireIn, RetentionSeconds: s.Retention, DeletionSeconds: s.DeleteAfter, HeartbeatSeconds: s.Heartbeat,
+			WarningQueued: s.WarningQueueSize, DeadLetter: s.DeadLetter, Notify: s.Notify, Now: tx.Now,
+		})
+	})
+}
+
+func (t tables) UpdateQueue(ctx context.Context, name string, s *store.QueueSettings) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+		updated, err := tx.UpdateQueue(ctx, sqlitegen.UpdateQueueParams{
+			Name: name, WarningQueued: s.WarningQueueSize, Notify: s.Notify, Now: tx.Now,
+			RetryLimit: s.RetryLimit, RetryDelay: s.RetryDelay, RetryBackoff: s.RetryBackoff,
+			ExpireSeconds: s.ExpireIn, RetentionSeconds: s.Retention, DeletionSeconds: s.DeleteAfter,
+			RetryDelayMax: s.RetryDelayMax, ClearRetryDelayMax: s.ClearRetryDelayMax,
+			HeartbeatSeconds: s.Heartbeat, ClearHeartbeat: s.ClearHeartbeat,
+			DeadLetter: s.DeadLetter, ClearDeadLetter: s.ClearDeadLetter,
+		})
+		if err != nil || updated == 0 {
+			return err
+		}
+		return requireQueue(ctx, tx, s.DeadLetter, missingQueueDeadLetter)
+	})
+}
+
+func (t tables) DeleteQueue(ctx context.Context, name string) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+		if _, err := tx.GetReferringQueue(ctx, name); err == nil {
+			return store.StillReferenced("queue", "queue_dead_letter_fkey")
+		} else if !errors.Is(err, sql.ErrNoRows) {
+			return err
+		}
+		if err := tx.DeleteQueueJobs(ctx, name); err != nil {
+			return err
+		}
+		if err := tx.DeleteQueueSubscriptions(ctx, name); err != nil {
+			return err
+		}
+		return tx.DeleteQueue(ctx, name)
+	})
+}
+
+func (t tables) GetQueues(ctx context.Context, names []string, after string, limit int) ([]*store.Queue, error) {
+	rows, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]*sqlitegen.LitebossQueue, error) {
+		if len(names) == 0 {
+			return tx.GetQueues(ctx, after, int64(limit))
+		}
+		return tx.GetNamedQueues(ctx, jsonList(names), after, int64(limit))
+	})
+	return mapped(rows, toQueue), err
+}
+
+func (t tables) GetDeadLetterReferrer(ctx context.Context, name string) (*store.Referrer, error) {
+	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (*store.Referrer, error) {
+		referrer, err := tx.GetReferringQueue(ctx, name)
+		byJob := errors.Is(err, sql.ErrNoRows)
+		if byJob {
+			referrer, err = tx.GetReferringJob(ctx, name)
+		}
+		if ok, err := found(err); !ok {
+			return nil, err
+		}
+		return &store.Referrer{Name: referrer, ByJob: byJob}, nil
+	})
+}
+
+func (t tables) PauseQueue(ctx context.Context, name string) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+		paused, err := tx.PauseQueue(ctx, tx.Now, name)
+		if err == nil && paused == 0 {
+			return fault.QueueNotFound(name)
+		}
+		return err
+	})
+}
+
+func (t tables) ResumeQueue(ctx context.Context, name string) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+		notify, err := tx.ResumeQueue(ctx, name)
+		switch {
+		case errors.Is(err, sql.ErrNoRows):
+			return fault.QueueNotFound(name)
+		case err == nil && notify:
+			return tx.Notify(ctx, name)
+		}
+		return err
+	})
+}

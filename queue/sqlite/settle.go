@@ -1,0 +1,93 @@
+package sqlite
+
+import (
+	"context"
+
+	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+// jobChange runs a statement on one job, and returns how many rows it changed.
+type jobChange func(context.Context, *litedb.Tx, store.Target) (int64, error)
+
+// onEach runs a change on each target, and returns the ids of those that it changed.
+func (change jobChange) onEach(ctx context.Context, tx *litedb.Tx, targets []store.Target) ([]string, error) {
+	ids := make([]string, 0, len(targets))
+	for _, target := range targets {
+		changed, err := change(ctx, tx, target)
+		if err != nil {
+			return nil, err
+		}
+		if changed > 0 {
+			ids = append(ids, target.ID)
+		}
+	}
+	return ids, nil
+}
+
+func (t tables) settle(ctx context.Context, name string, targets []store.Target, change jobChange) ([]string, error) {
+	return writeJobs(ctx, t, name, func(ctx context.Context, tx *litedb.Tx) ([]string, error) {
+		return change.onEach(ctx, tx, targets)
+	})
+}
+
+// release is settle for a change that takes jobs out of the queue's retained count.
+func (t tables) release(ctx context.Context, name string, targets []store.Target, change jobChange) (store.Released, error) {
+	return writeJobs(ctx, t, name, func(ctx context.Context, tx *litedb.Tx) (released store.Released, err error) {
+		released.IDs, err = jobChange(func(ctx context.Context, tx *litedb.Tx, target store.Target) (int64, error) {
+			retained, err := tx.IsRetainedJob(ctx, name, target.ID)
+			if err != nil {
+				return 0, err
+			}
+			changed, err := change(ctx, tx, target)
+			if retained {
+				released.Retained += int(changed)
+			}
+			return changed, err
+		}).onEach(ctx, tx, targets)
+		return released, err
+	})
+}
+
+func (t tables) CompleteJobs(ctx context.Context, name string, targets []store.Target, includeQueued bool) ([]string, error) {
+	return t.settle(ctx, name, targets, func(ctx context.Context, tx *litedb.Tx, job store.Target) (int64, error) {
+		params := sqlitegen.CompleteJobParams{Name: name, ID: job.ID, Attempt: job.Attempt, Output: textOf(job.Output), Now: tx.Now}
+		if includeQueued {
+			return tx.CompleteQueuedJob(ctx, sqlitegen.CompleteQueuedJobParams(params))
+		}
+		return tx.CompleteJob(ctx, params)
+	})
+}
+
+func (t tables) CancelJobs(ctx context.Context, name string, targets []store.Target) ([]string, error) {
+	return t.settle(ctx, name, targets, func(ctx context.Context, tx *litedb.Tx, job store.Target) (int64, error) {
+		return tx.CancelJob(ctx, sqlitegen.CancelJobParams{Name: name, ID: job.ID, Attempt: job.Attempt, Now: tx.Now})
+	})
+}
+
+// TouchJobs wakes no worker, since it frees nothing.
+func (t tables) TouchJobs(ctx context.Context, name string, targets []store.Target) ([]string, error) {
+	touch := jobChange(func(ctx context.Context, tx *litedb.Tx, job store.Target) (int64, error) {
+		return tx.TouchJob(ctx, sqlitegen.TouchJobParams{Name: name, ID: job.ID, Attempt: job.Attempt, Now: tx.Now})
+	})
+	return write(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]string, error) { return touch.onEach(ctx, tx, targets) })
+}
+
+func (t tables) RetryJobs(ctx context.Context, name string, targets []store.Target) ([]string, error) {
+	return t.settle(ctx, name, targets, func(ctx context.Context, tx *litedb.Tx, job store.Target) (int64, error) {
+		return tx.RetryJob(ctx, tx.Now, name, job.ID)
+	})
+}
+
+func (t tables) ResumeJobs(ctx context.Context, name string, targets []store.Target) (store.Released, error) {
+	return t.release(ctx, name, targets, func(ctx context.Context, tx *litedb.Tx, job store.Target) (int64, error) {
+		return tx.ResumeJob(ctx, tx.Now, name, job.ID)
+	})
+}
+
+func (t tables) DeleteJobs(ctx context.Context, name string, targets []store.Target) (store.Released, error) {
+	return t.release(ctx, name, targets, func(ctx context.Context, tx *litedb.Tx, job store.Target) (int64, error) {
+		return tx.DeleteJob(ctx, name, job.ID, job.Attempt)
+	})
+}

@@ -1,0 +1,63 @@
+package queue
+
+import (
+	"context"
+	"database/sql"
+)
+
+// Typed is a queue whose payloads are of type T.
+type Typed[T any] struct {
+	boss *Boss
+	name string
+}
+
+// Of ties a queue's name to its payload type. It does not create the queue.
+func Of[T any](boss *Boss, name string) Typed[T] { return Typed[T]{boss, name} }
+
+// WithTx is [Boss.WithTx].
+func (q Typed[T]) WithTx(tx *sql.Tx) Typed[T] { return Typed[T]{q.boss.WithTx(tx), q.name} }
+
+// Send is [Boss.Send].
+func (q Typed[T]) Send(ctx context.Context, data T, options *SendOptions) (ID, error) {
+	return q.boss.Send(ctx, q.name, data, options)
+}
+
+// Insert is [Boss.Insert] for jobs that have only a payload. It returns their ids.
+func (q Typed[T]) Insert(ctx context.Context, data []T) ([]ID, error) {
+	jobs := mapped(data, func(data T) JobInsert { return JobInsert{Data: data} })
+	return q.boss.Insert(ctx, q.name, jobs, &InsertOptions{ReturnID: true})
+}
+
+// Fetch is [Boss.Fetch]. A job whose payload does not decode as T is failed and left out.
+func (q Typed[T]) Fetch(ctx context.Context, options *FetchOptions) ([]*Job[T], error) {
+	fetched, err := q.boss.fetch(ctx, q.name, options)
+	jobs := make([]*Job[T], 0, len(fetched))
+	for _, stored := range fetched {
+		job, decodeErr := decodeJob[T](stored)
+		if decodeErr == nil {
+			jobs = append(jobs, job)
+			continue
+		}
+		claimed := context.WithoutCancel(ctx)
+		_, failErr := q.boss.Fail(claimed, q.name, Attempts{{ID(stored.ID), stored.RetryCount}}, decodeErr)
+		q.boss.core.Report(claimed, failErr)
+	}
+	return jobs, err
+}
+
+// FindJobs is [Boss.FindJobs]. A payload that does not decode as T is [ErrInvalid].
+func (q Typed[T]) FindJobs(ctx context.Context, options *FindJobsOptions) ([]*Job[T], error) {
+	found, err := q.boss.findJobs(ctx, q.name, orDefault(options))
+	jobs := make([]*Job[T], len(found))
+	for i, stored := range found {
+		if jobs[i], err = decodeJob[T](stored); err != nil {
+			return nil, err
+		}
+	}
+	return jobs, err
+}
+
+// Work is [Boss.Work] with [Handle].
+func (q Typed[T]) Work(ctx context.Context, fn func(context.Context, *Job[T]) error, options *WorkOptions) (WorkID, error) {
+	return q.boss.Work(ctx, q.name, Handle(fn), options)
+}

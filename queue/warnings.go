@@ -1,0 +1,71 @@
+package queue
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+// WarningType is the kind of a [Warning].
+type WarningType string
+
+const (
+	// WarningQueueBacklog is a queue with more queued jobs than its WarningQueueSize.
+	WarningQueueBacklog WarningType = "queue_backlog"
+	// WarningQueuePaused is a paused queue that holds jobs. It repeats every hour.
+	WarningQueuePaused WarningType = "queue_paused"
+	// WarningSlowQuery is an upkeep statement that took longer than Config.WarningSlowQuery.
+	WarningSlowQuery WarningType = "slow_query"
+	// WarningHandlerOverrun is a handler that runs on after its jobs have expired.
+	WarningHandlerOverrun WarningType = "handler_overrun"
+	// WarningStartRetry is a Start that failed and will try again.
+	WarningStartRetry WarningType = "start_retry"
+)
+
+// Warning is something that an operator should look at.
+type Warning struct {
+	Type    WarningType
+	Message string
+	// Data is a JSON object with the details.
+	Data json.RawMessage
+	// ID and CreatedOn are set on a stored warning.
+	ID        string
+	CreatedOn time.Time
+}
+
+func toWarning(w store.Warning) Warning {
+	return Warning{Type: WarningType(w.Type), Message: w.Message, Data: w.Data, ID: w.ID, CreatedOn: w.CreatedOn}
+}
+
+// GetWarningsOptions are the options of [Boss.GetWarnings].
+type GetWarningsOptions struct {
+	// Type selects one kind. Default all.
+	Type WarningType
+	// Limit is the size of a page, at most 100,000. Default 1,000.
+	Limit int
+	// After is the ID of the last warning of the page before.
+	After string
+}
+
+// GetWarnings lists, newest first, the warnings that processes with Config.PersistWarnings have stored.
+//
+// pg-boss: index.js getWarnings
+func (b *Boss) GetWarnings(ctx context.Context, options *GetWarningsOptions) ([]Warning, error) {
+	options = orDefault(options)
+	limit, limitErr := attorney.ListLimit("getWarnings", attorney.Int(options.Limit))
+	after, afterErr := attorney.AfterID("getWarnings", "after", options.After)
+	if err := cmp.Or(limitErr, afterErr, attorney.Text(string(options.Type))); err != nil {
+		return nil, err
+	}
+	warnings, err := b.store.GetWarnings(ctx, string(options.Type), after, limit)
+	if err == nil && len(warnings) == 0 && after != "" {
+		if exists, err := b.store.WarningExists(ctx, after); !exists {
+			return nil, cmp.Or(err, attorney.AfterIsGone("getWarnings"))
+		}
+	}
+	return mapped(warnings, toWarning), err
+}

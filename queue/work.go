@@ -1,0 +1,167 @@
+package queue
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/worker"
+)
+
+// WorkID names the workers of one call of [Boss.Work], or one of them.
+type WorkID string
+
+// WorkOptions are the options of [Boss.Work].
+type WorkOptions struct {
+	// LocalConcurrency is the number of workers, each with one handler call at a time. Default 1.
+	LocalConcurrency int
+	// BatchSize is the most jobs in one handler call. Above 1 it needs a batch handler. Default 1.
+	BatchSize int
+	// Continuous fetches again at once after any job, and wakes when any process sends one or a deferred one falls due.
+	// Without it a worker fetches once a PollingInterval, as pg-boss's does, however many jobs wait.
+	Continuous bool
+
+	// PollingInterval is the time from one fetch to the next, at least 500 milliseconds. Default 2 seconds.
+	PollingInterval time.Duration
+	// NotifyPollingInterval replaces it while notifications wake the worker; see [QueueOptions].Notify.
+	// Default 30 seconds, or PollingInterval if that is longer.
+	NotifyPollingInterval time.Duration
+	// BurstWhenReadyExceeds skips the wait after a full batch while the queue's last ready count is above it.
+	BurstWhenReadyExceeds int
+	// BurstWhenBatchFull skips the wait after any full batch, if BatchSize is above 1.
+	BurstWhenBatchFull bool
+
+	// MinPriority and MaxPriority bound the jobs' priority. Default no bound.
+	MinPriority *int
+	MaxPriority *int
+	// GroupConcurrency limits each group over all processes, and LocalGroupConcurrency within this one. Set one at most.
+	GroupConcurrency      GroupConcurrency
+	LocalGroupConcurrency GroupConcurrency
+
+	// HeartbeatRefresh is the time between heartbeats. Default half the jobs' Heartbeat.
+	HeartbeatRefresh time.Duration
+	// TransactionTimeout is how long a [HandleTx] transaction may stay open, with 0 for no limit of its own. The jobs'
+	// expiration ends it in any case; one above 24 hours needs this set.
+	TransactionTimeout *time.Duration
+}
+
+func (o *WorkOptions) given(handler Handler) attorney.WorkOptions {
+	return attorney.WorkOptions{
+		FetchOptions: (&FetchOptions{
+			BatchSize: o.BatchSize, MinPriority: o.MinPriority, MaxPriority: o.MaxPriority, GroupConcurrency: o.GroupConcurrency,
+		}).given(),
+		LocalConcurrency:      attorney.Int(o.LocalConcurrency),
+		Continuous:            o.Continuous,
+		PollingInterval:       attorney.Seconds(o.PollingInterval),
+		NotifyPollingInterval: attorney.Seconds(o.NotifyPollingInterval),
+		BurstWhenReadyExceeds: attorney.Int(o.BurstWhenReadyExceeds),
+		BurstWhenBatchFull:    attorney.Bool(o.BurstWhenBatchFull),
+		LocalGroupConcurrency: o.LocalGroupConcurrency.given(),
+		HeartbeatRefresh:      attorney.Seconds(o.HeartbeatRefresh),
+		TransactionTimeout:    attorney.SecondsAt(o.TransactionTimeout),
+		PerJobResults:         attorney.Bool(handler.perJob),
+		Transactional:         attorney.Bool(handler.transactional),
+	}
+}
+
+// Work starts workers that run handler on a queue's jobs, until OffWork or Stop. ctx bounds only this call, but
+// handlers see its values. The queue need not exist yet: until it does, each fetch raises the error event.
+//
+// pg-boss: manager.js work
+func (b *Boss) Work(ctx context.Context, name string, handler Handler, options *WorkOptions) (WorkID, error) {
+	options = orDefault(options)
+	given := options.given(handler)
+	if name != "" && handler.run == nil {
+		return "", fault.Assert("expected callback to be a function")
+	}
+	if err := cmp.Or(given.Check(name), ctx.Err()); err != nil {
+		return "", err
+	}
+	if handler.oneJob && options.BatchSize > 1 {
+		return "", fault.New(ErrInvalid, "", "batchSize is %d, but the handler takes one job: use HandleBatch or HandleEach", options.BatchSize)
+	}
+	if handler.transactional {
+		if queue, err := core.ReadQueue(ctx, b.store, name); err == nil {
+			if err := given.CheckExpiry(queue.ExpireIn); err != nil {
+				return "", err
+			}
+		}
+	}
+	id, err := b.workers.Work(ctx, worker.Spec{
+		Name: name, Options: given, Source: *options,
+		Handler: func(ctx context.Context, call *worker.Call) error { return handler.run(ctx, call, b.core.Payloads) },
+	})
+	return WorkID(id), err
+}
+
+// OffWorkOptions are the options of [Boss.OffWork].
+type OffWorkOptions struct {
+	// ID selects the workers of one call of Work. Default all of the queue's.
+	ID WorkID
+	// NoWait returns without waiting for their running handlers.
+	NoWait bool
+}
+
+// OffWork stops a queue's workers in this process. Running handlers finish undisturbed; ctx bounds the wait for them.
+func (b *Boss) OffWork(ctx context.Context, name string, options *OffWorkOptions) error {
+	if err := attorney.Required(name, "queue name is required"); err != nil {
+		return err
+	}
+	options = orDefault(options)
+	return b.workers.OffWork(ctx, name, string(options.ID), !options.NoWait)
+}
+
+// NotifyWorker has a worker fetch now. For the id that Work returned, that is the first of its workers.
+//
+// pg-boss: manager.js notifyWorker
+func (b *Boss) NotifyWorker(id WorkID) { b.workers.NotifyWorker(string(id)) }
+
+// WorkerState is whether a worker still fetches.
+type WorkerState string
+
+// The states of a worker.
+const (
+	WorkerActive   WorkerState = "active"
+	WorkerStopping WorkerState = "stopping"
+)
+
+// WIPData is what one worker is doing. A time is zero until it has happened.
+type WIPData struct {
+	ID     WorkID
+	WorkID WorkID
+	// Name is the worker's queue.
+	Name    string
+	Options WorkOptions
+	State   WorkerState
+	// Count is the number of jobs in its handler.
+	Count     int
+	CreatedOn time.Time
+	// As in pg-boss, these are of the last fetch, even if it found no job.
+	LastFetchedOn    time.Time
+	LastJobStartedOn time.Time
+	LastJobEndedOn   time.Time
+	LastJobDuration  *time.Duration
+	// LastError is the last that the worker raised as an error event.
+	LastError   error
+	LastErrorOn time.Time
+}
+
+// GetWIPData returns what each of this process's workers is doing.
+func (b *Boss) GetWIPData() []WIPData { return mapped(b.workers.Statuses(), toWIPData) }
+
+// pg-boss: worker.js toWipData
+func toWIPData(s worker.Status) WIPData {
+	data := WIPData{
+		ID: WorkID(s.ID), WorkID: WorkID(s.WorkID), Name: s.Spec.Name, Options: s.Spec.Source.(WorkOptions),
+		State: WorkerActive, Count: s.Count, CreatedOn: s.CreatedOn,
+		LastFetchedOn: s.LastFetchedOn, LastJobStartedOn: s.LastJobStartedOn, LastJobEndedOn: s.LastJobEndedOn,
+		LastJobDuration: s.LastJobDuration, LastError: s.LastError, LastErrorOn: s.LastErrorOn,
+	}
+	if s.Stopping {
+		data.State = WorkerStopping
+	}
+	return data
+}
