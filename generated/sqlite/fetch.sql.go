@@ -110,7 +110,7 @@ WHERE ranked.group_id IS NULL OR place + (
 
 // plan: fetchNextJob
 // rules: integers, seq, tie-break, row-by-row
-// differs: group_id [ac68c1] A count of the group's active jobs replaces the plan's map of counts.
+// differs: group_id [f72665] A count of the group's active jobs replaces the plan's map of counts.
 func (q *Queries) JobsWithinGroupLimits(ctx context.Context, seqs string, tiers string, groupLimit int64) ([]int64, error) {
 	rows, err := q.db.QueryContext(ctx, jobsWithinGroupLimits, seqs, tiers, groupLimit)
 	if err != nil {
@@ -213,7 +213,7 @@ type NextJobsRow struct {
 
 // plan: fetchNextJob
 // rules: integers, one-writer, seq, own-columns(deferred, payload), distinct-on, variants, in-go(start_after)
-// differs: group_id [98d552] A count of the group's active jobs replaces both the plan's map of counts and its probe for a limit of one.
+// differs: group_id [7498bf] A count of the group's active jobs replaces both the plan's map of counts and its probe for a limit of one.
 // A group_limit of 0 means none.
 func (q *Queries) NextJobs(ctx context.Context, arg NextJobsParams) ([]*NextJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, nextJobs,

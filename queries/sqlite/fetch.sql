@@ -17,7 +17,7 @@ WHERE seq IN (
 -- name: NextJobs :many
 -- plan: fetchNextJob
 -- rules: integers, one-writer, seq, own-columns(deferred, payload), distinct-on, variants, in-go(start_after)
--- differs: group_id [98d552] A count of the group's active jobs replaces both the plan's map of counts and its probe for a limit of one.
+-- differs: group_id [7498bf] A count of the group's active jobs replaces both the plan's map of counts and its probe for a limit of one.
 -- A group_limit of 0 means none.
 SELECT sqlc.embed(j), p.data AS payload
 FROM liteboss_job j
@@ -74,7 +74,7 @@ WHERE place = 1;
 -- name: JobsWithinGroupLimits :many
 -- plan: fetchNextJob
 -- rules: integers, seq, tie-break, row-by-row
--- differs: group_id [ac68c1] A count of the group's active jobs replaces the plan's map of counts.
+-- differs: group_id [f72665] A count of the group's active jobs replaces the plan's map of counts.
 SELECT ranked.seq FROM (
   SELECT seq, name, group_id, group_tier,
     row_number() OVER (PARTITION BY group_id ORDER BY priority DESC, created_on, start_after, seq) AS place

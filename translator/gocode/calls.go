@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -61,11 +62,15 @@ func Calls(root string) (Usages, finding.List, error) {
 
 	usages := Usages{}
 	for function, place := range g.places {
-		if engine, generated := strings.CutPrefix(filepath.ToSlash(filepath.Dir(place.File)), "generated/"); generated {
+		if engine, generated := engineOf(place); generated {
 			usages[engine+"."+function.Name()] = g.usage(function)
 		}
 	}
 	return usages, findings, nil
+}
+
+func engineOf(place finding.Place) (engine string, generated bool) {
+	return strings.CutPrefix(path.Dir(place.File), "generated/")
 }
 
 func placeIn(root, file string, line int) finding.Place {
@@ -106,7 +111,11 @@ func (g graph) addImplementations(module []*packages.Package) {
 			abstract[function.Name()] = append(abstract[function.Name()], function)
 		}
 	}
-	for function := range g.places {
+	for function, place := range g.places {
+		// A query counts as called only where it is named.
+		if _, generated := engineOf(place); generated {
+			continue
+		}
 		for _, method := range abstract[function.Name()] {
 			// A method may come from an embedded type that implements only a part of the interface, so the signature decides.
 			if function.Signature().Recv() != nil && types.Identical(function.Type(), method.Type()) {
@@ -124,21 +133,18 @@ func (g graph) usage(query *types.Func) Usage {
 		return p.Name()
 	})
 	usage := Usage{Signature: query.Name() + strings.TrimPrefix(signature, "func"), Place: g.places[query]}
+	for _, caller := range g.callers[query] {
+		usage.Callers = append(usage.Callers, Caller{nameOf(caller), g.places[caller]})
+	}
 	reached := []*types.Func{query}
 	for i := 0; i < len(reached); i++ {
 		function := reached[i]
 		if name, public := strings.CutPrefix(nameOf(function), "queue.Boss."); public && function.Exported() {
 			usage.Methods = append(usage.Methods, name)
 		}
-		_, declared := g.places[function]
 		for _, caller := range g.callers[function] {
-			if slices.Contains(reached, caller) {
-				continue
-			}
-			reached = append(reached, caller)
-			// An interface over the generated code is looked through.
-			if place, ok := g.places[caller]; ok && (i == 0 || !declared && slices.Contains(g.callers[query], function)) {
-				usage.Callers = append(usage.Callers, Caller{nameOf(caller), place})
+			if !slices.Contains(reached, caller) {
+				reached = append(reached, caller)
 			}
 		}
 	}

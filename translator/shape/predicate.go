@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -177,7 +178,9 @@ func seenFrom(owner *relation, predicate *Expr) *Expr {
 		case mirrored[e.Op] != "" && !own(e.Args[0]) && !e.Args[0].Contains("count") && own(e.Args[1]):
 			return comparison(mirrored[e.Op], e.Args[1], e.Args[0]).spelled(e.Spelling)
 		case e.Op == "and" || e.Op == "or":
-			slices.SortStableFunc(e.Args, func(a, b *Expr) int { return strings.Compare(a.String(), b.String()) })
+			slices.SortStableFunc(e.Args, func(a, b *Expr) int {
+				return cmp.Or(len(a.String())-len(b.String()), strings.Compare(a.String(), b.String()))
+			})
 		}
 		return e
 	})

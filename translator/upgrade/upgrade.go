@@ -2,6 +2,7 @@
 package upgrade
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -47,11 +48,13 @@ type Upgrade struct {
 	from, to *pgboss.Package
 	// shown holds the declarations whose diff an earlier change has.
 	shown map[string]bool
+	// edits maps the edits of each SQL diff to the function that showed them.
+	edits map[string]string
 }
 
 // Compare lists the changes from one package to another. Both must come from the chain's LoadPackage.
 func Compare(chain *audit.Chain, from, to *pgboss.Package) *Upgrade {
-	u := &Upgrade{chain: chain, from: from, to: to, shown: map[string]bool{}}
+	u := &Upgrade{chain: chain, from: from, to: to, shown: map[string]bool{}, edits: map[string]string{}}
 	for _, name := range to.Plans() {
 		if from.Files[pgboss.PlansFile][name] == nil {
 			u.Changes = append(u.Changes, Change{Kind: Added, File: pgboss.PlansFile, Function: name, Diff: u.sourceDiff(pgboss.PlansFile, name)})
@@ -82,7 +85,6 @@ func (u *Upgrade) compare(citation *cite.Citation, calls []pgboss.Call) (Change,
 		change.Kind = Removed
 		return change, u.from.Files[file][function] != nil
 	}
-	var seen []string
 	for _, call := range calls {
 		before, after := u.from.Rendered(call), u.to.Rendered(call)
 		if before.Hash() == after.Hash() {
@@ -93,8 +95,13 @@ func (u *Upgrade) compare(citation *cite.Citation, calls []pgboss.Call) (Change,
 		if after.Error != "" {
 			diff = fmt.Sprintf("%s no longer renders: %s\n", call, after.Error)
 		}
-		if edits := editsOf(diff); edits == "" || !slices.Contains(seen, edits) {
-			seen, change.Diff = append(seen, edits), change.Diff+diff
+		edits := cmp.Or(editsOf(diff), diff)
+		switch earlier := u.edits[edits]; earlier {
+		case "":
+			u.edits[edits], change.Diff = function, change.Diff+diff
+		case function:
+		default:
+			change.Diff += fmt.Sprintf("%s changed as %s did.\n", call, earlier)
 		}
 	}
 	if change.Kind == "" && u.from.Hash(file, function) != u.to.Hash(file, function) {
@@ -103,7 +110,7 @@ func (u *Upgrade) compare(citation *cite.Citation, calls []pgboss.Call) (Change,
 	return change, change.Kind != ""
 }
 
-// editsOf keeps a diff's added and removed lines, by which variants that changed alike are shown once.
+// editsOf keeps a diff's added and removed lines, by which statements that changed alike are shown once.
 func editsOf(diff string) string {
 	var edits strings.Builder
 	for line := range strings.Lines(diff) {
