@@ -3,6 +3,16 @@
   lines: 255-264
   hash: b06f52f6759a
 
+- function: isInstalled
+  file: contractor.js
+  lines: 79-82
+  hash: 7100273b7c93
+
+- function: schemaVersion
+  file: contractor.js
+  lines: 75-78
+  hash: 5d761896aa70
+
 - function: start
   file: contractor.js
   lines: 83-95

@@ -1,4 +1,44 @@
+- function: '#doStart'
+  file: index.js
+  lines: 200-238
+  hash: 0a3d4e3fed47
+
+- function: '#doStop'
+  file: index.js
+  lines: 300-364
+  hash: d3f0bd48395b
+
+- function: '#startAttempts'
+  file: index.js
+  lines: 167-199
+  hash: 39d0d0516e40
+
+- function: constructor
+  file: index.js
+  lines: 79-128
+  hash: 0b5f416b6b43
+
+- function: getWarnings
+  file: index.js
+  lines: 607-620
+  hash: 0a6684651b7a
+
+- function: resolveFlow
+  file: index.js
+  lines: 544-546
+  hash: f73669954490
+
 - function: start
   file: index.js
   lines: 134-162
   hash: 9bbfd41e2c6f
+
+- function: stop
+  file: index.js
+  lines: 260-299
+  hash: f3d0e1d827d6
+
+- function: supervise
+  file: index.js
+  lines: 526-528
+  hash: 20bc759ac403

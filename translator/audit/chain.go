@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/liteboss/liteboss/translator/cite"
 	"github.com/liteboss/liteboss/translator/finding"
@@ -146,7 +147,8 @@ func (c *Chain) Summary() string {
 			excused++
 		}
 	}
-	summary := fmt.Sprintf("pg-boss %s: of the %d functions that plans.js exports, %d are ported, %d excused and %d to port. Go cites %d functions.\n",
+	var summary strings.Builder
+	fmt.Fprintf(&summary, "pg-boss %s: of the %d functions that plans.js exports, %d are ported, %d excused and %d to port. Go cites %d functions.\n",
 		c.Package.Version, len(c.Package.Plans()), ported, excused, toPort, len(c.Citations.Logic))
 	for _, engine := range c.Engines {
 		var translations, differing int
@@ -154,8 +156,8 @@ func (c *Chain) Summary() string {
 			translations += min(len(s.Plans), 1)
 			differing += min(len(s.Differs), 1)
 		}
-		summary += fmt.Sprintf("%s: %d statements port a plan, %d of them with a differs line; %d are our own.\n",
+		fmt.Fprintf(&summary, "%s: %d statements port a plan, %d of them with a differs line; %d are our own.\n",
 			engine.Name, translations, differing, len(engine.Statements)-translations)
 	}
-	return summary
+	return summary.String()
 }

@@ -94,7 +94,7 @@ func (r Reference) Queries(queries []*Query, sqlite bool) map[*Query]Verdict {
 		for _, name := range query.Plans {
 			own = append(own, ports[name])
 		}
-		verdict := append(verdicts[query], justify(query, own)...)
+		verdict := slices.Concat(verdicts[query], justify(query, own))
 		slices.SortFunc(verdict, func(a, b Difference) int {
 			return cmp.Or(strings.Compare(a.Subject, b.Subject), strings.Compare(a.Text, b.Text), strings.Compare(a.Use.Rule, b.Use.Rule))
 		})

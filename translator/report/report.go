@@ -26,7 +26,7 @@ type page struct {
 	*audit.Chain
 	Findings finding.List
 	Rules    []compare.Rule
-	// Methods maps each method of Boss to the plans that it can run.
+	// Methods maps each method of Boss to the plans of the queries that it can reach.
 	Methods  map[string][]string
 	Subjects map[string][]plan
 	Own      []translation

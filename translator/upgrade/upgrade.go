@@ -146,12 +146,12 @@ func (u *Upgrade) portsOf(citation *cite.Citation) []string {
 	methods := map[string]bool{}
 	for _, engine := range u.chain.Engines {
 		for _, s := range engine.Porting(citation.Function) {
-			line := fmt.Sprintf("%s %s", s.Place, s.Name)
+			line := []string{fmt.Sprintf("%s %s", s.Place, s.Name)}
 			usage := u.chain.Usages.Of(engine.Name, s.Name)
 			for _, caller := range usage.Callers {
-				line += fmt.Sprintf(", called by %s (%s)", caller.Name, caller.Place)
+				line = append(line, fmt.Sprintf("called by %s (%s)", caller.Name, caller.Place))
 			}
-			list = append(list, line)
+			list = append(list, strings.Join(line, ", "))
 			for _, method := range usage.Methods {
 				methods[method] = true
 			}
