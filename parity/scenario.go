@@ -30,7 +30,7 @@ type Step struct {
 
 // Difference is a deliberate departure from pg-boss in one step.
 type Difference struct {
-	// Row is a phrase from its row in docs/differences.md.
+	// Row is how its row in docs/differences.md begins.
 	Row string
 	// Path leads into the observation, as in "reply/result/0/id".
 	Path string

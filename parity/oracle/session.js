@@ -65,7 +65,7 @@ export class Session {
     const pending = this.#reply(call)
     let reply = null
     if (call.background) {
-      pending.then(late => this.#emit(call.instance, 'returned', { method: call.method, ...late }))
+      pending.then(late => this.#emit(call.instance, 'returned', { method: call.method, reply: late }))
     } else {
       reply = await pending
     }

@@ -1,0 +1,159 @@
+package wire
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+
+	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/queue"
+)
+
+type queueOptions struct {
+	attorney.QueueOptions
+	Name string `json:"name"`
+
+	emptyDeadLetter bool
+}
+
+func (o *queueOptions) readNulls(members map[string]json.RawMessage) {
+	o.ClearDeadLetter = string(members["deadLetter"]) == "null"
+	o.emptyDeadLetter = string(members["deadLetter"]) == `""`
+}
+
+func (a *arguments) queueChanges(o *queueOptions) *queue.UpdateQueueOptions {
+	s := a.settings(&o.Settings)
+	return &queue.UpdateQueueOptions{
+		RetryLimit: s.RetryLimit, RetryDelay: s.RetryDelay, RetryBackoff: s.RetryBackoff, RetryDelayMax: s.RetryDelayMax,
+		DeadLetter: s.DeadLetter, ExpireIn: s.ExpireIn, Heartbeat: s.Heartbeat, Retention: s.Retention, DeleteAfter: s.DeleteAfter,
+		WarningQueueSize: a.integer(o.WarningQueueSize), Notify: o.Notify.Pointer(),
+		ClearRetryDelayMax: o.RetryDelayMax.Null, ClearHeartbeat: o.Heartbeat.Null, ClearDeadLetter: o.ClearDeadLetter,
+	}
+}
+
+func createQueue(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
+	var given queueOptions
+	a.options(&given)
+	name := cmp.Or(a.name(), given.Name)
+	a.check(given.CheckCreate(name))
+	c := a.queueChanges(&given)
+	options := &queue.QueueOptions{
+		Policy: given.Policy, Partition: orZero(a.flag("partition", given.Partition)),
+		RetryLimit: c.RetryLimit, RetryDelay: orZero(c.RetryDelay), RetryBackoff: orZero(c.RetryBackoff), RetryDelayMax: c.RetryDelayMax,
+		DeadLetter: c.DeadLetter, ExpireIn: c.ExpireIn, Heartbeat: c.Heartbeat, Retention: c.Retention, DeleteAfter: c.DeleteAfter,
+		WarningQueueSize: orZero(c.WarningQueueSize), Notify: orZero(c.Notify),
+	}
+	if a.err != nil {
+		return nil, a.err
+	}
+	return nil, boss.CreateQueue(ctx, name, options)
+}
+
+func updateQueue(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
+	var given queueOptions
+	name := a.queueName()
+	a.options(&given)
+	if given.emptyDeadLetter {
+		a.check(attorney.QueueName(""))
+	}
+	a.check(given.CheckUpdate(name))
+	options := a.queueChanges(&given)
+	if a.err != nil {
+		return nil, a.err
+	}
+	return nil, boss.UpdateQueue(ctx, name, options)
+}
+
+// onQueue is a method that takes a queue's name and returns nothing.
+func onQueue(call func(*queue.Boss, context.Context, string) error) handler {
+	return func(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
+		name := a.queueName()
+		if a.err != nil {
+			return nil, a.err
+		}
+		return nil, call(boss, ctx, name)
+	}
+}
+
+func getQueue(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
+	name := a.queueName()
+	if a.err != nil {
+		return nil, a.err
+	}
+	found, err := boss.GetQueue(ctx, name)
+	return nullIfNotFound(found, err, queueOf)
+}
+
+func getQueues(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
+	options := a.page()
+	var names []string
+	if text := a.raw["names"]; text != nil && text[0] == '"' {
+		names = []string{a.text("names")}
+	} else {
+		a.value("names", &names)
+	}
+	if a.err != nil {
+		return nil, a.err
+	}
+	queues, err := boss.GetQueues(ctx, names, options)
+	return list(queues, queueOf), err
+}
+
+type queueResult struct {
+	Name               string       `json:"name"`
+	Policy             queue.Policy `json:"policy"`
+	RetryLimit         int          `json:"retryLimit"`
+	RetryDelay         float64      `json:"retryDelay"`
+	RetryBackoff       bool         `json:"retryBackoff"`
+	RetryDelayMax      *float64     `json:"retryDelayMax"`
+	ExpireInSeconds    float64      `json:"expireInSeconds"`
+	RetentionSeconds   float64      `json:"retentionSeconds"`
+	DeleteAfterSeconds float64      `json:"deleteAfterSeconds"`
+	Partition          bool         `json:"partition"`
+	HeartbeatSeconds   *float64     `json:"heartbeatSeconds"`
+	Notify             bool         `json:"notify"`
+	Paused             bool         `json:"paused"`
+	PausedOn           instant      `json:"pausedOn"`
+	DeadLetter         *string      `json:"deadLetter"`
+	DeferredCount      int          `json:"deferredCount"`
+	BlockedCount       int          `json:"blockedCount"`
+	WarningQueueSize   int          `json:"warningQueueSize"`
+	QueuedCount        int          `json:"queuedCount"`
+	ReadyCount         int          `json:"readyCount"`
+	ActiveCount        int          `json:"activeCount"`
+	FailedCount        int          `json:"failedCount"`
+	TotalCount         int          `json:"totalCount"`
+	CreatedDelta       int          `json:"createdDelta"`
+	CompletedDelta     int          `json:"completedDelta"`
+	FailedDelta        int          `json:"failedDelta"`
+	DeltaSeconds       *float64     `json:"deltaSeconds"`
+	DeltaOn            instant      `json:"deltaOn"`
+	WaitBins           []int        `json:"waitBins"`
+	RunBins            []int        `json:"runBins"`
+	ReadyOldestSeconds *float64     `json:"readyOldestSeconds"`
+	SingletonsActive   []*string    `json:"singletonsActive"`
+	Table              string       `json:"table"`
+	CreatedOn          instant      `json:"createdOn"`
+	UpdatedOn          instant      `json:"updatedOn"`
+}
+
+// pg-boss: plans.js getQueues
+func queueOf(q *queue.Queue) queueResult {
+	result := queueResult{
+		Name: q.Name, Policy: q.Policy, Partition: q.Partition, Table: q.Table, DeadLetter: orNull(q.DeadLetter),
+		RetryLimit: q.RetryLimit, RetryDelay: q.RetryDelay.Seconds(), RetryBackoff: q.RetryBackoff,
+		RetryDelayMax: inSecondsOrNull(q.RetryDelayMax), ExpireInSeconds: q.ExpireIn.Seconds(),
+		RetentionSeconds: q.Retention.Seconds(), DeleteAfterSeconds: q.DeleteAfter.Seconds(),
+		HeartbeatSeconds: orNull(q.Heartbeat.Seconds()), Notify: q.Notify, WarningQueueSize: q.WarningQueueSize,
+		Paused: q.Paused, PausedOn: instant(q.PausedOn), CreatedOn: instant(q.CreatedOn), UpdatedOn: instant(q.UpdatedOn),
+		DeferredCount: q.DeferredCount, BlockedCount: q.BlockedCount, QueuedCount: q.QueuedCount, ReadyCount: q.ReadyCount,
+		ActiveCount: q.ActiveCount, FailedCount: q.FailedCount, TotalCount: q.TotalCount,
+		CreatedDelta: q.CreatedDelta, CompletedDelta: q.CompletedDelta, FailedDelta: q.FailedDelta,
+		DeltaSeconds: inSecondsOrNull(q.Delta), DeltaOn: instant(q.DeltaOn),
+		WaitBins: q.WaitBins, RunBins: q.RunBins, ReadyOldestSeconds: inSecondsOrNull(q.ReadyOldest),
+	}
+	if len(q.SingletonsActive) > 0 {
+		result.SingletonsActive = list(q.SingletonsActive, orNull)
+	}
+	return result
+}
