@@ -2,7 +2,7 @@
   file: plans.js
   lines: 408-425
   hash: abe52a9cd773
-  toPort: schedules
+  queries: [liteboss_schedule]
   variants:
     - {sql: e3a911bf10e9}
 
@@ -10,7 +10,7 @@
   file: plans.js
   lines: 1774-1781
   hash: a55de7d3f27d
-  toPort: schedules
+  queries: [GetSchedules]
   variants:
     - {args: {after: true, limited: true}, sql: 7480f5436604}
 
@@ -18,7 +18,7 @@
   file: plans.js
   lines: 1782-1790
   hash: cc9244a3cd03
-  toPort: schedules
+  queries: [GetSchedulesByQueue]
   variants:
     - {args: {after: true, limited: true}, sql: 10d16d6fb494}
 
@@ -26,7 +26,7 @@
   file: plans.js
   lines: 1791-1793
   hash: c84dedbe9cf2
-  toPort: schedules
+  queries: [GetSchedule]
   variants:
     - {sql: 3f00924fe114}
 
@@ -34,7 +34,7 @@
   file: plans.js
   lines: 1837-1856
   hash: 171de4b98004
-  toPort: schedules
+  queries: [PutSchedule]
   variants:
     - {sql: 6e8968c129ba}
 
@@ -42,7 +42,7 @@
   file: plans.js
   lines: 3073-3147
   hash: 25288197e646
-  toPort: schedules
+  queries: [GetCursor, MoveCursor, InsertBridge]
   variants:
     - {sql: 7d34d12c11e1}
     - {args: {nextSlot: true}, sql: ef2275a2402f}
@@ -51,7 +51,7 @@
   file: plans.js
   lines: 1825-1833
   hash: 6addcece6e02
-  toPort: schedules
+  queries: [SetScheduleKind]
   variants:
     - {sql: 07544f3cd2fe}
 
@@ -59,7 +59,7 @@
   file: plans.js
   lines: 1804-1812
   hash: 09f2a711557d
-  toPort: schedules
+  queries: [SetLastJobID]
   variants:
     - {sql: 17d196fcc3b2}
 
@@ -67,7 +67,7 @@
   file: plans.js
   lines: 1513-1524
   hash: 38335784395a
-  toPort: schedules
+  queries: [GetCronTime, ClaimCron]
   variants:
     - {sql: 2a1c2f2821d7}
 
@@ -75,6 +75,6 @@
   file: plans.js
   lines: 1857-1863
   hash: 4fdda2c6a793
-  toPort: schedules
+  queries: [DeleteSchedule]
   variants:
     - {sql: ee0f13ed51c7}

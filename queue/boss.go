@@ -8,6 +8,7 @@ import (
 	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/internal/supervisor"
+	"github.com/liteboss/liteboss/internal/timekeeper"
 	"github.com/liteboss/liteboss/internal/worker"
 )
 
@@ -31,6 +32,7 @@ type services struct {
 	workers    *worker.Manager
 	supervisor *supervisor.Supervisor
 	navigator  *supervisor.Navigator
+	timekeeper *timekeeper.Timekeeper
 	onStopped  func()
 	life       lifecycle
 }
@@ -55,7 +57,9 @@ func New(engine Engine, config *Config) (*Boss, error) {
 	if c.DB == nil {
 		return nil, fault.Assert("configuration assert: an engine, such as sqlite.File, is required")
 	}
-	return &Boss{sealed: core.Seal(c), services: s, store: c.DB}, nil
+	b := &Boss{sealed: core.Seal(c), services: s, store: c.DB}
+	s.timekeeper = timekeeper.New(c, b.sendScheduled)
+	return b, nil
 }
 
 // BeginTx starts a write transaction on the queue's database, for the application's own statements and [Boss.WithTx].

@@ -45,6 +45,11 @@ type Config struct {
 	QueueCacheInterval time.Duration
 	// FlowInterval is the time between passes that unblock the jobs of flows, at least 1 second. Default 5 seconds.
 	FlowInterval time.Duration
+	// CronMonitorInterval is the time between passes over the schedules, from 1 to 45 seconds. Default 30 seconds.
+	CronMonitorInterval time.Duration
+	// ClockMonitorInterval is the time between comparisons of the database's clock with this process's, from 1 second
+	// to 10 minutes. Default 10 minutes.
+	ClockMonitorInterval time.Duration
 
 	// WarningQueueSize is the number of queued jobs above which a queue with no size of its own gets a warning.
 	// Default 10,000.
@@ -71,6 +76,8 @@ func (c *Config) core() (*core.Core, error) {
 		MaintenanceInterval:  attorney.Seconds(c.MaintenanceInterval),
 		QueueCacheInterval:   attorney.Seconds(c.QueueCacheInterval),
 		FlowInterval:         attorney.Seconds(c.FlowInterval),
+		CronMonitorInterval:  attorney.Seconds(c.CronMonitorInterval),
+		ClockMonitorInterval: attorney.Seconds(c.ClockMonitorInterval),
 		WarningQueueSize:     attorney.Int(c.WarningQueueSize),
 		WarningSlowQuery:     attorney.Seconds(c.WarningSlowQuery),
 		PersistWarnings:      attorney.Bool(c.PersistWarnings),

@@ -124,6 +124,9 @@ func (s *services) start(ctx context.Context) error {
 	if err := c.Queues.Refresh(ctx, c.DB); err != nil {
 		return errors.Join(err, c.DB.Close())
 	}
+	if err := s.timekeeper.Start(ctx); err != nil {
+		return errors.Join(err, c.DB.Close())
+	}
 	s.life.cacheLoop = clock.Every(c.Clock, c.Config.QueueCacheInterval.Duration(), func(ctx context.Context) {
 		c.Report(ctx, c.Queues.Refresh(ctx, c.DB))
 	})
@@ -186,6 +189,7 @@ func (s *services) stop(t *transition, options *StopOptions) error {
 
 func (s *services) stopUpkeep() {
 	s.life.cacheLoop.Stop()
+	s.timekeeper.Stop()
 	s.supervisor.Stop()
 	s.navigator.Stop()
 }

@@ -134,7 +134,7 @@ func (b *Boss) send(ctx context.Context, name string, data any, options attorney
 	}
 	ids, err := b.insert(ctx, queue, []store.NewJob{job})
 	if err == nil && len(ids) == 0 && options.SingletonNextSlot {
-		job.Start, job.SingletonOffset = starttime.In(untilNextSlot(b.core.Clock.Now(), job.SingletonSlot)), job.SingletonSlot
+		job.Start, job.SingletonOffset = starttime.In(untilNextSlot(b.core.DatabaseNow(), job.SingletonSlot)), job.SingletonSlot
 		ids, err = b.insert(ctx, queue, []store.NewJob{job})
 	}
 	if len(ids) == 0 {

@@ -22,6 +22,10 @@ const (
 	WarningSlowQuery WarningType = "slow_query"
 	// WarningHandlerOverrun is a handler that runs on after its jobs have expired.
 	WarningHandlerOverrun WarningType = "handler_overrun"
+	// WarningInvalidSchedule is a schedule that cannot be evaluated or sent. It comes once, and other schedules go on.
+	WarningInvalidSchedule WarningType = "invalid_schedule"
+	// WarningClockSkew is a database whose clock is a minute or more from this process's.
+	WarningClockSkew WarningType = "clock_skew"
 	// WarningStartRetry is a Start that failed and will try again.
 	WarningStartRetry WarningType = "start_retry"
 )

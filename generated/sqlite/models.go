@@ -102,6 +102,20 @@ type LitebossQueue struct {
 	SingletonsActive   *string
 }
 
+type LitebossSchedule struct {
+	Name      string
+	Key       string
+	Kind      string
+	Cron      string
+	Timezone  *string
+	CreatedOn int64
+	UpdatedOn int64
+	LastJobID *string
+	SentOn    *int64
+	Options   *string
+	Data      *string
+}
+
 type LitebossSubscription struct {
 	Event     string
 	Name      string

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"github.com/liteboss/liteboss/internal/attorney"
@@ -24,6 +25,8 @@ type Core struct {
 	Logger     *slog.Logger
 	OnError    func(error)
 	OnWarning  func(store.Warning)
+
+	skew atomic.Int64
 }
 
 // Opaque is how the project's other packages reach the Core of a *queue.Boss, which embeds Sealed.

@@ -23,6 +23,7 @@ type Store interface {
 	Redriving
 	Flows
 	Subscriptions
+	Schedules
 	Upkeep
 	Counts
 	Warnings

@@ -23,10 +23,20 @@
   lines: 607-620
   hash: 0a6684651b7a
 
+- function: previewSchedule
+  file: index.js
+  lines: 583-585
+  hash: 600467bce8c4
+
 - function: resolveFlow
   file: index.js
   lines: 544-546
   hash: f73669954490
+
+- function: schedule
+  file: index.js
+  lines: 569-571
+  hash: b08d0566db8a
 
 - function: start
   file: index.js

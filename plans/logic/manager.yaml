@@ -418,6 +418,11 @@
   lines: 2651-2659
   hash: 20bdc52e19d1
 
+- function: scheduledJobFields
+  file: manager.js
+  lines: 1744-1747
+  hash: 7da506e646de
+
 - function: send
   file: manager.js
   lines: 1687-1690

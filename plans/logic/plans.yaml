@@ -8,6 +8,11 @@
   lines: 3256-3478
   hash: fbe32b7a7d82
 
+- function: getQueues
+  file: plans.js
+  lines: 1640-1695
+  hash: 9d09f0af0375
+
 - function: isDateTimeString
   file: plans.js
   lines: 2896-2898
@@ -22,3 +27,8 @@
   file: plans.js
   lines: 2957-2962
   hash: 522c9f0e582b
+
+- function: sendScheduledJobs
+  file: plans.js
+  lines: 3073-3147
+  hash: 25288197e646

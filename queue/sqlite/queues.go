@@ -54,6 +54,9 @@ func (t tables) DeleteQueue(ctx context.Context, name string) error {
 		if err := tx.DeleteQueueJobs(ctx, name); err != nil {
 			return err
 		}
+		if err := tx.DeleteQueueSchedules(ctx, name); err != nil {
+			return err
+		}
 		if err := tx.DeleteQueueSubscriptions(ctx, name); err != nil {
 			return err
 		}

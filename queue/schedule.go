@@ -1,0 +1,140 @@
+package queue
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/store"
+	"github.com/liteboss/liteboss/internal/timekeeper"
+)
+
+// ScheduleKind is the format of a schedule's expression.
+type ScheduleKind string
+
+// The formats.
+const (
+	ScheduleCron  ScheduleKind = timekeeper.KindCron
+	ScheduleRRule ScheduleKind = timekeeper.KindRRule
+)
+
+// Schedule is a stored schedule.
+type Schedule struct {
+	// Name is the queue's.
+	Name, Key string
+	Kind      ScheduleKind
+	// Cron is the expression, of either kind.
+	Cron     string
+	Timezone string
+	// Data is the payload of each job, or nil.
+	Data                 json.RawMessage
+	Options              ScheduleOptions
+	CreatedOn, UpdatedOn time.Time
+	// LastJobID is the job that it sent last, or "".
+	LastJobID ID
+}
+
+func toSchedule(s *store.Schedule) *Schedule {
+	return &Schedule{
+		Name: s.Name, Key: s.Key, Kind: ScheduleKind(s.Kind), Cron: s.Cron, Timezone: s.Timezone,
+		Data: s.Data, Options: toScheduleOptions(s.Options),
+		CreatedOn: s.CreatedOn, UpdatedOn: s.UpdatedOn, LastJobID: ID(s.LastJobID),
+	}
+}
+
+// Schedule has a queue get a job, with data encoded as JSON, at each time of a cron expression or an RFC 5545 rule.
+// Of all the processes on the database that run schedules, one sends it, within Config.CronMonitorInterval.
+//
+// It replaces the queue's schedule with the same key. That keeps its place unless the expression, zone or precision
+// changes, so a program may call Schedule each time it starts.
+//
+// pg-boss: index.js schedule
+func (b *Boss) Schedule(ctx context.Context, name, cron string, data any, options *ScheduleOptions) error {
+	return timekeeper.Define(ctx, b.core, b.store,
+		&timekeeper.Definition{Name: name, Cron: cron, Data: data, Options: orDefault(options).given()})
+}
+
+// Unschedule removes a queue's schedule with a key, if there is one. The jobs that it has sent stay.
+//
+// pg-boss: timekeeper.js unschedule
+func (b *Boss) Unschedule(ctx context.Context, name, key string) error {
+	if err := attorney.Text(name, key); err != nil {
+		return err
+	}
+	return b.store.DeleteSchedule(ctx, store.ScheduleRef{Name: name, Key: key})
+}
+
+// GetSchedule returns a queue's schedule with a key, or [ErrNotFound].
+//
+// pg-boss: timekeeper.js getSchedule
+func (b *Boss) GetSchedule(ctx context.Context, name, key string) (*Schedule, error) {
+	if err := cmp.Or(attorney.Required(name, "Name is required"), attorney.Text(name, key)); err != nil {
+		return nil, err
+	}
+	schedule, err := b.store.GetSchedule(ctx, store.ScheduleRef{Name: name, Key: key})
+	if schedule == nil {
+		return nil, cmp.Or(err, error(fault.New(ErrNotFound, "", "Queue %s has no schedule with key %q", name, key)))
+	}
+	return toSchedule(schedule), nil
+}
+
+// ScheduleListOptions page through schedules.
+type ScheduleListOptions struct {
+	// Limit is the size of a page, at most 100,000. Default 1,000.
+	Limit int
+	// After is the last item of the page before. Only its Name and Key count.
+	After *Schedule
+}
+
+// GetSchedules lists, by name and key, a queue's schedules or, with "", all.
+//
+// pg-boss: timekeeper.js getSchedules
+func (b *Boss) GetSchedules(ctx context.Context, name string, options *ScheduleListOptions) ([]*Schedule, error) {
+	options = orDefault(options)
+	after := orDefault(options.After)
+	limit, err := attorney.ListLimit("getSchedules", attorney.Int(options.Limit))
+	if err = cmp.Or(err, attorney.Text(name, after.Name, after.Key)); err != nil {
+		return nil, err
+	}
+	schedules, err := b.store.GetSchedules(ctx, name, store.ScheduleRef{Name: after.Name, Key: after.Key}, limit)
+	return mapped(schedules, toSchedule), err
+}
+
+// PreviewScheduleOptions are the options of [Boss.PreviewSchedule].
+type PreviewScheduleOptions struct {
+	// TZ is the expression's time zone. Default UTC.
+	TZ string
+	// From is the time that the list starts after. Default now.
+	From time.Time
+	// Count is how many times to list, at most 1,000. Default 5.
+	Count int
+	// Name and Key are the schedule's. They matter only to an H in the expression, whose value they pick.
+	Name, Key string
+}
+
+// PreviewSchedule lists an expression's next times, or fewer if it runs out. It does no I/O, and works before Start.
+//
+// pg-boss: index.js previewSchedule
+func (b *Boss) PreviewSchedule(cron string, options *PreviewScheduleOptions) ([]time.Time, error) {
+	o := orDefault(options)
+	from := o.From
+	if from.IsZero() {
+		from = b.core.DatabaseNow()
+	}
+	return timekeeper.Preview(store.ScheduleRef{Name: o.Name, Key: o.Key}, cron, o.TZ, from, attorney.Int(o.Count))
+}
+
+// IsTimekeeping reports whether a pass over the schedules is running.
+func (b *Boss) IsTimekeeping() bool { return b.timekeeper.Timekeeping() }
+
+// IsCheckingSkew reports whether the database's clock is being compared with this process's.
+func (b *Boss) IsCheckingSkew() bool { return b.timekeeper.CheckingSkew() }
+
+// sendScheduled is the timekeeper's way to send a job.
+func (b *Boss) sendScheduled(ctx context.Context, name string, data any, options attorney.JobOptions) (string, error) {
+	id, err := b.send(ctx, name, data, options)
+	return string(id), err
+}

@@ -1,0 +1,112 @@
+package queue
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/liteboss/liteboss/internal/attorney"
+)
+
+// Missed is what a schedule does about the times that passed while no process ran schedules.
+type Missed string
+
+const (
+	// MissedSkip sends nothing for them.
+	MissedSkip Missed = attorney.MissedSkip
+	// MissedOnce sends one job, however many they were.
+	MissedOnce Missed = attorney.MissedOnce
+)
+
+// Precision is how finely a schedule sends.
+type Precision string
+
+const (
+	// PrecisionMinute sends one job for each minute that has a time in it.
+	PrecisionMinute Precision = attorney.PrecisionMinute
+	// PrecisionSecond sends one job for each second that a cron expression of six fields names.
+	PrecisionSecond Precision = attorney.PrecisionSecond
+)
+
+// ScheduleOptions are the options of [Boss.Schedule].
+type ScheduleOptions struct {
+	// TZ is the expression's time zone: a name such as "Europe/Paris", or an offset. Default UTC.
+	TZ string
+	// Key tells a queue's schedules apart. It may have letters, digits and _ - . /.
+	Key string
+	// Missed defaults to MissedSkip.
+	Missed Missed
+	// Precision defaults to PrecisionMinute.
+	Precision Precision
+
+	// The rest are the options of each job. See [SendOptions].
+	Priority          int
+	StartAfter        StartAfter
+	SingletonKey      string
+	SingletonSlot     time.Duration
+	SingletonNextSlot bool
+	Group             Group
+	RetryLimit        *int
+	RetryDelay        *time.Duration
+	RetryBackoff      *bool
+	RetryDelayMax     *time.Duration
+	ExpireIn          time.Duration
+	Retention         time.Duration
+	DeleteAfter       *time.Duration
+	Heartbeat         time.Duration
+	DeadLetter        string
+}
+
+func (o *ScheduleOptions) given() attorney.ScheduleOptions {
+	job := SendOptions{
+		Priority: o.Priority, StartAfter: o.StartAfter, Group: o.Group,
+		SingletonKey: o.SingletonKey, SingletonSlot: o.SingletonSlot, SingletonNextSlot: o.SingletonNextSlot,
+		RetryLimit: o.RetryLimit, RetryDelay: o.RetryDelay, RetryBackoff: o.RetryBackoff, RetryDelayMax: o.RetryDelayMax,
+		ExpireIn: o.ExpireIn, Retention: o.Retention, DeleteAfter: o.DeleteAfter, Heartbeat: o.Heartbeat, DeadLetter: o.DeadLetter,
+	}
+	given := attorney.ScheduleOptions{JobOptions: job.given(), TZ: o.TZ, Key: o.Key}
+	if o.Missed != "" {
+		given.Missed = new(string(o.Missed))
+	}
+	if o.Precision != "" {
+		given.Precision = new(string(o.Precision))
+	}
+	return given
+}
+
+// toScheduleOptions reads stored options. It leaves out any that another writer has damaged: the cron pass warns of those.
+func toScheduleOptions(stored []byte) ScheduleOptions {
+	var o attorney.ScheduleOptions
+	_ = json.Unmarshal(stored, &o)
+	group := orDefault(o.Group)
+	options := ScheduleOptions{
+		TZ:                o.TZ,
+		Key:               o.Key,
+		Missed:            Missed(*orDefault(o.Missed)),
+		Precision:         Precision(*orDefault(o.Precision)),
+		Priority:          o.Priority.Int(),
+		StartAfter:        StartAfter{o.StartAfter},
+		SingletonKey:      o.SingletonKey,
+		SingletonSlot:     o.SingletonSlot.Duration(),
+		SingletonNextSlot: o.SingletonNextSlot,
+		Group:             Group{ID: group.ID, Tier: *orDefault(group.Tier)},
+		RetryDelay:        durationIfSet(o.RetryDelay),
+		RetryBackoff:      o.RetryBackoff.Pointer(),
+		RetryDelayMax:     durationIfSet(o.RetryDelayMax),
+		ExpireIn:          o.ExpireIn.Duration(),
+		Retention:         o.Retention.Duration(),
+		DeleteAfter:       durationIfSet(o.DeleteAfter),
+		Heartbeat:         o.Heartbeat.Duration(),
+		DeadLetter:        o.DeadLetter,
+	}
+	if o.RetryLimit.Set() {
+		options.RetryLimit = new(o.RetryLimit.Int())
+	}
+	return options
+}
+
+func durationIfSet(seconds attorney.Number) *time.Duration {
+	if !seconds.Set() {
+		return nil
+	}
+	return new(seconds.Duration())
+}

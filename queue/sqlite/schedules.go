@@ -1,0 +1,111 @@
+package sqlite
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+func (t tables) PutSchedule(ctx context.Context, s *store.Schedule) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+		if err := requireQueue(ctx, tx, &s.Name, func() error { return store.ScheduleWithoutQueue(s.Name) }); err != nil {
+			return err
+		}
+		return tx.PutSchedule(ctx, sqlitegen.PutScheduleParams{
+			Name: s.Name, Key: s.Key, Kind: s.Kind, Cron: s.Cron, Timezone: &s.Timezone,
+			Data: textOf(s.Data), Options: textOf(s.Options), Now: tx.Now,
+		})
+	})
+}
+
+func (t tables) DeleteSchedule(ctx context.Context, ref store.ScheduleRef) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error { return tx.DeleteSchedule(ctx, ref.Name, ref.Key) })
+}
+
+func (t tables) GetSchedule(ctx context.Context, ref store.ScheduleRef) (*store.Schedule, error) {
+	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (*store.Schedule, error) {
+		row, err := tx.GetSchedule(ctx, ref.Name, ref.Key)
+		if ok, err := found(err); !ok {
+			return nil, err
+		}
+		return toSchedule(row), nil
+	})
+}
+
+func (t tables) GetSchedules(ctx context.Context, name string, after store.ScheduleRef, limit int) ([]*store.Schedule, error) {
+	rows, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]*sqlitegen.LitebossSchedule, error) {
+		if name == "" {
+			return tx.GetSchedules(ctx, after.Name, after.Key, int64(limit))
+		}
+		return tx.GetSchedulesByQueue(ctx, sqlitegen.GetSchedulesByQueueParams{
+			Name: name, AfterName: after.Name, AfterKey: after.Key, MaxRows: int64(limit),
+		})
+	})
+	return mapped(rows, toSchedule), err
+}
+
+func toSchedule(row *sqlitegen.LitebossSchedule) *store.Schedule {
+	return &store.Schedule{
+		ScheduleRef: store.ScheduleRef{Name: row.Name, Key: row.Key},
+		Kind:        row.Kind,
+		Cron:        row.Cron,
+		Timezone:    *cmp.Or(row.Timezone, new("UTC")),
+		Data:        bytesOf(row.Data),
+		Options:     bytesOf(row.Options),
+		CreatedOn:   instant(row.CreatedOn),
+		UpdatedOn:   instant(row.UpdatedOn),
+		LastJobID:   orZero(row.LastJobID),
+	}
+}
+
+func (t tables) SetLastJobID(ctx context.Context, ref store.ScheduleRef, id string) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error { return tx.SetLastJobID(ctx, id, ref.Name, ref.Key) })
+}
+
+func (t tables) SetScheduleKind(ctx context.Context, ref store.ScheduleRef, cron, kind string) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+		return tx.SetScheduleKind(ctx, sqlitegen.SetScheduleKindParams{Name: ref.Name, Key: ref.Key, Cron: cron, Kind: kind})
+	})
+}
+
+func (t tables) ClaimCron(ctx context.Context, interval time.Duration) (store.CronClaim, error) {
+	return write(ctx, t, func(ctx context.Context, tx *litedb.Tx) (store.CronClaim, error) {
+		prior, err := tx.GetCronTime(ctx)
+		if err != nil {
+			return store.CronClaim{}, err
+		}
+		claimed, err := tx.ClaimCron(ctx, tx.Now, interval.Microseconds())
+		return store.CronClaim{Won: claimed > 0, At: instant(tx.Now), Prior: instantAt(prior)}, err
+	})
+}
+
+func (t tables) MoveCursor(ctx context.Context, s *store.Schedule, through time.Time) (store.Cursor, error) {
+	return write(ctx, t, func(ctx context.Context, tx *litedb.Tx) (store.Cursor, error) {
+		prior, err := tx.GetCursor(ctx, sqlitegen.GetCursorParams{
+			Name: s.Name, Key: s.Key, Cron: s.Cron, Timezone: s.Timezone, Data: textOf(s.Data), Options: textOf(s.Options),
+		})
+		if ok, err := found(err); !ok {
+			return store.Cursor{}, err
+		}
+		moved, err := tx.MoveCursor(ctx, through.UnixMicro(), s.Name, s.Key)
+		return store.Cursor{Matched: true, Moved: moved > 0, Prior: instantAt(prior)}, err
+	})
+}
+
+func (t tables) InsertBridge(ctx context.Context, bridge *store.Bridge) (bool, error) {
+	return write(ctx, t, func(ctx context.Context, tx *litedb.Tx) (bool, error) {
+		inserted, err := tx.InsertBridge(ctx, sqlitegen.InsertBridgeParams{
+			Name: store.SendIt, ID: bridge.ID, Data: string(bridge.Data),
+			SingletonKey: bridge.SingletonKey, Slot: bridge.Slot.UnixMicro(), Now: tx.Now,
+		})
+		if err != nil || inserted > 0 {
+			return err == nil, err
+		}
+		return false, requireQueue(ctx, tx, new(store.SendIt), func() error { return fault.QueueNotFound(store.SendIt) })
+	})
+}
