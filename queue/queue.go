@@ -27,7 +27,7 @@ const (
 )
 
 // QueueOptions are the options of [Boss.CreateQueue]. A job takes the queue's settings when it is sent.
-type QueueOptions struct {
+type QueueOptions struct { //nolint:revive // pg-boss's name
 	// Policy cannot be changed later. Default PolicyStandard.
 	Policy Policy
 	// Partition gives the queue a table of its own on Postgres. It cannot be changed later.

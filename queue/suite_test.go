@@ -88,14 +88,14 @@ func (r *rig) send(data any, options *queue.SendOptions) queue.ID {
 	return must(r.Send(r.ctx, "q", data, options))(r.t)
 }
 
-func (r *rig) work(handler queue.Handler, options *queue.WorkOptions) queue.WorkID {
+func (r *rig) work(handler queue.Handler, options *queue.WorkOptions) {
 	r.t.Helper()
-	return must(r.Work(r.ctx, "q", handler, options))(r.t)
+	must(r.Work(r.ctx, "q", handler, options))(r.t)
 }
 
-func (r *rig) drain() queue.DrainResult {
+func (r *rig) drain() {
 	r.t.Helper()
-	return must(r.Drain(r.ctx, "q", nil))(r.t)
+	must(r.Drain(r.ctx, "q", nil))(r.t)
 }
 
 func (r *rig) job(id queue.ID) *rawJob {

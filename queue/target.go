@@ -30,9 +30,9 @@ func AttemptsOf[T any](jobs []*Job[T]) Attempts {
 
 func (id ID) attempts() (Attempts, bool) {
 	if id == "" {
-		return nil, false
+		return IDs{}.attempts()
 	}
-	return Attempts{{ID: id}}, false
+	return IDs{id}.attempts()
 }
 
 func (ids IDs) attempts() (Attempts, bool) {

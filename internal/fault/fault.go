@@ -114,7 +114,7 @@ func Transient(err error) bool {
 func (e *Error) Error() string { return e.Message }
 
 // Is reports whether target is the error's kind.
-func (e *Error) Is(target error) bool { return e.kind != nil && target == e.kind } //nolint:errorlint // a sentinel
+func (e *Error) Is(target error) bool { return e.kind != nil && target == e.kind }
 
 // Unwrap returns the driver's error, if one caused this.
 func (e *Error) Unwrap() error { return e.cause }

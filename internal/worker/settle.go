@@ -30,10 +30,10 @@ func (b *batch) decide(results []Result, err error) []Result {
 }
 
 func failureOutput(err error) []byte {
-	switch err { //nolint:errorlint // the worker's own errors, never wrapped
-	case nil:
+	switch {
+	case err == nil:
 		return core.Failure(errNoDisposition)
-	case errShutDown:
+	case errors.Is(err, errShutDown):
 		return []byte(`{"value":"` + errShutDown.Error() + `"}`)
 	}
 	return core.Failure(err)

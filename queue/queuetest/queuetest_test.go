@@ -1,0 +1,94 @@
+package queuetest_test
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"testing"
+	"time"
+
+	"github.com/liteboss/liteboss/queue"
+	"github.com/liteboss/liteboss/queue/queuetest"
+)
+
+var start = time.Date(2026, 1, 14, 9, 0, 0, 0, time.UTC)
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// ended is a context in which a spy can only report what it has already seen.
+func ended(t *testing.T) context.Context {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	return ctx
+}
+
+func TestASpySeesAJobThroughItsRetryOnTheClock(t *testing.T) {
+	clock := queuetest.NewClock(start)
+	boss := queuetest.New(t, &queue.Config{Clock: clock}, "mail")
+	spy := queuetest.GetSpy(boss, "mail")
+	_, err := boss.Work(t.Context(), "mail", queue.HandleOutput(func(_ context.Context, job *queue.Job[string]) (string, error) {
+		if job.RetryCount == 0 {
+			return "", errors.New("not yet")
+		}
+		return "sent to " + job.Data, nil
+	}), nil)
+	check(t, err)
+	id, err := boss.Send(t.Context(), "mail", "ada", &queue.SendOptions{RetryDelay: new(time.Hour)})
+	check(t, err)
+	_, err = boss.Drain(t.Context(), "mail", nil)
+	check(t, err)
+
+	for state, want := range map[queue.State]bool{
+		queue.StateCreated: true, queue.StateActive: true, queue.StateFailed: false, queue.StateCompleted: false,
+	} {
+		if _, err := spy.WaitForJobWithID(ended(t), id, state); (err == nil) != want {
+			t.Errorf("seen %s before its retry: %v", state, err)
+		}
+	}
+
+	clock.SetTime(start.Add(time.Hour))
+	clock.Tick(time.Second)
+	job, err := spy.WaitForJob(t.Context(), func(data json.RawMessage) bool { return string(data) == `"ada"` }, queue.StateCompleted)
+	check(t, err)
+	if job.ID != id || string(job.Output) != `{"value":"sent to ada"}` || !clock.Now().Equal(start.Add(time.Hour+time.Second)) {
+		t.Fatalf("at %v: %+v", clock.Now(), job)
+	}
+}
+
+func TestASpySeesFinalFailuresAndPerJobResults(t *testing.T) {
+	boss := queuetest.New(t, nil, "whole", "each")
+	for name, handler := range map[string]queue.Handler{
+		"whole": queue.Handle(func(context.Context, *queue.Job[any]) error { return errors.New("no") }),
+		"each":  queue.HandleEach(func(context.Context, []*queue.Job[any]) ([]queue.JobResult, error) { return nil, nil }),
+	} {
+		spy := queuetest.GetSpy(boss, name)
+		_, err := boss.Insert(t.Context(), name, []queue.JobInsert{{RetryLimit: new(0)}}, nil)
+		check(t, err)
+		_, err = boss.Work(t.Context(), name, handler, nil)
+		check(t, err)
+		job, err := spy.WaitForJob(t.Context(), nil, queue.StateFailed)
+		check(t, err)
+		if job.Name != name || string(job.Data) != "{}" || job.Output == nil {
+			t.Errorf("%s: %+v", name, job)
+		}
+	}
+}
+
+func TestClearingForgetsWhatASpySaw(t *testing.T) {
+	boss := queuetest.New(t, nil, "q")
+	for _, forget := range []func(){queuetest.GetSpy(boss, "q").Clear, func() { queuetest.ClearSpies(boss) }} {
+		_, err := boss.Send(t.Context(), "q", nil, nil)
+		check(t, err)
+		_, err = queuetest.GetSpy(boss, "q").WaitForJob(ended(t), nil, queue.StateCreated)
+		check(t, err)
+		forget()
+		if _, err = queuetest.GetSpy(boss, "q").WaitForJob(ended(t), nil, queue.StateCreated); !errors.Is(err, context.Canceled) {
+			t.Fatalf("after clearing: %v", err)
+		}
+	}
+}

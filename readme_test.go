@@ -1,0 +1,63 @@
+// Package liteboss_test checks the manual against the code.
+package liteboss_test
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// projectFiles returns the text of the project's files whose names end in suffix.
+func projectFiles(t *testing.T, suffix string) map[string]string {
+	files := map[string]string{}
+	err := filepath.WalkDir(".", func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && path != "." && (entry.Name() == "node_modules" || strings.HasPrefix(entry.Name(), ".")):
+			return filepath.SkipDir
+		case strings.HasSuffix(path, suffix):
+			text, err := os.ReadFile(path)
+			files[path] = string(text)
+			return err
+		}
+		return nil
+	})
+	if err != nil || len(files) == 0 {
+		t.Fatalf("found %d files: %v", len(files), err)
+	}
+	return files
+}
+
+func squeezed(code string) string { return strings.Join(strings.Fields(code), " ") }
+
+func TestTheReadmesCodeIsFromAnExample(t *testing.T) {
+	examples := squeezed(projectFiles(t, "example_test.go")[filepath.FromSlash("queue/example_test.go")])
+	blocks := regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(projectFiles(t, "README.md")["README.md"], -1)
+	if len(blocks) == 0 {
+		t.Fatal("the README shows no code")
+	}
+	for _, block := range blocks {
+		if !strings.Contains(examples, squeezed(block[1])) {
+			t.Errorf("not in queue/example_test.go:\n%s", block[1])
+		}
+	}
+}
+
+func TestLinksLeadSomewhereAndTheReadmeListsEveryPage(t *testing.T) {
+	pages := projectFiles(t, ".md")
+	link := regexp.MustCompile(`\]\(([^)#:]+)(#[^)]*)?\)`)
+	for page, text := range pages {
+		for _, match := range link.FindAllStringSubmatch(text, -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(page), match[1])); err != nil {
+				t.Errorf("%s: %v", page, err)
+			}
+		}
+		if filepath.Dir(page) == "docs" && !strings.Contains(pages["README.md"], "("+filepath.ToSlash(page)+")") {
+			t.Errorf("the README does not link to %s", page)
+		}
+	}
+}
