@@ -159,7 +159,7 @@ func (q *Queries) RetryOrFailJob(ctx context.Context, arg RetryOrFailJobParams) 
 }
 
 const silentJobs = `-- name: SilentJobs :many
-SELECT seq FROM liteboss_job
+SELECT seq FROM liteboss_job INDEXED BY liteboss_job_active
 WHERE state = 2 AND heartbeat_seconds IS NOT NULL AND heartbeat_on + heartbeat_seconds * 1000000 < CAST(?1 AS INTEGER)
   AND name IN (SELECT value FROM json_each(CAST(?2 AS TEXT)))
 LIMIT CAST(?3 AS INTEGER)
@@ -191,7 +191,7 @@ func (q *Queries) SilentJobs(ctx context.Context, now int64, names string, maxRo
 }
 
 const timedOutJobs = `-- name: TimedOutJobs :many
-SELECT seq FROM liteboss_job
+SELECT seq FROM liteboss_job INDEXED BY liteboss_job_active
 WHERE state = 2 AND started_on + expire_seconds * 1000000 < CAST(?1 AS INTEGER)
   AND name IN (SELECT value FROM json_each(CAST(?2 AS TEXT)))
 LIMIT CAST(?3 AS INTEGER)

@@ -151,7 +151,7 @@ func (q *Queries) NextDue(ctx context.Context, name string) (int64, error) {
 
 const nextJobs = `-- name: NextJobs :many
 SELECT j.seq, j.id, j.name, j.state, j."deferred", j.blocked, j.blocking, j.pending_dependencies, j.upsert_by_key, j.policy, j.priority, j.singleton_key, j.singleton_on, j.group_id, j.group_tier, j.retry_limit, j.retry_count, j.retry_delay, j.retry_backoff, j.retry_delay_max, j.expire_seconds, j.deletion_seconds, j.heartbeat_seconds, j.start_after, j.created_on, j.started_on, j.heartbeat_on, j.completed_on, j.keep_until, j.dead_letter, j.source_name, j.source_id, j.source_created_on, j.source_retry_count, j.source_root_id, j.source_output, j.trace_context, j.data, j.output, p.data AS payload
-FROM liteboss_job j
+FROM liteboss_job j INDEXED BY liteboss_job_queued
 LEFT JOIN liteboss_payload p ON p.seq = j.seq
 WHERE j.name = CAST(?1 AS TEXT)
   AND j.state < 2

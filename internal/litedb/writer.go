@@ -185,8 +185,9 @@ func (w *writer) stop() {
 
 func (w *writer) connected() (err error) {
 	if w.conn == nil {
-		w.conn, err = w.connect()
+		// Counted first, so that no one who starts to wait for this connection is missed.
 		w.poolWaits = w.pool.Stats().WaitCount
+		w.conn, err = w.connect()
 	}
 	return err
 }

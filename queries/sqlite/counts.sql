@@ -20,7 +20,7 @@ SELECT
     WHERE j.name = q.name AND j.state IN (3, 4)
       AND j.completed_on > max(COALESCE(q.retained_on, 0), CAST(@window_end AS INTEGER))
       AND j.completed_on <= CAST(@now AS INTEGER)) AS retained_recent,
-  CAST((SELECT json_group_array(j.singleton_key) FROM liteboss_job j
+  CAST((SELECT json_group_array(j.singleton_key) FROM liteboss_job j INDEXED BY liteboss_job_active
     WHERE j.name = q.name AND j.state = 2 AND j.policy IN ('singleton', 'stately')) AS TEXT) AS singletons_active
 FROM liteboss_queue q
 WHERE q.name = @name;

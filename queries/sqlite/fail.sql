@@ -8,7 +8,7 @@ WHERE name = CAST(@name AS TEXT) AND id = @id AND state < 3
 -- name: TimedOutJobs :many
 -- plan: failJobsByTimeout
 -- rules: integers, microseconds
-SELECT seq FROM liteboss_job
+SELECT seq FROM liteboss_job INDEXED BY liteboss_job_active
 WHERE state = 2 AND started_on + expire_seconds * 1000000 < CAST(@now AS INTEGER)
   AND name IN (SELECT value FROM json_each(CAST(@names AS TEXT)))
 LIMIT CAST(@max_rows AS INTEGER);
@@ -16,7 +16,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 -- name: SilentJobs :many
 -- plan: failJobsByHeartbeat
 -- rules: integers, microseconds
-SELECT seq FROM liteboss_job
+SELECT seq FROM liteboss_job INDEXED BY liteboss_job_active
 WHERE state = 2 AND heartbeat_seconds IS NOT NULL AND heartbeat_on + heartbeat_seconds * 1000000 < CAST(@now AS INTEGER)
   AND name IN (SELECT value FROM json_each(CAST(@names AS TEXT)))
 LIMIT CAST(@max_rows AS INTEGER);

@@ -20,7 +20,7 @@ WHERE seq IN (
 -- differs: group_id [7498bf] A count of the group's active jobs replaces both the plan's map of counts and its probe for a limit of one.
 -- A group_limit of 0 means none.
 SELECT sqlc.embed(j), p.data AS payload
-FROM liteboss_job j
+FROM liteboss_job j INDEXED BY liteboss_job_queued
 LEFT JOIN liteboss_payload p ON p.seq = j.seq
 WHERE j.name = CAST(@name AS TEXT)
   AND j.state < 2

@@ -24,7 +24,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 -- plan: findJobs
 -- rules: integers, own-columns(payload)
 SELECT sqlc.embed(j), p.data AS payload
-FROM liteboss_job j
+FROM liteboss_job j INDEXED BY liteboss_job_queued_key
 LEFT JOIN liteboss_payload p ON p.seq = j.seq
 WHERE j.name = CAST(@name AS TEXT)
   AND j.singleton_key = CAST(@singleton_key AS TEXT)
