@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/zonedb"
 )
 
 // What Postgres decides is tested in parity/values. These tests cover the Go side and our own limits.
@@ -84,7 +85,7 @@ func TestUnsupportedFormsSayWhy(t *testing.T) {
 }
 
 func TestEveryZoneLoadsInAnyCase(t *testing.T) {
-	for name := range strings.FieldsSeq(zoneNames) {
+	for name := range zonedb.Names() {
 		if _, err := Parse("2026-03-01 12:00 " + strings.ToUpper(name)); err != nil {
 			t.Error(err)
 		}

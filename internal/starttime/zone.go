@@ -1,11 +1,9 @@
 package starttime
 
 import (
-	_ "embed"
-	"strings"
-	"sync"
 	"time"
-	_ "time/tzdata" // a machine may have no zone database
+
+	"github.com/liteboss/liteboss/internal/zonedb"
 )
 
 // parseOffset reads ±h, ±hmm, ±h:m or ±h:m:s, and returns seconds east of UTC.
@@ -48,10 +46,9 @@ func signedSeconds(sign string, hms [3]int64) int64 {
 // nameZone takes an IANA name or a POSIX zone, and reports whether name is either.
 func (ts *timestamp) nameZone(name string) bool {
 	ts.namedZone = true
-	if load, known := zoneLoaders()[name]; known {
-		var err error
-		ts.zone, err = load()
-		return err == nil
+	if zone, known := zonedb.Find(name); known {
+		ts.zone = zone
+		return true
 	}
 	s := scanner{name}
 	skipPosixName(&s)
@@ -89,20 +86,6 @@ func posixOffset(s *scanner) (seconds int64, ok bool) {
 	}
 	return signedSeconds(sign, hms), true
 }
-
-// zoneNames lists the IANA database. Go looks a name up only in its exact case, and also takes
-// names such as Local that mean the machine's zone.
-//
-//go:embed zones.txt
-var zoneNames string
-
-var zoneLoaders = sync.OnceValue(func() map[string]func() (*time.Location, error) {
-	loaders := map[string]func() (*time.Location, error){}
-	for name := range strings.FieldsSeq(zoneNames) {
-		loaders[strings.ToLower(name)] = sync.OnceValues(func() (*time.Location, error) { return time.LoadLocation(name) })
-	}
-	return loaders
-})
 
 // offsetOfWallTime returns a zone's offset when its clocks show wall, which is given as if in UTC.
 // A time that is skipped takes the offset before the change, and one that is repeated the offset after.
