@@ -65,6 +65,11 @@ func changedColumns(before, after Row) Row {
 			changed[column] = value
 		}
 	}
+	for column, value := range before {
+		if _, kept := after[column]; !kept && value != nil {
+			changed[column] = nil
+		}
+	}
 	return changed
 }
 

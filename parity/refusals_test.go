@@ -1,0 +1,71 @@
+package parity_test
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/liteboss/liteboss/internal/wire"
+	"github.com/liteboss/liteboss/queue"
+	"github.com/liteboss/liteboss/queue/sqlite"
+)
+
+// notOnTheWire lists the corpus's methods that liteboss lacks. The test fails once it has one of them.
+var notOnTheWire = []string{"schedule", "unschedule", "getQueueStats"}
+
+// refusal is a call on a database with one standard queue, q, and pg-boss's error if it gave one.
+type refusal struct {
+	wire.Request
+	Kind  string      `json:"kind"`
+	Error *wire.Error `json:"error"`
+}
+
+func TestRefusals(t *testing.T) {
+	corpus, err := os.ReadFile("testdata/refusals.jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, line := range slices.Collect(bytes.Lines(corpus)) {
+		var test refusal
+		if err := json.Unmarshal(line, &test); err != nil {
+			t.Fatal(err)
+		}
+		if slices.Contains(notOnTheWire, test.Method) {
+			if _, exists := wire.Lookup(test.Method); exists {
+				t.Errorf("%s is on the wire: take it out of notOnTheWire", test.Method)
+			}
+			continue
+		}
+		t.Run(fmt.Sprintf("%d %s %s", i+1, test.Kind, test.Method), func(t *testing.T) {
+			t.Parallel()
+			var got *wire.Error
+			if reply := sessionWithQueue(t).Do(t.Context(), test.Request); reply.Err != nil {
+				got = new(wire.ErrorOf(reply.Err))
+			}
+			if !reflect.DeepEqual(got, test.Error) {
+				text, _ := json.Marshal(got)
+				t.Errorf("%sgot %s", line, text)
+			}
+		})
+	}
+}
+
+func sessionWithQueue(t *testing.T) wire.Session {
+	boss, err := queue.New(sqlite.Memory(nil), &queue.Config{NoSupervise: true, NoSchedule: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := boss.Start(t.Context(), nil); err != nil {
+		t.Fatal(err)
+	}
+	closeAtEnd(t, func() error { return boss.Stop(context.Background(), nil) })
+	if err := boss.CreateQueue(t.Context(), "q", nil); err != nil {
+		t.Fatal(err)
+	}
+	return wire.Session{Boss: boss}
+}
