@@ -2,7 +2,7 @@
   file: plans.js
   lines: 4597-4693
   hash: 090736a00e75
-  queries: [CountJobs, CacheCounts, RecordReadyCount]
+  queries: [CountJobs, CacheCounts, RecordReadyCount, CountMovedJobs, GetJobTimings, GetOldestReadyAge, CacheThroughput, GetRecentDeltas]
   variants:
     - {args: {noAdvisoryLocks: true}, sql: bd72479438e1}
 
@@ -10,7 +10,7 @@
   file: plans.js
   lines: 4431-4563
   hash: d78a206ee900
-  queries: [CountJobs]
+  queries: [CountJobs, CountMovedJobs, GetJobTimings, GetOldestReadyAge, GetRecentDeltas]
   variants:
     - {sql: 940b46b9bfbb}
 
@@ -26,7 +26,7 @@
   file: plans.js
   lines: 4720-4757
   hash: bcb4ffb20fa8
-  queries: [CountJobs, CacheCounts]
+  queries: [CountJobs, CacheCounts, GetCachedCounts]
   variants:
     - {args: {noAdvisoryLocks: true}, sql: 538a90e4ec22}
 

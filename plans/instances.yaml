@@ -2,7 +2,7 @@
   file: plans.js
   lines: 573-601
   hash: 62bc15279aa3
-  toPort: the instance registry
+  queries: [GetEarlierLives, SetCrashRestarts]
   variants:
     - {sql: 1012b3cc8234}
 
@@ -10,7 +10,7 @@
   file: plans.js
   lines: 604-611
   hash: c62ebd0e232d
-  toPort: the instance registry
+  queries: [GetEarlierLives]
   variants:
     - {sql: f01c117d0a26}
 
@@ -18,7 +18,7 @@
   file: plans.js
   lines: 727-757
   hash: 934feb410d19
-  toPort: the instance registry
+  queries: [liteboss_instance]
   variants:
     - {sql: e75307996214}
 
@@ -26,7 +26,7 @@
   file: plans.js
   lines: 667-672
   hash: ac6ab547ea47
-  toPort: the instance registry
+  queries: [DeleteOldInstances]
   variants:
     - {sql: 187c81732bb7}
 
@@ -34,7 +34,7 @@
   file: plans.js
   lines: 675-709
   hash: cbb91c83b0cb
-  toPort: the instance registry
+  queries: [GetInstances]
   variants:
     - {args: {after: true}, sql: 1135405af1f7}
 
@@ -42,7 +42,7 @@
   file: plans.js
   lines: 654-661
   hash: 690a5a1edd3e
-  toPort: the instance registry
+  queries: [HeartbeatInstance]
   variants:
     - {sql: 8c8ea36e0ea1}
 
@@ -50,7 +50,7 @@
   file: plans.js
   lines: 710-712
   hash: bf05c9c17413
-  toPort: the instance registry
+  queries: [InstanceExists]
   variants:
     - {sql: eb175a8e1428}
 
@@ -58,7 +58,7 @@
   file: plans.js
   lines: 527-529
   hash: d5d847259221
-  toPort: the instance registry
+  queries: [PruneInstanceLives]
   variants:
     - {sql: 1008c462421e}
 
@@ -66,7 +66,7 @@
   file: plans.js
   lines: 628-653
   hash: 5b6ed8c77733
-  toPort: the instance registry
+  queries: [RegisterInstance]
   variants:
     - {sql: 1d90bff9af0f}
 
@@ -74,7 +74,7 @@
   file: plans.js
   lines: 662-664
   hash: d9d4aa922ed7
-  toPort: the instance registry
+  queries: [StopInstance]
   variants:
     - {sql: 68653b941652}
 
@@ -82,6 +82,6 @@
   file: plans.js
   lines: 530-532
   hash: 5f0933646a99
-  toPort: the instance registry
+  queries: [TrimDeadInstances]
   variants:
     - {sql: a5ad6d119917}

@@ -2,7 +2,7 @@
   file: plans.js
   lines: 1982-1993
   hash: 9e0ba5ddffe2
-  toPort: the history of queue statistics
+  queries: [liteboss_queue_stats_captured]
   variants:
     - {sql: 688f0f88371a}
 
@@ -10,7 +10,7 @@
   file: plans.js
   lines: 1957-1980
   hash: 5204e1ceef0f
-  toPort: the history of queue statistics
+  queries: [liteboss_queue_stats]
   variants:
     - {sql: ac48c15db5c4}
 
@@ -18,7 +18,7 @@
   file: plans.js
   lines: 2077-2100
   hash: 52172be4ab25
-  toPort: the history of queue statistics
+  queries: [DeleteOldSnapshots]
   variants:
     - {args: {batchSize: 7777}, sql: 69bf779420b2}
 
@@ -26,7 +26,7 @@
   file: plans.js
   lines: 2127-2152
   hash: c03ed36e51c5
-  toPort: the history of queue statistics
+  queries: [GetCachedCounts]
   variants:
     - {sql: a1aae649cfb6}
 
@@ -34,7 +34,7 @@
   file: plans.js
   lines: 2153-2179
   hash: 476724c7a58f
-  toPort: the history of queue statistics
+  queries: [GetSnapshots]
   variants:
     - {sql: c08f4ff4c031}
 
@@ -42,7 +42,7 @@
   file: plans.js
   lines: 2229-2359
   hash: 537aa311b19e
-  toPort: the history of queue statistics
+  queries: [GetHistoryExtent, GetGauges, GetThroughputs]
   variants:
     - {args: {aggregate: max, mode: auto}, sql: e09373ab1f80}
     - {args: {aggregate: avg}, sql: e6d79f16dcf6}
@@ -51,7 +51,7 @@
   file: plans.js
   lines: 2101-2114
   hash: 30243e611731
-  toPort: the history of queue statistics
+  queries: [InsertSnapshot]
   variants:
     - {sql: cb7ec51abc7e}
 
@@ -59,6 +59,6 @@
   file: plans.js
   lines: 4289-4350
   hash: 379797eeca0d
-  toPort: the history of queue statistics
+  queries: [CountMovedJobs, GetRecentDeltas, RaiseDeltas]
   variants:
     - {args: {noAdvisoryLocks: true}, sql: e178d6d5dbe5}

@@ -8,6 +8,7 @@ import (
 	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/internal/supervisor"
+	"github.com/liteboss/liteboss/internal/telemetry"
 	"github.com/liteboss/liteboss/internal/timekeeper"
 	"github.com/liteboss/liteboss/internal/worker"
 )
@@ -46,6 +47,7 @@ func New(engine Engine, config *Config) (*Boss, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.Telemetry = telemetry.New(telemetry.Options(config.OpenTelemetry), c.Queues.All)
 	s := &services{
 		core:       c,
 		workers:    worker.NewManager(c, config.Events.onWIP()),

@@ -23,6 +23,8 @@ type Config struct {
 	Logger *slog.Logger
 	// Clock is the time by which jobs start, expire and are scheduled. Default the system's.
 	Clock Clock
+	// OpenTelemetry configures spans and metrics.
+	OpenTelemetry OpenTelemetryOptions
 
 	// NoSupervise leaves expiry, retention, counts and flows to another process, or to [Boss.Supervise].
 	NoSupervise bool

@@ -53,11 +53,14 @@ func (b *Boss) Fetch(ctx context.Context, name string, options *FetchOptions) ([
 }
 
 // pg-boss: manager.js fetch, #fetch
-func (b *Boss) fetch(ctx context.Context, name string, options *FetchOptions) ([]*store.Job, error) {
+func (b *Boss) fetch(ctx context.Context, name string, options *FetchOptions) (jobs []*store.Job, err error) {
 	given := orDefault(options).given()
 	if err := given.Check(name); err != nil {
 		return nil, err
 	}
+	ctx, operation := b.core.Telemetry.Receive(ctx, name)
+	defer func() { operation.Received(jobs, err) }()
+
 	queue, err := b.queue(ctx, name)
 	if err != nil {
 		return nil, err

@@ -48,10 +48,25 @@ type flowPlan struct {
 // A job is unblocked within Config.FlowInterval of its last parent completing; a parent that fails holds it up.
 //
 // pg-boss: manager.js flow, #flow
-func (b *Boss) Flow(ctx context.Context, jobs []FlowJob) (map[string]ID, error) {
+func (b *Boss) Flow(ctx context.Context, jobs []FlowJob) (_ map[string]ID, err error) {
+	if err := attorney.CheckFlow(mapped(jobs, func(job FlowJob) attorney.FlowNode {
+		return attorney.FlowNode{Ref: job.Ref, Name: job.Name, DependsOn: job.DependsOn}
+	})); err != nil {
+		return nil, err
+	}
+	destination := jobs[0].Name
+	if slices.ContainsFunc(jobs, func(job FlowJob) bool { return job.Name != destination }) {
+		destination = ""
+	}
+	ctx, operation := b.core.Telemetry.Send(ctx, "flow", destination)
+	defer func() { operation.Sent(len(jobs), "", err) }()
+
 	plan, err := b.planFlow(ctx, jobs)
 	if err != nil {
 		return nil, err
+	}
+	for _, planned := range plan.jobs {
+		b.core.Telemetry.Stamp(ctx, planned)
 	}
 	err = b.store.Atomic(ctx, func(ctx context.Context, s store.Store) error {
 		for _, queue := range plan.queues {
@@ -72,10 +87,7 @@ func (b *Boss) Flow(ctx context.Context, jobs []FlowJob) (map[string]ID, error) 
 	return ids, nil
 }
 
-func (b *Boss) planFlow(ctx context.Context, jobs []FlowJob) (*flowPlan, error) {
-	err := attorney.CheckFlow(mapped(jobs, func(job FlowJob) attorney.FlowNode {
-		return attorney.FlowNode{Ref: job.Ref, Name: job.Name, DependsOn: job.DependsOn}
-	}))
+func (b *Boss) planFlow(ctx context.Context, jobs []FlowJob) (_ *flowPlan, err error) {
 	options := make([]attorney.JobOptions, len(jobs))
 	parents := make([][]string, len(jobs))
 	isParent := map[string]bool{}
@@ -94,9 +106,9 @@ func (b *Boss) planFlow(ctx context.Context, jobs []FlowJob) (*flowPlan, error) 
 	plan := &flowPlan{jobs: map[string][]store.NewJob{}, refs: map[string]store.JobRef{}}
 	for i, job := range jobs {
 		if plan.jobs[job.Name] == nil {
-			queue, err := b.queue(ctx, job.Name)
-			if err != nil {
-				return nil, err
+			queue, missing := b.queue(ctx, job.Name)
+			if missing != nil {
+				return nil, missing
 			}
 			plan.queues = append(plan.queues, queue)
 		}

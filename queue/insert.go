@@ -49,7 +49,10 @@ type InsertOptions struct {
 // none. As in pg-boss, it does not check the range of the jobs' settings.
 //
 // pg-boss: manager.js insert, #insert
-func (b *Boss) Insert(ctx context.Context, name string, jobs []JobInsert, options *InsertOptions) ([]ID, error) {
+func (b *Boss) Insert(ctx context.Context, name string, jobs []JobInsert, options *InsertOptions) (_ []ID, err error) {
+	ctx, operation := b.core.Telemetry.Send(ctx, "insert", name)
+	defer func() { operation.Sent(len(jobs), "", err) }()
+
 	if err := checkBatch(jobs); err != nil {
 		return nil, err
 	}

@@ -129,7 +129,9 @@ func (s *services) start(ctx context.Context) error {
 	}
 	s.life.cacheLoop = clock.Every(c.Clock, c.Config.QueueCacheInterval.Duration(), func(ctx context.Context) {
 		c.Report(ctx, c.Queues.Refresh(ctx, c.DB))
+		c.Telemetry.Refresh()
 	})
+	c.Telemetry.Start(c.DB.Namespace())
 	s.workers.Start()
 	s.supervisor.Start()
 	s.navigator.Start()
@@ -189,6 +191,7 @@ func (s *services) stop(t *transition, options *StopOptions) error {
 
 func (s *services) stopUpkeep() {
 	s.life.cacheLoop.Stop()
+	s.core.Telemetry.Stop()
 	s.timekeeper.Stop()
 	s.supervisor.Stop()
 	s.navigator.Stop()

@@ -70,10 +70,13 @@ func (b *Boss) GetSubscriptions(ctx context.Context, event string, options *Subs
 // them all. Under [Boss.WithTx] they commit together.
 //
 // pg-boss: manager.js publish, #publish
-func (b *Boss) Publish(ctx context.Context, event string, data any, options *SendOptions) error {
+func (b *Boss) Publish(ctx context.Context, event string, data any, options *SendOptions) (err error) {
 	if err := checkArguments(event); err != nil {
 		return err
 	}
+	ctx, operation := b.core.Telemetry.Send(ctx, "publish", event)
+	defer func() { operation.Sent(0, "", err) }()
+
 	subscriptions, err := b.store.GetSubscriptions(ctx, event, store.Subscription{}, store.NoLimit)
 	var failures []error
 	for _, subscription := range subscriptions {

@@ -117,10 +117,13 @@ func (b *Boss) SendDebounced(ctx context.Context, name string, data any, slot ti
 }
 
 // pg-boss: manager.js #createJob
-func (b *Boss) send(ctx context.Context, name string, data any, options attorney.JobOptions) (ID, error) {
+func (b *Boss) send(ctx context.Context, name string, data any, options attorney.JobOptions) (id ID, err error) {
 	if err := options.CheckSend(name); err != nil {
 		return "", err
 	}
+	ctx, operation := b.core.Telemetry.Send(ctx, "send", name)
+	defer func() { operation.Sent(1, string(id), err) }()
+
 	queue, err := b.queue(ctx, name)
 	if err != nil {
 		return "", err
@@ -152,6 +155,7 @@ func (b *Boss) newJob(data any, options *attorney.JobOptions) (store.NewJob, err
 }
 
 func (b *Boss) insert(ctx context.Context, queue *store.Queue, jobs []store.NewJob) ([]string, error) {
+	b.core.Telemetry.Stamp(ctx, jobs)
 	ids, err := b.store.InsertJobs(ctx, queue.Name, jobs, queue.Notify)
 	b.forgetIfGone(queue.Name, err)
 	b.core.Spies.Created(queue.Name, jobs, ids)

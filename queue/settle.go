@@ -114,8 +114,11 @@ func (b *Boss) settle(ctx context.Context, method, name string, target Target, o
 	})
 }
 
+// settleSpans names the span of each method that has one.
+var settleSpans = map[string]string{"complete": "complete", "fail": "fail", "cancel": "cancel", "deleteJob": "delete"}
+
 // pg-boss: manager.js mapAttemptArg, mapCommandResponse
-func (b *Boss) command(ctx context.Context, method, name string, target Target, output any, run jobCommand) (CommandResponse, error) {
+func (b *Boss) command(ctx context.Context, method, name string, target Target, output any, run jobCommand) (_ CommandResponse, err error) {
 	if err := attorney.QueueName(name); err != nil {
 		return CommandResponse{}, err
 	}
@@ -128,6 +131,10 @@ func (b *Boss) command(ctx context.Context, method, name string, target Target, 
 	}
 	if slices.ContainsFunc(attempts, func(attempt Attempt) bool { return attempt.RetryCount < 0 }) {
 		return CommandResponse{}, fault.Assert("%s() requires either ids or jobs with an id and an integer retryCount, not a mix", method)
+	}
+	if span := settleSpans[method]; span != "" {
+		_, operation := b.core.Telemetry.Settle(ctx, span, name, len(attempts), string(attempts[0].ID))
+		defer func() { operation.Settled(err) }()
 	}
 	if _, err := b.queue(ctx, name); err != nil {
 		return CommandResponse{}, err

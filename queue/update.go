@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -110,12 +111,15 @@ func (b *Boss) jobUpdate(data any, clearData bool, given *attorney.JobOptions) (
 // Upsert is Update, except that it sends a new job if none is queued.
 //
 // pg-boss: manager.js upsert, #upsert
-func (b *Boss) Upsert(ctx context.Context, name string, data any, options *UpdateOptions) (UpsertResponse, error) {
+func (b *Boss) Upsert(ctx context.Context, name string, data any, options *UpdateOptions) (response UpsertResponse, err error) {
 	options = orDefault(options)
 	given := options.given()
 	if err := given.CheckUpdate("upsert", name); err != nil {
 		return UpsertResponse{}, err
 	}
+	ctx, operation := b.core.Telemetry.Send(ctx, "upsert", name)
+	defer func() { operation.Sent(response.Inserted, string(cmp.Or(response.Jobs...)), err) }()
+
 	queue, err := b.queue(ctx, name)
 	if err != nil {
 		return UpsertResponse{}, err
@@ -136,6 +140,7 @@ func (b *Boss) Upsert(ctx context.Context, name string, data any, options *Updat
 }
 
 func (b *Boss) upsert(ctx context.Context, queue *store.Queue, update *store.JobUpdate, job []store.NewJob) (UpsertResponse, error) {
+	b.core.Telemetry.Stamp(ctx, job)
 	var updated, inserted []string
 	err := b.store.Atomic(ctx, func(ctx context.Context, s store.Store) (err error) {
 		inserted = nil

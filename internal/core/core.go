@@ -11,6 +11,7 @@ import (
 	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/clock"
 	"github.com/liteboss/liteboss/internal/store"
+	"github.com/liteboss/liteboss/internal/telemetry"
 )
 
 // Core is one queue's shared state.
@@ -22,6 +23,7 @@ type Core struct {
 	Queues     QueueCache
 	Payloads   Payloads
 	Spies      Spies
+	Telemetry  *telemetry.Telemetry
 	Logger     *slog.Logger
 	OnError    func(error)
 	OnWarning  func(store.Warning)

@@ -6,6 +6,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -81,6 +82,9 @@ func (t *Tx) Read(ctx context.Context, op Op) error { return op(ctx, t) }
 
 // New returns a closed DB.
 func New(source Source, env store.Env) *DB { return &DB{source: source, env: env} }
+
+// Namespace implements store.Database.
+func (db *DB) Namespace() (database, schema string) { return filepath.Base(db.source.Label), "main" }
 
 // maxReaders bounds the connections, each with its page cache, that reads keep open.
 const maxReaders = 4

@@ -10,6 +10,9 @@ import (
 	"github.com/liteboss/liteboss/internal/fault"
 )
 
+// PgBossVersion is the pg-boss that plans/ pins.
+const PgBossVersion = "12.40.0"
+
 // SchemaVersion is the version of pg-boss's schema that the engines follow.
 const SchemaVersion = 48
 
@@ -39,6 +42,8 @@ type Database interface {
 	// Open connects, and installs or checks the schema.
 	Open(ctx context.Context) error
 	Close() error
+	// Namespace names the open database and the schema in it, for telemetry.
+	Namespace() (database, schema string)
 	IsInstalled(ctx context.Context) (bool, error)
 
 	// BeginTx starts a write transaction, which ctx ending rolls back.

@@ -44,12 +44,14 @@ func (t *Timekeeper) deliver(ctx context.Context, batch []due) error {
 // pg-boss: timekeeper.js sendCursorChunk
 func (t *Timekeeper) deliverChunk(ctx context.Context, chunk []due) error {
 	receipts := make([]receipt, len(chunk))
-	err := t.core.DB.Atomic(ctx, func(ctx context.Context, tx store.Store) (err error) {
+	traced, operation := t.core.Telemetry.Send(ctx, "send", "")
+	err := t.core.DB.Atomic(traced, func(ctx context.Context, tx store.Store) (err error) {
 		for i := 0; i < len(chunk) && err == nil; i++ {
 			receipts[i], err = t.write(ctx, tx, chunk[i])
 		}
 		return err
 	})
+	operation.Sent(occurrencesIn(chunk), "", err)
 	switch half := len(chunk) / 2; {
 	case err == nil:
 		for i, d := range chunk {
@@ -66,6 +68,13 @@ func (t *Timekeeper) deliverChunk(ctx context.Context, chunk []due) error {
 		return t.deliverChunk(ctx, chunk[half:])
 	}
 	return nil
+}
+
+func occurrencesIn(chunk []due) (count int) {
+	for _, d := range chunk {
+		count += len(d.times)
+	}
+	return count
 }
 
 // write moves a schedule's cursor, and stores a job for each occurrence that the move passed.
@@ -85,7 +94,9 @@ func (t *Timekeeper) write(ctx context.Context, tx store.Store, d due) (r receip
 		if err != nil {
 			return r, err
 		}
-		ids, err := tx.InsertJobs(ctx, d.Name, []store.NewJob{job}, d.queue.Notify)
+		jobs := []store.NewJob{job}
+		t.core.Telemetry.Stamp(ctx, jobs)
+		ids, err := tx.InsertJobs(ctx, d.Name, jobs, d.queue.Notify)
 		if err != nil {
 			return r, asForeignKey(err, d.queue)
 		}

@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,6 +31,8 @@ type batch struct {
 	cancel context.CancelCauseFunc
 	loan   *clock.Loan
 	call   Call
+	// failure is the error that failed the batch as a whole, if one did.
+	failure error
 
 	// returned is closed when the handler has returned handlerErr. It is nil until the handler starts.
 	returned   chan struct{}
@@ -54,7 +57,8 @@ func (b *batch) run() error {
 	defer b.leave()
 	b.loan = b.core.Clock.Lend()
 	b.loan.Yield()
-	b.ctx, b.cancel = context.WithCancelCause(clock.WithLoan(b.values, b.loan))
+	traced, operation := b.core.Telemetry.Process(b.values, b.pool.Name, b.jobs)
+	b.ctx, b.cancel = context.WithCancelCause(clock.WithLoan(traced, b.loan))
 	defer b.cancel(nil)
 
 	beat := b.startHeartbeat()
@@ -66,6 +70,7 @@ func (b *batch) run() error {
 		failed, err = b.settle(b.runHandler(b.ctx, beat))
 	}
 	beat.stop()
+	operation.Processed(cmp.Or(err, b.failure))
 
 	b.pool.manager.countDrained(b.pool.Name, len(b.jobs), failed)
 	b.awaitOverrun()

@@ -13,7 +13,7 @@ var errNoDisposition = errors.New("no disposition returned by handler")
 
 // decide returns a result for every job: the handler's where it gave one, and otherwise a failure with err.
 func (b *batch) decide(results []Result, err error) []Result {
-	if results == nil {
+	if b.failure = err; results == nil {
 		results = make([]Result, len(b.jobs))
 	}
 	var failure []byte
@@ -75,22 +75,29 @@ func (b *batch) record(s store.Store, results []Result, run func(func(context.Co
 		if targets == nil {
 			continue
 		}
-		if err := run(func(ctx context.Context) (err error) {
-			var ids []string
-			if _, err = b.core.Queues.Get(ctx, s, b.pool.Name); err != nil {
-				return err
-			} else if verdict == Complete {
-				ids, err = s.CompleteJobs(ctx, b.pool.Name, targets, false)
-			} else {
-				ids, err = s.FailJobs(ctx, b.pool.Name, targets, verdict == DeadLetter)
-			}
+		_, operation := b.core.Telemetry.Settle(b.ctx, spanOf[verdict], b.pool.Name, len(targets), targets[0].ID)
+		err := run(func(ctx context.Context) error {
+			ids, err := b.store(ctx, s, verdict, targets)
 			landed = append(landed, ids...)
 			return err
-		}); err != nil {
+		})
+		if operation.Settled(err); err != nil {
 			return landed, err
 		}
 	}
 	return landed, nil
+}
+
+var spanOf = [...]string{Complete: "complete", Fail: "fail", DeadLetter: "fail"}
+
+func (b *batch) store(ctx context.Context, s store.Store, verdict Verdict, targets []store.Target) ([]string, error) {
+	if _, err := b.core.Queues.Get(ctx, s, b.pool.Name); err != nil {
+		return nil, err
+	}
+	if verdict == Complete {
+		return s.CompleteJobs(ctx, b.pool.Name, targets, false)
+	}
+	return s.FailJobs(ctx, b.pool.Name, targets, verdict == DeadLetter)
 }
 
 // claimOn names the attempt that a worker holds, so that it cannot touch a later one.

@@ -18,6 +18,11 @@
   lines: 79-128
   hash: 0b5f416b6b43
 
+- function: getSchedules
+  file: index.js
+  lines: 575-579
+  hash: 55e35bfeb190
+
 - function: getWarnings
   file: index.js
   lines: 607-620

@@ -1,3 +1,8 @@
+- function: assertExpression
+  file: timekeeper.js
+  lines: 315-317
+  hash: 018499a8397b
+
 - function: assertMissedPolicy
   file: timekeeper.js
   lines: 282-288
@@ -7,6 +12,11 @@
   file: timekeeper.js
   lines: 291-293
   hash: 663cdaacbe96
+
+- function: assertRecurrence
+  file: timekeeper.js
+  lines: 322-330
+  hash: a86a3303b562
 
 - function: cacheClockSkew
   file: timekeeper.js
@@ -107,6 +117,11 @@
   file: timekeeper.js
   lines: 1219-1263
   hash: 61c1bcb5d02f
+
+- function: parseRecurrence
+  file: timekeeper.js
+  lines: 307-311
+  hash: a01adb06f3d1
 
 - function: previewSchedule
   file: timekeeper.js

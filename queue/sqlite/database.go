@@ -57,7 +57,7 @@ func (d *database) IsInstalled(ctx context.Context) (bool, error) {
 func (d *database) WithTx(tx *sql.Tx) store.Store { return tables{d.In(tx)} }
 
 func (t tables) Atomic(ctx context.Context, fn func(context.Context, store.Store) error) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error { return fn(ctx, tables{tx}) })
+	return t.run.Write(ctx, func(_ context.Context, tx *litedb.Tx) error { return fn(context.WithoutCancel(ctx), tables{tx}) })
 }
 
 func read[T any](ctx context.Context, t tables, op func(context.Context, *litedb.Tx) (T, error)) (T, error) {
