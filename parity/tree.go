@@ -66,6 +66,9 @@ func lookup(value any, path ...string) (found any, ok bool) {
 
 // sortBy sorts items by a key that is costly to make.
 func sortBy[T any](items []T, key func(T) string) {
+	if len(items) < 2 {
+		return
+	}
 	type keyed struct {
 		key  string
 		item T
