@@ -107,7 +107,12 @@ func (c *conn) rollback() bool {
 	if c.exec("ROLLBACK") == nil || c.exec("BEGIN") == nil && c.exec("ROLLBACK") == nil {
 		return true
 	}
+	c.discard()
+	return false
+}
+
+// discard closes the connection instead of returning it to the pool.
+func (c *conn) discard() {
 	c.closeStatements()
 	_ = c.raw.Raw(func(any) error { return driver.ErrBadConn })
-	return false
 }

@@ -90,7 +90,7 @@ func (db *DB) Namespace() (database, schema string) { return filepath.Base(db.so
 const maxReaders = 4
 
 // Open connects and runs prepare, before any other caller gets in. On an open DB it only runs prepare.
-func (db *DB) Open(ctx context.Context, prepare func(context.Context, Runner) error) error {
+func (db *DB) Open(ctx context.Context, prepare func(context.Context, Opening) error) error {
 	if o := db.current.Load(); o != nil {
 		return prepare(ctx, o)
 	}
@@ -175,6 +175,12 @@ func (db *DB) enter() (*open, error) {
 	return nil, store.NotOpen()
 }
 
+// HasOneConnection reports whether the database is open on a pool that is limited to one.
+func (db *DB) HasOneConnection() bool {
+	o := db.current.Load()
+	return o != nil && o.pool.Stats().MaxOpenConnections == 1
+}
+
 // Write implements Runner.
 func (db *DB) Write(ctx context.Context, op Op) error {
 	o, err := db.enter()
@@ -195,7 +201,7 @@ func (db *DB) Read(ctx context.Context, op Op) error {
 
 func (o *open) Read(ctx context.Context, op Op) error {
 	// A read that could only wait for the caller's own transaction joins it.
-	if tx := o.heldBy(ctx); tx != nil && (!o.wal || o.pool.Stats().MaxOpenConnections == 1) {
+	if tx := o.heldBy(ctx); tx != nil && (!o.wal || o.HasOneConnection()) {
 		return o.In(tx).Read(ctx, op)
 	}
 	wait := o.newWait(ctx)

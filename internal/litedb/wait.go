@@ -21,6 +21,8 @@ type wait struct {
 	hasTurn  bool
 	// seeksTurn has each pause look out for the turn, for a waiter that must not queue before it has tried the lock.
 	seeksTurn bool
+	// grace is how much longer than the busy timeout retry goes on.
+	grace time.Duration
 }
 
 func (o *open) newWait(ctx context.Context) *wait { return &wait{open: o, ctx: ctx} }
@@ -35,7 +37,7 @@ func (w *wait) retry(attempt func() error) error {
 		if !isBusy(err) {
 			return err
 		}
-		if w.elapsed() >= w.source.BusyTimeout {
+		if w.elapsed() >= w.source.BusyTimeout+w.grace {
 			return w.timedOut(err)
 		}
 		if err := w.pause(); err != nil {

@@ -1,99 +1,73 @@
-// Package liteschema holds a SQLite file to the schema that queries/sqlite/schema declares.
+// Package liteschema holds a SQLite file to the schema that queries/sqlite/schema declares. It compares the two by
+// meaning, keeps whatever it does not know, and drops only what the declaration retires. docs/schema.md has the rules.
 package liteschema
 
 import (
 	"context"
-	"database/sql"
-	"io/fs"
 	"slices"
 	"sync"
 
-	_ "modernc.org/sqlite" // the scratch database's driver
-
-	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
 	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/queries"
 )
 
-// object is a table, index or trigger, as SQLite records it.
-type object struct{ name, sql string }
+const upkeepTable = prefix + "upkeep"
 
-// declared has SQLite itself read the declaration, so that it compares with a file's like with like.
-var declared = sync.OnceValues(func() ([]object, error) {
-	scratch, err := sql.Open("sqlite", ":memory:")
-	if err != nil {
-		return nil, err
-	}
-	defer scratch.Close()
-	scratch.SetMaxOpenConns(1)
-	files, err := fs.Glob(queries.SQLiteSchema, "sqlite/schema/*.sql")
-	if err != nil {
-		return nil, err
-	}
-	for _, file := range files {
-		ddl, err := queries.SQLiteSchema.ReadFile(file)
-		if err != nil {
-			return nil, err
-		}
-		if _, err := scratch.Exec(string(ddl)); err != nil {
-			return nil, err
-		}
-	}
-	return objectsIn(context.Background(), scratch)
-})
-
-func objectsIn(ctx context.Context, db sqlitegen.DBTX) ([]object, error) {
-	rows, err := db.QueryContext(ctx, `SELECT name, sql FROM sqlite_schema WHERE name GLOB 'liteboss_*' ORDER BY rowid`)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var objects []object
-	for rows.Next() {
-		var found object
-		if err := rows.Scan(&found.name, &found.sql); err != nil {
-			return nil, err
-		}
-		objects = append(objects, found)
-	}
-	return objects, rows.Err()
-}
+var declared = sync.OnceValues(func() (*declaration, error) { return declare(queries.SQLiteSchema, "sqlite/schema/*.sql") })
 
 // Status is how a file stands to the declaration.
 type Status struct {
+	// Installed is set if the file has any of the declared tables.
 	Installed bool
-	missing   []object
+	// Drift is OK exactly when Repair would change nothing.
+	Drift *store.SchemaDriftReport
 }
 
-// Current reports whether the file needs no repair.
-func (s Status) Current() bool { return len(s.missing) == 0 }
-
-// Inspect compares the file with the declaration.
+// Inspect compares the file with the declaration. It reads the catalog and one row, whatever the file's size.
 func Inspect(ctx context.Context, tx *litedb.Tx) (Status, error) {
-	want, err := declared()
+	p, err := inspect(ctx, tx)
 	if err != nil {
 		return Status{}, err
 	}
-	have, err := objectsIn(ctx, tx.Raw)
-	status := Status{Installed: len(have) > 0}
-	for _, wanted := range want {
-		if !slices.ContainsFunc(have, func(found object) bool { return found.name == wanted.name }) {
-			status.missing = append(status.missing, wanted)
-		}
-	}
-	return status, err
+	return Status{Installed: p.installed, Drift: p.report}, nil
 }
 
-// Repair creates what the file lacks.
-func Repair(ctx context.Context, tx *litedb.Tx) error {
-	status, err := Inspect(ctx, tx)
+func inspect(ctx context.Context, tx *litedb.Tx) (*plan, error) {
+	want, err := declared()
 	if err != nil {
+		return nil, err
+	}
+	found, err := readCatalog(ctx, tx.Raw)
+	if err != nil {
+		return nil, err
+	}
+	p := want.compare(found)
+	if slices.Contains(p.report.MissingTables, upkeepTable) {
+		return p, nil
+	}
+	// Without its row no process could claim a pass, and schedules and flows would stop in silence.
+	rows, err := tx.CountUpkeep(ctx)
+	if err == nil && rows == 0 {
+		drift := store.NewConstraintDrift(upkeepTable)
+		drift.MissingConstraints = []string{"its one row"}
+		store.AddTableDrift(p.report, store.TableColumnDrift{}, drift)
+	}
+	return p, err
+}
+
+// Repair brings the file to the declaration. It must run in litedb's Alter.
+func Repair(ctx context.Context, tx *litedb.Tx) error {
+	// Another process may have done it while this one waited for the lock.
+	p, err := inspect(ctx, tx)
+	if err != nil || p.report.OK {
 		return err
 	}
-	for _, missing := range status.missing {
-		if _, err := tx.Raw.ExecContext(ctx, missing.sql); err != nil {
-			return err
-		}
+	if err := p.apply(ctx, tx.Raw); err != nil {
+		return err
+	}
+	if err := tx.DeleteOrphanPayloads(ctx); err != nil {
+		return err
 	}
 	return tx.SeedUpkeep(ctx)
 }

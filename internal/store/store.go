@@ -5,6 +5,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
 
 	"github.com/liteboss/liteboss/internal/clock"
 	"github.com/liteboss/liteboss/internal/fault"
@@ -29,7 +30,10 @@ type Store interface {
 	Schedules
 	Upkeep
 	Counts
+	Measuring
+	History
 	Warnings
+	Instances
 
 	// Atomic runs fn in one transaction. It may run fn more than once, and keeps only the last run.
 	Atomic(ctx context.Context, fn func(context.Context, Store) error) error
@@ -45,6 +49,8 @@ type Database interface {
 	// Namespace names the open database and the schema in it, for telemetry.
 	Namespace() (database, schema string)
 	IsInstalled(ctx context.Context) (bool, error)
+	// DetectDrift compares the database with the declared schema, and changes nothing.
+	DetectDrift(ctx context.Context) (*SchemaDriftReport, error)
 
 	// BeginTx starts a write transaction, which ctx ending rolls back.
 	BeginTx(ctx context.Context) (*sql.Tx, error)
@@ -62,6 +68,8 @@ type Database interface {
 type Env struct {
 	Clock     clock.Clock
 	NoMigrate bool
+	// AsFound, beside NoMigrate, has Open accept any schema or none.
+	AsFound bool
 	// OnChange is called after a commit. It must not block.
 	OnChange func(Change)
 }
@@ -85,6 +93,22 @@ func Bind(engine Engine, env Env) Database {
 		return nil
 	}
 	return engine.bind(env)
+}
+
+// AsFound runs fn on an engine's database, which it opens without creating, checking or repairing anything.
+func AsFound(ctx context.Context, engine Engine, fn func(Database) error) error {
+	db := Bind(engine, Env{Clock: clock.System{}, NoMigrate: true, AsFound: true, OnChange: func(Change) {}})
+	if db == nil {
+		return fault.New(fault.ErrInvalid, "", "an engine, such as sqlite.File, is required")
+	}
+	if err := db.Open(ctx); err != nil {
+		return err
+	}
+	err := fn(db)
+	if closeErr := db.Close(); closeErr != nil {
+		return errors.Join(err, closeErr)
+	}
+	return err
 }
 
 // NotOpen is the error of a call before Start or after Stop.

@@ -10,7 +10,6 @@ import (
 
 	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/litedb"
-	"github.com/liteboss/liteboss/internal/liteschema"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -18,7 +17,8 @@ import (
 type database struct {
 	*litedb.DB
 	tables
-	noMigrate bool
+	label              string
+	noMigrate, asFound bool
 }
 
 // tables implements store.Store, on the database or in a transaction.
@@ -26,32 +26,7 @@ type tables struct{ run litedb.Runner }
 
 func newDatabase(source litedb.Source, env store.Env) *database {
 	db := litedb.New(source, env)
-	return &database{DB: db, tables: tables{db}, noMigrate: env.NoMigrate}
-}
-
-// pg-boss: contractor.js start, check
-func (d *database) Open(ctx context.Context) error {
-	err := d.DB.Open(ctx, func(ctx context.Context, run litedb.Runner) error {
-		status, err := read(ctx, tables{run}, liteschema.Inspect)
-		switch {
-		case err != nil || status.Current():
-			return err
-		case !d.noMigrate:
-			return run.Write(ctx, liteschema.Repair)
-		case status.Installed:
-			return fault.New(nil, "", "pg-boss database requires migrations")
-		}
-		return store.NotInstalled()
-	})
-	if d.noMigrate && litedb.Code(err)&0xff == sqlite3.SQLITE_CANTOPEN {
-		return fault.Wrap(err, nil, "", "%v", store.NotInstalled())
-	}
-	return err
-}
-
-func (d *database) IsInstalled(ctx context.Context) (bool, error) {
-	status, err := read(ctx, d.tables, liteschema.Inspect)
-	return status.Installed, err
+	return &database{DB: db, tables: tables{db}, label: source.Label, noMigrate: env.NoMigrate, asFound: env.AsFound}
 }
 
 func (d *database) WithTx(tx *sql.Tx) store.Store { return tables{d.In(tx)} }

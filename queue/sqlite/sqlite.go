@@ -44,10 +44,7 @@ type Options struct {
 // File returns the engine for the database at path, which Start creates if it is missing, unless NoMigrate is set.
 // Its folder must exist. The path is taken as it is, never as a URI.
 func File(path string, options *Options) queue.Engine {
-	absolute, pathErr := filepath.Abs(path)
-	if path == "" || path == ":memory:" || strings.ContainsRune(path, 0) {
-		pathErr = fault.New(fault.ErrInvalid, "", "%q is not the path of a file: for a queue in memory, use sqlite.Memory", path)
-	}
+	absolute, pathErr := absolutePath(path)
 	return engine(options, func(env store.Env, options Options) litedb.Source {
 		settings := url.Values{"_pragma": pragmas(options.Synchronous)}
 		if env.NoMigrate {
@@ -60,6 +57,13 @@ func File(path string, options *Options) queue.Engine {
 			return openPool(uri(absolute, settings))
 		}}
 	})
+}
+
+func absolutePath(path string) (string, error) {
+	if path == "" || path == ":memory:" || strings.ContainsRune(path, 0) {
+		return "", fault.New(fault.ErrInvalid, "", "%q is not the path of a file: for a queue in memory, use sqlite.Memory", path)
+	}
+	return filepath.Abs(path)
 }
 
 // Memory returns the engine for a new database in memory, of at most 1 GiB. The data outlives Stop, and is shared by

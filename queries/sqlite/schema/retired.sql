@@ -1,0 +1,8 @@
+-- Start keeps whatever the schema does not declare, unless a line here names it. Such a line stays for good, and its
+-- name is never used again. It starts in the first column, in one of these forms:
+--
+--   -- retired: table liteboss_example
+--   -- retired: index liteboss_job_example
+--   -- retired: trigger liteboss_job_example
+--   -- retired: column liteboss_job.example
+--   -- retired: constraint liteboss_job.example_check

@@ -1,0 +1,175 @@
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	modernc "modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/store"
+	"github.com/liteboss/liteboss/queue"
+)
+
+// Backup copies an engine's whole database, as it was at one moment, to a new file that only its owner can read.
+// It needs no Start, and any process may go on using the database. With a WAL, as [File] has, no write waits for it;
+// with none, as in [Memory], writes wait while the pages are read.
+//
+// The file appears at path complete and synced, or not at all. If something is there already, the error is both
+// [queue.ErrConflict] and [fs.ErrExist]. To restore it, start a queue on it, or on a Backup of it.
+func Backup(ctx context.Context, engine queue.Engine, path string) error {
+	destination, err := absolutePath(path)
+	if err != nil {
+		return err
+	}
+	// SQLite would replay another database's log into the copy.
+	for _, suffix := range []string{"", "-wal", "-journal"} {
+		if err := requireAbsent(destination + suffix); err != nil {
+			return cannotBackUp(path, err)
+		}
+	}
+	partial, err := os.CreateTemp(filepath.Dir(destination), ".liteboss-backup-*")
+	if err != nil {
+		return cannotBackUp(path, err)
+	}
+	defer os.Remove(partial.Name())
+	defer partial.Close()
+
+	if err := withSnapshot(ctx, engine, func(_ string, conn *sql.Conn) error {
+		return conn.Raw(func(source any) error { return cannotBackUp(path, copyPages(ctx, source, partial.Name())) })
+	}); err != nil {
+		return err
+	}
+	return cannotBackUp(path, publish(ctx, partial, destination))
+}
+
+// withSnapshot opens an engine's database as it is, and runs fn in a read transaction.
+func withSnapshot(ctx context.Context, engine queue.Engine, fn func(label string, conn *sql.Conn) error) error {
+	return store.AsFound(ctx, store.Engine(engine), func(opened store.Database) error {
+		d, ok := opened.(*database)
+		if !ok {
+			return fault.New(fault.ErrInvalid, "", "the engine is not one of package sqlite")
+		}
+		file, err := d.fileBehindOneConnection(ctx)
+		if err != nil {
+			return err
+		}
+		if file != "" {
+			return withSnapshot(ctx, File(file, nil), fn)
+		}
+		return d.Snapshot(ctx, func(conn *sql.Conn) error { return fn(d.label, conn) })
+	})
+}
+
+// pageCopier is a connection of the driver that this package links.
+type pageCopier interface {
+	NewBackup(uri string) (*modernc.Backup, error)
+}
+
+// fileBehindOneConnection returns the file of a borrowed pool on which only the lack of a second connection would keep
+// writes waiting, or "". A connection of the same driver shares the pool's locks; any other would drop them on closing.
+func (d *database) fileBehindOneConnection(ctx context.Context) (file string, err error) {
+	if !d.HasOneConnection() {
+		return "", nil
+	}
+	err = d.Snapshot(ctx, func(conn *sql.Conn) error {
+		var sameDriver bool
+		if err := conn.Raw(func(raw any) error { _, sameDriver = raw.(pageCopier); return nil }); err != nil || !sameDriver {
+			return err
+		}
+		_, err := found(conn.QueryRowContext(ctx, `SELECT file FROM pragma_database_list, pragma_journal_mode, pragma_locking_mode
+			WHERE name = 'main' AND journal_mode = 'wal' AND locking_mode = 'normal'`).Scan(&file))
+		return err
+	})
+	return file, err
+}
+
+// pagesPerStep is how much is copied between looks at the context.
+const pagesPerStep = 256
+
+// copyPages needs source to be in a read transaction, without which each commit of another's would restart it.
+func copyPages(ctx context.Context, source any, path string) error {
+	copier, ok := source.(pageCopier)
+	if !ok {
+		return errors.New("the pool's driver is not modernc.org/sqlite itself: give Backup a sqlite.File for the same file")
+	}
+	// A copy that fails is thrown away, and one that succeeds is synced once the source is let go.
+	backup, err := copier.NewBackup(uri(path, url.Values{"_pragma": {"journal_mode(OFF)", "synchronous(OFF)"}}))
+	if err != nil {
+		return err
+	}
+	for more := true; more && err == nil; {
+		if err = ctx.Err(); err == nil {
+			more, err = backup.Step(pagesPerStep)
+		}
+	}
+	if finishErr := backup.Finish(); err == nil {
+		return finishErr
+	}
+	return err
+}
+
+// publish syncs a file and gives it its name, which nothing else may have.
+func publish(ctx context.Context, partial *os.File, destination string) error {
+	if err := errors.Join(partial.Sync(), partial.Close(), ctx.Err()); err != nil {
+		return err
+	}
+	// A link, unlike a rename, refuses a name that is taken. Some file systems have none.
+	if os.Link(partial.Name(), destination) != nil {
+		if err := requireAbsent(destination); err != nil {
+			return err
+		}
+		if err := os.Rename(partial.Name(), destination); err != nil {
+			return err
+		}
+	}
+	if err := syncFolder(filepath.Dir(destination)); err != nil {
+		return errors.Join(err, os.Remove(destination))
+	}
+	return nil
+}
+
+func syncFolder(path string) error {
+	if runtime.GOOS == "windows" { // which cannot sync a folder
+		return nil
+	}
+	folder, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	return folder.Sync()
+}
+
+func requireAbsent(path string) error {
+	_, err := os.Lstat(path)
+	switch {
+	case err == nil:
+		return &fs.PathError{Op: "will not replace", Path: path, Err: fs.ErrExist}
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	}
+	return err
+}
+
+func cannotBackUp(path string, cause error) error {
+	var kind error
+	code := fault.CodeIO
+	switch {
+	case cause == nil:
+		return nil
+	case errors.Is(cause, fs.ErrExist):
+		kind, code = fault.ErrConflict, ""
+	case litedb.Code(cause)&0xff == sqlite3.SQLITE_FULL:
+		code = fault.CodeDiskFull
+	}
+	return fault.Wrap(cause, kind, code, "cannot back up to %s: %v", path, cause)
+}

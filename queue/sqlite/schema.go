@@ -1,0 +1,70 @@
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"strings"
+
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/liteschema"
+	"github.com/liteboss/liteboss/internal/store"
+	"github.com/liteboss/liteboss/queue"
+)
+
+// pg-boss: contractor.js start, check
+func (d *database) Open(ctx context.Context) error {
+	err := d.DB.Open(ctx, d.prepare)
+	switch {
+	case litedb.Code(err)&0xff != sqlite3.SQLITE_CANTOPEN:
+		return err
+	case d.asFound:
+		return fault.Wrap(err, nil, fault.CodeIO, "%s does not exist, or cannot be opened", d.label)
+	case d.noMigrate:
+		return fault.Wrap(err, nil, "", "%v", store.NotInstalled())
+	}
+	return err
+}
+
+// prepare takes the write lock only if there is something to repair.
+func (d *database) prepare(ctx context.Context, db litedb.Opening) error {
+	if d.asFound {
+		return nil
+	}
+	status, err := read(ctx, tables{db}, liteschema.Inspect)
+	switch {
+	case err != nil || status.Drift.OK:
+		return err
+	case !d.noMigrate:
+		return db.Alter(ctx, liteschema.Repair)
+	case status.Installed:
+		return fault.New(nil, "", "pg-boss database requires migrations")
+	}
+	return store.NotInstalled()
+}
+
+func (d *database) IsInstalled(ctx context.Context) (bool, error) {
+	status, err := read(ctx, d.tables, liteschema.Inspect)
+	return status.Installed, err
+}
+
+// pg-boss: contractor.js detectDrift
+func (d *database) DetectDrift(ctx context.Context) (*store.SchemaDriftReport, error) {
+	status, err := read(ctx, d.tables, liteschema.Inspect)
+	return status.Drift, err
+}
+
+// CheckIntegrity runs SQLite's integrity check on an engine's whole database, which may be in use. It needs no Start,
+// and creates and repairs nothing. Damage is a [*queue.Error] with the code XX001 that lists the first ten faults.
+func CheckIntegrity(ctx context.Context, engine queue.Engine) error {
+	return withSnapshot(ctx, engine, func(label string, conn *sql.Conn) error {
+		var faults string
+		err := conn.QueryRowContext(ctx, "SELECT group_concat(integrity_check, '; ') FROM pragma_integrity_check(10)").Scan(&faults)
+		if err != nil || faults == "ok" {
+			return err
+		}
+		return fault.New(nil, fault.CodeCorrupt, "%s is damaged: restore a backup (%s)", label, strings.ReplaceAll(faults, "\n", " "))
+	})
+}
