@@ -30,8 +30,10 @@ type Schedule struct {
 	Cron     string
 	Timezone string
 	// Data is the payload of each job, or nil.
-	Data                 json.RawMessage
-	Options              ScheduleOptions
+	Data    json.RawMessage
+	Options ScheduleOptions
+	// RawOptions are the options as they are stored, in pg-boss's spelling.
+	RawOptions           json.RawMessage
 	CreatedOn, UpdatedOn time.Time
 	// LastJobID is the job that it sent last, or "".
 	LastJobID ID
@@ -40,7 +42,7 @@ type Schedule struct {
 func toSchedule(s *store.Schedule) *Schedule {
 	return &Schedule{
 		Name: s.Name, Key: s.Key, Kind: ScheduleKind(s.Kind), Cron: s.Cron, Timezone: s.Timezone,
-		Data: s.Data, Options: toScheduleOptions(s.Options),
+		Data: s.Data, Options: toScheduleOptions(s.Options), RawOptions: s.Options,
 		CreatedOn: s.CreatedOn, UpdatedOn: s.UpdatedOn, LastJobID: ID(s.LastJobID),
 	}
 }
