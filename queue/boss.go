@@ -29,6 +29,7 @@ type sealed = core.Sealed
 
 // services are shared by a Boss and those that WithTx makes of it.
 type services struct {
+	engine     store.Engine
 	core       *core.Core
 	workers    *worker.Manager
 	supervisor *supervisor.Supervisor
@@ -49,13 +50,14 @@ func New(engine Engine, config *Config) (*Boss, error) {
 	}
 	c.Telemetry = telemetry.New(telemetry.Options(config.OpenTelemetry), c.Queues.All)
 	s := &services{
+		engine:     store.Engine(engine),
 		core:       c,
 		workers:    worker.NewManager(c, config.Events.onWIP()),
 		supervisor: supervisor.New(c),
 		navigator:  supervisor.NewNavigator(c, config.Events.onFlow()),
 		onStopped:  config.Events.Stopped,
 	}
-	c.DB = store.Bind(store.Engine(engine), store.Env{Clock: c.Clock, NoMigrate: config.NoMigrate, OnChange: s.workers.OnChange})
+	c.DB = store.Bind(s.engine, store.Env{Clock: c.Clock, NoMigrate: config.NoMigrate, OnChange: s.workers.OnChange})
 	if c.DB == nil {
 		return nil, fault.Assert("configuration assert: an engine, such as sqlite.File, is required")
 	}

@@ -2,6 +2,7 @@ package queue
 
 import (
 	"context"
+	"errors"
 
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -34,19 +35,17 @@ type (
 	EnumDrift = store.EnumDrift
 )
 
-// DetectSchemaDrift compares the database with the declared schema, and repairs nothing.
+// DetectSchemaDrift compares the database with the declared schema, and repairs nothing. It also works before
+// [Boss.Start], which would repair it: the database must then exist, and is open for this call alone.
 //
 // pg-boss: index.js detectSchemaDrift
-func (b *Boss) DetectSchemaDrift(ctx context.Context) (*SchemaDriftReport, error) {
-	return b.core.DB.DetectDrift(ctx)
-}
-
-// DetectSchemaDrift is [Boss.DetectSchemaDrift] with no Start, which would repair the database first. It creates
-// nothing: a database that does not exist is an error.
-func DetectSchemaDrift(ctx context.Context, engine Engine) (report *SchemaDriftReport, err error) {
-	err = store.AsFound(ctx, store.Engine(engine), func(db store.Database) (err error) {
+func (b *Boss) DetectSchemaDrift(ctx context.Context) (report *SchemaDriftReport, err error) {
+	detect := func(db store.Database) (err error) {
 		report, err = db.DetectDrift(ctx)
 		return err
-	})
+	}
+	if err = detect(b.core.DB); errors.Is(err, ErrStopped) {
+		err = store.AsFound(ctx, b.engine, detect)
+	}
 	return report, err
 }

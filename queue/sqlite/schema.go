@@ -61,7 +61,8 @@ func (d *database) DetectDrift(ctx context.Context) (*store.SchemaDriftReport, e
 func CheckIntegrity(ctx context.Context, engine queue.Engine) error {
 	return withSnapshot(ctx, engine, func(label string, conn *sql.Conn) error {
 		var faults string
-		err := conn.QueryRowContext(ctx, "SELECT group_concat(integrity_check, '; ') FROM pragma_integrity_check(10)").Scan(&faults)
+		err := conn.QueryRowContext(ctx,
+			"SELECT group_concat(integrity_check, '; ') FROM (SELECT * FROM pragma_integrity_check LIMIT 10)").Scan(&faults)
 		if err != nil || faults == "ok" {
 			return err
 		}
