@@ -18,3 +18,8 @@ sql:
           - { column: "*.partitioned", go_type: bool }
           - { column: "*.retry_backoff", go_type: bool }
           - { column: "*.upsert_by_key", go_type: bool }
+          - { column: "liteboss_instance.supervise", go_type: bool }
+          - { column: "liteboss_instance.schedule", go_type: bool }
+          - { column: "liteboss_instance.migrate", go_type: bool }
+          - { column: "liteboss_instance.persist_queue_stats", go_type: bool }
+          - { column: "liteboss_instance.persist_warnings", go_type: bool }

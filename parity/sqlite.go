@@ -16,7 +16,7 @@ import (
 var (
 	sqliteStates = []string{"created", "retry", "active", "completed", "cancelled", "failed"}
 	sqliteFlags  = []string{"retry_backoff", "blocked", "blocking", "upsert_by_key", "notify", "partition"}
-	sqliteJSON   = []string{"data", "output", "source_output", "trace_context", "wait_bins", "run_bins", "ready_history", "singletons_active"}
+	sqliteJSON   = []string{"data", "options", "output", "source_output", "trace_context", "wait_bins", "run_bins", "ready_history", "singletons_active"}
 	// sqliteNames gives pg-boss's name for a column, or "" for one that only the engine has.
 	sqliteNames = map[string]string{"partitioned": "partition", "whole_data": "data", "seq": "", "deferred": "", "notify_count": ""}
 )
@@ -56,7 +56,7 @@ func (d *SQLite) Close() error {
 // inTx runs fn unless there are no tables yet.
 func (d *SQLite) inTx(ctx context.Context, fn func(*sql.Tx) error) error {
 	if d.reader == nil {
-		reader, err := queue.New(d.engine, &queue.Config{NoMigrate: true, NoSupervise: true, NoSchedule: true})
+		reader, err := queue.New(d.engine, &queue.Config{NoMigrate: true, NoSupervise: true, NoSchedule: true, NoRegisterInstance: true})
 		if err == nil {
 			err = reader.Start(ctx, nil)
 		}
@@ -82,6 +82,15 @@ func (d *SQLite) Postpone(ctx context.Context, name, id string, start time.Time)
 	return d.inTx(ctx, func(tx *sql.Tx) error {
 		_, err := tx.ExecContext(ctx, `UPDATE liteboss_job SET start_after = ?3, keep_until = ?3 + keep_until - start_after
 			WHERE name = ?1 AND id = ?2`, name, id, start.UnixMicro())
+		return err
+	})
+}
+
+// Crash implements [Database].
+func (d *SQLite) Crash(ctx context.Context, pid *int) error {
+	return d.inTx(ctx, func(tx *sql.Tx) error {
+		_, err := tx.ExecContext(ctx, `UPDATE liteboss_instance SET stopped_on = NULL, pid = COALESCE(?1, pid)
+			WHERE started_on = (SELECT max(started_on) FROM liteboss_instance)`, pid)
 		return err
 	})
 }

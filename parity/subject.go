@@ -25,6 +25,8 @@ type Database interface {
 	Rows(context.Context) (map[string][]Row, error)
 	// Postpone sets a job's start, and moves the end of its retention with it.
 	Postpone(ctx context.Context, name, id string, start time.Time) error
+	// Crash makes the newest instance one that never stopped and, unless pid is nil, one of that process.
+	Crash(ctx context.Context, pid *int) error
 }
 
 // Subject is liteboss as a [Side]. oracle/session.js is its twin.
@@ -113,6 +115,12 @@ func (s *Subject) invoke(ctx context.Context, instance string, boss *queue.Boss,
 	case "work":
 		id, err := s.handlers.work(ctx, boss, request.Args)
 		return wire.Reply{Result: id, Err: err}
+	case "db.crash":
+		var pid *int
+		if err := unpack(request.Args, &pid); err != nil {
+			return wire.Reply{Err: err}
+		}
+		return wire.Reply{Err: s.database.Crash(ctx, pid)}
 	case "db.postpone":
 		var name, id string
 		var start time.Time

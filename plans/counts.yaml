@@ -5,6 +5,7 @@
   queries: [CountJobs, CacheCounts, RecordReadyCount, CountMovedJobs, GetJobTimings, GetOldestReadyAge, CacheThroughput, GetRecentDeltas]
   variants:
     - {args: {noAdvisoryLocks: true}, sql: bd72479438e1}
+    - {args: {noAdvisoryLocks: true, throughput: true}, sql: 13acc4dc2c0b}
 
 - function: getQueueStats
   file: plans.js
@@ -13,6 +14,7 @@
   queries: [CountJobs, CountMovedJobs, GetJobTimings, GetOldestReadyAge, GetRecentDeltas]
   variants:
     - {sql: 940b46b9bfbb}
+    - {args: {throughput: true}, sql: 55e9f6736836}
 
 - function: reduceRetainedCount
   file: plans.js
@@ -26,7 +28,7 @@
   file: plans.js
   lines: 4720-4757
   hash: bcb4ffb20fa8
-  queries: [CountJobs, CacheCounts, GetCachedCounts]
+  queries: [CountJobs, CacheCounts]
   variants:
     - {args: {noAdvisoryLocks: true}, sql: 538a90e4ec22}
 

@@ -12,7 +12,7 @@
   hash: 5204e1ceef0f
   queries: [liteboss_queue_stats]
   variants:
-    - {sql: ac48c15db5c4}
+    - {args: {noPartitioning: true}, sql: 66af1aeafee0}
 
 - function: deleteOldQueueStats
   file: plans.js

@@ -63,6 +63,19 @@ type Config struct {
 	// WarningRetentionDays is how long stored warnings are kept, at most 365. Default 365.
 	WarningRetentionDays int
 
+	// PersistQueueStats has each pass that counts a queue also measure its throughput and store a snapshot, and has
+	// [Boss.GetQueueStats] return that history.
+	PersistQueueStats bool
+	// QueueStatRetentionDays is how many whole days of snapshots are kept before today's, at most 365. Default 7.
+	QueueStatRetentionDays int
+
+	// NoRegisterInstance keeps this Boss out of [Boss.GetInstances].
+	NoRegisterInstance bool
+	// InstanceName names this Boss there, such as "billing-worker". Default none.
+	InstanceName string
+	// InstanceHeartbeat is the time between updates of its entry, in whole seconds up to 1 hour. Default 30 seconds.
+	InstanceHeartbeat time.Duration
+
 	// MaxPayloadBytes is the largest JSON that a job's data or output may be. Default 16 MiB.
 	MaxPayloadBytes int
 }
@@ -84,6 +97,12 @@ func (c *Config) core() (*core.Core, error) {
 		WarningSlowQuery:     attorney.Seconds(c.WarningSlowQuery),
 		PersistWarnings:      attorney.Bool(c.PersistWarnings),
 		WarningRetentionDays: attorney.Int(c.WarningRetentionDays),
+
+		PersistQueueStats:      attorney.Bool(c.PersistQueueStats),
+		QueueStatRetentionDays: attorney.Int(c.QueueStatRetentionDays),
+		RegisterInstance:       attorney.BoolAt(new(!c.NoRegisterInstance)),
+		InstanceName:           c.InstanceName,
+		InstanceHeartbeat:      attorney.Seconds(c.InstanceHeartbeat),
 	}
 	if err := resolved.Resolve(); err != nil {
 		return nil, err

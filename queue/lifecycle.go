@@ -11,6 +11,7 @@ import (
 	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/clock"
 	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/registrar"
 )
 
 // StartOptions are the options of [Boss.Start].
@@ -36,6 +37,7 @@ type lifecycle struct {
 	// Only the current transition touches these.
 	started   bool
 	cacheLoop *clock.Loop
+	registrar *registrar.Registrar
 }
 
 type transition struct {
@@ -95,7 +97,7 @@ func (b *Boss) Start(ctx context.Context, options *StartOptions) error {
 // pg-boss: index.js #startAttempts
 func (s *services) startAttempts(ctx context.Context, t *transition, attempts int) error {
 	for attempt := 1; !s.life.started; attempt++ {
-		err := s.start(ctx)
+		err := s.start(ctx, attempt)
 		if err == nil || attempt == attempts || errors.Is(err, ErrInvalid) || ctx.Err() != nil || t.hurried.Err() != nil {
 			return err
 		}
@@ -116,7 +118,7 @@ func (s *services) startAttempts(ctx context.Context, t *transition, attempts in
 }
 
 // pg-boss: index.js #doStart
-func (s *services) start(ctx context.Context) error {
+func (s *services) start(ctx context.Context, attempt int) error {
 	c := s.core
 	if err := c.DB.Open(ctx); err != nil {
 		return err
@@ -135,6 +137,7 @@ func (s *services) start(ctx context.Context) error {
 	s.workers.Start()
 	s.supervisor.Start()
 	s.navigator.Start()
+	s.life.registrar = registrar.Start(ctx, c, s.workers.Statuses, attempt)
 	s.life.started = true
 	return nil
 }
@@ -181,8 +184,9 @@ func (s *services) stop(t *transition, options *StopOptions) error {
 	}
 	s.workers.Shutdown(grace)
 	upkeep.Wait()
+	s.life.registrar.Stop()
 
-	s.life.started = false
+	s.life.started, s.life.registrar = false, nil
 	if options.NoClose {
 		return nil
 	}

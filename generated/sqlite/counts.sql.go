@@ -49,11 +49,12 @@ type CacheCountsParams struct {
 }
 
 // plan: cacheQueueStats, refreshQueueStats
-// rules: row-by-row, split, in-go(active_count, blocked_count, deferred_count, failed_count, queued_count, ready_count, retained_count, retained_on)
+// rules: row-by-row, in-go(active_count, blocked_count, deferred_count, failed_count, queued_count, ready_count, retained_count, retained_on)
 // differs: singletons_active [e4eb56] CountJobs gives the keys as a JSON array, which is empty where the plan has NULL.
 // differs: total_count [c6805f] The inner CASE is left out, since the outer one has made the same test.
 // differs: limit, order [aad916] RecordReadyCount trims the history.
 // differs: active_count, completed_delta, created_delta, deferred_count, delta_on, delta_seconds, failed_count, failed_delta, monitor_on, queued_count, ready_count, warning_queued [6fa44f] Nothing is returned: Go has the counts, and reads the rest from the queue's row.
+// differs: group [7223b9] Go fills the histograms, from GetJobTimings.
 // The retained jobs count only if nobody has moved retained_on since CountJobs read it.
 func (q *Queries) CacheCounts(ctx context.Context, arg CacheCountsParams) (int64, error) {
 	result, err := q.db.ExecContext(ctx, cacheCounts,
@@ -117,6 +118,7 @@ type CountJobsRow struct {
 // rules: integers, one-writer, row-by-row, in-go(completed_on)
 // differs: blocked [185c2e] Go adds the blocked, deferred and ready counts to get the queued count.
 // differs: completed_on [e64c4b] Postgres's GREATEST skips a NULL and SQLite's max does not; IS NOT NULL lets the failed count use an index.
+// differs: group [7223b9] Go fills the histograms, from GetJobTimings.
 // Each count reads one index. Finished jobs are counted from retained_on onwards only.
 func (q *Queries) CountJobs(ctx context.Context, now int64, windowEnd int64, name string) (*CountJobsRow, error) {
 	row := q.db.QueryRowContext(ctx, countJobs, now, windowEnd, name)

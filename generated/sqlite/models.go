@@ -4,6 +4,34 @@
 
 package sqlitegen
 
+type LitebossInstance struct {
+	ID                 string
+	Name               *string
+	Host               string
+	Pid                int64
+	Version            string
+	NodeVersion        string
+	ApplicationName    *string
+	HeartbeatSeconds   int64
+	Supervise          bool
+	Schedule           bool
+	Migrate            bool
+	PersistQueueStats  bool
+	PersistWarnings    bool
+	PoolMax            *int64
+	PoolTotal          *int64
+	PoolIdle           *int64
+	PoolWaiting        *int64
+	CrashRestarts      int64
+	CrashRestartsSince *int64
+	StartedOn          int64
+	HeartbeatOn        int64
+	StoppedOn          *int64
+	Workers            string
+	Metrics            *string
+	Config             string
+}
+
 type LitebossJob struct {
 	Seq                 int64
 	ID                  string
@@ -100,6 +128,26 @@ type LitebossQueue struct {
 	RunBins            *string
 	ReadyHistory       string
 	SingletonsActive   *string
+}
+
+type LitebossQueueStat struct {
+	ID                 string
+	Name               string
+	DeferredCount      int64
+	QueuedCount        int64
+	ReadyCount         int64
+	ActiveCount        int64
+	FailedCount        int64
+	TotalCount         int64
+	CreatedDelta       *int64
+	CompletedDelta     *int64
+	FailedDelta        *int64
+	DeltaSeconds       *int64
+	DeltaOn            *int64
+	ReadyOldestSeconds *int64
+	CapturedOn         int64
+	WaitBins           *string
+	RunBins            *string
 }
 
 type LitebossSchedule struct {

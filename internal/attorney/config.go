@@ -16,6 +16,9 @@ type Config struct {
 	UseListenNotify   Flag `json:"useListenNotify,omitzero"`
 	PersistWarnings   Flag `json:"persistWarnings,omitzero"`
 	PersistQueueStats Flag `json:"persistQueueStats,omitzero"`
+	RegisterInstance  Flag `json:"registerInstance,omitzero"`
+
+	InstanceName string `json:"-"`
 
 	SuperviseInterval      Number `json:"superviseIntervalSeconds,omitzero"`
 	MaintenanceInterval    Number `json:"maintenanceIntervalSeconds,omitzero"`
@@ -53,10 +56,12 @@ func (c *Config) Resolve() error {
 			assertion{c.WarningSlowQuery.atLeast(1), "warningSlowQuerySeconds must be at least 1"},
 		),
 		checkRetention("warningRetentionDays", c.WarningRetentionDays),
+		Text(c.InstanceName),
 	)
 	c.Supervise = cmp.Or(c.Supervise, Bool(true))
 	c.Schedule = cmp.Or(c.Schedule, Bool(true))
 	c.Migrate = cmp.Or(c.Migrate, Bool(true))
+	c.RegisterInstance = cmp.Or(c.RegisterInstance, Bool(true))
 	c.UseListenNotify.Given = true
 	c.SuperviseInterval = c.SuperviseInterval.Or(60)
 	c.MaintenanceInterval = c.MaintenanceInterval.Or(day)

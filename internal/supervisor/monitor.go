@@ -8,6 +8,7 @@ import (
 
 	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/stats"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -38,19 +39,22 @@ func (s *Supervisor) monitor(ctx context.Context, names []string) error {
 	return s.expire(ctx, claimed, store.HeartbeatLost, "job heartbeat timeout")
 }
 
-// count refreshes a queue's counts, and warns of a backlog.
+// count refreshes a queue's counts and statistics, and warns of a backlog.
 func (s *Supervisor) count(ctx context.Context, queue *store.Monitored) (err error) {
 	stopwatch, done := s.core.Clock.Stopwatch(), s.timed(ctx, "cacheQueueStats")
 	queue.QueuedCount, err = s.core.DB.CacheCounts(ctx, queue.Name, true)
+	data := core.Fields{"name": queue.Name, "queuedCount": queue.QueuedCount, "warningQueueSize": queue.WarningQueueSize}
+	if config := &s.core.Config; err == nil && config.PersistQueueStats.Value {
+		passInterval := max(config.MonitorInterval.Duration(), config.SuperviseInterval.Duration())
+		data["trueUp"], err = stats.Record(ctx, s.core.DB, queue.Name, passInterval)
+	}
+	data["pinSeconds"] = stopwatch.Elapsed().Seconds()
 	done()
 	threshold := cmp.Or(float64(queue.WarningQueueSize), s.core.Config.WarningQueueSize.Or(10_000).Value)
 	if err == nil && float64(queue.QueuedCount) > threshold {
 		message := fmt.Sprintf(`Warning: large queue backlog: queue "%s" has %d jobs in the created or retry state, `+
 			"over its warning threshold of %.15g. Your queue should be reviewed", queue.Name, queue.QueuedCount, threshold)
-		s.core.Warn(ctx, core.NewWarning("queue_backlog", message, core.Fields{
-			"name": queue.Name, "queuedCount": queue.QueuedCount, "warningQueueSize": queue.WarningQueueSize,
-			"pinSeconds": stopwatch.Elapsed().Seconds(),
-		}))
+		s.core.Warn(ctx, core.NewWarning("queue_backlog", message, data))
 	}
 	return err
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/liteboss/liteboss/internal/clock"
 	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/registrar"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -45,7 +46,7 @@ func (s *Supervisor) Supervise(ctx context.Context, names []string) error {
 	return s.inTurn(ctx, func(ctx context.Context) error { return s.pass(ctx, names, func() {}) })
 }
 
-// pg-boss: boss.js #supervisePass, #maintainWarnings
+// pg-boss: boss.js #supervisePass
 func (s *Supervisor) pass(ctx context.Context, names []string, claimsSettled func()) error {
 	queues, err := s.core.DB.GetQueues(ctx, names, "", store.NoLimit)
 	if err != nil {
@@ -60,10 +61,24 @@ func (s *Supervisor) pass(ctx context.Context, names []string, claimsSettled fun
 		}
 	}
 	claimsSettled()
-	if config := &s.core.Config; config.PersistWarnings.Value {
-		return s.core.DB.DeleteOldWarnings(ctx, config.WarningRetentionDays.Int())
+	return s.pruneRecords(ctx)
+}
+
+// pruneRecords applies retention to the warnings, the statistics and the registry.
+//
+// pg-boss: boss.js #maintainWarnings, #maintainQueueStats
+func (s *Supervisor) pruneRecords(ctx context.Context) (err error) {
+	config, db := &s.core.Config, s.core.DB
+	if config.PersistWarnings.Value {
+		err = db.DeleteOldWarnings(ctx, config.WarningRetentionDays.Int())
 	}
-	return nil
+	if config.PersistQueueStats.Value && err == nil {
+		err = db.DeleteOldSnapshots(ctx, config.QueueStatRetentionDays.Int())
+	}
+	if err == nil {
+		s.core.Report(ctx, registrar.Prune(ctx, db))
+	}
+	return err
 }
 
 // timed starts the clock on a statement. The function that it returns warns if that was slow.

@@ -14,19 +14,22 @@ var idleConfig = []string{
 	"connectionTimeoutMillis", "notifyHeartbeatIntervalMs", "notifyHeartbeatTimeoutMs", "notifyKeepAliveInitialDelayMs",
 	"backend", "schema", "createSchema", "allowSchemaCaseVariant",
 	"reindex", "reindexIntervalSeconds", "monitorVacuum", "bamIntervalSeconds", "cronWorkerIntervalSeconds",
-	"registerInstance", "instanceName", "openTelemetry",
+	"openTelemetry",
 }
 
 // Config reads pg-boss's constructor options. Nil text means the defaults.
 func Config(text json.RawMessage) (*queue.Config, error) {
 	var given struct {
 		attorney.Config
+		Name            json.RawMessage `json:"instanceName"`
 		MaxPayloadBytes attorney.Number `json:"maxPayloadBytes"`
 	}
 	var a arguments
 	a.check(decodeObject("the configuration", text, &given, idleConfig...))
 	resolved := given.Config
 	a.check(resolved.Resolve())
+	a.assert(given.Name == nil || json.Unmarshal(given.Name, &given.InstanceName) == nil && given.InstanceName != "",
+		"configuration assert: instanceName must be a non-empty string")
 	a.assert(!given.MaxPayloadBytes.Given || given.MaxPayloadBytes.Value >= 1, "configuration assert: maxPayloadBytes must be at least 1")
 	config := &queue.Config{
 		NoSupervise:          a.negated("supervise", given.Supervise),
@@ -38,11 +41,19 @@ func Config(text json.RawMessage) (*queue.Config, error) {
 		MaintenanceInterval:  span(given.MaintenanceInterval),
 		QueueCacheInterval:   span(given.QueueCacheInterval),
 		FlowInterval:         span(given.FlowInterval),
+		CronMonitorInterval:  span(given.CronMonitorInterval),
+		ClockMonitorInterval: span(given.ClockMonitorInterval),
 		WarningQueueSize:     orZero(a.integer(given.WarningQueueSize)),
 		WarningSlowQuery:     span(given.WarningSlowQuery),
 		PersistWarnings:      orZero(a.flag("persistWarnings", given.PersistWarnings)),
 		WarningRetentionDays: given.WarningRetentionDays.Int(),
 		MaxPayloadBytes:      orZero(a.integer(given.MaxPayloadBytes)),
+
+		PersistQueueStats:      orZero(a.flag("persistQueueStats", given.PersistQueueStats)),
+		QueueStatRetentionDays: given.QueueStatRetentionDays.Int(),
+		NoRegisterInstance:     a.negated("registerInstance", given.RegisterInstance),
+		InstanceName:           given.InstanceName,
+		InstanceHeartbeat:      span(given.InstanceHeartbeat),
 	}
 	return config, a.err
 }

@@ -72,10 +72,19 @@ var methods = []Method{
 	data("getSubscriptions", "event options", getSubscriptions),
 	data("publish", "event data options", publish),
 
+	data("schedule", "name cron data options", schedule),
+	data("unschedule", "name key options", unschedule),
+	data("getSchedule", "name key", getSchedule),
+	data("getSchedules", "name key options", getSchedules),
+	data("previewSchedule", "cron options", previewSchedule),
+
 	data("supervise", "name options", supervise),
 	data("getWarnings", "options", getWarnings),
+	data("getQueueStats", "name options", getQueueStats),
+	data("getInstances", "options", getInstances),
 	data("isInstalled", "", isInstalled),
 	data("schemaVersion", "", schemaVersion),
+	data("detectSchemaDrift", "", detectSchemaDrift),
 
 	local("start", "options", start),
 	local("stop", "options", stop),
@@ -84,6 +93,8 @@ var methods = []Method{
 	local("drain", "name options", drain),
 	local("getWipData", "options", getWIPData),
 	local("isMaintaining", "", probe((*queue.Boss).IsMaintaining)),
+	local("isTimekeeping", "", probe((*queue.Boss).IsTimekeeping)),
+	local("isCheckingSkew", "", probe((*queue.Boss).IsCheckingSkew)),
 	local("isResolvingFlow", "", probe((*queue.Boss).IsResolvingFlow)),
 }
 

@@ -13,10 +13,20 @@
   lines: 461-488
   hash: 67439c5dadab
 
+- function: '#maintainInstances'
+  file: boss.js
+  lines: 235-243
+  hash: 9e414d4d8a3c
+
 - function: '#maintainQueue'
   file: boss.js
   lines: 491-526
   hash: 70406ad45542
+
+- function: '#maintainQueueStats'
+  file: boss.js
+  lines: 248-260
+  hash: ea6c4835ec2f
 
 - function: '#maintainWarnings'
   file: boss.js

@@ -3,6 +3,11 @@
   lines: 255-264
   hash: b06f52f6759a
 
+- function: detectDrift
+  file: contractor.js
+  lines: 132-232
+  hash: 148dcc489c73
+
 - function: isInstalled
   file: contractor.js
   lines: 79-82

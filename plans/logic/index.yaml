@@ -18,6 +18,16 @@
   lines: 79-128
   hash: 0b5f416b6b43
 
+- function: detectSchemaDrift
+  file: index.js
+  lines: 562-564
+  hash: f88971f02762
+
+- function: getInstances
+  file: index.js
+  lines: 506-510
+  hash: 7e09663efb48
+
 - function: getSchedules
   file: index.js
   lines: 575-579

@@ -318,6 +318,11 @@
   lines: 1084-1096
   hash: a74f780f0760
 
+- function: getQueueStats
+  file: manager.js
+  lines: 2884-3002
+  hash: 35ccfb72b44f
+
 - function: getQueues
   file: manager.js
   lines: 2701-2725

@@ -1,0 +1,28 @@
+-- plan: createTableInstance
+CREATE TABLE liteboss_instance (
+  id TEXT NOT NULL PRIMARY KEY,
+  name TEXT,
+  host TEXT NOT NULL,
+  pid INTEGER NOT NULL,
+  version TEXT NOT NULL,
+  node_version TEXT NOT NULL,
+  application_name TEXT,
+  heartbeat_seconds INTEGER NOT NULL,
+  supervise INTEGER NOT NULL,
+  schedule INTEGER NOT NULL,
+  migrate INTEGER NOT NULL,
+  persist_queue_stats INTEGER NOT NULL,
+  persist_warnings INTEGER NOT NULL,
+  pool_max INTEGER,
+  pool_total INTEGER,
+  pool_idle INTEGER,
+  pool_waiting INTEGER,
+  crash_restarts INTEGER NOT NULL DEFAULT 0,
+  crash_restarts_since INTEGER,
+  started_on INTEGER NOT NULL,
+  heartbeat_on INTEGER NOT NULL,
+  stopped_on INTEGER,
+  workers TEXT NOT NULL DEFAULT '[]',
+  metrics TEXT,
+  config TEXT NOT NULL DEFAULT '{}'
+) STRICT;
