@@ -111,9 +111,9 @@ func TestABurstSpreadsOverAllContinuousWorkers(t *testing.T) {
 		r.drain()
 		must(r.Insert(r.ctx, "q", make([]queue.JobInsert, workers), nil))(t)
 
-		together := make(chan bool)
-		go func() { all.Wait(); close(together) }()
-		receive(t, together)
+		allRunning := make(chan bool)
+		go func() { all.Wait(); close(allRunning) }()
+		receive(t, allRunning)
 	})
 }
 

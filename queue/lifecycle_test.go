@@ -56,7 +56,7 @@ func TestConcurrentStartsAndStopsShareOneEach(t *testing.T) {
 	enginetest.Each(t, func(t *testing.T, db enginetest.Database) {
 		var stops atomic.Int32
 		boss := must(queue.New(db.Engine(), &queue.Config{Events: queue.Events{Stopped: func() { stops.Add(1) }}}))(t)
-		together := func(call func() error) {
+		allAtOnce := func(call func() error) {
 			var calls sync.WaitGroup
 			for range 8 {
 				calls.Go(func() {
@@ -68,8 +68,8 @@ func TestConcurrentStartsAndStopsShareOneEach(t *testing.T) {
 			calls.Wait()
 		}
 		for range 3 {
-			together(func() error { return boss.Start(t.Context(), nil) })
-			together(func() error { return boss.Stop(t.Context(), nil) })
+			allAtOnce(func() error { return boss.Start(t.Context(), nil) })
+			allAtOnce(func() error { return boss.Stop(t.Context(), nil) })
 		}
 		equal(t, "stopped events", stops.Load(), 3)
 	})

@@ -46,19 +46,52 @@ func (q *Queries) ActiveGroupCounts(ctx context.Context, name string, groupIds s
 	return items, nil
 }
 
-const claimJob = `-- name: ClaimJob :exec
+const busyKeys = `-- name: BusyKeys :many
+SELECT CAST(COALESCE(a.singleton_key, '') AS TEXT) FROM liteboss_job a INDEXED BY liteboss_job_active
+WHERE a.name = CAST(?1 AS TEXT) AND a.state = 2 AND a.policy = CAST(?2 AS TEXT)
+UNION ALL
+SELECT CAST(b.singleton_key AS TEXT) FROM liteboss_job b INDEXED BY liteboss_job_i8
+WHERE b.name = CAST(?1 AS TEXT) AND b.policy = 'key_strict_fifo' AND (b.state = 2 OR b.state = 1 OR b.state = 5)
+  AND (b.state = 5 OR (b.state = 1 AND b.start_after > CAST(?3 AS INTEGER)))
+`
+
+// engine: keys that NextJobs would refuse one job at a time, for it to pass over quickly.
+func (q *Queries) BusyKeys(ctx context.Context, name string, policy string, due int64) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, busyKeys, name, policy, due)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var column_1 string
+		if err := rows.Scan(&column_1); err != nil {
+			return nil, err
+		}
+		items = append(items, column_1)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const claimJobs = `-- name: ClaimJobs :exec
 UPDATE liteboss_job SET
   state = 2,
   started_on = CAST(?1 AS INTEGER),
   heartbeat_on = CAST(?1 AS INTEGER),
   retry_count = CASE WHEN started_on IS NOT NULL THEN retry_count + 1 ELSE retry_count END
-WHERE seq = ?2
+WHERE seq IN (SELECT value FROM json_each(CAST(?2 AS TEXT)))
 `
 
 // plan: fetchNextJob
-// rules: integers, seq
-func (q *Queries) ClaimJob(ctx context.Context, now int64, seq int64) error {
-	_, err := q.db.ExecContext(ctx, claimJob, now, seq)
+// rules: integers, seq, row-by-row
+func (q *Queries) ClaimJobs(ctx context.Context, now int64, seqs string) error {
+	_, err := q.db.ExecContext(ctx, claimJobs, now, seqs)
 	return err
 }
 
@@ -86,6 +119,37 @@ func (q *Queries) FirstJobOfEachKey(ctx context.Context, seqs string) ([]int64, 
 			return nil, err
 		}
 		items = append(items, seq)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const fullGroups = `-- name: FullGroups :many
+SELECT CAST(group_id AS TEXT) FROM liteboss_job INDEXED BY liteboss_job_active
+WHERE name = CAST(?1 AS TEXT) AND state = 2 AND group_id IS NOT NULL
+GROUP BY group_id
+HAVING count(*) >= CAST(?2 AS INTEGER)
+`
+
+// engine: groups that NextJobs would refuse one job at a time, for it to pass over quickly.
+func (q *Queries) FullGroups(ctx context.Context, name string, groupLimit int64) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, fullGroups, name, groupLimit)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var group_id string
+		if err := rows.Scan(&group_id); err != nil {
+			return nil, err
+		}
+		items = append(items, group_id)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err
@@ -158,20 +222,22 @@ WHERE j.name = CAST(?1 AS TEXT)
   AND j.blocked = 0
   AND j.deferred = CAST(?2 AS BOOLEAN)
   AND NOT EXISTS (SELECT 1 FROM liteboss_queue q WHERE q.name = CAST(?1 AS TEXT) AND q.paused_on IS NOT NULL)
-  AND j.start_after <= CAST(?3 AS INTEGER)
-  AND j.priority >= CAST(?4 AS INTEGER)
-  AND j.priority <= CAST(?5 AS INTEGER)
-  AND (CAST(?6 AS TEXT) <> 'singleton' OR NOT EXISTS (
+  AND (j.group_id IS NULL OR j.group_id NOT IN (SELECT value FROM json_each(CAST(?3 AS TEXT))))
+  AND COALESCE(j.singleton_key, '') NOT IN (SELECT value FROM json_each(CAST(?4 AS TEXT)))
+  AND j.start_after <= CAST(?5 AS INTEGER)
+  AND j.priority >= CAST(?6 AS INTEGER)
+  AND j.priority <= CAST(?7 AS INTEGER)
+  AND (CAST(?8 AS TEXT) <> 'singleton' OR NOT EXISTS (
     SELECT 1 FROM liteboss_job a
     WHERE a.name = j.name AND a.policy = 'singleton' AND a.state = 2
       AND COALESCE(a.singleton_key, '') = COALESCE(j.singleton_key, '')
   ))
-  AND (CAST(?6 AS TEXT) <> 'stately' OR NOT EXISTS (
+  AND (CAST(?8 AS TEXT) <> 'stately' OR NOT EXISTS (
     SELECT 1 FROM liteboss_job s
     WHERE s.name = j.name AND s.policy = 'stately' AND s.state <= 2 AND s.state = 2
       AND COALESCE(s.singleton_key, '') = COALESCE(j.singleton_key, '')
   ))
-  AND (CAST(?6 AS TEXT) <> 'key_strict_fifo' OR (
+  AND (CAST(?8 AS TEXT) <> 'key_strict_fifo' OR (
     NOT EXISTS (
       SELECT 1 FROM liteboss_job b
       WHERE b.name = j.name AND b.singleton_key = j.singleton_key AND b.seq <> j.seq
@@ -180,27 +246,27 @@ WHERE j.name = CAST(?1 AS TEXT)
     AND j.seq = (
       SELECT h.seq FROM liteboss_job h
       WHERE h.name = j.name AND h.singleton_key = j.singleton_key
-        AND h.policy = 'key_strict_fifo' AND h.state < 2 AND h.blocked = 0 AND h.start_after <= CAST(?3 AS INTEGER)
+        AND h.policy = 'key_strict_fifo' AND h.state < 2 AND h.blocked = 0 AND h.start_after <= CAST(?5 AS INTEGER)
       ORDER BY h.state DESC, h.created_on, h.id
       LIMIT 1
     )
   ))
-  AND (j.group_id IS NULL OR j.group_id NOT IN (SELECT value FROM json_each(CAST(?7 AS TEXT))))
-  AND (j.group_id IS NULL OR CAST(?8 AS INTEGER) = 0 OR (
+  AND (j.group_id IS NULL OR CAST(?9 AS INTEGER) = 0 OR (
     SELECT count(*) FROM liteboss_job g WHERE g.name = j.name AND g.state = 2 AND g.group_id = j.group_id
-  ) < COALESCE((SELECT value FROM json_each(CAST(?9 AS TEXT)) WHERE key = j.group_tier), CAST(?8 AS INTEGER)))
+  ) < COALESCE((SELECT value FROM json_each(CAST(?10 AS TEXT)) WHERE key = j.group_tier), CAST(?9 AS INTEGER)))
 ORDER BY j.priority DESC, j.created_on
-LIMIT CAST(?10 AS INTEGER)
+LIMIT CAST(?11 AS INTEGER)
 `
 
 type NextJobsParams struct {
 	Name         string
 	Deferred     bool
+	IgnoreGroups string
+	IgnoreKeys   string
 	Due          int64
 	MinPriority  int64
 	MaxPriority  int64
 	Policy       string
-	IgnoreGroups string
 	GroupLimit   int64
 	Tiers        string
 	MaxRows      int64
@@ -214,16 +280,18 @@ type NextJobsRow struct {
 // plan: fetchNextJob
 // rules: integers, one-writer, seq, own-columns(deferred, payload), distinct-on, variants, in-go(start_after)
 // differs: group_id [7498bf] A count of the group's active jobs replaces both the plan's map of counts and its probe for a limit of one.
-// A group_limit of 0 means none.
+// differs: singleton_key [127c03] The keys to ignore are ones that the policy's own test would refuse.
+// A group_limit of 0 means none. The two lists to ignore are tested on the index alone, so they come first.
 func (q *Queries) NextJobs(ctx context.Context, arg NextJobsParams) ([]*NextJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, nextJobs,
 		arg.Name,
 		arg.Deferred,
+		arg.IgnoreGroups,
+		arg.IgnoreKeys,
 		arg.Due,
 		arg.MinPriority,
 		arg.MaxPriority,
 		arg.Policy,
-		arg.IgnoreGroups,
 		arg.GroupLimit,
 		arg.Tiers,
 		arg.MaxRows,
@@ -321,4 +389,83 @@ func (q *Queries) RestoreJob(ctx context.Context, name string, iD string) (int64
 		return 0, err
 	}
 	return result.RowsAffected()
+}
+
+const stillQueuedJobs = `-- name: StillQueuedJobs :many
+SELECT j.seq, j.id, j.name, j.state, j."deferred", j.blocked, j.blocking, j.pending_dependencies, j.upsert_by_key, j.policy, j.priority, j.singleton_key, j.singleton_on, j.group_id, j.group_tier, j.retry_limit, j.retry_count, j.retry_delay, j.retry_backoff, j.retry_delay_max, j.expire_seconds, j.deletion_seconds, j.heartbeat_seconds, j.start_after, j.created_on, j.started_on, j.heartbeat_on, j.completed_on, j.keep_until, j.dead_letter, j.source_name, j.source_id, j.source_created_on, j.source_retry_count, j.source_root_id, j.source_output, j.trace_context, j.data, j.output, p.data AS payload
+FROM liteboss_job j NOT INDEXED
+LEFT JOIN liteboss_payload p ON p.seq = j.seq
+WHERE j.seq IN (SELECT value FROM json_each(CAST(?1 AS TEXT)))
+  AND j.name = CAST(?2 AS TEXT) AND j.state < 2 AND j.blocked = 0 AND j.start_after <= CAST(?3 AS INTEGER)
+ORDER BY j.priority DESC, j.created_on, j.start_after, j.seq
+`
+
+type StillQueuedJobsRow struct {
+	LitebossJob LitebossJob
+	Payload     *string
+}
+
+// engine: reads again, under the write lock, the jobs that NextJobs found on a reader.
+func (q *Queries) StillQueuedJobs(ctx context.Context, seqs string, name string, due int64) ([]*StillQueuedJobsRow, error) {
+	rows, err := q.db.QueryContext(ctx, stillQueuedJobs, seqs, name, due)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*StillQueuedJobsRow
+	for rows.Next() {
+		var i StillQueuedJobsRow
+		if err := rows.Scan(
+			&i.LitebossJob.Seq,
+			&i.LitebossJob.ID,
+			&i.LitebossJob.Name,
+			&i.LitebossJob.State,
+			&i.LitebossJob.Deferred,
+			&i.LitebossJob.Blocked,
+			&i.LitebossJob.Blocking,
+			&i.LitebossJob.PendingDependencies,
+			&i.LitebossJob.UpsertByKey,
+			&i.LitebossJob.Policy,
+			&i.LitebossJob.Priority,
+			&i.LitebossJob.SingletonKey,
+			&i.LitebossJob.SingletonOn,
+			&i.LitebossJob.GroupID,
+			&i.LitebossJob.GroupTier,
+			&i.LitebossJob.RetryLimit,
+			&i.LitebossJob.RetryCount,
+			&i.LitebossJob.RetryDelay,
+			&i.LitebossJob.RetryBackoff,
+			&i.LitebossJob.RetryDelayMax,
+			&i.LitebossJob.ExpireSeconds,
+			&i.LitebossJob.DeletionSeconds,
+			&i.LitebossJob.HeartbeatSeconds,
+			&i.LitebossJob.StartAfter,
+			&i.LitebossJob.CreatedOn,
+			&i.LitebossJob.StartedOn,
+			&i.LitebossJob.HeartbeatOn,
+			&i.LitebossJob.CompletedOn,
+			&i.LitebossJob.KeepUntil,
+			&i.LitebossJob.DeadLetter,
+			&i.LitebossJob.SourceName,
+			&i.LitebossJob.SourceID,
+			&i.LitebossJob.SourceCreatedOn,
+			&i.LitebossJob.SourceRetryCount,
+			&i.LitebossJob.SourceRootID,
+			&i.LitebossJob.SourceOutput,
+			&i.LitebossJob.TraceContext,
+			&i.LitebossJob.Data,
+			&i.LitebossJob.Output,
+			&i.Payload,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }

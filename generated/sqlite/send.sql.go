@@ -31,47 +31,46 @@ func (q *Queries) DeletePayload(ctx context.Context, seq int64) error {
 	return err
 }
 
-const insertJob = `-- name: InsertJob :execresult
+const insertJobs = `-- name: InsertJobs :execresult
 INSERT INTO liteboss_job (
   id, name, data, priority, start_after, deferred, created_on, singleton_key, singleton_on, group_id, group_tier,
   expire_seconds, deletion_seconds, keep_until, retry_limit, retry_delay, retry_backoff, retry_delay_max, policy,
   dead_letter, heartbeat_seconds, blocked, blocking, pending_dependencies, trace_context, upsert_by_key
 )
 SELECT
-  CAST(?1 AS TEXT),
+  job.key,
   q.name,
-  CAST(?2 AS TEXT),
+  job.value,
+  CAST(?1 AS INTEGER),
+  CAST(?2 AS INTEGER),
+  CAST(?2 AS INTEGER) > CAST(?3 AS INTEGER),
   CAST(?3 AS INTEGER),
-  CAST(?4 AS INTEGER),
-  CAST(?4 AS INTEGER) > CAST(?5 AS INTEGER),
+  CAST(?4 AS TEXT),
   CAST(?5 AS INTEGER),
   CAST(?6 AS TEXT),
-  CAST(?7 AS INTEGER),
-  CAST(?8 AS TEXT),
-  CAST(?9 AS TEXT),
-  COALESCE(CAST(?10 AS INTEGER), q.expire_seconds),
-  COALESCE(CAST(?11 AS INTEGER), q.deletion_seconds),
-  CAST(?4 AS INTEGER) + COALESCE(CAST(?12 AS INTEGER), q.retention_seconds) * 1000000,
-  COALESCE(CAST(?13 AS INTEGER), q.retry_limit),
-  COALESCE(CAST(?14 AS INTEGER), q.retry_delay),
-  COALESCE(CAST(?15 AS BOOLEAN), q.retry_backoff),
-  COALESCE(CAST(?16 AS INTEGER), q.retry_delay_max),
+  CAST(?7 AS TEXT),
+  COALESCE(CAST(?8 AS INTEGER), q.expire_seconds),
+  COALESCE(CAST(?9 AS INTEGER), q.deletion_seconds),
+  CAST(?2 AS INTEGER) + COALESCE(CAST(?10 AS INTEGER), q.retention_seconds) * 1000000,
+  COALESCE(CAST(?11 AS INTEGER), q.retry_limit),
+  COALESCE(CAST(?12 AS INTEGER), q.retry_delay),
+  COALESCE(CAST(?13 AS BOOLEAN), q.retry_backoff),
+  COALESCE(CAST(?14 AS INTEGER), q.retry_delay_max),
   q.policy,
-  COALESCE(CAST(?17 AS TEXT), q.dead_letter),
-  COALESCE(CAST(?18 AS INTEGER), q.heartbeat_seconds),
-  CAST(?19 AS INTEGER) > 0,
-  CAST(?20 AS BOOLEAN),
-  CAST(?19 AS INTEGER),
-  CAST(?21 AS TEXT),
-  CAST(?22 AS BOOLEAN)
+  COALESCE(CAST(?15 AS TEXT), q.dead_letter),
+  COALESCE(CAST(?16 AS INTEGER), q.heartbeat_seconds),
+  CAST(?17 AS INTEGER) > 0,
+  CAST(?18 AS BOOLEAN),
+  CAST(?17 AS INTEGER),
+  CAST(?19 AS TEXT),
+  CAST(?20 AS BOOLEAN)
 FROM liteboss_queue q
-WHERE q.name = ?23
+CROSS JOIN json_each(CAST(?21 AS TEXT)) AS job
+WHERE q.name = ?22
 ON CONFLICT DO NOTHING
 `
 
-type InsertJobParams struct {
-	ID                  string
-	Data                *string
+type InsertJobsParams struct {
 	Priority            int64
 	StartAfter          int64
 	Now                 int64
@@ -92,6 +91,7 @@ type InsertJobParams struct {
 	Blocking            bool
 	TraceContext        *string
 	UpsertByKey         bool
+	Jobs                string
 	Name                string
 }
 
@@ -101,10 +101,9 @@ type InsertJobParams struct {
 // differs: order [061922] Go sorts the batch by singleton key.
 // differs: start_after [c62008] Go notifies if an inserted job is due.
 // differs: upsert_by_key [94fa8a] One parameter serves both variants.
-func (q *Queries) InsertJob(ctx context.Context, arg InsertJobParams) (sql.Result, error) {
-	return q.db.ExecContext(ctx, insertJob,
-		arg.ID,
-		arg.Data,
+// The jobs share their options. They come as one object, of each id and the text of its payload.
+func (q *Queries) InsertJobs(ctx context.Context, arg InsertJobsParams) (sql.Result, error) {
+	return q.db.ExecContext(ctx, insertJobs,
 		arg.Priority,
 		arg.StartAfter,
 		arg.Now,
@@ -125,8 +124,37 @@ func (q *Queries) InsertJob(ctx context.Context, arg InsertJobParams) (sql.Resul
 		arg.Blocking,
 		arg.TraceContext,
 		arg.UpsertByKey,
+		arg.Jobs,
 		arg.Name,
 	)
+}
+
+const jobsInsertedSince = `-- name: JobsInsertedSince :many
+SELECT id FROM liteboss_job WHERE seq > ?1 ORDER BY seq
+`
+
+// engine: tells which jobs an insert stored, in the rare case that it refused some. RETURNING would tax every insert.
+func (q *Queries) JobsInsertedSince(ctx context.Context, seq int64) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, jobsInsertedSince, seq)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var id string
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const setPayload = `-- name: SetPayload :exec

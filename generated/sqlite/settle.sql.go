@@ -67,6 +67,52 @@ func (q *Queries) CompleteJob(ctx context.Context, arg CompleteJobParams) (int64
 	return result.RowsAffected()
 }
 
+const completeJobs = `-- name: CompleteJobs :many
+UPDATE liteboss_job SET completed_on = CAST(?1 AS INTEGER), state = 3, output = ?2
+WHERE name = CAST(?3 AS TEXT) AND id IN (SELECT value FROM json_each(CAST(?4 AS TEXT))) AND state = 2
+  AND (CAST(?5 AS INTEGER) IS NULL OR retry_count = ?5)
+RETURNING id
+`
+
+type CompleteJobsParams struct {
+	Now     int64
+	Output  *string
+	Name    string
+	Ids     string
+	Attempt *int64
+}
+
+// plan: completeJobs
+// rules: integers, row-by-row, variants
+func (q *Queries) CompleteJobs(ctx context.Context, arg CompleteJobsParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, completeJobs,
+		arg.Now,
+		arg.Output,
+		arg.Name,
+		arg.Ids,
+		arg.Attempt,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var id string
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const completeQueuedJob = `-- name: CompleteQueuedJob :execrows
 UPDATE liteboss_job SET
   completed_on = CAST(?1 AS INTEGER), state = 3, output = ?2, blocked = 0, pending_dependencies = 0

@@ -71,6 +71,8 @@ type Op func(context.Context, *Tx) error
 type Runner interface {
 	// Write runs op atomically. It returns nil if and only if op took effect.
 	Write(ctx context.Context, op Op) error
+	// WriteMerged is Write for an operation that can serve several calls at once.
+	WriteMerged(ctx context.Context, share Share) error
 	Read(ctx context.Context, op Op) error
 }
 

@@ -12,13 +12,15 @@ import (
 const (
 	// batchTime is when a batch takes no more calls, so that its first caller and other processes wait little.
 	batchTime = 20 * time.Millisecond
+	// maxShares bounds the calls that one run of an operation serves.
+	maxShares = 256
 	// linger is how long the writer keeps a borrowed connection, and so its statements, with nothing to do.
 	linger = 2 * time.Millisecond
 )
 
 // call is a write waiting for its commit.
 type call struct {
-	op     Op
+	Share
 	answer chan error
 
 	// The writer's mutex guards the rest.
@@ -56,13 +58,17 @@ func signal(c chan struct{}) {
 }
 
 func (o *open) Write(ctx context.Context, op Op) error {
+	return o.WriteMerged(ctx, Share{run: func(ctx context.Context, tx *Tx, _ []any) error { return op(ctx, tx) }})
+}
+
+func (o *open) WriteMerged(ctx context.Context, share Share) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	if o.heldBy(ctx) != nil {
 		return errOutsideHeldTx
 	}
-	c := &call{op: op, answer: make(chan error, 1)}
+	c := &call{Share: share, answer: make(chan error, 1)}
 	if !o.writer.submit(c) {
 		return store.NotOpen()
 	}
@@ -114,17 +120,27 @@ func (w *writer) dropWithdrawn() bool {
 	return len(w.waiting) > 0
 }
 
-// take returns the next call that may join batch, or nil.
-func (w *writer) take(batch []*call) *call {
+// take extends batch with the next call that may join it, and with the waiting calls that can share its run.
+func (w *writer) take(batch []*call) []*call {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if !w.dropWithdrawn() || len(batch) > 0 && (batch[0].alone || w.waiting[0].alone) {
-		return nil
+		return batch
 	}
-	c := w.waiting[0]
+	first, limit := w.waiting[0], len(batch)+maxShares
 	w.waiting[0], w.waiting = nil, w.waiting[1:]
-	c.taken = true
-	return c
+	first.taken = true
+	batch = append(batch, first)
+	if first.key == nil || first.alone {
+		return batch
+	}
+	w.waiting = slices.DeleteFunc(w.waiting, func(c *call) bool {
+		if c.taken = len(batch) < limit && c.key == first.key && !c.alone && c.quit == nil; c.taken {
+			batch = append(batch, c)
+		}
+		return c.taken
+	})
+	return batch
 }
 
 // putBack returns a rolled back batch to the front of the queue, with the suspects set to run alone.
@@ -144,8 +160,10 @@ func (w *writer) putBack(batch, suspects []*call) {
 
 // refuseWaiting answers every waiting call with err.
 func (w *writer) refuseWaiting(err error) {
-	for c := w.take(nil); c != nil; c = w.take(nil) {
-		c.answer <- err
+	for refused := w.take(nil); refused != nil; refused = w.take(nil) {
+		for _, c := range refused {
+			c.answer <- err
+		}
 	}
 }
 
@@ -273,14 +291,17 @@ func (w *writer) commitBatch() {
 	var batch []*call
 	tx := w.conn.begin(0)
 	for began := time.Now(); len(batch) == 0 || time.Since(began) < batchTime; {
-		c := w.take(batch)
-		if c == nil {
+		done := len(batch)
+		if batch = w.take(batch); len(batch) == done {
 			break
 		}
-		batch = append(batch, c)
+		items := make([]any, len(batch)-done)
+		for i, c := range batch[done:] {
+			items[i] = c.item
+		}
 		tx.Now = w.now()
-		if err := c.op(context.Background(), tx); err != nil {
-			w.abandon(batch, batch[len(batch)-1:], err)
+		if err := batch[done].run(context.Background(), tx, items); err != nil {
+			w.abandon(batch, batch[done:], err)
 			return
 		}
 	}

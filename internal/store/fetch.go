@@ -24,6 +24,15 @@ func (g GroupLimits) For(tier string) int {
 	return g.Default
 }
 
+// Highest returns the cap of the tier that has most room.
+func (g GroupLimits) Highest() int {
+	highest := g.Default
+	for _, limit := range g.Tiers {
+		highest = max(highest, limit)
+	}
+	return highest
+}
+
 // FetchRequest says which jobs to claim.
 type FetchRequest struct {
 	Name                     string

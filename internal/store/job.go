@@ -1,7 +1,9 @@
 package store
 
 import (
+	"bytes"
 	"context"
+	"reflect"
 	"time"
 
 	"github.com/liteboss/liteboss/internal/jsonb"
@@ -71,6 +73,15 @@ type NewJob struct {
 	GroupID, GroupTier             string
 	PendingDependencies            int64
 	Blocking, UpsertByKey          bool
+}
+
+// SameOptions reports whether two jobs differ at most in their ids and payloads.
+func (j *NewJob) SameOptions(other *NewJob) bool {
+	return j.SingletonKey == other.SingletonKey && j.GroupID == other.GroupID && j.GroupTier == other.GroupTier &&
+		j.Priority == other.Priority && j.Start == other.Start && bytes.Equal(j.TraceContext, other.TraceContext) &&
+		j.SingletonSlot == other.SingletonSlot && j.SingletonOffset == other.SingletonOffset &&
+		j.PendingDependencies == other.PendingDependencies && j.Blocking == other.Blocking && j.UpsertByKey == other.UpsertByKey &&
+		(j.Settings == other.Settings || reflect.DeepEqual(&j.Settings, &other.Settings))
 }
 
 // Match picks among the queued jobs of one singleton key.

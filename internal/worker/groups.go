@@ -33,10 +33,7 @@ func (g *localGroups) full() (groups []string) {
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	highest := g.limits.Default
-	for _, limit := range g.limits.Tiers {
-		highest = max(highest, limit)
-	}
+	highest := g.limits.Highest()
 	for group, active := range g.active {
 		if active >= highest {
 			groups = append(groups, group)

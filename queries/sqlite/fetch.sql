@@ -18,7 +18,8 @@ WHERE seq IN (
 -- plan: fetchNextJob
 -- rules: integers, one-writer, seq, own-columns(deferred, payload), distinct-on, variants, in-go(start_after)
 -- differs: group_id [7498bf] A count of the group's active jobs replaces both the plan's map of counts and its probe for a limit of one.
--- A group_limit of 0 means none.
+-- differs: singleton_key [127c03] The keys to ignore are ones that the policy's own test would refuse.
+-- A group_limit of 0 means none. The two lists to ignore are tested on the index alone, so they come first.
 SELECT sqlc.embed(j), p.data AS payload
 FROM liteboss_job j INDEXED BY liteboss_job_queued
 LEFT JOIN liteboss_payload p ON p.seq = j.seq
@@ -27,6 +28,8 @@ WHERE j.name = CAST(@name AS TEXT)
   AND j.blocked = 0
   AND j.deferred = CAST(@deferred AS BOOLEAN)
   AND NOT EXISTS (SELECT 1 FROM liteboss_queue q WHERE q.name = CAST(@name AS TEXT) AND q.paused_on IS NOT NULL)
+  AND (j.group_id IS NULL OR j.group_id NOT IN (SELECT value FROM json_each(CAST(@ignore_groups AS TEXT))))
+  AND COALESCE(j.singleton_key, '') NOT IN (SELECT value FROM json_each(CAST(@ignore_keys AS TEXT)))
   AND j.start_after <= CAST(@due AS INTEGER)
   AND j.priority >= CAST(@min_priority AS INTEGER)
   AND j.priority <= CAST(@max_priority AS INTEGER)
@@ -54,12 +57,36 @@ WHERE j.name = CAST(@name AS TEXT)
       LIMIT 1
     )
   ))
-  AND (j.group_id IS NULL OR j.group_id NOT IN (SELECT value FROM json_each(CAST(@ignore_groups AS TEXT))))
   AND (j.group_id IS NULL OR CAST(@group_limit AS INTEGER) = 0 OR (
     SELECT count(*) FROM liteboss_job g WHERE g.name = j.name AND g.state = 2 AND g.group_id = j.group_id
   ) < COALESCE((SELECT value FROM json_each(CAST(@tiers AS TEXT)) WHERE key = j.group_tier), CAST(@group_limit AS INTEGER)))
 ORDER BY j.priority DESC, j.created_on
 LIMIT CAST(@max_rows AS INTEGER);
+
+-- name: BusyKeys :many
+-- engine: keys that NextJobs would refuse one job at a time, for it to pass over quickly.
+SELECT CAST(COALESCE(a.singleton_key, '') AS TEXT) FROM liteboss_job a INDEXED BY liteboss_job_active
+WHERE a.name = CAST(@name AS TEXT) AND a.state = 2 AND a.policy = CAST(@policy AS TEXT)
+UNION ALL
+SELECT CAST(b.singleton_key AS TEXT) FROM liteboss_job b INDEXED BY liteboss_job_i8
+WHERE b.name = CAST(@name AS TEXT) AND b.policy = 'key_strict_fifo' AND (b.state = 2 OR b.state = 1 OR b.state = 5)
+  AND (b.state = 5 OR (b.state = 1 AND b.start_after > CAST(@due AS INTEGER)));
+
+-- name: FullGroups :many
+-- engine: groups that NextJobs would refuse one job at a time, for it to pass over quickly.
+SELECT CAST(group_id AS TEXT) FROM liteboss_job INDEXED BY liteboss_job_active
+WHERE name = CAST(@name AS TEXT) AND state = 2 AND group_id IS NOT NULL
+GROUP BY group_id
+HAVING count(*) >= CAST(@group_limit AS INTEGER);
+
+-- name: StillQueuedJobs :many
+-- engine: reads again, under the write lock, the jobs that NextJobs found on a reader.
+SELECT sqlc.embed(j), p.data AS payload
+FROM liteboss_job j NOT INDEXED
+LEFT JOIN liteboss_payload p ON p.seq = j.seq
+WHERE j.seq IN (SELECT value FROM json_each(CAST(@seqs AS TEXT)))
+  AND j.name = CAST(@name AS TEXT) AND j.state < 2 AND j.blocked = 0 AND j.start_after <= CAST(@due AS INTEGER)
+ORDER BY j.priority DESC, j.created_on, j.start_after, j.seq;
 
 -- name: FirstJobOfEachKey :many
 -- plan: fetchNextJob
@@ -85,15 +112,15 @@ WHERE ranked.group_id IS NULL OR place + (
   SELECT count(*) FROM liteboss_job g WHERE g.name = ranked.name AND g.state = 2 AND g.group_id = ranked.group_id
 ) <= COALESCE((SELECT value FROM json_each(CAST(@tiers AS TEXT)) WHERE key = ranked.group_tier), CAST(@group_limit AS INTEGER));
 
--- name: ClaimJob :exec
+-- name: ClaimJobs :exec
 -- plan: fetchNextJob
--- rules: integers, seq
+-- rules: integers, seq, row-by-row
 UPDATE liteboss_job SET
   state = 2,
   started_on = CAST(@now AS INTEGER),
   heartbeat_on = CAST(@now AS INTEGER),
   retry_count = CASE WHEN started_on IS NOT NULL THEN retry_count + 1 ELSE retry_count END
-WHERE seq = @seq;
+WHERE seq IN (SELECT value FROM json_each(CAST(@seqs AS TEXT)));
 
 -- name: ActiveGroupCounts :many
 -- plan: getActiveGroupCounts

@@ -1,19 +1,20 @@
--- name: InsertJob :execresult
+-- name: InsertJobs :execresult
 -- plan: insertJobs, insertFlowJobs
 -- rules: own-columns(deferred), row-by-row, variants, in-go(blocked, blocking, id, pending_dependencies, priority, singleton_on, start_after, upsert_by_key)
 -- differs: deletion_seconds, expire_seconds, join, keep_until, retry_backoff, retry_delay, retry_limit [9fe93b] Without its queue no job is inserted, so the defaults that carry the plan's row as far as the foreign key are not needed.
 -- differs: order [061922] Go sorts the batch by singleton key.
 -- differs: start_after [c62008] Go notifies if an inserted job is due.
 -- differs: upsert_by_key [94fa8a] One parameter serves both variants.
+-- The jobs share their options. They come as one object, of each id and the text of its payload.
 INSERT INTO liteboss_job (
   id, name, data, priority, start_after, deferred, created_on, singleton_key, singleton_on, group_id, group_tier,
   expire_seconds, deletion_seconds, keep_until, retry_limit, retry_delay, retry_backoff, retry_delay_max, policy,
   dead_letter, heartbeat_seconds, blocked, blocking, pending_dependencies, trace_context, upsert_by_key
 )
 SELECT
-  CAST(@id AS TEXT),
+  job.key,
   q.name,
-  CAST(sqlc.narg(data) AS TEXT),
+  job.value,
   CAST(@priority AS INTEGER),
   CAST(@start_after AS INTEGER),
   CAST(@start_after AS INTEGER) > CAST(@now AS INTEGER),
@@ -38,8 +39,13 @@ SELECT
   CAST(sqlc.narg(trace_context) AS TEXT),
   CAST(@upsert_by_key AS BOOLEAN)
 FROM liteboss_queue q
+CROSS JOIN json_each(CAST(@jobs AS TEXT)) AS job
 WHERE q.name = @name
 ON CONFLICT DO NOTHING;
+
+-- name: JobsInsertedSince :many
+-- engine: tells which jobs an insert stored, in the rare case that it refused some. RETURNING would tax every insert.
+SELECT id FROM liteboss_job WHERE seq > @seq ORDER BY seq;
 
 -- name: SetPayload :exec
 -- engine: stores a large payload beside its job.

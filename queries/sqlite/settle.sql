@@ -5,6 +5,14 @@ UPDATE liteboss_job SET completed_on = CAST(@now AS INTEGER), state = 3, output 
 WHERE name = CAST(@name AS TEXT) AND id = @id AND state = 2
   AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR retry_count = sqlc.narg(attempt));
 
+-- name: CompleteJobs :many
+-- plan: completeJobs
+-- rules: integers, row-by-row, variants
+UPDATE liteboss_job SET completed_on = CAST(@now AS INTEGER), state = 3, output = sqlc.narg(output)
+WHERE name = CAST(@name AS TEXT) AND id IN (SELECT value FROM json_each(CAST(@ids AS TEXT))) AND state = 2
+  AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR retry_count = sqlc.narg(attempt))
+RETURNING id;
+
 -- name: CompleteQueuedJob :execrows
 -- plan: completeJobs
 -- rules: integers, row-by-row, variants

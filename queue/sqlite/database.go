@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"iter"
 	"regexp"
 
 	sqlite3 "modernc.org/sqlite/lib"
@@ -17,6 +18,7 @@ import (
 type database struct {
 	*litedb.DB
 	tables
+	crowds             crowds
 	label              string
 	noMigrate, asFound bool
 }
@@ -92,6 +94,25 @@ func violation(ctx context.Context, tx *litedb.Tx, name string, err error) error
 	}
 	return err
 }
+
+// runs yields items in order, cut wherever one is not alike the one before.
+func runs[T any](items []T, alike func(a, b T) bool) iter.Seq[[]T] {
+	return func(yield func([]T) bool) {
+		for len(items) > 0 {
+			end := 1
+			for end < min(len(items), maxRun) && alike(items[end-1], items[end]) {
+				end++
+			}
+			if !yield(items[:end]) {
+				return
+			}
+			items = items[end:]
+		}
+	}
+}
+
+// maxRun bounds the rows of one statement, and so the memory for its arguments.
+const maxRun = 2000
 
 // found turns the error of a one-row query into whether there was a row.
 func found(err error) (bool, error) {

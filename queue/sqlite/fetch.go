@@ -7,6 +7,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"time"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
 	"github.com/liteboss/liteboss/internal/fault"
@@ -18,47 +19,104 @@ import (
 // do not hold up the senders.
 const promotionBatch = 2000
 
+// mergedBelow is the batch size from which a claim is large enough to run by itself.
+const mergedBelow = 32
+
 type candidates = []*sqlitegen.NextJobsRow
 
+// claim is one call of ClaimJobs.
+type claim struct {
+	request *store.FetchRequest
+	// find returns the jobs that the claim may take, at most limit.
+	find func(ctx context.Context, tx *litedb.Tx, limit int) (candidates, error)
+
+	rows    candidates
+	nextDue time.Time
+	// unpromoted is set if the claim has to be made again, since jobs that have fallen due were still being promoted.
+	unpromoted bool
+}
+
+// claimKey is what unrestricted claims must have in common to be merged.
+type claimKey struct {
+	name                     string
+	minPriority, maxPriority int64
+	ignoreStartAfter         bool
+}
+
+// restricted reports whether a fetch may have to pass over jobs for their key or group.
+func restricted(request *store.FetchRequest) bool {
+	return limitsKeys(request.Policy) || request.Groups.Default > 0 || len(request.IgnoreGroups) > 0
+}
+
+func limitsKeys(policy store.Policy) bool {
+	return policy == store.Singleton || policy == store.Stately || policy == store.KeyStrictFIFO
+}
+
 func (t tables) ClaimJobs(ctx context.Context, request *store.FetchRequest) (store.Fetched, error) {
+	return t.claim(ctx, &claim{request: request, find: func(ctx context.Context, tx *litedb.Tx, limit int) (candidates, error) {
+		return nextJobs(ctx, tx, request, nil, limit)
+	}})
+}
+
+func (t tables) claim(ctx context.Context, c *claim) (store.Fetched, error) {
+	request := c.request
+	share := litedb.NewShare(claimKey{request.Name, request.MinPriority, request.MaxPriority, request.IgnoreStartAfter}, c, claimTogether)
+	if restricted(request) || request.Limit >= mergedBelow {
+		share = share.Unshared()
+	}
 	for {
-		var unpromoted bool
-		fetched, err := write(ctx, t, func(ctx context.Context, tx *litedb.Tx) (fetched store.Fetched, err error) {
-			if unpromoted, err = promoteDueJobs(ctx, tx, request.Name, &fetched); err != nil || unpromoted {
-				return fetched, err
-			}
-			fetched.Jobs, err = claimJobs(ctx, tx, request)
-			return fetched, violation(ctx, tx, request.Name, err)
-		})
-		if errors.Is(err, fault.ErrConflict) {
+		err := t.run.WriteMerged(ctx, share)
+		switch {
+		case errors.Is(err, fault.ErrConflict):
 			return store.Fetched{}, nil
-		}
-		if err != nil || !unpromoted {
-			return fetched, err
+		case err != nil:
+			return store.Fetched{}, err
+		case !c.unpromoted:
+			return store.Fetched{Jobs: toJobs(c.rows), NextDue: c.nextDue}, nil
 		}
 	}
 }
 
-// promoteDueJobs sets fetched.NextDue, and reports whether due jobs are left to promote.
-func promoteDueJobs(ctx context.Context, tx *litedb.Tx, name string, fetched *store.Fetched) (bool, error) {
+// claimTogether claims the jobs of all the claims at once, and deals them out in order.
+func claimTogether(ctx context.Context, tx *litedb.Tx, claims []*claim) error {
+	first, limit := claims[0], 0
+	for _, c := range claims {
+		limit += c.request.Limit
+	}
+	var rows candidates
+	nextDue, unpromoted, err := promoteDueJobs(ctx, tx, first.request.Name)
+	if err == nil && !unpromoted {
+		rows, err = first.find(ctx, tx, limit)
+	}
+	if err == nil && len(rows) > 0 {
+		rows, err = claimJobs(ctx, tx, first.request, rows)
+	}
+	for _, c := range claims {
+		share := min(len(rows), c.request.Limit)
+		c.rows, rows, c.nextDue, c.unpromoted = rows[:share], rows[share:], nextDue, unpromoted
+	}
+	return violation(ctx, tx, first.request.Name, err)
+}
+
+// promoteDueJobs returns when the next deferred job falls due, or reports that due ones are left to promote.
+func promoteDueJobs(ctx context.Context, tx *litedb.Tx, name string) (nextDue time.Time, unpromoted bool, _ error) {
 	for {
-		nextDue, err := tx.NextDue(ctx, name)
+		first, err := tx.NextDue(ctx, name)
 		if ok, err := found(err); !ok {
-			return false, err
+			return time.Time{}, false, err
 		}
-		if nextDue > tx.Now {
-			fetched.NextDue = instant(nextDue)
-			return false, nil
+		if first > tx.Now {
+			return instant(first), false, nil
 		}
 		if promoted, err := tx.PromoteDueJobs(ctx, name, tx.Now, promotionBatch); err != nil || promoted == promotionBatch {
-			return true, err
+			return time.Time{}, true, err
 		}
 	}
 }
 
-func claimJobs(ctx context.Context, tx *litedb.Tx, request *store.FetchRequest) ([]*store.Job, error) {
-	rows, err := nextJobs(ctx, tx, request)
-	if err == nil && len(rows) > 1 && (request.Policy == store.Singleton || request.Policy == store.Stately) {
+// claimJobs claims, and returns, those of rows that their keys and groups have room for together.
+func claimJobs(ctx context.Context, tx *litedb.Tx, request *store.FetchRequest, rows candidates) (_ candidates, err error) {
+	if len(rows) > 1 && (request.Policy == store.Singleton || request.Policy == store.Stately) {
 		rows, err = narrow(rows, func(seqs string) ([]int64, error) { return tx.FirstJobOfEachKey(ctx, seqs) })
 	}
 	if err == nil && len(rows) > 1 && request.Groups.Default > 0 {
@@ -69,32 +127,40 @@ func claimJobs(ctx context.Context, tx *litedb.Tx, request *store.FetchRequest) 
 	if err != nil {
 		return nil, err
 	}
+	// Repeating the update here is cheaper than RETURNING.
 	now := tx.Now
 	for _, row := range rows {
 		job := &row.LitebossJob
-		if err := tx.ClaimJob(ctx, now, job.Seq); err != nil {
-			return nil, err
-		}
-		// Repeating the update here is cheaper than RETURNING.
 		if job.StartedOn != nil {
 			job.RetryCount++
 		}
 		job.State, job.StartedOn, job.HeartbeatOn = stateActive, &now, &now
 	}
-	return toJobs(rows), nil
+	return rows, tx.ClaimJobs(ctx, now, seqsOf(rows))
 }
 
-func nextJobs(ctx context.Context, tx *litedb.Tx, request *store.FetchRequest) (candidates, error) {
+func seqsOf(rows candidates) string {
+	return jsonList(mapped(rows, func(row *sqlitegen.NextJobsRow) int64 { return row.LitebossJob.Seq }))
+}
+
+// dueBy returns the latest start time that a fetch takes.
+func dueBy(tx *litedb.Tx, request *store.FetchRequest) int64 {
+	if request.IgnoreStartAfter {
+		return math.MaxInt64
+	}
+	return tx.Now
+}
+
+func nextJobs(ctx context.Context, tx *litedb.Tx, request *store.FetchRequest, ignoreKeys []string, limit int) (candidates, error) {
 	params := sqlitegen.NextJobsParams{
-		Name: request.Name, Policy: string(request.Policy), Due: tx.Now, MaxRows: int64(request.Limit),
-		MinPriority: request.MinPriority, MaxPriority: request.MaxPriority,
+		Name: request.Name, Policy: string(request.Policy), Due: dueBy(tx, request), MaxRows: int64(limit),
+		MinPriority: request.MinPriority, MaxPriority: request.MaxPriority, IgnoreKeys: jsonList(ignoreKeys),
 		IgnoreGroups: jsonList(request.IgnoreGroups), GroupLimit: int64(request.Groups.Default), Tiers: tiersOf(request),
 	}
 	if !request.IgnoreStartAfter {
 		return tx.NextJobs(ctx, params)
 	}
 	// Due and deferred jobs are two runs of the index, each in order.
-	params.Due = math.MaxInt64
 	due, err := tx.NextJobs(ctx, params)
 	if err != nil {
 		return nil, err
@@ -107,7 +173,7 @@ func nextJobs(ctx context.Context, tx *litedb.Tx, request *store.FetchRequest) (
 			cmp.Compare(b.LitebossJob.Priority, a.LitebossJob.Priority),
 			cmp.Compare(a.LitebossJob.CreatedOn, b.LitebossJob.CreatedOn))
 	})
-	return rows[:min(len(rows), request.Limit)], err
+	return rows[:min(len(rows), limit)], err
 }
 
 func tiersOf(request *store.FetchRequest) string {
@@ -120,7 +186,7 @@ func tiersOf(request *store.FetchRequest) string {
 
 // narrow keeps, in order, the rows whose seqs a query picks.
 func narrow(rows candidates, pick func(seqs string) ([]int64, error)) (candidates, error) {
-	picked, err := pick(jsonList(mapped(rows, func(row *sqlitegen.NextJobsRow) int64 { return row.LitebossJob.Seq })))
+	picked, err := pick(seqsOf(rows))
 	slices.Sort(picked)
 	return slices.DeleteFunc(rows, func(row *sqlitegen.NextJobsRow) bool {
 		_, ok := slices.BinarySearch(picked, row.LitebossJob.Seq)

@@ -26,35 +26,72 @@ func inline(data []byte) *string {
 	return textOf(data)
 }
 
+// insertion is one call of InsertJobs.
+type insertion struct {
+	jobs []store.NewJob
+	ids  []string
+}
+
+// insertKey is what insertions must have in common to be merged.
+type insertKey struct {
+	name   string
+	notify bool
+}
+
+// pending is a job on its way in, and the call that it belongs to.
+type pending struct {
+	*store.NewJob
+	call *insertion
+}
+
 func (t tables) InsertJobs(ctx context.Context, name string, jobs []store.NewJob, notify bool) ([]string, error) {
 	if !slices.IsSortedFunc(jobs, bySingletonKey) {
 		slices.SortStableFunc(jobs, bySingletonKey)
 	}
-	return writeJobs(ctx, t, name, func(ctx context.Context, tx *litedb.Tx) ([]string, error) {
-		ids := make([]string, 0, len(jobs))
-		anyDue := false
-		for i := range jobs {
-			start, err := resolve(jobs[i].Start, tx.Now)
-			if err != nil {
-				return nil, err
-			}
-			inserted, err := insertJob(ctx, tx, name, &jobs[i], start)
-			if err != nil {
-				return nil, err
-			}
-			if inserted {
-				ids = append(ids, jobs[i].ID)
-				anyDue = anyDue || start <= tx.Now
-			}
+	call, key := &insertion{jobs: jobs}, insertKey{name, notify}
+	share := litedb.NewShare(key, call, key.insert)
+	if len(jobs) > 1 {
+		share = share.Unshared()
+	}
+	if err := t.run.WriteMerged(ctx, share); err != nil {
+		return nil, err
+	}
+	return call.ids, nil
+}
+
+func (key insertKey) insert(ctx context.Context, tx *litedb.Tx, calls []*insertion) error {
+	tx.Wake(key.name)
+	jobs := make([]pending, 0, len(calls)*len(calls[0].jobs))
+	for _, call := range calls {
+		call.ids = make([]string, 0, len(call.jobs))
+		for i := range call.jobs {
+			jobs = append(jobs, pending{&call.jobs[i], call})
 		}
-		if len(ids) == 0 && len(jobs) > 0 {
-			return nil, requireQueue(ctx, tx, &name, func() error { return fault.QueueNotFound(name) })
+	}
+	anyStored, anyDue := false, false
+	for run := range runs(jobs, shareAStatement) {
+		start, err := resolve(run[0].Start, tx.Now)
+		if err != nil {
+			return err
 		}
-		if notify && anyDue {
-			return ids, tx.Notify(ctx, name)
+		stored, err := insertRun(ctx, tx, key.name, run, start)
+		if err != nil {
+			return violation(ctx, tx, key.name, err)
 		}
-		return ids, nil
-	})
+		anyStored, anyDue = anyStored || stored, anyDue || stored && start <= tx.Now
+	}
+	switch {
+	case !anyStored && len(jobs) > 0:
+		return requireQueue(ctx, tx, &key.name, func() error { return fault.QueueNotFound(key.name) })
+	case key.notify && anyDue:
+		return tx.Notify(ctx, key.name)
+	}
+	return nil
+}
+
+// shareAStatement reports whether two jobs differ only in their ids and small payloads.
+func shareAStatement(a, b pending) bool {
+	return max(len(a.Data), len(b.Data)) <= maxInlinePayload && a.SameOptions(b.NewJob)
 }
 
 // bySingletonKey is the order in which pg-boss inserts a batch: by key, and jobs with none last.
@@ -73,28 +110,75 @@ func resolve(start starttime.Start, now int64) (int64, error) {
 	return at.UnixMicro(), err
 }
 
-func insertJob(ctx context.Context, tx *litedb.Tx, name string, job *store.NewJob, start int64) (bool, error) {
-	seq, err := insertedSeq(tx.InsertJob(ctx, sqlitegen.InsertJobParams{
-		Name: name, ID: job.ID, Data: inline(job.Data), Priority: job.Priority, StartAfter: start, Now: tx.Now,
+// insertRun stores jobs that share a statement, tells their calls, and reports whether it stored any.
+func insertRun(ctx context.Context, tx *litedb.Tx, name string, run []pending, start int64) (bool, error) {
+	job := run[0].NewJob
+	result, err := tx.InsertJobs(ctx, sqlitegen.InsertJobsParams{
+		Name: name, Jobs: payloadsByID(run), Priority: job.Priority, StartAfter: start, Now: tx.Now,
 		SingletonKey: orNull(job.SingletonKey), SingletonOn: singletonOn(job, tx.Now), UpsertByKey: job.UpsertByKey,
 		GroupID: orNull(job.GroupID), GroupTier: orNull(job.GroupTier),
 		ExpireSeconds: job.ExpireIn, DeletionSeconds: job.DeleteAfter, RetentionSeconds: job.Retention,
 		RetryLimit: job.RetryLimit, RetryDelay: job.RetryDelay, RetryBackoff: job.RetryBackoff, RetryDelayMax: job.RetryDelayMax,
 		DeadLetter: job.DeadLetter, HeartbeatSeconds: job.Heartbeat,
 		PendingDependencies: job.PendingDependencies, Blocking: job.Blocking, TraceContext: textOf(job.TraceContext),
-	}))
-	if seq == 0 {
+	})
+	lastSeq, err := insertedSeq(result, err)
+	if lastSeq == 0 {
 		return false, err
 	}
-	if len(job.Data) > maxInlinePayload {
-		if err := tx.SetPayload(ctx, seq, string(job.Data)); err != nil {
-			return false, err
+	var stored []string // nil for all
+	if count, _ := result.RowsAffected(); int(count) < len(run) {
+		stored, err = tx.JobsInsertedSince(ctx, lastSeq-count)
+	} else if len(job.Data) > maxInlinePayload {
+		err = tx.SetPayload(ctx, lastSeq, string(job.Data))
+	}
+	if err != nil {
+		return false, err
+	}
+	for _, p := range run {
+		if stored != nil {
+			if len(stored) == 0 || stored[0] != p.ID {
+				continue
+			}
+			stored = stored[1:]
 		}
+		p.call.ids = append(p.call.ids, p.ID)
 	}
 	return true, requireQueue(ctx, tx, job.DeadLetter, func() error { return store.MissingDeadLetter(*job.DeadLetter) })
 }
 
-// insertedSeq returns the seq of the job that an INSERT stored, or 0 if it stored none.
+// payloadsByID returns a JSON object of each job's id and inline payload. A payload goes as a string, so that
+// SQLite hands back its very text.
+func payloadsByID(run []pending) string {
+	var object strings.Builder
+	object.Grow(len(run) * (min(len(run[0].Data), maxInlinePayload) + 64))
+	separator := `{"`
+	for _, job := range run {
+		object.WriteString(separator)
+		object.WriteString(job.ID)
+		separator = `,"`
+		if job.Data == nil || len(job.Data) > maxInlinePayload {
+			object.WriteString(`":null`)
+			continue
+		}
+		object.WriteString(`":"`)
+		for _, c := range job.Data {
+			if escape := escapes[c]; escape != 0 {
+				object.WriteByte('\\')
+				c = escape
+			}
+			object.WriteByte(c)
+		}
+		object.WriteByte('"')
+	}
+	object.WriteByte('}')
+	return object.String()
+}
+
+// escapes has the bytes of valid JSON that need a backslash inside a JSON string.
+var escapes = [256]byte{'"': '"', '\\': '\\', '\n': 'n', '\r': 'r', '\t': 't'}
+
+// insertedSeq returns the seq of the last job that an INSERT stored, or 0 if it stored none.
 func insertedSeq(result sql.Result, err error) (int64, error) {
 	if err != nil {
 		return 0, err

@@ -50,16 +50,6 @@ func (t tables) release(ctx context.Context, name string, targets []store.Target
 	})
 }
 
-func (t tables) CompleteJobs(ctx context.Context, name string, targets []store.Target, includeQueued bool) ([]string, error) {
-	return t.settle(ctx, name, targets, func(ctx context.Context, tx *litedb.Tx, job store.Target) (int64, error) {
-		params := sqlitegen.CompleteJobParams{Name: name, ID: job.ID, Attempt: job.Attempt, Output: textOf(job.Output), Now: tx.Now}
-		if includeQueued {
-			return tx.CompleteQueuedJob(ctx, sqlitegen.CompleteQueuedJobParams(params))
-		}
-		return tx.CompleteJob(ctx, params)
-	})
-}
-
 func (t tables) CancelJobs(ctx context.Context, name string, targets []store.Target) ([]string, error) {
 	return t.settle(ctx, name, targets, func(ctx context.Context, tx *litedb.Tx, job store.Target) (int64, error) {
 		return tx.CancelJob(ctx, sqlitegen.CancelJobParams{Name: name, ID: job.ID, Attempt: job.Attempt, Now: tx.Now})

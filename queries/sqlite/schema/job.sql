@@ -106,8 +106,10 @@ CREATE UNIQUE INDEX liteboss_job_i13 ON liteboss_job (name, singleton_key)
 -- The other indexes serve our queries, which must repeat an index's predicate word for word.
 
 -- plan: createIndexJobFetch, createIndexJobLive
--- rules: integers, own-columns(deferred), own-indexes
-CREATE INDEX liteboss_job_queued ON liteboss_job (name, blocked, deferred, priority DESC, created_on, start_after)
+-- rules: integers, own-columns(deferred, seq), own-indexes
+-- The last two columns let a fetch pass over a busy key or group without reading its jobs.
+CREATE INDEX liteboss_job_queued
+  ON liteboss_job (name, blocked, deferred, priority DESC, created_on, start_after, seq, singleton_key, group_id)
   WHERE state < 2;
 
 -- engine: finds the deferred jobs that have fallen due.

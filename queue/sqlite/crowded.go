@@ -1,0 +1,132 @@
+package sqlite
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+// A queue is crowded when a fetch has to pass over many jobs of busy keys or full groups. That search would hold up
+// every write, so it moves to a reader, and the writer claims what it found, as a fetch on Postgres claims from
+// its snapshot. The policies' indexes and the recheck of groups catch what changed in between.
+const (
+	// slowSearch, beside slowSearchPerJob for each job that it found, is the time that marks a search as one of those.
+	slowSearch       = 3 * time.Millisecond
+	slowSearchPerJob = 50 * time.Microsecond
+	// crowdedFor is how long one slow search marks its queue. Between slow ones come quick ones, as each key is freed.
+	crowdedFor = 10 * time.Second
+)
+
+// crowds are the queues that are crowded.
+type crowds struct {
+	mu      sync.Mutex
+	byQueue map[string]*crowd
+}
+
+type crowd struct {
+	until time.Time
+	// searching lets one fetch search at a time, since several would find the same jobs.
+	searching chan struct{}
+}
+
+// searching returns the turn to search a crowded queue, or nil for any other.
+func (c *crowds) searching(name string) chan struct{} {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if found := c.byQueue[name]; found != nil && time.Now().Before(found.until) {
+		return found.searching
+	}
+	delete(c.byQueue, name)
+	return nil
+}
+
+func (c *crowds) mark(name string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.byQueue == nil {
+		c.byQueue = map[string]*crowd{}
+	}
+	if c.byQueue[name] == nil {
+		c.byQueue[name] = &crowd{searching: make(chan struct{}, 1)}
+	}
+	c.byQueue[name].until = time.Now().Add(crowdedFor)
+}
+
+// search is nextJobs, timed.
+func (c *crowds) search(ctx context.Context, tx *litedb.Tx, request *store.FetchRequest, ignoreKeys []string) (candidates, error) {
+	began := time.Now()
+	rows, err := nextJobs(ctx, tx, request, ignoreKeys, request.Limit)
+	if time.Since(began) > slowSearch+time.Duration(len(rows))*slowSearchPerJob {
+		c.mark(request.Name)
+	}
+	return rows, err
+}
+
+// ClaimJobs outside a transaction can search on a reader.
+func (d *database) ClaimJobs(ctx context.Context, request *store.FetchRequest) (store.Fetched, error) {
+	if !restricted(request) {
+		return d.tables.ClaimJobs(ctx, request)
+	}
+	searching := d.crowds.searching(request.Name)
+	if searching == nil {
+		return d.claim(ctx, &claim{request: request, find: func(ctx context.Context, tx *litedb.Tx, _ int) (candidates, error) {
+			return d.crowds.search(ctx, tx, request, nil)
+		}})
+	}
+	return d.claimInCrowd(ctx, request, searching)
+}
+
+func (d *database) claimInCrowd(ctx context.Context, request *store.FetchRequest, searching chan struct{}) (store.Fetched, error) {
+	// Only the writer can promote the jobs that have fallen due. Doing so first also meets any lock outside the turn.
+	nothing := func(context.Context, *litedb.Tx, int) (candidates, error) { return nil, nil }
+	empty, err := d.claim(ctx, &claim{request: request, find: nothing})
+	if err != nil {
+		return empty, err
+	}
+	select {
+	case searching <- struct{}{}:
+		defer func() { <-searching }()
+	case <-ctx.Done():
+		return store.Fetched{}, ctx.Err()
+	}
+	for {
+		seen, err := read(ctx, d.tables, func(ctx context.Context, tx *litedb.Tx) (candidates, error) {
+			return d.searchPastTheBusy(ctx, tx, *request)
+		})
+		if err != nil || len(seen) == 0 {
+			return empty, err
+		}
+		taken := false
+		fetched, err := d.claim(ctx, &claim{request: request, find: func(ctx context.Context, tx *litedb.Tx, _ int) (candidates, error) {
+			rows, err := tx.StillQueuedJobs(ctx, seqsOf(seen), request.Name, dueBy(tx, request))
+			taken = len(rows) == 0
+			return mapped(rows, func(row *sqlitegen.StillQueuedJobsRow) *sqlitegen.NextJobsRow {
+				return (*sqlitegen.NextJobsRow)(row)
+			}), err
+		}})
+		if err != nil || !taken {
+			return fetched, err
+		}
+	}
+}
+
+// searchPastTheBusy lists the busy keys and full groups first, since passing over a listed one is many times cheaper.
+func (d *database) searchPastTheBusy(ctx context.Context, tx *litedb.Tx, request store.FetchRequest) (_ candidates, err error) {
+	var busyKeys, fullGroups []string
+	if limitsKeys(request.Policy) {
+		busyKeys, err = tx.BusyKeys(ctx, request.Name, string(request.Policy), dueBy(tx, &request))
+	}
+	if err == nil && request.Groups.Default > 0 {
+		fullGroups, err = tx.FullGroups(ctx, request.Name, int64(request.Groups.Highest()))
+	}
+	if err != nil {
+		return nil, err
+	}
+	request.IgnoreGroups = slices.Concat(request.IgnoreGroups, fullGroups)
+	return d.crowds.search(ctx, tx, &request, busyKeys)
+}
