@@ -86,7 +86,7 @@ func TestSearchLimit(t *testing.T) {
 		_, _, nextErr := rule.Next(now)
 		_, _, latestErr := rule.Latest(now, now.AddDate(7000, 0, 0))
 		for _, err := range []error{nextErr, latestErr, rule.CheckSends(now)} {
-			if !errors.Is(err, fault.ErrInvalid) || !strings.Contains(err.Error(), "limit of 250000 steps") {
+			if !errors.Is(err, fault.ErrInvalid) || !strings.Contains(err.Error(), "limit of 100000 steps") {
 				t.Errorf("%q: got %v, want the search limit", expr, err)
 			}
 		}

@@ -27,13 +27,15 @@ const (
 	deliveryReach = 3 * timeline.Hour
 )
 
+// stretchSteps is the flat price of one stretch, whose length bounds the work of a walker.
+const stretchSteps = 20
+
 // First returns the first time to deliver in (after, limit].
 func (s *Schedule) First(after, limit int64, budget *timeline.Budget) (int64, bool) {
 	// Every second of a minute shares its fate, so walking by minutes is enough.
 	minutes := *s
 	minutes.seconds = timeline.SetOf(0)
-	fromTheStart := func(start int64) walker { return minutes.walker(start) }
-	for minute := range minutes.times(after-timeline.Minute, limit, deliveryReach, fromTheStart, budget) {
+	for minute := range minutes.times(after-timeline.Minute, limit, deliveryReach, minutes.walker, budget) {
 		if second, ok := s.seconds.Above(int(max(after-minute, -1))); ok {
 			return minute + int64(second), minute+int64(second) <= limit
 		}
@@ -55,7 +57,7 @@ func (s *Schedule) Preview(from int64, fraction bool, budget *timeline.Budget) i
 // times yields the times in (after, limit]. setOut gives the walker for a stretch around a change.
 func (s *Schedule) times(after, limit, reach int64, setOut func(start int64) walker, budget *timeline.Budget) iter.Seq[int64] {
 	return func(yield func(int64) bool) {
-		for at := after; at < limit && !budget.Exceeded(); {
+		for at := after; at < limit && budget.Spend(stretchSteps); {
 			start, end := s.unsteady(at, limit, reach)
 			for at < start {
 				next, ok := s.steadyNext(at, min(start, limit), budget)
@@ -83,12 +85,17 @@ func (s *Schedule) times(after, limit, reach int64, setOut func(start int64) wal
 func (s *Schedule) unsteady(at, limit, reach int64) (start, end int64) {
 	const largestChange = timeline.Day
 	for from := at - reach - largestChange; ; {
-		change, ok := s.zone.NextChange(from, limit+reach+largestChange)
+		change, ok := s.zone.NextChange(from, limit+previewReach+largestChange)
 		if !ok {
 			return limit, limit
 		}
 		if margin := reach + change.Size(); change.At+margin > at {
-			return change.At - margin, change.At + margin
+			lead := margin
+			// Which of two midnights the walker lands on depends on its whole day before.
+			if change.After < change.Before && timeline.Mod(change.At+change.After, timeline.Day) == 0 {
+				lead = previewReach + change.Size()
+			}
+			return change.At - lead, change.At + margin
 		}
 		from = change.At
 	}

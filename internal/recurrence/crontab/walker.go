@@ -9,6 +9,8 @@ import (
 const (
 	noHour   = -1
 	allHours = timeline.Set(1<<24 - 1)
+	// freeMoves is more than any zone needs to reach the next time. The budget would end a walk in circles.
+	freeMoves = 1000
 )
 
 // A walker searches field by field, with the moves that cron-parser makes. pg-boss has no rule for
@@ -27,7 +29,10 @@ func (s *Schedule) walker(start int64) walker {
 
 // advance moves to the next time, and reports whether there is one by limit.
 func (w *walker) advance(limit int64, budget *timeline.Budget) bool {
-	for w.at <= limit && budget.Spend(1) {
+	for moves := 0; w.at <= limit; moves++ {
+		if moves > freeMoves && !budget.Spend(1) {
+			break
+		}
 		now := w.now()
 		switch {
 		case !w.months.Has(int(now.Month())):

@@ -66,7 +66,7 @@ func (s Set) Above(value int) (int, bool) {
 }
 
 // SearchSteps is the Budget of one search. A step is about the work of looking at one day or period.
-const SearchSteps = 250_000
+const SearchSteps = 100_000
 
 // A Budget is the number of steps that a search may still take. It counts steps and not time, so
 // that every machine gives the same answer.
