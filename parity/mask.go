@@ -3,6 +3,8 @@ package parity
 import (
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
 )
 
 // unordered lists the parts of each method's result that come from a RETURNING clause, whose
@@ -24,6 +26,11 @@ var unordered = map[string]string{
 func (p *Player) observe(method string, outcome Outcome) Observation {
 	dropRuntimeDetail(outcome.Reply)
 	dropRuntimeDetail(outcome.Events)
+	// pg-boss gathers a queue's active keys in whatever order its scan meets them.
+	eachObject(outcome.Reply, func(queue map[string]any) { p.sortList(queue, "singletonsActive") })
+	for _, queue := range outcome.Rows["queue"] {
+		p.sortList(queue, "singletons_active")
+	}
 
 	result, _ := lookup(outcome.Reply, "result")
 	if _, isList := result.([]any); !isList {
@@ -70,7 +77,8 @@ func (p *Player) sortList(value any, path ...string) {
 	sortBy(list, p.labels.content)
 }
 
-// dropRuntimeDetail removes an error's stack trace, and blanks a query's duration in wall time.
+// dropRuntimeDetail removes an error's stack trace, blanks a query's duration in wall time and what describes an
+// instance's process, and rounds a percentile, whose last bits depend on the runtime's pow.
 func dropRuntimeDetail(value any) {
 	eachObject(value, func(object map[string]any) {
 		if object["name"] != nil && object["message"] != nil {
@@ -79,5 +87,30 @@ func dropRuntimeDetail(value any) {
 		if _, ok := object["pinSeconds"]; ok {
 			object["pinSeconds"] = "elapsed"
 		}
+		if _, ok := object["nodeVersion"]; ok {
+			dropProcessDetail(object)
+		}
+		for _, field := range []string{"waitSeconds", "runSeconds"} {
+			if seconds, ok := object[field].(float64); ok {
+				object[field] = strconv.FormatFloat(seconds, 'g', 12, 64)
+			}
+		}
 	})
+}
+
+// postgresConfig lists the options in an instance's config that liteboss does not have.
+var postgresConfig = []string{
+	"adapter", "backend", "createSchema", "bamIntervalSeconds", "cronWorkerIntervalSeconds", "monitorVacuum", "reindex",
+	"reindexIntervalSeconds",
+}
+
+// dropProcessDetail keeps the names of an instance's metrics, and none of their values.
+func dropProcessDetail(instance map[string]any) {
+	for _, field := range []string{"host", "pid", "nodeVersion", "applicationName"} {
+		instance[field] = "own"
+	}
+	metrics, _ := instance["metrics"].(map[string]any)
+	instance["metrics"] = strings.Join(slices.Sorted(maps.Keys(metrics)), " ")
+	config, _ := instance["config"].(map[string]any)
+	maps.DeleteFunc(config, func(option string, _ any) bool { return slices.Contains(postgresConfig, option) })
 }
