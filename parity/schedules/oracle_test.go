@@ -43,7 +43,7 @@ func newDice(t *testing.T) dice {
 	return dice{rand.New(rand.NewPCG(*seed, 0))}
 }
 
-// exchanges returns a recording or, with -live, pg-boss's answers to the edges and to random questions.
+// exchanges returns a recording or, with -live, pg-boss's answers to the edges and to any random questions.
 func exchanges(t *testing.T, recording string, edges []exchange, random func(dice) exchange) []exchange {
 	t.Helper()
 	path := filepath.Join("testdata", recording)
@@ -51,11 +51,11 @@ func exchanges(t *testing.T, recording string, edges []exchange, random func(dic
 		return decodeLines(t, readFile(t, path))
 	}
 	questions, d := slices.Clone(edges), newDice(t)
-	for range max(*cases, recorded) {
+	for i := 0; random != nil && i < max(*cases, recorded); i++ {
 		questions = append(questions, random(d))
 	}
 	answered := ask(t, questions)
-	kept := encodeLines(t, answered[:len(edges)+recorded])
+	kept := encodeLines(t, answered[:min(len(answered), len(edges)+recorded)])
 	if *record {
 		if err := os.WriteFile(path, kept, 0o644); err != nil {
 			t.Fatal(err)

@@ -41,6 +41,25 @@ func TestCronAtChanges(t *testing.T) {
 
 func TestRules(t *testing.T) { compare(t, exchanges(t, "rules.jsonl", ruleEdges(), randomRule)) }
 
+// pg-boss's times here do not match the expression: an hour that it leaves out, and a missed hour.
+func TestMistakesNotCopied(t *testing.T) {
+	asked := slices.Concat(
+		edges("", "America/New_York", "2026-03-08T05:30:00Z", "0 0-2,4-23 * * *"),
+		edges("", "UTC", "2026-01-14T09:00:00Z", "DTSTART:20260114T090000Z\nRSCALE=GREGORIAN;FREQ=MINUTELY;INTERVAL=2;BYMINUTE=10"),
+	)
+	asked[0].Count, asked[1].Count = 26, 2
+	lastTimes := [][2]string{{"260309T070000", "260309T080000"}, {"260114T111000", "260114T101000"}}
+	for i, c := range exchanges(t, "mistakes.jsonl", asked, nil) {
+		got, err := c.preview()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if last := [2]string{brief(c.Want)[c.Count-1], brief(got)[c.Count-1]}; last != lastTimes[i] {
+			t.Errorf("%q: pg-boss's last time and ours are %s, want %s", c.Expr, last, lastTimes[i])
+		}
+	}
+}
+
 // The verdicts. All but the first two are differences that docs/recurrence.md lists.
 const (
 	sameTimes    = "same times"
