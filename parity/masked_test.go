@@ -30,7 +30,7 @@ func onBothSides(t *testing.T, steps string, check func(t *testing.T, job parity
 	if err != nil {
 		t.Fatal(err)
 	}
-	play := func(t *testing.T, side parity.Side, isPgBoss bool) {
+	eachSide(t, func(t *testing.T, side parity.Side, isPgBoss bool) {
 		tapped := &tap{Side: side}
 		if _, err := parity.Play(tapped, scenarios[0]); err != nil {
 			t.Fatal(err)
@@ -40,7 +40,11 @@ func onBothSides(t *testing.T, steps string, check func(t *testing.T, job parity
 			t.Fatal(err)
 		}
 		check(t, job, isPgBoss)
-	}
+	})
+}
+
+// eachSide runs play on liteboss and, under -live, on pg-boss.
+func eachSide(t *testing.T, play func(t *testing.T, side parity.Side, isPgBoss bool)) {
 	withLiteboss(t, inMemory, func(t *testing.T, liteboss parity.Side) { play(t, liteboss, false) })
 	if oracle != nil {
 		oracleTurn.Lock()

@@ -12,6 +12,8 @@ var primaryKeys = map[string][]string{
 	"job":            {"name", "id"},
 	"job_dependency": {"child_name", "child_id", "parent_name", "parent_id"},
 	"queue":          {"name"},
+	"schedule":       {"name", "key"},
+	"queue_stats":    {"id"},
 	"subscription":   {"event", "name"},
 	"warning":        {"id"},
 }

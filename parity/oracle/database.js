@@ -8,10 +8,11 @@ import { fromPglite } from 'pg-boss'
  * @property {() => Promise<void>} clear Drops pg-boss's schema.
  * @property {() => Promise<Record<string, object[]>>} rows Reads the compared tables.
  * @property {(args: unknown[]) => Promise<void>} postpone Sets a job's start, given its queue, its id and the instant.
+ * @property {(args: unknown[]) => Promise<void>} crash Unstops the newest instance and, given a pid, moves it there.
  * @property {() => Promise<void>} close
  */
 
-const TABLES = ['job', 'job_dependency', 'queue', 'subscription', 'warning']
+const TABLES = ['job', 'job_dependency', 'queue', 'queue_stats', 'schedule', 'subscription', 'warning']
 
 const SELECT_ROWS = 'SELECT ' + TABLES
   .map(table => `(SELECT COALESCE(jsonb_agg(t), '[]') FROM pgboss.${table} t) AS ${table}`)
@@ -20,6 +21,10 @@ const SELECT_ROWS = 'SELECT ' + TABLES
 const POSTPONE = `
   UPDATE pgboss.job SET start_after = $3::timestamptz, keep_until = $3::timestamptz + (keep_until - start_after)
   WHERE name = $1 AND id = $2`
+
+const CRASH = `
+  UPDATE pgboss.instance SET stopped_on = NULL, pid = COALESCE($1::int, pid)
+  WHERE started_on = (SELECT max(started_on) FROM pgboss.instance)`
 
 const UNDEFINED_TABLE = '42P01'
 
@@ -42,6 +47,9 @@ export async function openPglite () {
     },
     async postpone (args) {
       await pglite.query(POSTPONE, args)
+    },
+    async crash ([pid = null]) {
+      await pglite.query(CRASH, [pid])
     },
     close: () => pglite.close()
   }
