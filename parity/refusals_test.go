@@ -15,9 +15,6 @@ import (
 	"github.com/liteboss/liteboss/queue/sqlite"
 )
 
-// notOnTheWire lists the corpus's methods that liteboss lacks. The test fails once it has one of them.
-var notOnTheWire = []string{"getQueueStats"}
-
 // refusal is a call on a database with one standard queue, q, and pg-boss's error if it gave one.
 type refusal struct {
 	wire.Request
@@ -39,12 +36,6 @@ func TestRefusals(t *testing.T) {
 		var test refusal
 		if err := json.Unmarshal(line, &test); err != nil {
 			t.Fatal(err)
-		}
-		if slices.Contains(notOnTheWire, test.Method) {
-			if _, exists := wire.Lookup(test.Method); exists {
-				t.Errorf("%s is on the wire: take it out of notOnTheWire", test.Method)
-			}
-			continue
 		}
 		t.Run(fmt.Sprintf("%d %s %s", i+1, test.Kind, test.Method), func(t *testing.T) {
 			t.Parallel()

@@ -4,6 +4,7 @@ package stats
 import (
 	"math"
 	"slices"
+	"sort"
 	"time"
 )
 
@@ -13,12 +14,23 @@ const (
 	minSeconds = 0.01
 )
 
-// slotOf follows pg-boss's arithmetic step by step, since its rounding decides the times that lie on an edge.
+// edges holds the least time of each slot after the first, to the microsecond.
 //
 // pg-boss: plans.js latencyBin
+var edges = func() (edges [slots - 1]time.Duration) {
+	for i := range edges {
+		micros := math.Sqrt(math.Ldexp(1e8, i))
+		edges[i] = time.Duration(math.Ceil(micros)) * time.Microsecond
+	}
+	// Rounding in pg-boss's logarithms puts a time that lies exactly on one of these edges in the slot below.
+	for _, i := range []int{2, 4, 6, 8, 10, 18, 20, 40} {
+		edges[i] += time.Microsecond
+	}
+	return edges
+}()
+
 func slotOf(d time.Duration) int {
-	slot := math.Floor((math.Log(max(d.Seconds(), 0.001))-math.Log(minSeconds))/(math.Ln2/2)) + 1
-	return min(max(int(slot), 0), slots-1)
+	return sort.Search(len(edges), func(i int) bool { return edges[i] > d })
 }
 
 // AddBins returns the sum of two histograms, either of which may be nil.

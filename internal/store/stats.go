@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"time"
+
+	"github.com/liteboss/liteboss/internal/fault"
 )
 
 // Gauges are a queue's counts at one moment.
@@ -38,6 +40,11 @@ type HistoryPage struct {
 	// BeforeID bounds the ids of the snapshots that lie exactly at To.
 	BeforeID string
 	Limit    int
+}
+
+// NoQueueToCount is the error of GetCachedCounts, to which pg-boss gives no code.
+func NoQueueToCount(name string) error {
+	return fault.New(fault.ErrQueueNotFound, "", "%v", fault.QueueNotFound(name))
 }
 
 // Measuring reads a queue's throughput from its jobs.

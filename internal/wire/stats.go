@@ -14,6 +14,7 @@ import (
 func getQueueStats(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
 	var given struct {
 		attorney.StatsOptions
+		Aggregate   json.RawMessage `json:"aggregate"`
 		From        json.RawMessage `json:"from"`
 		To          json.RawMessage `json:"to"`
 		Force       attorney.Flag   `json:"force"`
@@ -24,13 +25,20 @@ func getQueueStats(ctx context.Context, boss *queue.Boss, a *arguments) (any, er
 	options := &queue.QueueStatsOptions{Percentiles: a.percents(given.Percentiles), Force: orZero(a.flag("force", given.Force))}
 	// As in pg-boss, the options of a history are not looked at without one, or before the queue is.
 	if c := core.Of(boss); c.Config.PersistQueueStats.Value && a.err == nil {
-		if err := given.Check(); err != nil {
+		history := &given.StatsOptions
+		if given.Aggregate != nil && (json.Unmarshal(given.Aggregate, &history.Aggregate) != nil || history.Aggregate == "") {
+			history.Aggregate = queue.Aggregate(given.Aggregate) // which is not one, and must not pass for none
+		}
+		if history.Bucket.Null && history.MaxDataPoints.Given {
+			history.Bucket = history.MaxDataPoints // as pg-boss reads it
+		}
+		if err := history.Check(); err != nil {
 			_, missing := c.Queues.Get(ctx, c.DB, name)
 			a.check(missing)
 			a.check(err)
 		}
 		options.From, options.To = a.dateOrNull("from", given.From), a.dateOrNull("to", given.To)
-		options.Limit, options.Aggregate = given.Limit.Int(), given.Aggregate
+		options.Limit, options.Aggregate = given.Limit.Int(), history.Aggregate
 		options.Bucket, options.MaxDataPoints = span(given.Bucket), given.MaxDataPoints.Int()
 	}
 	if a.err != nil {

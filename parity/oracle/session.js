@@ -1,5 +1,6 @@
 // One scenario's pg-boss instances, on one test clock. parity/subject.go is the twin of this file.
 import { PgBoss, TestClock } from 'pg-boss'
+import Nurse from '../../node_modules/pg-boss/dist/nurse.js'
 import { Handlers } from './handler.js'
 
 /**
@@ -19,6 +20,10 @@ const DATE_OPTIONS = ['createdBefore', 'from', 'to']
 
 // Upkeep of Postgres itself, which acts on wall time and on the server's statistics.
 const NO_POSTGRES_UPKEEP = { reindex: false, monitorVacuum: false }
+
+// A heartbeat reads its metrics from files, which the test clock does not wait for. So they are read once, here.
+const VITALS = await new Nurse().check()
+Nurse.prototype.check = async () => VITALS
 
 /** @param {unknown} error */
 export function describeError (error) {
@@ -54,6 +59,8 @@ export class Session {
     this.#clock = new TestClock(start)
     // A worker takes the wall time of its turn off its next wait, even on a test clock.
     Date.now = () => Date.parse(start)
+    // The registrar dates its process by this. It is 0 in the other side's synctest bubble.
+    process.uptime = () => 0
   }
 
   /**
@@ -109,6 +116,7 @@ export class Session {
       case 'clock.tick': return this.#clock.tick(Number(args[0]))
       case 'clock.setTime': return this.#clock.setTime(String(args[0]))
       case 'db.postpone': return this.#database.postpone(args)
+      case 'db.crash': return this.#database.crash(args)
       case 'release': return this.#handlers.release()
       case 'new': return this.#construct(instance, /** @type {object} */ (args[0]))
     }

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
-	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/litedb"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -61,7 +60,7 @@ func (t tables) GetCachedCounts(ctx context.Context, name string) (cached store.
 	})
 	exists, err := found(err)
 	if !exists && err == nil {
-		err = fault.QueueNotFound(name)
+		err = store.NoQueueToCount(name)
 	}
 	return cached, age, err
 }
