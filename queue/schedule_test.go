@@ -216,18 +216,16 @@ func TestAClockThatStepsBackSendsNothingTwice(t *testing.T) {
 
 func TestOneBadScheduleWarnsOnceAndStopsNoOther(t *testing.T) {
 	eachWith(t, onlySchedules, func(t *testing.T, r *rig) {
-		const good = 600 // more than one transaction takes
-		tx := must(r.BeginTx(r.ctx))(t)
+		const good = 10
 		for i := range good {
-			check(t, r.WithTx(tx).Schedule(r.ctx, "q", "18 * * * *", "good", &queue.ScheduleOptions{Key: fmt.Sprint(i)}))
+			r.schedule("18 * * * *", "good", &queue.ScheduleOptions{Key: fmt.Sprint(i)})
 		}
-		check(t, tx.Commit())
-		r.schedule("* * * * *", "bad", &queue.ScheduleOptions{Key: "300-bad", DeadLetter: "dead"})
+		r.schedule("* * * * *", "bad", &queue.ScheduleOptions{Key: "3-bad", DeadLetter: "dead"})
 		r.clock.Tick(2 * time.Minute)
 		equal(t, "good jobs", len(r.sentAt("good")), good)
 		warning := receive(t, r.warnings)
 		equal(t, "type", warning.Type, queue.WarningInvalidSchedule)
-		equal(t, "data", string(warning.Data), `{"cron":"* * * * *","key":"300-bad","queue":"q","timezone":"UTC"}`)
+		equal(t, "data", string(warning.Data), `{"cron":"* * * * *","key":"3-bad","queue":"q","timezone":"UTC"}`)
 		equal(t, "more warnings", len(r.warnings), 0)
 
 		check(t, r.CreateQueue(r.ctx, "dead", nil))

@@ -180,3 +180,14 @@ func TestRowsFromOtherWriters(t *testing.T) {
 		t.Errorf("the rule is still labelled %s", schedules[3].Kind)
 	}
 }
+
+func TestMoreSchedulesThanOneTransactionTakes(t *testing.T) {
+	const count = 510
+	clock := queuetest.NewClock(epoch)
+	p := start(t, sqlite.Memory(nil), clock, &unruly{})
+	for i := range count {
+		check(t, p.Schedule(t.Context(), "q", "18 * * * *", nil, &queue.ScheduleOptions{Key: fmt.Sprint(i)}))
+	}
+	clock.Tick(time.Minute)
+	p.wantJobs(t, count)
+}
