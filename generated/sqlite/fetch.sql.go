@@ -378,13 +378,14 @@ func (q *Queries) PromoteDueJobs(ctx context.Context, name string, now int64, ma
 
 const restoreJob = `-- name: RestoreJob :execrows
 UPDATE liteboss_job SET state = 0, started_on = NULL, heartbeat_on = NULL, upsert_by_key = 0
-WHERE name = CAST(?1 AS TEXT) AND id = ?2
+WHERE name = CAST(?1 AS TEXT) AND id = ?2 AND state = 2 AND retry_count = ?3
 `
 
 // plan: restoreJobs
 // rules: integers, row-by-row
-func (q *Queries) RestoreJob(ctx context.Context, name string, iD string) (int64, error) {
-	result, err := q.db.ExecContext(ctx, restoreJob, name, iD)
+// differs: retry_count, state [bce67a] A late restore must not undo a cancellation or another worker's attempt.
+func (q *Queries) RestoreJob(ctx context.Context, name string, iD string, attempt int64) (int64, error) {
+	result, err := q.db.ExecContext(ctx, restoreJob, name, iD, attempt)
 	if err != nil {
 		return 0, err
 	}

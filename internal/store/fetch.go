@@ -56,8 +56,14 @@ type Fetching interface {
 	// ClaimJobs makes the next jobs active. A claim that a policy's index refuses is an empty one.
 	ClaimJobs(ctx context.Context, request *FetchRequest) (Fetched, error)
 	ActiveGroupCounts(ctx context.Context, name string, groupIDs []string) (map[string]int, error)
-	// RestoreJobs puts claimed jobs back as if they had never started.
-	RestoreJobs(ctx context.Context, name string, ids []string) error
+	// RestoreJobs puts claimed jobs back as if they had never started. It leaves one alone that is no longer active in
+	// the target's attempt.
+	RestoreJobs(ctx context.Context, name string, claims []Target) error
+}
+
+// Claim names the attempt that a fetch returned the job for, so that a change to it cannot touch a later one.
+func (j *Job) Claim(output []byte) Target {
+	return Target{ID: j.ID, Attempt: new(int64(j.RetryCount)), Output: output}
 }
 
 // FetchAttempts is how often a fetch outside a caller's transaction may claim.
@@ -76,7 +82,9 @@ func Fetch(ctx context.Context, s Fetching, request *FetchRequest, attempts int)
 		// The jobs are claimed by now, so they must reach the caller or go back, whatever becomes of ctx.
 		claimed := context.WithoutCancel(ctx)
 		restored := giveBack(claimed, s, request.Name, overLimit(claimed, s, request, fetched.Jobs))
-		fetched.Jobs = slices.DeleteFunc(fetched.Jobs, func(job *Job) bool { return slices.Contains(restored, job.ID) })
+		fetched.Jobs = slices.DeleteFunc(fetched.Jobs, func(job *Job) bool {
+			return slices.ContainsFunc(restored, func(claim Target) bool { return claim.ID == job.ID })
+		})
 		if len(fetched.Jobs) > 0 || attempts <= 1 {
 			return fetched, nil
 		}
@@ -84,8 +92,8 @@ func Fetch(ctx context.Context, s Fetching, request *FetchRequest, attempts int)
 	}
 }
 
-// overLimit returns the ids of the last jobs of each group that has too many active.
-func overLimit(ctx context.Context, s Fetching, request *FetchRequest, jobs []*Job) (excess []string) {
+// overLimit returns the claims on the last jobs of each group that has too many active.
+func overLimit(ctx context.Context, s Fetching, request *FetchRequest, jobs []*Job) (excess []Target) {
 	var groupIDs []string
 	for _, job := range jobs {
 		if job.GroupID != "" {
@@ -102,26 +110,26 @@ func overLimit(ctx context.Context, s Fetching, request *FetchRequest, jobs []*J
 	for _, job := range slices.Backward(jobs) {
 		if active[job.GroupID] > request.Groups.For(job.GroupTier) {
 			active[job.GroupID]--
-			excess = append(excess, job.ID)
+			excess = append(excess, job.Claim(nil))
 		}
 	}
 	return excess
 }
 
-// giveBack returns the ids that it restored. A policy may have no room for a job any more; that one stays claimed.
+// giveBack returns the claims that it restored. A policy may have no room for a job any more; that one stays claimed.
 //
 // pg-boss: manager.js #giveBack
-func giveBack(ctx context.Context, s Fetching, name string, ids []string) (restored []string) {
-	if len(ids) == 0 {
+func giveBack(ctx context.Context, s Fetching, name string, claims []Target) (restored []Target) {
+	if len(claims) == 0 {
 		return nil
 	}
-	err := s.RestoreJobs(ctx, name, ids)
+	err := s.RestoreJobs(ctx, name, claims)
 	if err == nil {
-		return ids
+		return claims
 	}
-	if errors.Is(err, fault.ErrConflict) && len(ids) > 1 {
-		for _, id := range ids {
-			restored = append(restored, giveBack(ctx, s, name, []string{id})...)
+	if errors.Is(err, fault.ErrConflict) && len(claims) > 1 {
+		for _, claim := range claims {
+			restored = append(restored, giveBack(ctx, s, name, []Target{claim})...)
 		}
 	}
 	return restored

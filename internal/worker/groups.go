@@ -42,10 +42,10 @@ func (g *localGroups) full() (groups []string) {
 	return groups
 }
 
-// admit takes a place for each job that has room, until leave, and returns the ids of the others.
+// admit takes a place for each job that has room, until leave, and returns the claims on the others.
 //
 // pg-boss: manager.js #trackLocalGroupStart, #trackLocalGroupEnd
-func (g *localGroups) admit(jobs []*store.Job) (admitted []*store.Job, excess []string, leave func()) {
+func (g *localGroups) admit(jobs []*store.Job) (admitted []*store.Job, excess []store.Target, leave func()) {
 	if g == nil {
 		return jobs, nil, func() {}
 	}
@@ -55,7 +55,7 @@ func (g *localGroups) admit(jobs []*store.Job) (admitted []*store.Job, excess []
 	for _, job := range jobs {
 		if job.GroupID != "" {
 			if g.active[job.GroupID] >= g.limits.For(job.GroupTier) {
-				excess = append(excess, job.ID)
+				excess = append(excess, job.Claim(nil))
 				continue
 			}
 			g.active[job.GroupID]++

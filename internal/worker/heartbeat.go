@@ -70,7 +70,7 @@ func (h *heartbeat) beat(ctx context.Context) {
 	var held []store.Target
 	for i, job := range b.jobs {
 		if !h.lost[i] {
-			held = append(held, claimOn(job, nil))
+			held = append(held, job.Claim(nil))
 		}
 	}
 	if held == nil {

@@ -69,7 +69,7 @@ func (b *batch) record(s store.Store, results []Result, run func(func(context.Co
 		var targets []store.Target
 		for i, job := range b.jobs {
 			if results[i].Verdict == verdict {
-				targets = append(targets, claimOn(job, results[i].Output))
+				targets = append(targets, job.Claim(results[i].Output))
 			}
 		}
 		if targets == nil {
@@ -98,9 +98,4 @@ func (b *batch) store(ctx context.Context, s store.Store, verdict Verdict, targe
 		return s.CompleteJobs(ctx, b.pool.Name, targets, false)
 	}
 	return s.FailJobs(ctx, b.pool.Name, targets, verdict == DeadLetter)
-}
-
-// claimOn names the attempt that a worker holds, so that it cannot touch a later one.
-func claimOn(job *store.Job, output []byte) store.Target {
-	return store.Target{ID: job.ID, Attempt: new(int64(job.RetryCount)), Output: output}
 }

@@ -133,5 +133,6 @@ GROUP BY group_id;
 -- name: RestoreJob :execrows
 -- plan: restoreJobs
 -- rules: integers, row-by-row
+-- differs: retry_count, state [bce67a] A late restore must not undo a cancellation or another worker's attempt.
 UPDATE liteboss_job SET state = 0, started_on = NULL, heartbeat_on = NULL, upsert_by_key = 0
-WHERE name = CAST(@name AS TEXT) AND id = @id;
+WHERE name = CAST(@name AS TEXT) AND id = @id AND state = 2 AND retry_count = @attempt;

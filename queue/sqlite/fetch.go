@@ -206,10 +206,10 @@ func (t tables) ActiveGroupCounts(ctx context.Context, name string, groupIDs []s
 }
 
 // RestoreJobs wakes no worker: the next one would only claim the same jobs and give them back too.
-func (t tables) RestoreJobs(ctx context.Context, name string, ids []string) error {
+func (t tables) RestoreJobs(ctx context.Context, name string, claims []store.Target) error {
 	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
-		for _, id := range ids {
-			if _, err := tx.RestoreJob(ctx, name, id); err != nil {
+		for _, claim := range claims {
+			if _, err := tx.RestoreJob(ctx, name, claim.ID, *claim.Attempt); err != nil {
 				return violation(ctx, tx, name, err)
 			}
 		}
