@@ -22,11 +22,6 @@ type refusal struct {
 	Error *wire.Error `json:"error"`
 }
 
-// inALibrarysWords reports whether the error comes from pg-boss's cron or rrule library. There any refusal will do.
-func (r refusal) inALibrarysWords() bool {
-	return (r.Kind == "cron" || r.Kind == "rrule") && r.Error != nil && r.Error.Code == nil
-}
-
 func TestRefusals(t *testing.T) {
 	corpus, err := os.ReadFile("testdata/refusals.jsonl")
 	if err != nil {
@@ -43,7 +38,7 @@ func TestRefusals(t *testing.T) {
 			if reply := sessionWithQueue(t).Do(t.Context(), test.Request); reply.Err != nil {
 				got = new(wire.ErrorOf(reply.Err))
 			}
-			if !reflect.DeepEqual(got, test.Error) && (got == nil || !test.inALibrarysWords()) {
+			if !reflect.DeepEqual(got, test.Error) {
 				text, _ := json.Marshal(got)
 				t.Errorf("%sgot %s", line, text)
 			}

@@ -30,6 +30,7 @@ const (
 type Rule struct {
 	schedule   schedule
 	isRRule    bool
+	endless    bool
 	hasSeconds bool
 }
 
@@ -82,7 +83,7 @@ func parseRRule(expr, tz string) (*Rule, error) {
 	if err != nil {
 		return nil, invalid("rrule", err)
 	}
-	return &Rule{schedule: schedule, isRRule: true}, nil
+	return &Rule{schedule: schedule, isRRule: true, endless: expression.Endless()}, nil
 }
 
 // pg-boss: timezone.js assertTimezone
@@ -176,10 +177,14 @@ func (r *Rule) CheckSends(now time.Time) error {
 		return nil
 	}
 	_, ok, err := r.Next(now)
-	if err == nil && !ok {
-		return fault.Assert("rrule expression has no occurrence left, so the schedule would never send a job")
+	switch {
+	case ok, err != nil:
+		return err
+	case r.endless:
+		// It never matches, which pg-boss finds out by reaching its library's limit.
+		return fault.New(fault.ErrInvalid, "", "Maximum iterations (10000) exceeded in all()")
 	}
-	return err
+	return fault.Assert("rrule expression has no occurrence left, so the schedule would never send a job")
 }
 
 // HasSeconds reports whether the rule is a cron expression whose seconds field is not just 0.

@@ -115,7 +115,7 @@ func TestCheckSends(t *testing.T) {
 		"DTSTART:20260105T090000Z\nFREQ=DAILY;COUNT=3": true,
 	} {
 		err := mustParse(t, expr, "").CheckSends(now)
-		if (err != nil) != refused || refused && fault.Code(err) != fault.CodeAssertion {
+		if (err != nil) != refused || refused && !errors.Is(err, fault.ErrInvalid) {
 			t.Errorf("%q: got %v", expr, err)
 		}
 	}

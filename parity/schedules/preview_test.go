@@ -117,7 +117,8 @@ func (c exchange) isRefusal(err error) bool {
 		// The corpus has no codes.
 		return err.Error() == c.Error && (fault.Code(err) == c.Code || c.Code == "" && c.Kind != "")
 	}
-	return c.Error != "" && !gaveUp.MatchString(c.Error) && strings.HasPrefix(err.Error(), "Invalid ") && fault.Code(err) == ""
+	ours := strings.HasPrefix(err.Error(), "Invalid ") || strings.HasPrefix(err.Error(), "Constraint error, got ")
+	return c.Error != "" && !gaveUp.MatchString(c.Error) && ours && fault.Code(err) == ""
 }
 
 func ascendsFrom(from time.Time, times []time.Time) bool {

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/recurrence/jstext"
 	"github.com/liteboss/liteboss/internal/recurrence/timeline"
 )
@@ -119,7 +120,11 @@ func (f field) item(text string) ([]int, error) {
 	case min(first, last, step) < 0:
 		return nil, f.refuse("cannot read %q", text)
 	case min(first, last) < f.low || max(first, last) > f.high:
-		return nil, f.refuse("takes %d to %d, not %q", f.low, f.high, text)
+		got := fmt.Sprintf("range %d-%d", first, last)
+		if !stepped && !ranged {
+			got = fmt.Sprintf("value %d", first)
+		}
+		return nil, fault.New(fault.ErrInvalid, "", "Constraint error, got %s expected range %d-%d", got, f.low, f.high)
 	case first > last:
 		return nil, f.refuse("has the backward range %q", text)
 	case step == 0:

@@ -209,6 +209,9 @@ func (e *Expression) parseWeekdays(list string) (int, error) {
 	return len(e.weekdays), nil
 }
 
+// Endless reports whether the rule has neither UNTIL nor COUNT.
+func (e *Expression) Endless() bool { return e.until == nil && e.count == nil }
+
 func (e *Expression) parseUntil(value string) error {
 	switch {
 	case hasTime(value) == e.startIsDate:
