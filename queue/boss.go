@@ -57,7 +57,9 @@ func New(engine Engine, config *Config) (*Boss, error) {
 		navigator:  supervisor.NewNavigator(c, config.Events.onFlow()),
 		onStopped:  config.Events.Stopped,
 	}
-	c.DB = store.Bind(s.engine, store.Env{Clock: c.Clock, NoMigrate: config.NoMigrate, OnChange: s.workers.OnChange})
+	c.DB = store.Bind(s.engine, store.Env{
+		Clock: c.Clock, NoMigrate: config.NoMigrate, OnChange: s.workers.OnChange, OnWarning: c.Announce,
+	})
 	if c.DB == nil {
 		return nil, fault.Assert("configuration assert: an engine, such as sqlite.File, is required")
 	}

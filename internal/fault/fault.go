@@ -38,6 +38,7 @@ const (
 	CodeReadOnly           = "25006"
 	CodeTransactionAborted = "25P02"
 	CodeDiskFull           = "53100"
+	CodeTooManyConnections = "53300"
 	CodeIO                 = "58030"
 	CodeCorrupt            = "XX001"
 )
@@ -108,7 +109,13 @@ func Code(err error) string {
 func Transient(err error) bool {
 	code := Code(err)
 	return errors.Is(err, ErrBusy) || code == CodeDiskFull || code == CodeIO || code == CodeReadOnly ||
-		strings.HasPrefix(code, "08") || strings.HasPrefix(code, "57P0")
+		code == CodeTooManyConnections || strings.HasPrefix(code, "08") || strings.HasPrefix(code, "57P0")
+}
+
+// OfStorage reports whether err says that the disk or the file has failed, which every other call will meet too.
+func OfStorage(err error) bool {
+	code := Code(err)
+	return code == CodeDiskFull || code == CodeIO || code == CodeReadOnly || code == CodeCorrupt
 }
 
 func (e *Error) Error() string { return e.Message }

@@ -13,6 +13,7 @@ import (
 // filter's places. So Matches reads a document once, noting where those values lie, and then checks
 // that they nest as in the filter.
 type Filter struct {
+	text     []byte
 	places   catalog
 	patterns []pattern // each after its items, so the whole filter is the last
 	scalar   bool
@@ -35,12 +36,20 @@ func NewFilter(text []byte) (*Filter, error) {
 		return nil, err
 	}
 	r := placeReader{reader: reader{text: text}}
-	f := &Filter{places: catalog{}, scalar: !isContainer(r.peek())}
+	f := &Filter{text: text, places: catalog{}, scalar: !isContainer(r.peek())}
 	f.compile(&r, catalog{}, topLevel, false)
 	f.searches.New = func() any {
 		return &search{filter: f, at: make([][]span, len(f.places)), rarest: make([]int, len(f.patterns))}
 	}
 	return f, nil
+}
+
+// JSON returns the filter's text, or nil for a nil filter.
+func (f *Filter) JSON() []byte {
+	if f == nil {
+		return nil
+	}
+	return f.text
 }
 
 // compile reads a value, and returns the index of its pattern.

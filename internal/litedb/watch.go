@@ -45,7 +45,7 @@ type watch struct {
 }
 
 // Watch has changes to a queue announced until unwatch.
-func (db *DB) Watch(ctx context.Context, name string) (unwatch func()) {
+func (db *DB) Watch(ctx context.Context, name string, _ bool) (unwatch func()) {
 	// If the read fails, the first poll is taken for a notification, which costs one fetch.
 	var notifyCount int64
 	_ = db.Read(ctx, func(ctx context.Context, tx *Tx) error {

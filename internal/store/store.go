@@ -60,8 +60,9 @@ type Database interface {
 	// to end can fail at once.
 	Holding(ctx context.Context, tx *sql.Tx) (held context.Context, release func())
 
-	// Watch has Env.OnChange called for a queue, whichever process changes it.
-	Watch(ctx context.Context, name string) (unwatch func())
+	// Watch has Env.OnChange called for a queue, whichever process changes it. Unless the worker is continuous, only
+	// notifications matter.
+	Watch(ctx context.Context, name string, continuous bool) (unwatch func())
 }
 
 // Env is what an engine needs from the queue that it serves.
@@ -72,6 +73,8 @@ type Env struct {
 	AsFound bool
 	// OnChange is called after a commit. It must not block.
 	OnChange func(Change)
+	// OnWarning is called for trouble that a watch works around.
+	OnWarning func(Warning)
 }
 
 // Change tells that a queue may have a job to fetch.

@@ -68,7 +68,7 @@ type Spec struct {
 func (m *Manager) Work(ctx context.Context, spec Spec) (string, error) {
 	p := &pool{Spec: spec, manager: m, id: store.NewID(), unwatch: func() {}}
 	if spec.Options.Continuous || m.core.Config.UseListenNotify.Value {
-		p.unwatch = m.core.DB.Watch(ctx, spec.Name)
+		p.unwatch = m.core.DB.Watch(ctx, spec.Name, spec.Options.Continuous)
 	}
 
 	m.mu.Lock()
