@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"runtime"
+	"slices"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -83,28 +84,25 @@ func TestAnInstanceStopsAfterItsWorkers(t *testing.T) {
 }
 
 func TestTheRegistryHoldsUpNeitherStartNorStop(t *testing.T) {
-	for _, factory := range enginetest.Factories() {
-		// With no WAL, a lock also keeps Start from reading.
-		if factory.Name != "file" {
-			continue
+	// Only on a file: with no WAL, a lock also keeps Start from reading.
+	factories := enginetest.Factories()
+	factory := factories[slices.IndexFunc(factories, func(f enginetest.Factory) bool { return f.Name == "file" })]
+	synctest.Test(t, func(t *testing.T) {
+		r := startRig(t, factory.New(t), nil, unregistered)
+		boss := must(queue.New(r.db.Engine(), &registered))(t)
+		whileLocked := func(call func() error) {
+			tx := must(r.BeginTx(r.ctx))(t)
+			began := time.Now()
+			check(t, call())
+			equal(t, "the wait, in the bubble's time", time.Since(began).Round(time.Second), time.Second)
+			check(t, tx.Rollback())
+			time.Sleep(time.Second)
 		}
-		synctest.Test(t, func(t *testing.T) {
-			r := startRig(t, factory.New(t), nil, unregistered)
-			boss := must(queue.New(r.db.Engine(), &registered))(t)
-			whileLocked := func(call func() error) {
-				tx := must(r.BeginTx(r.ctx))(t)
-				began := time.Now()
-				check(t, call())
-				equal(t, "the wait, in the bubble's time", time.Since(began).Round(time.Second), time.Second)
-				check(t, tx.Rollback())
-				time.Sleep(time.Second)
-			}
-			whileLocked(func() error { return boss.Start(r.ctx, nil) })
-			equal(t, "registered once the lock is free", len(r.instances()), 1)
-			whileLocked(func() error { return boss.Stop(r.ctx, nil) })
-			equal(t, "stopped", r.instances()[0].StoppedOn, time.Time{})
-		})
-	}
+		whileLocked(func() error { return boss.Start(r.ctx, nil) })
+		equal(t, "registered once the lock is free", len(r.instances()), 1)
+		whileLocked(func() error { return boss.Stop(r.ctx, nil) })
+		equal(t, "stopped", r.instances()[0].StoppedOn, time.Time{})
+	})
 }
 
 var errDiskFull = errors.New("disk full")

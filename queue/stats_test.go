@@ -118,7 +118,11 @@ func TestStatsOptionsAtTheirEdges(t *testing.T) {
 	eachWith(t, withHistory, func(t *testing.T, r *rig) {
 		r.superviseAt(0)
 		for _, options := range []queue.QueueStatsOptions{
-			{Bucket: 60}, {Bucket: -time.Second}, {Limit: -1}, {MaxDataPoints: -1}, {Percentiles: []float64{math.NaN()}},
+			{Bucket: 60},
+			{Bucket: -time.Second},
+			{Limit: -1},
+			{MaxDataPoints: -1},
+			{Percentiles: []float64{math.NaN()}},
 			{MaxDataPoints: 1, Aggregate: "sum"},
 		} {
 			_, err := r.GetQueueStats(r.ctx, "q", &options)
