@@ -30,6 +30,9 @@ linters:
   exclusions:
     generated: strict
     presets: [std-error-handling]
+    rules:
+      # An example defers Stop as a program would defer Close.
+      - { path: example_test\.go, linters: [errcheck], source: "defer " }
 
 formatters:
   enable:
