@@ -91,7 +91,7 @@ func (p *Player) leaveInstant() ([]any, error) {
 		return nil, nil
 	}
 	p.now = p.now.Add(time.Millisecond)
-	outcome, err := p.side.Do(Call{Method: "clock.tick", Args: []any{1}})
+	outcome, err := p.side.Do(Call{Method: "clock.tick", Args: []any{1}, NoRows: true})
 	return outcome.Events, err
 }
 
@@ -121,7 +121,8 @@ func (p *Player) resolve(call Call) (Call, error) {
 	return call, nil
 }
 
-// substitute reads $1 as an id, $now or $now+5s as an instant, and $name.0.id as part of a result.
+// substitute reads $1 as an id, $now or $now+5s as an instant, $name.0.id as part of a result, and $id1 as the
+// random id with that label.
 func (p *Player) substitute(text string) (any, error) {
 	reference, ok := strings.CutPrefix(text, "$")
 	if !ok {
@@ -135,7 +136,9 @@ func (p *Player) substitute(text string) (any, error) {
 		return p.now.Add(span).Format(instantLayout), err
 	}
 	value, ok := lookup(p.variables, strings.Split(reference, ".")...)
-	if !ok {
+	if id, labelled := p.labels.byLabel[reference]; !ok && labelled {
+		return id, nil
+	} else if !ok {
 		return nil, fmt.Errorf("no earlier result has %s", text)
 	}
 	return p.labels.unmask(value), nil

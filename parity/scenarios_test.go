@@ -53,15 +53,17 @@ func closeAtEnd(t *testing.T, closeIt func() error) {
 
 // withLiteboss runs test in a synctest bubble, which also fails on a goroutine that is left behind.
 func withLiteboss(t *testing.T, open opener, test func(*testing.T, parity.Side)) {
-	synctest.Test(t, func(t *testing.T) {
-		subject := parity.NewSubject(open(t), func() {
-			// The bubble's time passes at once. This is longer than an engine takes to see another's commit.
-			time.Sleep(100 * time.Millisecond)
-			synctest.Wait()
-		})
-		closeAtEnd(t, subject.Close)
-		test(t, subject)
+	synctest.Test(t, func(t *testing.T) { test(t, newSubject(t, open)) })
+}
+
+func newSubject(t *testing.T, open opener) parity.Side {
+	subject := parity.NewSubject(open(t), func() {
+		// The bubble's time passes at once. This is longer than an engine takes to see another's commit.
+		time.Sleep(100 * time.Millisecond)
+		synctest.Wait()
 	})
+	closeAtEnd(t, subject.Close)
+	return subject
 }
 
 func TestScenarios(t *testing.T) {

@@ -17,6 +17,8 @@ type Call struct {
 	Args     []any  `json:"args"`
 	// Background leaves the call running. Its reply comes later, as the event "returned".
 	Background bool `json:"background"`
+	// NoRows spares the side from reading its rows.
+	NoRows bool `json:"noRows"`
 }
 
 // Outcome is what a side shows after a call, as decoded JSON.

@@ -84,7 +84,7 @@ func (s *Subject) Do(call Call) (Outcome, error) {
 
 	var outcome Outcome
 	err := recode(map[string]any{"reply": reply, "events": s.takeEvents()}, &outcome)
-	if err == nil {
+	if err == nil && !call.NoRows {
 		outcome.Rows, err = s.database.Rows(ctx)
 	}
 	return outcome, err

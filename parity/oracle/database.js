@@ -1,6 +1,7 @@
-// What the oracle needs from its database. A Postgres server would be a second opener.
+// What the oracle needs from its database, which is PGlite or a Postgres server.
 import { PGlite } from '@electric-sql/pglite'
 import { fromPglite } from 'pg-boss'
+import Db from '../../node_modules/pg-boss/dist/db.js'
 
 /**
  * @typedef {object} Database
@@ -32,25 +33,43 @@ const UNDEFINED_TABLE = '42P01'
 export async function openPglite () {
   const pglite = await PGlite.create()
   await pglite.exec("SET TIME ZONE 'UTC'")
+  const db = fromPglite(pglite)
+  return { ...statements(db), options: () => ({ db, backend: 'pglite' }), close: () => pglite.close() }
+}
+
+/**
+ * @param {string} connectionString Names a database whose schema pgboss may be dropped.
+ * @returns {Promise<Database>}
+ */
+export async function openServer (connectionString) {
+  const config = { connectionString, options: '-c TimeZone=UTC' }
+  const db = new Db(config)
+  await db.open()
+  return { ...statements(db), options: () => config, close: () => db.close() }
+}
+
+/**
+ * @param {import('pg-boss').Db} db
+ * @returns {Omit<Database, 'options' | 'close'>}
+ */
+function statements (db) {
   return {
-    options: () => ({ db: fromPglite(pglite), backend: 'pglite' }),
     async clear () {
-      await pglite.exec('DROP SCHEMA IF EXISTS pgboss CASCADE')
+      await db.executeSql('DROP SCHEMA IF EXISTS pgboss CASCADE')
     },
     async rows () {
       try {
-        return /** @type {Record<string, object[]>} */ ((await pglite.query(SELECT_ROWS)).rows[0])
+        return (await db.executeSql(SELECT_ROWS)).rows[0]
       } catch (error) {
         if (/** @type {{ code?: string }} */ (error).code === UNDEFINED_TABLE) return {}
         throw error
       }
     },
     async postpone (args) {
-      await pglite.query(POSTPONE, args)
+      await db.executeSql(POSTPONE, args)
     },
     async crash ([pid = null]) {
-      await pglite.query(CRASH, [pid])
-    },
-    close: () => pglite.close()
+      await db.executeSql(CRASH, [pid])
+    }
   }
 }

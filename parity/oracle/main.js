@@ -1,13 +1,14 @@
 // The oracle: real pg-boss, driven by one JSON call a line on stdin. Each call gets one line on
 // stdout with what pg-boss returned, emitted and stored. parity/oracle.go is the other end.
 import { createInterface } from 'node:readline'
-import { openPglite } from './database.js'
+import { openPglite, openServer } from './database.js'
 import { describeError, Session } from './session.js'
 
 // A scenario that leaves pg-boss waiting must fail, not hang.
 const ANSWER_TIMEOUT_MS = 60_000
 
-const database = await openPglite()
+const server = process.env.PARITY_ORACLE_URL
+const database = await (server ? openServer(server) : openPglite())
 
 /** @type {Session | undefined} */
 let session

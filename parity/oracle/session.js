@@ -9,6 +9,7 @@ import { Handlers } from './handler.js'
  * @property {string} method
  * @property {unknown[]} args
  * @property {boolean} background
+ * @property {boolean} noRows
  *
  * @typedef {{ ok: true, result: unknown } | { ok: false, error: object }} Reply
  */
@@ -77,7 +78,7 @@ export class Session {
       reply = await pending
     }
     await this.#clock.tick(0)
-    return { reply, events: this.#events.splice(0), rows: await this.#database.rows() }
+    return { reply, events: this.#events.splice(0), rows: call.noRows ? null : await this.#database.rows() }
   }
 
   async close () {

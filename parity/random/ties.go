@@ -1,0 +1,67 @@
+package random
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/liteboss/liteboss/parity"
+)
+
+// One call can store several jobs, which then share their time of creation. Where pg-boss orders by that time, such
+// jobs come in the order of the rows on disk, or of their random ids.
+
+func waits(job parity.Job) bool { return job.State == "created" || job.State == "retry" }
+
+// tie returns one of two jobs in a queue that were created at one instant, and are alike.
+func (g *generator) tie(queue string, alike func(a, b parity.Job) bool) (parity.Job, bool) {
+	for i, a := range g.jobs {
+		for _, b := range g.jobs[:i] {
+			if a.Queue == queue && b.Queue == queue && a.CreatedOn == b.CreatedOn && alike(a, b) {
+				return a, true
+			}
+		}
+	}
+	return parity.Job{}, false
+}
+
+func (g *generator) tied(queue string, alike func(a, b parity.Job) bool) bool {
+	_, found := g.tie(queue, alike)
+	return found
+}
+
+// untie returns a step that settles a tie which a fetch would meet, or "" if there is none.
+func (g *generator) untie(queue string) string {
+	job, found := g.tie(queue, func(a, b parity.Job) bool {
+		return g.policy[queue] == fifo && waits(a) && waits(b) && a.Key == b.Key && (a.Random || b.Random)
+	})
+	if found {
+		return call("deleteJob", queue, job.Ref)
+	}
+	job, found = g.tie(queue, func(a, b parity.Job) bool { return waits(a) && waits(b) && a.Priority == b.Priority })
+	if found {
+		return call("update", object("name: "+queue, "options: "+object("id: "+job.Ref, fmt.Sprint("priority: ", job.Priority+1))))
+	}
+	return ""
+}
+
+// byKey returns the options that update by key. Of tied jobs, none is the newest or the oldest.
+func (g *generator) byKey(queue, key string) string {
+	match := g.option(2, "match", "newest|oldest|all")
+	if g.tied(queue, func(a, b parity.Job) bool { return waits(a) && waits(b) && a.Key == key && b.Key == key }) {
+		match = "match: all"
+	}
+	return joined("singletonKey: "+key, match)
+}
+
+// contends says whether a job is among the chosen, or may want the same place in a policy's unique index as one of
+// them. When one statement moves both, the row that Postgres meets first gets it.
+func (g *generator) contends(job parity.Job, chosen []parity.Job) bool {
+	scarce := g.policy[job.Queue] == "stately" || g.policy[job.Queue] == fifo
+	return slices.ContainsFunc(chosen, func(other parity.Job) bool { return other == job || scarce && other.Key == job.Key })
+}
+
+// sharesAnID says whether waiting jobs of two queues have one id. pg-boss would update both: see docs/differences.md.
+func (g *generator) sharesAnID() bool {
+	waiting := g.where(waits)
+	return len(waiting) > len(slices.CompactFunc(waiting, func(a, b parity.Job) bool { return a.Ref == b.Ref }))
+}
