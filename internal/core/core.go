@@ -5,11 +5,13 @@ import (
 	"context"
 	"encoding/json"
 	"log/slog"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/clock"
+	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/internal/telemetry"
 )
@@ -28,7 +30,8 @@ type Core struct {
 	OnError    func(error)
 	OnWarning  func(store.Warning)
 
-	skew atomic.Int64
+	skew          atomic.Int64
+	storageErrors sync.Map // of a code to when it was last reported
 }
 
 // Opaque is how the project's other packages reach the Core of a *queue.Boss, which embeds Sealed.
@@ -70,12 +73,25 @@ func (c *Core) Emit(listener func()) {
 // Report raises the error event, unless err is nil or ctx has ended, which is how background work is stopped.
 func (c *Core) Report(ctx context.Context, err error) {
 	switch {
-	case err == nil, ctx.Err() != nil:
+	case err == nil, ctx.Err() != nil, c.repeats(err):
 	case c.OnError == nil:
 		c.Logger.Error("liteboss: background error", "error", err)
 	default:
 		c.Emit(func() { c.OnError(err) })
 	}
+}
+
+// storageErrorInterval is the least time between two reports of one kind of storage failure.
+const storageErrorInterval = time.Minute
+
+// repeats reports whether err is a storage failure that has just been reported. Every worker and pass runs into it.
+func (c *Core) repeats(err error) bool {
+	if !fault.OfStorage(err) {
+		return false
+	}
+	now := c.Clock.Now()
+	last, seen := c.storageErrors.LoadOrStore(fault.Code(err), now)
+	return seen && (now.Sub(last.(time.Time)).Abs() < storageErrorInterval || !c.storageErrors.CompareAndSwap(fault.Code(err), last, now))
 }
 
 // Fields are a warning's data.

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"sync/atomic"
+	"time"
 
 	"github.com/liteboss/liteboss/internal/fault"
 )
@@ -23,6 +24,7 @@ func (db *DB) BeginTx(ctx context.Context) (*sql.Tx, error) {
 	if err := wait.queue(); err != nil {
 		return nil, err
 	}
+	db.courtesy.pay()
 	var tx *sql.Tx
 	err = wait.retry(func() (err error) {
 		tx, err = o.beginExclusive(ctx)
@@ -135,8 +137,10 @@ type heldKey struct{ db *DB }
 func (db *DB) Holding(ctx context.Context, tx *sql.Tx) (held context.Context, release func()) {
 	var holder atomic.Pointer[sql.Tx]
 	holder.Store(tx)
+	began := time.Now()
 	return context.WithValue(ctx, heldKey{db}, &holder), func() {
 		holder.Store(nil)
+		db.courtesy.held(began)
 		if o := db.current.Load(); o != nil {
 			signal(o.writer.nudged)
 		}

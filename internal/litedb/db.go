@@ -29,10 +29,11 @@ type Source struct {
 
 // DB is a database that can be opened and closed any number of times.
 type DB struct {
-	source  Source
-	env     store.Env
-	watches watches
-	current atomic.Pointer[open]
+	source   Source
+	env      store.Env
+	watches  watches
+	current  atomic.Pointer[open]
+	courtesy courtesy
 }
 
 // open is a DB between Open and Close.

@@ -28,6 +28,7 @@ func isBusy(err error) bool {
 	}
 	code := Code(err)
 	return code&0xff == sqlite3.SQLITE_BUSY && code != sqlite3.SQLITE_BUSY_SNAPSHOT ||
+		code == sqlite3.SQLITE_PROTOCOL || // a frozen process holds one of the log's locks
 		code&0xff == sqlite3.SQLITE_LOCKED || errors.Is(err, errPoolBusy)
 }
 

@@ -8,8 +8,14 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// longWait is when a wait for the lock stops being the usual contention between short commits.
-const longWait = 50 * time.Millisecond
+const (
+	// longWait is when a wait for the lock stops being the usual contention between short commits.
+	longWait = 50 * time.Millisecond
+	// The longest pause between two tries is quickRetry, and slowRetry once a wait has lasted slowAfter. Slowing down
+	// sooner would favour newcomers over those that have waited longest.
+	quickRetry, slowRetry = time.Millisecond, 5 * time.Millisecond
+	slowAfter             = 2 * time.Second
+)
 
 // wait is one wait for the lock. It runs on real time. SQLite's own busy handler backs off to whole tenths of a second
 // and so starves whoever has waited longest; short random pauses keep processes level.
@@ -54,12 +60,12 @@ func (w *wait) elapsed() time.Duration {
 }
 
 func (w *wait) pause() error {
-	longest := time.Millisecond
+	longest := quickRetry
 	if w.elapsed() > longWait && w.endStall == nil {
 		w.endStall = w.env.Clock.Stall()
 	}
-	if w.elapsed() > 10*longWait {
-		longest = 5 * time.Millisecond
+	if w.elapsed() > slowAfter {
+		longest = slowRetry
 	}
 	var turn chan struct{}
 	if w.seeksTurn && !w.hasTurn {

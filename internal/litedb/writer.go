@@ -44,6 +44,7 @@ type writer struct {
 	conn      *conn
 	poolWaits int64
 	poller    poller
+	log       checkpointer
 }
 
 func newWriter(o *open) *writer {
@@ -219,12 +220,17 @@ func (w *writer) yieldConn() {
 }
 
 func (w *writer) runBatch() {
+	w.courtesy.pay()
 	wait := w.newWait(context.Background())
 	defer wait.end()
-	for w.pending() {
+	for reopened := false; w.pending(); {
 		err := w.queueForTurn(wait)
 		if err == nil {
 			err = w.lockAndCommit(wait)
+		}
+		if !reopened && w.reopenIfReadOnly(err) {
+			reopened = true
+			continue
 		}
 		if isBusy(err) {
 			w.yieldConn()
@@ -283,7 +289,13 @@ func (w *writer) lockAndCommit(wait *wait) error {
 		return err
 	}
 	wait.acquired()
+	began := time.Now()
 	w.commitBatch()
+	w.courtesy.held(began)
+	// A borrowed pool's checkpoints are its owner's to set.
+	if w.wal && !w.source.Borrowed && w.conn != nil {
+		w.log.tend(w.conn, w.source.BusyTimeout)
+	}
 	return nil
 }
 
@@ -320,7 +332,7 @@ func (w *writer) abandon(batch, suspects []*call, err error) {
 	if !w.conn.rollback() {
 		w.conn = nil
 	}
-	if len(batch) == 1 {
+	if again := w.reopenIfReadOnly(err) && !batch[0].alone; len(batch) == 1 && !again {
 		batch[0].answer <- err
 		return
 	}

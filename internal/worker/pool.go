@@ -72,13 +72,14 @@ func (p *pool) unpark(w *worker) {
 func (p *pool) ringAt(due time.Time) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	now := p.manager.core.Clock
 	if p.dueTimer != nil {
-		if !due.Before(p.dueAt) {
+		// A timer whose time has passed may be hours late, since timers stand still while the machine sleeps.
+		if !due.Before(p.dueAt) && p.dueAt.After(now.Now()) {
 			return
 		}
 		p.dueTimer.Stop()
 	}
-	now := p.manager.core.Clock
 	p.dueAt = due
 	p.dueTimer = now.AfterFunc(due.Sub(now.Now()), func() {
 		p.mu.Lock()

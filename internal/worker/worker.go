@@ -102,6 +102,9 @@ func (w *worker) round() {
 			p.notePace(fetched.Jobs, interval)
 			w.rest(interval - took)
 		}
+	case !worked && fault.OfStorage(err):
+		// Not parked, or every commit would bring on another failure.
+		w.rest(p.interval(0))
 	case !worked && p.park(w, rings):
 		if !fetched.NextDue.IsZero() {
 			p.ringAt(fetched.NextDue)

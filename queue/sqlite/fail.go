@@ -76,8 +76,8 @@ func (t tables) ExpireJobs(ctx context.Context, names []string, reason store.Exp
 		asOf = tx.Now
 		return expired(ctx, tx)
 	})
-	if err == nil && len(suspects) > 0 && reason == store.HeartbeatLost {
-		err = t.awaitLateHeartbeats(ctx)
+	if err == nil && len(suspects) > 0 {
+		err = t.awaitLockedOutWorkers(ctx)
 	}
 	if err != nil || len(suspects) == 0 {
 		return 0, err
@@ -96,9 +96,9 @@ func (t tables) ExpireJobs(ctx context.Context, names []string, reason store.Exp
 	})
 }
 
-// awaitLateHeartbeats lets healthy workers get in that were only locked out. It returns once the lock has been seen
-// free several times, far enough apart for any waiter to have had its turn.
-func (t tables) awaitLateHeartbeats(ctx context.Context) error {
+// awaitLockedOutWorkers lets healthy workers get in with the heartbeats and results that the lock has held up. It returns
+// once the lock has been seen free several times, far enough apart for any waiter to have had its turn.
+func (t tables) awaitLockedOutWorkers(ctx context.Context) error {
 	const looks, spacing = 8, 15 * time.Millisecond
 	for range looks {
 		if err := t.run.Write(ctx, func(context.Context, *litedb.Tx) error { return nil }); err != nil {

@@ -45,6 +45,10 @@ func (t tables) UpdateQueue(ctx context.Context, name string, s *store.QueueSett
 }
 
 func (t tables) DeleteQueue(ctx context.Context, name string) error {
+	// The jobs of a partitioned queue are still there, and one statement for them all would hold up every sender.
+	if err := t.TruncateJobs(ctx, name); err != nil {
+		return err
+	}
 	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
 		if _, err := tx.GetReferringQueue(ctx, name); err == nil {
 			return store.StillReferenced("queue", "queue_dead_letter_fkey")

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"database/sql"
 	"database/sql/driver"
+	"fmt"
 	"net/url"
 	"path/filepath"
 	"runtime"
@@ -117,7 +118,7 @@ func pragmas(synchronous Synchronous) []string {
 		"synchronous(" + string(synchronous) + ")",
 		"foreign_keys(ON)", // for the application's tables, which it may reach through BeginTx
 		"temp_store(MEMORY)",
-		"journal_size_limit(16777216)", // a WAL that grew behind a long read shrinks back to this
+		fmt.Sprintf("journal_size_limit(%d)", litedb.LogLimit), // a WAL that grew behind a long read shrinks back to this
 	}
 }
 

@@ -1,0 +1,35 @@
+package litedb
+
+import (
+	"sync"
+	"time"
+)
+
+// freeShare is the ratio of the time that a process holds the lock to the time that it must leave it free.
+const freeShare = 32
+
+// courtesy keeps a process that always has another write ready from starving the others. SQLite has no queue for its
+// lock: a waiter gets it only by trying at a moment when it is free.
+type courtesy struct {
+	mu    sync.Mutex
+	owed  time.Duration
+	since time.Time
+}
+
+// held records that the lock was held from began until now.
+func (c *courtesy) held(began time.Time) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	now, unpaid := time.Now(), max(c.owed-max(began.Sub(c.since), 0), 0)
+	c.owed, c.since = min(unpaid+now.Sub(began)/freeShare, slowRetry), now
+}
+
+// pay leaves the lock free for what is owed, once that is long enough for a waiter to try.
+func (c *courtesy) pay() {
+	c.mu.Lock()
+	left := c.owed - time.Since(c.since)
+	c.mu.Unlock()
+	if left >= quickRetry {
+		time.Sleep(left)
+	}
+}
