@@ -92,7 +92,7 @@ func (b *batch) runHandler(ctx context.Context, beat *heartbeat) ([]Result, erro
 	b.returned = make(chan struct{})
 	b.users.Add(1)
 	b.loan.Renew()
-	go b.callHandler(ctx)
+	b.detach(func() { b.callHandler(ctx) })
 
 	var expired atomic.Bool
 	timer := b.core.Clock.AfterFunc(b.expireIn, func() {

@@ -31,6 +31,8 @@ type worker struct {
 	beginStop, beginAbort context.CancelFunc
 	ended                 chan struct{}
 	notified              atomic.Bool
+	// calls reaches the goroutine that ran the last handler, and is closed when the worker ends.
+	calls chan func()
 	// emptyAt is the drain epoch at which the worker last found its queue empty.
 	emptyAt atomic.Int64
 
@@ -43,7 +45,7 @@ type workerKey struct{}
 
 func newWorker(ctx context.Context, p *pool, id string) *worker {
 	c := p.manager.core
-	w := &worker{id: id, pool: p, core: c, bell: clock.NewBell(c.Clock), ended: make(chan struct{})}
+	w := &worker{id: id, pool: p, core: c, bell: clock.NewBell(c.Clock), ended: make(chan struct{}), calls: make(chan func())}
 	w.values = context.WithValue(context.WithoutCancel(ctx), workerKey{}, w)
 	w.stopping, w.beginStop = context.WithCancel(context.Background())
 	w.aborting, w.beginAbort = context.WithCancel(context.Background())
@@ -75,9 +77,23 @@ func (w *worker) update(change func(*Status)) {
 func (w *worker) run() {
 	defer w.core.Clock.Release()
 	defer close(w.ended)
+	defer close(w.calls)
 	defer w.pool.manager.remove(w)
 	for w.stopping.Err() == nil {
 		w.round()
+	}
+}
+
+// detach runs call on another goroutine, so that it can be abandoned. It reuses the last one, whose stack has grown.
+func (w *worker) detach(call func()) {
+	select {
+	case w.calls <- call:
+	default:
+		go func() {
+			for ; call != nil; call = <-w.calls {
+				call()
+			}
+		}()
 	}
 }
 
