@@ -6,7 +6,7 @@ TRANSLATOR := cd translator && go run .
 TOOLS := $(CURDIR)/.tools
 export PATH := $(TOOLS)/bin:$(TOOLS)/node/bin:$(PATH)
 
-.PHONY: help test check lint vet race generate fresh plans parity
+.PHONY: help soak test check lint vet race generate fresh plans parity
 .PHONY: audit audit-tests cite accept mutants report upgrade-diff
 
 help: ## List the targets
@@ -60,6 +60,9 @@ upgrade-diff: node_modules ## List what another pg-boss changes: TO=<version>
 
 parity: node_modules ## Run the scenarios on real pg-boss; RECORD=1 rewrites the recordings
 	go test -count=1 -timeout 30m ./parity/... -args -live $(if $(RECORD),-record)
+
+soak: ## Kill processes at random under load, then check their journals: SOAK='-kills 50 -jobs 50000'
+	go run ./faults/soak $(SOAK)
 
 node_modules: package-lock.json
 	@scripts/need-node
