@@ -1,0 +1,113 @@
+//go:build unix
+
+package faults
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/liteboss/liteboss/internal/enginetest"
+	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/queue"
+	"github.com/liteboss/liteboss/queue/sqlite"
+)
+
+// outlastFullDisk fills the disk while a job runs, and requires that nothing is lost and work goes on once there is room.
+func outlastFullDisk(r *rig, limit, lift func(), code, words string) {
+	t, large := r.t, strings.Repeat("x", 200_000)
+	running := r.send(nil, nil)
+	runs, full := make(chan queue.ID, 1000), make(chan bool)
+	must(r.Work(r.ctx, "q", queue.HandleOutput(func(_ context.Context, job *rawJob) (string, error) {
+		runs <- job.ID
+		<-full
+		return large, nil
+	}), &queue.WorkOptions{Continuous: true}))(t)
+	receive(t, runs)
+
+	limit()
+	want := map[queue.ID]queue.State{running: queue.StateActive}
+	for {
+		id, err := r.Send(r.ctx, "q", large[:50_000], nil)
+		if err != nil {
+			wantError(t, err, code, words)
+			break
+		}
+		want[id] = queue.StateCreated
+	}
+	close(full)
+	wantError(t, receive(t, r.errors), code, words)
+	equal(t, "jobs on the full disk", r.states(), want)
+
+	lift()
+	want[r.send(large, nil)] = queue.StateCreated
+	must(r.Drain(r.ctx, "q", nil))(t)
+	equal(t, "jobs once there is room", r.countStates(), map[queue.State]int{queue.StateCompleted: len(want)})
+	equal(t, "further runs", len(runs), len(want)-1)
+}
+
+func TestADatabaseThatCannotGrowLosesNothing(t *testing.T) {
+	t.Parallel()
+	pool := enginetest.Open(t, enginetest.TempFile(t), "journal_mode(WAL)")
+	pool.SetMaxOpenConns(1)
+	r := start(t, sqlite.DB(pool, &sqlite.Options{BusyTimeout: patience}), quiet())
+	check(t, r.CreateQueue(r.ctx, "q", nil))
+	outlastFullDisk(r,
+		func() { must(pool.Exec("PRAGMA max_page_count = 200"))(t) },
+		func() { must(pool.Exec("PRAGMA max_page_count = 1000000"))(t) },
+		fault.CodeDiskFull, "the disk is full")
+}
+
+func fillTheDisk(c *child, path string) {
+	var former syscall.Rlimit
+	check(c, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &former))
+	outlastFullDisk(startFile(c, path, nil),
+		func() { check(c, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1 << 20, Max: former.Max})) },
+		func() { check(c, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &former)) },
+		fault.CodeIO, "jobs.db could not be read or written")
+}
+
+func TestWritesThatTheSystemRefusesLoseNothing(t *testing.T) {
+	t.Parallel()
+	spawn(t, fillTheDisk, enginetest.TempFile(t)).finish()
+}
+
+func meetAReadOnlyFile(c *child, path string) {
+	if os.Geteuid() == 0 {
+		// File modes do not bind root.
+		const nobody = 65534
+		check(c, syscall.Setuid(nobody))
+	}
+	setMode := func(mode os.FileMode) {
+		for _, name := range must(filepath.Glob(path + "*"))(c) {
+			check(c, os.Chmod(name, mode))
+		}
+	}
+	r := startFile(c, path, nil)
+	kept := r.send(nil, nil)
+	check(c, r.Stop(r.ctx, nil))
+
+	setMode(0o444)
+	check(c, r.Start(r.ctx, nil))
+	wantError(c, receive(c, r.errors), fault.CodeReadOnly, "jobs.db is read-only") // from registering the instance
+	wantError(c, errorOf(r.Send(r.ctx, "q", nil, nil)), fault.CodeReadOnly, "jobs.db is read-only")
+	wantError(c, errorOf(r.Fetch(r.ctx, "q", nil)), fault.CodeReadOnly, "jobs.db is read-only")
+	wantError(c, sendInTx(r.ctx, r.Boss, nil), fault.CodeReadOnly, "jobs.db is read-only")
+	equal(c, "jobs", r.states(), map[queue.ID]queue.State{kept: queue.StateCreated})
+
+	setMode(0o644)
+	r.send(nil, nil)
+	check(c, sendInTx(r.ctx, r.Boss, nil))
+	equal(c, "jobs to fetch", len(r.fetch(10)), 3)
+}
+
+func TestAReadOnlyFileIsNamedAndWorksOnceItIsWritable(t *testing.T) {
+	t.Parallel()
+	path := enginetest.TempFile(t)
+	check(t, os.Chmod(filepath.Dir(path), 0o777))
+	check(t, os.Chmod(filepath.Dir(filepath.Dir(path)), 0o711))
+	spawn(t, meetAReadOnlyFile, path).finish()
+}

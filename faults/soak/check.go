@@ -1,0 +1,156 @@
+//go:build unix
+
+package main
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/liteboss/liteboss/queue"
+)
+
+// rule names a guarantee by its breach.
+type rule string
+
+const (
+	lostJob        rule = "lost job"
+	phantomJob     rule = "phantom job"
+	doubledAttempt rule = "doubled attempt"
+	falseResult    rule = "false result"
+	wrongEffects   rule = "wrong effects"
+	wrongTicks     rule = "wrong ticks"
+	brokenPolicy   rule = "broken policy"
+	brokenOrder    rule = "broken order"
+	seenError      rule = "error"
+)
+
+type violation struct {
+	rule   rule
+	detail string
+}
+
+func (v violation) String() string { return string(v.rule) + ": " + v.detail }
+
+type checker struct {
+	*record
+	// attempts holds, by job, those that reached a handler.
+	attempts   map[queue.ID][]attempt
+	violations []violation
+}
+
+func (c *checker) report(broken rule, format string, args ...any) {
+	c.violations = append(c.violations, violation{broken, fmt.Sprintf(format, args...)})
+}
+
+// check returns every way in which the run broke a guarantee.
+func (r *record) check() []violation {
+	c := &checker{record: r, attempts: map[queue.ID][]attempt{}}
+	for e := range r.entries(failure) {
+		c.report(seenError, "%s", e.Error)
+	}
+	c.checkSends()
+	c.checkAttempts()
+	c.checkResults()
+	c.checkEffects()
+	c.checkTicks()
+	c.checkPolicies()
+	c.checkOrder()
+	return c.violations
+}
+
+// checkSends holds the database to what senders were told. A send that a kill cut short may have gone either way.
+func (c *checker) checkSends() {
+	for e := range c.entries(acknowledged) {
+		for _, id := range e.IDs {
+			if c.jobs[id] == nil {
+				c.report(lostJob, "%s of %s was acknowledged, and is not stored", id, e.Queue)
+			}
+		}
+	}
+	for e := range c.entries(declined) {
+		for _, id := range e.IDs {
+			if c.jobs[id] != nil {
+				c.report(phantomJob, "%s of %s was declined, and is stored", id, e.Queue)
+			}
+		}
+	}
+}
+
+func (c *checker) checkAttempts() {
+	for e := range c.entries(started) {
+		for _, a := range e.Attempts {
+			switch job := c.jobs[a.ID]; {
+			case job == nil:
+				c.report(lostJob, "%s of %s reached a handler, and is not stored", a.ID, e.Queue)
+			case slices.ContainsFunc(c.attempts[a.ID], func(other attempt) bool { return other.Number == a.Number }):
+				c.report(doubledAttempt, "attempt %d of %s reached two handlers", a.Number, a.ID)
+			case a.Number > job.last.Number, a.Number > 0 && job.queue == once:
+				c.report(doubledAttempt, "%s of %s ran again, as attempt %d, after its last", a.ID, job.queue, a.Number)
+			default:
+				c.attempts[a.ID] = append(c.attempts[a.ID], a)
+			}
+		}
+	}
+}
+
+// checkResults requires a final state, and that a completion came from the job's last attempt.
+func (c *checker) checkResults() {
+	done := map[attempt]bool{}
+	for e := range c.entries(succeeded) {
+		for _, a := range e.Attempts {
+			done[a] = true
+		}
+	}
+	for id, job := range c.jobs {
+		switch {
+		case job.state == queue.StateCompleted:
+			if !done[job.last] || job.resultOf != job.last.Number {
+				c.report(falseResult, "%s is completed, but not by its last attempt, %d", id, job.last.Number)
+			}
+		case job.state == queue.StateFailed && (job.queue == once || job.queue == string(queue.PolicyStately)):
+			// These may run out of retries, or of room for one.
+		default:
+			c.report(lostJob, "%s of %s is left %s", id, job.queue, job.state)
+		}
+	}
+}
+
+// checkEffects requires one effect of each transactional completion and one dead letter of each failure, and no others.
+func (c *checker) checkEffects() {
+	made := map[queue.ID]int{}
+	for id, job := range c.jobs {
+		if job.queue != effects && job.queue != deadLetters {
+			continue
+		}
+		if made[job.origin]++; c.jobs[job.origin] == nil {
+			c.report(wrongEffects, "%s of %s comes from no job", id, job.queue)
+		}
+	}
+	for id, job := range c.jobs {
+		want := 0
+		if job.queue == transactional && job.state == queue.StateCompleted || job.queue == once && job.state == queue.StateFailed {
+			want = 1
+		}
+		if made[id] != want {
+			c.report(wrongEffects, "%s of %s is %s, and gave rise to %d jobs", id, job.queue, job.state, made[id])
+		}
+	}
+}
+
+// checkTicks requires that the schedule was at no time ahead of its occurrences. A job does not name its occurrence.
+func (c *checker) checkTicks() {
+	var times []int64
+	for _, job := range c.jobs {
+		if job.queue == ticks {
+			times = append(times, job.created)
+		}
+	}
+	slices.Sort(times)
+	for sent, at := range times {
+		if due := time.UnixMicro(at).Unix() - c.scheduledOn.Unix() + 1; int64(sent) >= due {
+			c.report(wrongTicks, "the schedule had sent %d jobs for %d occurrences", sent+1, due)
+			return
+		}
+	}
+}

@@ -1,0 +1,67 @@
+//go:build unix
+
+// Soak runs producers, workers and supervisors as processes on one database, while it kills, freezes and stops them at
+// random. It then checks their journals against the jobs that the database holds. docs/reliability.md lists the checks.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"log"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// plan is what a run is asked to do. Every process gets a copy.
+type plan struct {
+	Database database
+	// The run lasts until it has had this many kills and acknowledged jobs.
+	Kills, Jobs int
+	// Pause is the mean time between two faults, on a machine that keeps up.
+	Pause time.Duration
+	// Expiry bounds an attempt, and so how long the job of a killed worker stays active. A freeze can outlast it.
+	Expiry time.Duration
+	// Heartbeats has one queue's jobs recovered by heartbeat alone, which takes ten seconds.
+	Heartbeats bool
+	Seed       uint64
+}
+
+func main() {
+	playIfChild()
+	var p plan
+	flag.StringVar((*string)(&p.Database), "db", "", "a new database (default: a file in the run's folder)")
+	flag.IntVar(&p.Kills, "kills", 1000, "the number of kills")
+	flag.IntVar(&p.Jobs, "jobs", 1_000_000, "the least number of acknowledged jobs")
+	flag.DurationVar(&p.Pause, "pause", 300*time.Millisecond, "the least mean time between two faults")
+	flag.DurationVar(&p.Expiry, "expiry", 2*time.Second, "the jobs' expiration, in whole seconds")
+	flag.BoolVar(&p.Heartbeats, "heartbeats", true, "recover one queue's jobs by heartbeat alone")
+	flag.Uint64Var(&p.Seed, "seed", rand.Uint64(), "the seed of the faults and the load")
+	flag.Parse()
+
+	folder, err := os.MkdirTemp("", "liteboss-soak-")
+	if err != nil {
+		log.Fatal(err)
+	}
+	if p.Database == "" {
+		p.Database = database(filepath.Join(folder, "jobs.db"))
+	}
+	log.Printf("seed %d; the journals are in %s, which is kept if the run fails", p.Seed, folder)
+	r, err := conduct(context.Background(), p, folder, log.Printf)
+	if err != nil {
+		log.Fatal(err)
+	}
+	violations := r.check()
+	fmt.Print(r.summary())
+	for _, violation := range violations[:min(len(violations), 50)] {
+		fmt.Println(violation)
+	}
+	if fmt.Println("violations:", len(violations)); len(violations) > 0 {
+		os.Exit(1)
+	}
+	if err := os.RemoveAll(folder); err != nil {
+		log.Fatal(err)
+	}
+}

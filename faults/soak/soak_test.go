@@ -1,0 +1,144 @@
+//go:build unix
+
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/liteboss/liteboss/queue"
+)
+
+func TestMain(m *testing.M) {
+	playIfChild()
+	os.Exit(m.Run())
+}
+
+func TestAShortSoak(t *testing.T) {
+	folder := t.TempDir()
+	p := plan{
+		Database: database(filepath.Join(folder, "jobs.db")),
+		Kills:    15, Jobs: 3000, Pause: 150 * time.Millisecond, Expiry: time.Second, Seed: 20260114,
+	}
+	t.Log("seed", p.Seed)
+	r, err := conduct(t.Context(), p, folder, t.Logf)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Log(r.summary())
+	for _, violation := range r.check() {
+		t.Error(violation)
+	}
+	if r.kills < p.Kills || r.freezes == 0 || r.stops == 0 || r.count(acknowledged) < p.Jobs {
+		t.Error("the run fell short of its plan")
+	}
+
+	// The checker sees what a real run leaves, too.
+	for e := range r.entries(acknowledged) {
+		delete(r.jobs, e.IDs[0])
+	}
+	if !slices.Contains(rulesBroken(r), lostJob) {
+		t.Error("deleted jobs went unnoticed")
+	}
+}
+
+func rulesBroken(r *record) (rules []rule) {
+	for _, violation := range r.check() {
+		rules = append(rules, violation.rule)
+	}
+	slices.Sort(rules)
+	return slices.Compact(rules)
+}
+
+// story makes up a record with one journal.
+type story struct{ record }
+
+func (s *story) log(e entry) { s.journals[0] = append(s.journals[0], e) }
+
+// job adds one that is created at the first time, and then starts and ends an attempt at each further pair.
+func (s *story) job(id queue.ID, name string, times ...int64) *storedJob {
+	s.log(entry{Event: acknowledged, Queue: name, IDs: []queue.ID{id}})
+	job := &storedJob{queue: name, key: "key", state: queue.StateCompleted, created: times[0], finished: times[len(times)-1]}
+	for i := 1; i < len(times); i += 2 {
+		job.last, job.resultOf = attempt{ID: id, Number: i / 2, Due: times[i-1], Start: times[i]}, i/2
+		s.log(entry{Event: started, Queue: name, Attempts: []attempt{job.last}})
+	}
+	s.log(entry{Event: succeeded, Queue: name, Attempts: []attempt{job.last}})
+	s.jobs[id] = job
+	return job
+}
+
+// faultless returns a story that comes as near as it may to breaking each rule.
+func faultless() *story {
+	s := &story{record{journals: make([][]entry, 1), jobs: map[queue.ID]*storedJob{}, scheduledOn: time.UnixMicro(0)}}
+	s.job("retried", bulk, 1, 2, 3, 4, 5)
+	for _, policy := range policies {
+		s.job(queue.ID(policy+"-1"), string(policy), 10, 20, 30, 40, 50)
+		s.job(queue.ID(policy+"-2"), string(policy), 50, 50, 70)
+	}
+	s.job("grouped-1", grouped, 1, 10, 20)
+	s.job("grouped-2", grouped, 1, 10, 20)
+	s.job("parent", transactional, 1, 2, 3)
+	s.job("effect", effects, 3, 4, 5).origin = "parent"
+	s.job("failed", once, 1, 2, 3).state = queue.StateFailed
+	s.job("letter", deadLetters, 3, 4, 5).origin = "failed"
+	s.job("tick", ticks, 1, 2, 3)
+	s.log(entry{Event: declined, Queue: bulk, IDs: []queue.ID{"declined"}})
+	return s
+}
+
+func TestTheCheckerNamesEachBreach(t *testing.T) {
+	if violations := faultless().check(); violations != nil {
+		t.Fatal(violations)
+	}
+	const fifo = string(queue.PolicyKeyStrictFIFO)
+	for name, c := range map[string]struct {
+		want   rule
+		breach func(*story)
+	}{
+		"a job is gone":         {lostJob, func(s *story) { s.log(entry{Event: acknowledged, IDs: []queue.ID{"gone"}}) }},
+		"a job is left active":  {lostJob, func(s *story) { s.jobs["retried"].state = queue.StateActive }},
+		"a job is given up":     {lostJob, func(s *story) { s.jobs["retried"].state = queue.StateFailed }},
+		"a declined job exists": {phantomJob, func(s *story) { s.job("declined", bulk, 1, 2, 3) }},
+		"an attempt runs twice": {doubledAttempt, func(s *story) {
+			s.log(entry{Event: started, Attempts: []attempt{{ID: "retried", Number: 0, Start: 9}}})
+		}},
+		"a job with no retries is retried": {doubledAttempt, func(s *story) { s.job("twice", once, 1, 2, 3, 4, 5) }},
+		"a late result lands":              {falseResult, func(s *story) { s.jobs["retried"].resultOf = 0 }},
+		"no handler finished a job":        {falseResult, func(s *story) { s.jobs["retried"].last.Start++ }},
+		"an effect happens twice":          {wrongEffects, func(s *story) { s.job("again", effects, 3, 4, 5).origin = "parent" }},
+		"a dead letter is missing":         {wrongEffects, func(s *story) { s.job("dropped", once, 1, 2, 3).state = queue.StateFailed }},
+		"an occurrence is sent twice":      {wrongTicks, func(s *story) { s.job("again", ticks, 2, 3, 4) }},
+		"short has two waiting":            {brokenPolicy, func(s *story) { s.job("x", "short", 19, 80, 90) }},
+		"singleton has two active":         {brokenPolicy, func(s *story) { s.job("x", "singleton", 1, 29, 31) }},
+		"stately has two waiting":          {brokenPolicy, func(s *story) { s.job("x", "stately", 19, 80, 90) }},
+		"stately has two in retry":         {brokenPolicy, func(s *story) { s.job("x", "stately", 1, 2, 3, 80, 90) }},
+		"stately has two active":           {brokenPolicy, func(s *story) { s.job("x", "stately", 21, 49, 50) }},
+		"exclusive has two":                {brokenPolicy, func(s *story) { s.job("x", "exclusive", 69, 80, 90) }},
+		"a group has three active":         {brokenPolicy, func(s *story) { s.job("x", grouped, 1, 19, 30) }},
+		"a later send overtakes":           {brokenOrder, func(s *story) { s.job("x", fifo, 1, 2, 3) }},
+		"another producer's job overtakes a retry": {brokenOrder, func(s *story) {
+			s.journals = slices.Insert(s.journals, 0, nil)
+			s.job("x", fifo, 11, 32, 38)
+		}},
+		"a caller meets the lock": {seenError, func(s *story) { s.log(entry{Event: failure, Error: "locked"}) }},
+	} {
+		s := faultless()
+		c.breach(s)
+		if got := rulesBroken(&s.record); !slices.Equal(got, []rule{c.want}) {
+			t.Errorf("%s: got %v, want only %q", name, s.check(), c.want)
+		}
+	}
+}
+
+func TestAJournalMayEndInMidLine(t *testing.T) {
+	var events []event
+	err := readJournal(strings.NewReader(`{"Event":"started"}`+"\n"+`{"Event":"succ`), func(e entry) { events = append(events, e.Event) })
+	if err != nil || !slices.Equal(events, []event{started}) {
+		t.Fatal(events, err)
+	}
+}
