@@ -2,7 +2,7 @@
   file: plans.js
   lines: 2387-2389
   hash: 742c2ea63fff
-  queries: [SeedUpkeep]
+  queries: [SeedUpkeep, InsertVersion]
   variants:
     - {sql: a8bcf9afc628}
 
@@ -34,6 +34,6 @@
   file: plans.js
   lines: 1384-1405
   hash: a894cd40d40b
-  queries: [ClaimMonitoring]
+  queries: [ClaimMonitoring, IsMonitoringBackedOff]
   variants:
     - {args: {skipLocked: true}, sql: c7a6935eade4}

@@ -2,7 +2,7 @@
   file: plans.js
   lines: 4597-4693
   hash: 090736a00e75
-  queries: [CountJobs, CacheCounts, RecordReadyCount, CountMovedJobs, GetJobTimings, GetOldestReadyAge, CacheThroughput, GetRecentDeltas]
+  queries: [CountJobs, CacheCounts, RecordReadyCount, CountMovedJobs, GetJobTimings, GetOldestReadyAge, CacheThroughput, GetRecentDeltas, GetOldestReady]
   variants:
     - {args: {noAdvisoryLocks: true}, sql: bd72479438e1}
     - {args: {noAdvisoryLocks: true, throughput: true}, sql: 13acc4dc2c0b}
@@ -11,7 +11,7 @@
   file: plans.js
   lines: 4431-4563
   hash: d78a206ee900
-  queries: [CountJobs, CountMovedJobs, GetJobTimings, GetOldestReadyAge, GetRecentDeltas]
+  queries: [CountJobs, CountMovedJobs, GetJobTimings, GetOldestReadyAge, GetRecentDeltas, GetOldestReady]
   variants:
     - {sql: 940b46b9bfbb}
     - {args: {throughput: true}, sql: 55e9f6736836}

@@ -2,7 +2,7 @@
   file: plans.js
   lines: 2450-2660
   hash: fdde22ee5e0d
-  queries: [NextJobs, FirstJobOfEachKey, JobsWithinGroupLimits, ClaimJob]
+  queries: [NextJobs, FirstJobOfEachKey, JobsWithinGroupLimits, ClaimJobs, ClaimLimitedJobs]
   variants:
     - {args: {includeMetadata: true, includeTraceContext: true, limit: 7777}, sql: 833f35e44329}
     - {args: {ignoreGroups: [':group'], limit: 7777, maxPriority: 7777, minPriority: 7777}, sql: c28b3f3d98bb}
@@ -24,6 +24,6 @@
   file: plans.js
   lines: 2858-2868
   hash: 8cf36844ad1d
-  queries: [RestoreJob]
+  queries: [RestoreJob, RestoreJobs]
   variants:
     - {sql: 5c5ead18448f}

@@ -27,7 +27,7 @@
   file: plans.js
   lines: 4880-4893
   hash: f63171ecb3d8
-  queries: [InsertDependency]
+  queries: [InsertDependency, InsertDependencies]
   variants:
     - {sql: 9575f8787938}
 
@@ -35,6 +35,6 @@
   file: plans.js
   lines: 3600-3637
   hash: 696fd26cba7c
-  queries: [CompletedParents, ChildrenOfParents, UnblockChild, ClearBlocking]
+  queries: [CompletedParents, ChildrenOfParents, UnblockChild, ClearBlocking, UnblockChildren]
   variants:
     - {sql: 18ab27dd6d65}

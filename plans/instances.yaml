@@ -18,7 +18,7 @@
   file: plans.js
   lines: 727-757
   hash: 934feb410d19
-  queries: [liteboss_instance]
+  queries: [liteboss_instance, pgboss.instance]
   variants:
     - {sql: e75307996214}
 

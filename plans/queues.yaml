@@ -10,7 +10,7 @@
   file: plans.js
   lines: 994-1141
   hash: 130439f01b8d
-  queries: [CreateQueue]
+  queries: [CreateQueue, pgboss.create_queue]
   variants:
     - {sql: 7ad94feb5c96}
 
@@ -26,7 +26,7 @@
   file: plans.js
   lines: 1142-1174
   hash: 5d5504959bbb
-  queries: [DeleteQueueJobs, DeleteQueue]
+  queries: [DeleteQueueJobs, DeleteQueue, pgboss.delete_queue]
   variants:
     - {args: {noPartitioning: true}, sql: 5af93a36585c}
 

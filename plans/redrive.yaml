@@ -2,7 +2,7 @@
   file: plans.js
   lines: 3886-3896
   hash: 23de9ed10619
-  queries: [RedriveCandidates]
+  queries: [RedriveCandidates, PreviewRedrive]
   variants:
     - {sql: f17c1830faa3}
 
@@ -10,6 +10,6 @@
   file: plans.js
   lines: 3794-3835
   hash: 6fc20b26e65e
-  queries: [RedriveCandidates, InsertRedrivenJob, DeleteRedrivenJob, FailRedriveConflict]
+  queries: [RedriveCandidates, InsertRedrivenJob, DeleteRedrivenJob, FailRedriveConflict, InsertRedrivenJobs, DeleteRedrivenJobs, FailRedriveConflicts]
   variants:
     - {sql: 09430cfebefa}

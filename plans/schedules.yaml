@@ -2,7 +2,7 @@
   file: plans.js
   lines: 408-425
   hash: abe52a9cd773
-  queries: [liteboss_schedule]
+  queries: [liteboss_schedule, pgboss.schedule]
   variants:
     - {sql: e3a911bf10e9}
 

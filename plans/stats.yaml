@@ -2,7 +2,7 @@
   file: plans.js
   lines: 1982-1993
   hash: 9e0ba5ddffe2
-  queries: [liteboss_queue_stats_captured]
+  queries: [liteboss_queue_stats_captured, queue_stats_i1]
   variants:
     - {sql: 688f0f88371a}
 
@@ -10,7 +10,7 @@
   file: plans.js
   lines: 1957-1980
   hash: 5204e1ceef0f
-  queries: [liteboss_queue_stats]
+  queries: [liteboss_queue_stats, pgboss.queue_stats]
   variants:
     - {args: {noPartitioning: true}, sql: 66af1aeafee0}
 
@@ -18,7 +18,7 @@
   file: plans.js
   lines: 2077-2100
   hash: 52172be4ab25
-  queries: [DeleteOldSnapshots]
+  queries: [DeleteOldSnapshots, GetHistoryPartitions]
   variants:
     - {args: {batchSize: 7777}, sql: 69bf779420b2}
 

@@ -2,7 +2,7 @@
   file: plans.js
   lines: 4060-4120
   hash: 344af36e2b0c
-  queries: [QueuedJobByID, OldestQueuedJobsByKey, NewestQueuedJobByKey, UpdateJob]
+  queries: [QueuedJobByID, OldestQueuedJobsByKey, NewestQueuedJobByKey, UpdateJob, UpdateJobs]
   variants:
     - {args: {by: id, notify: true}, sql: a226a1093feb}
     - {args: {by: id}, sql: 67adb7852980}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -39,7 +40,11 @@ func TestAnInstanceDescribesItsGoProcess(t *testing.T) {
 		me := r.instances()[0]
 		equal(t, "the process", []any{me.Host, me.PID, me.NodeVersion}, []any{must(os.Hostname())(t), os.Getpid(), runtime.Version()})
 		equal(t, "the worker", []any{me.Workers[0].ID, string(me.Workers[0].Options)}, []any{id, `{"continuous":true}`})
-		equal(t, "the connections", []any{me.ApplicationName, me.PoolMax}, []any{"", (*int)(nil)})
+		connections := []any{"", (*int)(nil)}
+		if strings.HasSuffix(t.Name(), "/postgres") {
+			connections = []any{"liteboss", new(10)}
+		}
+		equal(t, "the connections", []any{me.ApplicationName, me.PoolMax}, connections)
 		var config map[string]any
 		check(t, json.Unmarshal(me.Config, &config))
 		equal(t, "the adapter and backend", []any{config["adapter"], config["backend"]}, []any{"liteboss", nil})

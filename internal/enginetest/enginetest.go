@@ -27,8 +27,10 @@ type Factory struct {
 	New  func(testing.TB) Database
 }
 
-// Factories returns every way of running a queue.
-func Factories() []Factory {
+// Factories returns every way of running a queue. Postgres is among them if pgtest has a server.
+func Factories() []Factory { return append(onSQLite(), onPostgres()...) }
+
+func onSQLite() []Factory {
 	return []Factory{
 		{"file", func(t testing.TB) Database {
 			path := TempFile(t)

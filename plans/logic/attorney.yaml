@@ -43,6 +43,11 @@
   lines: 88-90
   hash: 9f6373cbed6e
 
+- function: assertPostgresObjectName
+  file: attorney.js
+  lines: 550-578
+  hash: 4add4d51f5cd
+
 - function: assertQueueName
   file: attorney.js
   lines: 606-610
@@ -82,6 +87,11 @@
   file: attorney.js
   lines: 116-118
   hash: 1ad9196268bc
+
+- function: quotedNameProblem
+  file: attorney.js
+  lines: 521-549
+  hash: 6e6db4e944ad
 
 - function: validateDeletionConfig
   file: attorney.js

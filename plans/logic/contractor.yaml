@@ -1,7 +1,17 @@
+- function: assertNoSchemaCaseVariant
+  file: contractor.js
+  lines: 103-128
+  hash: f94b6c33fb17
+
 - function: check
   file: contractor.js
   lines: 255-264
   hash: b06f52f6759a
+
+- function: create
+  file: contractor.js
+  lines: 265-273
+  hash: 114e410834c9
 
 - function: detectDrift
   file: contractor.js

@@ -1,3 +1,8 @@
+- function: advisoryLockKey
+  file: plans.js
+  lines: 4784-4786
+  hash: d36142694a41
+
 - function: countCrashRestarts
   file: plans.js
   lines: 573-601
@@ -27,6 +32,16 @@
   file: plans.js
   lines: 4161-4163
   hash: 98a922b479fd
+
+- function: dropOldQueueStatsPartitions
+  file: plans.js
+  lines: 2035-2063
+  hash: 35e86a25a49b
+
+- function: ensureQueueStatsPartitions
+  file: plans.js
+  lines: 2007-2034
+  hash: 57851896cdce
 
 - function: failJobsBody
   file: plans.js
@@ -62,6 +77,11 @@
   file: plans.js
   lines: 4378-4383
   hash: 351353f17b3c
+
+- function: notifyChannelSql
+  file: plans.js
+  lines: 1194-1196
+  hash: 2df4a365e74e
 
 - function: sendScheduledJobs
   file: plans.js

@@ -100,7 +100,7 @@ func flag(set bool) *Expr {
 const second = 1_000_000
 
 var microseconds = map[string]int64{
-	"": second, "second": second, "minute": 60 * second, "hour": 3600 * second, "day": 86400 * second, "week": 7 * 86400 * second,
+	"microsecond": 1, "": second, "second": second, "minute": 60 * second, "hour": 3600 * second, "day": 86400 * second, "week": 7 * 86400 * second,
 }
 
 // interval reads a literal of one unit as microseconds.
@@ -146,7 +146,8 @@ func (s *scope) operator(n *pg.A_Expr) *Expr {
 		return call("nullif", left, right)
 	}
 	switch {
-	case (op == "->" || op == "->>") && left.Op == OpParameter && right.isFixed():
+	case (op == "->" || op == "->>") && left.Op == OpParameter && (right.isFixed() || right.Op == OpColumn && right.isKey()):
+		// A member of a parameter: a fixed one, or each row's own.
 		return left
 	case op == "*" && left.Op == "epoch" && right.is(strconv.Itoa(second)):
 		return left.Args[0].spelled(AsInterval)

@@ -14,6 +14,8 @@ type Tree struct {
 	Statements []*pg.Node
 	// ignoresConflicts stands for SQLite's OR IGNORE, which Postgres's grammar lacks.
 	ignoresConflicts bool
+	// variables names the arguments and variables of a PL/pgSQL function.
+	variables []string
 }
 
 // respelling matches what Postgres's grammar refuses in our queries. Comments and strings come first, to be kept whole.
@@ -81,6 +83,9 @@ func ParsePlan(sql string) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, match := range embeddedVariable.FindAllStringSubmatch(encoded, -1) {
+		tree.variables = append(tree.variables, match[1])
+	}
 	for _, match := range embeddedStatement.FindAllStringSubmatch(encoded, -1) {
 		var text string
 		if err := json.Unmarshal([]byte(match[1]), &text); err != nil {
@@ -97,11 +102,16 @@ func ParsePlan(sql string) (*Tree, error) {
 
 var embeddedStatement = regexp.MustCompile(`"sqlstmt":\{"PLpgSQL_expr":\{"query":("(?:[^"\\]|\\.)*")`)
 
+var embeddedVariable = regexp.MustCompile(`"refname":"(\w+)"`)
+
 // tableName gives pg-boss's name for one of our tables.
 func tableName(v *pg.RangeVar) string {
 	name := strings.TrimPrefix(v.Relname, "liteboss_")
-	if name == "upkeep" {
+	switch name {
+	case "upkeep":
 		return "version"
+	case "job_common":
+		return "job"
 	}
 	return name
 }

@@ -26,6 +26,8 @@ type relation struct {
 	part *Part
 	// input marks rows that come from a parameter.
 	input bool
+	// system marks a table of Postgres's own catalog, whose columns sqlc checks.
+	system bool
 	// returned marks rows that come from a RETURNING.
 	returned bool
 	// deletion is the part that deleted these rows, if they come from a DELETE's RETURNING.
@@ -70,6 +72,8 @@ func (s *scope) addFrom(node *pg.Node) []*pg.Node {
 			use := *cte
 			use.alias = cmp.Or(n.RangeVar.GetAlias().GetAliasname(), n.RangeVar.Relname)
 			s.relations = append(s.relations, &use)
+		} else if n.RangeVar.Schemaname == "pg_catalog" {
+			s.relations = append(s.relations, &relation{system: true})
 		} else {
 			s.addTable(n.RangeVar, s.newPart(Read, tableName(n.RangeVar)))
 		}
@@ -122,6 +126,9 @@ func (s *scope) resolve(path []string) *Expr {
 			if out.name == name {
 				return out.value
 			}
+		}
+		if slices.ContainsFunc(outer.relations, func(r *relation) bool { return r.system }) {
+			return parameter()
 		}
 	}
 	s.shape.Unknown = append(s.shape.Unknown, name)

@@ -19,6 +19,7 @@ func Of(tree *Tree, catalog Catalog) *Shape {
 			}
 		}
 	}
+	shape.Unknown = slices.DeleteFunc(shape.Unknown, func(name string) bool { return slices.Contains(tree.variables, name) })
 	for _, part := range shape.Parts {
 		if tree.ignoresConflicts && (part.Role == Insert || part.Role == Update) {
 			part.add(Conflict, constant("do nothing"))

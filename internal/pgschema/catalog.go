@@ -1,0 +1,119 @@
+package pgschema
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	pggen "github.com/liteboss/liteboss/generated/postgres"
+	"github.com/liteboss/liteboss/internal/pgdb"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+// catalog is a schema's objects as Postgres prints them, with no schema's name.
+type catalog struct {
+	tables    []*table
+	functions []*pggen.GetCatalogFunctionsRow
+	states    []string
+}
+
+type table struct {
+	name        string
+	columns     []*pggen.GetCatalogColumnsRow
+	constraints []string
+	indexes     []index
+}
+
+type index struct {
+	store.ManagedIndex
+	valid, unique bool
+}
+
+func (c *catalog) table(name string) *table {
+	return find(c.tables, func(t *table) bool { return t.name == name })
+}
+
+func find[T any](list []*T, matches func(*T) bool) *T {
+	if i := slices.IndexFunc(list, matches); i >= 0 {
+		return list[i]
+	}
+	return nil
+}
+
+// readCatalog reads the schema with an oid. Definitions are written for the configured schema, so that they can be run.
+func readCatalog(ctx context.Context, tx *pgdb.Tx, namespace int64, own *regexp.Regexp) (*catalog, error) {
+	c := &catalog{}
+	bare := func(text string) string { return own.ReplaceAllLiteralString(text, "") }
+	runnable := func(text string) string {
+		return own.ReplaceAllLiteralString(text, string(pgdb.Spell(tx.Schema().Name()))+".")
+	}
+
+	columns, err := tx.GetCatalogColumns(ctx, namespace)
+	if err != nil {
+		return nil, err
+	}
+	for _, column := range columns {
+		if c.table(column.TableName) == nil {
+			c.tables = append(c.tables, &table{name: column.TableName})
+		}
+		column.Type, column.DefaultValue = bare(column.Type), bare(column.DefaultValue)
+		t := c.tables[len(c.tables)-1]
+		t.columns = append(t.columns, column)
+	}
+	constraints, err := tx.GetCatalogConstraints(ctx, namespace)
+	if err != nil {
+		return nil, err
+	}
+	for _, constraint := range constraints {
+		if t := c.table(constraint.TableName); t != nil {
+			t.constraints = append(t.constraints, bare(constraint.Definition))
+		}
+	}
+	indexes, err := tx.GetCatalogIndexes(ctx, namespace)
+	if err != nil {
+		return nil, err
+	}
+	for _, row := range indexes {
+		if t := c.table(row.TableName); t != nil {
+			t.indexes = append(t.indexes, readIndex(row, bare(row.Definition), runnable(row.Definition)))
+		}
+	}
+	if c.functions, err = tx.GetCatalogFunctions(ctx, namespace); err != nil {
+		return nil, err
+	}
+	for _, function := range c.functions {
+		function.Body, function.Definition = strings.Join(strings.Fields(bare(function.Body)), " "), runnable(function.Definition)
+	}
+	c.states, err = tx.GetCatalogStates(ctx, namespace)
+	return c, err
+}
+
+var (
+	cast       = regexp.MustCompile(`::\w+`)
+	indexParts = regexp.MustCompile(` USING \w+ \((.*?)\)(?: INCLUDE \((.*?)\))?(?: NULLS NOT DISTINCT)?(?: WITH \(.*?\))?(?: WHERE \(?(.*?)\)?)?$`)
+)
+
+func readIndex(row *pggen.GetCatalogIndexesRow, bare, runnable string) index {
+	i := index{valid: row.Valid, unique: strings.HasPrefix(bare, "CREATE UNIQUE ")}
+	i.Name, i.Table, i.Definition = row.Name, row.TableName, strings.Replace(runnable, " ON ONLY ", " ON ", 1)
+	if parts := indexParts.FindStringSubmatch(cast.ReplaceAllString(bare, "")); parts != nil {
+		i.Keys, i.Include, i.Predicate = parts[1], parts[2], parts[3]
+	}
+	return i
+}
+
+var onlyForPolicy = regexp.MustCompile(`policy = '(\w+)'`)
+
+// partitionFor returns the table that create_queue makes of the common one for a queue of a policy.
+func (t *table) partitionFor(name, policy string) *table {
+	partition := &table{name: name, columns: t.columns}
+	for _, i := range t.indexes {
+		if match := onlyForPolicy.FindStringSubmatch(i.Predicate); match == nil || match[1] == policy {
+			i.Name, i.Table = strings.Replace(i.Name, t.name, name, 1), name
+			i.Definition = strings.NewReplacer(" "+t.name+"_i", " "+name+"_i", "."+t.name+" ", "."+name+" ").Replace(i.Definition)
+			partition.indexes = append(partition.indexes, i)
+		}
+	}
+	return partition
+}

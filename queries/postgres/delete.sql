@@ -1,0 +1,35 @@
+-- name: JobBatchEdge :one
+-- plan: deletion, deleteQueuedJobs, deleteStoredJobs, deleteAllJobs
+-- rules: variants
+SELECT id FROM pgboss.job
+WHERE name = @name AND (sqlc.narg(after)::uuid IS NULL OR id > sqlc.narg(after)::uuid)
+ORDER BY id
+LIMIT 1 OFFSET @skipped::integer;
+
+-- name: DeleteJobBatch :one
+-- plan: deletion, deleteQueuedJobs, deleteStoredJobs, deleteAllJobs
+-- rules: variants, in-go(id)
+-- differs: keep_until, state [49f6ba] Each of the three switches turns on one plan's predicate.
+-- With no switch set, it deletes the whole batch.
+WITH gone AS (
+  DELETE FROM pgboss.job j
+  WHERE j.name = @name AND (sqlc.narg(after)::uuid IS NULL OR j.id > sqlc.narg(after)::uuid) AND j.id <= @edge::uuid
+    AND (NOT @queued::boolean OR j.state < 'active')
+    AND (NOT @stored::boolean OR j.state > 'active')
+    AND (NOT @lapsed::boolean
+      OR (j.deletion_seconds > 0 AND j.completed_on + j.deletion_seconds * interval '1 second' < COALESCE(@now::timestamptz, pgboss.job_now()))
+      OR (j.state < 'active' AND j.keep_until < COALESCE(@now::timestamptz, pgboss.job_now())))
+  RETURNING j.state, j.completed_on
+)
+SELECT
+  (SELECT count(*) FROM gone) AS deleted,
+  (SELECT count(*) FROM gone g
+    WHERE g.state IN ('completed', 'cancelled')
+      AND g.completed_on <= (SELECT q.retained_on FROM pgboss.queue q WHERE q.name = @name)) AS deleted_retained;
+
+-- name: CountRetainedJobs :one
+-- plan: deletion
+-- rules: microseconds, variants, in-go(id)
+SELECT count(*) FROM pgboss.job
+WHERE name = @name AND (sqlc.narg(after)::uuid IS NULL OR id > sqlc.narg(after)::uuid) AND id <= @edge::uuid
+  AND state IN ('completed', 'cancelled') AND completed_on <= @retained_before::timestamptz;

@@ -1,0 +1,107 @@
+-- name: ClaimJobs :many
+-- plan: fetchNextJob
+-- rules: variants
+-- differs: group_id [2d26ea] A fetch with a group limit is ClaimLimitedJobs.
+-- This is the fetch that no policy or group limits, which costs far less to plan than ClaimLimitedJobs.
+UPDATE pgboss.job c SET
+  state = 'active',
+  started_on = COALESCE(@now::timestamptz, pgboss.job_now()),
+  heartbeat_on = COALESCE(@now::timestamptz, pgboss.job_now()),
+  retry_count = CASE WHEN c.started_on IS NOT NULL THEN c.retry_count + 1 ELSE c.retry_count END
+WHERE c.name = @name AND c.id = ANY(ARRAY(
+  SELECT j.id FROM pgboss.job j
+  WHERE j.name = @name AND j.state < 'active' AND NOT j.blocked
+    AND NOT EXISTS (SELECT 1 FROM pgboss.queue q WHERE q.name = @name AND q.paused_on IS NOT NULL)
+    AND (@ignore_start_after::boolean OR j.start_after <= COALESCE(@now::timestamptz, pgboss.job_now()))
+    AND j.priority >= @min_priority AND j.priority <= @max_priority
+  ORDER BY j.priority DESC, j.created_on
+  LIMIT @max_rows::bigint
+  FOR UPDATE SKIP LOCKED
+))
+RETURNING c.*;
+
+-- name: ClaimLimitedJobs :many
+-- plan: fetchNextJob
+-- rules: distinct-on, tie-break, variants
+-- differs: group_id [2db372] The counts of the groups serve a limit of one too, for which the plan has a probe.
+-- A group_limit of 0 means none. Of the next jobs it keeps the first of each key, where the policy lets a key have
+-- one active, and then as many of each group as fit.
+WITH busy AS MATERIALIZED (
+  SELECT COALESCE(jsonb_object_agg(counted.group_id, counted.active), '{}') AS by_group FROM (
+    SELECT g.group_id, count(*) AS active FROM pgboss.job g
+    WHERE g.name = @name AND g.state = 'active' AND g.group_id IS NOT NULL
+    GROUP BY g.group_id
+  ) AS counted
+), candidates AS (
+  SELECT j.id, j.singleton_key, j.group_id, j.group_tier, j.priority, j.created_on FROM pgboss.job j
+  WHERE j.name = @name AND j.state < 'active' AND NOT j.blocked
+    AND NOT EXISTS (SELECT 1 FROM pgboss.queue q WHERE q.name = @name AND q.paused_on IS NOT NULL)
+    AND (@ignore_start_after::boolean OR j.start_after <= COALESCE(@now::timestamptz, pgboss.job_now()))
+    AND j.priority >= @min_priority AND j.priority <= @max_priority
+    AND (@policy::text <> 'singleton' OR NOT EXISTS (
+      SELECT 1 FROM pgboss.job a
+      WHERE a.name = @name AND a.policy = 'singleton' AND a.state = 'active'
+        AND COALESCE(a.singleton_key, '') = COALESCE(j.singleton_key, '')
+    ))
+    AND (@policy::text <> 'stately' OR NOT EXISTS (
+      SELECT 1 FROM pgboss.job s
+      WHERE s.name = @name AND s.policy = 'stately' AND s.state = 'active'
+        AND COALESCE(s.singleton_key, '') = COALESCE(j.singleton_key, '')
+    ))
+    AND (@policy::text <> 'key_strict_fifo' OR (
+      NOT EXISTS (
+        SELECT 1 FROM pgboss.job b
+        WHERE b.name = @name AND b.singleton_key = j.singleton_key AND b.id <> j.id
+          AND b.policy = 'key_strict_fifo' AND b.state IN ('active', 'retry', 'failed')
+      )
+      AND j.id = (
+        SELECT h.id FROM pgboss.job h
+        WHERE h.name = @name AND h.singleton_key = j.singleton_key
+          AND h.policy = 'key_strict_fifo' AND h.state < 'active' AND NOT h.blocked
+          AND (@ignore_start_after::boolean OR h.start_after <= COALESCE(@now::timestamptz, pgboss.job_now()))
+        ORDER BY h.state DESC, h.created_on, h.id
+        LIMIT 1
+      )
+    ))
+    AND (j.group_id IS NULL OR j.group_id <> ALL(@ignore_groups))
+    AND (@group_limit::bigint = 0 OR j.group_id IS NULL
+      OR COALESCE(((SELECT by_group FROM busy) ->> j.group_id)::bigint, 0)
+        < COALESCE((sqlc.arg(tiers)::text::jsonb ->> j.group_tier)::bigint, @group_limit::bigint))
+  ORDER BY j.priority DESC, j.created_on
+  LIMIT @max_rows::bigint
+  FOR UPDATE SKIP LOCKED
+), by_key AS (
+  SELECT n.*, row_number() OVER (PARTITION BY n.singleton_key ORDER BY n.priority DESC, n.created_on, n.id) AS key_place
+  FROM candidates n
+), by_group AS (
+  SELECT k.id, k.group_id, k.group_tier,
+    row_number() OVER (PARTITION BY k.group_id ORDER BY k.priority DESC, k.created_on, k.id) AS group_place
+  FROM by_key k
+  WHERE @policy::text NOT IN ('singleton', 'stately') OR k.key_place = 1
+)
+UPDATE pgboss.job c SET
+  state = 'active',
+  started_on = COALESCE(@now::timestamptz, pgboss.job_now()),
+  heartbeat_on = COALESCE(@now::timestamptz, pgboss.job_now()),
+  retry_count = CASE WHEN c.started_on IS NOT NULL THEN c.retry_count + 1 ELSE c.retry_count END
+WHERE c.name = @name AND c.id = ANY(ARRAY(
+  SELECT r.id FROM by_group r
+  WHERE @group_limit::bigint = 0 OR r.group_id IS NULL
+    OR COALESCE(((SELECT busy.by_group FROM busy) ->> r.group_id)::bigint, 0) + r.group_place
+      <= COALESCE((sqlc.arg(tiers)::text::jsonb ->> r.group_tier)::bigint, @group_limit::bigint)
+))
+RETURNING c.*;
+
+-- name: ActiveGroupCounts :many
+-- plan: getActiveGroupCounts
+SELECT group_id::text AS group_id, count(*) AS active
+FROM pgboss.job
+WHERE name = @name AND state = 'active' AND group_id = ANY(@group_ids)
+GROUP BY group_id;
+
+-- name: RestoreJobs :exec
+-- plan: restoreJobs
+-- differs: retry_count, state [bce67a] A late restore must not undo a cancellation or another worker's attempt.
+UPDATE pgboss.job j SET state = 'created', started_on = NULL, heartbeat_on = NULL, upsert_by_key = NULL
+WHERE j.name = @name AND j.id = ANY(@ids) AND j.state = 'active'
+  AND j.retry_count = (sqlc.arg(attempts)::text::jsonb ->> j.id::text)::integer;

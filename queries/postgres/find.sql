@@ -1,0 +1,25 @@
+-- name: GetJob :one
+-- plan: getJobById, findJobsAnchor
+SELECT * FROM pgboss.job WHERE name = @name AND id = @id;
+
+-- name: FindJobs :many
+-- plan: findJobs
+-- rules: variants
+SELECT * FROM pgboss.job
+WHERE name = @name
+  AND (sqlc.narg(id)::uuid IS NULL OR id = sqlc.narg(id)::uuid)
+  AND (sqlc.narg(singleton_key)::text IS NULL OR singleton_key = sqlc.narg(singleton_key)::text)
+  AND (sqlc.narg(data)::text IS NULL OR data @> sqlc.narg(data)::text::jsonb)
+  AND (NOT @queued::boolean OR state < 'active')
+  AND (sqlc.narg(after_id)::uuid IS NULL OR (
+    created_on >= @after_created_on::timestamptz AND (created_on, id) > (@after_created_on::timestamptz, sqlc.narg(after_id)::uuid)
+  ))
+ORDER BY created_on, id
+LIMIT @max_rows::integer;
+
+-- name: GetBlockedKeys :many
+-- plan: getBlockedKeys
+SELECT DISTINCT singleton_key::text AS blocked_key FROM pgboss.job
+WHERE name = @name AND policy = 'key_strict_fifo' AND state = 'failed' AND singleton_key > @after::text
+ORDER BY blocked_key
+LIMIT @max_rows::integer;

@@ -1,0 +1,60 @@
+-- name: InsertJobs :many
+-- plan: insertJobs, insertFlowJobs
+-- rules: variants, in-go(id, start_after, upsert_by_key)
+-- differs: deletion_seconds, expire_seconds, join, keep_until, retry_backoff, retry_delay, retry_limit [901a67] Without its queue no job is inserted, so the defaults that carry the plan's row as far as the foreign key are not needed.
+-- differs: order [1bfad9] Of the jobs with one key, the first in the batch goes in first.
+-- differs: singleton_on [d70e18] It is the same slot, and NULL where there is no width. A slot that is given outright is InsertBridge.
+-- differs: upsert_by_key [94fa8a] One field serves both variants.
+-- Every writer inserts in the order of the keys, so that two batches cannot wait for each other. A start is an
+-- instant, or a delay in microseconds.
+WITH stored AS (
+  INSERT INTO pgboss.job (
+    id, name, data, priority, start_after, created_on, singleton_key, singleton_on, group_id, group_tier,
+    expire_seconds, deletion_seconds, keep_until, retry_limit, retry_delay, retry_backoff, retry_delay_max, policy,
+    dead_letter, heartbeat_seconds, blocked, blocking, pending_dependencies, trace_context, upsert_by_key
+  )
+  SELECT
+    n.id,
+    q.name,
+    n.data,
+    COALESCE(n.priority, 0),
+    due.at,
+    COALESCE(@now::timestamptz, pgboss.job_now()),
+    n.key,
+    to_timestamp(n.slot * floor((date_part('epoch', COALESCE(@now::timestamptz, pgboss.job_now())) + COALESCE(n.slot_offset, 0)) / n.slot))
+      AT TIME ZONE 'UTC',
+    n.group_id,
+    n.group_tier,
+    COALESCE(n.expire_in, q.expire_seconds),
+    COALESCE(n.delete_after, q.deletion_seconds),
+    due.at + COALESCE(n.retention, q.retention_seconds) * interval '1 second',
+    COALESCE(n.retry_limit, q.retry_limit),
+    COALESCE(n.retry_delay, q.retry_delay),
+    COALESCE(n.retry_backoff, q.retry_backoff),
+    COALESCE(n.retry_delay_max, q.retry_delay_max),
+    q.policy,
+    COALESCE(n.dead_letter, q.dead_letter),
+    COALESCE(n.heartbeat, q.heartbeat_seconds),
+    COALESCE(n.blocked, false),
+    COALESCE(n.blocking, false),
+    COALESCE(n.pending, 0),
+    n.trace,
+    n.upsert
+  FROM pgboss.queue q, json_to_recordset(sqlc.arg(jobs)::text::json) AS n (
+    place integer, id uuid, data jsonb, priority integer, start timestamptz, delay bigint, key text, slot integer,
+    slot_offset integer, group_id text, group_tier text, expire_in integer, delete_after integer, retention integer,
+    retry_limit integer, retry_delay integer, retry_backoff boolean, retry_delay_max integer, dead_letter text,
+    heartbeat integer, blocked boolean, blocking boolean, pending integer, trace jsonb, upsert boolean
+  ), LATERAL (
+    SELECT COALESCE(n.start, COALESCE(@now::timestamptz, pgboss.job_now()) + COALESCE(n.delay, 0) * interval '1 microsecond') AS at
+  ) AS due
+  WHERE q.name = @name
+  ORDER BY n.key, n.place
+  ON CONFLICT DO NOTHING
+  RETURNING id, start_after
+)
+SELECT stored.id, (
+  SELECT count(pg_notify(@channel::text, @name::text)) FROM stored s
+  WHERE @notify::boolean AND s.start_after <= COALESCE(@now::timestamptz, pgboss.job_now())
+) AS notified
+FROM stored;

@@ -1,0 +1,77 @@
+package postgres
+
+import (
+	"context"
+	"time"
+
+	pggen "github.com/liteboss/liteboss/generated/postgres"
+	"github.com/liteboss/liteboss/internal/column"
+	"github.com/liteboss/liteboss/internal/pgdb"
+	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+func (t tables) CacheCounts(ctx context.Context, name string, monitoring bool) (int, error) {
+	return transact(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (_ int, err error) {
+		var queued int64
+		if monitoring {
+			queued, err = monitorCounts(ctx, tx, name)
+		} else {
+			queued, err = cacheCounts(ctx, tx, name, false)
+		}
+		_, err = column.Found(err)
+		return int(queued), err
+	})
+}
+
+// monitorCounts leaves the counts as they are while pg-boss has asked for a rest from counting, or another process
+// is at it. In the second case the next pass tries again.
+func monitorCounts(ctx context.Context, tx *pgdb.Tx, name string) (queued int64, err error) {
+	backedOff, err := tx.IsMonitoringBackedOff(ctx, tx.Now)
+	if err != nil {
+		return 0, err
+	}
+	if !backedOff {
+		switch mine, err := tx.LockIfFree(ctx, "queue-stats"); {
+		case err != nil:
+			return 0, err
+		case mine:
+			return cacheCounts(ctx, tx, name, true)
+		}
+		if err := tx.ReleaseMonitoring(ctx, name); err != nil {
+			return 0, err
+		}
+	}
+	cached, err := tx.GetCachedCounts(ctx, tx.Now, name)
+	return cached.QueuedCount, err
+}
+
+func cacheCounts(ctx context.Context, tx *pgdb.Tx, name string, monitoring bool) (queued int64, err error) {
+	now, err := tx.Time(ctx)
+	if err != nil {
+		return 0, err
+	}
+	windowEnd := pgvalue.At(now.Add(-store.CountLag))
+	c, err := tx.CountJobs(ctx, name, windowEnd, now)
+	if err != nil {
+		return 0, err
+	}
+	return c.QueuedCount, tx.CacheCounts(ctx, pggen.CacheCountsParams{
+		Name: name, Now: now, WindowEnd: windowEnd, Monitoring: monitoring, SingletonsActive: c.SingletonsActive,
+		QueuedCount: c.QueuedCount, BlockedCount: c.BlockedCount, DeferredCount: c.DeferredCount, ReadyCount: c.ReadyCount,
+		ActiveCount: c.ActiveCount, FailedCount: c.FailedCount, LiveCount: c.QueuedCount + c.ActiveCount + c.FailedCount,
+		RetainedFrom: c.RetainedOn, RetainedSince: c.RetainedSince, RetainedRecent: c.RetainedRecent,
+	})
+}
+
+func (t tables) SetRetainedCount(ctx context.Context, name string, retained int, on time.Time) error {
+	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+		return tx.SetRetainedCount(ctx, pggen.SetRetainedCountParams{Name: name, Retained: int64(retained), RetainedOn: pgvalue.At(on), Now: tx.Now})
+	})
+}
+
+func (t tables) ReduceRetainedCount(ctx context.Context, name string, retained, deleted int) error {
+	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+		return tx.ReduceRetainedCount(ctx, int64(retained), int64(deleted), name)
+	})
+}

@@ -1,0 +1,115 @@
+package postgres
+
+import (
+	"context"
+	"database/sql"
+
+	"github.com/liteboss/liteboss/internal/pgdb"
+	"github.com/liteboss/liteboss/internal/pgschema"
+	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+// database implements store.Database.
+type database struct {
+	*pgdb.DB
+	tables
+	env     store.Env
+	anyCase bool
+}
+
+// tables implements store.Store, on the database or in a transaction.
+type tables struct {
+	on pgdb.Runner
+	// merge is nil in a transaction.
+	merge *mergers
+}
+
+// pg-boss: contractor.js start
+func (d *database) Open(ctx context.Context) error {
+	return d.DB.Open(ctx, func(ctx context.Context, on pgdb.Runner) error {
+		if d.env.AsFound {
+			return nil
+		}
+		installed, err := run(ctx, tables{on: on}, pgschema.IsInstalled)
+		if err == nil && !installed {
+			err = d.install(ctx, on)
+		}
+		if err != nil {
+			return err
+		}
+		return on.Run(ctx, pgschema.CheckVersion)
+	})
+}
+
+func (d *database) install(ctx context.Context, on pgdb.Runner) error {
+	if d.env.NoMigrate {
+		return store.NotInstalled()
+	}
+	if !d.anyCase {
+		if err := on.Run(ctx, pgschema.CheckCase); err != nil {
+			return err
+		}
+	}
+	return on.Transact(ctx, pgschema.Install)
+}
+
+func (d *database) IsInstalled(ctx context.Context) (bool, error) {
+	return run(ctx, d.tables, pgschema.IsInstalled)
+}
+
+func (d *database) DetectDrift(ctx context.Context) (*store.SchemaDriftReport, error) {
+	return transact(ctx, d.tables, pgschema.DetectDrift)
+}
+
+func (d *database) WithTx(tx *sql.Tx) store.Store { return tables{on: d.In(tx)} }
+
+func (t tables) Atomic(ctx context.Context, fn func(context.Context, store.Store) error) error {
+	return t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error { return fn(ctx, tables{on: tx}) })
+}
+
+// run is pgdb.Runner's Run for an operation with a result.
+func run[T any](ctx context.Context, t tables, op func(context.Context, *pgdb.Tx) (T, error)) (T, error) {
+	return store.Returning(ctx, t.on.Run, op)
+}
+
+// transact is pgdb.Runner's Transact for an operation with a result.
+func transact[T any](ctx context.Context, t tables, op func(context.Context, *pgdb.Tx) (T, error)) (T, error) {
+	return store.Returning(ctx, t.on.Transact, op)
+}
+
+// lockTables takes pg-boss's lock for a task on each table that holds one of the queues.
+func lockTables(ctx context.Context, tx *pgdb.Tx, task string, names ...string) error {
+	tables, err := tx.GetQueueTables(ctx, pgvalue.List(names))
+	for _, table := range tables {
+		if err == nil {
+			err = tx.Lock(ctx, table+task)
+		}
+	}
+	return err
+}
+
+// requireQueue returns missing if there is no such queue. In a transaction it stands in for the jobs' foreign keys,
+// which would object only at the commit.
+func requireQueue(ctx context.Context, tx *pgdb.Tx, name string, missing error) error {
+	tables, err := tx.GetQueueTables(ctx, pgvalue.List([]string{name}))
+	if err == nil && len(tables) == 0 {
+		return missing
+	}
+	return err
+}
+
+// checkReferences has the jobs' foreign keys checked now, in a caller's transaction: Postgres alters no table on which
+// a check is pending.
+func checkReferences(ctx context.Context, tx *pgdb.Tx) error {
+	if tx.Scope != pgdb.CallersTransaction {
+		return nil
+	}
+	return tx.Exec(ctx, "SET CONSTRAINTS pgboss.q_fkey, pgboss.dlq_fkey IMMEDIATE")
+}
+
+// violates reports whether err is the server's refusal under a constraint.
+func violates(err error, constraint string) bool {
+	refusal := pgdb.Refusal(err)
+	return refusal != nil && refusal.ConstraintName == constraint
+}

@@ -1,0 +1,58 @@
+package postgres
+
+import (
+	"context"
+	"time"
+
+	pggen "github.com/liteboss/liteboss/generated/postgres"
+	"github.com/liteboss/liteboss/internal/column"
+	"github.com/liteboss/liteboss/internal/pgdb"
+	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+// sweepBatch is how many jobs or dependencies one transaction looks at.
+const sweepBatch = 10_000
+
+func (t tables) SweepJobs(ctx context.Context, name string, sweep store.Sweep, after string, retainedBefore time.Time) (store.Swept, error) {
+	batch := pggen.DeleteJobBatchParams{
+		Name: name, After: column.OrNull(after),
+		Lapsed: sweep == store.SweepLapsed, Queued: sweep == store.SweepQueued, Stored: sweep == store.SweepStored,
+	}
+	return transact(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (swept store.Swept, err error) {
+		if batch.Now = tx.Now; batch.Lapsed {
+			if err := lockTables(ctx, tx, "deletion", name); err != nil {
+				return swept, err
+			}
+		}
+		if swept.Cursor, batch.Edge, err = store.BatchEdge(tx.JobBatchEdge(ctx, name, batch.After, sweepBatch-1)); err != nil {
+			return swept, err
+		}
+		tx.Free(name)
+		gone, err := tx.DeleteJobBatch(ctx, batch)
+		if swept.Deleted, swept.DeletedRetained = int(gone.Deleted), int(gone.DeletedRetained); err != nil || !batch.Lapsed {
+			return swept, err
+		}
+		retained, err := tx.CountRetainedJobs(ctx, pggen.CountRetainedJobsParams{
+			Name: name, After: batch.After, Edge: batch.Edge, RetainedBefore: pgvalue.At(retainedBefore),
+		})
+		swept.Retained = int(retained)
+		return swept, err
+	})
+}
+
+func (t tables) TruncateJobs(ctx context.Context, name string) error {
+	table := "job"
+	if name != "" {
+		table = store.TableOf(name, true)
+	}
+	return t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+		if err := checkReferences(ctx, tx); err != nil {
+			return err
+		}
+		if err := tx.Exec(ctx, "TRUNCATE pgboss."+table); err != nil {
+			return err
+		}
+		return tx.ZeroCounts(ctx, tx.Now, name)
+	})
+}

@@ -1,0 +1,39 @@
+package postgres
+
+import (
+	"context"
+
+	pggen "github.com/liteboss/liteboss/generated/postgres"
+	"github.com/liteboss/liteboss/internal/column"
+	"github.com/liteboss/liteboss/internal/pgdb"
+	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+func (t tables) GetJob(ctx context.Context, name, id string) (*store.Job, error) {
+	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (*store.Job, error) {
+		row, err := tx.GetJob(ctx, name, id)
+		if ok, err := column.Found(err); !ok {
+			return nil, err
+		}
+		return toJob(row), nil
+	})
+}
+
+func (t tables) FindJobs(ctx context.Context, name string, s *store.JobSearch) ([]*store.Job, error) {
+	params := pggen.FindJobsParams{
+		Name: name, ID: column.OrNull(s.ID), SingletonKey: column.OrNull(s.SingletonKey), Data: column.TextOf(s.Data.JSON()),
+		Queued: s.Queued, MaxRows: int64(s.Limit),
+	}
+	if s.After != nil {
+		params.AfterID, params.AfterCreatedOn = &s.After.ID, pgvalue.At(s.After.CreatedOn)
+	}
+	rows, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]*pggen.PgbossJob, error) { return tx.FindJobs(ctx, params) })
+	return column.Mapped(rows, toJob), err
+}
+
+func (t tables) GetBlockedKeys(ctx context.Context, name, after string, limit int) ([]string, error) {
+	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]string, error) {
+		return tx.GetBlockedKeys(ctx, name, after, int64(limit))
+	})
+}

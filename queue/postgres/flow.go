@@ -1,0 +1,75 @@
+package postgres
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/google/uuid"
+
+	pggen "github.com/liteboss/liteboss/generated/postgres"
+	"github.com/liteboss/liteboss/internal/column"
+	"github.com/liteboss/liteboss/internal/pgdb"
+	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+func (t tables) InsertDependencies(ctx context.Context, dependencies []store.Dependency) error {
+	records := jsonOf(column.Mapped(dependencies, func(d store.Dependency) map[string]string {
+		return map[string]string{"child_name": d.Child.Name, "child_id": d.Child.ID, "parent_name": d.Parent.Name, "parent_id": d.Parent.ID}
+	}))
+	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error { return tx.InsertDependencies(ctx, records) })
+}
+
+func relativesOf(job, after store.JobRef, limit int) pggen.GetDependenciesParams {
+	return pggen.GetDependenciesParams{
+		Name: job.Name, ID: job.ID, AfterName: after.Name, AfterID: cmp.Or(after.ID, uuid.Nil.String()), MaxRows: int64(limit),
+	}
+}
+
+func (t tables) GetDependencies(ctx context.Context, child, after store.JobRef, limit int) ([]store.JobRef, error) {
+	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]store.JobRef, error) {
+		return refs(tx.GetDependencies(ctx, relativesOf(child, after, limit)))
+	})
+}
+
+func (t tables) GetDependents(ctx context.Context, parent, after store.JobRef, limit int) ([]store.JobRef, error) {
+	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]store.JobRef, error) {
+		return refs(tx.GetDependents(ctx, pggen.GetDependentsParams(relativesOf(parent, after, limit))))
+	})
+}
+
+func (t tables) ResolveFlows(ctx context.Context, names []string, limit int) (int, error) {
+	return transact(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (int, error) {
+		parents, err := refs(tx.CompletedParents(ctx, pgvalue.List(names), int64(limit)))
+		if err != nil {
+			return 0, err
+		}
+		return len(parents), eachQueue(parents, func(name string, ids []string) error {
+			childQueues, err := tx.UnblockChildren(ctx, tx.Now, name, pgvalue.List(ids))
+			if err != nil {
+				return err
+			}
+			for _, childQueue := range childQueues {
+				tx.Wake(childQueue)
+			}
+			return tx.ClearBlocking(ctx, name, pgvalue.List(ids))
+		})
+	})
+}
+
+func (t tables) SweepDependencies(ctx context.Context, name string, side store.Side, after string) (string, error) {
+	return transact(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (string, error) {
+		if err := lockTables(ctx, tx, "cleanupDependencies", name); err != nil {
+			return "", err
+		}
+		findEdge, deleteOrphans := tx.ChildBatchEdge, tx.DeleteDependenciesOfMissingChildren
+		if side == store.ParentSide {
+			findEdge, deleteOrphans = tx.ParentBatchEdge, tx.DeleteDependenciesOfMissingParents
+		}
+		cursor, edge, err := store.BatchEdge(findEdge(ctx, name, column.OrNull(after), sweepBatch-1))
+		if err != nil {
+			return "", err
+		}
+		return cursor, deleteOrphans(ctx, name, column.OrNull(after), edge)
+	})
+}

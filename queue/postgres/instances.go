@@ -1,0 +1,106 @@
+package postgres
+
+import (
+	"context"
+	"time"
+
+	pggen "github.com/liteboss/liteboss/generated/postgres"
+	"github.com/liteboss/liteboss/internal/column"
+	"github.com/liteboss/liteboss/internal/pgdb"
+	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+// instanceRow leaves out how many calls wait for a connection, which database/sql does not tell.
+func instanceRow(tx *pgdb.Tx, me *store.Instance, startedOn pgvalue.Time) pggen.RegisterInstanceParams {
+	row := pggen.RegisterInstanceParams{
+		ID: me.ID, Name: column.OrNull(me.Name), Host: me.Host, Pid: int64(me.PID), Version: me.Version, NodeVersion: me.NodeVersion,
+		HeartbeatSeconds: int64(me.Heartbeat / time.Second), Supervise: me.Supervise, Schedule: me.Schedule, Migrate: me.Migrate,
+		PersistQueueStats: me.PersistQueueStats, PersistWarnings: me.PersistWarnings,
+		Workers: me.Workers, Metrics: me.Metrics, Config: me.Config, StartedOn: startedOn, Now: tx.Now,
+	}
+	if pool, ours := tx.PoolStats(); ours {
+		row.PoolMax, row.PoolTotal, row.PoolIdle = new(int64(pool.MaxOpenConnections)), new(int64(pool.OpenConnections)), new(int64(pool.Idle))
+	}
+	return row
+}
+
+func (t tables) RegisterInstance(ctx context.Context, me *store.Instance) (time.Time, error) {
+	startedOn, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (pgvalue.Time, error) {
+		return tx.RegisterInstance(ctx, instanceRow(tx, me, tx.Now))
+	})
+	return startedOn.Time, err
+}
+
+func (t tables) HeartbeatInstance(ctx context.Context, me *store.Instance) error {
+	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+		return tx.HeartbeatInstance(ctx, pggen.HeartbeatInstanceParams(instanceRow(tx, me, pgvalue.At(me.StartedOn))))
+	})
+}
+
+func (t tables) StopInstance(ctx context.Context, id string) error {
+	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error { return tx.StopInstance(ctx, tx.Now, id) })
+}
+
+func (t tables) GetInstances(ctx context.Context, after string, limit int) ([]*store.Instance, error) {
+	rows, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]*pggen.GetInstancesRow, error) {
+		return tx.GetInstances(ctx, tx.Now, column.OrNull(after), int64(limit))
+	})
+	return column.Mapped(rows, func(row *pggen.GetInstancesRow) *store.Instance {
+		instance := toInstance(&row.PgbossInstance)
+		instance.Live = row.Live
+		return instance
+	}), err
+}
+
+func (t tables) InstanceExists(ctx context.Context, id string) (bool, error) {
+	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (bool, error) { return tx.InstanceExists(ctx, id) })
+}
+
+func (t tables) GetEarlierLives(ctx context.Context, me *store.Instance) ([]*store.Instance, error) {
+	rows, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]*pggen.PgbossInstance, error) {
+		return tx.GetEarlierLives(ctx, me.ID, me.Host, column.OrNull(me.Name))
+	})
+	return column.Mapped(rows, toInstance), err
+}
+
+func (t tables) SetCrashes(ctx context.Context, id string, crashes store.Crashes) error {
+	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+		return tx.SetCrashRestarts(ctx, int64(crashes.Restarts), pgvalue.AtOrNull(crashes.Since), id)
+	})
+}
+
+func (t tables) PruneInstanceLives(ctx context.Context, me *store.Instance, keep int) error {
+	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+		return tx.PruneInstanceLives(ctx, pggen.PruneInstanceLivesParams{
+			ID: me.ID, Name: column.OrNull(me.Name), Host: me.Host, Now: tx.Now, Keep: int64(keep),
+		})
+	})
+}
+
+func (t tables) PruneInstances(ctx context.Context, days, keep int) error {
+	return t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+		if err := tx.DeleteOldInstances(ctx, tx.Now, int64(days)); err != nil {
+			return err
+		}
+		return tx.TrimDeadInstances(ctx, tx.Now, int64(keep))
+	})
+}
+
+func toInstance(i *pggen.PgbossInstance) *store.Instance {
+	count := func(n *int64) *int {
+		if n == nil {
+			return nil
+		}
+		return new(int(*n))
+	}
+	return &store.Instance{
+		ID: i.ID, Name: column.OrZero(i.Name), Host: i.Host, PID: int(i.Pid), Version: i.Version, NodeVersion: i.NodeVersion,
+		Heartbeat: column.Seconds(i.HeartbeatSeconds), Supervise: i.Supervise, Schedule: i.Schedule, Migrate: i.Migrate,
+		PersistQueueStats: i.PersistQueueStats, PersistWarnings: i.PersistWarnings,
+		Workers: i.Workers, Metrics: i.Metrics, Config: i.Config, ApplicationName: column.OrZero(i.ApplicationName),
+		PoolMax: count(i.PoolMax), PoolTotal: count(i.PoolTotal), PoolIdle: count(i.PoolIdle), PoolWaiting: count(i.PoolWaiting),
+		Crashes:   store.Crashes{Restarts: int(i.CrashRestarts), Since: i.CrashRestartsSince.Time},
+		StartedOn: i.StartedOn.Time, HeartbeatOn: i.HeartbeatOn.Time, StoppedOn: i.StoppedOn.Time,
+	}
+}

@@ -1,0 +1,98 @@
+// Package postgres runs a queue on PostgreSQL 13 or later, in the tables of pg-boss 12.40.0. Any number of processes on
+// any number of machines may share them, in Go and in Node.
+//
+// Start installs the schema where there is none, and changes nothing where there is. Times are the server's, unless
+// the queue is given a test clock.
+package postgres
+
+import (
+	"cmp"
+	"database/sql"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/pgdb"
+	"github.com/liteboss/liteboss/internal/store"
+	"github.com/liteboss/liteboss/queue"
+)
+
+// Options tune the engine. A nil *Options means the defaults.
+type Options struct {
+	// Schema is where the tables are, spelled as for pg-boss: bare, or in double quotes to keep its case and
+	// punctuation. Processes that share it must spell it alike. Default "pgboss".
+	Schema string
+	// AllowSchemaCaseVariant lets Start install beside an installation whose schema differs only in case.
+	AllowSchemaCaseVariant bool
+	// MaxConnections bounds the connections for the queue's calls and, apart from them, those for BeginTx and
+	// transactional handlers. One more listens for notifications. It applies to URL alone. Default 10.
+	MaxConnections int
+	// ConnectTimeout is how long a call waits for a connection before it fails with queue.ErrBusy. Default 10 seconds.
+	ConnectTimeout time.Duration
+	// ListenHeartbeat is the silence after which the listening connection is checked. Default 10 seconds.
+	ListenHeartbeat time.Duration
+}
+
+// URL returns the engine for the database at url, such as postgres://user:password@host/database. It takes whatever
+// pgx does: also keyword=value pairs, and the PG environment variables for what is left out.
+func URL(url string, options *Options) queue.Engine {
+	return engine(options, func(options Options) (pgdb.Pools, error) {
+		config, err := pgx.ParseConfig(url)
+		if err != nil {
+			return pgdb.Pools{}, fault.Wrap(err, fault.ErrInvalid, "", "%v", err)
+		}
+		config.ConnectTimeout = cmp.Or(config.ConnectTimeout, options.ConnectTimeout)
+		config.RuntimeParams["application_name"] = cmp.Or(config.RuntimeParams["application_name"], "liteboss")
+		config.RuntimeParams["client_encoding"] = "UTF8"
+		return pgdb.Pools{
+			Calls:        pgdb.OpenPool(config, options.MaxConnections),
+			Transactions: pgdb.OpenPool(config, options.MaxConnections),
+		}, nil
+	})
+}
+
+// DB returns the engine for a pool that the caller opened with github.com/jackc/pgx/v5/stdlib, and closes after Stop.
+// The engine changes no setting of the pool or of its sessions. Give it more connections than there are transactional
+// workers, and let it keep them idle. To listen for notifications it opens one more like them.
+func DB(db *sql.DB, options *Options) queue.Engine {
+	return engine(options, func(Options) (pgdb.Pools, error) {
+		if db == nil {
+			return pgdb.Pools{}, fault.New(fault.ErrInvalid, "", "postgres.DB was given a nil pool")
+		}
+		return pgdb.Pools{Calls: db, Transactions: db, Borrowed: true}, nil
+	})
+}
+
+func engine(given *Options, open func(Options) (pgdb.Pools, error)) queue.Engine {
+	options := *cmp.Or(given, &Options{})
+	options.Schema = cmp.Or(options.Schema, string(pgdb.DefaultSchema))
+	options.MaxConnections = cmp.Or(options.MaxConnections, 10)
+	options.ConnectTimeout = cmp.Or(options.ConnectTimeout, 10*time.Second)
+	options.ListenHeartbeat = cmp.Or(options.ListenHeartbeat, 10*time.Second)
+	source := pgdb.Source{
+		Schema: pgdb.Schema(options.Schema), ConnectTimeout: options.ConnectTimeout, ListenHeartbeat: options.ListenHeartbeat,
+		Open: func() (pgdb.Pools, error) {
+			if err := options.check(); err != nil {
+				return pgdb.Pools{}, err
+			}
+			return open(options)
+		},
+	}
+	return queue.Engine(store.NewEngine(func(env store.Env) store.Database {
+		db := pgdb.New(source, env)
+		return &database{DB: db, tables: tables{db, &mergers{}}, env: env, anyCase: options.AllowSchemaCaseVariant}
+	}))
+}
+
+func (o Options) check() error {
+	switch {
+	case o.MaxConnections < 1:
+		return fault.New(fault.ErrInvalid, "", "MaxConnections is %d: it must be at least 1", o.MaxConnections)
+	case o.ConnectTimeout < time.Millisecond:
+		return fault.New(fault.ErrInvalid, "", "ConnectTimeout is %v: it must be at least a millisecond", o.ConnectTimeout)
+	case o.ListenHeartbeat < time.Millisecond:
+		return fault.New(fault.ErrInvalid, "", "ListenHeartbeat is %v: it must be at least a millisecond", o.ListenHeartbeat)
+	}
+	return pgdb.Schema(o.Schema).Check()
+}

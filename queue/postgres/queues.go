@@ -1,0 +1,151 @@
+package postgres
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"math/rand/v2"
+	"time"
+
+	pggen "github.com/liteboss/liteboss/generated/postgres"
+	"github.com/liteboss/liteboss/internal/column"
+	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/pgdb"
+	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+// queueOptions is what create_queue reads, whether it is ours or pg-boss's.
+type queueOptions struct {
+	Policy           store.Policy `json:"policy"`
+	Partition        bool         `json:"partition"`
+	RetryLimit       *int64       `json:"retryLimit"`
+	RetryDelay       *int64       `json:"retryDelay"`
+	RetryBackoff     *bool        `json:"retryBackoff"`
+	RetryDelayMax    *int64       `json:"retryDelayMax"`
+	ExpireIn         *int64       `json:"expireInSeconds"`
+	Retention        *int64       `json:"retentionSeconds"`
+	DeleteAfter      *int64       `json:"deleteAfterSeconds"`
+	Heartbeat        *int64       `json:"heartbeatSeconds"`
+	WarningQueueSize *int64       `json:"warningQueueSize"`
+	DeadLetter       *string      `json:"deadLetter"`
+	Notify           *bool        `json:"notify"`
+}
+
+func (t tables) CreateQueue(ctx context.Context, name string, s *store.QueueSettings) error {
+	options := jsonOf(queueOptions{
+		Policy: s.Policy, Partition: s.Partition, WarningQueueSize: s.WarningQueueSize, DeadLetter: s.DeadLetter, Notify: s.Notify,
+		RetryLimit: s.RetryLimit, RetryDelay: s.RetryDelay, RetryBackoff: s.RetryBackoff, RetryDelayMax: s.RetryDelayMax,
+		ExpireIn: s.ExpireIn, Retention: s.Retention, DeleteAfter: s.DeleteAfter, Heartbeat: s.Heartbeat,
+	})
+	return t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+		if err := tx.Lock(ctx, "create-queue"); err != nil {
+			return err
+		}
+		if err := tx.CreateQueue(ctx, name, options); err != nil || !tx.Now.Valid {
+			return err
+		}
+		return tx.DateQueue(ctx, tx.Now, name)
+	})
+}
+
+func (t tables) UpdateQueue(ctx context.Context, name string, s *store.QueueSettings) error {
+	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+		return tx.UpdateQueue(ctx, pggen.UpdateQueueParams{
+			Name: name, WarningQueued: s.WarningQueueSize, Notify: s.Notify, Now: tx.Now,
+			RetryLimit: s.RetryLimit, RetryDelay: s.RetryDelay, RetryBackoff: s.RetryBackoff,
+			ExpireSeconds: s.ExpireIn, RetentionSeconds: s.Retention, DeletionSeconds: s.DeleteAfter,
+			RetryDelayMax: s.RetryDelayMax, ClearRetryDelayMax: s.ClearRetryDelayMax,
+			HeartbeatSeconds: s.Heartbeat, ClearHeartbeat: s.ClearHeartbeat,
+			DeadLetter: s.DeadLetter, ClearDeadLetter: s.ClearDeadLetter,
+		})
+	})
+}
+
+// deleteAttempts is how often DeleteQueue tries for the locks that dropping a partition takes.
+const deleteAttempts = 12
+
+// pg-boss: manager.js deleteQueue
+func (t tables) DeleteQueue(ctx context.Context, name string) error {
+	for attempt := 1; ; attempt++ {
+		err := t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error { return deleteQueue(ctx, tx, name) })
+		switch code := fault.Code(err); {
+		case code == fault.CodeForeignKey:
+			return fault.Wrap(pgdb.Refusal(err), fault.ErrConflict, code, "%v", err)
+		case code != fault.CodeLockNotAvailable:
+			return err
+		case attempt == deleteAttempts:
+			return fault.Wrap(err, fault.ErrBusy, "", "Queue %s was not deleted: its tables stayed locked through %d tries", name, attempt)
+		}
+		select {
+		case <-time.After(100*time.Millisecond + rand.N(200*time.Millisecond)):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+func deleteQueue(ctx context.Context, tx *pgdb.Tx, name string) error {
+	if err := tx.Lock(ctx, "delete-queue"); err != nil {
+		return err
+	}
+	tables, err := tx.GetQueueTables(ctx, pgvalue.List([]string{name}))
+	if err != nil || len(tables) == 0 {
+		return err
+	}
+	if table := tables[0]; table != store.CommonTable {
+		if err := prepareToDrop(ctx, tx, table); err != nil {
+			return err
+		}
+	}
+	return tx.DeleteQueue(ctx, name)
+}
+
+func prepareToDrop(ctx context.Context, tx *pgdb.Tx, table string) error {
+	if err := tx.DeleteIndexBuilds(ctx, table); err != nil {
+		return err
+	}
+	if tx.Scope == pgdb.CallersTransaction {
+		return checkReferences(ctx, tx)
+	}
+	// Every queue waits behind a wait for these locks.
+	return tx.Exec(ctx, "SET LOCAL lock_timeout = '100ms'")
+}
+
+func (t tables) GetQueues(ctx context.Context, names []string, after string, limit int) ([]*store.Queue, error) {
+	rows, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]*pggen.PgbossQueue, error) {
+		return tx.GetQueues(ctx, pggen.GetQueuesParams{Every: len(names) == 0, Names: pgvalue.List(names), After: after, MaxRows: int64(limit)})
+	})
+	return column.Mapped(rows, toQueue), err
+}
+
+func (t tables) GetDeadLetterReferrer(ctx context.Context, name string) (*store.Referrer, error) {
+	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (*store.Referrer, error) {
+		return store.FindReferrer(ctx, name, tx.GetReferringQueue, tx.GetReferringJob)
+	})
+}
+
+func (t tables) PauseQueue(ctx context.Context, name string) error {
+	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+		_, err := tx.PauseQueue(ctx, tx.Now, name)
+		return orQueueNotFound(name, err)
+	})
+}
+
+func (t tables) ResumeQueue(ctx context.Context, name string) error {
+	return t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+		tx.Wake(name)
+		notify, err := tx.ResumeQueue(ctx, name)
+		if err == nil && notify {
+			return tx.Notify(ctx, name)
+		}
+		return orQueueNotFound(name, err)
+	})
+}
+
+func orQueueNotFound(name string, err error) error {
+	if errors.Is(err, sql.ErrNoRows) {
+		return fault.QueueNotFound(name)
+	}
+	return err
+}

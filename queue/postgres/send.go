@@ -1,0 +1,192 @@
+package postgres
+
+import (
+	"context"
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strconv"
+	"time"
+
+	pggen "github.com/liteboss/liteboss/generated/postgres"
+	"github.com/liteboss/liteboss/internal/column"
+	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/pgdb"
+	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/starttime"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+// sendKey is what calls must share to be inserted together.
+type sendKey struct {
+	name   string
+	notify bool
+}
+
+func (t tables) InsertJobs(ctx context.Context, name string, jobs []store.NewJob, notify bool) ([]string, error) {
+	if len(jobs) == 0 {
+		return nil, nil
+	}
+	var merger *pgdb.Merger[sendKey, []store.NewJob, []string]
+	if t.merge != nil && weigh(jobs, func(job *store.NewJob) []byte { return job.Data }) <= maxMergedBytes {
+		merger = &t.merge.sends
+	}
+	key := sendKey{name, notify}
+	ids, err := merger.Do(ctx, key, jobs, func(ctx context.Context, calls [][]store.NewJob) ([][]string, error) {
+		return shareOut(calls, func(job *store.NewJob) string { return job.ID }, func(jobs []store.NewJob) ([]string, error) {
+			return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]string, error) { return insertJobs(ctx, tx, key, jobs) })
+		})
+	})
+	return ids, missingQueue(name, err)
+}
+
+func insertJobs(ctx context.Context, tx *pgdb.Tx, key sendKey, jobs []store.NewJob) ([]string, error) {
+	records, err := encodeJobs(tx, jobs)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := tx.Kept().InsertJobs(ctx, pggen.InsertJobsParams{
+		Name: key.name, Jobs: records, Notify: key.notify, Channel: tx.Channel(), Now: tx.Now,
+	})
+	if err != nil {
+		return nil, err
+	}
+	switch {
+	case len(rows) == 0:
+		return nil, requireQueue(ctx, tx, key.name, fault.QueueNotFound(key.name))
+	case rows[0].Notified > 0:
+		tx.Notified(key.name)
+	default:
+		tx.Wake(key.name)
+	}
+	ids := column.Mapped(rows, func(row *pggen.InsertJobsRow) string { return row.ID })
+	if tx.Scope != pgdb.NoTransaction {
+		err = requireDeadLetters(ctx, tx, jobs, ids)
+	}
+	return ids, err
+}
+
+func requireDeadLetters(ctx context.Context, tx *pgdb.Tx, jobs []store.NewJob, stored []string) error {
+	checked := map[string]bool{}
+	for i := range jobs {
+		if name := jobs[i].DeadLetter; name != nil && !checked[*name] && slices.Contains(stored, jobs[i].ID) {
+			if err := requireQueue(ctx, tx, *name, store.MissingDeadLetter(*name)); err != nil {
+				return err
+			}
+			checked[*name] = true
+		}
+	}
+	return nil
+}
+
+var deadLetterKey = regexp.MustCompile(`\(dead_letter\)=\((.*?)\)`)
+
+// missingQueue words an insert's broken foreign key.
+//
+// pg-boss: manager.js #rethrowInsertError
+func missingQueue(name string, err error) error {
+	var missing error
+	if violates(err, "q_fkey") {
+		missing = fault.QueueNotFound(name)
+	} else if violates(err, "dlq_fkey") {
+		if key := deadLetterKey.FindStringSubmatch(pgdb.Refusal(err).Detail); key != nil {
+			missing = store.MissingDeadLetter(key[1])
+		}
+	}
+	if missing == nil {
+		return err
+	}
+	return fault.Wrap(pgdb.Refusal(err), fault.ErrQueueNotFound, fault.Code(missing), "%v", missing)
+}
+
+// record is a job's options as InsertJobs reads them.
+type record struct {
+	Priority      int64           `json:"priority,omitzero"`
+	Start         string          `json:"start,omitzero"`
+	Delay         int64           `json:"delay,omitzero"`
+	Key           string          `json:"key,omitzero"`
+	Slot          int64           `json:"slot,omitzero"`
+	SlotOffset    int64           `json:"slot_offset,omitzero"`
+	GroupID       string          `json:"group_id,omitzero"`
+	GroupTier     string          `json:"group_tier,omitzero"`
+	ExpireIn      *int64          `json:"expire_in,omitzero"`
+	DeleteAfter   *int64          `json:"delete_after,omitzero"`
+	Retention     *int64          `json:"retention,omitzero"`
+	RetryLimit    *int64          `json:"retry_limit,omitzero"`
+	RetryDelay    *int64          `json:"retry_delay,omitzero"`
+	RetryBackoff  *bool           `json:"retry_backoff,omitzero"`
+	RetryDelayMax *int64          `json:"retry_delay_max,omitzero"`
+	DeadLetter    *string         `json:"dead_letter,omitzero"`
+	Heartbeat     *int64          `json:"heartbeat,omitzero"`
+	Blocked       bool            `json:"blocked,omitzero"`
+	Blocking      bool            `json:"blocking,omitzero"`
+	Pending       int64           `json:"pending,omitzero"`
+	Trace         json.RawMessage `json:"trace,omitzero"`
+	Upsert        bool            `json:"upsert,omitzero"`
+}
+
+// encodeJobs returns the jobs as a JSON array. It copies each payload in as it is, since that has been validated.
+func encodeJobs(tx *pgdb.Tx, jobs []store.NewJob) (string, error) {
+	text := append(make([]byte, 0, weigh(jobs, func(job *store.NewJob) []byte { return job.Data })), '[')
+	var members string
+	for i := range jobs {
+		job := &jobs[i]
+		if i == 0 || !job.SameOptions(&jobs[i-1]) {
+			options, err := recordOf(tx, job)
+			if err != nil {
+				return "", err
+			}
+			members = jsonOf(options)[1:]
+		}
+		if i > 0 {
+			text = append(text, ',')
+		}
+		text = strconv.AppendInt(append(text, `{"place":`...), int64(i), 10)
+		text = append(append(append(text, `,"id":"`...), job.ID...), '"')
+		if job.Data != nil {
+			text = append(append(text, `,"data":`...), job.Data...)
+		}
+		if members != "}" {
+			text = append(text, ',')
+		}
+		text = append(text, members...)
+	}
+	return string(append(text, ']')), nil
+}
+
+func recordOf(tx *pgdb.Tx, job *store.NewJob) (r *record, err error) {
+	r = &record{
+		Priority: job.Priority, Key: job.SingletonKey, Slot: job.SingletonSlot, SlotOffset: job.SingletonOffset,
+		GroupID: job.GroupID, GroupTier: job.GroupTier,
+		ExpireIn: job.ExpireIn, DeleteAfter: job.DeleteAfter, Retention: job.Retention,
+		RetryLimit: job.RetryLimit, RetryDelay: job.RetryDelay, RetryBackoff: job.RetryBackoff, RetryDelayMax: job.RetryDelayMax,
+		DeadLetter: job.DeadLetter, Heartbeat: job.Heartbeat,
+		Blocked: job.PendingDependencies > 0, Blocking: job.Blocking, Pending: job.PendingDependencies,
+		Trace: job.TraceContext, Upsert: job.UpsertByKey,
+	}
+	if job.Start != (starttime.Start{}) {
+		r.Start, r.Delay, err = resolve(tx, job.Start)
+	}
+	return r, err
+}
+
+// longestDelay is the most microseconds that Postgres multiplies exactly.
+const longestDelay = 1 << 53
+
+// resolve returns a start as an instant, or as the microseconds for the server to add to its own time. Months and days
+// are measured here, in UTC, so that the session's time zone plays no part.
+func resolve(tx *pgdb.Tx, start starttime.Start) (instant string, delay int64, err error) {
+	now := tx.Now
+	if !now.Valid {
+		now = pgvalue.At(time.Now())
+	}
+	at, err := start.Resolve(now.Time)
+	if err != nil {
+		return "", 0, err
+	}
+	delay = at.UnixMicro() - now.UnixMicro()
+	if _, absolute := start.Instant(); absolute || max(delay, -delay) > longestDelay {
+		return pgvalue.At(at).Literal(), 0, nil
+	}
+	return "", delay, nil
+}

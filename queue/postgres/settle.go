@@ -1,0 +1,119 @@
+package postgres
+
+import (
+	"bytes"
+	"context"
+	"slices"
+	"strconv"
+
+	pggen "github.com/liteboss/liteboss/generated/postgres"
+	"github.com/liteboss/liteboss/internal/column"
+	"github.com/liteboss/liteboss/internal/pgdb"
+	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+func idsOf(targets []store.Target) []string {
+	return column.Mapped(targets, func(target store.Target) string { return target.ID })
+}
+
+func listOf(targets []store.Target) string { return pgvalue.List(idsOf(targets)) }
+
+// byID returns a JSON object of each target's value, which is JSON, or nil for none.
+func byID(targets []store.Target, value func(store.Target) []byte) string {
+	text := []byte{'{'}
+	for _, target := range targets {
+		if member := value(target); member != nil {
+			text = append(append(append(append(append(text, '"'), target.ID...), `":`...), member...), ',')
+		}
+	}
+	return string(append(bytes.TrimSuffix(text, []byte{','}), '}'))
+}
+
+func attemptsOf(targets []store.Target) string {
+	return byID(targets, func(target store.Target) []byte {
+		if target.Attempt == nil {
+			return nil
+		}
+		return strconv.AppendInt(nil, *target.Attempt, 10)
+	})
+}
+
+// outputsOf returns the output that all the targets share, or else each one's own.
+func outputsOf(targets []store.Target) (shared *string, own string) {
+	if len(targets) > 0 && !slices.ContainsFunc(targets, func(t store.Target) bool { return !bytes.Equal(t.Output, targets[0].Output) }) {
+		return column.TextOf(targets[0].Output), "{}"
+	}
+	return nil, byID(targets, func(target store.Target) []byte { return target.Output })
+}
+
+func (t tables) CompleteJobs(ctx context.Context, name string, targets []store.Target, includeQueued bool) ([]string, error) {
+	var merger *pgdb.Merger[string, []store.Target, []string]
+	if t.merge != nil && !includeQueued && weigh(targets, func(target *store.Target) []byte { return target.Output }) <= maxMergedBytes {
+		merger = &t.merge.completions
+	}
+	return merger.Do(ctx, name, targets, func(ctx context.Context, calls [][]store.Target) ([][]string, error) {
+		return shareOut(calls, func(target *store.Target) string { return target.ID }, func(targets []store.Target) ([]string, error) {
+			return t.complete(ctx, name, targets, includeQueued)
+		})
+	})
+}
+
+func (t tables) complete(ctx context.Context, name string, targets []store.Target, includeQueued bool) ([]string, error) {
+	params := pggen.CompleteJobsParams{Name: name, Ids: listOf(targets), Attempts: attemptsOf(targets)}
+	params.Output, params.Outputs = outputsOf(targets)
+	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]string, error) {
+		tx.Free(name)
+		if params.Now = tx.Now; includeQueued {
+			return tx.CompleteQueuedJobs(ctx, pggen.CompleteQueuedJobsParams(params))
+		}
+		return tx.CompleteJobs(ctx, params)
+	})
+}
+
+func (t tables) CancelJobs(ctx context.Context, name string, targets []store.Target) ([]string, error) {
+	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]string, error) {
+		tx.Free(name)
+		return tx.CancelJobs(ctx, pggen.CancelJobsParams{Name: name, Ids: listOf(targets), Attempts: attemptsOf(targets), Now: tx.Now})
+	})
+}
+
+func (t tables) TouchJobs(ctx context.Context, name string, targets []store.Target) ([]string, error) {
+	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]string, error) {
+		return tx.TouchJobs(ctx, pggen.TouchJobsParams{Name: name, Ids: listOf(targets), Attempts: attemptsOf(targets), Now: tx.Now})
+	})
+}
+
+func (t tables) RetryJobs(ctx context.Context, name string, targets []store.Target) ([]string, error) {
+	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]string, error) {
+		tx.Wake(name)
+		return tx.RetryJobs(ctx, tx.Now, name, listOf(targets))
+	})
+}
+
+func (t tables) ResumeJobs(ctx context.Context, name string, targets []store.Target) (store.Released, error) {
+	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (store.Released, error) {
+		tx.Wake(name)
+		return released(tx.ResumeJobs(ctx, name, tx.Now, listOf(targets)))
+	})
+}
+
+func (t tables) DeleteJobs(ctx context.Context, name string, targets []store.Target) (store.Released, error) {
+	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (store.Released, error) {
+		tx.Free(name)
+		return released(tx.DeleteJobs(ctx, name, listOf(targets), attemptsOf(targets)))
+	})
+}
+
+// releasedRow is the result of a change that takes jobs out of the queue's retained count.
+type releasedRow = struct {
+	ID       string
+	Retained int64
+}
+
+func released[Row ~releasedRow](rows []*Row, err error) (all store.Released, _ error) {
+	for _, row := range rows {
+		all.IDs, all.Retained = append(all.IDs, releasedRow(*row).ID), int(releasedRow(*row).Retained)
+	}
+	return all, err
+}
