@@ -6,7 +6,7 @@ TRANSLATOR := cd translator && go run .
 TOOLS := $(CURDIR)/.tools
 export PATH := $(TOOLS)/bin:$(TOOLS)/node/bin:$(PATH)
 
-.PHONY: help soak test check lint vet race generate fresh plans parity
+.PHONY: help soak test check lint vet race generate fresh plans parity postgres
 .PHONY: audit audit-tests cite accept mutants report upgrade-diff
 
 help: ## List the targets
@@ -15,7 +15,7 @@ help: ## List the targets
 test: ## Run the tests, and replay the recordings of pg-boss
 	CGO_ENABLED=0 go test ./...
 
-check: lint vet fresh audit audit-tests race parity ## Run every other check
+check: lint vet fresh audit audit-tests race parity postgres ## Run every other check
 
 lint: node_modules $(TOOLS)/bin/golangci-lint ## Lint the Go and the JavaScript
 	for module in $(MODULES); do (cd $$module && golangci-lint run ./...) || exit 1; done
@@ -60,6 +60,16 @@ upgrade-diff: node_modules ## List what another pg-boss changes: TO=<version>
 
 parity: node_modules ## Run the scenarios on real pg-boss; RECORD=1 rewrites the recordings
 	go test -count=1 -timeout 30m ./parity/... -args -live $(if $(RECORD),-record)
+
+# The packages with a test that needs a server, or that runs on every engine. Given a server, that means Postgres alone.
+ON_POSTGRES = $(sort $(dir $(shell grep -rlE --include='*_test.go' --exclude-dir='.?*' --exclude-dir=node_modules \
+	--exclude-dir=bench --exclude-dir=parity 'pgtest\.|enginetest\.Each' .)))
+WITH_SERVER := go run ./internal/pgtest/withserver
+
+postgres: node_modules ## Run the behaviour suite, the scenarios and random sequences on a throwaway PostgreSQL server
+	@scripts/need-postgres
+	$(WITH_SERVER) go test -count=1 -race -timeout 30m $(ON_POSTGRES)
+	$(WITH_SERVER) go test -count=1 -timeout 30m ./parity -run 'TestScenarios|TestRandomCalls'
 
 soak: ## Kill processes at random under load, then check their journals: SOAK='-kills 50 -jobs 50000'
 	go run ./faults/soak $(SOAK)

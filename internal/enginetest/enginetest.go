@@ -9,6 +9,7 @@ import (
 
 	"go.uber.org/goleak"
 
+	"github.com/liteboss/liteboss/internal/pgtest"
 	"github.com/liteboss/liteboss/queue"
 	"github.com/liteboss/liteboss/queue/sqlite"
 )
@@ -27,8 +28,13 @@ type Factory struct {
 	New  func(testing.TB) Database
 }
 
-// Factories returns every way of running a queue. Postgres is among them if pgtest has a server.
-func Factories() []Factory { return append(onSQLite(), onPostgres()...) }
+// Factories returns every way of running a queue: on Postgres if pgtest has a server, and otherwise on SQLite.
+func Factories() []Factory {
+	if pgtest.Available() {
+		return onPostgres()
+	}
+	return onSQLite()
+}
 
 func onSQLite() []Factory {
 	return []Factory{

@@ -9,9 +9,6 @@ import (
 )
 
 func onPostgres() []Factory {
-	if !pgtest.Available() {
-		return nil
-	}
 	return []Factory{
 		{"postgres", func(t testing.TB) Database {
 			url, options := pgtest.URL(t), &postgres.Options{Schema: pgtest.Schema(t)}

@@ -14,7 +14,7 @@ import (
 	_ "github.com/jackc/pgx/v5/stdlib" // the driver
 )
 
-// Variable holds the URL of the shared server's database. `make check` sets it.
+// Variable holds the URL of the shared server's database. `make postgres` sets it.
 const Variable = "LITEBOSS_TEST_POSTGRES"
 
 // Available reports whether there is a shared server.
