@@ -106,13 +106,22 @@ func TestATransactionalHandlersEffectsHappenOnceThroughKills(t *testing.T) {
 	killAtRandom(t, commitEffectsUntilKilled, path, func(int, []string) { r.fill(50, 1) })
 
 	// An attempt that a kill cut short has left no effect.
-	var effects, jobs, completed int
-	check(t, pool.QueryRow(`SELECT count(*), count(DISTINCT job), count(*) FILTER (WHERE state = 3)
-		FROM effects JOIN liteboss_job ON name = 'q' AND id = job`).Scan(&effects, &jobs, &completed))
+	wantEffects := func(want int) {
+		var effects, jobs, completed int
+		check(t, pool.QueryRow(`SELECT count(*), count(DISTINCT job), count(*) FILTER (WHERE state = 3)
+			FROM effects JOIN liteboss_job ON name = 'q' AND id = job`).Scan(&effects, &jobs, &completed))
+		equal(t, "effects, their jobs, and those that are completed", []int{effects, jobs, completed}, []int{want, want, want})
+	}
 	states := r.countStates()
-	want := states[queue.StateCompleted]
-	equal(t, "effects, their jobs, and those that are completed", []int{effects, jobs, completed}, []int{want, want, want})
+	wantEffects(states[queue.StateCompleted])
 	equal(t, "a kill hit a job", states[queue.StateActive] > 0, true)
+
+	r.superviseAfter(time.Hour)
+	must(r.Work(r.ctx, "q", queue.HandleTx(func(_ context.Context, tx *sql.Tx, jobs []*rawJob) (any, error) {
+		return nil, errorOf(tx.Exec("INSERT INTO effects VALUES (?)", jobs[0].ID))
+	}), &queue.WorkOptions{Continuous: true}))(t)
+	must(r.Drain(r.ctx, "q", nil))(t)
+	wantEffects(len(r.states()))
 }
 
 func hangInHandler(c *child, path string) {

@@ -65,7 +65,9 @@ func fillTheDisk(c *child, path string) {
 	var former syscall.Rlimit
 	check(c, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &former))
 	outlastFullDisk(startFile(c, path, nil),
-		func() { check(c, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1 << 20, Max: former.Max})) },
+		func() {
+			check(c, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1 << 20, Max: former.Max}))
+		},
 		func() { check(c, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &former)) },
 		fault.CodeIO, "jobs.db could not be read or written")
 }

@@ -23,9 +23,7 @@ func TestLimitsHoldAtTheirEdgesUnderAMemoryCap(t *testing.T) {
 	for name, s := range map[string]script{"payload": testPayloadLimit, "nesting": testNestingLimit, "search": testSearchLimit} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			p := spawn(t, s, enginetest.TempFile(t))
-			p.finish()
-			t.Log("peak resident memory, in the system's unit:", p.command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
+			spawn(t, s, enginetest.TempFile(t)).finish()
 		})
 	}
 }
@@ -34,11 +32,12 @@ func TestLimitsHoldAtTheirEdgesUnderAMemoryCap(t *testing.T) {
 func capMemory(c *child) {
 	const limit = 768 << 20
 	debug.SetMemoryLimit(limit / 4)
-	// The race detector maps terabytes for itself, so under it only the limits are tested.
-	if build, ok := debug.ReadBuildInfo(); ok && strings.Contains(build.String(), "-race=true") {
+	if !countsMemory() {
 		return
 	}
 	check(c, syscall.Setrlimit(syscall.RLIMIT_DATA, &syscall.Rlimit{Cur: limit, Max: limit}))
+	_, err := syscall.Mmap(-1, 0, limit, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
+	equal(c, "the cap binds", errors.Is(err, syscall.ENOMEM), true)
 }
 
 // holdToLimit requires that under goes through the queue unchanged, and that every way in refuses over.

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"runtime"
+	"runtime/debug"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -209,6 +211,13 @@ func wantError(t tester, err error, code, words string) {
 	if found, ok := errors.AsType[*queue.Error](err); !ok || found.Code != code || !strings.Contains(err.Error(), words) {
 		t.Fatalf("got error %v, want code %q and %q", err, code, words)
 	}
+}
+
+// countsMemory reports whether the system's count of this process's memory is usable: on Linux, and without the race
+// detector, which maps terabytes for itself.
+func countsMemory() bool {
+	build, ok := debug.ReadBuildInfo()
+	return runtime.GOOS == "linux" && ok && !strings.Contains(build.String(), "-race=true")
 }
 
 func sizeOf(t testing.TB, path string) int64 {

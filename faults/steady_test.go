@@ -4,7 +4,10 @@ import (
 	"context"
 	"errors"
 	"flag"
+	"fmt"
+	"os"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -23,8 +26,20 @@ var (
 
 // footprint is what a queue takes up.
 type footprint struct {
-	Heap, File, Log int64
-	Goroutines      int
+	Heap, Resident, File, Log int64
+	Goroutines                int
+}
+
+// residentBytes counts SQLite's memory too, which is outside Go's heap.
+func residentBytes(t *testing.T) int64 {
+	t.Helper()
+	if !countsMemory() {
+		return 0
+	}
+	debug.FreeOSMemory()
+	var size, resident, ofFiles int64
+	must(fmt.Sscan(string(must(os.ReadFile("/proc/self/statm"))(t)), &size, &resident, &ofFiles))(t)
+	return (resident - ofFiles) * int64(os.Getpagesize())
 }
 
 // day sends, works and retires one day's jobs, with every path in use that keeps something for a job or a worker.
@@ -35,6 +50,7 @@ func (r *rig) day() {
 	for range jobs / 20 {
 		r.send(nil, &queue.SendOptions{Group: queue.Group{ID: store.NewID()}, SingletonKey: store.NewID(), StartAfter: queue.In(time.Hour)})
 	}
+	check(r.t, sendInTx(r.ctx, r.Boss, nil))
 	must(r.Flow(r.ctx, []queue.FlowJob{{Ref: "a", Name: "q"}, {Ref: "b", Name: "q", DependsOn: []string{"a"}}}))(r.t)
 	var handled atomic.Int64
 	r.work(func(context.Context, *rawJob) error {
@@ -52,7 +68,11 @@ func (r *rig) day() {
 // It is not parallel, so that the process's heap and goroutines are this test's alone.
 func TestASteadyLoadLevelsOff(t *testing.T) {
 	path := enginetest.TempFile(t)
-	r := startFile(t, path, &queue.QueueOptions{DeleteAfter: new(48 * time.Hour), Heartbeat: time.Minute})
+	config := quiet()
+	config.PersistQueueStats, config.QueueStatRetentionDays = true, 1
+	config.PersistWarnings, config.WarningRetentionDays = true, 1
+	r := start(t, file(path), config)
+	check(t, r.CreateQueue(r.ctx, "q", &queue.QueueOptions{DeleteAfter: new(48 * time.Hour), Heartbeat: time.Minute, WarningQueueSize: 1}))
 	pool := enginetest.Open(t, path, "busy_timeout(60000)")
 	after := func(days int) (f footprint) {
 		for range days {
@@ -64,16 +84,17 @@ func TestASteadyLoadLevelsOff(t *testing.T) {
 		runtime.GC()
 		runtime.GC() // the second empties the sync.Pools
 		runtime.ReadMemStats(&memory)
-		f.Heap, f.Goroutines = int64(memory.HeapAlloc), runtime.NumGoroutine()
+		f.Heap, f.Resident, f.Goroutines = int64(memory.HeapAlloc), residentBytes(t), runtime.NumGoroutine()
 		return f
 	}
 	early := after(*days / 4)
 	late := after(*days - *days/4)
 	t.Logf("after %d days: %+v; after %d: %+v", *days/4, early, *days, late)
 	// A leak of 20 bytes a job would show in the default run.
-	if late.Heap > early.Heap+150_000 || late.File > early.File*5/4 || late.Log > logLimit {
-		t.Fail()
-	}
+	equal(t, "the heap is level", late.Heap <= early.Heap+150_000, true)
+	equal(t, "resident memory is level", late.Resident <= early.Resident+16<<20, true)
+	equal(t, "the file is level", late.File <= early.File*5/4, true)
+	equal(t, "the log is within its limit", late.Log <= logLimit, true)
 	until(t, "no more goroutines are left", func() bool { return runtime.NumGoroutine() <= early.Goroutines })
 }
 
@@ -93,6 +114,7 @@ func TestDeletingOldJobsLetsSendersIn(t *testing.T) {
 			check(t, r.CreateQueue(r.ctx, "new", nil))
 			for left := *oldJobs; left > 0; left -= 5000 {
 				r.fill(min(left, 5000), 100)
+				must(r.Complete(r.ctx, "q", queue.AttemptsOf(r.fetch(5000)), nil, nil))(t)
 			}
 			// The two senders share the deleter's writer, and compete with it as another process does.
 			senders := []*rig{r, start(t, sqlite.File(path, &sqlite.Options{BusyTimeout: patience}), quiet())}

@@ -138,7 +138,8 @@ func (c *checker) checkEffects() {
 	}
 }
 
-// checkTicks requires that the schedule was at no time ahead of its occurrences. A job does not name its occurrence.
+// checkTicks requires that the schedule was at no time ahead of its occurrences, since a job does not name its own, and
+// that it was never silent for long.
 func (c *checker) checkTicks() {
 	var times []int64
 	for _, job := range c.jobs {
@@ -147,6 +148,13 @@ func (c *checker) checkTicks() {
 		}
 	}
 	slices.Sort(times)
+	previous := c.scheduledOn.UnixMicro()
+	for _, at := range append(slices.Clone(times), c.scheduledOn.Add(c.took).UnixMicro()) {
+		if silence := time.Duration(at-previous) * time.Microsecond; silence > patience {
+			c.report(wrongTicks, "the schedule sent nothing for %v", silence)
+		}
+		previous = at
+	}
 	for sent, at := range times {
 		if due := time.UnixMicro(at).Unix() - c.scheduledOn.Unix() + 1; int64(sent) >= due {
 			c.report(wrongTicks, "the schedule had sent %d jobs for %d occurrences", sent+1, due)

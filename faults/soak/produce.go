@@ -132,7 +132,7 @@ func (c *child) inTx(ctx context.Context, commit bool, fn func(*queue.Boss) erro
 // failed reports whether there is an error, and journals one that the caller did not bring on itself.
 func (c *child) failed(err error) bool {
 	excused := errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, errRolledBack)
-	if err != nil && !excused {
+	if err != nil && !excused || errors.Is(err, queue.ErrBusy) {
 		c.journal.fail(err)
 	}
 	return err != nil

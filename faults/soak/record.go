@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/liteboss/liteboss/queue"
@@ -84,16 +85,17 @@ func (r *record) count(what event) (total int) {
 }
 
 func (r *record) summary() string {
-	var slowest time.Duration
+	took := []time.Duration{0}
 	for e := range r.entries(acknowledged) {
-		slowest = max(slowest, e.Took)
+		took = append(took, e.Took.Round(time.Millisecond))
 	}
+	slices.Sort(took)
 	stored := map[string]int{}
 	for _, job := range r.jobs {
 		stored[job.queue]++
 	}
 	return fmt.Sprintf("in %v: %d kills, %d freezes, %d stops\n%d jobs acknowledged, %d declined, %d attempts\n"+
-		"stored: %v\nslowest send %v, largest write-ahead log %d MiB\n",
+		"stored: %v\nsends took %v at the median, %v at the 99th percentile and %v at most\nlargest write-ahead log %d MiB\n",
 		r.took.Round(time.Second), r.kills, r.freezes, r.stops, r.count(acknowledged), r.count(declined), r.count(started),
-		stored, slowest.Round(time.Millisecond), r.largestLog>>20)
+		stored, took[len(took)/2], took[len(took)*99/100], took[len(took)-1], r.largestLog>>20)
 }

@@ -3,6 +3,10 @@
 package main
 
 import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/liteboss/liteboss/internal/enginetest"
 	"github.com/liteboss/liteboss/queue"
 )
 
@@ -100,17 +105,25 @@ func TestTheCheckerNamesEachBreach(t *testing.T) {
 		want   rule
 		breach func(*story)
 	}{
-		"a job is gone":         {lostJob, func(s *story) { s.log(entry{Event: acknowledged, IDs: []queue.ID{"gone"}}) }},
-		"a job is left active":  {lostJob, func(s *story) { s.jobs["retried"].state = queue.StateActive }},
-		"a job is given up":     {lostJob, func(s *story) { s.jobs["retried"].state = queue.StateFailed }},
-		"a declined job exists": {phantomJob, func(s *story) { s.job("declined", bulk, 1, 2, 3) }},
+		"a job is gone":          {lostJob, func(s *story) { s.log(entry{Event: acknowledged, IDs: []queue.ID{"gone"}}) }},
+		"a job that ran is gone": {lostJob, func(s *story) { s.log(entry{Event: started, Attempts: []attempt{{ID: "gone"}}}) }},
+		"a job is left waiting":  {lostJob, func(s *story) { s.jobs["retried"].state = queue.StateRetry }},
+		"a job is left active":   {lostJob, func(s *story) { s.jobs["retried"].state = queue.StateActive }},
+		"a job is given up":      {lostJob, func(s *story) { s.jobs["retried"].state = queue.StateFailed }},
+		"a declined job exists":  {phantomJob, func(s *story) { s.job("declined", bulk, 1, 2, 3) }},
 		"an attempt runs twice": {doubledAttempt, func(s *story) {
 			s.log(entry{Event: started, Attempts: []attempt{{ID: "retried", Number: 0, Start: 9}}})
+		}},
+		"a completed job runs again": {doubledAttempt, func(s *story) {
+			s.log(entry{Event: started, Attempts: []attempt{{ID: "retried", Number: 2}}})
 		}},
 		"a job with no retries is retried": {doubledAttempt, func(s *story) { s.job("twice", once, 1, 2, 3, 4, 5) }},
 		"a late result lands":              {falseResult, func(s *story) { s.jobs["retried"].resultOf = 0 }},
 		"no handler finished a job":        {falseResult, func(s *story) { s.jobs["retried"].last.Start++ }},
 		"an effect happens twice":          {wrongEffects, func(s *story) { s.job("again", effects, 3, 4, 5).origin = "parent" }},
+		"an effect is missing":             {wrongEffects, func(s *story) { s.job("idle", transactional, 1, 2, 3) }},
+		"an effect comes from no job":      {wrongEffects, func(s *story) { s.job("stray", effects, 3, 4, 5).origin = "gone" }},
+		"the schedule sends nothing":       {wrongTicks, func(s *story) { s.jobs["tick"].queue, s.took = bulk, time.Hour }},
 		"a dead letter is missing":         {wrongEffects, func(s *story) { s.job("dropped", once, 1, 2, 3).state = queue.StateFailed }},
 		"an occurrence is sent twice":      {wrongTicks, func(s *story) { s.job("again", ticks, 2, 3, 4) }},
 		"short has two waiting":            {brokenPolicy, func(s *story) { s.job("x", "short", 19, 80, 90) }},
@@ -132,6 +145,46 @@ func TestTheCheckerNamesEachBreach(t *testing.T) {
 		if got := rulesBroken(&s.record); !slices.Equal(got, []rule{c.want}) {
 			t.Errorf("%s: got %v, want only %q", name, s.check(), c.want)
 		}
+	}
+}
+
+func TestTheIntegrityCheckFindsAnIndexThatHasLostItsRows(t *testing.T) {
+	db := database(filepath.Join(t.TempDir(), "jobs.db"))
+	pool := enginetest.Open(t, string(db))
+	if _, err := pool.Exec(`CREATE TABLE t (n); INSERT INTO t VALUES (1); CREATE INDEX i ON t (n) WHERE n = 2;
+		PRAGMA writable_schema = ON; UPDATE sqlite_schema SET sql = 'CREATE INDEX i ON t (n)' WHERE name = 'i'`); err != nil {
+		t.Fatal(err)
+	}
+	_, err := conduct(t.Context(), plan{Database: db, Kills: 1, Jobs: 1, Pause: time.Millisecond, Expiry: time.Second}, t.TempDir(), t.Logf)
+	if err == nil || !strings.Contains(err.Error(), "fails its integrity check") {
+		t.Fatal(err)
+	}
+}
+
+func TestAChildsErrorOrCrashIsAViolation(t *testing.T) {
+	c := &conductor{plan: plan{Database: database(filepath.Join(t.TempDir(), "missing", "jobs.db"))}, folder: t.TempDir()}
+	if err := c.engage(worker); err != nil {
+		t.Fatal(err)
+	}
+	c.running.Wait()
+	c.Database = database(filepath.Join(t.TempDir(), "jobs.db"))
+	if err := c.engage(supervisor); err != nil {
+		t.Fatal(err)
+	}
+	c.processes[1].signal(os.Kill) // not through kill, so the conductor does not expect it
+	c.running.Wait()
+	if got := fmt.Sprint(c.record.check()); !strings.Contains(got, "cannot be opened") || !strings.Contains(got, "signal: killed") {
+		t.Fatal(got)
+	}
+}
+
+func TestNoDeadlineExcusesALockError(t *testing.T) {
+	var lines strings.Builder
+	c := &child{journal: &journal{to: json.NewEncoder(&lines)}}
+	c.failed(context.DeadlineExceeded)
+	c.failed(errors.Join(queue.ErrBusy, context.DeadlineExceeded))
+	if strings.Count(lines.String(), string(failure)) != 1 {
+		t.Fatal(lines.String())
 	}
 }
 
