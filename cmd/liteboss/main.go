@@ -22,6 +22,6 @@ func newRoot() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(newCall())
+	root.AddCommand(newCall(), newCopy())
 	return root
 }

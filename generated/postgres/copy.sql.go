@@ -24,7 +24,10 @@ func (q *Queries) IdentifyServer(ctx context.Context) (pgvalue.Time, error) {
 }
 
 const listDeadLetterRows = `-- name: ListDeadLetterRows :many
-SELECT json_build_array(name)::text AS row_key, 0::bigint AS size FROM pgboss.queue WHERE dead_letter IS NOT NULL ORDER BY name
+SELECT json_build_array(name)::text AS row_key, 0::bigint AS size FROM pgboss.queue
+WHERE name > COALESCE($1::text::json ->> 0, '') AND dead_letter IS NOT NULL
+ORDER BY name
+LIMIT $2::bigint
 `
 
 type ListDeadLetterRowsRow struct {
@@ -33,8 +36,8 @@ type ListDeadLetterRowsRow struct {
 }
 
 // engine: a copy lists the queues that have a dead letter queue.
-func (q *Queries) ListDeadLetterRows(ctx context.Context) ([]*ListDeadLetterRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listDeadLetterRows)
+func (q *Queries) ListDeadLetterRows(ctx context.Context, after string, maxRows int64) ([]*ListDeadLetterRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listDeadLetterRows, after, maxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +60,14 @@ func (q *Queries) ListDeadLetterRows(ctx context.Context) ([]*ListDeadLetterRows
 }
 
 const listDependencyRows = `-- name: ListDependencyRows :many
-SELECT json_build_array(child_name, child_id, parent_name, parent_id)::text AS row_key, 0::bigint AS size FROM pgboss.job_dependency
+SELECT json_build_array(child_name, child_id, parent_name, parent_id)::text AS row_key, 0::bigint AS size
+FROM pgboss.job_dependency
+WHERE $1::text = '[]' OR (child_name, child_id, parent_name, parent_id) > (
+  $1::text::json ->> 0, ($1::text::json ->> 1)::uuid,
+  $1::text::json ->> 2, ($1::text::json ->> 3)::uuid
+)
+ORDER BY child_name, child_id, parent_name, parent_id
+LIMIT $2::bigint
 `
 
 type ListDependencyRowsRow struct {
@@ -66,8 +76,8 @@ type ListDependencyRowsRow struct {
 }
 
 // engine: a copy lists the dependencies.
-func (q *Queries) ListDependencyRows(ctx context.Context) ([]*ListDependencyRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listDependencyRows)
+func (q *Queries) ListDependencyRows(ctx context.Context, after string, maxRows int64) ([]*ListDependencyRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listDependencyRows, after, maxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -91,13 +101,18 @@ func (q *Queries) ListDependencyRows(ctx context.Context) ([]*ListDependencyRows
 
 const listJobRows = `-- name: ListJobRows :many
 SELECT
-  json_build_array(name, id)::text AS row_key,
+  json_build_array(j.name, j.id, j.created_on, j.ctid::tid)::text AS row_key,
   (
     COALESCE(octet_length(data::text), 0)::bigint + COALESCE(octet_length(output::text), 0)
     + COALESCE(octet_length(source_output::text), 0) + COALESCE(octet_length(trace_context::text), 0)
   )::bigint AS size
 FROM pgboss.job j
+WHERE (j.name, j.created_on, j.ctid::tid) > (
+  COALESCE($1::text::json ->> 0, ''), COALESCE($1::text::json ->> 2, '-infinity')::timestamptz,
+  COALESCE($1::text::json ->> 3, '(0,0)')::tid
+)
 ORDER BY j.name, j.created_on, j.ctid::tid
+LIMIT $2::bigint
 `
 
 type ListJobRowsRow struct {
@@ -106,8 +121,8 @@ type ListJobRowsRow struct {
 }
 
 // engine: a copy lists the jobs, in the order that breaks a fetch's ties: an index has equal keys in the order of their rows.
-func (q *Queries) ListJobRows(ctx context.Context) ([]*ListJobRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listJobRows)
+func (q *Queries) ListJobRows(ctx context.Context, after string, maxRows int64) ([]*ListJobRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listJobRows, after, maxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -129,9 +144,47 @@ func (q *Queries) ListJobRows(ctx context.Context) ([]*ListJobRowsRow, error) {
 	return items, nil
 }
 
+const listLastPassRows = `-- name: ListLastPassRows :many
+SELECT '[1]'::text AS row_key, 0::bigint AS size FROM pgboss.version
+WHERE $1::text = '[]'
+LIMIT $2::bigint
+`
+
+type ListLastPassRowsRow struct {
+	RowKey string
+	Size   int64
+}
+
+// engine: a copy lists the one row that has the time of the last cron pass.
+func (q *Queries) ListLastPassRows(ctx context.Context, after string, maxRows int64) ([]*ListLastPassRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listLastPassRows, after, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*ListLastPassRowsRow
+	for rows.Next() {
+		var i ListLastPassRowsRow
+		if err := rows.Scan(&i.RowKey, &i.Size); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listQueueRows = `-- name: ListQueueRows :many
 
-SELECT json_build_array(name)::text AS row_key, 0::bigint AS size FROM pgboss.queue ORDER BY name
+SELECT json_build_array(name)::text AS row_key, 0::bigint AS size FROM pgboss.queue
+WHERE name > COALESCE($1::text::json ->> 0, '')
+ORDER BY name
+LIMIT $2::bigint
 `
 
 type ListQueueRowsRow struct {
@@ -139,12 +192,13 @@ type ListQueueRowsRow struct {
 	Size   int64
 }
 
-// Each table of a copy has three queries. List gives its keys, which are JSON arrays, with the bytes of JSON in each
-// row, and runs as a cursor. Read takes an array of keys. Write takes an array of the store's rows, in which JSON comes
-// as text, so that a JSON null stays apart from NULL.
+// Each table of a copy has three queries. List pages through its keys, which are JSON arrays, from the empty array on,
+// and gives the bytes of JSON in each row. Read takes an array of keys, and names its columns as on SQLite. Write adds
+// the rows that are not there. It takes an array of objects with the names of Read's Go fields, in which JSON comes as
+// text, so that a JSON null stays apart from NULL.
 // engine: a copy lists the queues.
-func (q *Queries) ListQueueRows(ctx context.Context) ([]*ListQueueRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listQueueRows)
+func (q *Queries) ListQueueRows(ctx context.Context, after string, maxRows int64) ([]*ListQueueRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listQueueRows, after, maxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -167,7 +221,11 @@ func (q *Queries) ListQueueRows(ctx context.Context) ([]*ListQueueRowsRow, error
 }
 
 const listScheduleRows = `-- name: ListScheduleRows :many
-SELECT json_build_array(name, key)::text AS row_key, COALESCE(octet_length(data::text), 0)::bigint AS size FROM pgboss.schedule
+SELECT json_build_array(name, key)::text AS row_key, COALESCE(octet_length(data::text), 0)::bigint AS size
+FROM pgboss.schedule
+WHERE $1::text = '[]' OR (name, key) > ($1::text::json ->> 0, $1::text::json ->> 1)
+ORDER BY name, key
+LIMIT $2::bigint
 `
 
 type ListScheduleRowsRow struct {
@@ -176,8 +234,8 @@ type ListScheduleRowsRow struct {
 }
 
 // engine: a copy lists the schedules.
-func (q *Queries) ListScheduleRows(ctx context.Context) ([]*ListScheduleRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listScheduleRows)
+func (q *Queries) ListScheduleRows(ctx context.Context, after string, maxRows int64) ([]*ListScheduleRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listScheduleRows, after, maxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -201,6 +259,9 @@ func (q *Queries) ListScheduleRows(ctx context.Context) ([]*ListScheduleRowsRow,
 
 const listSubscriptionRows = `-- name: ListSubscriptionRows :many
 SELECT json_build_array(event, name)::text AS row_key, 0::bigint AS size FROM pgboss.subscription
+WHERE $1::text = '[]' OR (event, name) > ($1::text::json ->> 0, $1::text::json ->> 1)
+ORDER BY event, name
+LIMIT $2::bigint
 `
 
 type ListSubscriptionRowsRow struct {
@@ -209,8 +270,8 @@ type ListSubscriptionRowsRow struct {
 }
 
 // engine: a copy lists the subscriptions.
-func (q *Queries) ListSubscriptionRows(ctx context.Context) ([]*ListSubscriptionRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listSubscriptionRows)
+func (q *Queries) ListSubscriptionRows(ctx context.Context, after string, maxRows int64) ([]*ListSubscriptionRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listSubscriptionRows, after, maxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -219,6 +280,40 @@ func (q *Queries) ListSubscriptionRows(ctx context.Context) ([]*ListSubscription
 	for rows.Next() {
 		var i ListSubscriptionRowsRow
 		if err := rows.Scan(&i.RowKey, &i.Size); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const readDeadLetterRows = `-- name: ReadDeadLetterRows :many
+SELECT q.name, q.dead_letter FROM json_array_elements($1::text::json) AS wanted (item)
+JOIN pgboss.queue q ON q.name = wanted.item ->> 0 AND q.dead_letter IS NOT NULL
+`
+
+type ReadDeadLetterRowsRow struct {
+	Name       string
+	DeadLetter *string
+}
+
+// engine: a copy reads the queues' dead letter queues.
+func (q *Queries) ReadDeadLetterRows(ctx context.Context, rowKeys string) ([]*ReadDeadLetterRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, readDeadLetterRows, rowKeys)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*ReadDeadLetterRowsRow
+	for rows.Next() {
+		var i ReadDeadLetterRowsRow
+		if err := rows.Scan(&i.Name, &i.DeadLetter); err != nil {
 			return nil, err
 		}
 		items = append(items, &i)
@@ -268,27 +363,82 @@ func (q *Queries) ReadDependencyRows(ctx context.Context, rowKeys string) ([]*Pg
 }
 
 const readJobRows = `-- name: ReadJobRows :many
-SELECT j.id, j.name, j.priority, j.data, j.state, j.retry_limit, j.retry_count, j.retry_delay, j.retry_backoff, j.retry_delay_max, j.expire_seconds, j.deletion_seconds, j.singleton_key, j.singleton_on, j.group_id, j.group_tier, j.start_after, j.created_on, j.started_on, j.completed_on, j.keep_until, j.output, j.dead_letter, j.policy, j.heartbeat_on, j.heartbeat_seconds, j.blocked, j.blocking, j.pending_dependencies, j.source_name, j.source_id, j.source_created_on, j.source_retry_count, j.source_output, j.source_root_id, j.trace_context, j.upsert_by_key FROM json_array_elements($1::text::json) WITH ORDINALITY AS wanted (item, place)
+SELECT
+  j.name, j.id, j.state, j.policy, j.priority, j.blocked, j.blocking, j.pending_dependencies,
+  (j.upsert_by_key IS TRUE)::boolean AS upsert_by_key,
+  j.singleton_key, j.singleton_on, j.group_id, j.group_tier, j.retry_limit, j.retry_count, j.retry_delay,
+  j.retry_backoff, j.retry_delay_max, j.expire_seconds, j.deletion_seconds, j.heartbeat_seconds, j.start_after,
+  j.created_on, j.started_on, j.heartbeat_on, j.completed_on, j.keep_until, j.dead_letter, j.source_name, j.source_id,
+  j.source_created_on, j.source_retry_count, j.source_root_id, j.source_output, j.trace_context, j.data, j.output
+FROM json_array_elements($1::text::json) WITH ORDINALITY AS wanted (item, place)
 JOIN pgboss.job j ON j.name = wanted.item ->> 0 AND j.id = (wanted.item ->> 1)::uuid
 ORDER BY wanted.place
 `
 
+type ReadJobRowsRow struct {
+	Name                string
+	ID                  string
+	State               string
+	Policy              *string
+	Priority            int64
+	Blocked             bool
+	Blocking            bool
+	PendingDependencies int64
+	UpsertByKey         bool
+	SingletonKey        *string
+	SingletonOn         pgvalue.Time
+	GroupID             *string
+	GroupTier           *string
+	RetryLimit          int64
+	RetryCount          int64
+	RetryDelay          int64
+	RetryBackoff        bool
+	RetryDelayMax       *int64
+	ExpireSeconds       int64
+	DeletionSeconds     int64
+	HeartbeatSeconds    *int64
+	StartAfter          pgvalue.Time
+	CreatedOn           pgvalue.Time
+	StartedOn           pgvalue.Time
+	HeartbeatOn         pgvalue.Time
+	CompletedOn         pgvalue.Time
+	KeepUntil           pgvalue.Time
+	DeadLetter          *string
+	SourceName          *string
+	SourceID            *string
+	SourceCreatedOn     pgvalue.Time
+	SourceRetryCount    *int64
+	SourceRootID        *string
+	SourceOutput        pgvalue.JSON
+	TraceContext        pgvalue.JSON
+	Data                pgvalue.JSON
+	Output              pgvalue.JSON
+}
+
 // engine: a copy reads jobs.
-func (q *Queries) ReadJobRows(ctx context.Context, rowKeys string) ([]*PgbossJob, error) {
+func (q *Queries) ReadJobRows(ctx context.Context, rowKeys string) ([]*ReadJobRowsRow, error) {
 	rows, err := q.db.QueryContext(ctx, readJobRows, rowKeys)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []*PgbossJob
+	var items []*ReadJobRowsRow
 	for rows.Next() {
-		var i PgbossJob
+		var i ReadJobRowsRow
 		if err := rows.Scan(
-			&i.ID,
 			&i.Name,
-			&i.Priority,
-			&i.Data,
+			&i.ID,
 			&i.State,
+			&i.Policy,
+			&i.Priority,
+			&i.Blocked,
+			&i.Blocking,
+			&i.PendingDependencies,
+			&i.UpsertByKey,
+			&i.SingletonKey,
+			&i.SingletonOn,
+			&i.GroupID,
+			&i.GroupTier,
 			&i.RetryLimit,
 			&i.RetryCount,
 			&i.RetryDelay,
@@ -296,31 +446,23 @@ func (q *Queries) ReadJobRows(ctx context.Context, rowKeys string) ([]*PgbossJob
 			&i.RetryDelayMax,
 			&i.ExpireSeconds,
 			&i.DeletionSeconds,
-			&i.SingletonKey,
-			&i.SingletonOn,
-			&i.GroupID,
-			&i.GroupTier,
+			&i.HeartbeatSeconds,
 			&i.StartAfter,
 			&i.CreatedOn,
 			&i.StartedOn,
+			&i.HeartbeatOn,
 			&i.CompletedOn,
 			&i.KeepUntil,
-			&i.Output,
 			&i.DeadLetter,
-			&i.Policy,
-			&i.HeartbeatOn,
-			&i.HeartbeatSeconds,
-			&i.Blocked,
-			&i.Blocking,
-			&i.PendingDependencies,
 			&i.SourceName,
 			&i.SourceID,
 			&i.SourceCreatedOn,
 			&i.SourceRetryCount,
-			&i.SourceOutput,
 			&i.SourceRootID,
+			&i.SourceOutput,
 			&i.TraceContext,
-			&i.UpsertByKey,
+			&i.Data,
+			&i.Output,
 		); err != nil {
 			return nil, err
 		}
@@ -335,36 +477,84 @@ func (q *Queries) ReadJobRows(ctx context.Context, rowKeys string) ([]*PgbossJob
 	return items, nil
 }
 
-const readLastPass = `-- name: ReadLastPass :one
-SELECT cron_on FROM pgboss.version
+const readLastPassRows = `-- name: ReadLastPassRows :many
+SELECT 1::bigint AS id, v.cron_on FROM json_array_elements($1::text::json) AS wanted (item)
+CROSS JOIN pgboss.version v
 `
 
+type ReadLastPassRowsRow struct {
+	ID     int64
+	CronOn pgvalue.Time
+}
+
 // engine: a copy reads the time of the last cron pass.
-func (q *Queries) ReadLastPass(ctx context.Context) (pgvalue.Time, error) {
-	row := q.db.QueryRowContext(ctx, readLastPass)
-	var cron_on pgvalue.Time
-	err := row.Scan(&cron_on)
-	return cron_on, err
+func (q *Queries) ReadLastPassRows(ctx context.Context, rowKeys string) ([]*ReadLastPassRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, readLastPassRows, rowKeys)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*ReadLastPassRowsRow
+	for rows.Next() {
+		var i ReadLastPassRowsRow
+		if err := rows.Scan(&i.ID, &i.CronOn); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const readQueueRows = `-- name: ReadQueueRows :many
-SELECT q.name, q.policy, q.retry_limit, q.retry_delay, q.retry_backoff, q.retry_delay_max, q.expire_seconds, q.retention_seconds, q.deletion_seconds, q.dead_letter, q.partition, q.table_name, q.deferred_count, q.blocked_count, q.queued_count, q.ready_count, q.warning_queued, q.active_count, q.failed_count, q.total_count, q.retained_count, q.retained_on, q.created_delta, q.completed_delta, q.failed_delta, q.delta_on, q.delta_seconds, q.wait_bins, q.run_bins, q.ready_oldest_seconds, q.ready_history, q.heartbeat_seconds, q.notify, q.paused_on, q.singletons_active, q.monitor_claim_on, q.monitor_on, q.maintain_on, q.created_on, q.updated_on FROM json_array_elements($1::text::json) AS wanted (item)
+SELECT
+  q.name, q.policy, q.partition AS partitioned, q.table_name, q.retry_limit, q.retry_delay, q.retry_backoff, q.retry_delay_max,
+  q.expire_seconds, q.retention_seconds, q.deletion_seconds, q.heartbeat_seconds, q.warning_queued, q.notify,
+  q.paused_on, q.created_on, q.updated_on
+FROM json_array_elements($1::text::json) AS wanted (item)
 JOIN pgboss.queue q ON q.name = wanted.item ->> 0
 `
 
-// engine: a copy reads queues, for their settings or for their dead letter queues.
-func (q *Queries) ReadQueueRows(ctx context.Context, rowKeys string) ([]*PgbossQueue, error) {
+type ReadQueueRowsRow struct {
+	Name             string
+	Policy           string
+	Partitioned      bool
+	TableName        string
+	RetryLimit       int64
+	RetryDelay       int64
+	RetryBackoff     bool
+	RetryDelayMax    *int64
+	ExpireSeconds    int64
+	RetentionSeconds int64
+	DeletionSeconds  int64
+	HeartbeatSeconds *int64
+	WarningQueued    int64
+	Notify           bool
+	PausedOn         pgvalue.Time
+	CreatedOn        pgvalue.Time
+	UpdatedOn        pgvalue.Time
+}
+
+// engine: a copy reads the queues' settings.
+func (q *Queries) ReadQueueRows(ctx context.Context, rowKeys string) ([]*ReadQueueRowsRow, error) {
 	rows, err := q.db.QueryContext(ctx, readQueueRows, rowKeys)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []*PgbossQueue
+	var items []*ReadQueueRowsRow
 	for rows.Next() {
-		var i PgbossQueue
+		var i ReadQueueRowsRow
 		if err := rows.Scan(
 			&i.Name,
 			&i.Policy,
+			&i.Partitioned,
+			&i.TableName,
 			&i.RetryLimit,
 			&i.RetryDelay,
 			&i.RetryBackoff,
@@ -372,35 +562,10 @@ func (q *Queries) ReadQueueRows(ctx context.Context, rowKeys string) ([]*PgbossQ
 			&i.ExpireSeconds,
 			&i.RetentionSeconds,
 			&i.DeletionSeconds,
-			&i.DeadLetter,
-			&i.Partition,
-			&i.TableName,
-			&i.DeferredCount,
-			&i.BlockedCount,
-			&i.QueuedCount,
-			&i.ReadyCount,
-			&i.WarningQueued,
-			&i.ActiveCount,
-			&i.FailedCount,
-			&i.TotalCount,
-			&i.RetainedCount,
-			&i.RetainedOn,
-			&i.CreatedDelta,
-			&i.CompletedDelta,
-			&i.FailedDelta,
-			&i.DeltaOn,
-			&i.DeltaSeconds,
-			&i.WaitBins,
-			&i.RunBins,
-			&i.ReadyOldestSeconds,
-			&i.ReadyHistory,
 			&i.HeartbeatSeconds,
+			&i.WarningQueued,
 			&i.Notify,
 			&i.PausedOn,
-			&i.SingletonsActive,
-			&i.MonitorClaimOn,
-			&i.MonitorOn,
-			&i.MaintainOn,
 			&i.CreatedOn,
 			&i.UpdatedOn,
 		); err != nil {
@@ -551,13 +716,14 @@ func (q *Queries) WriteJobRows(ctx context.Context, records string) error {
 	return err
 }
 
-const writeLastPass = `-- name: WriteLastPass :exec
-UPDATE pgboss.version SET cron_on = $1
+const writeLastPassRows = `-- name: WriteLastPassRows :exec
+UPDATE pgboss.version v SET cron_on = GREATEST(v.cron_on, n."CronOn")
+FROM json_to_recordset($1::text::json) AS n ("CronOn" timestamptz)
 `
 
-// engine: a copy carries over the time of the last cron pass.
-func (q *Queries) WriteLastPass(ctx context.Context, cronOn pgvalue.Time) error {
-	_, err := q.db.ExecContext(ctx, writeLastPass, cronOn)
+// engine: a copy keeps the later of two last cron passes.
+func (q *Queries) WriteLastPassRows(ctx context.Context, records string) error {
+	_, err := q.db.ExecContext(ctx, writeLastPassRows, records)
 	return err
 }
 

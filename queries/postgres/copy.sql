@@ -1,14 +1,22 @@
--- Each table of a copy has three queries. List gives its keys, which are JSON arrays, with the bytes of JSON in each
--- row, and runs as a cursor. Read takes an array of keys. Write takes an array of the store's rows, in which JSON comes
--- as text, so that a JSON null stays apart from NULL.
+-- Each table of a copy has three queries. List pages through its keys, which are JSON arrays, from the empty array on,
+-- and gives the bytes of JSON in each row. Read takes an array of keys, and names its columns as on SQLite. Write adds
+-- the rows that are not there. It takes an array of objects with the names of Read's Go fields, in which JSON comes as
+-- text, so that a JSON null stays apart from NULL.
 
 -- name: ListQueueRows :many
 -- engine: a copy lists the queues.
-SELECT json_build_array(name)::text AS row_key, 0::bigint AS size FROM pgboss.queue ORDER BY name;
+SELECT json_build_array(name)::text AS row_key, 0::bigint AS size FROM pgboss.queue
+WHERE name > COALESCE(sqlc.arg(after)::text::json ->> 0, '')
+ORDER BY name
+LIMIT sqlc.arg(max_rows)::bigint;
 
 -- name: ReadQueueRows :many
--- engine: a copy reads queues, for their settings or for their dead letter queues.
-SELECT q.* FROM json_array_elements(sqlc.arg(row_keys)::text::json) AS wanted (item)
+-- engine: a copy reads the queues' settings.
+SELECT
+  q.name, q.policy, q.partition AS partitioned, q.table_name, q.retry_limit, q.retry_delay, q.retry_backoff, q.retry_delay_max,
+  q.expire_seconds, q.retention_seconds, q.deletion_seconds, q.heartbeat_seconds, q.warning_queued, q.notify,
+  q.paused_on, q.created_on, q.updated_on
+FROM json_array_elements(sqlc.arg(row_keys)::text::json) AS wanted (item)
 JOIN pgboss.queue q ON q.name = wanted.item ->> 0;
 
 -- name: WriteQueueRows :exec
@@ -27,7 +35,15 @@ WHERE q.name = n."Name";
 
 -- name: ListDeadLetterRows :many
 -- engine: a copy lists the queues that have a dead letter queue.
-SELECT json_build_array(name)::text AS row_key, 0::bigint AS size FROM pgboss.queue WHERE dead_letter IS NOT NULL ORDER BY name;
+SELECT json_build_array(name)::text AS row_key, 0::bigint AS size FROM pgboss.queue
+WHERE name > COALESCE(sqlc.arg(after)::text::json ->> 0, '') AND dead_letter IS NOT NULL
+ORDER BY name
+LIMIT sqlc.arg(max_rows)::bigint;
+
+-- name: ReadDeadLetterRows :many
+-- engine: a copy reads the queues' dead letter queues.
+SELECT q.name, q.dead_letter FROM json_array_elements(sqlc.arg(row_keys)::text::json) AS wanted (item)
+JOIN pgboss.queue q ON q.name = wanted.item ->> 0 AND q.dead_letter IS NOT NULL;
 
 -- name: WriteDeadLetterRows :exec
 -- engine: a copy gives queues their dead letter queues, once all exist.
@@ -38,17 +54,29 @@ WHERE q.name = n."Name" AND q.dead_letter IS NULL;
 -- name: ListJobRows :many
 -- engine: a copy lists the jobs, in the order that breaks a fetch's ties: an index has equal keys in the order of their rows.
 SELECT
-  json_build_array(name, id)::text AS row_key,
+  json_build_array(j.name, j.id, j.created_on, j.ctid::tid)::text AS row_key,
   (
     COALESCE(octet_length(data::text), 0)::bigint + COALESCE(octet_length(output::text), 0)
     + COALESCE(octet_length(source_output::text), 0) + COALESCE(octet_length(trace_context::text), 0)
   )::bigint AS size
 FROM pgboss.job j
-ORDER BY j.name, j.created_on, j.ctid::tid;
+WHERE (j.name, j.created_on, j.ctid::tid) > (
+  COALESCE(sqlc.arg(after)::text::json ->> 0, ''), COALESCE(sqlc.arg(after)::text::json ->> 2, '-infinity')::timestamptz,
+  COALESCE(sqlc.arg(after)::text::json ->> 3, '(0,0)')::tid
+)
+ORDER BY j.name, j.created_on, j.ctid::tid
+LIMIT sqlc.arg(max_rows)::bigint;
 
 -- name: ReadJobRows :many
 -- engine: a copy reads jobs.
-SELECT j.* FROM json_array_elements(sqlc.arg(row_keys)::text::json) WITH ORDINALITY AS wanted (item, place)
+SELECT
+  j.name, j.id, j.state, j.policy, j.priority, j.blocked, j.blocking, j.pending_dependencies,
+  (j.upsert_by_key IS TRUE)::boolean AS upsert_by_key,
+  j.singleton_key, j.singleton_on, j.group_id, j.group_tier, j.retry_limit, j.retry_count, j.retry_delay,
+  j.retry_backoff, j.retry_delay_max, j.expire_seconds, j.deletion_seconds, j.heartbeat_seconds, j.start_after,
+  j.created_on, j.started_on, j.heartbeat_on, j.completed_on, j.keep_until, j.dead_letter, j.source_name, j.source_id,
+  j.source_created_on, j.source_retry_count, j.source_root_id, j.source_output, j.trace_context, j.data, j.output
+FROM json_array_elements(sqlc.arg(row_keys)::text::json) WITH ORDINALITY AS wanted (item, place)
 JOIN pgboss.job j ON j.name = wanted.item ->> 0 AND j.id = (wanted.item ->> 1)::uuid
 ORDER BY wanted.place;
 
@@ -82,7 +110,14 @@ ON CONFLICT DO NOTHING;
 
 -- name: ListDependencyRows :many
 -- engine: a copy lists the dependencies.
-SELECT json_build_array(child_name, child_id, parent_name, parent_id)::text AS row_key, 0::bigint AS size FROM pgboss.job_dependency;
+SELECT json_build_array(child_name, child_id, parent_name, parent_id)::text AS row_key, 0::bigint AS size
+FROM pgboss.job_dependency
+WHERE sqlc.arg(after)::text = '[]' OR (child_name, child_id, parent_name, parent_id) > (
+  sqlc.arg(after)::text::json ->> 0, (sqlc.arg(after)::text::json ->> 1)::uuid,
+  sqlc.arg(after)::text::json ->> 2, (sqlc.arg(after)::text::json ->> 3)::uuid
+)
+ORDER BY child_name, child_id, parent_name, parent_id
+LIMIT sqlc.arg(max_rows)::bigint;
 
 -- name: ReadDependencyRows :many
 -- engine: a copy reads dependencies.
@@ -99,7 +134,11 @@ ON CONFLICT DO NOTHING;
 
 -- name: ListScheduleRows :many
 -- engine: a copy lists the schedules.
-SELECT json_build_array(name, key)::text AS row_key, COALESCE(octet_length(data::text), 0)::bigint AS size FROM pgboss.schedule;
+SELECT json_build_array(name, key)::text AS row_key, COALESCE(octet_length(data::text), 0)::bigint AS size
+FROM pgboss.schedule
+WHERE sqlc.arg(after)::text = '[]' OR (name, key) > (sqlc.arg(after)::text::json ->> 0, sqlc.arg(after)::text::json ->> 1)
+ORDER BY name, key
+LIMIT sqlc.arg(max_rows)::bigint;
 
 -- name: ReadScheduleRows :many
 -- engine: a copy reads schedules, with their cursors.
@@ -120,7 +159,10 @@ ON CONFLICT DO NOTHING;
 
 -- name: ListSubscriptionRows :many
 -- engine: a copy lists the subscriptions.
-SELECT json_build_array(event, name)::text AS row_key, 0::bigint AS size FROM pgboss.subscription;
+SELECT json_build_array(event, name)::text AS row_key, 0::bigint AS size FROM pgboss.subscription
+WHERE sqlc.arg(after)::text = '[]' OR (event, name) > (sqlc.arg(after)::text::json ->> 0, sqlc.arg(after)::text::json ->> 1)
+ORDER BY event, name
+LIMIT sqlc.arg(max_rows)::bigint;
 
 -- name: ReadSubscriptionRows :many
 -- engine: a copy reads subscriptions.
@@ -134,13 +176,21 @@ SELECT n."Event", n."Name", n."CreatedOn", n."UpdatedOn"
 FROM json_to_recordset(sqlc.arg(records)::text::json) AS n ("Event" text, "Name" text, "CreatedOn" timestamptz, "UpdatedOn" timestamptz)
 ON CONFLICT DO NOTHING;
 
--- name: ReadLastPass :one
--- engine: a copy reads the time of the last cron pass.
-SELECT cron_on FROM pgboss.version;
+-- name: ListLastPassRows :many
+-- engine: a copy lists the one row that has the time of the last cron pass.
+SELECT '[1]'::text AS row_key, 0::bigint AS size FROM pgboss.version
+WHERE sqlc.arg(after)::text = '[]'
+LIMIT sqlc.arg(max_rows)::bigint;
 
--- name: WriteLastPass :exec
--- engine: a copy carries over the time of the last cron pass.
-UPDATE pgboss.version SET cron_on = @cron_on;
+-- name: ReadLastPassRows :many
+-- engine: a copy reads the time of the last cron pass.
+SELECT 1::bigint AS id, v.cron_on FROM json_array_elements(sqlc.arg(row_keys)::text::json) AS wanted (item)
+CROSS JOIN pgboss.version v;
+
+-- name: WriteLastPassRows :exec
+-- engine: a copy keeps the later of two last cron passes.
+UPDATE pgboss.version v SET cron_on = GREATEST(v.cron_on, n."CronOn")
+FROM json_to_recordset(sqlc.arg(records)::text::json) AS n ("CronOn" timestamptz);
 
 -- name: IdentifyServer :one
 -- engine: tells one running server from another, by whatever address it is reached.

@@ -1,0 +1,156 @@
+package postgres
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"reflect"
+	"time"
+
+	"github.com/liteboss/liteboss/internal/column"
+	"github.com/liteboss/liteboss/internal/pgdb"
+	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/store"
+	"github.com/liteboss/liteboss/internal/transfer"
+)
+
+// CopyTable implements transfer.Database.
+func (d *database) CopyTable(table *transfer.Table) *transfer.Access {
+	type q = *pgdb.Tx
+	switch table {
+	case transfer.Queues:
+		return d.queueAccess()
+	case transfer.DeadLetters:
+		return access(d.tables, q.ListDeadLetterRows, q.ReadDeadLetterRows, q.WriteDeadLetterRows)
+	case transfer.Jobs:
+		return access(d.tables, q.ListJobRows, q.ReadJobRows, q.WriteJobRows)
+	case transfer.Dependencies:
+		return access(d.tables, q.ListDependencyRows, q.ReadDependencyRows, q.WriteDependencyRows)
+	case transfer.Schedules:
+		return access(d.tables, q.ListScheduleRows, q.ReadScheduleRows, q.WriteScheduleRows)
+	case transfer.Subscriptions:
+		return access(d.tables, q.ListSubscriptionRows, q.ReadSubscriptionRows, q.WriteSubscriptionRows)
+	case transfer.LastPass:
+		return access(d.tables, q.ListLastPassRows, q.ReadLastPassRows, q.WriteLastPassRows)
+	}
+	return nil
+}
+
+// access puts a table's three queries together.
+func access[Listed transfer.Listed, Read any](
+	t tables,
+	list func(*pgdb.Tx, context.Context, string, int64) ([]*Listed, error),
+	read func(*pgdb.Tx, context.Context, string) ([]*Read, error),
+	write func(*pgdb.Tx, context.Context, string) error,
+) *transfer.Access {
+	return &transfer.Access{
+		List: func(ctx context.Context, after string, limit int64) ([]transfer.Entry, error) {
+			rows, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]*Listed, error) { return list(tx, ctx, after, limit) })
+			return column.Mapped(rows, transfer.EntryOf), err
+		},
+		Read: func(ctx context.Context, keys string) ([]transfer.Row, error) {
+			rows, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]*Read, error) { return read(tx, ctx, keys) })
+			return column.Mapped(rows, copiedRow), err
+		},
+		Write: func(ctx context.Context, rows []transfer.Row) error {
+			records, err := recordsOf[Read](rows)
+			if err != nil {
+				return err
+			}
+			return t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error { return write(tx, ctx, records) })
+		},
+	}
+}
+
+// queueAccess has create_queue make each queue, in a transaction of its own since a partition takes many locks.
+func (d *database) queueAccess() *transfer.Access {
+	type q = *pgdb.Tx
+	on := func(t tables) *transfer.Access { return access(t, q.ListQueueRows, q.ReadQueueRows, q.WriteQueueRows) }
+	queues := on(d.tables)
+	queues.Write = func(ctx context.Context, rows []transfer.Row) error {
+		for _, row := range rows {
+			fixed, err := transfer.As[struct {
+				Name        string
+				Policy      store.Policy
+				Partitioned bool
+			}](row)
+			if err != nil {
+				return err
+			}
+			if err := d.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+				if existing, err := tx.GetQueueTables(ctx, pgvalue.List([]string{fixed.Name})); err != nil || len(existing) > 0 {
+					return err
+				}
+				inTx := tables{on: tx}
+				if err := inTx.CreateQueue(ctx, fixed.Name, &store.QueueSettings{Policy: fixed.Policy, Partition: fixed.Partitioned}); err != nil {
+					return err
+				}
+				return on(inTx).Write(ctx, []transfer.Row{row})
+			}); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return queues
+}
+
+func copiedRow[Read any](read *Read) transfer.Row {
+	row := transfer.RowOf(read)
+	for name, value := range row {
+		switch value := value.(type) {
+		case pgvalue.Time:
+			if row[name] = nil; value.Valid {
+				row[name] = value.UnixMicro()
+			}
+		case pgvalue.JSON:
+			if row[name] = nil; value != nil {
+				row[name] = transfer.JSON(value)
+			}
+		}
+	}
+	return row
+}
+
+// recordsOf returns rows as a Write query takes them. Read's fields tell which numbers are times.
+func recordsOf[Read any](rows []transfer.Row) (string, error) {
+	records := column.Mapped(rows, maps.Clone)
+	for field := range reflect.TypeFor[Read]().Fields() {
+		if field.Type != reflect.TypeFor[pgvalue.Time]() {
+			continue
+		}
+		for _, record := range records {
+			if microseconds, set := record[field.Name].(int64); set {
+				record[field.Name] = pgvalue.At(time.UnixMicro(microseconds)).Literal()
+			}
+		}
+	}
+	text, err := json.Marshal(records)
+	return string(text), err
+}
+
+// SameAs implements transfer.Database.
+func (d *database) SameAs(ctx context.Context, other transfer.Database) (bool, error) {
+	sibling, ok := other.(*database)
+	if !ok {
+		return false, nil
+	}
+	ours, err := d.identify(ctx)
+	if err != nil {
+		return false, err
+	}
+	theirs, err := sibling.identify(ctx)
+	return ours == theirs, err
+}
+
+type identity struct {
+	serverStart      int64
+	database, schema string
+}
+
+func (d *database) identify(ctx context.Context) (id identity, err error) {
+	started, err := run(ctx, d.tables, func(ctx context.Context, tx *pgdb.Tx) (pgvalue.Time, error) { return tx.IdentifyServer(ctx) })
+	id.serverStart = started.UnixMicro()
+	id.database, id.schema = d.Namespace()
+	return id, err
+}

@@ -1,0 +1,104 @@
+package sqlite
+
+import (
+	"context"
+	"os"
+
+	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/column"
+	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/transfer"
+)
+
+// CopyTable implements transfer.Database.
+func (d *database) CopyTable(table *transfer.Table) *transfer.Access {
+	type q = *litedb.Tx
+	switch table {
+	case transfer.Queues:
+		return access(d.tables, q.ListQueueRows, q.ReadQueueRows, q.WriteQueueRow)
+	case transfer.DeadLetters:
+		return access(d.tables, q.ListDeadLetterRows, q.ReadDeadLetterRows,
+			func(tx q, ctx context.Context, row sqlitegen.ReadDeadLetterRowsRow) error {
+				return tx.WriteDeadLetterRow(ctx, row.DeadLetter, row.Name)
+			})
+	case transfer.Jobs:
+		return access(d.tables, q.ListJobRows, q.ReadJobRows,
+			func(tx q, ctx context.Context, job sqlitegen.WriteJobRowParams) error {
+				return writeJobRow(ctx, tx, job)
+			})
+	case transfer.Dependencies:
+		return access(d.tables, q.ListDependencyRows, q.ReadDependencyRows, q.InsertDependency)
+	case transfer.Schedules:
+		return access(d.tables, q.ListScheduleRows, q.ReadScheduleRows, q.WriteScheduleRow)
+	case transfer.Subscriptions:
+		return access(d.tables, q.ListSubscriptionRows, q.ReadSubscriptionRows, q.WriteSubscriptionRow)
+	case transfer.LastPass:
+		return access(d.tables, q.ListLastPassRows, q.ReadLastPassRows,
+			func(tx q, ctx context.Context, row sqlitegen.ReadLastPassRowsRow) error {
+				return tx.WriteLastPassRow(ctx, row.CronOn)
+			})
+	}
+	return nil
+}
+
+// access puts a table's three queries together. Written is any struct whose fields are among Read's.
+func access[Listed transfer.Listed, Read, Written any](
+	t tables,
+	list func(*litedb.Tx, context.Context, string, int64) ([]*Listed, error),
+	readRows func(*litedb.Tx, context.Context, string) ([]*Read, error),
+	writeRow func(*litedb.Tx, context.Context, Written) error,
+) *transfer.Access {
+	return &transfer.Access{
+		List: func(ctx context.Context, after string, limit int64) ([]transfer.Entry, error) {
+			rows, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]*Listed, error) { return list(tx, ctx, after, limit) })
+			return column.Mapped(rows, transfer.EntryOf), err
+		},
+		Read: func(ctx context.Context, keys string) ([]transfer.Row, error) {
+			rows, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]*Read, error) { return readRows(tx, ctx, keys) })
+			return column.Mapped(rows, transfer.RowOf), err
+		},
+		Write: func(ctx context.Context, rows []transfer.Row) error {
+			return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+				for _, row := range rows {
+					written, err := transfer.As[Written](row)
+					if err == nil {
+						err = writeRow(tx, ctx, written)
+					}
+					if err != nil {
+						return err
+					}
+				}
+				return nil
+			})
+		},
+	}
+}
+
+func writeJobRow(ctx context.Context, tx *litedb.Tx, job sqlitegen.WriteJobRowParams) error {
+	payload := column.OrZero(job.Data)
+	if len(payload) > maxInlinePayload {
+		job.Data = nil
+	}
+	seq, err := insertedSeq(tx.WriteJobRow(ctx, job))
+	if seq == 0 {
+		return err
+	}
+	if len(payload) > maxInlinePayload {
+		err = tx.SetPayload(ctx, seq, payload)
+	}
+	if err != nil || job.StartAfter <= tx.Now {
+		return err
+	}
+	return tx.DeferJobRow(ctx, seq)
+}
+
+// SameAs implements transfer.Database. A label that is no path belongs to a database that is not a [File].
+func (d *database) SameAs(_ context.Context, other transfer.Database) (bool, error) {
+	sibling, ok := other.(*database)
+	if !ok {
+		return false, nil
+	}
+	ours, ourErr := os.Stat(d.label)
+	theirs, theirErr := os.Stat(sibling.label)
+	return ourErr == nil && theirErr == nil && os.SameFile(ours, theirs), nil
+}
