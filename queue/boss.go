@@ -63,7 +63,7 @@ func New(engine Engine, config *Config) (*Boss, error) {
 	if c.DB == nil {
 		return nil, fault.Assert("configuration assert: an engine, such as sqlite.File, is required")
 	}
-	b := &Boss{sealed: core.Seal(c), services: s, store: c.DB}
+	b := &Boss{sealed: core.Seal(c, c.DB), services: s, store: c.DB}
 	s.timekeeper = timekeeper.New(c, b.sendScheduled)
 	return b, nil
 }
@@ -75,7 +75,8 @@ func (b *Boss) BeginTx(ctx context.Context) (*sql.Tx, error) { return b.core.DB.
 // WithTx returns a Boss whose data methods join tx, and so take effect only if it commits. A call that fails leaves
 // the transaction as it was. Workers and upkeep never join it.
 func (b *Boss) WithTx(tx *sql.Tx) *Boss {
-	return &Boss{sealed: b.sealed, services: b.services, store: b.core.DB.WithTx(tx), tx: tx}
+	joined := b.core.DB.WithTx(tx)
+	return &Boss{sealed: core.Seal(b.core, joined), services: b.services, store: joined, tx: tx}
 }
 
 // IsInstalled reports whether the database has the queue's tables.

@@ -46,12 +46,16 @@ type WorkOptions struct {
 	// TransactionTimeout is how long a [HandleTx] transaction may stay open, with 0 for no limit of its own. The jobs'
 	// expiration ends it in any case; one above 24 hours needs this set.
 	TransactionTimeout *time.Duration
+
+	// IgnoreStartAfter is only reported back, as in pg-boss: a worker takes no job early. [Boss.Fetch] does.
+	IgnoreStartAfter bool
 }
 
 func (o *WorkOptions) given(handler Handler) attorney.WorkOptions {
 	return attorney.WorkOptions{
 		FetchOptions: (&FetchOptions{
 			BatchSize: o.BatchSize, MinPriority: o.MinPriority, MaxPriority: o.MaxPriority, GroupConcurrency: o.GroupConcurrency,
+			IgnoreStartAfter: o.IgnoreStartAfter,
 		}).given(),
 		LocalConcurrency:      attorney.Int(o.LocalConcurrency),
 		Continuous:            o.Continuous,

@@ -35,18 +35,24 @@ type Core struct {
 }
 
 // Opaque is how the project's other packages reach the Core of a *queue.Boss, which embeds Sealed.
-type Opaque interface{ core() *Core }
+type Opaque interface{ sealed() Sealed }
 
-// Sealed hides a Core.
-type Sealed struct{ hidden *Core }
+// Sealed hides a Core, and the database or transaction that a Boss uses.
+type Sealed struct {
+	hidden *Core
+	store  store.Store
+}
 
-// Seal hides c.
-func Seal(c *Core) Sealed { return Sealed{c} }
+// Seal hides c and s.
+func Seal(c *Core, s store.Store) Sealed { return Sealed{c, s} }
 
-func (s Sealed) core() *Core { return s.hidden }
+func (s Sealed) sealed() Sealed { return s }
 
 // Of returns the Core in o.
-func Of(o Opaque) *Core { return o.core() }
+func Of(o Opaque) *Core { return o.sealed().hidden }
+
+// StoreOf returns what the data methods of o run on.
+func StoreOf(o Opaque) store.Store { return o.sealed().store }
 
 // listenerPatience is how long the library waits for an event's listener. One that calls back into the library
 // may be waiting for the very work that raised the event.

@@ -41,8 +41,7 @@ func schedule(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) 
 	if definition.Options = options; !isNull(a.raw["options"]) {
 		definition.Spelling = a.raw["options"]
 	}
-	c := core.Of(boss)
-	return nil, timekeeper.Define(ctx, c, c.DB, definition)
+	return nil, timekeeper.Define(ctx, core.Of(boss), core.StoreOf(boss), definition)
 }
 
 func unschedule(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {

@@ -27,6 +27,7 @@ func ParseWork(name string, options json.RawMessage) (Work, error) {
 		IncludeMetadata: given.IncludeMetadata.Value, PerJobResults: given.PerJobResults.Value, Transactional: given.Transactional.Value,
 		Options: queue.WorkOptions{
 			BatchSize: fetch.BatchSize, MinPriority: fetch.MinPriority, MaxPriority: fetch.MaxPriority,
+			IgnoreStartAfter:      fetch.IgnoreStartAfter,
 			GroupConcurrency:      fetch.GroupConcurrency,
 			LocalGroupConcurrency: queue.GroupConcurrency(given.LocalGroupConcurrency.Limits()),
 			LocalConcurrency:      given.LocalConcurrency.Int(),
@@ -129,7 +130,7 @@ func wipOptionsOf(o *queue.WorkOptions) wipOptions {
 	given := attorney.WorkOptions{
 		FetchOptions: attorney.FetchOptions{
 			BatchSize: attorney.Int(o.BatchSize), MinPriority: attorney.IntAt(o.MinPriority), MaxPriority: attorney.IntAt(o.MaxPriority),
-			GroupConcurrency: attorney.Groups(store.GroupLimits(o.GroupConcurrency)),
+			GroupConcurrency: attorney.Groups(store.GroupLimits(o.GroupConcurrency)), IgnoreStartAfter: attorney.Bool(o.IgnoreStartAfter),
 		},
 		LocalConcurrency:      attorney.Int(o.LocalConcurrency),
 		LocalGroupConcurrency: attorney.Groups(store.GroupLimits(o.LocalGroupConcurrency)),
