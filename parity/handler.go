@@ -2,6 +2,7 @@ package parity
 
 import (
 	"context"
+	"database/sql"
 	"encoding/json"
 	"errors"
 	"reflect"
@@ -15,6 +16,8 @@ import (
 
 // script stands for a handler in a scenario. oracle/handler.js reads it too.
 type script struct {
+	// Sends names a queue to which the handler sends its first job's payload, in its transaction if it has one.
+	Sends string `json:"sends"`
 	// Holds has the handler first wait for the step "release". One that is "listening" also goes on when the
 	// contexts of all its jobs have ended; one that is "deaf" does not.
 	Holds string `json:"holds"`
@@ -45,19 +48,27 @@ func (h *handlers) work(ctx context.Context, boss *queue.Boss, args []json.RawMe
 	if err != nil {
 		return "", err
 	}
-	run := func(ctx context.Context, jobs []*wire.RawJob) error {
+	run := func(ctx context.Context, sender *queue.Boss, jobs []*wire.RawJob) (any, error) {
 		h.emit("handled", wire.Jobs(jobs, work.IncludeMetadata))
-		return h.run(ctx, s, jobs)
-	}
-	handler := queue.HandleBatch(func(ctx context.Context, jobs []*wire.RawJob) (any, error) {
-		if err := run(ctx, jobs); err != nil || s.Returns == nil {
+		if s.Sends != "" {
+			if _, err := sender.Send(ctx, s.Sends, jobs[0].Data, nil); err != nil {
+				return nil, err
+			}
+		}
+		if err := h.run(ctx, s, jobs); err != nil || s.Returns == nil {
 			return nil, err
 		}
 		return s.Returns, nil
-	})
+	}
+	handler := queue.HandleBatch(func(ctx context.Context, jobs []*wire.RawJob) (any, error) { return run(ctx, boss, jobs) })
 	if work.PerJobResults {
 		handler = queue.HandleEach(func(ctx context.Context, jobs []*wire.RawJob) ([]queue.JobResult, error) {
-			return resultsInPayloads(jobs), run(ctx, jobs)
+			_, err := run(ctx, boss, jobs)
+			return resultsInPayloads(jobs), err
+		})
+	} else if work.Transactional {
+		handler = queue.HandleTx(func(ctx context.Context, tx *sql.Tx, jobs []*wire.RawJob) (any, error) {
+			return run(ctx, boss.WithTx(tx), jobs)
 		})
 	}
 	return boss.Work(ctx, name, handler, &work.Options)

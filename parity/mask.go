@@ -77,12 +77,17 @@ func (p *Player) sortList(value any, path ...string) {
 	sortBy(list, p.labels.content)
 }
 
-// dropRuntimeDetail removes an error's stack trace, blanks a query's duration in wall time and what describes an
-// instance's process, and rounds a percentile, whose last bits depend on the runtime's pow.
+// dropRuntimeDetail removes an error's stack trace and what Node adds to an assertion's, blanks a query's duration in
+// wall time and what describes an instance's process, and rounds a percentile, whose last bits depend on the runtime's pow.
 func dropRuntimeDetail(value any) {
 	eachObject(value, func(object map[string]any) {
 		if object["name"] != nil && object["message"] != nil {
 			delete(object, "stack")
+		}
+		if object["name"] == "AssertionError" {
+			for _, field := range []string{"actual", "expected", "operator", "diff", "generatedMessage"} {
+				delete(object, field)
+			}
 		}
 		if _, ok := object["pinSeconds"]; ok {
 			object["pinSeconds"] = "elapsed"

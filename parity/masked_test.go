@@ -10,16 +10,19 @@ import (
 
 // These tests show the differences that the scenarios mask. They check pg-boss's side under -live.
 
-// tap keeps the last outcome's first job, as it was before masking.
+// tap keeps the last outcome's first job and its reply, as they were before masking.
 type tap struct {
 	parity.Side
-	job []byte
+	job, reply []byte
 }
 
 func (t *tap) Do(call parity.Call) (parity.Outcome, error) {
 	outcome, err := t.Side.Do(call)
 	if jobs := outcome.Rows["job"]; err == nil && len(jobs) > 0 {
 		t.job, err = json.Marshal(jobs[0])
+	}
+	if err == nil {
+		t.reply, err = json.Marshal(outcome.Reply)
 	}
 	return outcome, err
 }
@@ -71,6 +74,27 @@ func TestStoredStacks(t *testing.T) {
 		output := job["output"].(map[string]any)
 		if _, hasStack := output["stack"]; hasStack != isPgBoss {
 			t.Errorf("pg-boss: %t, output: %v", isPgBoss, output)
+		}
+	})
+}
+
+func TestAnInstanceDescribesItsRuntime(t *testing.T) {
+	eachSide(t, func(t *testing.T, side parity.Side, isPgBoss bool) {
+		tapped := &tap{Side: side}
+		lists(t, tapped, "new {registerInstance: true}\nstart\ngetInstances")
+		var reply struct {
+			Result [1]struct {
+				NodeVersion     string
+				Metrics, Config map[string]any
+			}
+		}
+		if err := json.Unmarshal(tapped.reply, &reply); err != nil {
+			t.Fatal(err)
+		}
+		instance := reply.Result[0]
+		if !strings.HasPrefix(instance.NodeVersion, map[bool]string{true: "v", false: "go"}[isPgBoss]) ||
+			(instance.Metrics["rss"] != nil) != isPgBoss || (instance.Config["adapter"] == "liteboss") == isPgBoss {
+			t.Errorf("pg-boss: %t, instance: %+v", isPgBoss, instance)
 		}
 	})
 }

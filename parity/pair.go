@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -75,10 +76,22 @@ func (p *Pair) Step(step Step, withRows bool) (Observation, error) {
 	}
 	// A player that skipped some rows cannot tell which step stored a job.
 	p.liteboss.storedJob, p.pgBoss.storedJob = p.storedJob, p.storedJob
+	maskReferrer(want)
+	maskReferrer(got)
 	if err := Compare(want, got, nil); err != nil {
 		return want, fmt.Errorf("%w at %s: %w", ErrDiverged, step.Text, err)
 	}
 	return want, nil
+}
+
+var referrer = regexp.MustCompile(`(was not deleted: (?:jobs in )?queue) \S+`)
+
+// maskReferrer drops the name of the queue that stops a deleteQueue. Of several, pg-boss names the first on disk.
+func maskReferrer(observation Observation) {
+	found, _ := lookup(observation.Reply, "error")
+	if refusal, ok := found.(map[string]any); ok {
+		refusal["message"] = referrer.ReplaceAllString(fmt.Sprint(refusal["message"]), "$1")
+	}
 }
 
 func (p *Pair) track(rows []Row) {

@@ -79,7 +79,9 @@ func TestRandomCalls(t *testing.T) {
 	on := againstPgBoss
 	if oracle == nil {
 		count = uint64(len(names))
-		on = func(open opener) stage { return againstItself(open, func(side parity.Side) parity.Side { return side }) }
+		on = func(open opener) stage {
+			return againstItself(open, func(side parity.Side) parity.Side { return side })
+		}
 	}
 	oracleTurn.Lock()
 	defer oracleTurn.Unlock()

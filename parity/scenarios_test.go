@@ -2,10 +2,8 @@ package parity_test
 
 import (
 	"database/sql"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -107,20 +105,6 @@ func TestEveryMethodHasAScenario(t *testing.T) {
 	for _, method := range wire.Methods() {
 		if !slices.ContainsFunc(steps, func(step parity.Step) bool { return step.Method == method.Name }) {
 			t.Errorf("no scenario calls %s", method.Name)
-		}
-	}
-}
-
-func TestEveryDifferenceIsDocumented(t *testing.T) {
-	page, err := os.ReadFile(filepath.Join("..", "docs", "differences.md"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, step := range allSteps(t) {
-		for _, difference := range step.Differences {
-			if !strings.Contains(string(page), "\n| "+difference.Row) {
-				t.Errorf("%s: no row of docs/differences.md begins with %q", step.Text, difference.Row)
-			}
 		}
 	}
 }

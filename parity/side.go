@@ -9,7 +9,7 @@ type Side interface {
 	Do(Call) (Outcome, error)
 }
 
-// Call is a wire call, or one of the harness's own: new, release and db.postpone.
+// Call is a wire call, or one of the harness's own: new, release, db.postpone, db.crash and db.run.
 type Call struct {
 	// Instance names one of the queue instances on the database. The first is "".
 	Instance string `json:"instance"`

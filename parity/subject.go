@@ -2,6 +2,7 @@ package parity
 
 import (
 	"context"
+	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -61,7 +62,8 @@ func NewSubject(database Database, rest func()) *Subject {
 func (s *Subject) Do(call Call) (Outcome, error) {
 	ctx := context.Background()
 	request := wire.Request{Method: call.Method}
-	if err := recode(call.Args, &request.Args); err != nil {
+	args, ending := withoutDB(call.Args)
+	if err := recode(args, &request.Args); err != nil {
 		return Outcome{}, err
 	}
 	boss := s.instances[call.Instance]
@@ -70,12 +72,17 @@ func (s *Subject) Do(call Call) (Outcome, error) {
 	}
 
 	var reply *wire.Reply
-	if call.Background {
+	switch {
+	case call.Background:
 		s.calls.Go(func() {
 			late := s.invoke(ctx, call.Instance, boss, request)
 			s.emit(call.Instance, "returned", map[string]any{"method": call.Method, "reply": late})
 		})
-	} else {
+	case ending != "":
+		reply = new(inTransaction(ctx, boss, ending, func(tx *sql.Tx) wire.Reply {
+			return wire.Session{Boss: boss.WithTx(tx)}.Do(ctx, request)
+		}))
+	default:
 		reply = new(s.invoke(ctx, call.Instance, boss, request))
 	}
 	s.rest()
@@ -115,6 +122,15 @@ func (s *Subject) invoke(ctx context.Context, instance string, boss *queue.Boss,
 	case "work":
 		id, err := s.handlers.work(ctx, boss, request.Args)
 		return wire.Reply{Result: id, Err: err}
+	case "db.run":
+		return inTransaction(ctx, boss, commit, func(tx *sql.Tx) wire.Reply {
+			var statement string
+			err := unpack(request.Args, &statement)
+			if err == nil {
+				_, err = tx.ExecContext(ctx, statement)
+			}
+			return wire.Reply{Err: err}
+		})
 	case "db.crash":
 		var pid *int
 		if err := unpack(request.Args, &pid); err != nil {

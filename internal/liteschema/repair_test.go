@@ -128,6 +128,13 @@ const (
 	listAll  = "SELECT name FROM sqlite_schema WHERE sql IS NOT NULL ORDER BY name"
 )
 
+func TestWhatIsRetiredIsReported(t *testing.T) {
+	report := newFile(t, plain).plan(withoutB).report
+	if report.OK || len(report.Retired) != 1 || report.Retired[0] != "column liteboss_t.b" {
+		t.Errorf("%+v", report)
+	}
+}
+
 // withColumns declares table t with an id and more.
 func withColumns(more string) string {
 	return "CREATE TABLE @t (id INTEGER PRIMARY KEY, " + more + ") STRICT;"

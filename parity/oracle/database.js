@@ -10,7 +10,11 @@ import Db from '../../node_modules/pg-boss/dist/db.js'
  * @property {() => Promise<Record<string, object[]>>} rows Reads the compared tables.
  * @property {(args: unknown[]) => Promise<void>} postpone Sets a job's start, given its queue, its id and the instant.
  * @property {(args: unknown[]) => Promise<void>} crash Unstops the newest instance and, given a pid, moves it there.
+ * @property {() => Promise<Transaction>} begin
+ * @property {(sql: string) => Promise<unknown>} run
  * @property {() => Promise<void>} close
+ *
+ * @typedef {Awaited<ReturnType<Db['beginTransaction']>>} Transaction
  */
 
 const TABLES = ['job', 'job_dependency', 'queue', 'queue_stats', 'schedule', 'subscription', 'warning']
@@ -34,7 +38,17 @@ export async function openPglite () {
   const pglite = await PGlite.create()
   await pglite.exec("SET TIME ZONE 'UTC'")
   const db = fromPglite(pglite)
-  return { ...statements(db), options: () => ({ db, backend: 'pglite' }), close: () => pglite.close() }
+  // PGlite has one connection, so whatever else runs meanwhile joins the transaction.
+  const begin = async () => {
+    await pglite.exec('BEGIN')
+    return {
+      db: { executeSql: db.executeSql },
+      commit: async () => { await pglite.exec('COMMIT') },
+      rollback: async () => { await pglite.exec('ROLLBACK') }
+    }
+  }
+  db.beginTransaction = begin
+  return { ...statements(db), begin, options: () => ({ db, backend: 'pglite' }), close: () => pglite.close() }
 }
 
 /**
@@ -45,15 +59,16 @@ export async function openServer (connectionString) {
   const config = { connectionString, options: '-c TimeZone=UTC' }
   const db = new Db(config)
   await db.open()
-  return { ...statements(db), options: () => config, close: () => db.close() }
+  return { ...statements(db), begin: () => db.beginTransaction(), options: () => config, close: () => db.close() }
 }
 
 /**
  * @param {import('pg-boss').Db} db
- * @returns {Omit<Database, 'options' | 'close'>}
+ * @returns {Omit<Database, 'options' | 'begin' | 'close'>}
  */
 function statements (db) {
   return {
+    run: sql => db.executeSql(sql),
     async clear () {
       await db.executeSql('DROP SCHEMA IF EXISTS pgboss CASCADE')
     },

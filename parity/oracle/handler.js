@@ -5,6 +5,7 @@
  * @property {unknown} [returns]
  * @property {string} [throws]
  * @property {number} [until]
+ * @property {string} [sends]
  * @property {'listening' | 'deaf'} [holds]
  *
  * @typedef {import('pg-boss').Job<{ status?: string, output?: unknown } | null>} Job
@@ -26,13 +27,15 @@ export class Handlers {
   }
 
   /**
+   * @param {import('pg-boss').PgBoss} boss
    * @param {Script} script
    * @param {boolean} perJobResults
-   * @returns {(jobs: Job[]) => Promise<unknown>}
+   * @returns {(jobs: Job[], db?: import('pg-boss').Db) => Promise<unknown>}
    */
-  create (script, perJobResults) {
-    return async jobs => {
+  create (boss, script, perJobResults) {
+    return async (jobs, db) => {
       this.#emit('handled', jobs.map(({ signal, ...job }) => job))
+      if (script.sends) await boss.send(script.sends, jobs[0].data, { db })
       if (script.holds) await this.#hold(jobs, script.holds === 'listening')
       if (script.throws && jobs.some(job => job.retryCount < (script.until ?? Infinity))) {
         throw new Error(script.throws)

@@ -118,6 +118,7 @@ export class Session {
       case 'clock.setTime': return this.#clock.setTime(String(args[0]))
       case 'db.postpone': return this.#database.postpone(args)
       case 'db.crash': return this.#database.crash(args)
+      case 'db.run': return this.#database.run(String(args[0])).then(() => null)
       case 'release': return this.#handlers.release()
       case 'new': return this.#construct(instance, /** @type {object} */ (args[0]))
     }
@@ -125,10 +126,29 @@ export class Session {
     if (method === 'work') {
       const [name, options = {}, script = {}] =
         /** @type {[string, import('pg-boss').WorkOptions?, import('./handler.js').Script?]} */ (args)
-      args = [name, options, this.#handlers.create(script, options.perJobResults === true)]
+      args = [name, options, this.#handlers.create(boss, script, options.perJobResults === true)]
     }
     reviveDates(args.at(-1))
-    return Reflect.apply(Reflect.get(boss, method), boss, args)
+    return this.#withDb(args, () => Reflect.apply(Reflect.get(boss, method), boss, args))
+  }
+
+  /**
+   * Makes a call, in a transaction if it has the option db, which says how that ends.
+   * @param {unknown[]} args
+   * @param {() => unknown} call
+   */
+  async #withDb (args, call) {
+    const last = /** @type {{ db?: unknown, options?: { db?: unknown } } | undefined} */ (args.findLast(arg => typeof arg === 'object'))
+    const options = last?.options ?? last
+    const ending = options?.db
+    if (!options || (ending !== 'commit' && ending !== 'rollback')) return call()
+    const transaction = await this.#database.begin()
+    options.db = transaction.db
+    try {
+      return await call()
+    } finally {
+      await transaction[ending]()
+    }
   }
 
   /**

@@ -140,4 +140,6 @@ func object(fields ...string) string { return "{" + joined(fields...) + "}" }
 
 func list(items ...string) string { return "[" + joined(items...) + "]" }
 
-func call(method string, args ...string) string { return strings.TrimSpace(method + " " + joined(args...)) }
+func call(method string, args ...string) string {
+	return strings.TrimSpace(method + " " + joined(args...))
+}

@@ -38,7 +38,9 @@ func (g *generator) untie(queue string) string {
 		return call("deleteJob", queue, job.Ref)
 	}
 	job, found = g.tie(queue, func(a, b parity.Job) bool { return waits(a) && waits(b) && a.Priority == b.Priority })
-	if found {
+	if found && g.sharesAnID() {
+		return call("deleteJob", queue, job.Ref)
+	} else if found {
 		return call("update", object("name: "+queue, "options: "+object("id: "+job.Ref, fmt.Sprint("priority: ", job.Priority+1))))
 	}
 	return ""
