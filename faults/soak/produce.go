@@ -34,17 +34,21 @@ var errRolledBack = errors.New("rolled back on purpose")
 func (c *child) produce(ctx context.Context) {
 	var senders sync.WaitGroup
 	senders.Go(func() {
-		random := rand.New(rand.NewPCG(c.Plan.Seed, 2*c.Serial))
+		random := rand.New(rand.NewPCG(c.Plan.Seed, c.Serial<<8))
 		pace := time.NewTicker(c.Plan.Pause*time.Duration(c.Plan.Kills*bulkBatch)/time.Duration(c.Plan.Jobs) + 1)
 		defer pace.Stop()
 		for ; ctx.Err() == nil; <-pace.C {
 			c.send(ctx, random, bulk, bulkBatch, bulkBacklog)
 		}
 	})
-	// One sender, so that the journal has each key's jobs in the order of their sending.
-	random, names := rand.New(rand.NewPCG(c.Plan.Seed, 2*c.Serial+1)), singles()
-	for ; ctx.Err() == nil; sleep(ctx, 2*time.Millisecond) {
-		c.send(ctx, random, names[random.IntN(len(names))], 1, singleBacklog)
+	// One sender a queue, so that the journal has each key's jobs in the order of their sending.
+	for i, name := range singles() {
+		senders.Go(func() {
+			random := rand.New(rand.NewPCG(c.Plan.Seed, c.Serial<<8+uint64(i)+1))
+			for ; ctx.Err() == nil; sleep(ctx, 10*time.Millisecond) {
+				c.send(ctx, random, name, 1, singleBacklog)
+			}
+		})
 	}
 	senders.Wait()
 }
