@@ -19,9 +19,10 @@ import (
 	"github.com/liteboss/liteboss/queue/postgres"
 )
 
+// With a server, liteboss plays on it alone.
 func init() {
 	if pgtest.Available() {
-		databases["postgres"] = onPostgres
+		databases = map[string]opener{"postgres": onPostgres}
 	}
 }
 

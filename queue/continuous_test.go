@@ -173,7 +173,7 @@ func TestAPacedWorkerThatFallsBehindLogsOneHint(t *testing.T) {
 }
 
 func TestTheQueueRunsInsideSynctest(t *testing.T) {
-	for _, factory := range enginetest.Factories()[:2] {
+	for _, factory := range enginetest.OnSQLite()[:2] {
 		synctest.Test(t, func(t *testing.T) {
 			boss := must(queue.New(factory.New(t).Engine(), nil))(t)
 			check(t, boss.Start(t.Context(), nil))

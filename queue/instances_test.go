@@ -90,7 +90,7 @@ func TestAnInstanceStopsAfterItsWorkers(t *testing.T) {
 
 func TestTheRegistryHoldsUpNeitherStartNorStop(t *testing.T) {
 	// Only on a file: with no WAL, a lock also keeps Start from reading.
-	factories := enginetest.Factories()
+	factories := enginetest.OnSQLite()
 	factory := factories[slices.IndexFunc(factories, func(f enginetest.Factory) bool { return f.Name == "file" })]
 	synctest.Test(t, func(t *testing.T) {
 		r := startRig(t, factory.New(t), nil, unregistered)

@@ -33,10 +33,11 @@ func Factories() []Factory {
 	if pgtest.Available() {
 		return onPostgres()
 	}
-	return onSQLite()
+	return OnSQLite()
 }
 
-func onSQLite() []Factory {
+// OnSQLite returns the ways of running on SQLite: a file, memory, and two borrowed pools.
+func OnSQLite() []Factory {
 	return []Factory{
 		{"file", func(t testing.TB) Database {
 			path := TempFile(t)
@@ -61,7 +62,13 @@ func borrowed(t testing.TB, maxConnections int) Database {
 // Each runs test on a new database of every kind, and fails it if it leaves a goroutine behind.
 func Each(t *testing.T, test func(*testing.T, Database)) {
 	t.Helper()
-	for _, factory := range Factories() {
+	Among(t, Factories(), test)
+}
+
+// Among is Each for some kinds.
+func Among(t *testing.T, factories []Factory, test func(*testing.T, Database)) {
+	t.Helper()
+	for _, factory := range factories {
 		t.Run(factory.Name, func(t *testing.T) {
 			before := goleak.IgnoreCurrent()
 			t.Cleanup(func() { goleak.VerifyNone(t, before) })

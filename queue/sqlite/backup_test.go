@@ -27,7 +27,7 @@ func wantFiles(t *testing.T, folder string, want ...string) {
 
 func TestABackupUnderLoadRestores(t *testing.T) {
 	const batch = 50
-	enginetest.Each(t, func(t *testing.T, db enginetest.Database) {
+	enginetest.Among(t, enginetest.OnSQLite(), func(t *testing.T, db enginetest.Database) {
 		boss := start(t, db.Engine(), quiet)
 		large := sendText(t, boss, map[string]string{"text": largePayload("a")})
 		var acknowledged atomic.Int64
