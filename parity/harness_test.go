@@ -67,7 +67,9 @@ func TestTheHarnessFails(t *testing.T) {
 			o.Rows["job"][0]["state"] = "retry"
 		}, `rows/job/q id1/state: want "active", got "retry"`},
 		{"a lost row", "settle", "complete", "clock.tick", func(o *parity.Outcome) {
-			o.Rows["job"] = nil
+			if o.Rows != nil {
+				o.Rows["job"] = nil
+			}
 		}, `rows: want "absent", got {"job":{"q id1":null}}`},
 		{"a lost column", "settle", "complete", "fetch", func(o *parity.Outcome) {
 			delete(o.Rows["job"][0], "policy")

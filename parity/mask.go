@@ -26,6 +26,7 @@ var unordered = map[string]string{
 func (p *Player) observe(method string, outcome Outcome) Observation {
 	dropRuntimeDetail(outcome.Reply)
 	dropRuntimeDetail(outcome.Events)
+	dropServerVersion(outcome.Reply)
 	// pg-boss gathers a queue's active keys in whatever order its scan meets them.
 	eachObject(outcome.Reply, func(queue map[string]any) { p.sortList(queue, "singletonsActive") })
 	for _, queue := range outcome.Rows["queue"] {
@@ -101,6 +102,15 @@ func dropRuntimeDetail(value any) {
 			}
 		}
 	})
+}
+
+// dropServerVersion words the refusal of ON DELETE RESTRICT as Postgres did before version 18.
+func dropServerVersion(reply any) {
+	found, _ := lookup(reply, "error")
+	if refusal, _ := found.(map[string]any); refusal["code"] == "23001" {
+		message, _ := refusal["message"].(string)
+		refusal["code"], refusal["message"] = "23503", strings.Replace(message, "RESTRICT setting of ", "", 1)
+	}
 }
 
 // postgresConfig lists the options in an instance's config that liteboss does not have.

@@ -84,9 +84,9 @@ func (p *Pair) Step(step Step, withRows bool) (Observation, error) {
 	return want, nil
 }
 
-var referrer = regexp.MustCompile(`(was not deleted: (?:jobs in )?queue) \S+`)
+var referrer = regexp.MustCompile(`(was not deleted: (?:jobs in )?queue|"dlq_fkey" on table) \S+`)
 
-// maskReferrer drops the name of the queue that stops a deleteQueue. Of several, pg-boss names the first on disk.
+// maskReferrer drops the queue or table that stops a deleteQueue. Of several, pg-boss names the first on disk.
 func maskReferrer(observation Observation) {
 	found, _ := lookup(observation.Reply, "error")
 	if refusal, ok := found.(map[string]any); ok {

@@ -69,7 +69,7 @@ func (b *Boss) DeleteQueue(ctx context.Context, name string) error {
 	if referrer, err := b.store.GetDeadLetterReferrer(ctx, name); err != nil {
 		return err
 	} else if referrer != nil {
-		return stillInUse(queue, referrer)
+		return b.stillInUse(ctx, queue, referrer)
 	}
 	if !queue.Partition {
 		if _, err := b.sweep(ctx, name, store.SweepAll); err != nil {
@@ -81,10 +81,14 @@ func (b *Boss) DeleteQueue(ctx context.Context, name string) error {
 }
 
 // stillInUse words a refusal to delete a queue. For a partitioned one, pg-boss leaves that to Postgres.
-func stillInUse(queue *store.Queue, referrer *store.Referrer) error {
+func (b *Boss) stillInUse(ctx context.Context, queue *store.Queue, referrer *store.Referrer) error {
 	switch {
 	case queue.Partition && referrer.ByJob:
-		return store.StillReferenced(store.CommonTable, "dlq_fkey")
+		table := store.CommonTable
+		if owner, err := b.queue(ctx, referrer.Name); err == nil {
+			table = owner.Table
+		}
+		return store.StillReferenced(table, "dlq_fkey")
 	case queue.Partition:
 		return store.StillReferenced("queue", "queue_dead_letter_fkey")
 	case referrer.ByJob:
