@@ -11,10 +11,10 @@ import (
 const (
 	// longWait is when a wait for the lock stops being the usual contention between short commits.
 	longWait = 50 * time.Millisecond
-	// The longest pause between two tries is quickRetry, and slowRetry once a wait has lasted slowAfter. Slowing down
-	// sooner would favour newcomers over those that have waited longest.
+	// The longest pause between two tries is quickRetry, and slowRetry once a wait has lasted slowAfter, the default
+	// busy timeout. Slowing down sooner would favour newcomers over the calls that are about to time out.
 	quickRetry, slowRetry = time.Millisecond, 5 * time.Millisecond
-	slowAfter             = 2 * time.Second
+	slowAfter             = 10 * time.Second
 )
 
 // wait is one wait for the lock. It runs on real time. SQLite's own busy handler backs off to whole tenths of a second
