@@ -58,7 +58,7 @@ func TestTightDeadlinesLeaveNoDoubtAndNoOpenTransaction(t *testing.T) {
 	for caller := range uint64(callers) {
 		calls.Go(func() {
 			random := rand.New(rand.NewPCG(seed, caller))
-			for range callsEach {
+			for range scaled(callsEach) {
 				ctx, cancel := context.WithTimeout(r.ctx, time.Duration(random.IntN(2000))*time.Microsecond)
 				kind := random.IntN(5)
 				// database/sql has words of its own for a transaction that its context ended.

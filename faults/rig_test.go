@@ -213,12 +213,21 @@ func wantError(t tester, err error, code, words string) {
 	}
 }
 
-// countsMemory reports whether the system's count of this process's memory is usable: on Linux, and without the race
-// detector, which maps terabytes for itself.
-func countsMemory() bool {
+func underRace() bool {
 	build, ok := debug.ReadBuildInfo()
-	return runtime.GOOS == "linux" && ok && !strings.Contains(build.String(), "-race=true")
+	return ok && strings.Contains(build.String(), "-race=true")
 }
+
+// scaled returns the size of a load, cut down under the race detector, which slows SQLite twentyfold.
+func scaled(size int) int {
+	if underRace() {
+		return size / 3
+	}
+	return size
+}
+
+// countsMemory reports whether the system's count of this process's memory is usable. The race detector maps terabytes.
+func countsMemory() bool { return runtime.GOOS == "linux" && !underRace() }
 
 func sizeOf(t testing.TB, path string) int64 {
 	t.Helper()

@@ -20,8 +20,8 @@ import (
 )
 
 var (
-	days    = flag.Int("days", 24, "the days of load that the test of levelling off runs")
-	oldJobs = flag.Int("old-jobs", 20_000, "the jobs that the test of deleting deletes")
+	days    = flag.Int("days", scaled(24), "the days of load that the test of levelling off runs")
+	oldJobs = flag.Int("old-jobs", scaled(20_000), "the jobs that the test of deleting deletes")
 )
 
 // footprint is what a queue takes up.
@@ -87,9 +87,10 @@ func TestASteadyLoadLevelsOff(t *testing.T) {
 		f.Heap, f.Resident, f.Goroutines = int64(memory.HeapAlloc), residentBytes(t), runtime.NumGoroutine()
 		return f
 	}
-	early := after(*days / 4)
-	late := after(*days - *days/4)
-	t.Logf("after %d days: %+v; after %d: %+v", *days/4, early, *days, late)
+	warmUp := max(*days/4, 5) // the file grows until retention has begun
+	early := after(warmUp)
+	late := after(*days - warmUp)
+	t.Logf("after %d days: %+v; after %d: %+v", warmUp, early, *days, late)
 	// A leak of 20 bytes a job would show in the default run.
 	equal(t, "the heap is level", late.Heap <= early.Heap+150_000, true)
 	equal(t, "resident memory is level", late.Resident <= early.Resident+16<<20, true)

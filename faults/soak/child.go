@@ -56,7 +56,7 @@ func playIfChild() {
 }
 
 func (c *child) play() (err error) {
-	c.Boss, err = queue.New(c.Plan.Database.engine(), &queue.Config{
+	c.Boss, err = queue.New(c.Plan.Database.engine(c.Plan.BusyTimeout), &queue.Config{
 		NoSupervise: c.Role != supervisor, NoSchedule: c.Role != supervisor,
 		SuperviseInterval: time.Second, MonitorInterval: time.Second, CronMonitorInterval: time.Second,
 		MaintenanceInterval: time.Minute,

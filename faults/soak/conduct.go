@@ -37,10 +37,10 @@ type conductor struct {
 
 // conduct carries out a plan, and keeps the journals in folder.
 func conduct(ctx context.Context, p plan, folder string, logf func(string, ...any)) (_ *record, err error) {
-	if p.Kills < 1 || p.Jobs < 1 || p.Pause < time.Millisecond {
-		return nil, errors.New("a run needs at least one kill, one job and a pause of a millisecond")
+	if p.Kills < 1 || p.Jobs < 1 || p.Batch < 1 || p.Pause < time.Millisecond {
+		return nil, errors.New("a run needs at least one kill, one job, a batch of one and a pause of a millisecond")
 	}
-	boss, err := queue.New(p.Database.engine(), &queue.Config{NoSupervise: true, NoSchedule: true})
+	boss, err := queue.New(p.Database.engine(p.BusyTimeout), &queue.Config{NoSupervise: true, NoSchedule: true})
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"time"
 
 	"github.com/liteboss/liteboss/queue"
 	"github.com/liteboss/liteboss/queue/sqlite"
@@ -14,7 +15,9 @@ import (
 // database is the path of a SQLite file. Its methods are all that the soak knows of an engine.
 type database string
 
-func (d database) engine() queue.Engine { return sqlite.File(string(d), nil) }
+func (d database) engine(busyTimeout time.Duration) queue.Engine {
+	return sqlite.File(string(d), &sqlite.Options{BusyTimeout: busyTimeout})
+}
 
 // logBytes returns the size of the write-ahead log.
 func (d database) logBytes() int64 {

@@ -20,6 +20,10 @@ type plan struct {
 	Database database
 	// The run lasts until it has had this many kills and acknowledged jobs.
 	Kills, Jobs int
+	// Batch is how many jobs of the bulk queue are sent or worked at once.
+	Batch int
+	// BusyTimeout is the engine's. Zero leaves it at its default.
+	BusyTimeout time.Duration
 	// Pause is the mean time between two faults, on a machine that keeps up.
 	Pause time.Duration
 	// Expiry bounds an attempt, and so how long the job of a killed worker stays active. A freeze can outlast it.
@@ -35,6 +39,8 @@ func main() {
 	flag.StringVar((*string)(&p.Database), "db", "", "a new database (default: a file in the run's folder)")
 	flag.IntVar(&p.Kills, "kills", 1000, "the number of kills")
 	flag.IntVar(&p.Jobs, "jobs", 1_000_000, "the least number of acknowledged jobs")
+	flag.IntVar(&p.Batch, "batch", 1000, "the jobs of the bulk queue that are sent or worked at once")
+	flag.DurationVar(&p.BusyTimeout, "busy-timeout", 0, "how long a call waits for the lock (default: the engine's)")
 	flag.DurationVar(&p.Pause, "pause", 300*time.Millisecond, "the least mean time between two faults")
 	flag.DurationVar(&p.Expiry, "expiry", 2*time.Second, "the jobs' expiration, in whole seconds")
 	flag.BoolVar(&p.Heartbeats, "heartbeats", true, "recover one queue's jobs by heartbeat alone")

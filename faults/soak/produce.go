@@ -16,8 +16,7 @@ import (
 )
 
 const (
-	bulkBatch = 1000
-	keys      = 8
+	keys = 8
 	// Producers leave a queue alone while this many of its jobs wait.
 	bulkBacklog, singleBacklog = 20_000, 200
 )
@@ -35,10 +34,10 @@ func (c *child) produce(ctx context.Context) {
 	var senders sync.WaitGroup
 	senders.Go(func() {
 		random := rand.New(rand.NewPCG(c.Plan.Seed, c.Serial<<8))
-		pace := time.NewTicker(c.Plan.Pause*time.Duration(c.Plan.Kills*bulkBatch)/time.Duration(c.Plan.Jobs) + 1)
+		pace := time.NewTicker(c.Plan.Pause*time.Duration(c.Plan.Kills*c.Plan.Batch)/time.Duration(c.Plan.Jobs) + 1)
 		defer pace.Stop()
 		for ; ctx.Err() == nil; <-pace.C {
-			c.send(ctx, random, bulk, bulkBatch, bulkBacklog)
+			c.send(ctx, random, bulk, c.Plan.Batch, bulkBacklog)
 		}
 	})
 	// One sender a queue, so that the journal has each key's jobs in the order of their sending.

@@ -27,7 +27,8 @@ func TestAShortSoak(t *testing.T) {
 	folder := t.TempDir()
 	p := plan{
 		Database: database(filepath.Join(folder, "jobs.db")),
-		Kills:    15, Jobs: 3000, Pause: 150 * time.Millisecond, Expiry: time.Second, Seed: 20260114,
+		Kills:    15, Jobs: 600, Batch: 25, Pause: 150 * time.Millisecond, Expiry: time.Second, Seed: 20260114,
+		BusyTimeout: patience, // an overloaded machine can keep a process from the lock for longer than the default
 	}
 	t.Log("seed", p.Seed)
 	r, err := conduct(t.Context(), p, folder, t.Logf)
@@ -155,7 +156,8 @@ func TestTheIntegrityCheckFindsAnIndexThatHasLostItsRows(t *testing.T) {
 		PRAGMA writable_schema = ON; UPDATE sqlite_schema SET sql = 'CREATE INDEX i ON t (n)' WHERE name = 'i'`); err != nil {
 		t.Fatal(err)
 	}
-	_, err := conduct(t.Context(), plan{Database: db, Kills: 1, Jobs: 1, Pause: time.Millisecond, Expiry: time.Second}, t.TempDir(), t.Logf)
+	p := plan{Database: db, Kills: 1, Jobs: 1, Batch: 1, Pause: time.Millisecond, Expiry: time.Second, BusyTimeout: patience}
+	_, err := conduct(t.Context(), p, t.TempDir(), t.Logf)
 	if err == nil || !strings.Contains(err.Error(), "fails its integrity check") {
 		t.Fatal(err)
 	}

@@ -22,7 +22,7 @@ func (c *child) work(ctx context.Context) error {
 		handler, options := queue.HandleEach(c.handle), &queue.WorkOptions{Continuous: true, BatchSize: 4}
 		switch name {
 		case bulk:
-			options.BatchSize, options.LocalConcurrency = bulkBatch, 2
+			options.BatchSize, options.LocalConcurrency = c.Plan.Batch, 2
 		case grouped:
 			options.GroupConcurrency.Default = groupLimit
 		case transactional:
