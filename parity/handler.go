@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/liteboss/liteboss/internal/clock"
 	"github.com/liteboss/liteboss/internal/wire"
@@ -18,6 +19,8 @@ import (
 type script struct {
 	// Sends names a queue to which the handler sends its first job's payload, in its transaction if it has one.
 	Sends string `json:"sends"`
+	// Settles lists methods, such as complete, that the handler then calls in the same way on that job.
+	Settles []string `json:"settles"`
 	// Holds has the handler first wait for the step "release". One that is "listening" also goes on when the
 	// contexts of all its jobs have ended; one that is "deaf" does not.
 	Holds string `json:"holds"`
@@ -31,6 +34,9 @@ type script struct {
 // handlers runs scripts.
 type handlers struct {
 	emit func(event string, data any)
+
+	// transactions counts the transactional handlers that are running.
+	transactions atomic.Int32
 
 	mu   sync.Mutex
 	held []func()
@@ -50,10 +56,8 @@ func (h *handlers) work(ctx context.Context, boss *queue.Boss, args []json.RawMe
 	}
 	run := func(ctx context.Context, sender *queue.Boss, jobs []*wire.RawJob) (any, error) {
 		h.emit("handled", wire.Jobs(jobs, work.IncludeMetadata))
-		if s.Sends != "" {
-			if _, err := sender.Send(ctx, s.Sends, jobs[0].Data, nil); err != nil {
-				return nil, err
-			}
+		if err := s.write(ctx, sender, jobs[0]); err != nil {
+			return nil, err
 		}
 		if err := h.run(ctx, s, jobs); err != nil || s.Returns == nil {
 			return nil, err
@@ -68,10 +72,24 @@ func (h *handlers) work(ctx context.Context, boss *queue.Boss, args []json.RawMe
 		})
 	} else if work.Transactional {
 		handler = queue.HandleTx(func(ctx context.Context, tx *sql.Tx, jobs []*wire.RawJob) (any, error) {
+			h.transactions.Add(1)
+			defer h.transactions.Add(-1)
 			return run(ctx, boss.WithTx(tx), jobs)
 		})
 	}
 	return boss.Work(ctx, name, handler, &work.Options)
+}
+
+func (s script) write(ctx context.Context, boss *queue.Boss, job *wire.RawJob) (err error) {
+	if s.Sends != "" {
+		_, err = boss.Send(ctx, s.Sends, job.Data, nil)
+	}
+	for _, method := range s.Settles {
+		request := wire.Request{Method: method}
+		err = errors.Join(err, recode([]any{job.Name, job.ID}, &request.Args))
+		err = errors.Join(err, wire.Session{Boss: boss}.Do(ctx, request).Err)
+	}
+	return err
 }
 
 func (h *handlers) run(ctx context.Context, s script, jobs []*wire.RawJob) error {

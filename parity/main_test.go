@@ -1,6 +1,7 @@
 package parity_test
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"time"
 	_ "time/tzdata"
 
+	"github.com/liteboss/liteboss/internal/pgtest"
 	"github.com/liteboss/liteboss/parity"
 )
 
@@ -42,7 +44,16 @@ func run(m *testing.M) (err error) {
 		m.Run()
 		return nil
 	}
-	if oracle, err = parity.StartOracle(filepath.Join("oracle", "main.js")); err != nil {
+	var url string
+	if pgtest.Available() {
+		server, failure := pgtest.StartServer()
+		if failure != nil {
+			return failure
+		}
+		defer func() { err = errors.Join(err, server.Close()) }()
+		url = server.URL
+	}
+	if oracle, err = parity.StartOracle(filepath.Join("oracle", "main.js"), url); err != nil {
 		return err
 	}
 	m.Run()
@@ -76,11 +87,12 @@ func readScenarios(t *testing.T, subject string) []parity.Scenario {
 }
 
 // pgBossAnswers returns a subject's recording. Under -live it first holds the recording to
-// pg-boss, or rewrites it.
+// pg-boss, or rewrites it. PGlite answers for every subject but "server", and a server for the two about transactions.
 func pgBossAnswers(t *testing.T, subject string, scenarios []parity.Scenario) parity.Recording {
 	t.Helper()
 	path := filepath.Join("recordings", subject+".jsonl")
-	if *record {
+	answers := subject == "transactions" || pgtest.Available() == (subject == "server")
+	if *record && answers {
 		if err := playOnOracle(t, scenarios).Write(path, scenarios); err != nil {
 			t.Fatal(err)
 		}
@@ -89,7 +101,7 @@ func pgBossAnswers(t *testing.T, subject string, scenarios []parity.Scenario) pa
 	if err != nil {
 		t.Fatalf("%v: run make parity RECORD=1", err)
 	}
-	if *live && !*record {
+	if *live && !*record && answers {
 		checkRecording(t, recording, playOnOracle(t, scenarios))
 	}
 	return recording

@@ -17,10 +17,11 @@ type Oracle struct {
 	answers *json.Decoder
 }
 
-// StartOracle runs the script oracle/main.js, at the given path, in UTC.
-func StartOracle(script string) (*Oracle, error) {
+// StartOracle runs the script oracle/main.js, at the given path, in UTC. pg-boss runs on PGlite or, given its URL, on a
+// Postgres server whose schema pgboss it may drop.
+func StartOracle(script, server string) (*Oracle, error) {
 	process := exec.Command("node", script)
-	process.Env = append(os.Environ(), "TZ=UTC", "NODE_NO_WARNINGS=1")
+	process.Env = append(os.Environ(), "TZ=UTC", "NODE_NO_WARNINGS=1", "PARITY_ORACLE_URL="+server)
 	process.Stderr = os.Stderr
 	stdin, err := process.StdinPipe()
 	if err != nil {

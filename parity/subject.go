@@ -38,6 +38,8 @@ type Subject struct {
 	instances map[string]*queue.Boss
 	handlers  handlers
 	calls     sync.WaitGroup
+	// tx is the transaction that a step has left open.
+	tx *sql.Tx
 
 	mu     sync.Mutex
 	events []event
@@ -79,7 +81,7 @@ func (s *Subject) Do(call Call) (Outcome, error) {
 			s.emit(call.Instance, "returned", map[string]any{"method": call.Method, "reply": late})
 		})
 	case ending != "":
-		reply = new(inTransaction(ctx, boss, ending, func(tx *sql.Tx) wire.Reply {
+		reply = new(s.inTransaction(ctx, boss, ending, func(tx *sql.Tx) wire.Reply {
 			return wire.Session{Boss: boss.WithTx(tx)}.Do(ctx, request)
 		}))
 	default:
@@ -91,7 +93,8 @@ func (s *Subject) Do(call Call) (Outcome, error) {
 
 	var outcome Outcome
 	err := recode(map[string]any{"reply": reply, "events": s.takeEvents()}, &outcome)
-	if err == nil && !call.NoRows {
+	// An open transaction may have SQLite's only connection.
+	if err == nil && !call.NoRows && s.tx == nil && s.handlers.transactions.Load() == 0 {
 		outcome.Rows, err = s.database.Rows(ctx)
 	}
 	return outcome, err
@@ -99,6 +102,9 @@ func (s *Subject) Do(call Call) (Outcome, error) {
 
 // Close stops every instance.
 func (s *Subject) Close() (err error) {
+	if s.tx != nil {
+		err = s.tx.Rollback()
+	}
 	s.handlers.release()
 	for _, boss := range s.instances {
 		err = errors.Join(err, halt(boss))
@@ -123,7 +129,7 @@ func (s *Subject) invoke(ctx context.Context, instance string, boss *queue.Boss,
 		id, err := s.handlers.work(ctx, boss, request.Args)
 		return wire.Reply{Result: id, Err: err}
 	case "db.run":
-		return inTransaction(ctx, boss, commit, func(tx *sql.Tx) wire.Reply {
+		return s.inTransaction(ctx, boss, commit, func(tx *sql.Tx) wire.Reply {
 			var statement string
 			err := unpack(request.Args, &statement)
 			if err == nil {

@@ -11,10 +11,11 @@ import (
 	"github.com/liteboss/liteboss/queue"
 )
 
-// In a scenario, the option db puts a call in a transaction of its own, and says how that ends.
+// In a scenario, the option db puts a call in a transaction, and says how that ends, or that it stays open for the next.
 const (
 	commit   = "commit"
 	rollback = "rollback"
+	open     = "open"
 )
 
 // withoutDB takes the option db out of a call's last object, or out of the options in that.
@@ -32,18 +33,25 @@ func withoutDB(args []any) (rest []any, ending string) {
 		options = maps.Clone(inner)
 		last["options"] = options
 	}
-	if ending, _ = options["db"].(string); ending != commit && ending != rollback {
+	if ending, _ = options["db"].(string); ending != commit && ending != rollback && ending != open {
 		return args, ""
 	}
 	delete(options, "db")
 	return rest, ending
 }
 
-func inTransaction(ctx context.Context, boss *queue.Boss, ending string, call func(*sql.Tx) wire.Reply) wire.Reply {
-	tx, err := boss.BeginTx(ctx)
-	if err != nil {
-		return wire.Reply{Err: err}
+func (s *Subject) inTransaction(ctx context.Context, boss *queue.Boss, ending string, call func(*sql.Tx) wire.Reply) wire.Reply {
+	if s.tx == nil {
+		var err error
+		if s.tx, err = boss.BeginTx(ctx); err != nil {
+			return wire.Reply{Err: err}
+		}
 	}
+	if ending == open {
+		return call(s.tx)
+	}
+	tx := s.tx
+	s.tx = nil
 	reply, end := call(tx), tx.Rollback
 	if ending == commit {
 		end = tx.Commit

@@ -21,7 +21,7 @@ type callFlags struct{ db, config, clock string }
 func newCall() *cobra.Command {
 	var flags callFlags
 	command := &cobra.Command{
-		Use:   "call --db FILE",
+		Use:   "call --db DATABASE",
 		Short: "Answer pg-boss's calls, one JSON line each, over a pipe",
 		Long: `Starts a queue, reads one request a line from standard input, and writes one reply a line, in order.
 A request has pg-boss's method name and positional arguments. A bad line gets an error reply.
@@ -44,17 +44,13 @@ At the end of the input the queue stops. Warnings and background errors go to st
 			return errors.Join(err, session.Boss.Stop(context.WithoutCancel(ctx), nil))
 		},
 	}
-	command.Flags().StringVar(&flags.db, "db", "", "the database's `file`, or :memory:")
+	command.Flags().StringVar(&flags.db, "db", "", "the `database`: a file, :memory: or a postgres:// URL")
 	command.Flags().StringVar(&flags.config, "config", "{}", "pg-boss's constructor options, as a `JSON` object")
 	command.Flags().StringVar(&flags.clock, "clock", "", "freeze time at this `instant`; clock.tick and clock.setTime move it")
 	return command
 }
 
 func (f callFlags) session(log io.Writer) (session wire.Session, err error) {
-	engine, err := engineFor(f.db)
-	if err != nil {
-		return session, err
-	}
 	var options json.RawMessage
 	if err := json.Unmarshal([]byte(f.config), &options); err != nil {
 		return session, fmt.Errorf("--config is not JSON: %w", err)
@@ -62,6 +58,14 @@ func (f callFlags) session(log io.Writer) (session wire.Session, err error) {
 	config, err := wire.Config(options)
 	if err != nil {
 		return session, fmt.Errorf("--config: %w", err)
+	}
+	onPostgres, err := postgresOptions(options)
+	if err != nil {
+		return session, fmt.Errorf("--config: %w", err)
+	}
+	engine, err := engineFor(f.db, onPostgres)
+	if err != nil {
+		return session, err
 	}
 	config.Logger = slog.New(slog.NewTextHandler(log, nil))
 	if f.clock != "" {

@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"go.uber.org/goleak"
+
+	"github.com/liteboss/liteboss/internal/pgtest"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -55,6 +57,14 @@ func TestAJobOutlivesTheProcess(t *testing.T) {
 	onFile := []string{"--db", filepath.Join(t.TempDir(), "my jobs?.db")}
 	call(t, onFile, createQueue, `{"method":"send","args":["q",{"to":"ada"}]}`)
 	wantIn(t, call(t, onFile, `{"method":"fetch","args":["q"]}`)[0], `"name":"q","data":{"to":"ada"},"retryCount":0`)
+}
+
+func TestOnPostgresTheConfigurationNamesTheSchema(t *testing.T) {
+	url, schema := pgtest.URL(t), pgtest.Schema(t)
+	in := func(schema string) []string { return []string{"--db", url, "--config", `{"schema":"` + schema + `"}`} }
+	call(t, in(schema), createQueue, `{"method":"send","args":["q",{"to":"ada"}]}`)
+	wantIn(t, call(t, in(pgtest.Schema(t)), `{"method":"getQueue","args":["q"]}`)[0], done)
+	wantIn(t, call(t, in(schema), `{"method":"fetch","args":["q"]}`)[0], `"ada"`)
 }
 
 func TestPayloadsPassThroughAsText(t *testing.T) {
@@ -132,7 +142,8 @@ func TestWarningsStayOutOfTheReplies(t *testing.T) {
 func TestABadFlagIsNamed(t *testing.T) {
 	for want, flags := range map[string][]string{
 		"--db is required":          {},
-		"no Postgres engine":        {"--db", "postgres:///jobs"},
+		"cannot contain periods":    {"--db", "postgres://127.0.0.1:1/jobs", "--config", `{"schema":"a.b"}`},
+		"schema cannot be this":     {"--db", ":memory:", "--config", `{"schema":1}`},
 		"missing":                   {"--db", filepath.Join(t.TempDir(), "missing", "jobs.db")},
 		"--config is not JSON":      {"--db", ":memory:", "--config", "{"},
 		`--config: unknown name`:    {"--db", ":memory:", "--config", `{"supervize":false}`},

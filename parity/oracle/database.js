@@ -56,7 +56,8 @@ export async function openPglite () {
  * @returns {Promise<Database>}
  */
 export async function openServer (connectionString) {
-  const config = { connectionString, options: '-c TimeZone=UTC' }
+  // The second setting has a session read the test clock.
+  const config = { connectionString, options: '-c TimeZone=UTC -c pgboss.test_clock=on' }
   const db = new Db(config)
   await db.open()
   return { ...statements(db), begin: () => db.beginTransaction(), options: () => config, close: () => db.close() }

@@ -50,6 +50,8 @@ export class Session {
   /** @type {object[]} */
   #events = []
   #handlers = new Handlers((event, data) => this.#emit('', event, data))
+  /** @type {import('./database.js').Transaction | undefined} */
+  #transaction
 
   /**
    * @param {import('./database.js').Database} database
@@ -58,6 +60,9 @@ export class Session {
   constructor (database, start) {
     this.#database = database
     this.#clock = new TestClock(start)
+    // The clock does not wait for what a handler does in its transaction, unless it is told of it.
+    const attach = this.#clock.attach.bind(this.#clock)
+    this.#clock.attach = target => attach({ ...target, idle: async () => await this.#handlers.idle() || await target.idle?.() === true })
     // A worker takes the wall time of its turn off its next wait, even on a test clock.
     Date.now = () => Date.parse(start)
     // The registrar dates its process by this. It is 0 in the other side's synctest bubble.
@@ -78,10 +83,12 @@ export class Session {
       reply = await pending
     }
     await this.#clock.tick(0)
-    return { reply, events: this.#events.splice(0), rows: call.noRows ? null : await this.#database.rows() }
+    const noRows = call.noRows || this.#transaction || this.#handlers.inTransaction
+    return { reply, events: this.#events.splice(0), rows: noRows ? null : await this.#database.rows() }
   }
 
   async close () {
+    await this.#transaction?.rollback()
     this.#handlers.release()
     for (const boss of this.#instances.values()) await boss.stop({ graceful: false })
   }
@@ -133,7 +140,7 @@ export class Session {
   }
 
   /**
-   * Makes a call, in a transaction if it has the option db, which says how that ends.
+   * Makes a call, in a transaction if it has the option db, which says how that ends, or that it stays open.
    * @param {unknown[]} args
    * @param {() => unknown} call
    */
@@ -141,13 +148,14 @@ export class Session {
     const last = /** @type {{ db?: unknown, options?: { db?: unknown } } | undefined} */ (args.findLast(arg => typeof arg === 'object'))
     const options = last?.options ?? last
     const ending = options?.db
-    if (!options || (ending !== 'commit' && ending !== 'rollback')) return call()
-    const transaction = await this.#database.begin()
+    if (!options || (ending !== 'commit' && ending !== 'rollback' && ending !== 'open')) return call()
+    const transaction = this.#transaction ?? await this.#database.begin()
+    this.#transaction = ending === 'open' ? transaction : undefined
     options.db = transaction.db
     try {
       return await call()
     } finally {
-      await transaction[ending]()
+      if (ending !== 'open') await transaction[ending]()
     }
   }
 
