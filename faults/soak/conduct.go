@@ -40,7 +40,9 @@ func conduct(ctx context.Context, p plan, folder string, logf func(string, ...an
 	if p.Kills < 1 || p.Jobs < 1 || p.Batch < 1 || p.Pause < time.Millisecond {
 		return nil, errors.New("a run needs at least one kill, one job, a batch of one and a pause of a millisecond")
 	}
-	boss, err := queue.New(p.Database.engine(p.BusyTimeout), &queue.Config{NoSupervise: true, NoSchedule: true})
+	// No background writes, which the integrity check would lock out.
+	config := &queue.Config{NoSupervise: true, NoSchedule: true, NoRegisterInstance: true}
+	boss, err := queue.New(p.Database.engine(p.BusyTimeout), config)
 	if err != nil {
 		return nil, err
 	}
@@ -130,7 +132,7 @@ func (c *conductor) torment() error {
 			c.logf("%d kills, %d jobs, a log of at most %d MiB", r.kills, jobs, r.largestLog>>20)
 		}
 
-		place := random.IntN(len(c.processes))
+		place := c.pickVictim(random)
 		victim := c.processes[place]
 		switch {
 		case fault%freezeEvery == 5:
@@ -153,6 +155,16 @@ func (c *conductor) torment() error {
 		}
 	}
 	return nil
+}
+
+// pickVictim mostly spares the supervisors. A pass ends with expiry, so one that seldom lasts a pass recovers no jobs,
+// and the keys that those hold would stand idle for the rest of the run.
+func (c *conductor) pickVictim(random *rand.Rand) int {
+	for {
+		if place := random.IntN(len(c.processes)); c.processes[place].role != supervisor || random.IntN(8) == 0 {
+			return place
+		}
+	}
 }
 
 // awaitJobs returns how many jobs have been acknowledged, once that is enough.

@@ -41,7 +41,7 @@ func main() {
 	flag.IntVar(&p.Jobs, "jobs", 1_000_000, "the least number of acknowledged jobs")
 	flag.IntVar(&p.Batch, "batch", 1000, "the jobs of the bulk queue that are sent or worked at once")
 	flag.DurationVar(&p.BusyTimeout, "busy-timeout", 0, "how long a call waits for the lock (default: the engine's)")
-	flag.DurationVar(&p.Pause, "pause", 300*time.Millisecond, "the least mean time between two faults")
+	flag.DurationVar(&p.Pause, "pause", 500*time.Millisecond, "the least mean time between two faults")
 	flag.DurationVar(&p.Expiry, "expiry", 2*time.Second, "the jobs' expiration, in whole seconds")
 	flag.BoolVar(&p.Heartbeats, "heartbeats", true, "recover one queue's jobs by heartbeat alone")
 	flag.Uint64Var(&p.Seed, "seed", rand.Uint64(), "the seed of the faults and the load")
