@@ -1,12 +1,14 @@
 # `make test` needs only Go. The other targets set up their tools in .tools/ and node_modules/.
 
 GOLANGCI_LINT := v2.15.0
-MODULES := . translator
+MODULES := . translator bench
 TRANSLATOR := cd translator && go run .
 TOOLS := $(CURDIR)/.tools
+# Has a `go test` write a profile for `make cover`.
+COVERED = -coverpkg=./queue/...,./generated/... -coverprofile=$(TOOLS)/$(1).cover
 export PATH := $(TOOLS)/bin:$(TOOLS)/node/bin:$(PATH)
 
-.PHONY: help soak test check lint vet race generate fresh plans parity postgres
+.PHONY: help soak test check lint vet race generate fresh plans parity postgres cover bench bench-tests
 .PHONY: audit audit-tests cite accept mutants report upgrade-diff
 
 help: ## List the targets
@@ -15,7 +17,7 @@ help: ## List the targets
 test: ## Run the tests, and replay the recordings of pg-boss
 	CGO_ENABLED=0 go test ./...
 
-check: lint vet fresh audit audit-tests race parity postgres ## Run every other check
+check: lint vet fresh audit audit-tests race parity postgres cover bench-tests ## Run every other check
 
 lint: node_modules $(TOOLS)/bin/golangci-lint ## Lint the Go and the JavaScript
 	for module in $(MODULES); do (cd $$module && golangci-lint run ./...) || exit 1; done
@@ -26,7 +28,8 @@ vet: ## Run go vet
 	for module in $(MODULES); do (cd $$module && go vet ./...) || exit 1; done
 
 race: ## Run the tests under the race detector
-	go test -race ./...
+	@mkdir -p $(TOOLS)
+	go test -race -timeout 30m $(call COVERED,sqlite) ./...
 
 generate: ## Compile queries/ into generated/
 	cd translator && CGO_ENABLED=0 go tool sqlc generate --file ../sqlc.yaml
@@ -63,13 +66,24 @@ parity: node_modules ## Run the scenarios on real pg-boss; RECORD=1 rewrites the
 
 # The packages with a test that needs a server, or that runs on every engine. Given a server, that means Postgres alone.
 ON_POSTGRES = $(sort $(dir $(shell grep -rlE --include='*_test.go' --exclude-dir='.?*' --exclude-dir=node_modules \
-	--exclude-dir=bench --exclude-dir=parity 'pgtest\.|enginetest\.Each' .)))
+	--exclude-dir=bench --exclude-dir=parity 'pgtest\.|enginetest\.Each' .))) ./parity/interop/
 WITH_SERVER := go run ./internal/pgtest/withserver
 
 postgres: node_modules ## Run the behaviour suite, the scenarios and random sequences on a throwaway PostgreSQL server
+	@scripts/need-postgres && mkdir -p $(TOOLS)
+	$(WITH_SERVER) go test -count=1 -race -timeout 30m $(call COVERED,postgres) $(ON_POSTGRES)
+	$(WITH_SERVER) go test -count=1 -timeout 30m $(call COVERED,postgres-parity) ./parity -run 'TestScenarios|TestRandomCalls' -args -live
+
+cover: race postgres ## Fail unless the tests run every generated query, and 90% of queue/...
+	@scripts/check-cover $(TOOLS)/*.cover
+
+bench: node_modules ## Measure liteboss beside its peers: BENCH='-only synced -rounds 3'
 	@scripts/need-postgres
-	$(WITH_SERVER) go test -count=1 -race -timeout 30m $(ON_POSTGRES)
-	$(WITH_SERVER) go test -count=1 -timeout 30m ./parity -run 'TestScenarios|TestRandomCalls'
+	cd bench && go run . $(BENCH)
+
+bench-tests: node_modules ## Check that every contender of the benchmark still runs
+	@scripts/need-postgres
+	cd bench && go test -count=1 -timeout 20m ./...
 
 soak: ## Kill processes at random under load, then check their journals: SOAK='-kills 50 -jobs 50000'
 	go run ./faults/soak $(SOAK)

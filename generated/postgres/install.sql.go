@@ -106,6 +106,19 @@ func (q *Queries) InsertVersion(ctx context.Context, version int64) error {
 	return err
 }
 
+const limitIdleTime = `-- name: LimitIdleTime :exec
+SELECT set_config('idle_in_transaction_session_timeout', LEAST(
+  $1::bigint,
+  NULLIF(1000 * date_part('epoch', current_setting('idle_in_transaction_session_timeout')::interval), 0)::bigint
+)::text, true)
+`
+
+// engine: has the server end a handler's transaction whose process has frozen. A tighter limit of the session's stands.
+func (q *Queries) LimitIdleTime(ctx context.Context, milliseconds int64) error {
+	_, err := q.db.ExecContext(ctx, limitIdleTime, milliseconds)
+	return err
+}
+
 const takeLock = `-- name: TakeLock :exec
 SELECT pg_advisory_xact_lock($1::bigint)
 `

@@ -131,6 +131,9 @@ var errOutsideHeldTx = fault.New(fault.ErrBusy, fault.CodeLockNotAvailable,
 	"this transactional handler holds SQLite's one write lock, so a write outside its transaction could only wait "+
 		"for it: use Boss.WithTx(tx)")
 
+// LimitTx implements store.Database. Nothing outside the process can end a transaction on SQLite.
+func (db *DB) LimitTx(context.Context, *sql.Tx, time.Duration) error { return nil }
+
 type heldKey struct{ db *DB }
 
 // Holding marks ctx as belonging to code that tx stays open for, until release.

@@ -3,7 +3,9 @@ package pgdb
 import (
 	"context"
 	"database/sql"
+	"math"
 	"sync"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -28,6 +30,13 @@ func (db *DB) BeginTx(ctx context.Context) (*sql.Tx, error) {
 			return tx, err
 		}
 	}
+}
+
+// LimitTx implements store.Database. It adds some patience, so that a live process ends the transaction first.
+//
+// pg-boss: manager.js #applyTransactionTimeout
+func (db *DB) LimitTx(ctx context.Context, tx *sql.Tx, limit time.Duration) error {
+	return explain(pggen.New(tx).LimitIdleTime(ctx, min((limit+patience).Milliseconds(), math.MaxInt32)))
 }
 
 // Holding implements store.Database. No call on Postgres has to wait for the whole of another transaction.

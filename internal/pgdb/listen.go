@@ -23,6 +23,7 @@ func (o *open) listen() {
 		conn, err := o.connectListener()
 		if tried(); err == nil {
 			if failures = 0; !first {
+				o.revivePool()
 				o.watches.notifyAll(o.env) // for what was sent while nobody listened
 			}
 			o.receive(conn)
@@ -34,6 +35,20 @@ func (o *open) listen() {
 			return
 		case <-time.After(min(50*time.Millisecond<<min(failures, 7), patience)):
 		}
+	}
+}
+
+// revivePool rids the pool of the connections that ended with the listener's, or a woken worker would fetch on one.
+func (o *open) revivePool() {
+	ctx, cancel := context.WithTimeout(o.closing, patience)
+	defer cancel()
+	for o.pools.Calls.Stats().Idle > 0 {
+		conn, err := o.pools.Calls.Conn(ctx)
+		if err != nil {
+			return
+		}
+		defer conn.Close()        // held until the end, so that the next is another
+		_ = conn.PingContext(ctx) // the pool discards one that fails
 	}
 }
 

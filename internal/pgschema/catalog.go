@@ -46,7 +46,9 @@ func readCatalog(ctx context.Context, tx *pgdb.Tx, namespace int64, own *regexp.
 	c := &catalog{}
 	bare := func(text string) string { return own.ReplaceAllLiteralString(text, "") }
 	runnable := func(text string) string {
-		return own.ReplaceAllLiteralString(text, string(pgdb.Spell(tx.Schema().Name()))+".")
+		qualifier := string(pgdb.Spell(tx.Schema().Name())) + "."
+		// Postgres prints a temporary type with no schema.
+		return strings.ReplaceAll(own.ReplaceAllLiteralString(text, qualifier), "::job_state", "::"+qualifier+"job_state")
 	}
 
 	columns, err := tx.GetCatalogColumns(ctx, namespace)

@@ -6,6 +6,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"time"
 
 	"github.com/liteboss/liteboss/internal/clock"
 	"github.com/liteboss/liteboss/internal/fault"
@@ -56,6 +57,8 @@ type Database interface {
 	BeginTx(ctx context.Context) (*sql.Tx, error)
 	// WithTx returns the store that joins tx.
 	WithTx(tx *sql.Tx) Store
+	// LimitTx has a server end tx once it has been idle for longer than limit, as it would be if this process froze.
+	LimitTx(ctx context.Context, tx *sql.Tx, limit time.Duration) error
 	// Holding returns a context for code that runs while tx is open, so that a call that could only wait for tx
 	// to end can fail at once.
 	Holding(ctx context.Context, tx *sql.Tx) (held context.Context, release func())

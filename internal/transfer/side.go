@@ -13,10 +13,12 @@ import (
 
 // These bound the memory that a copy takes. A row larger than batchBytes goes alone.
 const (
-	pageRows   = 10_000
 	batchRows  = 1000
 	batchBytes = 4 << 20
 )
+
+// pageRows is how many keys are listed at once. Tests lower it.
+var pageRows int64 = 10_000
 
 // side is the source or the target.
 type side struct {

@@ -77,9 +77,16 @@ func (c *TxClaims) checkAllSettled() error {
 		"job with SQL of its own instead of complete(), fail(), cancel() or deleteJob() on { db: tx }", lost, len(c.attempts))
 }
 
+// codeAborted is the SQLSTATE of any statement after one that failed in the same transaction.
+const codeAborted = "25P02"
+
 // runInTx commits the handler's writes and its jobs' results together, or neither and then fails the jobs.
 func (b *batch) runInTx(beat *heartbeat) (failed int, err error) {
 	results, landed, err := b.transact(beat)
+	if fault.Code(err) == codeAborted {
+		err = fault.Wrap(err, nil, codeAborted, "%v (the handler left its transaction aborted: let a SQL error raised "+
+			"through tx propagate out of the handler, or isolate the statement with a SAVEPOINT)", err)
+	}
 	if err != nil {
 		for i := range results {
 			if results[i].Verdict == Complete {
@@ -104,7 +111,16 @@ func (b *batch) transact(beat *heartbeat) (results []Result, landed []string, er
 		return nil, nil, err
 	}
 	defer func() { _ = tx.Rollback() }()
-	if limit := options.TransactionTimeout.Duration(); limit > 0 {
+	limit := b.expireIn
+	if options.TransactionTimeout.Given {
+		limit = options.TransactionTimeout.Duration()
+	}
+	if limit > 0 {
+		if err := db.LimitTx(life, tx, limit); err != nil {
+			return nil, nil, b.whyEnded(life, err)
+		}
+	}
+	if options.TransactionTimeout.Given && limit > 0 {
 		timedOut := fmt.Errorf("the handler's transaction was open for longer than its timeout of %v", limit)
 		defer time.AfterFunc(limit, func() { end(timedOut) }).Stop()
 	}

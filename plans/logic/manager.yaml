@@ -3,6 +3,11 @@
   lines: 1584-1598
   hash: 787415a7f28c
 
+- function: '#applyTransactionTimeout'
+  file: manager.js
+  lines: 933-935
+  hash: 5c065ec47874
+
 - function: '#assertClaimHeld'
   file: manager.js
   lines: 1005-1010

@@ -31,6 +31,13 @@ SELECT pg_try_advisory_xact_lock(@key::bigint)::boolean;
 -- engine: interrupts a call in a caller's transaction, whose connection database/sql keeps out of reach.
 SELECT pg_cancel_backend(@pid::integer);
 
+-- name: LimitIdleTime :exec
+-- engine: has the server end a handler's transaction whose process has frozen. A tighter limit of the session's stands.
+SELECT set_config('idle_in_transaction_session_timeout', LEAST(
+  @milliseconds::bigint,
+  NULLIF(1000 * date_part('epoch', current_setting('idle_in_transaction_session_timeout')::interval), 0)::bigint
+)::text, true);
+
 -- name: GetTime :one
 -- engine: reads the database's clock.
 SELECT COALESCE(@now::timestamptz, pgboss.job_now())::timestamptz;

@@ -131,7 +131,9 @@ func (s *scope) resolve(path []string) *Expr {
 			return parameter()
 		}
 	}
-	s.shape.Unknown = append(s.shape.Unknown, name)
+	if name != "ctid" { // every Postgres table has it
+		s.shape.Unknown = append(s.shape.Unknown, name)
+	}
 	return parameter()
 }
 

@@ -1,0 +1,2 @@
+// Package interop tests Node's pg-boss and liteboss together, on one schema of a PostgreSQL server. make postgres runs it.
+package interop
