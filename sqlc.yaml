@@ -13,7 +13,10 @@ sql:
         overrides:
           - { column: "*.blocked", go_type: bool }
           - { column: "*.blocking", go_type: bool }
-          - { column: "*.deferred", go_type: bool }
+          - { column: "*.encrypt", go_type: bool }
+          - { column: "*.enforced", go_type: bool }
+          - { column: "*.labelled", go_type: bool }
+          - { column: "*.sealed", go_type: bool }
           - { column: "*.notify", go_type: bool }
           - { column: "*.partitioned", go_type: bool }
           - { column: "*.retry_backoff", go_type: bool }

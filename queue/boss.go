@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 
+	"github.com/liteboss/liteboss/internal/addition"
 	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/store"
@@ -35,6 +36,7 @@ type services struct {
 	supervisor *supervisor.Supervisor
 	navigator  *supervisor.Navigator
 	timekeeper *timekeeper.Timekeeper
+	waiters    *addition.Waiters
 	onStopped  func()
 	life       lifecycle
 }
@@ -48,6 +50,10 @@ func New(engine Engine, config *Config) (*Boss, error) {
 	if err != nil {
 		return nil, err
 	}
+	keys, err := keyring(config.Keys)
+	if err != nil {
+		return nil, err
+	}
 	c.Telemetry = telemetry.New(telemetry.Options(config.OpenTelemetry), c.Queues.All)
 	s := &services{
 		engine:     store.Engine(engine),
@@ -55,14 +61,16 @@ func New(engine Engine, config *Config) (*Boss, error) {
 		workers:    worker.NewManager(c, config.Events.onWIP()),
 		supervisor: supervisor.New(c),
 		navigator:  supervisor.NewNavigator(c, config.Events.onFlow()),
+		waiters:    addition.NewWaiters(),
 		onStopped:  config.Events.Stopped,
 	}
-	c.DB = store.Bind(s.engine, store.Env{
-		Clock: c.Clock, NoMigrate: config.NoMigrate, OnChange: s.workers.OnChange, OnWarning: c.Announce,
+	db := store.Bind(s.engine, store.Env{
+		Clock: c.Clock, NoMigrate: config.NoMigrate, OnChange: s.workers.OnChange, OnCommit: s.waiters.Poke, OnWarning: c.Announce,
 	})
-	if c.DB == nil {
+	if db == nil {
 		return nil, fault.Assert("configuration assert: an engine, such as sqlite.File, is required")
 	}
+	c.DB = addition.Wrap(db, keys, c.Clock)
 	b := &Boss{sealed: core.Seal(c, c.DB), services: s, store: c.DB}
 	s.timekeeper = timekeeper.New(c, b.sendScheduled)
 	return b, nil

@@ -78,6 +78,8 @@ type Config struct {
 
 	// MaxPayloadBytes is the largest JSON that a job's data or output may be. Default 16 MiB.
 	MaxPayloadBytes int
+	// Keys are for the queues that have [QueueOptions].Encrypt. The first encrypts, and any decrypts. Default none.
+	Keys []Key
 }
 
 func (c *Config) core() (*core.Core, error) {

@@ -28,6 +28,17 @@ var (
 	ErrUnsupportedStartAfter = fault.ErrUnsupportedStartAfter
 )
 
+// Sentinels of the additions to pg-boss.
+var (
+	// ErrQueueFull is a send past [QueueOptions].MaxSize. It stored nothing.
+	ErrQueueFull = fault.ErrQueueFull
+	// ErrEncryption is a key that [Config].Keys lacks, or ciphertext that has been altered or moved.
+	ErrEncryption = fault.ErrEncryption
+	// ErrJobFailed and ErrJobCancelled are how a job that was awaited can end.
+	ErrJobFailed    = fault.ErrJobFailed
+	ErrJobCancelled = fault.ErrJobCancelled
+)
+
 // Causes of a handler's context, for context.Cause, beside [ErrStopped].
 var (
 	// ErrExpired means that the handler ran past its jobs' expiration, and they have been failed.

@@ -32,6 +32,8 @@ type FetchOptions struct {
 	GroupConcurrency GroupConcurrency
 	// IgnoreGroups are groups to take no job of.
 	IgnoreGroups []string
+	// Labels select the jobs that have them all. Default any job.
+	Labels Labels
 }
 
 func (o *FetchOptions) given() attorney.FetchOptions {
@@ -42,6 +44,7 @@ func (o *FetchOptions) given() attorney.FetchOptions {
 		MaxPriority:      attorney.IntAt(o.MaxPriority),
 		GroupConcurrency: o.GroupConcurrency.given(),
 		IgnoreGroups:     o.IgnoreGroups,
+		Labels:           o.Labels,
 	}
 }
 

@@ -20,6 +20,8 @@ type FindJobsOptions struct {
 	Data any
 	// Queued leaves out the jobs that are active or finished.
 	Queued bool
+	// Labels are pairs that the job must all have.
+	Labels Labels
 	// Limit is the size of a page, at most 100,000. Default 1,000.
 	Limit int
 	// After is the last job of the page before.
@@ -44,14 +46,14 @@ func (b *Boss) FindJobs(ctx context.Context, name string, options *FindJobsOptio
 func (b *Boss) findJobs(ctx context.Context, name string, options *FindJobsOptions) ([]*store.Job, error) {
 	limit, limitErr := attorney.ListLimit("findJobs", attorney.Int(options.Limit))
 	after, afterErr := attorney.AfterID("findJobs", "after", string(options.After))
-	if err := cmp.Or(attorney.QueueName(name), limitErr, afterErr); err != nil {
+	if err := cmp.Or(attorney.QueueName(name), limitErr, afterErr, attorney.CheckLabels(options.Labels)); err != nil {
 		return nil, err
 	}
 	_, err := b.queue(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	search := store.JobSearch{SingletonKey: options.Key, Queued: options.Queued, Limit: limit}
+	search := store.JobSearch{SingletonKey: options.Key, Queued: options.Queued, Labels: options.Labels, Limit: limit}
 	if after != "" {
 		if search.After, err = b.store.GetJob(ctx, name, after); search.After == nil {
 			return nil, cmp.Or(err, attorney.AfterIsGone("findJobs"))
@@ -67,7 +69,13 @@ func (b *Boss) findJobs(ctx context.Context, name string, options *FindJobsOptio
 	if err := cmp.Or(idErr, attorney.Text(options.Key), dataErr); err != nil {
 		return nil, err
 	}
-	return b.store.FindJobs(ctx, name, &search)
+	jobs, err := b.store.FindJobs(ctx, name, &search)
+	for _, job := range jobs {
+		if job.Unreadable != nil {
+			return nil, job.Unreadable
+		}
+	}
+	return jobs, err
 }
 
 func (b *Boss) dataFilter(data any) (*jsonb.Filter, error) {
@@ -95,6 +103,9 @@ func (b *Boss) GetJobByID(ctx context.Context, name string, id ID) (*Job[json.Ra
 	job, err := b.store.GetJob(ctx, name, canonical)
 	if job == nil {
 		return nil, cmp.Or(err, error(fault.New(ErrNotFound, "", "Job %s does not exist in queue %s", id, name)))
+	}
+	if job.Unreadable != nil {
+		return nil, job.Unreadable
 	}
 	return toRawJob(job), nil
 }

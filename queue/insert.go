@@ -19,6 +19,7 @@ type JobInsert struct {
 	SingletonKey  string
 	SingletonSlot time.Duration
 	Group         Group
+	Labels        Labels
 	RetryLimit    *int
 	RetryDelay    *time.Duration
 	RetryBackoff  *bool
@@ -33,7 +34,7 @@ type JobInsert struct {
 func (j *JobInsert) given() attorney.JobOptions {
 	return (&SendOptions{
 		ID: j.ID, Priority: j.Priority, StartAfter: j.StartAfter,
-		SingletonKey: j.SingletonKey, SingletonSlot: j.SingletonSlot, Group: j.Group,
+		SingletonKey: j.SingletonKey, SingletonSlot: j.SingletonSlot, Group: j.Group, Labels: j.Labels,
 		RetryLimit: j.RetryLimit, RetryDelay: j.RetryDelay, RetryBackoff: j.RetryBackoff, RetryDelayMax: j.RetryDelayMax,
 		ExpireIn: j.ExpireIn, Retention: j.Retention, DeleteAfter: j.DeleteAfter, Heartbeat: j.Heartbeat, DeadLetter: j.DeadLetter,
 	}).given()

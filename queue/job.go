@@ -53,6 +53,7 @@ type Job[T any] struct {
 	SingletonOn time.Time
 	GroupID     string
 	GroupTier   string
+	Labels      Labels
 
 	CreatedOn   time.Time
 	StartAfter  time.Time
@@ -125,7 +126,7 @@ func withData[T any](j *store.Job, data T) *Job[T] {
 		RetryCount: j.RetryCount, RetryLimit: j.RetryLimit,
 		RetryDelay: j.RetryDelay, RetryBackoff: j.RetryBackoff, RetryDelayMax: j.RetryDelayMax,
 		ExpireIn: j.ExpireIn, DeleteAfter: j.DeleteAfter, Heartbeat: j.Heartbeat, DeadLetter: j.DeadLetter,
-		SingletonKey: j.SingletonKey, SingletonOn: j.SingletonOn, GroupID: j.GroupID, GroupTier: j.GroupTier,
+		SingletonKey: j.SingletonKey, SingletonOn: j.SingletonOn, GroupID: j.GroupID, GroupTier: j.GroupTier, Labels: j.Labels,
 		CreatedOn: j.CreatedOn, StartAfter: j.StartAfter, StartedOn: j.StartedOn,
 		HeartbeatOn: j.HeartbeatOn, CompletedOn: j.CompletedOn, KeepUntil: j.KeepUntil,
 		Blocked: j.Blocked, PendingDependencies: j.PendingDependencies, Blocking: j.Blocking,

@@ -184,6 +184,7 @@ func (s *services) stop(t *transition, options *StopOptions) error {
 	}
 	s.workers.Shutdown(grace)
 	upkeep.Wait()
+	s.waiters.Stop()
 	s.life.registrar.Stop()
 
 	s.life.started, s.life.registrar = false, nil

@@ -57,6 +57,25 @@ type QueueOptions struct { //nolint:revive // pg-boss's name
 	WarningQueueSize int
 	// Notify has each new job wake the paced workers of processes that set Config.UseListenNotify.
 	Notify bool
+
+	// The rest are additions to pg-boss, and off by default. They hold over all processes, except Node's pg-boss.
+
+	// MaxSize is the most queued jobs. A send or a batch past it is [ErrQueueFull]. Retries and dead letters are never refused.
+	MaxSize int
+	// Delay is the start delay of the jobs that name no start.
+	Delay time.Duration
+	// Window holds a singleton key's jobs until that key has had no new job for this long, and then frees them together.
+	Window time.Duration
+	// MaxWait is how long a job may be due without ever starting. After that it is not handed out, and the supervisor fails it.
+	MaxWait time.Duration
+	// RateLimit bounds how often jobs start. A retry counts.
+	RateLimit RateLimit
+	// Namespace is a path, such as "shop/mail", for [Boss.WorkNamespace] and [Boss.FetchNamespace].
+	Namespace string
+	// Priority orders the queues of a namespace, highest first.
+	Priority int
+	// Encrypt stores payloads and outputs encrypted with [Config].Keys. It cannot be changed later.
+	Encrypt bool
 }
 
 func (o *QueueOptions) given() attorney.QueueOptions {
@@ -65,7 +84,7 @@ func (o *QueueOptions) given() attorney.QueueOptions {
 		DeadLetter: o.DeadLetter, ExpireIn: o.ExpireIn, Heartbeat: o.Heartbeat, Retention: o.Retention, DeleteAfter: o.DeleteAfter,
 		WarningQueueSize: &o.WarningQueueSize, Notify: &o.Notify,
 	}).given()
-	given.Policy, given.Partition = o.Policy, attorney.Bool(o.Partition)
+	given.Policy, given.Partition, given.Controls = o.Policy, attorney.Bool(o.Partition), o.controls()
 	return given
 }
 
@@ -84,6 +103,15 @@ type UpdateQueueOptions struct {
 	WarningQueueSize *int
 	Notify           *bool
 
+	// A pointer to zero turns one of these off. They apply at once, also to the jobs that are waiting, except Delay and Window.
+	MaxSize   *int
+	Delay     *time.Duration
+	Window    *time.Duration
+	MaxWait   *time.Duration
+	RateLimit *RateLimit
+	Namespace *string
+	Priority  *int
+
 	// These remove a setting.
 	ClearRetryDelayMax bool
 	ClearHeartbeat     bool
@@ -98,6 +126,7 @@ func (o *UpdateQueueOptions) given() attorney.QueueOptions {
 	settings.Clear(o.ClearRetryDelayMax, o.ClearHeartbeat, o.ClearDeadLetter)
 	return attorney.QueueOptions{
 		Settings: settings, WarningQueueSize: attorney.IntAt(o.WarningQueueSize), Notify: attorney.BoolAt(o.Notify),
+		Controls: o.controls(),
 	}
 }
 
@@ -124,6 +153,13 @@ type Queue struct {
 	CreatedOn        time.Time
 	UpdatedOn        time.Time
 
+	MaxSize                int
+	Delay, Window, MaxWait time.Duration
+	RateLimit              RateLimit
+	Namespace              string
+	Priority               int
+	Encrypt                bool
+
 	// The counts are as of the last monitoring pass. The queued jobs are ready, deferred or blocked.
 	QueuedCount, ReadyCount, DeferredCount, BlockedCount int
 	ActiveCount, FailedCount, TotalCount                 int
@@ -140,4 +176,20 @@ type Queue struct {
 	WaitBins, RunBins []int
 	// ReadyOldest is how long the oldest ready job had been waiting.
 	ReadyOldest *time.Duration
+}
+
+func toQueue(q *store.Queue, c store.Controls) *Queue {
+	return &Queue{
+		Name: q.Name, Policy: q.Policy, Partition: q.Partition, Table: q.Table, DeadLetter: q.DeadLetter,
+		Notify: q.Notify, WarningQueueSize: q.WarningQueueSize,
+		RetryLimit: q.RetryLimit, RetryDelay: q.RetryDelay, RetryBackoff: q.RetryBackoff, RetryDelayMax: q.RetryDelayMax,
+		ExpireIn: q.ExpireIn, Retention: q.Retention, DeleteAfter: q.DeleteAfter, Heartbeat: q.Heartbeat,
+		Paused: q.Paused, PausedOn: q.PausedOn, CreatedOn: q.CreatedOn, UpdatedOn: q.UpdatedOn,
+		MaxSize: c.MaxSize, Delay: c.Delay, Window: c.Window, MaxWait: c.MaxWait, RateLimit: RateLimit(c.RateLimit),
+		Namespace: c.Namespace, Priority: c.Priority, Encrypt: c.Encrypt,
+		QueuedCount: q.QueuedCount, ReadyCount: q.ReadyCount, DeferredCount: q.DeferredCount, BlockedCount: q.BlockedCount,
+		ActiveCount: q.ActiveCount, FailedCount: q.FailedCount, TotalCount: q.TotalCount, SingletonsActive: q.SingletonsActive,
+		CreatedDelta: q.CreatedDelta, CompletedDelta: q.CompletedDelta, FailedDelta: q.FailedDelta, Delta: q.Delta, DeltaOn: q.DeltaOn,
+		WaitBins: q.WaitBins, RunBins: q.RunBins, ReadyOldest: q.ReadyOldest,
+	}
 }

@@ -51,6 +51,7 @@ func (b *Boss) saveQueue(
 		b.core.Queues.Evict(name)
 		// The write is done. If this read fails, the next call on the queue repeats it.
 		_, _ = b.queue(ctx, name)
+		b.workers.OnMembersChange()
 	}
 	return err
 }
@@ -105,7 +106,11 @@ func (b *Boss) GetQueue(ctx context.Context, name string) (*Queue, error) {
 	if errors.Is(err, ErrQueueNotFound) {
 		return nil, fault.Wrap(err, ErrNotFound, "", "%v", err)
 	}
-	return (*Queue)(queue), err
+	if err != nil {
+		return nil, err
+	}
+	queues, err := b.withControls(ctx, queue)
+	return cmp.Or(queues...), err
 }
 
 // GetQueues lists, by name, the named queues or, with no names, all.
@@ -121,7 +126,10 @@ func (b *Boss) GetQueues(ctx context.Context, names []string, options *ListOptio
 		return nil, err
 	}
 	queues, err := b.store.GetQueues(ctx, names, options.After, limit)
-	return mapped(queues, func(queue *store.Queue) *Queue { return (*Queue)(queue) }), err
+	if err != nil {
+		return nil, err
+	}
+	return b.withControls(ctx, queues...)
 }
 
 // PauseQueue keeps every process from fetching the queue's jobs. Sending goes on, and so do running handlers.

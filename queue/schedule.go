@@ -80,6 +80,9 @@ func (b *Boss) GetSchedule(ctx context.Context, name, key string) (*Schedule, er
 	if schedule == nil {
 		return nil, cmp.Or(err, error(fault.New(ErrNotFound, "", "Queue %s has no schedule with key %q", name, key)))
 	}
+	if schedule.Unreadable != nil {
+		return nil, schedule.Unreadable
+	}
 	return toSchedule(schedule), nil
 }
 
@@ -102,6 +105,11 @@ func (b *Boss) GetSchedules(ctx context.Context, name string, options *ScheduleL
 		return nil, err
 	}
 	schedules, err := b.store.GetSchedules(ctx, name, store.ScheduleRef{Name: after.Name, Key: after.Key}, limit)
+	for _, schedule := range schedules {
+		if schedule.Unreadable != nil {
+			return nil, schedule.Unreadable
+		}
+	}
 	return mapped(schedules, toSchedule), err
 }
 

@@ -45,6 +45,7 @@ type ScheduleOptions struct {
 	SingletonSlot     time.Duration
 	SingletonNextSlot bool
 	Group             Group
+	Labels            Labels
 	RetryLimit        *int
 	RetryDelay        *time.Duration
 	RetryBackoff      *bool
@@ -58,7 +59,7 @@ type ScheduleOptions struct {
 
 func (o *ScheduleOptions) given() attorney.ScheduleOptions {
 	job := SendOptions{
-		Priority: o.Priority, StartAfter: o.StartAfter, Group: o.Group,
+		Priority: o.Priority, StartAfter: o.StartAfter, Group: o.Group, Labels: o.Labels,
 		SingletonKey: o.SingletonKey, SingletonSlot: o.SingletonSlot, SingletonNextSlot: o.SingletonNextSlot,
 		RetryLimit: o.RetryLimit, RetryDelay: o.RetryDelay, RetryBackoff: o.RetryBackoff, RetryDelayMax: o.RetryDelayMax,
 		ExpireIn: o.ExpireIn, Retention: o.Retention, DeleteAfter: o.DeleteAfter, Heartbeat: o.Heartbeat, DeadLetter: o.DeadLetter,
@@ -89,6 +90,7 @@ func toScheduleOptions(stored []byte) ScheduleOptions {
 		SingletonSlot:     o.SingletonSlot.Duration(),
 		SingletonNextSlot: o.SingletonNextSlot,
 		Group:             Group{ID: group.ID, Tier: *orDefault(group.Tier)},
+		Labels:            o.Labels,
 		RetryDelay:        durationIfSet(o.RetryDelay),
 		RetryBackoff:      o.RetryBackoff.Pointer(),
 		RetryDelayMax:     durationIfSet(o.RetryDelayMax),

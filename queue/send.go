@@ -32,6 +32,8 @@ type SendOptions struct {
 	// SingletonNextSlot debounces: a job that its slot refuses is tried in the next.
 	SingletonNextSlot bool
 	Group             Group
+	// Labels let workers and searches select the job. They are an addition to pg-boss.
+	Labels Labels
 
 	// The rest default to the queue's settings. See [QueueOptions].
 	RetryLimit    *int
@@ -57,6 +59,7 @@ func (o *SendOptions) given() attorney.JobOptions {
 		SingletonSlot:     attorney.Seconds(o.SingletonSlot),
 		SingletonNextSlot: o.SingletonNextSlot,
 		Group:             o.Group.given(),
+		Labels:            o.Labels,
 		Settings: attorney.Settings{
 			RetryLimit:    attorney.IntAt(o.RetryLimit),
 			RetryDelay:    attorney.SecondsAt(o.RetryDelay),

@@ -42,6 +42,9 @@ type UpdateOptions struct {
 	Heartbeat     time.Duration
 	DeadLetter    string
 
+	// Labels, unless nil, replace the job's.
+	Labels Labels
+
 	// These remove what the job has, since nil data and zero fields keep it.
 	ClearData          bool
 	ClearRetryDelayMax bool
@@ -51,7 +54,7 @@ type UpdateOptions struct {
 
 func (o *UpdateOptions) given() attorney.JobOptions {
 	given := (&SendOptions{
-		ID: o.ID, SingletonKey: o.SingletonKey, StartAfter: o.StartAfter, Group: o.Group,
+		ID: o.ID, SingletonKey: o.SingletonKey, StartAfter: o.StartAfter, Group: o.Group, Labels: o.Labels,
 		RetryLimit: o.RetryLimit, RetryDelay: o.RetryDelay, RetryBackoff: o.RetryBackoff, RetryDelayMax: o.RetryDelayMax,
 		ExpireIn: o.ExpireIn, Retention: o.Retention, DeleteAfter: o.DeleteAfter, Heartbeat: o.Heartbeat, DeadLetter: o.DeadLetter,
 	}).given()

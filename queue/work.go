@@ -3,6 +3,7 @@ package queue
 import (
 	"cmp"
 	"context"
+	"maps"
 	"time"
 
 	"github.com/liteboss/liteboss/internal/attorney"
@@ -40,6 +41,8 @@ type WorkOptions struct {
 	// GroupConcurrency limits each group over all processes, and LocalGroupConcurrency within this one. Set one at most.
 	GroupConcurrency      GroupConcurrency
 	LocalGroupConcurrency GroupConcurrency
+	// Labels select the jobs that have them all. Default any job.
+	Labels Labels
 
 	// HeartbeatRefresh is the time between heartbeats. Default half the jobs' Heartbeat.
 	HeartbeatRefresh time.Duration
@@ -55,7 +58,7 @@ func (o *WorkOptions) given(handler Handler) attorney.WorkOptions {
 	return attorney.WorkOptions{
 		FetchOptions: (&FetchOptions{
 			BatchSize: o.BatchSize, MinPriority: o.MinPriority, MaxPriority: o.MaxPriority, GroupConcurrency: o.GroupConcurrency,
-			IgnoreStartAfter: o.IgnoreStartAfter,
+			IgnoreStartAfter: o.IgnoreStartAfter, Labels: maps.Clone(o.Labels),
 		}).given(),
 		LocalConcurrency:      attorney.Int(o.LocalConcurrency),
 		Continuous:            o.Continuous,
@@ -73,10 +76,12 @@ func (o *WorkOptions) given(handler Handler) attorney.WorkOptions {
 
 // Work starts workers that run handler on a queue's jobs, until OffWork or Stop. ctx bounds only this call, but
 // handlers see its values. The queue need not exist yet: until it does, each fetch raises the error event.
-//
-// pg-boss: manager.js work
 func (b *Boss) Work(ctx context.Context, name string, handler Handler, options *WorkOptions) (WorkID, error) {
-	options = orDefault(options)
+	return b.work(ctx, name, false, handler, orDefault(options))
+}
+
+// pg-boss: manager.js work
+func (b *Boss) work(ctx context.Context, name string, namespace bool, handler Handler, options *WorkOptions) (WorkID, error) {
 	given := options.given(handler)
 	if name != "" && handler.run == nil {
 		return "", fault.Assert("expected callback to be a function")
@@ -87,7 +92,7 @@ func (b *Boss) Work(ctx context.Context, name string, handler Handler, options *
 	if handler.oneJob && options.BatchSize > 1 {
 		return "", fault.New(ErrInvalid, "", "batchSize is %d, but the handler takes one job: use HandleBatch or HandleEach", options.BatchSize)
 	}
-	if handler.transactional {
+	if handler.transactional && !namespace {
 		if queue, err := core.ReadQueue(ctx, b.store, name); err == nil {
 			if err := given.CheckExpiry(queue.ExpireIn); err != nil {
 				return "", err
@@ -95,7 +100,7 @@ func (b *Boss) Work(ctx context.Context, name string, handler Handler, options *
 		}
 	}
 	id, err := b.workers.Work(ctx, worker.Spec{
-		Name: name, Options: given, Source: *options,
+		Name: name, Namespace: namespace, Options: given, Source: *options,
 		Handler: func(ctx context.Context, call *worker.Call) error { return handler.run(ctx, call, b.core.Payloads) },
 	})
 	return WorkID(id), err

@@ -41,43 +41,51 @@ func (q *Queries) CountRetainedJobs(ctx context.Context, arg CountRetainedJobsPa
 const deleteJobBatch = `-- name: DeleteJobBatch :one
 WITH gone AS (
   DELETE FROM pgboss.job j
-  WHERE j.name = $1 AND ($2::uuid IS NULL OR j.id > $2::uuid) AND j.id <= $3::uuid
-    AND (NOT $4::boolean OR j.state < 'active')
-    AND (NOT $5::boolean OR j.state > 'active')
-    AND (NOT $6::boolean
-      OR (j.deletion_seconds > 0 AND j.completed_on + j.deletion_seconds * interval '1 second' < COALESCE($7::timestamptz, pgboss.job_now()))
-      OR (j.state < 'active' AND j.keep_until < COALESCE($7::timestamptz, pgboss.job_now())))
+  WHERE j.name = $1 AND ($3::uuid IS NULL OR j.id > $3::uuid) AND j.id <= $4::uuid
+    AND (NOT $5::boolean OR j.state < 'active')
+    AND (NOT $6::boolean OR j.state > 'active')
+    AND (NOT $7::boolean
+      OR (j.deletion_seconds > 0 AND j.completed_on + j.deletion_seconds * interval '1 second' < COALESCE($8::timestamptz, pgboss.job_now()))
+      OR (j.state < 'active' AND j.keep_until < COALESCE($8::timestamptz, pgboss.job_now())))
   RETURNING j.state, j.completed_on
 )
 SELECT
   (SELECT count(*) FROM gone) AS deleted,
   (SELECT count(*) FROM gone g
     WHERE g.state IN ('completed', 'cancelled')
-      AND g.completed_on <= (SELECT q.retained_on FROM pgboss.queue q WHERE q.name = $1)) AS deleted_retained
+      AND g.completed_on <= (SELECT q.retained_on FROM pgboss.queue q WHERE q.name = $1)) AS deleted_retained,
+  (SELECT count(*) FROM gone g WHERE g.state = 'completed' AND (g.completed_on <= $2::timestamptz) IS NOT TRUE) AS completed,
+  (SELECT count(*) FROM gone g WHERE g.state = 'failed' AND (g.completed_on <= $2::timestamptz) IS NOT TRUE) AS failed,
+  (SELECT count(*) FROM gone g WHERE (g.completed_on <= $2::timestamptz) IS NOT TRUE) AS unbooked
 `
 
 type DeleteJobBatchParams struct {
-	Name   string
-	After  *string
-	Edge   string
-	Queued bool
-	Stored bool
-	Lapsed bool
-	Now    pgvalue.Time
+	Name    string
+	Through pgvalue.Time
+	After   *string
+	Edge    string
+	Queued  bool
+	Stored  bool
+	Lapsed  bool
+	Now     pgvalue.Time
 }
 
 type DeleteJobBatchRow struct {
 	Deleted         int64
 	DeletedRetained int64
+	Completed       int64
+	Failed          int64
+	Unbooked        int64
 }
 
 // plan: deletion, deleteQueuedJobs, deleteStoredJobs, deleteAllJobs
 // rules: variants, in-go(id)
 // differs: keep_until, state [49f6ba] Each of the three switches turns on one plan's predicate.
-// With no switch set, it deletes the whole batch.
+// With no switch set, it deletes the whole batch. The last three counts are of the jobs that the ledger does not have.
 func (q *Queries) DeleteJobBatch(ctx context.Context, arg DeleteJobBatchParams) (*DeleteJobBatchRow, error) {
 	row := q.db.QueryRowContext(ctx, deleteJobBatch,
 		arg.Name,
+		arg.Through,
 		arg.After,
 		arg.Edge,
 		arg.Queued,
@@ -86,7 +94,13 @@ func (q *Queries) DeleteJobBatch(ctx context.Context, arg DeleteJobBatchParams) 
 		arg.Now,
 	)
 	var i DeleteJobBatchRow
-	err := row.Scan(&i.Deleted, &i.DeletedRetained)
+	err := row.Scan(
+		&i.Deleted,
+		&i.DeletedRetained,
+		&i.Completed,
+		&i.Failed,
+		&i.Unbooked,
+	)
 	return &i, err
 }
 

@@ -57,10 +57,12 @@ WHERE c.name = $2 AND c.id = ANY(ARRAY(
   SELECT j.id FROM pgboss.job j
   WHERE j.name = $2 AND j.state < 'active' AND NOT j.blocked
     AND NOT EXISTS (SELECT 1 FROM pgboss.queue q WHERE q.name = $2 AND q.paused_on IS NOT NULL)
-    AND ($3::boolean OR j.start_after <= COALESCE($1::timestamptz, pgboss.job_now()))
-    AND j.priority >= $4 AND j.priority <= $5
+    AND ($3::text IS NULL
+      OR EXISTS (SELECT 1 FROM pgboss.queue u WHERE u.name = $2 AND u.xmin::text = $3::text))
+    AND ($4::boolean OR j.start_after <= COALESCE($1::timestamptz, pgboss.job_now()))
+    AND j.priority >= $5 AND j.priority <= $6
   ORDER BY j.priority DESC, j.created_on
-  LIMIT $6::bigint
+  LIMIT $7::bigint
   FOR UPDATE SKIP LOCKED
 ))
 RETURNING c.id, c.name, c.priority, c.data, c.state, c.retry_limit, c.retry_count, c.retry_delay, c.retry_backoff, c.retry_delay_max, c.expire_seconds, c.deletion_seconds, c.singleton_key, c.singleton_on, c.group_id, c.group_tier, c.start_after, c.created_on, c.started_on, c.completed_on, c.keep_until, c.output, c.dead_letter, c.policy, c.heartbeat_on, c.heartbeat_seconds, c.blocked, c.blocking, c.pending_dependencies, c.source_name, c.source_id, c.source_created_on, c.source_retry_count, c.source_output, c.source_root_id, c.trace_context, c.upsert_by_key
@@ -69,6 +71,7 @@ RETURNING c.id, c.name, c.priority, c.data, c.state, c.retry_limit, c.retry_coun
 type ClaimJobsParams struct {
 	Now              pgvalue.Time
 	Name             string
+	Stamp            *string
 	IgnoreStartAfter bool
 	MinPriority      int64
 	MaxPriority      int64
@@ -83,6 +86,7 @@ func (q *Queries) ClaimJobs(ctx context.Context, arg ClaimJobsParams) ([]*Pgboss
 	rows, err := q.db.QueryContext(ctx, claimJobs,
 		arg.Now,
 		arg.Name,
+		arg.Stamp,
 		arg.IgnoreStartAfter,
 		arg.MinPriority,
 		arg.MaxPriority,
@@ -158,19 +162,21 @@ WITH busy AS MATERIALIZED (
   SELECT j.id, j.singleton_key, j.group_id, j.group_tier, j.priority, j.created_on FROM pgboss.job j
   WHERE j.name = $2 AND j.state < 'active' AND NOT j.blocked
     AND NOT EXISTS (SELECT 1 FROM pgboss.queue q WHERE q.name = $2 AND q.paused_on IS NOT NULL)
-    AND ($5::boolean OR j.start_after <= COALESCE($1::timestamptz, pgboss.job_now()))
-    AND j.priority >= $6 AND j.priority <= $7
-    AND ($8::text <> 'singleton' OR NOT EXISTS (
+    AND ($5::text IS NULL
+      OR EXISTS (SELECT 1 FROM pgboss.queue u WHERE u.name = $2 AND u.xmin::text = $5::text))
+    AND ($6::boolean OR j.start_after <= COALESCE($1::timestamptz, pgboss.job_now()))
+    AND j.priority >= $7 AND j.priority <= $8
+    AND ($9::text <> 'singleton' OR NOT EXISTS (
       SELECT 1 FROM pgboss.job a
       WHERE a.name = $2 AND a.policy = 'singleton' AND a.state = 'active'
         AND COALESCE(a.singleton_key, '') = COALESCE(j.singleton_key, '')
     ))
-    AND ($8::text <> 'stately' OR NOT EXISTS (
+    AND ($9::text <> 'stately' OR NOT EXISTS (
       SELECT 1 FROM pgboss.job s
       WHERE s.name = $2 AND s.policy = 'stately' AND s.state = 'active'
         AND COALESCE(s.singleton_key, '') = COALESCE(j.singleton_key, '')
     ))
-    AND ($8::text <> 'key_strict_fifo' OR (
+    AND ($9::text <> 'key_strict_fifo' OR (
       NOT EXISTS (
         SELECT 1 FROM pgboss.job b
         WHERE b.name = $2 AND b.singleton_key = j.singleton_key AND b.id <> j.id
@@ -180,17 +186,19 @@ WITH busy AS MATERIALIZED (
         SELECT h.id FROM pgboss.job h
         WHERE h.name = $2 AND h.singleton_key = j.singleton_key
           AND h.policy = 'key_strict_fifo' AND h.state < 'active' AND NOT h.blocked
-          AND ($5::boolean OR h.start_after <= COALESCE($1::timestamptz, pgboss.job_now()))
+          AND ($6::boolean OR h.start_after <= COALESCE($1::timestamptz, pgboss.job_now()))
         ORDER BY h.state DESC, h.created_on, h.id
         LIMIT 1
       )
     ))
-    AND (j.group_id IS NULL OR j.group_id <> ALL($9))
+    AND (j.group_id IS NULL OR j.group_id <> ALL($10))
+    AND ($11::boolean OR j.id = ANY($12))
+    AND ($13::timestamptz IS NULL OR j.started_on IS NOT NULL OR j.start_after > $13::timestamptz)
     AND ($3::bigint = 0 OR j.group_id IS NULL
       OR COALESCE(((SELECT by_group FROM busy) ->> j.group_id)::bigint, 0)
         < COALESCE(($4::text::jsonb ->> j.group_tier)::bigint, $3::bigint))
   ORDER BY j.priority DESC, j.created_on
-  LIMIT $10::bigint
+  LIMIT $14::bigint
   FOR UPDATE SKIP LOCKED
 ), by_key AS (
   SELECT n.id, n.singleton_key, n.group_id, n.group_tier, n.priority, n.created_on, row_number() OVER (PARTITION BY n.singleton_key ORDER BY n.priority DESC, n.created_on, n.id) AS key_place
@@ -199,7 +207,7 @@ WITH busy AS MATERIALIZED (
   SELECT k.id, k.group_id, k.group_tier,
     row_number() OVER (PARTITION BY k.group_id ORDER BY k.priority DESC, k.created_on, k.id) AS group_place
   FROM by_key k
-  WHERE $8::text NOT IN ('singleton', 'stately') OR k.key_place = 1
+  WHERE $9::text NOT IN ('singleton', 'stately') OR k.key_place = 1
 )
 UPDATE pgboss.job c SET
   state = 'active',
@@ -220,11 +228,15 @@ type ClaimLimitedJobsParams struct {
 	Name             string
 	GroupLimit       int64
 	Tiers            string
+	Stamp            *string
 	IgnoreStartAfter bool
 	MinPriority      int64
 	MaxPriority      int64
 	Policy           string
 	IgnoreGroups     *string
+	Every            bool
+	Ids              string
+	OverdueBy        pgvalue.Time
 	MaxRows          int64
 }
 
@@ -239,11 +251,15 @@ func (q *Queries) ClaimLimitedJobs(ctx context.Context, arg ClaimLimitedJobsPara
 		arg.Name,
 		arg.GroupLimit,
 		arg.Tiers,
+		arg.Stamp,
 		arg.IgnoreStartAfter,
 		arg.MinPriority,
 		arg.MaxPriority,
 		arg.Policy,
 		arg.IgnoreGroups,
+		arg.Every,
+		arg.Ids,
+		arg.OverdueBy,
 		arg.MaxRows,
 	)
 	if err != nil {

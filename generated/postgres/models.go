@@ -132,6 +132,57 @@ type PgbossJobDependency struct {
 	ParentID   string
 }
 
+type PgbossLitebossControl struct {
+	Name       string
+	MaxSize    int64
+	StartDelay int64
+	KeyWindow  int64
+	MaxWait    int64
+	RateCount  int64
+	RatePer    int64
+	Namespace  string
+	Priority   int64
+	Encrypt    bool
+	Labelled   bool
+	Sealed     bool
+	Enforced   bool
+}
+
+type PgbossLitebossHold struct {
+	Name     string
+	JobID    string
+	WindowID string
+}
+
+type PgbossLitebossLabel struct {
+	Name  string
+	JobID string
+	Label string
+	Value string
+}
+
+type PgbossLitebossLedger struct {
+	Name      string
+	Through   pgvalue.Time
+	Completed int64
+	Failed    int64
+	Dropped   int64
+}
+
+type PgbossLitebossStart struct {
+	Name      string
+	StartedOn pgvalue.Time
+	Total     int64
+	Jobs      int64
+}
+
+type PgbossLitebossWindow struct {
+	ID           string
+	Name         string
+	SingletonKey string
+	ClosesOn     pgvalue.Time
+}
+
 type PgbossQueue struct {
 	Name               string
 	Policy             string

@@ -53,7 +53,7 @@ WITH stored AS (
   ), LATERAL (
     SELECT COALESCE(n.start, COALESCE($4::timestamptz, pgboss.job_now()) + COALESCE(n.delay, 0) * interval '1 microsecond') AS at
   ) AS due
-  WHERE q.name = $2
+  WHERE q.name = $2 AND ($6::text IS NULL OR q.xmin::text = $6::text)
   ORDER BY n.key, n.place
   ON CONFLICT DO NOTHING
   RETURNING id, start_after
@@ -71,6 +71,7 @@ type InsertJobsParams struct {
 	Notify  bool
 	Now     pgvalue.Time
 	Jobs    string
+	Stamp   *string
 }
 
 type InsertJobsRow struct {
@@ -93,6 +94,7 @@ func (q *Queries) InsertJobs(ctx context.Context, arg InsertJobsParams) ([]*Inse
 		arg.Notify,
 		arg.Now,
 		arg.Jobs,
+		arg.Stamp,
 	)
 	if err != nil {
 		return nil, err

@@ -12,7 +12,8 @@ import (
 
 const failJob = `-- name: FailJob :exec
 UPDATE liteboss_job SET
-  state = 5, completed_on = CAST(?1 AS INTEGER), output = ?2, heartbeat_on = NULL, upsert_by_key = 0
+  state = 5, completed_on = CAST(?1 AS INTEGER), output = ?2, heartbeat_on = NULL, upsert_by_key = 0,
+  deferred = deferred
 WHERE seq = ?3
 `
 

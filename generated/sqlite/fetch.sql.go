@@ -46,6 +46,30 @@ func (q *Queries) ActiveGroupCounts(ctx context.Context, name string, groupIds s
 	return items, nil
 }
 
+const beforeClaim = `-- name: BeforeClaim :one
+SELECT
+  CAST(COALESCE((
+    SELECT j.start_after FROM liteboss_job j
+    WHERE j.name = CAST(?1 AS TEXT) AND j.deferred = 1 AND j.state < 2
+    ORDER BY j.start_after
+    LIMIT 1
+  ), 9223372036854775807) AS INTEGER) AS next_due,
+  CAST(EXISTS (SELECT 1 FROM liteboss_control c WHERE c.name = CAST(?1 AS TEXT) AND c.enforced = 1) AS BOOLEAN) AS enforced
+`
+
+type BeforeClaimRow struct {
+	NextDue  int64
+	Enforced bool
+}
+
+// engine: NextDue, or the end of time, and in the same statement whether the queue has controls to enforce.
+func (q *Queries) BeforeClaim(ctx context.Context, name string) (*BeforeClaimRow, error) {
+	row := q.db.QueryRowContext(ctx, beforeClaim, name)
+	var i BeforeClaimRow
+	err := row.Scan(&i.NextDue, &i.Enforced)
+	return &i, err
+}
+
 const busyKeys = `-- name: BusyKeys :many
 SELECT CAST(COALESCE(a.singleton_key, '') AS TEXT) FROM liteboss_job a INDEXED BY liteboss_job_active
 WHERE a.name = CAST(?1 AS TEXT) AND a.state = 2 AND a.policy = CAST(?2 AS TEXT)
@@ -377,7 +401,7 @@ func (q *Queries) PromoteDueJobs(ctx context.Context, name string, now int64, ma
 }
 
 const restoreJob = `-- name: RestoreJob :execrows
-UPDATE liteboss_job SET state = 0, started_on = NULL, heartbeat_on = NULL, upsert_by_key = 0
+UPDATE liteboss_job SET state = 0, started_on = NULL, heartbeat_on = NULL, upsert_by_key = 0, deferred = deferred
 WHERE name = CAST(?1 AS TEXT) AND id = ?2 AND state = 2 AND retry_count = ?3
 `
 

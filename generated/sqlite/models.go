@@ -4,6 +4,29 @@
 
 package sqlitegen
 
+type LitebossControl struct {
+	Name       string
+	MaxSize    int64
+	StartDelay int64
+	KeyWindow  int64
+	MaxWait    int64
+	RateCount  int64
+	RatePer    int64
+	Namespace  string
+	Priority   int64
+	Encrypt    bool
+	Labelled   bool
+	Sealed     bool
+	Enforced   bool
+	Waiting    int64
+}
+
+type LitebossHold struct {
+	Name     string
+	JobID    string
+	WindowID string
+}
+
 type LitebossInstance struct {
 	ID                 string
 	Name               *string
@@ -37,7 +60,7 @@ type LitebossJob struct {
 	ID                  string
 	Name                string
 	State               int64
-	Deferred            bool
+	Deferred            int64
 	Blocked             bool
 	Blocking            bool
 	PendingDependencies int64
@@ -79,6 +102,24 @@ type LitebossJobDependency struct {
 	ChildID    string
 	ParentName string
 	ParentID   string
+}
+
+type LitebossLabel struct {
+	Seq       int64
+	Label     string
+	Value     string
+	Name      string
+	Lane      *int64
+	Priority  int64
+	CreatedOn int64
+}
+
+type LitebossLedger struct {
+	Name      string
+	Through   int64
+	Completed int64
+	Failed    int64
+	Dropped   int64
 }
 
 type LitebossPayload struct {
@@ -164,6 +205,13 @@ type LitebossSchedule struct {
 	Data      *string
 }
 
+type LitebossStart struct {
+	Name      string
+	StartedOn int64
+	Total     int64
+	Jobs      int64
+}
+
 type LitebossSubscription struct {
 	Event     string
 	Name      string
@@ -183,4 +231,11 @@ type LitebossWarning struct {
 	Message   string
 	Data      *string
 	CreatedOn int64
+}
+
+type LitebossWindow struct {
+	ID           string
+	Name         string
+	SingletonKey string
+	ClosesOn     int64
 }

@@ -24,6 +24,7 @@ func (q *Queries) DeleteRedrivenJob(ctx context.Context, seq int64) error {
 const failRedriveConflict = `-- name: FailRedriveConflict :exec
 UPDATE OR IGNORE liteboss_job SET
   state = 5,
+  deferred = deferred,
   completed_on = CAST(?1 AS INTEGER),
   source_output = COALESCE(source_output, output),
   output = (
@@ -88,7 +89,7 @@ func (q *Queries) InsertRedrivenJob(ctx context.Context, arg InsertRedrivenJobPa
 }
 
 const redriveCandidates = `-- name: RedriveCandidates :many
-SELECT j.seq, j.created_on, q.name AS destination, j.data, p.data AS payload
+SELECT j.seq, j.id, j.created_on, q.name AS destination, j.data, p.data AS payload
 FROM liteboss_job j
 LEFT JOIN liteboss_payload p ON p.seq = j.seq
 LEFT JOIN liteboss_queue q ON q.name = COALESCE(CAST(?1 AS TEXT), j.source_name)
@@ -123,6 +124,7 @@ type RedriveCandidatesParams struct {
 
 type RedriveCandidatesRow struct {
 	Seq         int64
+	ID          string
 	CreatedOn   int64
 	Destination *string
 	Data        *string
@@ -155,6 +157,7 @@ func (q *Queries) RedriveCandidates(ctx context.Context, arg RedriveCandidatesPa
 		var i RedriveCandidatesRow
 		if err := rows.Scan(
 			&i.Seq,
+			&i.ID,
 			&i.CreatedOn,
 			&i.Destination,
 			&i.Data,

@@ -67,6 +67,7 @@ SELECT
 FROM liteboss_queue q
 CROSS JOIN json_each(CAST(?21 AS TEXT)) AS job
 WHERE q.name = ?22
+  AND (CAST(?23 AS BOOLEAN) OR NOT EXISTS (SELECT 1 FROM liteboss_control c WHERE c.name = q.name AND c.enforced = 1))
 ON CONFLICT DO NOTHING
 `
 
@@ -93,6 +94,7 @@ type InsertJobsParams struct {
 	UpsertByKey         bool
 	Jobs                string
 	Name                string
+	Controlled          bool
 }
 
 // plan: insertJobs, insertFlowJobs
@@ -126,6 +128,7 @@ func (q *Queries) InsertJobs(ctx context.Context, arg InsertJobsParams) (sql.Res
 		arg.UpsertByKey,
 		arg.Jobs,
 		arg.Name,
+		arg.Controlled,
 	)
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 const cancelJob = `-- name: CancelJob :execrows
-UPDATE liteboss_job SET completed_on = CAST(?1 AS INTEGER), state = 4
+UPDATE liteboss_job SET completed_on = CAST(?1 AS INTEGER), state = 4, deferred = deferred
 WHERE name = CAST(?2 AS TEXT) AND id = ?3 AND state < 3
   AND (CAST(?4 AS INTEGER) IS NULL OR (state = 2 AND retry_count = ?4))
 `

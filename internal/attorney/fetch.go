@@ -97,6 +97,7 @@ type FetchOptions struct {
 	MaxPriority      Number            `json:"maxPriority,omitzero"`
 	GroupConcurrency *GroupConcurrency `json:"groupConcurrency,omitempty"`
 	IgnoreGroups     []string          `json:"ignoreGroups,omitempty"`
+	Labels           store.Labels      `json:"labels,omitempty"`
 	// pg-boss still takes these two, and ignores them.
 	Priority         Flag `json:"priority,omitzero"`
 	OrderByCreatedOn Flag `json:"orderByCreatedOn,omitzero"`
@@ -112,6 +113,7 @@ func (o *FetchOptions) Check(name string) error {
 		assertAll(assertion{!o.IgnoreStartAfter.Malformed, "ignoreStartAfter must be a boolean"}),
 		o.checkPriorities(),
 		o.GroupConcurrency.check("groupConcurrency"),
+		CheckLabels(o.Labels),
 	)
 }
 
@@ -148,6 +150,7 @@ func (o *FetchOptions) Request(queue *store.Queue) (*store.FetchRequest, error) 
 		MaxPriority:      *highest,
 		Groups:           o.GroupConcurrency.Limits(),
 		IgnoreGroups:     o.IgnoreGroups,
+		Labels:           o.Labels,
 	}, nil
 }
 

@@ -70,14 +70,17 @@ type Group struct {
 // JobOptions are the options of send, insert, update and upsert.
 type JobOptions struct {
 	Settings
-	ID                string      `json:"id,omitempty"`
-	Priority          Number      `json:"priority,omitzero"`
-	StartAfter        StartAfter  `json:"startAfter,omitzero"`
-	SingletonKey      string      `json:"singletonKey,omitempty"`
-	SingletonSlot     Number      `json:"singletonSeconds,omitzero"`
-	SingletonNextSlot bool        `json:"singletonNextSlot,omitempty"`
-	Group             *Group      `json:"group,omitempty"`
-	Match             store.Match `json:"match,omitempty"`
+	ID                string       `json:"id,omitempty"`
+	Priority          Number       `json:"priority,omitzero"`
+	StartAfter        StartAfter   `json:"startAfter,omitzero"`
+	SingletonKey      string       `json:"singletonKey,omitempty"`
+	SingletonSlot     Number       `json:"singletonSeconds,omitzero"`
+	SingletonNextSlot bool         `json:"singletonNextSlot,omitempty"`
+	Group             *Group       `json:"group,omitempty"`
+	Match             store.Match  `json:"match,omitempty"`
+	Labels            store.Labels `json:"labels,omitzero"`
+	// StartsNow stands for a delay that CheckSend has dropped, which still overrides the queue's.
+	StartsNow bool `json:"-"`
 }
 
 // CheckSend checks the arguments of send, and drops a delay that is not positive.
@@ -85,7 +88,7 @@ type JobOptions struct {
 // pg-boss: attorney.js checkSendArgs
 func (o *JobOptions) CheckSend(name string) error {
 	if delay := o.StartAfter.Delay; delay != nil && *delay <= 0 {
-		o.StartAfter = StartAfter{}
+		o.StartAfter, o.StartsNow = StartAfter{}, true
 	}
 	return cmp.Or(Required(name, nameRequired), o.check())
 }
@@ -115,6 +118,7 @@ func (o *JobOptions) check() error {
 		o.checkTimes(),
 		o.CheckGroup(),
 		o.checkHeartbeat(),
+		CheckLabels(o.Labels),
 	)
 }
 
@@ -154,6 +158,9 @@ func (o *JobOptions) NewJob(data []byte) (store.NewJob, error) {
 		SingletonKey: update.SingletonKey,
 		GroupID:      update.GroupID,
 		GroupTier:    update.GroupTier,
+		Labels:       o.Labels,
+		NamedID:      o.ID != "",
+		NamedStart:   o.StartsNow || update.Start != nil,
 	}
 	if job.ID == "" {
 		job.ID = store.NewID()
@@ -185,7 +192,7 @@ func NotCreated() error {
 //
 // pg-boss: manager.js #toUpdatePayload
 func (o *JobOptions) Update(data []byte) (store.JobUpdate, error) {
-	update := store.JobUpdate{SingletonKey: o.SingletonKey, Match: cmp.Or(o.Match, store.Newest), Data: data}
+	update := store.JobUpdate{SingletonKey: o.SingletonKey, Match: cmp.Or(o.Match, store.Newest), Data: data, Labels: o.Labels}
 	if o.Group != nil {
 		update.GroupID = o.Group.ID
 		if o.Group.Tier != nil {
@@ -203,5 +210,5 @@ func (o *JobOptions) Update(data []byte) (store.JobUpdate, error) {
 		*update.Start, startErr = o.StartAfter.parse()
 	}
 	textErr := jsonText(update.SingletonKey, update.GroupID, update.GroupTier)
-	return update, cmp.Or(textErr, idErr, priorityErr, settingsErr, startErr)
+	return update, cmp.Or(textErr, idErr, priorityErr, settingsErr, startErr, CheckLabels(o.Labels))
 }

@@ -90,6 +90,7 @@ func (c *caster) integer(n Number) *int64 {
 // QueueOptions are the options of createQueue and updateQueue.
 type QueueOptions struct {
 	Settings
+	Controls
 	Policy           store.Policy `json:"policy,omitempty"`
 	Partition        Flag         `json:"partition,omitzero"`
 	WarningQueueSize Number       `json:"warningQueueSize,omitzero"`
@@ -125,6 +126,8 @@ func (o *QueueOptions) CheckUpdate(name string) error {
 		return fault.New(fault.ErrInvalid, "", "queue policy cannot be changed after creation")
 	case o.Partition.Given:
 		return fault.New(fault.ErrInvalid, "", "queue partitioning cannot be changed after creation")
+	case o.Encrypt.Given:
+		return fault.New(fault.ErrInvalid, "", "queue encryption cannot be changed after creation")
 	}
 	return o.check(name)
 }
@@ -137,6 +140,7 @@ func (o *QueueOptions) check(name string) error {
 		o.checkTimes(),
 		o.checkHeartbeat(),
 		assertAll(assertion{o.DeadLetter != name, "deadLetter cannot be itself"}),
+		o.checkControls(),
 	)
 }
 
@@ -150,6 +154,7 @@ func (o *QueueOptions) Columns() (*store.QueueSettings, error) {
 		Partition:        o.Partition.Value,
 		WarningQueueSize: cast.integer(o.WarningQueueSize),
 		Notify:           o.Notify.Pointer(),
+		Controls:         o.Changes(),
 	}
 	return columns, cast.err
 }

@@ -23,6 +23,7 @@ type Core struct {
 	Clock      clock.Clock
 	DB         store.Database
 	Queues     QueueCache
+	Rota       Rota
 	Payloads   Payloads
 	Spies      Spies
 	Telemetry  *telemetry.Telemetry
@@ -87,12 +88,12 @@ func (c *Core) Report(ctx context.Context, err error) {
 	}
 }
 
-// storageErrorInterval is the least time between two reports of one kind of storage failure.
+// storageErrorInterval is the least time between two reports of one kind of lasting failure.
 const storageErrorInterval = time.Minute
 
-// repeats reports whether err is a storage failure that has just been reported. Every worker and pass runs into it.
+// repeats reports whether err is a lasting failure that has just been reported. Every worker and pass runs into it.
 func (c *Core) repeats(err error) bool {
-	if !fault.OfStorage(err) {
+	if !fault.Lasting(err) {
 		return false
 	}
 	now := c.Clock.Now()

@@ -17,6 +17,10 @@ var (
 	ErrBusy                  = errors.New("database is busy")
 	ErrStopped               = errors.New("stopped")
 	ErrUnsupportedStartAfter = errors.New("unsupported start time")
+	ErrQueueFull             = errors.New("queue is full")
+	ErrEncryption            = errors.New("cannot encrypt or decrypt")
+	ErrJobFailed             = errors.New("job failed")
+	ErrJobCancelled          = errors.New("job was cancelled")
 )
 
 // Codes that pg-boss reports: its own, Node's for a failed assertion, and Postgres's SQLSTATEs.
@@ -41,6 +45,18 @@ const (
 	CodeTooManyConnections = "53300"
 	CodeIO                 = "58030"
 	CodeCorrupt            = "XX001"
+)
+
+// Codes of the additions.
+const (
+	CodeQueueFull     = "LITEBOSS_QUEUE_FULL"
+	CodeKeyMissing    = "LITEBOSS_KEY_MISSING"
+	CodeBadCiphertext = "LITEBOSS_BAD_CIPHERTEXT"
+	CodeJobFailed     = "LITEBOSS_JOB_FAILED"
+	CodeJobCancelled  = "LITEBOSS_JOB_CANCELLED"
+	CodeJobNotFound   = "LITEBOSS_JOB_NOT_FOUND"
+	CodeJobRefused    = "LITEBOSS_JOB_REFUSED"
+	CodeTimeout       = "LITEBOSS_TIMEOUT"
 )
 
 // Error is a refusal or failure in pg-boss's words.
@@ -125,3 +141,6 @@ func (e *Error) Is(target error) bool { return e.kind != nil && target == e.kind
 
 // Unwrap returns the driver's error, if one caused this.
 func (e *Error) Unwrap() error { return e.cause }
+
+// Lasting reports whether err will come again until someone mends its cause: the storage, or a missing key.
+func Lasting(err error) bool { return OfStorage(err) || Code(err) == CodeKeyMissing }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/liteboss/liteboss/internal/store"
@@ -36,6 +37,8 @@ func (t *Tx) Notify(ctx context.Context, name string) error {
 type watches struct {
 	mu      sync.Mutex
 	byQueue map[string]*watch
+	// commits counts the watches on every commit.
+	commits atomic.Int32
 }
 
 type watch struct {
@@ -58,6 +61,21 @@ func (db *DB) Watch(ctx context.Context, name string, _ bool) (unwatch func()) {
 		signal(o.writer.nudged)
 	}
 	return unwatch
+}
+
+// WatchCommits implements store.Database.
+func (db *DB) WatchCommits() (unwatch func()) {
+	db.watches.commits.Add(1)
+	if o := db.current.Load(); o != nil {
+		signal(o.writer.nudged)
+	}
+	return sync.OnceFunc(func() { db.watches.commits.Add(-1) })
+}
+
+func (w *watches) announceCommit(env store.Env) {
+	if w.commits.Load() > 0 {
+		env.OnCommit()
+	}
 }
 
 func (w *watches) add(name string, notifyCount int64) (remove func()) {
@@ -97,6 +115,9 @@ func (w *watches) update(name string, fn func(*watch)) bool {
 }
 
 func (w *watches) announce(env store.Env, changes []change) {
+	if len(changes) > 0 {
+		w.announceCommit(env)
+	}
 	for _, c := range changes {
 		notified := c.notifyCount != 0
 		if w.update(c.queue, func(seen *watch) {
@@ -145,7 +166,7 @@ func (p *poller) rearm() {
 // look, and the workers' own polling stands behind it.
 func (w *writer) poll() {
 	names := w.watches.names()
-	if len(names) == 0 {
+	if len(names) == 0 && w.watches.commits.Load() == 0 {
 		w.poller.slow = true
 		return
 	}
@@ -165,6 +186,7 @@ func (w *writer) poll() {
 	if sameConn && version == w.poller.dataVersion {
 		return
 	}
+	w.watches.announceCommit(w.env)
 	for _, name := range names {
 		work, err := w.probe(name)
 		if err != nil {

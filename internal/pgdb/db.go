@@ -78,6 +78,9 @@ type open struct {
 	// catchUps takes a channel for the listener to close once it has heard all that is committed.
 	catchUps chan chan struct{}
 	hurried  chan struct{}
+
+	additions      additions
+	newCommitWatch chan struct{}
 }
 
 // New returns a closed DB.
@@ -106,6 +109,7 @@ func (db *DB) Open(ctx context.Context, prepare func(context.Context, Runner) er
 		return err
 	}
 	o := &open{DB: db, pools: pools, listened: make(chan struct{}), catchUps: make(chan chan struct{}), hurried: make(chan struct{}, 1)}
+	o.newCommitWatch = make(chan struct{}, 1)
 	o.closing, o.beginClose = context.WithCancel(context.Background())
 	o.abandoning, o.beginAbandon = context.WithCancel(context.Background())
 	if err = o.identify(ctx); err == nil {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	pggen "github.com/liteboss/liteboss/generated/postgres"
@@ -16,6 +17,8 @@ import (
 type watches struct {
 	mu      sync.Mutex
 	byQueue map[string]*watch
+	// commits counts the watches on every commit.
+	commits atomic.Int32
 }
 
 type watch struct {
@@ -77,6 +80,9 @@ func (w *watches) ask(name string, fn func(*watch) bool) bool {
 }
 
 func (w *watches) announce(env store.Env, changes []change) {
+	if len(changes) > 0 && w.commits.Load() > 0 {
+		env.OnCommit()
+	}
 	for _, c := range changes {
 		if w.ask(c.queue, func(seen *watch) bool { return seen.continuous > 0 && (seen.limited || !c.freed) }) {
 			env.OnChange(store.Change{Queue: c.queue})

@@ -15,13 +15,17 @@ import (
 	pgqueries "github.com/liteboss/liteboss/queries/postgres"
 )
 
-// declaration returns the statement that creates the schema, and those that fill it.
+const additionsFile = "schema/5-additions.sql"
+
+func read(file string) string {
+	text, _ := pgqueries.Schema.ReadFile(file) // the files are fixed
+	return string(text)
+}
+
+// declaration returns the statement that creates the schema, and those that fill it with what pg-boss has.
 func declaration() (create, contents string) {
-	files, _ := fs.Glob(pgqueries.Schema, "schema/*.sql") // the pattern and the files are fixed
-	texts := column.Mapped(files, func(file string) string {
-		text, _ := pgqueries.Schema.ReadFile(file)
-		return string(text)
-	})
+	files, _ := fs.Glob(pgqueries.Schema, "schema/*.sql") // so is the pattern
+	texts := column.Mapped(slices.DeleteFunc(files, func(file string) bool { return file == additionsFile }), read)
 	return texts[0], strings.Join(texts[1:], "\n")
 }
 
@@ -60,6 +64,28 @@ func Install(ctx context.Context, tx *pgdb.Tx) error {
 	}
 	return tx.InsertVersion(ctx, store.SchemaVersion)
 }
+
+// InstallAdditions creates liteboss's own tables beside pg-boss's. A role that may not do so goes without the additions.
+func InstallAdditions(ctx context.Context, on pgdb.Runner) error {
+	err := on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+		added, err := tx.Added(ctx)
+		if err == nil && !added {
+			if err = tx.Lock(ctx, ""); err == nil {
+				added, err = tx.Added(ctx)
+			}
+		}
+		if err != nil || added {
+			return err
+		}
+		return tx.Exec(ctx, read(additionsFile))
+	})
+	if code := fault.Code(err); code == codeNoPrivilege || code == fault.CodeReadOnly {
+		return nil
+	}
+	return err
+}
+
+const codeNoPrivilege = "42501"
 
 // CheckVersion refuses an installation that is not at the version which the queries are written for.
 //

@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"time"
 
 	"github.com/liteboss/liteboss/internal/column"
 )
@@ -50,4 +51,102 @@ func GaugesOf(deferred, queued, ready, active, failed, total int64) Gauges {
 	return Gauges{
 		Deferred: int(deferred), Queued: int(queued), Ready: int(ready), Active: int(active), Failed: int(failed), Total: int(total),
 	}
+}
+
+// ScanPage is how many rows a search reads at a time when Go filters them by their data.
+const ScanPage = 256
+
+// FilterInGo runs a search on find, which is not given its data filter.
+func FilterInGo(search JobSearch, find func(JobSearch) ([]*Job, error)) (matches []*Job, _ error) {
+	if search.Data == nil {
+		return find(search)
+	}
+	next := search
+	next.Data, next.Limit = nil, ScanPage
+	for {
+		page, err := find(next)
+		if err != nil {
+			return nil, err
+		}
+		for _, job := range page {
+			if job.Unreadable != nil {
+				return nil, job.Unreadable
+			}
+			if job.Data != nil && search.Data.Matches(job.Data) {
+				if matches = append(matches, job); len(matches) == search.Limit {
+					return matches, nil
+				}
+			}
+		}
+		if len(page) < ScanPage {
+			return matches, nil
+		}
+		next.After = page[len(page)-1]
+	}
+}
+
+// ControlRow is a queue's controls as every engine's generated queries read and write them.
+type ControlRow = struct {
+	MaxSize, StartDelay, KeyWindow, MaxWait, RateCount, RatePer int64
+	Namespace                                                   string
+	Priority                                                    int64
+	Encrypt, Labelled, Sealed, Enforced                         bool
+	Name                                                        string
+}
+
+// Row returns the controls as they are stored.
+func (c Controls) Row(name string) ControlRow {
+	return ControlRow{
+		Name: name, MaxSize: int64(c.MaxSize), StartDelay: c.Delay.Microseconds(), KeyWindow: c.Window.Microseconds(),
+		MaxWait: c.MaxWait.Microseconds(), RateCount: int64(c.RateLimit.Count), RatePer: c.RateLimit.Per.Microseconds(),
+		Namespace: c.Namespace, Priority: int64(c.Priority),
+		Encrypt: c.Encrypt, Labelled: c.Labelled, Sealed: c.Sealed, Enforced: c.Enforced,
+	}
+}
+
+// ControlsByName reads the result of GetControls.
+func ControlsByName[Row ~ControlRow](rows []*Row, err error) (map[string]Controls, error) {
+	byName := make(map[string]Controls, len(rows))
+	span := func(micros int64) time.Duration { return time.Duration(micros) * time.Microsecond }
+	for _, row := range rows {
+		r := ControlRow(*row)
+		byName[r.Name] = Controls{
+			MaxSize: int(r.MaxSize), Delay: span(r.StartDelay), Window: span(r.KeyWindow), MaxWait: span(r.MaxWait),
+			RateLimit: RateLimit{int(r.RateCount), span(r.RatePer)}, Namespace: r.Namespace, Priority: int(r.Priority),
+			Encrypt: r.Encrypt, Marks: Marks{r.Labelled, r.Sealed}, Enforced: r.Enforced,
+		}
+	}
+	return byName, err
+}
+
+type labelRow = struct{ ID, Label, Value string }
+
+// LabelsByID reads the result of GetLabels.
+func LabelsByID[Row ~labelRow](rows []*Row, err error) (map[string]Labels, error) {
+	byID := map[string]Labels{}
+	for _, row := range rows {
+		r := labelRow(*row)
+		if byID[r.ID] == nil {
+			byID[r.ID] = Labels{}
+		}
+		byID[r.ID][r.Label] = r.Value
+	}
+	return byID, err
+}
+
+type memberRow = struct {
+	Name     string
+	Priority int64
+}
+
+// Members reads the result of GetNamespace.
+func Members[Row ~memberRow](rows []*Row, err error) ([]Member, error) {
+	return column.Mapped(rows, func(row *Row) Member { return Member(*row) }), err
+}
+
+type overdueRow = struct{ ID, FifoKey string }
+
+// OverdueOf reads the result of OverdueJobs.
+func OverdueOf[Row ~overdueRow](rows []*Row, err error) ([]Overdue, error) {
+	return column.Mapped(rows, func(row *Row) Overdue { return Overdue{overdueRow(*row).ID, overdueRow(*row).FifoKey} }), err
 }

@@ -42,6 +42,14 @@ type FetchRequest struct {
 	MinPriority, MaxPriority int64
 	Groups                   GroupLimits
 	IgnoreGroups             []string
+
+	// Only a Controlled store takes the rest.
+
+	Labels Labels
+	// OverdueBy, if set, leaves out the jobs that were due by then and have never started.
+	OverdueBy time.Time
+	// At, if set, is the start of the transaction's turn, which the jobs get as theirs.
+	At time.Time
 }
 
 // Fetched is the result of a fetch.
@@ -49,6 +57,8 @@ type Fetched struct {
 	Jobs []*Job
 	// NextDue is when the queue's first deferred job falls due, if there is one and the engine knows.
 	NextDue time.Time
+	// Again is set by a Controlled store that has only prepared for the claim, which is to be made in a new transaction.
+	Again bool
 }
 
 // Fetching claims jobs.
@@ -63,7 +73,7 @@ type Fetching interface {
 
 // Claim names the attempt that a fetch returned the job for, so that a change to it cannot touch a later one.
 func (j *Job) Claim(output []byte) Target {
-	return Target{ID: j.ID, Attempt: new(int64(j.RetryCount)), Output: output}
+	return Target{ID: j.ID, Attempt: new(int64(j.RetryCount)), Output: output, Fetched: j}
 }
 
 // FetchAttempts is how often a fetch outside a caller's transaction may claim.

@@ -46,6 +46,14 @@ type Job struct {
 	SourceCreatedOn                    time.Time
 	SourceRetryCount                   int
 	SourceOutput, TraceContext         []byte
+
+	// Package addition fills in the rest.
+
+	Labels Labels
+	// Secret is set if what is stored on the job has to be encrypted.
+	Secret bool
+	// Unreadable is why its JSON could not be decrypted, and was left out.
+	Unreadable error
 }
 
 // Settings are what a job takes from its queue unless it has its own. Times are seconds; nil is unset.
@@ -73,9 +81,15 @@ type NewJob struct {
 	GroupID, GroupTier             string
 	PendingDependencies            int64
 	Blocking, UpsertByKey          bool
+
+	// The engines leave the rest to package addition.
+
+	Labels Labels
+	// NamedID and NamedStart are set if the sender chose them.
+	NamedID, NamedStart bool
 }
 
-// SameOptions reports whether two jobs differ at most in their ids and payloads.
+// SameOptions reports whether, to an engine, two jobs differ at most in their ids and payloads.
 func (j *NewJob) SameOptions(other *NewJob) bool {
 	return j.SingletonKey == other.SingletonKey && j.GroupID == other.GroupID && j.GroupTier == other.GroupTier &&
 		j.Priority == other.Priority && j.Start == other.Start && bytes.Equal(j.TraceContext, other.TraceContext) &&
@@ -103,6 +117,8 @@ type JobUpdate struct {
 	Priority           *int64
 	Start              *starttime.Start
 	GroupID, GroupTier string
+	// Labels, unless nil, replace the job's. The engines leave them to package addition.
+	Labels Labels
 }
 
 // Sending stores and changes queued jobs. With notify, a job that is due at once notifies its queue.
@@ -118,6 +134,8 @@ type Target struct {
 	// Attempt, if set, is the retry count at which the job must still be active.
 	Attempt *int64
 	Output  []byte
+	// Fetched is the job, if this process has claimed it.
+	Fetched *Job
 }
 
 // Released is the result of taking jobs out of the finished ones.
@@ -144,6 +162,7 @@ type JobSearch struct {
 	ID, SingletonKey string
 	Data             *jsonb.Filter
 	Queued           bool
+	Labels           Labels
 	// After is the last job of the page before.
 	After *Job
 	Limit int

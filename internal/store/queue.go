@@ -74,6 +74,8 @@ type QueueSettings struct {
 	Partition        bool
 	WarningQueueSize *int64
 	Notify           *bool
+	// The engines leave Controls to package addition.
+	Controls ControlChanges
 }
 
 // Referrer is a queue that names another as its dead letter queue, or has a job that does.

@@ -20,6 +20,10 @@ type Schedule struct {
 	Data, Options        []byte
 	CreatedOn, UpdatedOn time.Time
 	LastJobID            string
+
+	// Ciphertext is Data as it is stored, if package addition has decrypted it, and Unreadable why it could not.
+	Ciphertext []byte
+	Unreadable error
 }
 
 // CronClaim is the outcome of a bid for the cron pass.

@@ -35,15 +35,21 @@ type Store interface {
 	History
 	Warnings
 	Instances
+	Controlling
+	Sampling
 
 	// Atomic runs fn in one transaction. It may run fn more than once, and keeps only the last run.
 	Atomic(ctx context.Context, fn func(context.Context, Store) error) error
 }
 
-// Database is an engine's connection. It outlives Open and Close; while closed, its methods return NotOpen.
+// Database is an engine's store and its connection. It outlives Open and Close; while closed, its methods return NotOpen.
 type Database interface {
 	Store
+	Connection
+}
 
+// Connection is what a database has beside its store.
+type Connection interface {
 	// Open connects, and installs or checks the schema.
 	Open(ctx context.Context) error
 	Close() error
@@ -66,6 +72,8 @@ type Database interface {
 	// Watch has Env.OnChange called for a queue, whichever process changes it. Unless the worker is continuous, only
 	// notifications matter.
 	Watch(ctx context.Context, name string, continuous bool) (unwatch func())
+	// WatchCommits has Env.OnCommit called soon after any process commits.
+	WatchCommits() (unwatch func())
 }
 
 // Env is what an engine needs from the queue that it serves.
@@ -76,6 +84,8 @@ type Env struct {
 	AsFound bool
 	// OnChange is called after a commit. It must not block.
 	OnChange func(Change)
+	// OnCommit is called while commits are watched. It must not block.
+	OnCommit func()
 	// OnWarning is called for trouble that a watch works around.
 	OnWarning func(Warning)
 }

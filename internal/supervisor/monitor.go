@@ -29,6 +29,9 @@ func (s *Supervisor) monitor(ctx context.Context, names []string) error {
 		if err := s.count(ctx, &queues[i]); err != nil {
 			return err
 		}
+		if err := s.core.DB.AdvanceLedger(ctx, queues[i].Name); err != nil {
+			return err
+		}
 	}
 	for _, queue := range queues {
 		s.warnPaused(ctx, queue)

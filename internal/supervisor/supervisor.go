@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/liteboss/liteboss/internal/addition"
 	"github.com/liteboss/liteboss/internal/clock"
 	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/registrar"
@@ -54,6 +55,9 @@ func (s *Supervisor) pass(ctx context.Context, names []string, claimsSettled fun
 	}
 	for _, chunk := range chunks(queues) {
 		if err := s.monitor(ctx, chunk); err != nil {
+			return err
+		}
+		if err := addition.Supervise(ctx, s.core.DB, chunk); err != nil {
 			return err
 		}
 		if err := s.maintain(ctx, chunk); err != nil {

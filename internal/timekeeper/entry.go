@@ -47,6 +47,9 @@ func (t *Timekeeper) prepare(ctx context.Context, schedules ...*store.Schedule) 
 
 // pg-boss: manager.js scheduledJobFields
 func (t *Timekeeper) resolveJob(ctx context.Context, e *entry) (err error) {
+	if e.Unreadable != nil {
+		return e.Unreadable
+	}
 	if e.Options != nil {
 		if err := json.Unmarshal(e.Options, &e.options); err != nil {
 			return fmt.Errorf("its options cannot be read: %w", err)

@@ -68,7 +68,9 @@ func check(err error) {
 // using runs fn on a queue that does nothing by itself.
 func using(t *testing.T, engine queue.Engine, fn func(context.Context, *queue.Boss)) {
 	t.Helper()
-	boss := must(queue.New(engine, &queue.Config{NoSupervise: true, NoSchedule: true, NoRegisterInstance: true}))
+	boss := must(queue.New(engine, &queue.Config{
+		NoSupervise: true, NoSchedule: true, NoRegisterInstance: true, Keys: []queue.Key{{ID: "k", Secret: make([]byte, 32)}},
+	}))
 	check(boss.Start(t.Context(), nil))
 	defer func() { check(boss.Stop(t.Context(), nil)) }()
 	fn(t.Context(), boss)
@@ -116,6 +118,22 @@ func fill(ctx context.Context, boss *queue.Boss) {
 	check(boss.Schedule(ctx, "mail", "FREQ=YEARLY;BYMONTH=2", nil, &queue.ScheduleOptions{Key: "rule"}))
 	check(boss.Subscribe(ctx, "signed-up", "mail"))
 	check(boss.Subscribe(ctx, "signed-up", "values"))
+	fillAdditions(ctx, boss)
+}
+
+func fillAdditions(ctx context.Context, boss *queue.Boss) {
+	check(boss.CreateQueue(ctx, "added", &queue.QueueOptions{
+		MaxSize: 4, Delay: time.Second, MaxWait: time.Hour, RateLimit: queue.RateLimit{Count: 3, Per: time.Hour},
+		Namespace: "shop/mail", Priority: 2, Encrypt: true,
+	}))
+	for range 3 {
+		must(boss.Send(ctx, "added", "secret", &queue.SendOptions{StartAfter: queue.In(0), Labels: queue.Labels{"os": "linux", "gpu": ""}}))
+	}
+	done := must(boss.Fetch(ctx, "added", nil))[0]
+	must(boss.Complete(ctx, "added", done, "reply", nil))
+	must(boss.DeleteJob(ctx, "added", done.ID))
+	check(boss.UpdateQueue(ctx, "added", &queue.UpdateQueueOptions{Window: new(time.Hour)}))
+	must(boss.Send(ctx, "added", "held", &queue.SendOptions{SingletonKey: "k"}))
 }
 
 // view is what an application can see of a database.

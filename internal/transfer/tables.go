@@ -23,10 +23,19 @@ var (
 	Schedules     = &Table{name: "schedules", key: []string{"Name", "Key"}}
 	Subscriptions = &Table{name: "subscriptions", key: []string{"Event", "Name"}, own: []string{"CreatedOn", "UpdatedOn"}}
 	LastPass      = &Table{name: "last schedule pass", key: []string{"ID"}, own: []string{"CronOn"}}
+
+	Controls = &Table{name: "queue controls", key: []string{"Name"}}
+	Labels   = &Table{name: "labels", key: []string{"Name", "JobID", "Label"}}
+	Windows  = &Table{name: "windows", key: []string{"ID"}}
+	Holds    = &Table{name: "jobs in windows", key: []string{"Name", "JobID"}}
+	Starts   = &Table{name: "rate limit entries", key: []string{"Name", "Total"}}
+	Ledgers  = &Table{name: "ledgers", key: []string{"Name"}}
 )
 
 // tables has each after those that it refers to.
-var tables = []*Table{Queues, DeadLetters, Jobs, Dependencies, Schedules, Subscriptions, LastPass}
+var tables = []*Table{
+	Queues, DeadLetters, Controls, Jobs, Dependencies, Labels, Windows, Holds, Starts, Ledgers, Schedules, Subscriptions, LastPass,
+}
 
 func (t *Table) String() string { return t.name }
 

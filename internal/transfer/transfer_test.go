@@ -38,6 +38,24 @@ func TestEverythingArrivesAndASecondCopyChangesNothing(t *testing.T) {
 	})
 }
 
+func TestTheAdditionsHoldAfterACopy(t *testing.T) {
+	eachPair(t, func(t *testing.T, from, to queue.Engine) {
+		using(t, from, fillAdditions)
+		check(copyAll(t, from, to, transfer.Options{}))
+		using(t, to, func(ctx context.Context, boss *queue.Boss) {
+			check(boss.UpdateQueue(ctx, "added", &queue.UpdateQueueOptions{Window: new(time.Duration)}))
+			linux := queue.Labels{"os": "linux"}
+			must(boss.Send(ctx, "added", "fourth", &queue.SendOptions{StartAfter: queue.In(0), Labels: linux}))
+			_, err := boss.Send(ctx, "added", "fifth", nil)
+			wantError(t, err, queue.ErrQueueFull, "at most 4")
+			jobs := must(boss.FetchNamespace(ctx, "shop", &queue.FetchOptions{BatchSize: 9, Labels: linux}))
+			if len(jobs) != 2 || string(jobs[0].Data) != `"secret"` {
+				t.Errorf("the rate limit has room for two of three jobs, and a fetch gave %v", jobs)
+			}
+		})
+	})
+}
+
 // leftBehind has the tables and columns that a copy does not take. All others must survive one.
 var leftBehind = regexp.MustCompile(`^liteboss_(instance|queue_stats|warning)\.|\.seq$|^liteboss_upkeep\.flow_on$|` +
 	`^liteboss_queue\.(.*_count|.*_delta|.*_bins|delta_.*|ready_.*|monitor_.*|maintain_on|retained_on|singletons_active)$`)

@@ -65,6 +65,13 @@ func decodeField(name string, text json.RawMessage, into any) error {
 		if !isNull(text) && !isNumber(text) {
 			return fault.Assert("%s must be a number or an object with { default, tiers? }", name)
 		}
+	case **attorney.RateLimit:
+		if !isNull(text) {
+			*field = &attorney.RateLimit{}
+		}
+		return decodeObject(name, text, *field)
+	case *map[string]string:
+		return decodeLabels(text, field)
 	case *attorney.StartAfter:
 		if !isNull(text) && !isNumber(text) && text[0] != '"' {
 			return fault.Assert("%s must be a number or a string", name)

@@ -16,20 +16,24 @@ func (a *arguments) fetchOptions(o *attorney.FetchOptions) *queue.FetchOptions {
 		MaxPriority:      a.integer(o.MaxPriority),
 		GroupConcurrency: queue.GroupConcurrency(o.GroupConcurrency.Limits()),
 		IgnoreGroups:     o.IgnoreGroups,
+		Labels:           o.Labels,
 	}
 }
 
-func fetch(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
-	var given attorney.FetchOptions
-	name := a.name()
-	a.options(&given)
-	a.check(given.Check(name))
-	options := a.fetchOptions(&given)
-	if a.err != nil {
-		return nil, a.err
+// fetchFrom is fetch or fetchNamespace.
+func fetchFrom(call func(*queue.Boss, context.Context, string, *queue.FetchOptions) ([]*RawJob, error)) handler {
+	return func(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
+		var given attorney.FetchOptions
+		name := a.name()
+		a.options(&given)
+		a.check(given.Check(name))
+		options := a.fetchOptions(&given)
+		if a.err != nil {
+			return nil, a.err
+		}
+		jobs, err := call(boss, ctx, name, options)
+		return Jobs(jobs, given.IncludeMetadata.Value), err
 	}
-	jobs, err := boss.Fetch(ctx, name, options)
-	return Jobs(jobs, given.IncludeMetadata.Value), err
 }
 
 func getJobByID(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
@@ -48,12 +52,13 @@ func findJobs(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) 
 		Key    json.RawMessage `json:"key"`
 		Data   json.RawMessage `json:"data"`
 		Queued bool            `json:"queued"`
+		Labels queue.Labels    `json:"labels"`
 	}
 	name := a.queueName()
 	a.options(&given)
 	options := &queue.FindJobsOptions{
 		Limit: a.limit(given.Limit), After: queue.ID(a.nonEmpty("after", given.After)),
-		Data: payload(given.Data), Queued: given.Queued,
+		Data: payload(given.Data), Queued: given.Queued, Labels: given.Labels,
 	}
 	id, key := a.filter("id", given.ID), a.filter("key", given.Key)
 	options.ID, options.Key = a.id(id), orZero(key)

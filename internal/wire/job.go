@@ -26,13 +26,14 @@ type job struct {
 	HeartbeatSeconds *float64        `json:"heartbeatSeconds"`
 	GroupID          *string         `json:"groupId"`
 	GroupTier        *string         `json:"groupTier"`
+	Labels           queue.Labels    `json:"labels,omitempty"`
 }
 
 func jobOf(j *RawJob) job {
 	return job{
 		ID: j.ID, Name: j.Name, Data: j.Data, RetryCount: j.RetryCount,
 		ExpireInSeconds: j.ExpireIn.Seconds(), HeartbeatSeconds: orNull(j.Heartbeat.Seconds()),
-		GroupID: orNull(j.GroupID), GroupTier: orNull(j.GroupTier),
+		GroupID: orNull(j.GroupID), GroupTier: orNull(j.GroupTier), Labels: j.Labels,
 	}
 }
 

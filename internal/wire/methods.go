@@ -18,6 +18,8 @@ type Method struct {
 	Params []string
 	// Local marks a method that acts on this process and not on the data.
 	Local bool
+	// Addition marks one that pg-boss does not have.
+	Addition bool
 
 	run handler
 }
@@ -44,7 +46,7 @@ var methods = []Method{
 	data("update", "name data options", update),
 	data("upsert", "name data options", upsert),
 
-	data("fetch", "name options", fetch),
+	data("fetch", "name options", fetchFrom((*queue.Boss).Fetch)),
 	data("getJobById", "name id options", getJobByID),
 	data("findJobs", "name options", findJobs),
 	data("getBlockedKeys", "name options", getBlockedKeys),
@@ -86,6 +88,12 @@ var methods = []Method{
 	data("schemaVersion", "", schemaVersion),
 	data("detectSchemaDrift", "", detectSchemaDrift),
 
+	addition("fetchNamespace", "name options", fetchFrom((*queue.Boss).FetchNamespace)),
+	addition("await", "name id options", await),
+	addition("request", "name data options", request),
+	addition("sample", "name", sample),
+	addition("diagnose", "samples options", diagnose),
+
 	local("start", "options", start),
 	local("stop", "options", stop),
 	local("offWork", "name options", offWork),
@@ -100,6 +108,10 @@ var methods = []Method{
 
 func data(name, params string, run handler) Method {
 	return Method{Name: name, Params: strings.Fields(params), run: run}
+}
+
+func addition(name, params string, run handler) Method {
+	return Method{Name: name, Params: strings.Fields(params), Addition: true, run: run}
 }
 
 func local(name, params string, run handler) Method {

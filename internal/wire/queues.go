@@ -18,17 +18,18 @@ type queueOptions struct {
 
 func (o *queueOptions) readNulls(members map[string]json.RawMessage) {
 	o.ClearDeadLetter = string(members["deadLetter"]) == "null"
+	o.ClearRateLimit, o.ClearNamespace = string(members["rateLimit"]) == "null", string(members["namespace"]) == "null"
 	o.emptyDeadLetter = string(members["deadLetter"]) == `""`
 }
 
 func (a *arguments) queueChanges(o *queueOptions) *queue.UpdateQueueOptions {
 	s := a.settings(&o.Settings)
-	return &queue.UpdateQueueOptions{
+	return controls(&queue.UpdateQueueOptions{
 		RetryLimit: s.RetryLimit, RetryDelay: s.RetryDelay, RetryBackoff: s.RetryBackoff, RetryDelayMax: s.RetryDelayMax,
 		DeadLetter: s.DeadLetter, ExpireIn: s.ExpireIn, Heartbeat: s.Heartbeat, Retention: s.Retention, DeleteAfter: s.DeleteAfter,
 		WarningQueueSize: a.integer(o.WarningQueueSize), Notify: o.Notify.Pointer(),
 		ClearRetryDelayMax: o.RetryDelayMax.Null, ClearHeartbeat: o.Heartbeat.Null, ClearDeadLetter: o.ClearDeadLetter,
-	}
+	}, &o.Controls)
 }
 
 func createQueue(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
@@ -42,6 +43,8 @@ func createQueue(ctx context.Context, boss *queue.Boss, a *arguments) (any, erro
 		RetryLimit: c.RetryLimit, RetryDelay: orZero(c.RetryDelay), RetryBackoff: orZero(c.RetryBackoff), RetryDelayMax: c.RetryDelayMax,
 		DeadLetter: c.DeadLetter, ExpireIn: c.ExpireIn, Heartbeat: c.Heartbeat, Retention: c.Retention, DeleteAfter: c.DeleteAfter,
 		WarningQueueSize: orZero(c.WarningQueueSize), Notify: orZero(c.Notify),
+		MaxSize: orZero(c.MaxSize), Delay: orZero(c.Delay), Window: orZero(c.Window), MaxWait: orZero(c.MaxWait),
+		RateLimit: orZero(c.RateLimit), Namespace: orZero(c.Namespace), Priority: orZero(c.Priority), Encrypt: given.Encrypt.Value,
 	}
 	if a.err != nil {
 		return nil, a.err
@@ -135,6 +138,7 @@ type queueResult struct {
 	Table              string       `json:"table"`
 	CreatedOn          instant      `json:"createdOn"`
 	UpdatedOn          instant      `json:"updatedOn"`
+	controlsResult
 }
 
 // pg-boss: plans.js getQueues
@@ -151,6 +155,7 @@ func queueOf(q *queue.Queue) queueResult {
 		CreatedDelta: q.CreatedDelta, CompletedDelta: q.CompletedDelta, FailedDelta: q.FailedDelta,
 		DeltaSeconds: inSecondsOrNull(q.Delta), DeltaOn: instant(q.DeltaOn),
 		WaitBins: q.WaitBins, RunBins: q.RunBins, ReadyOldestSeconds: inSecondsOrNull(q.ReadyOldest),
+		controlsResult: controlsOf(q),
 	}
 	if len(q.SingletonsActive) > 0 {
 		result.SingletonsActive = list(q.SingletonsActive, orNull)

@@ -42,6 +42,10 @@ func (a *arguments) job(o *jobOptions) *queue.SendOptions {
 	options.ID = queue.ID(o.ID)
 	options.Priority = orZero(a.integer(o.Priority))
 	options.StartAfter = startAfter(o.StartAfter)
+	if o.StartsNow {
+		options.StartAfter = queue.In(0)
+	}
+	options.Labels = o.Labels
 	options.SingletonKey = o.SingletonKey
 	options.SingletonSlot = a.slot(o.SingletonSlot)
 	options.SingletonNextSlot = o.SingletonNextSlot
@@ -149,7 +153,7 @@ func (a *arguments) jobInsert(text json.RawMessage) queue.JobInsert {
 	o := a.newJob(&given.jobOptions)
 	return queue.JobInsert{
 		Data: payload(given.Data), ID: o.ID, Priority: o.Priority, StartAfter: o.StartAfter,
-		SingletonKey: o.SingletonKey, SingletonSlot: o.SingletonSlot, Group: o.Group,
+		SingletonKey: o.SingletonKey, SingletonSlot: o.SingletonSlot, Group: o.Group, Labels: o.Labels,
 		RetryLimit: o.RetryLimit, RetryDelay: o.RetryDelay, RetryBackoff: o.RetryBackoff, RetryDelayMax: o.RetryDelayMax,
 		ExpireIn: o.ExpireIn, Retention: o.Retention, DeleteAfter: o.DeleteAfter, Heartbeat: o.Heartbeat, DeadLetter: o.DeadLetter,
 	}

@@ -20,7 +20,7 @@ func (a *arguments) updateArguments() (string, *queue.UpdateOptions) {
 	o := a.job(&given)
 	return name, &queue.UpdateOptions{
 		ID: o.ID, SingletonKey: o.SingletonKey, Match: queue.Match(given.Match),
-		Priority: a.integer(given.Priority), StartAfter: o.StartAfter, Group: o.Group,
+		Priority: a.integer(given.Priority), StartAfter: o.StartAfter, Group: o.Group, Labels: o.Labels,
 		RetryLimit: o.RetryLimit, RetryDelay: o.RetryDelay, RetryBackoff: o.RetryBackoff, RetryDelayMax: o.RetryDelayMax,
 		ExpireIn: o.ExpireIn, Retention: o.Retention, DeleteAfter: o.DeleteAfter, Heartbeat: o.Heartbeat, DeadLetter: o.DeadLetter,
 		ClearData:          string(a.raw["data"]) == "null",

@@ -29,6 +29,7 @@ func ParseWork(name string, options json.RawMessage) (Work, error) {
 			BatchSize: fetch.BatchSize, MinPriority: fetch.MinPriority, MaxPriority: fetch.MaxPriority,
 			IgnoreStartAfter:      fetch.IgnoreStartAfter,
 			GroupConcurrency:      fetch.GroupConcurrency,
+			Labels:                fetch.Labels,
 			LocalGroupConcurrency: queue.GroupConcurrency(given.LocalGroupConcurrency.Limits()),
 			LocalConcurrency:      given.LocalConcurrency.Int(),
 			Continuous:            given.Continuous,
@@ -131,6 +132,7 @@ func wipOptionsOf(o *queue.WorkOptions) wipOptions {
 		FetchOptions: attorney.FetchOptions{
 			BatchSize: attorney.Int(o.BatchSize), MinPriority: attorney.IntAt(o.MinPriority), MaxPriority: attorney.IntAt(o.MaxPriority),
 			GroupConcurrency: attorney.Groups(store.GroupLimits(o.GroupConcurrency)), IgnoreStartAfter: attorney.Bool(o.IgnoreStartAfter),
+			Labels: o.Labels,
 		},
 		LocalConcurrency:      attorney.Int(o.LocalConcurrency),
 		LocalGroupConcurrency: attorney.Groups(store.GroupLimits(o.LocalGroupConcurrency)),

@@ -24,6 +24,7 @@ var (
 // batch is the life of the jobs of one fetch, from the handler's start until they are settled.
 type batch struct {
 	*worker
+	queue    string
 	jobs     []*store.Job
 	expireIn time.Duration
 
@@ -43,7 +44,7 @@ type batch struct {
 }
 
 func newBatch(w *worker, jobs []*store.Job, leaveGroups func()) *batch {
-	b := &batch{worker: w, jobs: jobs, leaveGroups: leaveGroups, expireIn: time.Second}
+	b := &batch{worker: w, queue: jobs[0].Name, jobs: jobs, leaveGroups: leaveGroups, expireIn: time.Second}
 	for _, job := range jobs {
 		b.expireIn = max(b.expireIn, job.ExpireIn)
 	}
@@ -57,7 +58,7 @@ func (b *batch) run() error {
 	defer b.leave()
 	b.loan = b.core.Clock.Lend()
 	b.loan.Yield()
-	traced, operation := b.core.Telemetry.Process(b.values, b.pool.Name, b.jobs)
+	traced, operation := b.core.Telemetry.Process(b.values, b.queue, b.jobs)
 	b.ctx, b.cancel = context.WithCancelCause(clock.WithLoan(traced, b.loan))
 	defer b.cancel(nil)
 
@@ -72,7 +73,7 @@ func (b *batch) run() error {
 	beat.stop()
 	operation.Processed(cmp.Or(err, b.failure))
 
-	b.pool.manager.countDrained(b.pool.Name, len(b.jobs), failed)
+	b.pool.manager.countDrained(b, failed)
 	b.awaitOverrun()
 	return err
 }

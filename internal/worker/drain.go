@@ -33,7 +33,9 @@ type drain struct {
 func (d *drain) covers(queue string) bool { return d.queue == "" || d.queue == queue }
 
 func (m *Manager) workersOf(d *drain) []*worker {
-	return m.find(func(w *worker) bool { return d.covers(w.pool.Name) && w.stopping.Err() == nil })
+	return m.find(func(w *worker) bool {
+		return (d.covers(w.pool.Name) || w.pool.serves(d.queue)) && w.stopping.Err() == nil
+	})
 }
 
 // Drain has the workers of a queue, or with "" all, fetch until nothing is left. A timeout of 0 is none.
@@ -112,10 +114,10 @@ func (m *Manager) checkDrains() {
 }
 
 // pg-boss: manager.js #countDrained
-func (m *Manager) countDrained(queue string, processed, failed int) {
+func (m *Manager) countDrained(b *batch, failed int) {
 	m.eachDrain(func(d *drain) {
-		if d.covers(queue) {
-			d.result.Processed += processed
+		if d.covers(b.queue) || d.covers(b.pool.Name) {
+			d.result.Processed += len(b.jobs)
 			d.result.Failed += failed
 		}
 	})

@@ -77,9 +77,9 @@ func (h *heartbeat) beat(ctx context.Context) {
 		return
 	}
 	// Keep asking for the lock, to be in before a supervisor takes the silence for a death.
-	touched, err := b.core.DB.TouchJobs(ctx, b.pool.Name, held)
+	touched, err := b.core.DB.TouchJobs(ctx, b.queue, held)
 	for errors.Is(err, fault.ErrBusy) {
-		touched, err = b.core.DB.TouchJobs(ctx, b.pool.Name, held)
+		touched, err = b.core.DB.TouchJobs(ctx, b.queue, held)
 	}
 	if b.core.Report(ctx, err); err == nil && len(touched) < len(held) {
 		h.loseAllBut(touched)

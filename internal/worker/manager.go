@@ -29,12 +29,18 @@ type Manager struct {
 	stopped bool
 	workers []*worker // oldest first
 	pools   map[string][]*pool
-	groups  map[string]*localGroups
+	groups  map[groupScope]*localGroups
+}
+
+// groupScope is the queue or the namespace whose workers share their local groups.
+type groupScope struct {
+	name      string
+	namespace bool
 }
 
 // NewManager returns a manager with no workers. onWIP may be nil.
 func NewManager(c *core.Core, onWIP func([]Status)) *Manager {
-	m := &Manager{core: c, onWIP: onWIP, pools: map[string][]*pool{}, groups: map[string]*localGroups{}}
+	m := &Manager{core: c, onWIP: onWIP, pools: map[string][]*pool{}, groups: map[groupScope]*localGroups{}}
 	m.overruns.core = c
 	m.wipAt.Store(c.Clock.Now().UnixMilli())
 	return m
@@ -55,9 +61,11 @@ func (m *Manager) Start() {
 
 // Spec is what one call of Work asks for.
 type Spec struct {
-	Name    string
-	Options attorney.WorkOptions
-	Handler Handler
+	// Name is a queue's or, with Namespace, a path.
+	Name      string
+	Namespace bool
+	Options   attorney.WorkOptions
+	Handler   Handler
 	// Source is the caller's own form of the options, which Status hands back.
 	Source any
 }
@@ -66,22 +74,23 @@ type Spec struct {
 //
 // pg-boss: manager.js work
 func (m *Manager) Work(ctx context.Context, spec Spec) (string, error) {
-	p := &pool{Spec: spec, manager: m, id: store.NewID(), unwatch: func() {}}
-	if spec.Options.Continuous || m.core.Config.UseListenNotify.Value {
-		p.unwatch = m.core.DB.Watch(ctx, spec.Name, spec.Options.Continuous)
+	p := &pool{Spec: spec, manager: m, id: store.NewID(), queues: map[string]func(){}}
+	if !spec.Namespace {
+		p.queues[spec.Name] = p.watch(ctx, spec.Name)
 	}
 
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.stopped {
-		p.unwatch()
+		p.close()
 		return "", fault.New(fault.ErrStopped, "", "Workers are disabled. pg-boss is stopped")
 	}
 	if limits := spec.Options.LocalGroupConcurrency; limits != nil {
-		if m.groups[spec.Name] == nil {
-			m.groups[spec.Name] = &localGroups{}
+		scope := groupScope{spec.Name, spec.Namespace}
+		if m.groups[scope] == nil {
+			m.groups[scope] = &localGroups{}
 		}
-		p.groups = m.groups[spec.Name]
+		p.groups = m.groups[scope]
 		p.groups.setLimits(limits.Limits())
 	}
 	for i := range spec.Options.LocalConcurrency.Or(1).Int() {
@@ -92,7 +101,9 @@ func (m *Manager) Work(ctx context.Context, spec Spec) (string, error) {
 		p.workers = append(p.workers, newWorker(ctx, p, id))
 	}
 	p.running = len(p.workers)
-	m.pools[spec.Name] = append(m.pools[spec.Name], p)
+	for name := range p.queues {
+		m.pools[name] = append(m.pools[name], p)
+	}
 	m.workers = append(m.workers, p.workers...)
 	for _, w := range p.workers {
 		m.core.Clock.Hold()
@@ -108,7 +119,6 @@ func (m *Manager) remove(w *worker) {
 	p := w.pool
 	if p.running--; p.running == 0 {
 		p.close()
-		m.pools[p.Name] = slices.DeleteFunc(m.pools[p.Name], func(other *pool) bool { return other == p })
 	}
 	m.mu.Unlock()
 	m.checkDrains()
@@ -193,7 +203,7 @@ func (m *Manager) NotifyWorker(id string) {
 //
 // pg-boss: manager.js notifyQueue
 func (m *Manager) NotifyQueue(name string) {
-	for _, w := range m.find(func(w *worker) bool { return w.pool.Name == name }) {
+	for _, w := range m.find(func(w *worker) bool { return w.pool.serves(name) }) {
 		w.notify()
 	}
 }

@@ -47,7 +47,7 @@ func (b *batch) awaitOverrun() {
 	for i, job := range b.jobs {
 		ids[i] = job.ID
 	}
-	name := b.pool.Name
+	name := b.queue
 	b.core.Announce(core.NewWarning(overrunWarning, overrunMessage(name, b.expireIn), core.Fields{
 		"type": overrunWarning, "instance": b.core.InstanceID, "queue": name, "jobs": ids, "expireInSeconds": b.expireIn.Seconds(),
 	}))

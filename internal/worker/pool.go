@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"context"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -18,8 +19,11 @@ type pool struct {
 	id      string
 	workers []*worker
 	groups  *localGroups // nil without LocalGroupConcurrency
-	unwatch func()
-	running int // guarded by the manager's mutex
+	// The manager's mutex guards these. queues holds the end of the watch on each queue that the pool serves.
+	running int
+	queues  map[string]func()
+	// following lets one worker of a namespace at a time change the queues.
+	following sync.Mutex
 
 	// rings counts the changes, so that a worker can tell that one came during its empty fetch.
 	rings atomic.Int64
@@ -91,8 +95,26 @@ func (p *pool) ringAt(due time.Time) {
 	})
 }
 
+// watch has changes to a queue announced, if the pool has a use for them.
+func (p *pool) watch(ctx context.Context, name string) (unwatch func()) {
+	if c := p.manager.core; p.Options.Continuous || c.Config.UseListenNotify.Value {
+		return c.DB.Watch(ctx, name, p.Options.Continuous)
+	}
+	return func() {}
+}
+
+// serves, leave and close need the manager's mutex.
+func (p *pool) serves(queue string) bool { return p.queues[queue] != nil }
+
+func (p *pool) leave(queue string) {
+	p.queues[queue]()
+	p.manager.pools[queue] = slices.DeleteFunc(p.manager.pools[queue], func(other *pool) bool { return other == p })
+}
+
 func (p *pool) close() {
-	p.unwatch()
+	for name := range p.queues {
+		p.leave(name)
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.dueTimer != nil {
@@ -106,7 +128,7 @@ func (p *pool) close() {
 func (p *pool) interval(fetched int) time.Duration {
 	c, options := p.manager.core, &p.Options
 	queue := c.Queues.Cached(p.Name)
-	if queue == nil {
+	if queue == nil || p.Namespace {
 		queue = &store.Queue{}
 	}
 	batchSize := options.BatchSize.Or(1).Int()

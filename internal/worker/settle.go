@@ -76,7 +76,7 @@ func (b *batch) record(s store.Store, results []Result, run func(func(context.Co
 		if targets == nil {
 			continue
 		}
-		_, operation := b.core.Telemetry.Settle(b.ctx, spanOf[verdict], b.pool.Name, len(targets), targets[0].ID)
+		_, operation := b.core.Telemetry.Settle(b.ctx, spanOf[verdict], b.queue, len(targets), targets[0].ID)
 		err := run(func(ctx context.Context) error {
 			ids, err := b.store(ctx, s, verdict, targets)
 			landed = append(landed, ids...)
@@ -92,11 +92,11 @@ func (b *batch) record(s store.Store, results []Result, run func(func(context.Co
 var spanOf = [...]string{Complete: "complete", Fail: "fail", DeadLetter: "fail"}
 
 func (b *batch) store(ctx context.Context, s store.Store, verdict Verdict, targets []store.Target) ([]string, error) {
-	if _, err := b.core.Queues.Get(ctx, s, b.pool.Name); err != nil {
+	if _, err := b.core.Queues.Get(ctx, s, b.queue); err != nil {
 		return nil, err
 	}
 	if verdict == Complete {
-		return s.CompleteJobs(ctx, b.pool.Name, targets, false)
+		return s.CompleteJobs(ctx, b.queue, targets, false)
 	}
-	return s.FailJobs(ctx, b.pool.Name, targets, verdict == DeadLetter)
+	return s.FailJobs(ctx, b.queue, targets, verdict == DeadLetter)
 }

@@ -10,7 +10,7 @@ import (
 
 // pg-boss: manager.js #trackJobsActive
 func (w *worker) sawActive(jobs []*store.Job) {
-	if spy := w.core.Spies.On(w.pool.Name); spy != nil {
+	if spy := w.core.Spies.On(jobs[0].Name); spy != nil {
 		for _, job := range jobs {
 			spy.Saw(core.Sighting{ID: job.ID, Name: job.Name, State: store.Active, Data: job.Data})
 		}
@@ -19,7 +19,7 @@ func (w *worker) sawActive(jobs []*store.Job) {
 
 // pg-boss: manager.js #trackJobsCompleted, #trackJobsFailed, #trackJobsSettled
 func (b *batch) sawSettled(results []Result, landed []string) {
-	spy := b.core.Spies.On(b.pool.Name)
+	spy := b.core.Spies.On(b.queue)
 	if spy == nil {
 		return
 	}

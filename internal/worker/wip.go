@@ -21,6 +21,10 @@ type Status struct {
 	LastJobDuration                  *time.Duration
 	LastError                        error
 	LastErrorOn                      time.Time
+
+	// handled and busy add up the batches that have ended.
+	handled int64
+	busy    time.Duration
 }
 
 // Statuses returns the status of every worker, oldest first.

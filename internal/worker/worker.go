@@ -118,7 +118,7 @@ func (w *worker) round() {
 			p.notePace(fetched.Jobs, interval)
 			w.rest(interval - took)
 		}
-	case !worked && fault.OfStorage(err):
+	case !worked && fault.Lasting(err):
 		// Not parked, or every commit would bring on another failure.
 		w.rest(p.interval(0))
 	case !worked && p.park(w, rings):
@@ -140,9 +140,25 @@ func (w *worker) rest(d time.Duration) {
 	w.bell.Until(func() bool { return rested.Load() || w.notified.Load() || w.stopping.Err() != nil })
 }
 
-func (w *worker) fetch() (store.Fetched, error) {
+func (w *worker) fetch() (fetched store.Fetched, err error) {
 	p, epoch := w.pool, w.pool.manager.drains.epoch.Load()
-	queue, err := w.core.Queues.Get(w.stopping, w.core.DB, p.Name)
+	if p.Namespace {
+		fetched, err = w.fetchNamespace()
+	} else {
+		fetched, err = w.fetchQueue(p.Name)
+	}
+	if err == nil && len(fetched.Jobs) == 0 {
+		w.emptyAt.Store(epoch)
+		p.manager.checkDrains()
+	} else {
+		w.emptyAt.Store(0)
+	}
+	return fetched, err
+}
+
+func (w *worker) fetchQueue(name string) (store.Fetched, error) {
+	p := w.pool
+	queue, err := w.core.Queues.Get(w.stopping, w.core.DB, name)
 	if err != nil {
 		return store.Fetched{}, err
 	}
@@ -151,14 +167,7 @@ func (w *worker) fetch() (store.Fetched, error) {
 		return store.Fetched{}, err
 	}
 	request.IgnoreStartAfter, request.IgnoreGroups = false, p.groups.full()
-	fetched, err := store.Fetch(w.stopping, w.core.DB, request, store.FetchAttempts)
-	if err == nil && len(fetched.Jobs) == 0 {
-		w.emptyAt.Store(epoch)
-		p.manager.checkDrains()
-	} else {
-		w.emptyAt.Store(0)
-	}
-	return fetched, err
+	return store.Fetch(w.stopping, w.core.DB, request, store.FetchAttempts)
 }
 
 // work handles what a fetch returned, and reports whether any job reached the handler.
@@ -175,6 +184,9 @@ func (w *worker) work(jobs []*store.Job) (worked bool, err error) {
 	}
 	endedOn := w.core.Clock.Now()
 	w.update(func(s *Status) {
+		if s.Count > 0 {
+			s.handled, s.busy = s.handled+int64(s.Count), s.busy+endedOn.Sub(fetchedOn)
+		}
 		if s.Count = 0; err == nil {
 			s.LastJobEndedOn = endedOn
 		}
@@ -183,10 +195,10 @@ func (w *worker) work(jobs []*store.Job) (worked bool, err error) {
 }
 
 func (w *worker) handle(jobs []*store.Job) (worked bool, err error) {
-	p := w.pool
+	p, queue := w.pool, jobs[0].Name
 	jobs, excess, leaveGroups := p.groups.admit(jobs)
 	if len(excess) > 0 {
-		err = w.persist(func(ctx context.Context) error { return w.core.DB.RestoreJobs(ctx, p.Name, excess) })
+		err = w.persist(func(ctx context.Context) error { return w.core.DB.RestoreJobs(ctx, queue, excess) })
 		w.update(func(s *Status) { s.Count = len(jobs) })
 	}
 	if len(jobs) == 0 {

@@ -10,7 +10,7 @@ LIMIT 1 OFFSET @skipped::integer;
 -- plan: deletion, deleteQueuedJobs, deleteStoredJobs, deleteAllJobs
 -- rules: variants, in-go(id)
 -- differs: keep_until, state [49f6ba] Each of the three switches turns on one plan's predicate.
--- With no switch set, it deletes the whole batch.
+-- With no switch set, it deletes the whole batch. The last three counts are of the jobs that the ledger does not have.
 WITH gone AS (
   DELETE FROM pgboss.job j
   WHERE j.name = @name AND (sqlc.narg(after)::uuid IS NULL OR j.id > sqlc.narg(after)::uuid) AND j.id <= @edge::uuid
@@ -25,7 +25,10 @@ SELECT
   (SELECT count(*) FROM gone) AS deleted,
   (SELECT count(*) FROM gone g
     WHERE g.state IN ('completed', 'cancelled')
-      AND g.completed_on <= (SELECT q.retained_on FROM pgboss.queue q WHERE q.name = @name)) AS deleted_retained;
+      AND g.completed_on <= (SELECT q.retained_on FROM pgboss.queue q WHERE q.name = @name)) AS deleted_retained,
+  (SELECT count(*) FROM gone g WHERE g.state = 'completed' AND (g.completed_on <= @through::timestamptz) IS NOT TRUE) AS completed,
+  (SELECT count(*) FROM gone g WHERE g.state = 'failed' AND (g.completed_on <= @through::timestamptz) IS NOT TRUE) AS failed,
+  (SELECT count(*) FROM gone g WHERE (g.completed_on <= @through::timestamptz) IS NOT TRUE) AS unbooked;
 
 -- name: CountRetainedJobs :one
 -- plan: deletion

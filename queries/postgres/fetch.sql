@@ -12,6 +12,8 @@ WHERE c.name = @name AND c.id = ANY(ARRAY(
   SELECT j.id FROM pgboss.job j
   WHERE j.name = @name AND j.state < 'active' AND NOT j.blocked
     AND NOT EXISTS (SELECT 1 FROM pgboss.queue q WHERE q.name = @name AND q.paused_on IS NOT NULL)
+    AND (sqlc.narg(stamp)::text IS NULL
+      OR EXISTS (SELECT 1 FROM pgboss.queue u WHERE u.name = @name AND u.xmin::text = sqlc.narg(stamp)::text))
     AND (@ignore_start_after::boolean OR j.start_after <= COALESCE(@now::timestamptz, pgboss.job_now()))
     AND j.priority >= @min_priority AND j.priority <= @max_priority
   ORDER BY j.priority DESC, j.created_on
@@ -36,6 +38,8 @@ WITH busy AS MATERIALIZED (
   SELECT j.id, j.singleton_key, j.group_id, j.group_tier, j.priority, j.created_on FROM pgboss.job j
   WHERE j.name = @name AND j.state < 'active' AND NOT j.blocked
     AND NOT EXISTS (SELECT 1 FROM pgboss.queue q WHERE q.name = @name AND q.paused_on IS NOT NULL)
+    AND (sqlc.narg(stamp)::text IS NULL
+      OR EXISTS (SELECT 1 FROM pgboss.queue u WHERE u.name = @name AND u.xmin::text = sqlc.narg(stamp)::text))
     AND (@ignore_start_after::boolean OR j.start_after <= COALESCE(@now::timestamptz, pgboss.job_now()))
     AND j.priority >= @min_priority AND j.priority <= @max_priority
     AND (@policy::text <> 'singleton' OR NOT EXISTS (
@@ -64,6 +68,8 @@ WITH busy AS MATERIALIZED (
       )
     ))
     AND (j.group_id IS NULL OR j.group_id <> ALL(@ignore_groups))
+    AND (@every::boolean OR j.id = ANY(@ids))
+    AND (@overdue_by::timestamptz IS NULL OR j.started_on IS NOT NULL OR j.start_after > @overdue_by::timestamptz)
     AND (@group_limit::bigint = 0 OR j.group_id IS NULL
       OR COALESCE(((SELECT by_group FROM busy) ->> j.group_id)::bigint, 0)
         < COALESCE((sqlc.arg(tiers)::text::jsonb ->> j.group_tier)::bigint, @group_limit::bigint))

@@ -48,7 +48,7 @@ WITH stored AS (
   ), LATERAL (
     SELECT COALESCE(n.start, COALESCE(@now::timestamptz, pgboss.job_now()) + COALESCE(n.delay, 0) * interval '1 microsecond') AS at
   ) AS due
-  WHERE q.name = @name
+  WHERE q.name = @name AND (sqlc.narg(stamp)::text IS NULL OR q.xmin::text = sqlc.narg(stamp)::text)
   ORDER BY n.key, n.place
   ON CONFLICT DO NOTHING
   RETURNING id, start_after

@@ -60,7 +60,8 @@ WHERE seq = @seq;
 -- plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
 -- rules: integers, seq, in-place, row-by-row, split, in-go(output)
 UPDATE liteboss_job SET
-  state = 5, completed_on = CAST(@now AS INTEGER), output = sqlc.narg(output), heartbeat_on = NULL, upsert_by_key = 0
+  state = 5, completed_on = CAST(@now AS INTEGER), output = sqlc.narg(output), heartbeat_on = NULL, upsert_by_key = 0,
+  deferred = deferred
 WHERE seq = @seq;
 
 -- name: InsertDeadLetter :execresult

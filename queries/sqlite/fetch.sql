@@ -5,6 +5,17 @@ WHERE name = CAST(@name AS TEXT) AND deferred = 1 AND state < 2
 ORDER BY start_after
 LIMIT 1;
 
+-- name: BeforeClaim :one
+-- engine: NextDue, or the end of time, and in the same statement whether the queue has controls to enforce.
+SELECT
+  CAST(COALESCE((
+    SELECT j.start_after FROM liteboss_job j
+    WHERE j.name = CAST(@name AS TEXT) AND j.deferred = 1 AND j.state < 2
+    ORDER BY j.start_after
+    LIMIT 1
+  ), 9223372036854775807) AS INTEGER) AS next_due,
+  CAST(EXISTS (SELECT 1 FROM liteboss_control c WHERE c.name = CAST(@name AS TEXT) AND c.enforced = 1) AS BOOLEAN) AS enforced;
+
 -- name: PromoteDueJobs :execrows
 -- engine: moves deferred jobs that have fallen due to where NextJobs looks.
 UPDATE liteboss_job SET deferred = 0
@@ -134,5 +145,5 @@ GROUP BY group_id;
 -- plan: restoreJobs
 -- rules: integers, row-by-row
 -- differs: retry_count, state [bce67a] A late restore must not undo a cancellation or another worker's attempt.
-UPDATE liteboss_job SET state = 0, started_on = NULL, heartbeat_on = NULL, upsert_by_key = 0
+UPDATE liteboss_job SET state = 0, started_on = NULL, heartbeat_on = NULL, upsert_by_key = 0, deferred = deferred
 WHERE name = CAST(@name AS TEXT) AND id = @id AND state = 2 AND retry_count = @attempt;

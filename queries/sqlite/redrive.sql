@@ -4,7 +4,7 @@
 -- differs: created_on, id [2c6b99] Go reads pages in this order, for the preview too, since it filters by data afterwards.
 -- differs: name [15189e] A parameter picks the jobs that have a destination, or those that have none.
 -- The destination is NULL for a job that has nowhere to go.
-SELECT j.seq, j.created_on, q.name AS destination, j.data, p.data AS payload
+SELECT j.seq, j.id, j.created_on, q.name AS destination, j.data, p.data AS payload
 FROM liteboss_job j
 LEFT JOIN liteboss_payload p ON p.seq = j.seq
 LEFT JOIN liteboss_queue q ON q.name = COALESCE(CAST(sqlc.narg(destination) AS TEXT), j.source_name)
@@ -55,6 +55,7 @@ DELETE FROM liteboss_job WHERE seq = @seq;
 -- A key_strict_fifo queue has room for one failed job a key; the key's other jobs stay as they are.
 UPDATE OR IGNORE liteboss_job SET
   state = 5,
+  deferred = deferred,
   completed_on = CAST(@now AS INTEGER),
   source_output = COALESCE(source_output, output),
   output = (

@@ -41,6 +41,7 @@ SELECT
 FROM liteboss_queue q
 CROSS JOIN json_each(CAST(@jobs AS TEXT)) AS job
 WHERE q.name = @name
+  AND (CAST(@controlled AS BOOLEAN) OR NOT EXISTS (SELECT 1 FROM liteboss_control c WHERE c.name = q.name AND c.enforced = 1))
 ON CONFLICT DO NOTHING;
 
 -- name: JobsInsertedSince :many

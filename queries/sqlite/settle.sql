@@ -24,7 +24,7 @@ WHERE name = CAST(@name AS TEXT) AND id = @id AND state < 3
 -- name: CancelJob :execrows
 -- plan: cancelJobs
 -- rules: integers, row-by-row, variants
-UPDATE liteboss_job SET completed_on = CAST(@now AS INTEGER), state = 4
+UPDATE liteboss_job SET completed_on = CAST(@now AS INTEGER), state = 4, deferred = deferred
 WHERE name = CAST(@name AS TEXT) AND id = @id AND state < 3
   AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR (state = 2 AND retry_count = sqlc.narg(attempt)));
 

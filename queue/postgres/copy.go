@@ -32,8 +32,47 @@ func (d *database) CopyTable(table *transfer.Table) *transfer.Access {
 		return access(d.tables, q.ListSubscriptionRows, q.ReadSubscriptionRows, q.WriteSubscriptionRows)
 	case transfer.LastPass:
 		return access(d.tables, q.ListLastPassRows, q.ReadLastPassRows, q.WriteLastPassRows)
+	case transfer.Controls:
+		return d.added(access(d.tables, q.ListControlRows, q.ReadControlRows, q.WriteControlRows))
+	case transfer.Labels:
+		return d.added(access(d.tables, q.ListLabelRows, q.ReadLabelRows, q.WriteLabelRows))
+	case transfer.Windows:
+		return d.added(access(d.tables, q.ListWindowRows, q.ReadWindowRows, q.WriteWindowRows))
+	case transfer.Holds:
+		return d.added(access(d.tables, q.ListHoldRows, q.ReadHoldRows, q.WriteHoldRows))
+	case transfer.Starts:
+		return d.added(access(d.tables, q.ListStartRows, q.ReadStartRows, q.WriteStartRows))
+	case transfer.Ledgers:
+		return d.added(access(d.tables, q.ListLedgerRows, q.ReadLedgerRows, q.WriteLedgerRows))
 	}
 	return nil
+}
+
+// added adapts the access to one of our own tables, which a schema that only pg-boss has used does not have.
+func (d *database) added(table *transfer.Access) *transfer.Access {
+	exists := func(ctx context.Context) (bool, error) {
+		return run(ctx, d.tables, func(ctx context.Context, tx *pgdb.Tx) (bool, error) { return tx.Added(ctx) })
+	}
+	return &transfer.Access{
+		List: func(ctx context.Context, after string, limit int64) ([]transfer.Entry, error) {
+			if exists, err := exists(ctx); !exists {
+				return nil, err
+			}
+			return table.List(ctx, after, limit)
+		},
+		Read: func(ctx context.Context, keys string) ([]transfer.Row, error) {
+			if exists, err := exists(ctx); !exists {
+				return nil, err
+			}
+			return table.Read(ctx, keys)
+		},
+		Write: func(ctx context.Context, rows []transfer.Row) error {
+			if err := d.on.Run(ctx, requireAdditions); err != nil {
+				return err
+			}
+			return table.Write(ctx, rows)
+		},
+	}
 }
 
 // access puts a table's three queries together.

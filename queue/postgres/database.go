@@ -23,6 +23,8 @@ type tables struct {
 	on pgdb.Runner
 	// merge is nil in a transaction.
 	merge *mergers
+	// controlled is set inside Control.
+	controlled bool
 }
 
 // pg-boss: contractor.js start
@@ -38,7 +40,10 @@ func (d *database) Open(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		return on.Run(ctx, pgschema.CheckVersion)
+		if err := on.Run(ctx, pgschema.CheckVersion); err != nil || d.env.NoMigrate {
+			return err
+		}
+		return pgschema.InstallAdditions(ctx, on)
 	})
 }
 

@@ -29,9 +29,12 @@ func (t tables) SweepJobs(ctx context.Context, name string, sweep store.Sweep, a
 			return swept, err
 		}
 		tx.Free(name)
-		gone, err := tx.DeleteJobBatch(ctx, batch)
-		if swept.Deleted, swept.DeletedRetained = int(gone.Deleted), int(gone.DeletedRetained); err != nil || !batch.Lapsed {
+		gone, err := deleteAndBook(ctx, tx, batch)
+		if err != nil {
 			return swept, err
+		}
+		if swept.Deleted, swept.DeletedRetained = int(gone.Deleted), int(gone.DeletedRetained); !batch.Lapsed {
+			return swept, nil
 		}
 		retained, err := tx.CountRetainedJobs(ctx, pggen.CountRetainedJobsParams{
 			Name: name, After: batch.After, Edge: batch.Edge, RetainedBefore: pgvalue.At(retainedBefore),

@@ -19,19 +19,27 @@ func (t tables) FailJobs(ctx context.Context, name string, targets []store.Targe
 }
 
 func failJobs(ctx context.Context, tx *pgdb.Tx, name string, targets []store.Target, terminal bool) ([]string, error) {
+	letterOf := newIDs(idsOf(targets))
 	params := pggen.FailJobsParams{
-		Name: name, Ids: listOf(targets), Attempts: attemptsOf(targets), LetterIds: jsonOf(newIDs(idsOf(targets))),
+		Name: name, Ids: listOf(targets), Attempts: attemptsOf(targets), LetterIds: jsonOf(letterOf),
 		Terminal: terminal, Now: tx.Now,
 	}
 	params.Output, params.Outputs = outputsOf(targets)
 	rows, err := tx.FailJobs(ctx, params)
 	tx.Wake(name)
-	return column.Mapped(rows, func(row *pggen.FailJobsRow) string {
+	var letters []store.Heir
+	ids := column.Mapped(rows, func(row *pggen.FailJobsRow) string {
 		if row.DeadLetter != nil && row.State == pggen.PgbossJobStateFailed {
 			tx.Wake(*row.DeadLetter)
+			letters = append(letters, store.Heir{JobRef: store.JobRef{Name: *row.DeadLetter, ID: letterOf[row.ID]}, SourceID: row.ID})
 		}
 		return row.ID
-	}), err
+	})
+	// Package addition opens a transaction for every queue whose letters have something to inherit.
+	if err == nil && tx.Scope != pgdb.NoTransaction {
+		err = store.Inherit(ctx, controlledIn(tx), name, letters)
+	}
+	return ids, err
 }
 
 func (t tables) ExpireJobs(ctx context.Context, names []string, reason store.Expiry, output []byte, limit int) (int, error) {

@@ -24,7 +24,7 @@ type fetchKey struct {
 
 func isLimited(r *store.FetchRequest) bool {
 	return r.Policy == store.Singleton || r.Policy == store.Stately || r.Policy == store.KeyStrictFIFO ||
-		r.Groups.Default > 0 || len(r.IgnoreGroups) > 0
+		r.Groups.Default > 0 || len(r.IgnoreGroups) > 0 || len(r.Labels) > 0 || !r.OverdueBy.IsZero() || !r.At.IsZero()
 }
 
 func (t tables) ClaimJobs(ctx context.Context, r *store.FetchRequest) (fetched store.Fetched, err error) {
@@ -40,7 +40,7 @@ func (t tables) ClaimJobs(ctx context.Context, r *store.FetchRequest) (fetched s
 			return t.claimFor(ctx, key, limits)
 		})
 	}
-	if errors.Is(err, fault.ErrConflict) {
+	if errors.Is(err, fault.ErrConflict) && !t.controlled {
 		return store.Fetched{}, nil
 	}
 	return fetched, err
@@ -54,8 +54,8 @@ func (t tables) claimFor(ctx context.Context, key fetchKey, limits []int) ([]sto
 	for _, limit := range limits {
 		params.MaxRows += int64(limit)
 	}
-	all, err := t.claim(ctx, key.name, func(ctx context.Context, tx *pgdb.Tx) ([]*pggen.PgbossJob, error) {
-		params.Now = tx.Now
+	all, err := t.claim(ctx, key.name, func(ctx context.Context, tx *pgdb.Tx, stamp *string) ([]*pggen.PgbossJob, error) {
+		params.Now, params.Stamp = tx.Now, stamp
 		return tx.ClaimJobs(ctx, params)
 	})
 	return column.Mapped(limits, func(limit int) store.Fetched {
@@ -67,22 +67,30 @@ func (t tables) claimFor(ctx context.Context, key fetchKey, limits []int) ([]sto
 }
 
 func (t tables) claimLimited(ctx context.Context, r *store.FetchRequest) (store.Fetched, error) {
-	return t.claim(ctx, r.Name, func(ctx context.Context, tx *pgdb.Tx) ([]*pggen.PgbossJob, error) {
+	return t.claim(ctx, r.Name, func(ctx context.Context, tx *pgdb.Tx, stamp *string) ([]*pggen.PgbossJob, error) {
 		tx.Limited(r.Name)
-		return tx.ClaimLimitedJobs(ctx, pggen.ClaimLimitedJobsParams{
+		params := pggen.ClaimLimitedJobsParams{
 			Name: r.Name, Policy: string(r.Policy), MaxRows: int64(r.Limit), IgnoreStartAfter: r.IgnoreStartAfter,
-			MinPriority: r.MinPriority, MaxPriority: r.MaxPriority, Now: tx.Now,
+			MinPriority: r.MinPriority, MaxPriority: r.MaxPriority, Now: cmp.Or(pgvalue.AtOrNull(r.At), tx.Now),
 			IgnoreGroups: new(pgvalue.List(r.IgnoreGroups)), GroupLimit: int64(r.Groups.Default), Tiers: jsonOf(r.Groups.Tiers),
-		})
+			Stamp: stamp, OverdueBy: pgvalue.AtOrNull(r.OverdueBy), Every: true, Ids: pgvalue.List(nil),
+		}
+		if len(r.Labels) > 0 {
+			return claimLabelled(ctx, tx, r.Labels, params)
+		}
+		return tx.ClaimLimitedJobs(ctx, params)
 	})
 }
 
 func (t tables) claim(
-	ctx context.Context, name string, query func(context.Context, *pgdb.Tx) ([]*pggen.PgbossJob, error),
+	ctx context.Context, name string, query func(ctx context.Context, tx *pgdb.Tx, stamp *string) ([]*pggen.PgbossJob, error),
 ) (store.Fetched, error) {
 	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (fetched store.Fetched, err error) {
-		rows, err := query(ctx, tx)
-		if err != nil {
+		var rows []*pggen.PgbossJob
+		if err := t.unlessControlled(ctx, tx, name, func(stamp *string) (_ bool, err error) {
+			rows, err = query(ctx, tx, stamp)
+			return len(rows) > 0, err
+		}); err != nil {
 			return fetched, err
 		}
 		// RETURNING has no order.

@@ -28,7 +28,12 @@ func (t tables) FindJobs(ctx context.Context, name string, s *store.JobSearch) (
 	if s.After != nil {
 		params.AfterID, params.AfterCreatedOn = &s.After.ID, pgvalue.At(s.After.CreatedOn)
 	}
-	rows, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]*pggen.PgbossJob, error) { return tx.FindJobs(ctx, params) })
+	rows, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]*pggen.PgbossJob, error) {
+		if len(s.Labels) > 0 {
+			return findLabelledJobs(ctx, tx, s.Labels, params)
+		}
+		return tx.FindJobs(ctx, params)
+	})
 	return column.Mapped(rows, toJob), err
 }
 

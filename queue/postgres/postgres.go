@@ -81,7 +81,7 @@ func engine(given *Options, open func(Options) (pgdb.Pools, error)) queue.Engine
 	}
 	return queue.Engine(store.NewEngine(func(env store.Env) store.Database {
 		db := pgdb.New(source, env)
-		return &database{DB: db, tables: tables{db, &mergers{}}, env: env, anyCase: options.AllowSchemaCaseVariant}
+		return &database{DB: db, tables: tables{on: db, merge: &mergers{}}, env: env, anyCase: options.AllowSchemaCaseVariant}
 	}))
 }
 

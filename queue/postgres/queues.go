@@ -32,6 +32,8 @@ type queueOptions struct {
 	Notify           *bool        `json:"notify"`
 }
 
+const createTask = "create-queue"
+
 func (t tables) CreateQueue(ctx context.Context, name string, s *store.QueueSettings) error {
 	options := jsonOf(queueOptions{
 		Policy: s.Policy, Partition: s.Partition, WarningQueueSize: s.WarningQueueSize, DeadLetter: s.DeadLetter, Notify: s.Notify,
@@ -39,7 +41,7 @@ func (t tables) CreateQueue(ctx context.Context, name string, s *store.QueueSett
 		ExpireIn: s.ExpireIn, Retention: s.Retention, DeleteAfter: s.DeleteAfter, Heartbeat: s.Heartbeat,
 	})
 	return t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
-		if err := tx.Lock(ctx, "create-queue"); err != nil {
+		if err := tx.Lock(ctx, createTask); err != nil {
 			return err
 		}
 		if err := tx.CreateQueue(ctx, name, options); err != nil || !tx.Now.Valid {

@@ -38,12 +38,17 @@ func (t tables) RedriveJobs(ctx context.Context, name string, filter *store.Redr
 		}
 		slices.Sort(copies)
 		var moved, refused []string
-		for _, id := range ids {
+		var heirs []store.Heir
+		for i, id := range ids {
 			if _, copied := slices.BinarySearch(copies, copyOf[id]); copied {
 				moved = append(moved, id)
+				heirs = append(heirs, store.Heir{JobRef: store.JobRef{Name: letters[i].Destination, ID: copyOf[id]}, SourceID: id})
 			} else {
 				refused = append(refused, id)
 			}
+		}
+		if err := store.Inherit(ctx, controlledIn(tx), name, heirs); err != nil {
+			return 0, err
 		}
 		if err := tx.DeleteRedrivenJobs(ctx, name, pgvalue.List(moved)); err != nil || refused == nil {
 			return len(moved), err

@@ -34,19 +34,23 @@ func (t tables) InsertJobs(ctx context.Context, name string, jobs []store.NewJob
 	key := sendKey{name, notify}
 	ids, err := merger.Do(ctx, key, jobs, func(ctx context.Context, calls [][]store.NewJob) ([][]string, error) {
 		return shareOut(calls, func(job *store.NewJob) string { return job.ID }, func(jobs []store.NewJob) ([]string, error) {
-			return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]string, error) { return insertJobs(ctx, tx, key, jobs) })
+			return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]string, error) { return t.insertJobs(ctx, tx, key, jobs) })
 		})
 	})
 	return ids, missingQueue(name, err)
 }
 
-func insertJobs(ctx context.Context, tx *pgdb.Tx, key sendKey, jobs []store.NewJob) ([]string, error) {
+func (t tables) insertJobs(ctx context.Context, tx *pgdb.Tx, key sendKey, jobs []store.NewJob) ([]string, error) {
 	records, err := encodeJobs(tx, jobs)
 	if err != nil {
 		return nil, err
 	}
-	rows, err := tx.Kept().InsertJobs(ctx, pggen.InsertJobsParams{
-		Name: key.name, Jobs: records, Notify: key.notify, Channel: tx.Channel(), Now: tx.Now,
+	var rows []*pggen.InsertJobsRow
+	err = t.unlessControlled(ctx, tx, key.name, func(stamp *string) (_ bool, err error) {
+		rows, err = tx.Kept().InsertJobs(ctx, pggen.InsertJobsParams{
+			Name: key.name, Jobs: records, Notify: key.notify, Channel: tx.Channel(), Now: tx.Now, Stamp: stamp,
+		})
+		return len(rows) > 0, err
 	})
 	if err != nil {
 		return nil, err

@@ -1,12 +1,14 @@
 package sqlite
 
 import (
+	"cmp"
 	"context"
 	"os"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
 	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/internal/transfer"
 )
 
@@ -37,6 +39,22 @@ func (d *database) CopyTable(table *transfer.Table) *transfer.Access {
 			func(tx q, ctx context.Context, row sqlitegen.ReadLastPassRowsRow) error {
 				return tx.WriteLastPassRow(ctx, row.CronOn)
 			})
+	case transfer.Controls:
+		return access(d.tables, q.ListControlRows, q.ReadControlRows, func(tx q, ctx context.Context, row sqlitegen.PutControlsParams) error {
+			return cmp.Or(tx.PutControls(ctx, row), tx.RecountWaiting(ctx, row.Name))
+		})
+	case transfer.Labels:
+		return access(d.tables, q.ListLabelRows, q.ReadLabelRows, q.WriteLabelRow)
+	case transfer.Windows:
+		return access(d.tables, q.ListWindowRows, q.ReadWindowRows, q.OpenWindow)
+	case transfer.Holds:
+		return access(d.tables, q.ListHoldRows, q.ReadHoldRows, func(tx q, ctx context.Context, row sqlitegen.LitebossHold) error {
+			return tx.WriteHoldRow(ctx, row.Name, row.JobID, row.WindowID)
+		})
+	case transfer.Starts:
+		return access(d.tables, q.ListStartRows, q.ReadStartRows, q.WriteStartRow)
+	case transfer.Ledgers:
+		return access(d.tables, q.ListLedgerRows, q.ReadLedgerRows, q.WriteLedgerRow)
 	}
 	return nil
 }
@@ -85,6 +103,9 @@ func writeJobRow(ctx context.Context, tx *litedb.Tx, job sqlitegen.WriteJobRowPa
 	}
 	if len(payload) > maxInlinePayload {
 		err = tx.SetPayload(ctx, seq, payload)
+	}
+	if state := store.State(job.State); err == nil && (state == store.Created || state == store.Retry) {
+		err = tx.AddWaiting(ctx, 1, job.Name)
 	}
 	if err != nil || job.StartAfter <= tx.Now {
 		return err

@@ -6,7 +6,6 @@ import (
 	"sync"
 	"time"
 
-	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
 	"github.com/liteboss/liteboss/internal/litedb"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -105,9 +104,7 @@ func (d *database) claimInCrowd(ctx context.Context, request *store.FetchRequest
 		fetched, err := d.claim(ctx, &claim{request: request, find: func(ctx context.Context, tx *litedb.Tx, _ int) (candidates, error) {
 			rows, err := tx.StillQueuedJobs(ctx, seqsOf(seen), request.Name, dueBy(tx, request))
 			taken = len(rows) == 0
-			return mapped(rows, func(row *sqlitegen.StillQueuedJobsRow) *sqlitegen.NextJobsRow {
-				return (*sqlitegen.NextJobsRow)(row)
-			}), err
+			return asCandidates(rows), err
 		}})
 		if err != nil || !taken {
 			return fetched, err

@@ -24,17 +24,21 @@ type database struct {
 }
 
 // tables implements store.Store, on the database or in a transaction.
-type tables struct{ run litedb.Runner }
+type tables struct {
+	run litedb.Runner
+	// controlled is set inside Control.
+	controlled bool
+}
 
 func newDatabase(source litedb.Source, env store.Env) *database {
 	db := litedb.New(source, env)
-	return &database{DB: db, tables: tables{db}, label: source.Label, noMigrate: env.NoMigrate, asFound: env.AsFound}
+	return &database{DB: db, tables: tables{run: db}, label: source.Label, noMigrate: env.NoMigrate, asFound: env.AsFound}
 }
 
-func (d *database) WithTx(tx *sql.Tx) store.Store { return tables{d.In(tx)} }
+func (d *database) WithTx(tx *sql.Tx) store.Store { return tables{run: d.In(tx)} }
 
 func (t tables) Atomic(ctx context.Context, fn func(context.Context, store.Store) error) error {
-	return t.run.Write(ctx, func(_ context.Context, tx *litedb.Tx) error { return fn(context.WithoutCancel(ctx), tables{tx}) })
+	return t.run.Write(ctx, func(_ context.Context, tx *litedb.Tx) error { return fn(context.WithoutCancel(ctx), tables{run: tx}) })
 }
 
 func read[T any](ctx context.Context, t tables, op func(context.Context, *litedb.Tx) (T, error)) (T, error) {

@@ -57,11 +57,15 @@ func failJob(ctx context.Context, tx *litedb.Tx, plan *sqlitegen.PlanRetriesRow,
 		return err
 	}
 	tx.Wake(*plan.DeadLetter)
-	seq, err := insertedSeq(tx.InsertDeadLetter(ctx, store.NewID(), tx.Now, plan.Seq))
+	letter := store.Heir{JobRef: store.JobRef{Name: *plan.DeadLetter, ID: store.NewID()}, SourceID: plan.ID}
+	seq, err := insertedSeq(tx.InsertDeadLetter(ctx, letter.ID, tx.Now, plan.Seq))
 	if seq == 0 {
 		return err
 	}
-	return tx.CopyPayload(ctx, seq, plan.Seq)
+	if err := tx.CopyPayload(ctx, seq, plan.Seq); err != nil {
+		return err
+	}
+	return inherit(ctx, tx, plan.Name, letter)
 }
 
 func (t tables) ExpireJobs(ctx context.Context, names []string, reason store.Expiry, output []byte, limit int) (int, error) {

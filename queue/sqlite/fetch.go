@@ -24,6 +24,10 @@ const mergedBelow = 32
 
 type candidates = []*sqlitegen.NextJobsRow
 
+func asCandidates[Row ~jobRow](rows []*Row) candidates {
+	return mapped(rows, func(row *Row) *sqlitegen.NextJobsRow { return new(sqlitegen.NextJobsRow(*row)) })
+}
+
 // claim is one call of ClaimJobs.
 type claim struct {
 	request *store.FetchRequest
@@ -32,8 +36,9 @@ type claim struct {
 
 	rows    candidates
 	nextDue time.Time
-	// unpromoted is set if the claim has to be made again, since jobs that have fallen due were still being promoted.
-	unpromoted bool
+	// again is set if the claim has to be made again, since it was still busy with jobs that have fallen due or overdue.
+	again      bool
+	controlled bool
 }
 
 // claimKey is what unrestricted claims must have in common to be merged.
@@ -60,6 +65,7 @@ func (t tables) ClaimJobs(ctx context.Context, request *store.FetchRequest) (sto
 
 func (t tables) claim(ctx context.Context, c *claim) (store.Fetched, error) {
 	request := c.request
+	c.controlled = t.controlled
 	share := litedb.NewShare(claimKey{request.Name, request.MinPriority, request.MaxPriority, request.IgnoreStartAfter}, c, claimTogether)
 	if restricted(request) || request.Limit >= mergedBelow {
 		share = share.Unshared()
@@ -67,12 +73,12 @@ func (t tables) claim(ctx context.Context, c *claim) (store.Fetched, error) {
 	for {
 		err := t.run.WriteMerged(ctx, share)
 		switch {
-		case errors.Is(err, fault.ErrConflict):
+		case errors.Is(err, fault.ErrConflict) && !t.controlled:
 			return store.Fetched{}, nil
 		case err != nil:
 			return store.Fetched{}, err
-		case !c.unpromoted:
-			return store.Fetched{Jobs: toJobs(c.rows), NextDue: c.nextDue}, nil
+		case !c.again || t.controlled:
+			return store.Fetched{Jobs: toJobs(c.rows), NextDue: c.nextDue, Again: c.again}, nil
 		}
 	}
 }
@@ -83,35 +89,53 @@ func claimTogether(ctx context.Context, tx *litedb.Tx, claims []*claim) error {
 	for _, c := range claims {
 		limit += c.request.Limit
 	}
-	var rows candidates
-	nextDue, unpromoted, err := promoteDueJobs(ctx, tx, first.request.Name)
-	if err == nil && !unpromoted {
-		rows, err = first.find(ctx, tx, limit)
-	}
-	if err == nil && len(rows) > 0 {
-		rows, err = claimJobs(ctx, tx, first.request, rows)
-	}
+	rows, err := first.take(ctx, tx, limit)
 	for _, c := range claims {
 		share := min(len(rows), c.request.Limit)
-		c.rows, rows, c.nextDue, c.unpromoted = rows[:share], rows[share:], nextDue, unpromoted
+		c.rows, rows, c.nextDue, c.again = rows[:share], rows[share:], first.nextDue, first.again
 	}
 	return violation(ctx, tx, first.request.Name, err)
 }
 
-// promoteDueJobs returns when the next deferred job falls due, or reports that due ones are left to promote.
-func promoteDueJobs(ctx context.Context, tx *litedb.Tx, name string) (nextDue time.Time, unpromoted bool, _ error) {
-	for {
-		first, err := tx.NextDue(ctx, name)
-		if ok, err := found(err); !ok {
-			return time.Time{}, false, err
+func (c *claim) take(ctx context.Context, tx *litedb.Tx, limit int) (rows candidates, err error) {
+	if err := c.promoteDueJobs(ctx, tx); err != nil || c.again {
+		return nil, err
+	}
+	if c.request.OverdueBy.IsZero() {
+		rows, err = c.find(ctx, tx, limit)
+	} else {
+		rows, err = c.findInTime(ctx, tx, limit)
+	}
+	if err == nil && len(rows) > 0 {
+		rows, err = claimJobs(ctx, tx, c.request, rows)
+	}
+	if err == nil && len(rows) > 0 && c.controlled {
+		err = leaveQueue(ctx, tx, c.request.Name, rows)
+	}
+	return rows, err
+}
+
+// promoteDueJobs sets when the next deferred job falls due or, if due ones are left to promote, again.
+func (c *claim) promoteDueJobs(ctx context.Context, tx *litedb.Tx) error {
+	for c.nextDue, c.again = (time.Time{}), false; !c.again; {
+		first, err := tx.BeforeClaim(ctx, c.request.Name)
+		switch {
+		case err != nil:
+			return err
+		case first.Enforced && !c.controlled:
+			return store.ErrControlled
+		case first.NextDue == math.MaxInt64:
+			return nil
+		case first.NextDue > tx.Now:
+			c.nextDue = instant(first.NextDue)
+			return nil
 		}
-		if first > tx.Now {
-			return instant(first), false, nil
-		}
-		if promoted, err := tx.PromoteDueJobs(ctx, name, tx.Now, promotionBatch); err != nil || promoted == promotionBatch {
-			return time.Time{}, true, err
+		promoted, err := tx.PromoteDueJobs(ctx, c.request.Name, tx.Now, promotionBatch)
+		if c.again = promoted == promotionBatch; err != nil {
+			return err
 		}
 	}
+	return nil
 }
 
 // claimJobs claims, and returns, those of rows that their keys and groups have room for together.
@@ -157,16 +181,22 @@ func nextJobs(ctx context.Context, tx *litedb.Tx, request *store.FetchRequest, i
 		MinPriority: request.MinPriority, MaxPriority: request.MaxPriority, IgnoreKeys: jsonList(ignoreKeys),
 		IgnoreGroups: jsonList(request.IgnoreGroups), GroupLimit: int64(request.Groups.Default), Tiers: tiersOf(request),
 	}
-	if !request.IgnoreStartAfter {
+	next := func() (candidates, error) {
+		if len(request.Labels) > 0 {
+			return nextLabelledJobs(ctx, tx, request.Labels, params)
+		}
 		return tx.NextJobs(ctx, params)
 	}
+	if !request.IgnoreStartAfter {
+		return next()
+	}
 	// Due and deferred jobs are two runs of the index, each in order.
-	due, err := tx.NextJobs(ctx, params)
+	due, err := next()
 	if err != nil {
 		return nil, err
 	}
 	params.Deferred = true
-	deferred, err := tx.NextJobs(ctx, params)
+	deferred, err := next()
 	rows := slices.Concat(due, deferred)
 	slices.SortStableFunc(rows, func(a, b *sqlitegen.NextJobsRow) int {
 		return cmp.Or(

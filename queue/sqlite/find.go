@@ -9,9 +9,6 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// scanPage is how many rows a search reads at a time when it filters on data, which SQLite cannot do as jsonb does.
-const scanPage = 256
-
 func (t tables) GetJob(ctx context.Context, name, id string) (*store.Job, error) {
 	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (*store.Job, error) {
 		row, err := tx.GetJob(ctx, name, id)
@@ -22,28 +19,9 @@ func (t tables) GetJob(ctx context.Context, name, id string) (*store.Job, error)
 	})
 }
 
+// FindJobs leaves the data filter to Go, since SQLite cannot apply it as jsonb does.
 func (t tables) FindJobs(ctx context.Context, name string, search *store.JobSearch) ([]*store.Job, error) {
-	if search.Data == nil {
-		return t.findPage(ctx, name, *search)
-	}
-	var matches []*store.Job
-	next := *search
-	next.Limit = scanPage
-	for {
-		page, err := t.findPage(ctx, name, next)
-		if err != nil {
-			return nil, err
-		}
-		for _, job := range page {
-			if job.Data != nil && len(matches) < search.Limit && search.Data.Matches(job.Data) {
-				matches = append(matches, job)
-			}
-		}
-		if len(page) < scanPage || len(matches) == search.Limit {
-			return matches, nil
-		}
-		next.After = page[len(page)-1]
-	}
+	return store.FilterInGo(*search, func(page store.JobSearch) ([]*store.Job, error) { return t.findPage(ctx, name, page) })
 }
 
 func (t tables) findPage(ctx context.Context, name string, s store.JobSearch) ([]*store.Job, error) {
@@ -52,7 +30,12 @@ func (t tables) findPage(ctx context.Context, name string, s store.JobSearch) ([
 		createdOn, id = s.After.CreatedOn.UnixMicro(), s.After.ID
 	}
 	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]*store.Job, error) {
+		params := sqlitegen.FindJobsParams{
+			Name: name, SingletonKey: orNull(s.SingletonKey), Queued: s.Queued, AfterCreatedOn: createdOn, AfterID: id, MaxRows: int64(s.Limit),
+		}
 		switch {
+		case len(s.Labels) > 0:
+			return findLabelledJobs(ctx, tx, &s, params)
 		case s.ID != "":
 			rows, err := tx.FindJobByID(ctx, sqlitegen.FindJobByIDParams{
 				Name: name, ID: s.ID, SingletonKey: orNull(s.SingletonKey), Queued: s.Queued, AfterCreatedOn: createdOn, AfterID: id,
@@ -64,10 +47,7 @@ func (t tables) findPage(ctx context.Context, name string, s store.JobSearch) ([
 			})
 			return toJobs(rows), err
 		}
-		rows, err := tx.FindJobs(ctx, sqlitegen.FindJobsParams{
-			Name: name, SingletonKey: orNull(s.SingletonKey), Queued: s.Queued,
-			AfterCreatedOn: createdOn, AfterID: id, MaxRows: int64(s.Limit),
-		})
+		rows, err := tx.FindJobs(ctx, params)
 		return toJobs(rows), err
 	})
 }

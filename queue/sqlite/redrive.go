@@ -12,8 +12,8 @@ import (
 
 // deadLetter is a job that a redrive selects. Its destination is "" if it has none.
 type deadLetter struct {
-	seq         int64
-	destination string
+	seq             int64
+	id, destination string
 }
 
 func (t tables) RedriveJobs(ctx context.Context, name string, filter *store.RedriveFilter) (int, error) {
@@ -23,28 +23,35 @@ func (t tables) RedriveJobs(ctx context.Context, name string, filter *store.Redr
 			return 0, err
 		}
 		// All copies first: an original still counts against the policy when a queue is redriven into itself.
-		copies := make([]int64, len(letters))
-		for i, letter := range letters {
-			tx.Wake(letter.destination)
-			copies[i], err = insertedSeq(tx.InsertRedrivenJob(ctx, sqlitegen.InsertRedrivenJobParams{
-				ID: store.NewID(), Seq: letter.seq, Destination: letter.destination, Now: tx.Now,
-			}))
-			if err != nil {
-				return 0, violation(ctx, tx, letter.destination, err)
-			}
-		}
-		for i, letter := range letters {
-			if copies[i] == 0 {
-				err = tx.FailRedriveConflict(ctx, tx.Now, letter.destination, letter.seq)
-			} else if err = tx.CopyPayload(ctx, copies[i], letter.seq); err == nil {
+		copied, err := copyBack(ctx, tx, name, letters)
+		for i := 0; i < len(letters) && err == nil; i++ {
+			if letter := letters[i]; copied[i] {
 				moved, err = moved+1, tx.DeleteRedrivenJob(ctx, letter.seq)
-			}
-			if err != nil {
-				return 0, err
+			} else {
+				err = tx.FailRedriveConflict(ctx, tx.Now, letter.destination, letter.seq)
 			}
 		}
-		return moved, nil
+		return moved, err
 	})
+}
+
+// copyBack reports, for each letter, whether its destination took a copy.
+func copyBack(ctx context.Context, tx *litedb.Tx, name string, letters []deadLetter) (copied []bool, _ error) {
+	var heirs []store.Heir
+	for _, letter := range letters {
+		tx.Wake(letter.destination)
+		heir := store.Heir{JobRef: store.JobRef{Name: letter.destination, ID: store.NewID()}, SourceID: letter.id}
+		seq, err := insertedSeq(tx.InsertRedrivenJob(ctx, sqlitegen.InsertRedrivenJobParams{
+			ID: heir.ID, Seq: letter.seq, Destination: letter.destination, Now: tx.Now,
+		}))
+		if copied = append(copied, seq != 0); seq != 0 {
+			heirs, err = append(heirs, heir), tx.CopyPayload(ctx, seq, letter.seq)
+		}
+		if err != nil {
+			return nil, violation(ctx, tx, letter.destination, err)
+		}
+	}
+	return copied, inherit(ctx, tx, name, heirs...)
 }
 
 func (t tables) PreviewRedrive(ctx context.Context, name string, filter *store.RedriveFilter) (map[string]int, error) {
@@ -66,7 +73,7 @@ func (t tables) PreviewRedrive(ctx context.Context, name string, filter *store.R
 func deadLetters(ctx context.Context, tx *litedb.Tx, name string, filter *store.RedriveFilter, routable bool) ([]deadLetter, error) {
 	params := sqlitegen.RedriveCandidatesParams{
 		Name: name, Routable: routable, Destination: orNull(filter.Destination), SourceName: orNull(filter.SourceName),
-		CreatedBefore: math.MaxInt64, AfterCreatedOn: math.MinInt64, MaxRows: scanPage,
+		CreatedBefore: math.MaxInt64, AfterCreatedOn: math.MinInt64, MaxRows: store.ScanPage,
 	}
 	if !filter.CreatedBefore.IsZero() {
 		params.CreatedBefore = filter.CreatedBefore.UnixMicro()
@@ -81,10 +88,10 @@ func deadLetters(ctx context.Context, tx *litedb.Tx, name string, filter *store.
 			params.AfterCreatedOn, params.AfterSeq = row.CreatedOn, row.Seq
 			data := cmp.Or(row.Data, row.Payload)
 			if len(letters) < filter.Limit && (filter.Data == nil || data != nil && filter.Data.Matches([]byte(*data))) {
-				letters = append(letters, deadLetter{row.Seq, orZero(row.Destination)})
+				letters = append(letters, deadLetter{row.Seq, row.ID, orZero(row.Destination)})
 			}
 		}
-		if len(rows) < scanPage || len(letters) == filter.Limit {
+		if len(rows) < store.ScanPage || len(letters) == filter.Limit {
 			return letters, err
 		}
 	}

@@ -33,7 +33,7 @@ func (d *database) prepare(ctx context.Context, db litedb.Opening) error {
 	if d.asFound {
 		return nil
 	}
-	status, err := read(ctx, tables{db}, liteschema.Inspect)
+	status, err := read(ctx, tables{run: db}, liteschema.Inspect)
 	switch {
 	case err != nil || status.Drift.OK:
 		return err

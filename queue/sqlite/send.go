@@ -34,8 +34,8 @@ type insertion struct {
 
 // insertKey is what insertions must have in common to be merged.
 type insertKey struct {
-	name   string
-	notify bool
+	name               string
+	notify, controlled bool
 }
 
 // pending is a job on its way in, and the call that it belongs to.
@@ -48,7 +48,7 @@ func (t tables) InsertJobs(ctx context.Context, name string, jobs []store.NewJob
 	if !slices.IsSortedFunc(jobs, bySingletonKey) {
 		slices.SortStableFunc(jobs, bySingletonKey)
 	}
-	call, key := &insertion{jobs: jobs}, insertKey{name, notify}
+	call, key := &insertion{jobs: jobs}, insertKey{name, notify, t.controlled}
 	share := litedb.NewShare(key, call, key.insert)
 	if len(jobs) > 1 {
 		share = share.Unshared()
@@ -74,7 +74,7 @@ func (key insertKey) insert(ctx context.Context, tx *litedb.Tx, calls []*inserti
 		if err != nil {
 			return err
 		}
-		stored, err := insertRun(ctx, tx, key.name, run, start)
+		stored, err := key.insertRun(ctx, tx, run, start)
 		if err != nil {
 			return violation(ctx, tx, key.name, err)
 		}
@@ -82,11 +82,20 @@ func (key insertKey) insert(ctx context.Context, tx *litedb.Tx, calls []*inserti
 	}
 	switch {
 	case !anyStored && len(jobs) > 0:
-		return requireQueue(ctx, tx, &key.name, func() error { return fault.QueueNotFound(key.name) })
+		return key.explainNothing(ctx, tx)
 	case key.notify && anyDue:
 		return tx.Notify(ctx, key.name)
 	}
 	return nil
+}
+
+// explainNothing returns why an insert stored no job, or nil if that was for their ids, keys or slots.
+func (key insertKey) explainNothing(ctx context.Context, tx *litedb.Tx) error {
+	enforced, err := tx.IsEnforced(ctx, key.name)
+	if err != nil || enforced && !key.controlled {
+		return cmp.Or(err, store.ErrControlled)
+	}
+	return requireQueue(ctx, tx, &key.name, func() error { return fault.QueueNotFound(key.name) })
 }
 
 // shareAStatement reports whether two jobs differ only in their ids and small payloads.
@@ -111,10 +120,10 @@ func resolve(start starttime.Start, now int64) (int64, error) {
 }
 
 // insertRun stores jobs that share a statement, tells their calls, and reports whether it stored any.
-func insertRun(ctx context.Context, tx *litedb.Tx, name string, run []pending, start int64) (bool, error) {
+func (key insertKey) insertRun(ctx context.Context, tx *litedb.Tx, run []pending, start int64) (bool, error) {
 	job := run[0].NewJob
 	result, err := tx.InsertJobs(ctx, sqlitegen.InsertJobsParams{
-		Name: name, Jobs: payloadsByID(run), Priority: job.Priority, StartAfter: start, Now: tx.Now,
+		Name: key.name, Controlled: key.controlled, Jobs: payloadsByID(run), Priority: job.Priority, StartAfter: start, Now: tx.Now,
 		SingletonKey: orNull(job.SingletonKey), SingletonOn: singletonOn(job, tx.Now), UpsertByKey: job.UpsertByKey,
 		GroupID: orNull(job.GroupID), GroupTier: orNull(job.GroupTier),
 		ExpireSeconds: job.ExpireIn, DeletionSeconds: job.DeleteAfter, RetentionSeconds: job.Retention,
@@ -127,10 +136,14 @@ func insertRun(ctx context.Context, tx *litedb.Tx, name string, run []pending, s
 		return false, err
 	}
 	var stored []string // nil for all
-	if count, _ := result.RowsAffected(); int(count) < len(run) {
+	count, _ := result.RowsAffected()
+	if int(count) < len(run) {
 		stored, err = tx.JobsInsertedSince(ctx, lastSeq-count)
 	} else if len(job.Data) > maxInlinePayload {
 		err = tx.SetPayload(ctx, lastSeq, string(job.Data))
+	}
+	if err == nil && key.controlled {
+		err = tx.AddWaiting(ctx, count, key.name)
 	}
 	if err != nil {
 		return false, err

@@ -10,7 +10,7 @@ CREATE TABLE liteboss_job (
   id TEXT NOT NULL,
   name TEXT NOT NULL,
   state INTEGER NOT NULL DEFAULT 0,
-  -- Set while start_after is ahead, so that a fetch never reads past jobs that are not due.
+  -- 1 while start_after is ahead, so that a fetch never reads past jobs that are not due; 2 once it is past maxWait.
   deferred INTEGER NOT NULL DEFAULT 0,
   blocked INTEGER NOT NULL DEFAULT 0,
   blocking INTEGER NOT NULL DEFAULT 0,

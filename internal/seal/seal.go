@@ -1,0 +1,132 @@
+// Package seal encrypts JSON at rest with AES-256-GCM. Ciphertext is a JSON string, so that either engine stores it
+// as it stores any payload:
+//
+//	"liteboss:aes256gcm:<key id>:<key fingerprint>:<base64 of nonce, ciphertext and tag>"
+package seal
+
+import (
+	"bytes"
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/hex"
+	"regexp"
+	"slices"
+
+	"github.com/liteboss/liteboss/internal/fault"
+)
+
+const (
+	prefix     = `"liteboss:aes256gcm:`
+	secretSize = 32
+)
+
+// IsCiphertext reports whether JSON has the form of ciphertext.
+func IsCiphertext(json []byte) bool { return bytes.HasPrefix(json, []byte(prefix)) }
+
+// Place is where a value belongs. Its ciphertext opens nowhere else.
+type Place struct{ field, owner string }
+
+// Data is the payload of the jobs with a root id.
+func Data(rootID string) Place { return Place{"data", "job " + rootID} }
+
+// Output is the output of the jobs with a root id.
+func Output(rootID string) Place { return Place{"output", "job " + rootID} }
+
+// Schedule is a schedule's payload. Neither a name nor a key can have a colon.
+func Schedule(name, key string) Place { return Place{"data", "schedule " + name + ":" + key} }
+
+func (p Place) String() string { return p.field + " of " + p.owner }
+
+type key struct {
+	id string
+	// fingerprint tells another secret under the same id, which the right one mends, from damage, which nothing does.
+	fingerprint string
+	cipher      cipher.AEAD
+}
+
+// Keys encrypt with the first key and decrypt with any. The zero value has none.
+type Keys struct{ keys []key }
+
+var keyID = regexp.MustCompile(`^[\w.-]{1,64}$`)
+
+// Add appends a key.
+func (k *Keys) Add(id string, secret []byte) error {
+	switch {
+	case !keyID.MatchString(id):
+		// Not quoted, since it may be a secret in the wrong place.
+		return fault.Assert("the id of key %d must be 1 to 64 letters, digits, underscores, hyphens or periods", len(k.keys)+1)
+	case len(secret) != secretSize:
+		return fault.Assert("the secret of key %s has %d bytes: it must have %d", id, len(secret), secretSize)
+	case k.find(id) != nil:
+		return fault.Assert("two keys have the id %s", id)
+	}
+	block, _ := aes.NewCipher(secret)              // the size is right
+	aead, _ := cipher.NewGCMWithRandomNonce(block) // the block is AES
+	mac := hmac.New(sha256.New, secret)
+	mac.Write([]byte("liteboss key fingerprint"))
+	k.keys = append(k.keys, key{id, hex.EncodeToString(mac.Sum(nil)[:4]), aead})
+	return nil
+}
+
+func (k *Keys) find(id string) *key {
+	if i := slices.IndexFunc(k.keys, func(key key) bool { return key.id == id }); i >= 0 {
+		return &k.keys[i]
+	}
+	return nil
+}
+
+// Require refuses to go on with an encrypted queue if there is no key.
+func (k *Keys) Require(queue string) error {
+	if len(k.keys) == 0 {
+		return missingKey("Queue %s holds encrypted data, and this process has no key", queue)
+	}
+	return nil
+}
+
+func missingKey(format string, args ...any) error {
+	return fault.New(fault.ErrEncryption, fault.CodeKeyMissing, format, args...)
+}
+
+// Seal encrypts JSON, after Require has passed. NULL stays NULL.
+func (k *Keys) Seal(json []byte, place Place) []byte {
+	if json == nil {
+		return nil
+	}
+	key := k.keys[0]
+	text := []byte(prefix + key.id + ":" + key.fingerprint + ":")
+	text = base64.RawURLEncoding.AppendEncode(text, key.cipher.Seal(nil, nil, json, []byte(place.String())))
+	return append(text, '"')
+}
+
+// Open decrypts ciphertext, and returns any other JSON as it is.
+func (k *Keys) Open(json []byte, place Place) ([]byte, error) {
+	if !IsCiphertext(json) {
+		return json, nil
+	}
+	parts := bytes.SplitN(bytes.TrimSuffix(json[len(prefix):], []byte(`"`)), []byte(":"), 3)
+	if len(parts) != 3 || !keyID.Match(parts[0]) {
+		return nil, damaged(place)
+	}
+	key := k.find(string(parts[0]))
+	if key == nil {
+		return nil, missingKey("The %v is encrypted with key %s, which this process does not have", place, parts[0])
+	}
+	sealed, err := base64.RawURLEncoding.AppendDecode(nil, parts[2])
+	if err == nil {
+		json, err = key.cipher.Open(nil, nil, sealed, []byte(place.String()))
+	}
+	switch {
+	case err == nil:
+		return json, nil
+	case key.fingerprint != string(parts[1]):
+		return nil, missingKey("The %v is encrypted with key %s, and this process has another secret under that id", place, key.id)
+	}
+	return nil, damaged(place)
+}
+
+func damaged(place Place) error {
+	return fault.New(fault.ErrEncryption, fault.CodeBadCiphertext, "The %v cannot be decrypted: it was altered, or belongs elsewhere", place)
+}

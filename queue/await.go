@@ -1,0 +1,78 @@
+package queue
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+
+	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+// Await waits until a job has finished, in any process, and returns it with its Output. A job that is being retried has
+// not finished. One that failed or was cancelled is returned too, beside [ErrJobFailed] or [ErrJobCancelled]. One that
+// does not exist, or is deleted meanwhile, is [ErrNotFound]. The wait ends with ctx and with [Boss.Stop]; the job goes on.
+func (b *Boss) Await(ctx context.Context, name string, id ID) (*Job[json.RawMessage], error) {
+	canonical, idErr := attorney.UUID(string(id))
+	if err := cmp.Or(b.checkNoTx("await"), attorney.QueueName(name), idErr); err != nil {
+		return nil, err
+	}
+	if _, err := b.queue(ctx, name); err != nil {
+		return nil, err
+	}
+	job, err := b.waiters.Wait(ctx, b.core.DB, name, canonical)
+	switch {
+	case err != nil:
+		return nil, err
+	case job == nil:
+		return nil, fault.New(ErrNotFound, fault.CodeJobNotFound, "Job %s does not exist in queue %s: it was deleted, or never sent", id, name)
+	case job.Unreadable != nil:
+		return nil, job.Unreadable
+	case job.State == store.Failed:
+		return toRawJob(job), fault.New(ErrJobFailed, fault.CodeJobFailed, "Job %s failed%s", id, reasonIn(job.Output))
+	case job.State == store.Cancelled:
+		return toRawJob(job), fault.New(ErrJobCancelled, fault.CodeJobCancelled, "Job %s was cancelled", id)
+	}
+	return toRawJob(job), nil
+}
+
+// Request sends a job and awaits it. A send that Send would answer with "" is [ErrConflict]. To go on waiting after ctx
+// has ended, choose the job's id in the options and Await that.
+func (b *Boss) Request(ctx context.Context, name string, data any, options *SendOptions) (*Job[json.RawMessage], error) {
+	if err := b.checkNoTx("request"); err != nil {
+		return nil, err
+	}
+	id, err := b.Send(ctx, name, data, options)
+	if err != nil {
+		return nil, err
+	}
+	if id == "" {
+		return nil, fault.New(ErrConflict, fault.CodeJobRefused, "Queue %s refused the job for its id, its slot or the queue's policy", name)
+	}
+	return b.Await(ctx, name, id)
+}
+
+func (b *Boss) checkNoTx(method string) error {
+	if b.tx != nil {
+		return fault.New(ErrInvalid, "", "%s() cannot join a transaction, whose jobs no worker sees before it commits", method)
+	}
+	return nil
+}
+
+// reasonIn returns the message of a failed job's output, after a colon, or "".
+func reasonIn(output []byte) string {
+	var failure struct {
+		Message string
+		Value   json.RawMessage
+	}
+	if _ = json.Unmarshal(output, &failure); failure.Message == "" && failure.Value != nil {
+		if json.Unmarshal(failure.Value, &failure.Message) != nil {
+			return reasonIn(failure.Value)
+		}
+	}
+	if failure.Message == "" {
+		return ""
+	}
+	return ": " + failure.Message
+}

@@ -1,0 +1,88 @@
+package queue
+
+import (
+	"context"
+	"time"
+
+	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/seal"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+// RateLimit allows at most Count job starts in any span of Per, over all processes. The zero value is no limit.
+type RateLimit struct {
+	Count int
+	Per   time.Duration
+}
+
+// Labels are pairs of key and value by which jobs can be selected: at most 32, with keys of up to 128 bytes and values
+// of up to 512. A job keeps them through retries, dead letter queues and redrives. They are never encrypted.
+type Labels = map[string]string
+
+// Key is a key for the queues that have [QueueOptions].Encrypt.
+type Key struct {
+	// ID is stored with what the key encrypts. It may have up to 64 letters, digits and _ - .
+	ID string
+	// Secret is 32 random bytes.
+	Secret []byte
+}
+
+// String leaves out the secret.
+func (k Key) String() string { return "key " + k.ID }
+
+func keyring(given []Key) (*seal.Keys, error) {
+	keys := &seal.Keys{}
+	for _, key := range given {
+		if err := keys.Add(key.ID, key.Secret); err != nil {
+			return nil, err
+		}
+	}
+	return keys, nil
+}
+
+// controls returns the options that liteboss adds to pg-boss's. A zero removes its setting.
+func (o *UpdateQueueOptions) controls() attorney.Controls {
+	given := attorney.Controls{
+		MaxSize: attorney.IntAt(o.MaxSize), Delay: attorney.SecondsAt(o.Delay), Window: attorney.SecondsAt(o.Window),
+		MaxWait: attorney.SecondsAt(o.MaxWait), QueuePriority: attorney.IntAt(o.Priority),
+	}
+	for _, limit := range []*attorney.Number{&given.MaxSize, &given.MaxWait} {
+		limit.Null = limit.Given && limit.Value == 0
+	}
+	if limit := o.RateLimit; limit != nil {
+		if given.ClearRateLimit = *limit == (RateLimit{}); !given.ClearRateLimit {
+			given.RateLimit = &attorney.RateLimit{Count: attorney.Int(limit.Count), Per: attorney.Seconds(limit.Per)}
+		}
+	}
+	if path := o.Namespace; path != nil {
+		if given.ClearNamespace = *path == ""; !given.ClearNamespace {
+			given.Namespace = path
+		}
+	}
+	return given
+}
+
+func (o *QueueOptions) controls() attorney.Controls {
+	given := (&UpdateQueueOptions{
+		MaxSize: unlessZero(o.MaxSize), Delay: unlessZero(o.Delay), Window: unlessZero(o.Window), MaxWait: unlessZero(o.MaxWait),
+		RateLimit: unlessZero(o.RateLimit), Namespace: unlessZero(o.Namespace), Priority: unlessZero(o.Priority),
+	}).controls()
+	given.Encrypt = attorney.Bool(o.Encrypt)
+	return given
+}
+
+func unlessZero[T comparable](value T) *T {
+	if value == *new(T) {
+		return nil
+	}
+	return &value
+}
+
+// withControls returns the public form of queues.
+func (b *Boss) withControls(ctx context.Context, queues ...*store.Queue) ([]*Queue, error) {
+	controls, err := b.store.GetControls(ctx, mapped(queues, func(queue *store.Queue) string { return queue.Name }))
+	if err != nil {
+		return nil, err
+	}
+	return mapped(queues, func(queue *store.Queue) *Queue { return toQueue(queue, controls[queue.Name]) }), nil
+}

@@ -1,0 +1,64 @@
+package queue
+
+import (
+	"context"
+	"time"
+
+	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/fault"
+)
+
+// Sample is a queue at one instant. [Diagnose] reads a series of them.
+type Sample struct {
+	Name string
+	// At is the database's time.
+	At     time.Time
+	Paused bool
+
+	// Depth counts the ready jobs: those that are queued, due and not blocked.
+	Depth                     int
+	Deferred, Blocked, Active int
+
+	// Oldest is the ready job that has been due for longest, and OldestAge for how long. They are zero if none is ready.
+	Oldest    ID
+	OldestAge time.Duration
+	// Outranked is set if a job of a higher priority than Oldest's is ready or active.
+	Outranked bool
+
+	// The totals include jobs that retention has deleted. Only their growth from sample to sample has a meaning.
+	// Failures are of jobs, not of attempts.
+	Arrivals, Completions, Failures int64
+
+	// The rest is about this process's workers on the queue, and zero if it has none.
+
+	Workers int
+	// Handled counts their attempts. Busy is their time with jobs, and Idle their time without.
+	Handled    int64
+	Busy, Idle time.Duration
+}
+
+// Sample measures a queue now, where [Boss.GetQueue] has the counts of the last monitoring pass. It only reads, in time
+// that grows with the number of queued jobs.
+func (b *Boss) Sample(ctx context.Context, name string) (Sample, error) {
+	if err := attorney.QueueName(name); err != nil {
+		return Sample{}, err
+	}
+	s, err := b.store.Sample(ctx, name)
+	if err != nil {
+		return Sample{}, err
+	}
+	if s == nil {
+		return Sample{}, fault.QueueNotFound(name)
+	}
+	load := b.workers.Load(name)
+	sample := Sample{
+		Name: name, At: s.At, Paused: s.Paused, Depth: s.Ready, Deferred: s.Deferred, Blocked: s.Blocked, Active: s.Active,
+		Arrivals:    int64(s.Ready+s.Deferred+s.Blocked+s.Active) + s.Completed + s.Failed + s.Dropped,
+		Completions: s.Completed, Failures: s.Failed,
+		Workers: load.Workers, Handled: load.Handled, Busy: load.Busy, Idle: load.Idle,
+	}
+	if head := s.Head; head != nil {
+		sample.Oldest, sample.OldestAge, sample.Outranked = ID(head.ID), s.At.Sub(head.DueOn), head.Outranked
+	}
+	return sample, nil
+}
