@@ -103,7 +103,7 @@ func allSteps(t *testing.T) (steps []parity.Step) {
 func TestEveryMethodHasAScenario(t *testing.T) {
 	steps := allSteps(t)
 	for _, method := range wire.Methods() {
-		if !slices.ContainsFunc(steps, func(step parity.Step) bool { return step.Method == method.Name }) {
+		if !method.Addition && !slices.ContainsFunc(steps, func(step parity.Step) bool { return step.Method == method.Name }) {
 			t.Errorf("no scenario calls %s", method.Name)
 		}
 	}

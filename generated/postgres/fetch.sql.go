@@ -56,9 +56,7 @@ UPDATE pgboss.job c SET
 WHERE c.name = $2 AND c.id = ANY(ARRAY(
   SELECT j.id FROM pgboss.job j
   WHERE j.name = $2 AND j.state < 'active' AND NOT j.blocked
-    AND NOT EXISTS (SELECT 1 FROM pgboss.queue q WHERE q.name = $2 AND q.paused_on IS NOT NULL)
-    AND ($3::text IS NULL
-      OR EXISTS (SELECT 1 FROM pgboss.queue u WHERE u.name = $2 AND u.xmin::text = $3::text))
+    AND NOT EXISTS (SELECT 1 FROM pgboss.queue q WHERE q.name = $2 AND (q.paused_on IS NOT NULL OR q.xmin::text <> $3::text))
     AND ($4::boolean OR j.start_after <= COALESCE($1::timestamptz, pgboss.job_now()))
     AND j.priority >= $5 AND j.priority <= $6
   ORDER BY j.priority DESC, j.created_on
@@ -81,7 +79,8 @@ type ClaimJobsParams struct {
 // plan: fetchNextJob
 // rules: variants
 // differs: group_id [2d26ea] A fetch with a group limit is ClaimLimitedJobs.
-// This is the fetch that no policy or group limits, which costs far less to plan than ClaimLimitedJobs.
+// This is the fetch that no policy or group limits, which costs far less to plan than ClaimLimitedJobs. Both claim
+// nothing if the queue's row has changed since stamp, when it had none of the additions' controls.
 func (q *Queries) ClaimJobs(ctx context.Context, arg ClaimJobsParams) ([]*PgbossJob, error) {
 	rows, err := q.db.QueryContext(ctx, claimJobs,
 		arg.Now,
@@ -161,9 +160,7 @@ WITH busy AS MATERIALIZED (
 ), candidates AS (
   SELECT j.id, j.singleton_key, j.group_id, j.group_tier, j.priority, j.created_on FROM pgboss.job j
   WHERE j.name = $2 AND j.state < 'active' AND NOT j.blocked
-    AND NOT EXISTS (SELECT 1 FROM pgboss.queue q WHERE q.name = $2 AND q.paused_on IS NOT NULL)
-    AND ($5::text IS NULL
-      OR EXISTS (SELECT 1 FROM pgboss.queue u WHERE u.name = $2 AND u.xmin::text = $5::text))
+    AND NOT EXISTS (SELECT 1 FROM pgboss.queue q WHERE q.name = $2 AND (q.paused_on IS NOT NULL OR q.xmin::text <> $5::text))
     AND ($6::boolean OR j.start_after <= COALESCE($1::timestamptz, pgboss.job_now()))
     AND j.priority >= $7 AND j.priority <= $8
     AND ($9::text <> 'singleton' OR NOT EXISTS (
@@ -243,6 +240,7 @@ type ClaimLimitedJobsParams struct {
 // plan: fetchNextJob
 // rules: distinct-on, tie-break, variants
 // differs: group_id [2db372] The counts of the groups serve a limit of one too, for which the plan has a probe.
+// differs: start_after [33d475] MaxWait, an addition, leaves out the overdue jobs.
 // A group_limit of 0 means none. Of the next jobs it keeps the first of each key, where the policy lets a key have
 // one active, and then as many of each group as fit.
 func (q *Queries) ClaimLimitedJobs(ctx context.Context, arg ClaimLimitedJobsParams) ([]*PgbossJob, error) {

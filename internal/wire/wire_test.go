@@ -99,6 +99,9 @@ func TestEveryMethodAnswersAnyValueInAnyPlace(t *testing.T) {
 					}
 				}
 				args[param] = json.RawMessage(value)
+				if method.Name == "request" { // no worker will answer it
+					args["options"] = json.RawMessage(`{"timeoutSeconds":0.05}`)
+				}
 				reply := method.Call(t.Context(), session.Boss, args)
 				if _, worded := errors.AsType[*queue.Error](reply.Err); reply.Err != nil && !worded || !json.Valid(reply.Line()) {
 					t.Errorf("%s with %s = %s gave %s", method.Name, param, value, reply.Line())

@@ -9,7 +9,8 @@ LIMIT 1 OFFSET @skipped::integer;
 -- name: DeleteJobBatch :one
 -- plan: deletion, deleteQueuedJobs, deleteStoredJobs, deleteAllJobs
 -- rules: variants, in-go(id)
--- differs: keep_until, state [49f6ba] Each of the three switches turns on one plan's predicate.
+-- differs: keep_until, state [4571a3] Each of the three switches turns on one plan's predicate. The ledger, an addition, counts by state.
+-- differs: completed_on [041cdb] The ledger counts the jobs that finished after its time.
 -- With no switch set, it deletes the whole batch. The last three counts are of the jobs that the ledger does not have.
 WITH gone AS (
   DELETE FROM pgboss.job j

@@ -2,7 +2,8 @@
 -- plan: fetchNextJob
 -- rules: variants
 -- differs: group_id [2d26ea] A fetch with a group limit is ClaimLimitedJobs.
--- This is the fetch that no policy or group limits, which costs far less to plan than ClaimLimitedJobs.
+-- This is the fetch that no policy or group limits, which costs far less to plan than ClaimLimitedJobs. Both claim
+-- nothing if the queue's row has changed since stamp, when it had none of the additions' controls.
 UPDATE pgboss.job c SET
   state = 'active',
   started_on = COALESCE(@now::timestamptz, pgboss.job_now()),
@@ -11,9 +12,7 @@ UPDATE pgboss.job c SET
 WHERE c.name = @name AND c.id = ANY(ARRAY(
   SELECT j.id FROM pgboss.job j
   WHERE j.name = @name AND j.state < 'active' AND NOT j.blocked
-    AND NOT EXISTS (SELECT 1 FROM pgboss.queue q WHERE q.name = @name AND q.paused_on IS NOT NULL)
-    AND (sqlc.narg(stamp)::text IS NULL
-      OR EXISTS (SELECT 1 FROM pgboss.queue u WHERE u.name = @name AND u.xmin::text = sqlc.narg(stamp)::text))
+    AND NOT EXISTS (SELECT 1 FROM pgboss.queue q WHERE q.name = @name AND (q.paused_on IS NOT NULL OR q.xmin::text <> sqlc.narg(stamp)::text))
     AND (@ignore_start_after::boolean OR j.start_after <= COALESCE(@now::timestamptz, pgboss.job_now()))
     AND j.priority >= @min_priority AND j.priority <= @max_priority
   ORDER BY j.priority DESC, j.created_on
@@ -26,6 +25,7 @@ RETURNING c.*;
 -- plan: fetchNextJob
 -- rules: distinct-on, tie-break, variants
 -- differs: group_id [2db372] The counts of the groups serve a limit of one too, for which the plan has a probe.
+-- differs: start_after [33d475] MaxWait, an addition, leaves out the overdue jobs.
 -- A group_limit of 0 means none. Of the next jobs it keeps the first of each key, where the policy lets a key have
 -- one active, and then as many of each group as fit.
 WITH busy AS MATERIALIZED (
@@ -37,9 +37,7 @@ WITH busy AS MATERIALIZED (
 ), candidates AS (
   SELECT j.id, j.singleton_key, j.group_id, j.group_tier, j.priority, j.created_on FROM pgboss.job j
   WHERE j.name = @name AND j.state < 'active' AND NOT j.blocked
-    AND NOT EXISTS (SELECT 1 FROM pgboss.queue q WHERE q.name = @name AND q.paused_on IS NOT NULL)
-    AND (sqlc.narg(stamp)::text IS NULL
-      OR EXISTS (SELECT 1 FROM pgboss.queue u WHERE u.name = @name AND u.xmin::text = sqlc.narg(stamp)::text))
+    AND NOT EXISTS (SELECT 1 FROM pgboss.queue q WHERE q.name = @name AND (q.paused_on IS NOT NULL OR q.xmin::text <> sqlc.narg(stamp)::text))
     AND (@ignore_start_after::boolean OR j.start_after <= COALESCE(@now::timestamptz, pgboss.job_now()))
     AND j.priority >= @min_priority AND j.priority <= @max_priority
     AND (@policy::text <> 'singleton' OR NOT EXISTS (

@@ -131,7 +131,7 @@ func (s *scope) resolve(path []string) *Expr {
 			return parameter()
 		}
 	}
-	if name != "ctid" { // every Postgres table has it
+	if name != "ctid" && name != "xmin" { // every Postgres table has them
 		s.shape.Unknown = append(s.shape.Unknown, name)
 	}
 	return parameter()
