@@ -86,7 +86,7 @@ func TestAFullQueueSkipsAScheduledJobAndSaysSo(t *testing.T) {
 		r.send(nil, nil)
 		check(t, errors.Join(r.Schedule(r.ctx, "q", "20 10 * * *", nil, nil), r.Schedule(r.ctx, "other", "20 10 * * *", nil, nil)))
 		r.clock.Tick(6 * time.Minute)
-		wantError(t, receive(t, r.errors), queue.ErrQueueFull)
+		wantMatch(t, receive(t, r.warnings).Message, "Queue q is full")
 		equal(t, "jobs", []int{len(r.jobs("q")), len(r.jobs("other"))}, []int{1, 1})
 	})
 }
@@ -114,8 +114,8 @@ func TestRoomFollowsEveryChangeOfState(t *testing.T) {
 	const maxSize, steps = 60, 150
 	each(t, func(t *testing.T, r *rig) {
 		random := rand.New(rand.NewPCG(9, 9))
-		r.create("source", queue.QueueOptions{DeadLetter: "q", RetryLimit: new(0)})
 		r.recreate(queue.QueueOptions{RetryLimit: new(1), ExpireIn: time.Minute, Retention: time.Hour})
+		r.create("source", queue.QueueOptions{DeadLetter: "q", RetryLimit: new(0)})
 		r.send(nil, nil)
 		r.update(queue.UpdateQueueOptions{MaxSize: new(maxSize)})
 		for step := range steps {

@@ -1,7 +1,6 @@
 package queue_test
 
 import (
-	"strings"
 	"testing"
 	"time"
 
@@ -20,9 +19,7 @@ func TestAJobThatWaitsTooLongIsNotHandedOutAndBecomesADeadLetter(t *testing.T) {
 
 		check(t, r.Supervise(r.ctx, ""))
 		equal(t, "state", r.job(stale).State, queue.StateFailed)
-		if message := r.failure(stale).Message; !strings.Contains(message, "waited 60s") {
-			t.Errorf("the reason is %q", message)
-		}
+		wantMatch(t, r.failure(stale).Message, "waited 60s")
 		letter := r.jobs("dead")[0]
 		equal(t, "dead letter", []string{string(letter.SourceID), string(letter.Data)}, []string{string(stale), `"stale"`})
 

@@ -40,7 +40,7 @@ func (b *Boss) FetchNamespace(ctx context.Context, path string, options *FetchOp
 }
 
 // WorkNamespace is [Boss.Work] on the queues that FetchNamespace takes from. Each batch comes from one queue. A queue that
-// joins later is found by the next fetch. [Boss.OffWork] and [Boss.Drain] take the path as a name.
+// another process adds later is found by the next poll. [Boss.OffWork] and [Boss.Drain] take the path as a name.
 func (b *Boss) WorkNamespace(ctx context.Context, path string, handler Handler, options *WorkOptions) (WorkID, error) {
 	if err := attorney.Namespace(path); err != nil {
 		return "", err

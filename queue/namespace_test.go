@@ -102,16 +102,23 @@ func TestANamespaceWorkerSettlesEachJobInItsQueueAndFindsNewQueues(t *testing.T)
 		must(r.WorkNamespace(r.ctx, "n", queue.Handle(func(_ context.Context, job *rawJob) error {
 			worked <- job.Name
 			return nil
-		}), neverPolls(1)))(t)
+		}), &queue.WorkOptions{Continuous: true, PollingInterval: time.Minute}))(t)
 		equal(t, "order", []string{receive(t, worked), receive(t, worked), receive(t, worked)}, []string{"high", "high", "low"})
 		must(r.Drain(r.ctx, "n", nil))(t)
 		equal(t, "states", []queue.State{r.jobs("low")[0].State, r.jobs("high")[1].State}, []queue.State{queue.StateCompleted, queue.StateCompleted})
 
-		for name, process := range map[string]*rig{"ours": r, "theirs": r.another(queue.Config{})} {
-			process.fill(name, 1, queue.QueueOptions{Namespace: "n/new"})
-			equal(t, "a queue that joined", receive(t, worked), name)
-			must(r.Drain(r.ctx, "n", nil))(t)
-		}
+		r.fill("ours", 1, queue.QueueOptions{Namespace: "n/new"})
+		equal(t, "a queue that this process made", receive(t, worked), "ours")
+		must(r.Drain(r.ctx, "n", nil))(t)
+		other := r.another(queue.Config{})
+		other.fill("theirs", 1, queue.QueueOptions{Namespace: "n/new"})
+		r.clock.Tick(time.Minute)
+		equal(t, "another's, by the next poll", receive(t, worked), "theirs")
+		must(r.Drain(r.ctx, "n", nil))(t)
+		must(other.Send(r.ctx, "theirs", nil, nil))(t)
+		equal(t, "from then on, by its commits", receive(t, worked), "theirs")
+		must(r.Drain(r.ctx, "n", nil))(t)
+
 		must(r.Send(r.ctx, "low", nil, &queue.SendOptions{StartAfter: queue.In(time.Second)}))(t)
 		r.clock.Tick(time.Second)
 		equal(t, "a job that fell due", receive(t, worked), "low")

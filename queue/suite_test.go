@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"regexp"
 	"testing"
 	"time"
 
@@ -155,5 +156,12 @@ func receive[T any](t testing.TB, from <-chan T) T {
 	case <-time.After(patience):
 		t.Fatal("nothing arrived")
 		panic("unreachable")
+	}
+}
+
+func wantMatch(t testing.TB, text, pattern string) {
+	t.Helper()
+	if !regexp.MustCompile(pattern).MatchString(text) {
+		t.Fatalf("%q does not match %q", text, pattern)
 	}
 }

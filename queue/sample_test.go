@@ -1,0 +1,61 @@
+package queue_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/liteboss/liteboss/queue"
+)
+
+func (r *rig) sample() queue.Sample {
+	r.t.Helper()
+	return must(r.Sample(r.ctx, "q"))(r.t)
+}
+
+func TestASampleIsTheQueueNow(t *testing.T) {
+	each(t, func(t *testing.T, r *rig) {
+		equal(t, "empty", r.sample(), queue.Sample{Name: "q", At: epoch})
+		wantError(t, errorOf(r.Sample(r.ctx, "nowhere")), queue.ErrQueueNotFound)
+
+		done, failed, retried := r.send(nil, nil), r.send(nil, &queue.SendOptions{RetryLimit: new(0)}), r.send(nil, nil)
+		r.send(nil, nil)
+		r.fetchAll("q")
+		oldest := r.send(nil, &queue.SendOptions{StartAfter: queue.In(2 * time.Second)})
+		r.send(nil, &queue.SendOptions{StartAfter: queue.In(time.Hour)})
+		r.at(5 * time.Second)
+		must(r.Complete(r.ctx, "q", done, nil, nil))(t)
+		must(r.Fail(r.ctx, "q", queue.IDs{failed, retried}, nil))(t)
+		must(r.Flow(r.ctx, []queue.FlowJob{{Ref: "a", Name: "q"}, {Ref: "b", Name: "q", DependsOn: []string{"a"}}}))(t)
+		check(t, r.PauseQueue(r.ctx, "q"))
+		r.at(9 * time.Second)
+
+		equal(t, "from another process", r.another(queue.Config{}).sample(), queue.Sample{
+			Name: "q", At: epoch.Add(9 * time.Second), Paused: true, Depth: 3, Deferred: 1, Blocked: 1, Active: 1,
+			Oldest: oldest, OldestAge: 7 * time.Second, Arrivals: 8, Completions: 1, Failures: 1,
+		})
+		r.send(nil, &queue.SendOptions{Priority: 1})
+		equal(t, "outranked", r.sample().Outranked, true)
+	})
+}
+
+func TestTotalsHoldWhileRetentionDeletesJobs(t *testing.T) {
+	eachWith(t, queue.Config{MaintenanceInterval: time.Minute}, func(t *testing.T, r *rig) {
+		r.recreate(queue.QueueOptions{DeleteAfter: new(time.Hour), Retention: 2 * time.Hour, RetryLimit: new(0)})
+		for round := range int64(8) {
+			must(r.Insert(r.ctx, "q", make([]queue.JobInsert, 9), nil))(t)
+			ids := queue.IDs(r.fetchAll("q"))
+			must(r.Complete(r.ctx, "q", ids[:5], nil, nil))(t)
+			must(r.Fail(r.ctx, "q", ids[5:8], nil))(t)
+			must(r.Cancel(r.ctx, "q", ids[8:]))(t)
+			r.create("never", queue.QueueOptions{})
+			must(r.Flow(r.ctx, []queue.FlowJob{{Ref: "a", Name: "never"}, {Ref: "b", Name: "q", DependsOn: []string{"a"}}}))(t)
+			r.at(time.Duration(round+1) * 45 * time.Minute)
+			check(t, r.Supervise(r.ctx, ""))
+			s := r.sample()
+			equal(t, "totals", []int64{s.Arrivals, s.Completions, s.Failures}, []int64{10 * (round + 1), 5 * (round + 1), 3 * (round + 1)})
+		}
+		if kept := len(r.jobs("q")); kept > 20 {
+			t.Errorf("retention kept %d jobs", kept)
+		}
+	})
+}
