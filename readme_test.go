@@ -34,15 +34,19 @@ func projectFiles(t *testing.T, suffix string) map[string]string {
 
 func squeezed(code string) string { return strings.Join(strings.Fields(code), " ") }
 
-func TestTheReadmesCodeIsFromAnExample(t *testing.T) {
-	examples := squeezed(projectFiles(t, "example_test.go")[filepath.FromSlash("queue/example_test.go")])
-	blocks := regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(projectFiles(t, "README.md")["README.md"], -1)
-	if len(blocks) == 0 {
-		t.Fatal("the README shows no code")
-	}
-	for _, block := range blocks {
-		if !strings.Contains(examples, squeezed(block[1])) {
-			t.Errorf("not in queue/example_test.go:\n%s", block[1])
+func TestTheManualsCodeIsFromExamples(t *testing.T) {
+	pages, examples := projectFiles(t, ".md"), projectFiles(t, "example_test.go")
+	for page, source := range map[string]string{
+		"README.md": "queue/example_test.go", "docs/additions.md": "queue/additions_example_test.go",
+	} {
+		blocks := regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(pages[filepath.FromSlash(page)], -1)
+		if len(blocks) == 0 {
+			t.Errorf("%s shows no code", page)
+		}
+		for _, block := range blocks {
+			if !strings.Contains(squeezed(examples[filepath.FromSlash(source)]), squeezed(block[1])) {
+				t.Errorf("not in %s:\n%s", source, block[1])
+			}
 		}
 	}
 }

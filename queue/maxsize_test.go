@@ -141,7 +141,9 @@ func (r *rig) changeAtRandom(random *rand.Rand) string {
 	changes := []func() (any, error){
 		func() (any, error) { return r.Fetch(r.ctx, "q", &queue.FetchOptions{BatchSize: 3}) },
 		func() (any, error) { return r.Complete(r.ctx, "q", id, nil, nil) },
-		func() (any, error) { return r.Complete(r.ctx, "q", id, nil, &queue.CompleteOptions{IncludeQueued: true}) },
+		func() (any, error) {
+			return r.Complete(r.ctx, "q", id, nil, &queue.CompleteOptions{IncludeQueued: true})
+		},
 		func() (any, error) { return r.Fail(r.ctx, "q", id, nil) },
 		func() (any, error) { return r.Cancel(r.ctx, "q", id) },
 		func() (any, error) { return r.Resume(r.ctx, "q", id) },

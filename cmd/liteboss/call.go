@@ -16,7 +16,7 @@ import (
 	"github.com/liteboss/liteboss/queue"
 )
 
-type callFlags struct{ db, config, clock string }
+type callFlags struct{ db, config, clock, keysFile string }
 
 func newCall() *cobra.Command {
 	var flags callFlags
@@ -47,6 +47,7 @@ At the end of the input the queue stops. Warnings and background errors go to st
 	command.Flags().StringVar(&flags.db, "db", "", "the `database`: a file, :memory: or a postgres:// URL")
 	command.Flags().StringVar(&flags.config, "config", "{}", "pg-boss's constructor options, as a `JSON` object")
 	command.Flags().StringVar(&flags.clock, "clock", "", "freeze time at this `instant`; clock.tick and clock.setTime move it")
+	command.Flags().StringVar(&flags.keysFile, "keys-file", "", "the `file` of the keys of encrypted queues (default $"+keysEnv+")")
 	return command
 }
 
@@ -65,6 +66,9 @@ func (f callFlags) session(log io.Writer) (session wire.Session, err error) {
 	}
 	engine, err := engineFor(f.db, onPostgres)
 	if err != nil {
+		return session, err
+	}
+	if config.Keys, err = readKeys(f.keysFile); err != nil {
 		return session, err
 	}
 	config.Logger = slog.New(slog.NewTextHandler(log, nil))
