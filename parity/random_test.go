@@ -106,8 +106,8 @@ func TestRandomCalls(t *testing.T) {
 
 func checkDepth(t *testing.T, mix *random.Mix) {
 	states := []string{"dead letter", "redriven", "unblocked", "timed out", "third try or later"}
-	for _, policy := range strings.Fields("standard short singleton stately exclusive key_strict_fifo") {
-		for _, state := range strings.Fields("created retry active completed cancelled failed") {
+	for policy := range strings.FieldsSeq("standard short singleton stately exclusive key_strict_fifo") {
+		for state := range strings.FieldsSeq("created retry active completed cancelled failed") {
 			states = append(states, policy+": "+state)
 		}
 	}
@@ -116,7 +116,7 @@ func checkDepth(t *testing.T, mix *random.Mix) {
 			t.Errorf("no job reached %q", state)
 		}
 	}
-	for _, method := range strings.Fields("send fetch complete fail cancel deleteJob") {
+	for method := range strings.FieldsSeq("send fetch complete fail cancel deleteJob") {
 		if 2*mix.Changed[method] < mix.Calls[method] {
 			t.Errorf("only %d of %d calls of %s changed a job", mix.Changed[method], mix.Calls[method], method)
 		}

@@ -59,7 +59,7 @@ func TestAwaitSaysHowAJobWentAway(t *testing.T) {
 			{func(id queue.ID) error { return errorOf(other.DeleteJob(r.ctx, "q", id)) }, queue.ErrNotFound},
 			{func(queue.ID) error { return errorOf(r.DeleteAllJobs(r.ctx, "q")) }, queue.ErrNotFound},
 			{func(queue.ID) error {
-				r.fetchAll("q")
+				r.fetchAll()
 				r.at(time.Hour)
 				return other.Supervise(r.ctx, "q")
 			}, queue.ErrJobFailed},

@@ -27,17 +27,17 @@ func (r *rig) update(options queue.UpdateQueueOptions) {
 	check(r.t, r.UpdateQueue(r.ctx, "q", &options))
 }
 
-// fetchAll claims every job that a queue hands out now, and returns the ids in order of age.
-func (r *rig) fetchAll(name string) []queue.ID {
+// fetchAll claims every job that "q" hands out now, and returns the ids sorted.
+func (r *rig) fetchAll() []queue.ID {
 	r.t.Helper()
-	ids := idsOf(must(r.Fetch(r.ctx, name, &queue.FetchOptions{BatchSize: 10_000}))(r.t))
+	ids := idsOf(must(r.Fetch(r.ctx, "q", &queue.FetchOptions{BatchSize: 10_000}))(r.t))
 	slices.Sort(ids)
 	return ids
 }
 
 func (r *rig) wantFetched(what string, want ...queue.ID) {
 	r.t.Helper()
-	equal(r.t, what, r.fetchAll("q"), slices.Sorted(slices.Values(want)))
+	equal(r.t, what, r.fetchAll(), slices.Sorted(slices.Values(want)))
 }
 
 func idsOf(jobs []*rawJob) (ids []queue.ID) {
@@ -103,10 +103,20 @@ func TestControlsAreStoredChangedAndRemovedForEveryProcess(t *testing.T) {
 func TestBadControlsAreRefusedAndCreateNoQueue(t *testing.T) {
 	each(t, func(t *testing.T, r *rig) {
 		for _, options := range []queue.QueueOptions{
-			{MaxSize: -1}, {MaxSize: 1 << 40}, {Delay: -time.Second}, {Window: -time.Second}, {MaxWait: -time.Second}, {MaxWait: 30},
-			{RateLimit: queue.RateLimit{Count: 1}}, {RateLimit: queue.RateLimit{Per: time.Second}},
-			{RateLimit: queue.RateLimit{Count: -1, Per: time.Second}}, {Priority: 1 << 40},
-			{Namespace: "/shop"}, {Namespace: "shop/"}, {Namespace: "shop//mail"}, {Namespace: "shop\x00"},
+			{MaxSize: -1},
+			{MaxSize: 1 << 40},
+			{Delay: -time.Second},
+			{Window: -time.Second},
+			{MaxWait: -time.Second},
+			{MaxWait: 30},
+			{RateLimit: queue.RateLimit{Count: 1}},
+			{RateLimit: queue.RateLimit{Per: time.Second}},
+			{RateLimit: queue.RateLimit{Count: -1, Per: time.Second}},
+			{Priority: 1 << 40},
+			{Namespace: "/shop"},
+			{Namespace: "shop/"},
+			{Namespace: "shop//mail"},
+			{Namespace: "shop\x00"},
 		} {
 			if err := r.CreateQueue(r.ctx, "bad", &options); !errors.Is(err, queue.ErrInvalid) {
 				t.Fatalf("%+v: got %v, want ErrInvalid", options, err)
@@ -154,7 +164,7 @@ func TestDelayAppliesToScheduledJobsButNotToRetriesDeadLettersOrRedrives(t *test
 		}
 		equal(t, "the dead letter's start", r.jobs("dead")[0].StartAfter, epoch)
 		equal(t, "redriven", must(r.Redrive(r.ctx, "dead", nil))(t), 1)
-		equal(t, "redriven jobs ready", len(r.fetchAll("q")), 1)
+		equal(t, "redriven jobs ready", len(r.fetchAll()), 1)
 
 		must(r.DeleteAllJobs(r.ctx, "q"))(t)
 		check(t, r.Schedule(r.ctx, "q", "20 10 * * *", nil, nil))

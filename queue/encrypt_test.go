@@ -178,7 +178,7 @@ func TestUpkeepAndRedriveNeedNoKey(t *testing.T) {
 			wantError(t, errorOf(keyless.Fetch(r.ctx, "dead", nil)), queue.ErrEncryption)
 			equal(t, "redriven", must(keyless.Redrive(r.ctx, "dead", nil))(t), 1)
 		}
-		must(r.Fail(r.ctx, "q", r.fetchAll("q")[0], nil))(t)
+		must(r.Fail(r.ctx, "q", r.fetchAll()[0], nil))(t)
 		r.create("plain", queue.QueueOptions{})
 		must(keyless.Redrive(r.ctx, "dead", &queue.RedriveOptions{Destination: "plain"}))(t)
 		equal(t, "redriven to a plain queue", string(must(r.Fetch(r.ctx, "plain", nil))(t)[0].Data), `"`+secret+`"`)

@@ -24,7 +24,7 @@ func TestAJobThatWaitsTooLongIsNotHandedOutAndBecomesADeadLetter(t *testing.T) {
 		equal(t, "dead letter", []string{string(letter.SourceID), string(letter.Data)}, []string{string(stale), `"stale"`})
 
 		must(r.Redrive(r.ctx, "dead", nil))(t)
-		equal(t, "a redriven job starts afresh", len(r.fetchAll("q")), 1)
+		equal(t, "a redriven job starts afresh", len(r.fetchAll()), 1)
 	})
 }
 
@@ -64,7 +64,7 @@ func TestMaxWaitSparesRetriesAndTimeSpentBlocked(t *testing.T) {
 }
 
 func TestRaisingMaxWaitBringsOverdueJobsBack(t *testing.T) {
-	each(t, func(t *testing.T, r *rig) {
+	each(t, func(_ *testing.T, r *rig) {
 		r.recreate(queue.QueueOptions{MaxWait: time.Minute})
 		id := r.send(nil, nil)
 		r.at(2 * time.Minute)

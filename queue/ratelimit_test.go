@@ -18,16 +18,22 @@ func TestARateLimitSlides(t *testing.T) {
 			at         time.Duration
 			ask, given int
 		}{
-			{0, 2, 2}, {6 * time.Second, 9, 3}, {10*time.Second - time.Millisecond, 9, 0}, {10 * time.Second, 9, 2},
-			{15 * time.Second, 9, 0}, {16 * time.Second, 9, 3}, {time.Hour, 9, 5},
+			{0, 2, 2},
+			{6 * time.Second, 9, 3},
+			{10*time.Second - time.Millisecond, 9, 0},
+			{10 * time.Second, 9, 2},
+			{15 * time.Second, 9, 0},
+			{16 * time.Second, 9, 3},
+			{time.Hour, 9, 5},
 			// A clock that steps back costs one span at most.
-			{time.Minute, 9, 0}, {70 * time.Second, 9, 5},
+			{time.Minute, 9, 0},
+			{70 * time.Second, 9, 5},
 		} {
 			r.at(step.at)
 			equal(t, "jobs at "+step.at.String(), len(must(r.Fetch(r.ctx, "q", &queue.FetchOptions{BatchSize: step.ask}))(t)), step.given)
 		}
 		r.update(queue.UpdateQueueOptions{RateLimit: &queue.RateLimit{}})
-		equal(t, "with no limit", len(r.fetchAll("q")), 30)
+		equal(t, "with no limit", len(r.fetchAll()), 30)
 	})
 }
 

@@ -19,7 +19,7 @@ func TestASampleIsTheQueueNow(t *testing.T) {
 
 		done, failed, retried := r.send(nil, nil), r.send(nil, &queue.SendOptions{RetryLimit: new(0)}), r.send(nil, nil)
 		r.send(nil, nil)
-		r.fetchAll("q")
+		r.fetchAll()
 		oldest := r.send(nil, &queue.SendOptions{StartAfter: queue.In(2 * time.Second)})
 		r.send(nil, &queue.SendOptions{StartAfter: queue.In(time.Hour)})
 		r.at(5 * time.Second)
@@ -43,7 +43,7 @@ func TestTotalsHoldWhileRetentionDeletesJobs(t *testing.T) {
 		r.recreate(queue.QueueOptions{DeleteAfter: new(time.Hour), Retention: 2 * time.Hour, RetryLimit: new(0)})
 		for round := range int64(8) {
 			must(r.Insert(r.ctx, "q", make([]queue.JobInsert, 9), nil))(t)
-			ids := queue.IDs(r.fetchAll("q"))
+			ids := queue.IDs(r.fetchAll())
 			must(r.Complete(r.ctx, "q", ids[:5], nil, nil))(t)
 			must(r.Fail(r.ctx, "q", ids[5:8], nil))(t)
 			must(r.Cancel(r.ctx, "q", ids[8:]))(t)

@@ -46,7 +46,7 @@ func TestAWindowOfConcurrentSendsIsFreedAsOne(t *testing.T) {
 		r.at(89 * time.Second)
 		r.wantFetched("inside the window")
 		r.at(90 * time.Second)
-		equal(t, "freed", len(r.fetchAll("q")), 1260)
+		equal(t, "freed", len(r.fetchAll()), 1260)
 	})
 }
 
@@ -66,7 +66,7 @@ func TestOnlyANewJobStartsAWindowAfresh(t *testing.T) {
 		}
 		equal(t, "dead letters ready", must(r.Sample(r.ctx, "dead"))(t).Depth, 1)
 		must(r.Redrive(r.ctx, "dead", nil))(t)
-		equal(t, "redriven jobs ready", len(r.fetchAll("q")), 1)
+		equal(t, "redriven jobs ready", len(r.fetchAll()), 1)
 	})
 }
 
@@ -94,7 +94,7 @@ func TestPublishedAndScheduledJobsJoinAWindow(t *testing.T) {
 		r.at(time.Hour)
 		r.wantFetched("an hour after the first")
 		r.at(time.Hour + 4*time.Minute)
-		equal(t, "an hour after the second", len(r.fetchAll("q")), 2)
+		equal(t, "an hour after the second", len(r.fetchAll()), 2)
 	})
 }
 

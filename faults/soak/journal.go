@@ -57,7 +57,7 @@ func (j *journal) write(e entry) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if err := j.to.Encode(e); err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 }
 

@@ -172,8 +172,10 @@ func (c *comparison) compareIndex(want, got index) {
 		name string
 		same bool
 	}{
-		{"keys", want.Keys == got.Keys}, {"include", want.Include == got.Include},
-		{"predicate", want.Predicate == got.Predicate}, {"unique", want.unique == got.unique},
+		{"keys", want.Keys == got.Keys},
+		{"include", want.Include == got.Include},
+		{"predicate", want.Predicate == got.Predicate},
+		{"unique", want.unique == got.unique},
 	} {
 		if !part.same {
 			differs = append(differs, part.name)

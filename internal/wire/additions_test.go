@@ -32,7 +32,7 @@ func TestQueueControlsCrossTheWire(t *testing.T) {
 		{"fetchNamespace", `"a"`, `"name":"c"`},
 		{"updateQueue", `"c", {"maxSize":null,"delaySeconds":0,"windowSeconds":null,"maxWaitSeconds":null,"rateLimit":null,"namespace":null}`, ok},
 		{"getQueue", `"c"`, `!"maxSize"`},
-		{"getQueue", `"c"`, `null,"priority":6}`},
+		{"getQueue", `"c"`, `Z","priority":6}`},
 		{"updateQueue", `"c", {"encrypt":true}`, `"ok":false`},
 		{"createQueue", `"d", {"maxSize":0}`, "maxSize must be"},
 		{"createQueue", `"d", {"rateLimit":{"count":1,"per":1}}`, `unknown name \"per\"`},

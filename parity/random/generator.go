@@ -55,11 +55,24 @@ type move struct {
 }
 
 var moves = []move{
-	{12, (*generator).send}, {4, (*generator).sendInSlot}, {4, (*generator).insert}, {3, (*generator).flow},
-	{5, (*generator).update}, {3, (*generator).upsert}, {3, (*generator).pubSub},
-	{20, (*generator).fetch}, {9, (*generator).complete}, {12, (*generator).fail}, {11, (*generator).change},
-	{4, (*generator).redrive}, {9, (*generator).read}, {3, (*generator).manageQueue}, {1, (*generator).remove},
-	{5, (*generator).upkeep}, {9, (*generator).moveClock}, {5, (*generator).invalid},
+	{12, (*generator).send},
+	{4, (*generator).sendInSlot},
+	{4, (*generator).insert},
+	{3, (*generator).flow},
+	{5, (*generator).update},
+	{3, (*generator).upsert},
+	{3, (*generator).pubSub},
+	{20, (*generator).fetch},
+	{9, (*generator).complete},
+	{12, (*generator).fail},
+	{11, (*generator).change},
+	{4, (*generator).redrive},
+	{9, (*generator).read},
+	{3, (*generator).manageQueue},
+	{1, (*generator).remove},
+	{5, (*generator).upkeep},
+	{9, (*generator).moveClock},
+	{5, (*generator).invalid},
 }
 
 // next returns the step to make, given the jobs that are stored.

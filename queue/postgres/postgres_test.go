@@ -63,9 +63,9 @@ func (s *site) start(config queue.Config) *queue.Boss {
 }
 
 // exec runs SQL that is written for the schema pgboss, as does value.
-func (s *site) exec(statement string, args ...any) {
+func (s *site) exec(statement string) {
 	s.t.Helper()
-	must(s.pool.Exec(pgdb.Schema(s.options.Schema).Qualify(statement), args...))(s.t)
+	must(s.pool.Exec(pgdb.Schema(s.options.Schema).Qualify(statement)))(s.t)
 }
 
 func (s *site) value(query string, args ...any) (text string) {

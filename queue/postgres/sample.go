@@ -17,7 +17,8 @@ func (t tables) Sample(ctx context.Context, name string) (*store.Sample, error) 
 	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (*store.Sample, error) {
 		ledger, err := readLedger(ctx, tx, name)
 		for attempt := 1; err == nil; attempt++ {
-			counted, sample := ledger, (*store.Sample)(nil)
+			var sample *store.Sample
+			counted := ledger
 			if sample, err = sampleAfter(ctx, tx, name, counted); sample == nil || attempt == sampleAttempts {
 				return sample, err
 			}
