@@ -51,8 +51,8 @@ var throughputRows = []row{
 	{"one-sender", "One sender", withFloor, timed("one-sender"), rate},
 	{"senders", "64 senders", withFloor, timed("senders"), rate},
 	{"insert", "Batches of 1,000", withFloor, timed("insert"), rate},
-	{"backlog", "Backlog, one-job handlers", []string{liteboss, river, goqite, litebossPostgres, riverPostgres}, sized("backlog", 8000), rate},
-	{"batches", "Backlog, batch handlers", []string{liteboss, litebossPostgres, pgBoss}, sized("batches", 40_000), rate},
+	{"backlog", "Backlog, one-job handlers", []string{liteboss, river, goqite, litebossPostgres, riverPostgres}, sized("backlog", 20_000), rate},
+	{"batches", "Backlog, batch handlers", []string{liteboss, litebossPostgres, pgBoss}, sized("batches", 60_000), rate},
 }
 
 var latencyRows = []row{

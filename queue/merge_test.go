@@ -2,8 +2,12 @@ package queue_test
 
 import (
 	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/liteboss/liteboss/internal/jsonb"
 	"github.com/liteboss/liteboss/queue"
@@ -101,5 +105,44 @@ func TestAPayloadComesBackWhateverIsInIt(t *testing.T) {
 				t.Errorf("sent %s, got %s", texts[i], got)
 			}
 		}
+	})
+}
+
+// SQLite reads a large batch after its commit, by other statements than a small one.
+func TestALargeBatchIsTheJobsThatSmallOnesWouldBe(t *testing.T) {
+	each(t, func(t *testing.T, r *rig) {
+		jobs := make([]queue.JobInsert, 400)
+		for i := range jobs {
+			jobs[i] = queue.JobInsert{
+				ID: queue.ID(fmt.Sprintf("00000000-0000-4000-8000-%012d", i)), Data: strings.Repeat("x", i*10),
+				Priority: i * 7 % len(jobs), StartAfter: queue.In(time.Duration(i%5/4) * time.Hour),
+			}
+		}
+		fetchIn := func(batchSize int) (fetched []*rawJob) {
+			must(r.DeleteAllJobs(r.ctx, "q"))(t)
+			must(r.Insert(r.ctx, "q", jobs, nil))(t)
+			must(r.Fail(r.ctx, "q", queue.IDs(idsOf(must(r.Fetch(r.ctx, "q", &queue.FetchOptions{BatchSize: 50}))(t))), nil))(t)
+			options := &queue.FetchOptions{BatchSize: batchSize, MinPriority: new(20), MaxPriority: new(379)}
+			check(t, r.PauseQueue(r.ctx, "q"))
+			equal(t, "jobs while paused", len(must(r.Fetch(r.ctx, "q", options))(t)), 0)
+			check(t, r.ResumeQueue(r.ctx, "q"))
+			for range 300 / batchSize {
+				fetched = append(fetched, must(r.Fetch(r.ctx, "q", options))(t)...)
+			}
+			return fetched
+		}
+		small := fetchIn(10)
+		equal(t, "jobs", len(small), 288)
+		equal(t, "in batches of 150", string(must(json.Marshal(fetchIn(150)))(t)), string(must(json.Marshal(small))(t)))
+	})
+}
+
+func TestConcurrentLargeBatchesShareNoJob(t *testing.T) {
+	each(t, func(t *testing.T, r *rig) {
+		sent := must(r.Insert(r.ctx, "q", make([]queue.JobInsert, 1150), &queue.InsertOptions{ReturnID: true}))(t)
+		fetched := slices.Concat(together(t, 12, func(int) ([]*rawJob, error) {
+			return r.Fetch(r.ctx, "q", &queue.FetchOptions{BatchSize: 100})
+		})...)
+		equal(t, "fetched", slices.Sorted(slices.Values(idsOf(fetched))), slices.Sorted(slices.Values(sent)))
 	})
 }

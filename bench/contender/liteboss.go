@@ -46,18 +46,21 @@ func (b Boss) Insert(ctx context.Context, payloads []Payload) error {
 func (b Boss) Work(ctx context.Context, count int, batches bool, handle func(Payload), ready func()) error {
 	var handled atomic.Int64
 	all := make(chan struct{})
-	one := func(_ context.Context, job *queue.Job[Payload]) error {
+	one := func(job *queue.Job[Payload]) {
 		if handle(job.Data); handled.Add(1) == int64(count) {
 			close(all)
 		}
-		return nil
 	}
-	handler, options := queue.Handle(one), &queue.WorkOptions{Continuous: true, LocalConcurrency: 64}
+	handler := queue.Handle(func(_ context.Context, job *queue.Job[Payload]) error {
+		one(job)
+		return nil
+	})
+	options := &queue.WorkOptions{Continuous: true, LocalConcurrency: 64}
 	if batches {
 		options.LocalConcurrency, options.BatchSize = 4, 1000
-		handler = queue.HandleBatch(func(ctx context.Context, jobs []*queue.Job[Payload]) (any, error) {
+		handler = queue.HandleBatch(func(_ context.Context, jobs []*queue.Job[Payload]) (any, error) {
 			for _, job := range jobs {
-				_ = one(ctx, job)
+				one(job)
 			}
 			return nil, nil
 		})

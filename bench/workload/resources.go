@@ -20,7 +20,7 @@ func (s *scale) idle() (Result, error) {
 		latency <- float64(time.Now().UnixMicro()-job.Data.SentAt) / 1000
 		return nil
 	})
-	for _, name := range strings.Fields("q q1 q2 q3 q4 q5 q6 q7 q8 q9") {
+	for name := range strings.FieldsSeq("q q1 q2 q3 q4 q5 q6 q7 q8 q9") {
 		if err := s.boss.CreateQueue(s.ctx, name, nil); err != nil {
 			return nil, err
 		}

@@ -119,6 +119,85 @@ func (q *Queries) ClaimJobs(ctx context.Context, now int64, seqs string) error {
 	return err
 }
 
+const claimedJobs = `-- name: ClaimedJobs :many
+SELECT j.seq, j.id, j.name, j.state, j."deferred", j.blocked, j.blocking, j.pending_dependencies, j.upsert_by_key, j.policy, j.priority, j.singleton_key, j.singleton_on, j.group_id, j.group_tier, j.retry_limit, j.retry_count, j.retry_delay, j.retry_backoff, j.retry_delay_max, j.expire_seconds, j.deletion_seconds, j.heartbeat_seconds, j.start_after, j.created_on, j.started_on, j.heartbeat_on, j.completed_on, j.keep_until, j.dead_letter, j.source_name, j.source_id, j.source_created_on, j.source_retry_count, j.source_root_id, j.source_output, j.trace_context, j.data, j.output, p.data AS payload
+FROM liteboss_job j NOT INDEXED
+LEFT JOIN liteboss_payload p ON p.seq = j.seq
+WHERE j.seq IN (SELECT value FROM json_each(CAST(?1 AS TEXT)))
+  AND j.name = CAST(?2 AS TEXT) AND j.state = 2 AND j.started_on = CAST(?3 AS INTEGER)
+ORDER BY j.seq
+`
+
+type ClaimedJobsRow struct {
+	LitebossJob LitebossJob
+	Payload     *string
+}
+
+// engine: reads, after the commit, the jobs that NextSeqs found.
+func (q *Queries) ClaimedJobs(ctx context.Context, seqs string, name string, claimedOn int64) ([]*ClaimedJobsRow, error) {
+	rows, err := q.db.QueryContext(ctx, claimedJobs, seqs, name, claimedOn)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*ClaimedJobsRow
+	for rows.Next() {
+		var i ClaimedJobsRow
+		if err := rows.Scan(
+			&i.LitebossJob.Seq,
+			&i.LitebossJob.ID,
+			&i.LitebossJob.Name,
+			&i.LitebossJob.State,
+			&i.LitebossJob.Deferred,
+			&i.LitebossJob.Blocked,
+			&i.LitebossJob.Blocking,
+			&i.LitebossJob.PendingDependencies,
+			&i.LitebossJob.UpsertByKey,
+			&i.LitebossJob.Policy,
+			&i.LitebossJob.Priority,
+			&i.LitebossJob.SingletonKey,
+			&i.LitebossJob.SingletonOn,
+			&i.LitebossJob.GroupID,
+			&i.LitebossJob.GroupTier,
+			&i.LitebossJob.RetryLimit,
+			&i.LitebossJob.RetryCount,
+			&i.LitebossJob.RetryDelay,
+			&i.LitebossJob.RetryBackoff,
+			&i.LitebossJob.RetryDelayMax,
+			&i.LitebossJob.ExpireSeconds,
+			&i.LitebossJob.DeletionSeconds,
+			&i.LitebossJob.HeartbeatSeconds,
+			&i.LitebossJob.StartAfter,
+			&i.LitebossJob.CreatedOn,
+			&i.LitebossJob.StartedOn,
+			&i.LitebossJob.HeartbeatOn,
+			&i.LitebossJob.CompletedOn,
+			&i.LitebossJob.KeepUntil,
+			&i.LitebossJob.DeadLetter,
+			&i.LitebossJob.SourceName,
+			&i.LitebossJob.SourceID,
+			&i.LitebossJob.SourceCreatedOn,
+			&i.LitebossJob.SourceRetryCount,
+			&i.LitebossJob.SourceRootID,
+			&i.LitebossJob.SourceOutput,
+			&i.LitebossJob.TraceContext,
+			&i.LitebossJob.Data,
+			&i.LitebossJob.Output,
+			&i.Payload,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const firstJobOfEachKey = `-- name: FirstJobOfEachKey :many
 SELECT ranked.seq FROM (
   SELECT seq, row_number() OVER (PARTITION BY singleton_key ORDER BY priority DESC, created_on, start_after, seq) AS place
@@ -303,7 +382,7 @@ type NextJobsRow struct {
 
 // plan: fetchNextJob
 // rules: integers, one-writer, seq, own-columns(deferred, payload), distinct-on, variants, in-go(start_after)
-// differs: group_id [7498bf] A count of the group's active jobs replaces both the plan's map of counts and its probe for a limit of one.
+// differs: group_id [79ccbd] A count of the group's active jobs replaces both the plan's map of counts and its probe for a limit of one.
 // differs: singleton_key [127c03] The keys to ignore are ones that the policy's own test would refuse.
 // A group_limit of 0 means none. The two lists to ignore are tested on the index alone, so they come first.
 func (q *Queries) NextJobs(ctx context.Context, arg NextJobsParams) ([]*NextJobsRow, error) {
@@ -372,6 +451,58 @@ func (q *Queries) NextJobs(ctx context.Context, arg NextJobsParams) ([]*NextJobs
 			return nil, err
 		}
 		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const nextSeqs = `-- name: NextSeqs :many
+SELECT j.seq FROM liteboss_job j INDEXED BY liteboss_job_queued
+WHERE j.name = CAST(?1 AS TEXT) AND j.state < 2 AND j.blocked = 0 AND j.deferred = 0
+  AND NOT EXISTS (SELECT 1 FROM liteboss_queue q WHERE q.name = CAST(?1 AS TEXT) AND q.paused_on IS NOT NULL)
+  AND j.start_after <= CAST(?2 AS INTEGER)
+  AND j.priority >= CAST(?3 AS INTEGER)
+  AND j.priority <= CAST(?4 AS INTEGER)
+ORDER BY j.priority DESC, j.created_on
+LIMIT CAST(?5 AS INTEGER)
+`
+
+type NextSeqsParams struct {
+	Name        string
+	Due         int64
+	MinPriority int64
+	MaxPriority int64
+	MaxRows     int64
+}
+
+// plan: fetchNextJob
+// rules: integers, one-writer, own-columns(deferred), variants, in-go(start_after)
+// differs: group_id [53327d] A fetch with a group limit is NextJobs.
+// NextJobs for a fetch that no policy or group limits, from the index alone.
+func (q *Queries) NextSeqs(ctx context.Context, arg NextSeqsParams) ([]int64, error) {
+	rows, err := q.db.QueryContext(ctx, nextSeqs,
+		arg.Name,
+		arg.Due,
+		arg.MinPriority,
+		arg.MaxPriority,
+		arg.MaxRows,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var seq int64
+		if err := rows.Scan(&seq); err != nil {
+			return nil, err
+		}
+		items = append(items, seq)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err

@@ -24,12 +24,15 @@ func (c *courtesy) held(began time.Time) {
 	c.owed, c.since = min(unpaid+now.Sub(began)/freeShare, slowRetry), now
 }
 
-// pay leaves the lock free for what is owed, once that is long enough for a waiter to try.
-func (c *courtesy) pay() {
+// due returns what is owed, once that is long enough for a waiter to try.
+func (c *courtesy) due() time.Duration {
 	c.mu.Lock()
-	left := c.owed - time.Since(c.since)
-	c.mu.Unlock()
-	if left >= quickRetry {
-		time.Sleep(left)
+	defer c.mu.Unlock()
+	if left := c.owed - time.Since(c.since); left >= quickRetry {
+		return left
 	}
+	return 0
 }
+
+// pay leaves the lock free for what is due.
+func (c *courtesy) pay() { time.Sleep(c.due()) }

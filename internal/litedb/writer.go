@@ -18,6 +18,9 @@ const (
 	linger = 2 * time.Millisecond
 )
 
+// beginWrite is BEGIN IMMEDIATE under WAL. Without WAL it keeps a reader from refusing the commit.
+const beginWrite = "BEGIN EXCLUSIVE"
+
 // call is a write waiting for its commit.
 type call struct {
 	Share
@@ -40,7 +43,10 @@ type writer struct {
 	waiting []*call
 	stopped bool
 
-	// Only the writer's goroutine touches the rest.
+	// Only the holder of driving touches the rest: the writer's goroutine, or a caller in runSolo.
+	driving chan struct{}
+	// solitary is set if the last batch had one call.
+	solitary  bool
 	conn      *conn
 	poolWaits int64
 	poller    poller
@@ -48,7 +54,7 @@ type writer struct {
 }
 
 func newWriter(o *open) *writer {
-	return &writer{open: o, arrived: make(chan struct{}, 1), nudged: make(chan struct{}, 1)}
+	return &writer{open: o, arrived: make(chan struct{}, 1), nudged: make(chan struct{}, 1), driving: make(chan struct{}, 1)}
 }
 
 func signal(c chan struct{}) {
@@ -70,7 +76,7 @@ func (o *open) WriteMerged(ctx context.Context, share Share) error {
 		return errOutsideHeldTx
 	}
 	c := &call{Share: share, answer: make(chan error, 1)}
-	if !o.writer.submit(c) {
+	if !o.writer.runSolo(c) && !o.writer.submit(c) {
 		return store.NotOpen()
 	}
 	timeout := time.NewTimer(o.source.BusyTimeout)
@@ -169,6 +175,7 @@ func (w *writer) refuseWaiting(err error) {
 }
 
 func (w *writer) run() {
+	w.driving <- struct{}{} // and kept once it has stopped
 	w.poller.start()
 	defer w.poller.timer.Stop()
 	for {
@@ -178,19 +185,24 @@ func (w *writer) run() {
 		} else if w.source.Borrowed && w.conn != nil {
 			lingered = time.After(linger)
 		}
+		<-w.driving
+		var next func()
 		select {
 		case <-w.arrived:
-			w.runBatch()
+			next = w.runBatch
 		case <-w.poller.timer.C:
-			w.poll()
+			next = w.poll
 		case <-w.nudged:
-			w.poller.hurry()
+			next = w.poller.hurry
 		case <-lingered:
-			w.yieldConn()
+			next = w.yieldConn
 		case <-w.closing:
+		}
+		if w.driving <- struct{}{}; next == nil {
 			w.stop()
 			return
 		}
+		next()
 	}
 }
 
@@ -284,14 +296,11 @@ func (w *writer) lockAndCommit(wait *wait) error {
 	if err := w.connected(); err != nil {
 		return err
 	}
-	// EXCLUSIVE is IMMEDIATE under WAL. Without WAL it keeps a reader from refusing the commit.
-	if err := w.conn.exec("BEGIN EXCLUSIVE"); err != nil {
+	if err := w.conn.exec(beginWrite); err != nil {
 		return err
 	}
 	wait.acquired()
-	began := time.Now()
 	w.commitBatch()
-	w.courtesy.held(began)
 	// A borrowed pool's checkpoints are its owner's to set.
 	if w.wal && !w.source.Borrowed && w.conn != nil {
 		w.log.tend(w.conn, w.source.BusyTimeout)
@@ -301,8 +310,9 @@ func (w *writer) lockAndCommit(wait *wait) error {
 
 func (w *writer) commitBatch() {
 	var batch []*call
-	tx := w.conn.begin(0)
-	for began := time.Now(); len(batch) == 0 || time.Since(began) < batchTime; {
+	tx, began := w.conn.begin(0), time.Now()
+	defer w.courtesy.held(began)
+	for len(batch) == 0 || time.Since(began) < batchTime {
 		done := len(batch)
 		if batch = w.take(batch); len(batch) == done {
 			break
@@ -321,6 +331,7 @@ func (w *writer) commitBatch() {
 		w.abandon(batch, batch, err)
 		return
 	}
+	w.solitary = len(batch) == 1
 	w.watches.announce(w.env, tx.changes)
 	for _, c := range batch {
 		c.answer <- nil

@@ -28,7 +28,7 @@ WHERE seq IN (
 -- name: NextJobs :many
 -- plan: fetchNextJob
 -- rules: integers, one-writer, seq, own-columns(deferred, payload), distinct-on, variants, in-go(start_after)
--- differs: group_id [7498bf] A count of the group's active jobs replaces both the plan's map of counts and its probe for a limit of one.
+-- differs: group_id [79ccbd] A count of the group's active jobs replaces both the plan's map of counts and its probe for a limit of one.
 -- differs: singleton_key [127c03] The keys to ignore are ones that the policy's own test would refuse.
 -- A group_limit of 0 means none. The two lists to ignore are tested on the index alone, so they come first.
 SELECT sqlc.embed(j), p.data AS payload
@@ -73,6 +73,29 @@ WHERE j.name = CAST(@name AS TEXT)
   ) < COALESCE((SELECT value FROM json_each(CAST(@tiers AS TEXT)) WHERE key = j.group_tier), CAST(@group_limit AS INTEGER)))
 ORDER BY j.priority DESC, j.created_on
 LIMIT CAST(@max_rows AS INTEGER);
+
+-- name: NextSeqs :many
+-- plan: fetchNextJob
+-- rules: integers, one-writer, own-columns(deferred), variants, in-go(start_after)
+-- differs: group_id [53327d] A fetch with a group limit is NextJobs.
+-- NextJobs for a fetch that no policy or group limits, from the index alone.
+SELECT j.seq FROM liteboss_job j INDEXED BY liteboss_job_queued
+WHERE j.name = CAST(@name AS TEXT) AND j.state < 2 AND j.blocked = 0 AND j.deferred = 0
+  AND NOT EXISTS (SELECT 1 FROM liteboss_queue q WHERE q.name = CAST(@name AS TEXT) AND q.paused_on IS NOT NULL)
+  AND j.start_after <= CAST(@due AS INTEGER)
+  AND j.priority >= CAST(@min_priority AS INTEGER)
+  AND j.priority <= CAST(@max_priority AS INTEGER)
+ORDER BY j.priority DESC, j.created_on
+LIMIT CAST(@max_rows AS INTEGER);
+
+-- name: ClaimedJobs :many
+-- engine: reads, after the commit, the jobs that NextSeqs found.
+SELECT sqlc.embed(j), p.data AS payload
+FROM liteboss_job j NOT INDEXED
+LEFT JOIN liteboss_payload p ON p.seq = j.seq
+WHERE j.seq IN (SELECT value FROM json_each(CAST(@seqs AS TEXT)))
+  AND j.name = CAST(@name AS TEXT) AND j.state = 2 AND j.started_on = CAST(@claimed_on AS INTEGER)
+ORDER BY j.seq;
 
 -- name: BusyKeys :many
 -- engine: keys that NextJobs would refuse one job at a time, for it to pass over quickly.

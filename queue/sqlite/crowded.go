@@ -66,8 +66,11 @@ func (c *crowds) search(ctx context.Context, tx *litedb.Tx, request *store.Fetch
 	return rows, err
 }
 
-// ClaimJobs outside a transaction can search on a reader.
+// ClaimJobs outside a transaction can make use of a reader.
 func (d *database) ClaimJobs(ctx context.Context, request *store.FetchRequest) (store.Fetched, error) {
+	if inBulk(request) {
+		return d.claimInBulk(ctx, request)
+	}
 	if !restricted(request) {
 		return d.tables.ClaimJobs(ctx, request)
 	}

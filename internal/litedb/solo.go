@@ -1,0 +1,35 @@
+package litedb
+
+import "time"
+
+// runSolo runs a call on its caller's goroutine, which saves a lone sender two hand-overs a commit. It reports false,
+// having done nothing, if there is any sign of company or anything to wait for.
+func (w *writer) runSolo(c *call) bool {
+	select {
+	case w.driving <- struct{}{}:
+		defer func() { <-w.driving }()
+	default:
+		return false
+	}
+	// The log is tended on the writer's own goroutine, where no caller waits for it.
+	if !w.solitary || w.conn == nil || time.Now().After(w.log.nextLook) || w.courtesy.due() > 0 || w.pending() {
+		return false
+	}
+	select {
+	case w.turn <- struct{}{}:
+		defer func() { <-w.turn }()
+	default:
+		return false
+	}
+	if w.conn.exec(beginWrite) != nil {
+		return false
+	}
+	w.mu.Lock()
+	w.waiting = append([]*call{c}, w.waiting...)
+	w.mu.Unlock()
+	w.commitBatch()
+	if w.pending() {
+		signal(w.arrived)
+	}
+	return true
+}

@@ -1,0 +1,43 @@
+package litedb
+
+// Spare is a reader that was free. Close waits until it is released.
+type Spare struct {
+	*Tx
+	open *open
+	conn *conn
+}
+
+// Spare returns a reader with no wait, or nil if none is free or its reads might have to wait for a lock.
+func (db *DB) Spare() *Spare {
+	o := db.current.Load()
+	if o == nil || !o.wal || o.source.Borrowed {
+		return nil
+	}
+	select {
+	case c := <-o.readers:
+		if c = o.fill(c); c != nil {
+			return &Spare{c.begin(o.now()), o, c}
+		}
+		o.readers <- nil
+	default:
+	}
+	return nil
+}
+
+// fill gives an empty slot its connection, if it can.
+func (o *open) fill(slot *conn) *conn {
+	if slot == nil {
+		slot, _ = o.connect()
+	}
+	return slot
+}
+
+// Explain words the error of a read.
+func (s *Spare) Explain(err error) error { return s.open.explain(err) }
+
+// Release returns the reader, if there is one.
+func (s *Spare) Release() {
+	if s != nil {
+		s.open.returnReader(s.conn)
+	}
+}
