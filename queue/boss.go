@@ -65,7 +65,11 @@ func New(engine Engine, config *Config) (*Boss, error) {
 		onStopped:  config.Events.Stopped,
 	}
 	db := store.Bind(s.engine, store.Env{
-		Clock: c.Clock, NoMigrate: config.NoMigrate, OnChange: s.workers.OnChange, OnCommit: s.waiters.Poke, OnWarning: c.Announce,
+		Clock: c.Clock, NoMigrate: config.NoMigrate, OnCommit: s.waiters.Poke, OnWarning: c.Announce,
+		OnChange: func(change store.Change) {
+			s.workers.OnChange(change)
+			c.Changes.Announce(change.Queue)
+		},
 	})
 	if db == nil {
 		return nil, fault.Assert("configuration assert: an engine, such as sqlite.File, is required")

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 
 	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/jsonb"
 	"github.com/liteboss/liteboss/internal/store"
@@ -105,7 +106,7 @@ func (b *Boss) GetJobByID(ctx context.Context, name string, id ID) (*Job[json.Ra
 		return nil, cmp.Or(err, error(fault.New(ErrNotFound, "", "Job %s does not exist in queue %s", id, name)))
 	}
 	if job.Unreadable != nil {
-		return nil, job.Unreadable
+		return nil, &core.UnreadableJob{Err: job.Unreadable, Job: toRawJob(job)}
 	}
 	return toRawJob(job), nil
 }

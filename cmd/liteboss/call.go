@@ -2,37 +2,43 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/liteboss/liteboss/internal/clock"
 	"github.com/liteboss/liteboss/internal/wire"
 	"github.com/liteboss/liteboss/queue"
+	"github.com/liteboss/liteboss/queue/postgres"
 )
 
-type callFlags struct{ db, config, clock, keysFile string }
+type callFlags struct {
+	*app
+	config, clock string
+}
 
-func newCall() *cobra.Command {
-	var flags callFlags
+func (a *app) callCommand() *cobra.Command {
+	flags := callFlags{app: a}
 	command := &cobra.Command{
-		Use:   "call --db DATABASE",
+		Use:   "call",
 		Short: "Answer pg-boss's calls, one JSON line each, over a pipe",
 		Long: `Starts a queue, reads one request a line from standard input, and writes one reply a line, in order.
 A request has pg-boss's method name and positional arguments. A bad line gets an error reply.
-At the end of the input the queue stops. Warnings and background errors go to standard error.`,
+At the end of the input the queue stops. Warnings and background errors go to standard error.
+--db may also be :memory:.`,
 		Example: `  liteboss call --db jobs.db <<'END'
   {"method":"createQueue","args":["email",{"retryLimit":1}]}
   {"method":"send","args":["email",{"to":"ada"},{"priority":2}]}
   END`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			session, err := flags.session(command.ErrOrStderr())
+			session, err := flags.session()
 			if err != nil {
 				return err
 			}
@@ -40,21 +46,19 @@ At the end of the input the queue stops. Warnings and background errors go to st
 			if err := session.Boss.Start(ctx, nil); err != nil {
 				return err
 			}
-			err = answerLines(ctx, session, command.InOrStdin(), command.OutOrStdout())
+			err = answerLines(ctx, session, interruptible(ctx, a.in), a.out)
 			return errors.Join(err, session.Boss.Stop(context.WithoutCancel(ctx), nil))
 		},
 	}
-	command.Flags().StringVar(&flags.db, "db", "", "the `database`: a file, :memory: or a postgres:// URL")
 	command.Flags().StringVar(&flags.config, "config", "{}", "pg-boss's constructor options, as a `JSON` object")
 	command.Flags().StringVar(&flags.clock, "clock", "", "freeze time at this `instant`; clock.tick and clock.setTime move it")
-	command.Flags().StringVar(&flags.keysFile, "keys-file", "", "the `file` of the keys of encrypted queues (default $"+keysEnv+")")
 	return command
 }
 
-func (f callFlags) session(log io.Writer) (session wire.Session, err error) {
+func (f callFlags) session() (session wire.Session, err error) {
 	var options json.RawMessage
 	if err := json.Unmarshal([]byte(f.config), &options); err != nil {
-		return session, fmt.Errorf("--config is not JSON: %w", err)
+		return session, invalid("--config is not JSON: %v", err)
 	}
 	config, err := wire.Config(options)
 	if err != nil {
@@ -64,14 +68,15 @@ func (f callFlags) session(log io.Writer) (session wire.Session, err error) {
 	if err != nil {
 		return session, fmt.Errorf("--config: %w", err)
 	}
-	engine, err := engineFor(f.db, onPostgres)
+	onPostgres.Schema = cmp.Or(f.schema, onPostgres.Schema)
+	engine, err := engineFor(dbFlag, f.database(), onPostgres)
 	if err != nil {
 		return session, err
 	}
 	if config.Keys, err = readKeys(f.keysFile); err != nil {
 		return session, err
 	}
-	config.Logger = slog.New(slog.NewTextHandler(log, nil))
+	config.Logger = f.logger()
 	if f.clock != "" {
 		start, err := wire.ParseInstant(f.clock)
 		if err != nil {
@@ -104,4 +109,23 @@ func answerLines(ctx context.Context, session wire.Session, in io.Reader, out io
 			return fmt.Errorf("writing a reply: %w", err)
 		}
 	}
+}
+
+// postgresOptions reads those of pg-boss's constructor options that the Postgres engine has.
+func postgresOptions(config json.RawMessage) (*postgres.Options, error) {
+	var given struct {
+		Schema                 string `json:"schema"`
+		AllowSchemaCaseVariant bool   `json:"allowSchemaCaseVariant"`
+		Max                    int    `json:"max"`
+		ConnectMillis          int32  `json:"connectionTimeoutMillis"`
+		HeartbeatMillis        int32  `json:"notifyHeartbeatIntervalMs"`
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](json.Unmarshal(config, &given)); ok {
+		return nil, invalid("%s cannot be this %s", wrong.Field, wrong.Value)
+	}
+	return &postgres.Options{
+		Schema: given.Schema, AllowSchemaCaseVariant: given.AllowSchemaCaseVariant, MaxConnections: given.Max,
+		ConnectTimeout:  time.Duration(given.ConnectMillis) * time.Millisecond,
+		ListenHeartbeat: time.Duration(given.HeartbeatMillis) * time.Millisecond,
+	}, nil
 }

@@ -36,11 +36,8 @@ func call(t *testing.T, flags []string, requests ...string) []string {
 }
 
 func execute(in io.Reader, out, log io.Writer, flags ...string) error {
-	root := newRoot()
+	root := (&app{in: in, out: out, log: log}).root()
 	root.SetArgs(append([]string{"call"}, flags...))
-	root.SetIn(in)
-	root.SetOut(out)
-	root.SetErr(log)
 	return root.Execute()
 }
 
@@ -51,7 +48,7 @@ func wantIn(t *testing.T, text, want string) {
 	}
 }
 
-var inMemory = []string{"--db", ":memory:"}
+var memoryFlags = []string{"--db", ":memory:"}
 
 func TestAJobOutlivesTheProcess(t *testing.T) {
 	onFile := []string{"--db", filepath.Join(t.TempDir(), "my jobs?.db")}
@@ -69,7 +66,7 @@ func TestOnPostgresTheConfigurationNamesTheSchema(t *testing.T) {
 
 func TestPayloadsPassThroughAsText(t *testing.T) {
 	data := `{"z":12345678901234567890123,"a":1e2,"html":"<&>","long":"` + strings.Repeat("é", 1<<20) + `"}`
-	replies := call(t, inMemory, createQueue, `{"method":"send","args":["q",`+data+`]}`, `{"method":"fetch","args":["q"]}`)
+	replies := call(t, memoryFlags, createQueue, `{"method":"send","args":["q",`+data+`]}`, `{"method":"fetch","args":["q"]}`)
 	if !strings.Contains(replies[2], `"data":`+data+`,`) {
 		t.Errorf("got %.300s", replies[2])
 	}
@@ -89,7 +86,7 @@ func TestABadLineGetsAnErrorAndTheNextIsRead(t *testing.T) {
 		`{"method":"clock.tick","args":[1]}`:  "start with --clock",
 		`{"method":"send","args":["none"]}`:   `{"ok":false,"error":{"message":"Queue none does not exist","code":"PGBOSS_QUEUE_NOT_FOUND"}}`,
 	} {
-		replies := call(t, inMemory, line, createQueue+"\r")
+		replies := call(t, memoryFlags, line, createQueue+"\r")
 		wantIn(t, replies[0], `"ok":false`)
 		wantIn(t, replies[0], want)
 		wantIn(t, replies[1], done)
@@ -100,7 +97,7 @@ func TestEachReplyComesBeforeTheNextRequest(t *testing.T) {
 	in, requests := io.Pipe()
 	replies, out := io.Pipe()
 	ended := make(chan error)
-	go func() { ended <- execute(in, out, io.Discard, inMemory...) }()
+	go func() { ended <- execute(in, out, io.Discard, memoryFlags...) }()
 	lines := bufio.NewScanner(replies)
 	for range 2 {
 		if _, err := io.WriteString(requests, createQueue+"\n"); err != nil || !lines.Scan() || lines.Text() != done {
@@ -115,7 +112,7 @@ func TestEachReplyComesBeforeTheNextRequest(t *testing.T) {
 
 func TestATickRepliesAfterTheUpkeepThatItSetsOff(t *testing.T) {
 	const find = `{"method":"findJobs","args":["q"]}`
-	flags := slices.Concat(inMemory, []string{"--clock", "2026-01-14T10:17:23.456Z", "--config", `{"superviseIntervalSeconds":20}`})
+	flags := slices.Concat(memoryFlags, []string{"--clock", "2026-01-14T10:17:23.456Z", "--config", `{"superviseIntervalSeconds":20}`})
 	replies := call(t, flags,
 		createQueue, `{"method":"send","args":["q"]}`, `{"method":"fetch","args":["q"]}`,
 		`{"method":"clock.tick","args":[19999]}`, find,

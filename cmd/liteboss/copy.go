@@ -11,13 +11,12 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/internal/transfer"
 	"github.com/liteboss/liteboss/queue/postgres"
-	"github.com/liteboss/liteboss/queue/sqlite"
 )
 
 // copyEnd is the source or the target, as its two flags name it.
 type copyEnd struct{ flag, database, schema string }
 
-func newCopy() *cobra.Command {
+func (a *app) copyCommand() *cobra.Command {
 	from, to := copyEnd{flag: "from"}, copyEnd{flag: "to"}
 	var options transfer.Options
 	command := &cobra.Command{
@@ -38,12 +37,15 @@ If the copy is interrupted, run it again. Progress goes to standard error.`,
 			if err != nil {
 				return err
 			}
-			report := copyReport{log: command.ErrOrStderr(), logged: time.Now()}
+			report := copyReport{log: a.log, rows: object{}, logged: time.Now()}
 			options.OnProgress = report.note
 			if err := transfer.Copy(command.Context(), source, target, options); err != nil {
 				return err
 			}
-			_, err = fmt.Fprintf(command.OutOrStdout(), "Copied and verified:\n%s", &report.totals)
+			if a.json {
+				return a.printJSON(report.rows)
+			}
+			_, err = fmt.Fprintf(a.out, "Copied and verified:\n%s", &report.totals)
 			return err
 		},
 	}
@@ -57,17 +59,15 @@ If the copy is interrupted, run it again. Progress goes to standard error.`,
 	return command
 }
 
-// engine leaves the flag's value out of its errors, since a URL may hold a password.
 func (e copyEnd) engine() (store.Engine, error) {
-	switch {
-	case strings.HasPrefix(e.database, "postgres://"), strings.HasPrefix(e.database, "postgresql://"):
-		return store.Engine(postgres.URL(e.database, &postgres.Options{Schema: e.schema})), nil
-	case e.database == "", e.database == ":memory:", strings.Contains(e.database, "://"):
-		return store.Engine{}, fmt.Errorf("--%s needs the path of a file, or a postgres:// URL", e.flag)
-	case e.schema != "":
-		return store.Engine{}, fmt.Errorf("--%s-schema is for Postgres, and --%[1]s is a file", e.flag)
+	if e.database == inMemory {
+		e.database = "" // which is refused
 	}
-	return store.Engine(sqlite.File(e.database, nil)), nil
+	engine, err := engineFor("--"+e.flag, e.database, &postgres.Options{Schema: e.schema})
+	if err == nil && e.schema != "" && !isPostgres(e.database) {
+		err = invalid("--%s-schema is for Postgres, and --%[1]s is a file", e.flag)
+	}
+	return store.Engine(engine), err
 }
 
 // copyReport logs the end of each table that has rows, and otherwise at most a line a second.
@@ -75,6 +75,7 @@ type copyReport struct {
 	log    io.Writer
 	logged time.Time
 	totals strings.Builder
+	rows   object
 }
 
 func (r *copyReport) note(p transfer.Progress) {
@@ -83,6 +84,7 @@ func (r *copyReport) note(p transfer.Progress) {
 		return
 	case p.Done && p.Stage == transfer.Verified:
 		fmt.Fprintf(&r.totals, "%10d %s\n", p.Rows, p.Table)
+		r.rows[fmt.Sprint(p.Table)] = p.Rows
 	}
 	switch {
 	case p.Done && p.Rows > 0:

@@ -34,10 +34,8 @@ func copyArgs(from, to copyEnd) []string {
 
 func runCopy(from, to copyEnd) (printed, logged string, err error) {
 	var out, log bytes.Buffer
-	root := newRoot()
+	root := (&app{out: &out, log: &log}).root()
 	root.SetArgs(copyArgs(from, to))
-	root.SetOut(&out)
-	root.SetErr(&log)
 	err = root.Execute()
 	return out.String(), log.String(), err
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/base64"
-	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -26,7 +25,7 @@ func readKeys(path string) ([]queue.Key, error) {
 	}
 	keys, err := parseKeys(text)
 	if err == nil && path != "" && keys == nil {
-		err = errors.New("there is no key")
+		err = invalid("there is no key")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", source, err)
@@ -40,7 +39,7 @@ func parseKeys(text string) (keys []queue.Key, _ error) {
 		id, encoded, found := strings.Cut(pair, ":")
 		secret, err := base64.StdEncoding.DecodeString(encoded)
 		if !found || err != nil {
-			return nil, fmt.Errorf("key %d must be an id, a colon, and 32 bytes in base64", i+1)
+			return nil, invalid("key %d must be an id, a colon, and 32 bytes in base64", i+1)
 		}
 		keys = append(keys, queue.Key{ID: id, Secret: secret})
 	}

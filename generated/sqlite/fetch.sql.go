@@ -316,6 +316,27 @@ func (q *Queries) NextDue(ctx context.Context, name string) (int64, error) {
 	return start_after, err
 }
 
+const nextHead = `-- name: NextHead :one
+SELECT h.seq, CAST(h.singleton_key AS TEXT) AS singleton_key FROM liteboss_job h INDEXED BY liteboss_job_fifo_heads
+WHERE h.name = CAST(?1 AS TEXT) AND h.singleton_key > CAST(?2 AS TEXT)
+  AND h.policy = 'key_strict_fifo' AND h.state < 2 AND h.blocked = 0 AND h.start_after <= CAST(?3 AS INTEGER)
+ORDER BY h.singleton_key, h.state DESC, h.created_on, h.id
+LIMIT 1
+`
+
+type NextHeadRow struct {
+	Seq          int64
+	SingletonKey string
+}
+
+// engine: the next job of the first FIFO key after a given one, so that a search passes over a key's other jobs in one step.
+func (q *Queries) NextHead(ctx context.Context, name string, afterKey string, due int64) (*NextHeadRow, error) {
+	row := q.db.QueryRowContext(ctx, nextHead, name, afterKey, due)
+	var i NextHeadRow
+	err := row.Scan(&i.Seq, &i.SingletonKey)
+	return &i, err
+}
+
 const nextJobs = `-- name: NextJobs :many
 SELECT j.seq, j.id, j.name, j.state, j."deferred", j.blocked, j.blocking, j.pending_dependencies, j.upsert_by_key, j.policy, j.priority, j.singleton_key, j.singleton_on, j.group_id, j.group_tier, j.retry_limit, j.retry_count, j.retry_delay, j.retry_backoff, j.retry_delay_max, j.expire_seconds, j.deletion_seconds, j.heartbeat_seconds, j.start_after, j.created_on, j.started_on, j.heartbeat_on, j.completed_on, j.keep_until, j.dead_letter, j.source_name, j.source_id, j.source_created_on, j.source_retry_count, j.source_root_id, j.source_output, j.trace_context, j.data, j.output, p.data AS payload
 FROM liteboss_job j INDEXED BY liteboss_job_queued
@@ -325,22 +346,23 @@ WHERE j.name = CAST(?1 AS TEXT)
   AND j.blocked = 0
   AND j.deferred = CAST(?2 AS BOOLEAN)
   AND NOT EXISTS (SELECT 1 FROM liteboss_queue q WHERE q.name = CAST(?1 AS TEXT) AND q.paused_on IS NOT NULL)
-  AND (j.group_id IS NULL OR j.group_id NOT IN (SELECT value FROM json_each(CAST(?3 AS TEXT))))
-  AND COALESCE(j.singleton_key, '') NOT IN (SELECT value FROM json_each(CAST(?4 AS TEXT)))
-  AND j.start_after <= CAST(?5 AS INTEGER)
-  AND j.priority >= CAST(?6 AS INTEGER)
-  AND j.priority <= CAST(?7 AS INTEGER)
-  AND (CAST(?8 AS TEXT) <> 'singleton' OR NOT EXISTS (
+  AND j.group_id IS NOT CAST(?3 AS TEXT)
+  AND (j.group_id IS NULL OR j.group_id NOT IN (SELECT value FROM json_each(CAST(?4 AS TEXT))))
+  AND COALESCE(j.singleton_key, '') NOT IN (SELECT value FROM json_each(CAST(?5 AS TEXT)))
+  AND j.start_after <= CAST(?6 AS INTEGER)
+  AND j.priority >= CAST(?7 AS INTEGER)
+  AND j.priority <= CAST(?8 AS INTEGER)
+  AND (CAST(?9 AS TEXT) <> 'singleton' OR NOT EXISTS (
     SELECT 1 FROM liteboss_job a
     WHERE a.name = j.name AND a.policy = 'singleton' AND a.state = 2
       AND COALESCE(a.singleton_key, '') = COALESCE(j.singleton_key, '')
   ))
-  AND (CAST(?8 AS TEXT) <> 'stately' OR NOT EXISTS (
+  AND (CAST(?9 AS TEXT) <> 'stately' OR NOT EXISTS (
     SELECT 1 FROM liteboss_job s
     WHERE s.name = j.name AND s.policy = 'stately' AND s.state <= 2 AND s.state = 2
       AND COALESCE(s.singleton_key, '') = COALESCE(j.singleton_key, '')
   ))
-  AND (CAST(?8 AS TEXT) <> 'key_strict_fifo' OR (
+  AND (CAST(?9 AS TEXT) <> 'key_strict_fifo' OR (
     NOT EXISTS (
       SELECT 1 FROM liteboss_job b
       WHERE b.name = j.name AND b.singleton_key = j.singleton_key AND b.seq <> j.seq
@@ -349,30 +371,31 @@ WHERE j.name = CAST(?1 AS TEXT)
     AND j.seq = (
       SELECT h.seq FROM liteboss_job h
       WHERE h.name = j.name AND h.singleton_key = j.singleton_key
-        AND h.policy = 'key_strict_fifo' AND h.state < 2 AND h.blocked = 0 AND h.start_after <= CAST(?5 AS INTEGER)
+        AND h.policy = 'key_strict_fifo' AND h.state < 2 AND h.blocked = 0 AND h.start_after <= CAST(?6 AS INTEGER)
       ORDER BY h.state DESC, h.created_on, h.id
       LIMIT 1
     )
   ))
-  AND (j.group_id IS NULL OR CAST(?9 AS INTEGER) = 0 OR (
+  AND (j.group_id IS NULL OR CAST(?10 AS INTEGER) = 0 OR (
     SELECT count(*) FROM liteboss_job g WHERE g.name = j.name AND g.state = 2 AND g.group_id = j.group_id
-  ) < COALESCE((SELECT value FROM json_each(CAST(?10 AS TEXT)) WHERE key = j.group_tier), CAST(?9 AS INTEGER)))
+  ) < COALESCE((SELECT value FROM json_each(CAST(?11 AS TEXT)) WHERE key = j.group_tier), CAST(?10 AS INTEGER)))
 ORDER BY j.priority DESC, j.created_on
-LIMIT CAST(?11 AS INTEGER)
+LIMIT CAST(?12 AS INTEGER)
 `
 
 type NextJobsParams struct {
-	Name         string
-	Deferred     bool
-	IgnoreGroups string
-	IgnoreKeys   string
-	Due          int64
-	MinPriority  int64
-	MaxPriority  int64
-	Policy       string
-	GroupLimit   int64
-	Tiers        string
-	MaxRows      int64
+	Name              string
+	Deferred          bool
+	FirstIgnoredGroup string
+	IgnoreGroups      string
+	IgnoreKeys        string
+	Due               int64
+	MinPriority       int64
+	MaxPriority       int64
+	Policy            string
+	GroupLimit        int64
+	Tiers             string
+	MaxRows           int64
 }
 
 type NextJobsRow struct {
@@ -382,13 +405,14 @@ type NextJobsRow struct {
 
 // plan: fetchNextJob
 // rules: integers, one-writer, seq, own-columns(deferred, payload), distinct-on, variants, in-go(start_after)
-// differs: group_id [79ccbd] A count of the group's active jobs replaces both the plan's map of counts and its probe for a limit of one.
+// differs: group_id [d8b468] A count of the group's active jobs replaces both the plan's map of counts and its probe for a limit of one. The first group to ignore is also tested by itself, which is quicker.
 // differs: singleton_key [127c03] The keys to ignore are ones that the policy's own test would refuse.
 // A group_limit of 0 means none. The two lists to ignore are tested on the index alone, so they come first.
 func (q *Queries) NextJobs(ctx context.Context, arg NextJobsParams) ([]*NextJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, nextJobs,
 		arg.Name,
 		arg.Deferred,
+		arg.FirstIgnoredGroup,
 		arg.IgnoreGroups,
 		arg.IgnoreKeys,
 		arg.Due,
@@ -406,6 +430,105 @@ func (q *Queries) NextJobs(ctx context.Context, arg NextJobsParams) ([]*NextJobs
 	var items []*NextJobsRow
 	for rows.Next() {
 		var i NextJobsRow
+		if err := rows.Scan(
+			&i.LitebossJob.Seq,
+			&i.LitebossJob.ID,
+			&i.LitebossJob.Name,
+			&i.LitebossJob.State,
+			&i.LitebossJob.Deferred,
+			&i.LitebossJob.Blocked,
+			&i.LitebossJob.Blocking,
+			&i.LitebossJob.PendingDependencies,
+			&i.LitebossJob.UpsertByKey,
+			&i.LitebossJob.Policy,
+			&i.LitebossJob.Priority,
+			&i.LitebossJob.SingletonKey,
+			&i.LitebossJob.SingletonOn,
+			&i.LitebossJob.GroupID,
+			&i.LitebossJob.GroupTier,
+			&i.LitebossJob.RetryLimit,
+			&i.LitebossJob.RetryCount,
+			&i.LitebossJob.RetryDelay,
+			&i.LitebossJob.RetryBackoff,
+			&i.LitebossJob.RetryDelayMax,
+			&i.LitebossJob.ExpireSeconds,
+			&i.LitebossJob.DeletionSeconds,
+			&i.LitebossJob.HeartbeatSeconds,
+			&i.LitebossJob.StartAfter,
+			&i.LitebossJob.CreatedOn,
+			&i.LitebossJob.StartedOn,
+			&i.LitebossJob.HeartbeatOn,
+			&i.LitebossJob.CompletedOn,
+			&i.LitebossJob.KeepUntil,
+			&i.LitebossJob.DeadLetter,
+			&i.LitebossJob.SourceName,
+			&i.LitebossJob.SourceID,
+			&i.LitebossJob.SourceCreatedOn,
+			&i.LitebossJob.SourceRetryCount,
+			&i.LitebossJob.SourceRootID,
+			&i.LitebossJob.SourceOutput,
+			&i.LitebossJob.TraceContext,
+			&i.LitebossJob.Data,
+			&i.LitebossJob.Output,
+			&i.Payload,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const nextJobsAmongHeads = `-- name: NextJobsAmongHeads :many
+SELECT j.seq, j.id, j.name, j.state, j."deferred", j.blocked, j.blocking, j.pending_dependencies, j.upsert_by_key, j.policy, j.priority, j.singleton_key, j.singleton_on, j.group_id, j.group_tier, j.retry_limit, j.retry_count, j.retry_delay, j.retry_backoff, j.retry_delay_max, j.expire_seconds, j.deletion_seconds, j.heartbeat_seconds, j.start_after, j.created_on, j.started_on, j.heartbeat_on, j.completed_on, j.keep_until, j.dead_letter, j.source_name, j.source_id, j.source_created_on, j.source_retry_count, j.source_root_id, j.source_output, j.trace_context, j.data, j.output, p.data AS payload
+FROM liteboss_job j NOT INDEXED
+LEFT JOIN liteboss_payload p ON p.seq = j.seq
+WHERE j.seq IN (SELECT value FROM json_each(CAST(?1 AS TEXT)))
+  AND NOT EXISTS (SELECT 1 FROM liteboss_queue q WHERE q.name = j.name AND q.paused_on IS NOT NULL)
+  AND j.priority >= CAST(?2 AS INTEGER)
+  AND j.priority <= CAST(?3 AS INTEGER)
+  AND NOT EXISTS (
+    SELECT 1 FROM liteboss_job b
+    WHERE b.name = j.name AND b.singleton_key = j.singleton_key AND b.seq <> j.seq
+      AND b.policy = 'key_strict_fifo' AND (b.state = 2 OR b.state = 1 OR b.state = 5)
+  )
+ORDER BY j.priority DESC, j.created_on, j.start_after, j.seq
+LIMIT CAST(?4 AS INTEGER)
+`
+
+type NextJobsAmongHeadsParams struct {
+	Seqs        string
+	MinPriority int64
+	MaxPriority int64
+	MaxRows     int64
+}
+
+type NextJobsAmongHeadsRow struct {
+	LitebossJob LitebossJob
+	Payload     *string
+}
+
+// engine: NextJobs, with no group to consider, among the jobs that NextHead found.
+func (q *Queries) NextJobsAmongHeads(ctx context.Context, arg NextJobsAmongHeadsParams) ([]*NextJobsAmongHeadsRow, error) {
+	rows, err := q.db.QueryContext(ctx, nextJobsAmongHeads,
+		arg.Seqs,
+		arg.MinPriority,
+		arg.MaxPriority,
+		arg.MaxRows,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*NextJobsAmongHeadsRow
+	for rows.Next() {
+		var i NextJobsAmongHeadsRow
 		if err := rows.Scan(
 			&i.LitebossJob.Seq,
 			&i.LitebossJob.ID,

@@ -54,9 +54,7 @@ func (w *Waiters) Poke() {
 	}
 }
 
-func finished(job *store.Job) bool {
-	return job == nil || job.State == store.Completed || job.State == store.Cancelled || job.State == store.Failed
-}
+func finished(job *store.Job) bool { return job == nil || job.State.Final() }
 
 // Wait returns a job once it has finished, or nil once it does not exist.
 func (w *Waiters) Wait(ctx context.Context, db store.Database, name, id string) (*store.Job, error) {

@@ -24,6 +24,7 @@ type Core struct {
 	DB         store.Database
 	Queues     QueueCache
 	Rota       Rota
+	Changes    Changes
 	Payloads   Payloads
 	Spies      Spies
 	Telemetry  *telemetry.Telemetry
@@ -54,6 +55,18 @@ func Of(o Opaque) *Core { return o.sealed().hidden }
 
 // StoreOf returns what the data methods of o run on.
 func StoreOf(o Opaque) store.Store { return o.sealed().store }
+
+// UnreadableJob is the error of a job that cannot be decrypted. It carries the rest of the job, for the project's own tools.
+type UnreadableJob struct {
+	Err error
+	// Job is a *queue.Job, which this package cannot name.
+	Job any
+}
+
+func (e *UnreadableJob) Error() string { return e.Err.Error() }
+
+// Unwrap returns Err.
+func (e *UnreadableJob) Unwrap() error { return e.Err }
 
 // listenerPatience is how long the library waits for an event's listener. One that calls back into the library
 // may be waiting for the very work that raised the event.

@@ -133,7 +133,7 @@ func (w *watches) announce(env store.Env, changes []change) {
 // The watch looks every millisecond while other connections bring work, and backs off to where it costs next to nothing.
 const (
 	fastestPoll = time.Millisecond
-	slowestPoll = 64 * time.Millisecond
+	slowestPoll = 85 * time.Millisecond
 	// backoff is the ratio of the time since the last work to the time between looks.
 	backoff = 32
 )

@@ -168,11 +168,26 @@ type JobSearch struct {
 	Limit int
 }
 
+// JobPage selects jobs for a person to look through. Zero fields select all.
+type JobPage struct {
+	State        State
+	SingletonKey string
+	// These are of the last job of the page before, which may be gone.
+	BeforeID        string
+	BeforeCreatedOn time.Time
+	Limit           int
+}
+
+// Final reports whether a job in the state has finished.
+func (s State) Final() bool { return s == Completed || s == Cancelled || s == Failed }
+
 // Finding reads jobs.
 type Finding interface {
 	// GetJob returns nil if there is no such job.
 	GetJob(ctx context.Context, name, id string) (*Job, error)
 	FindJobs(ctx context.Context, name string, search *JobSearch) ([]*Job, error)
+	// BrowseJobs lists ids, newest first.
+	BrowseJobs(ctx context.Context, name string, page JobPage) ([]string, error)
 	GetBlockedKeys(ctx context.Context, name, after string, limit int) ([]string, error)
 }
 

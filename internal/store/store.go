@@ -111,6 +111,18 @@ func Bind(engine Engine, env Env) Database {
 	return engine.bind(env)
 }
 
+// RequireInstalled fails unless an engine's database has the queue's tables. It creates and repairs nothing.
+func RequireInstalled(ctx context.Context, engine Engine) error {
+	return AsFound(ctx, engine, func(db Database) error {
+		installed, err := db.IsInstalled(ctx)
+		if err == nil && !installed {
+			database, schema := db.Namespace()
+			return fault.New(fault.ErrNotFound, "", "no queue is installed in schema %s of %s", schema, database)
+		}
+		return err
+	})
+}
+
 // AsFound runs fn on an engine's database, which it opens without creating, checking or repairing anything.
 func AsFound(ctx context.Context, engine Engine, fn func(Database) error) error {
 	db := Bind(engine, Env{Clock: clock.System{}, NoMigrate: true, AsFound: true, OnChange: func(Change) {}})

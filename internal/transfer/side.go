@@ -51,15 +51,7 @@ func open(ctx context.Context, role string, engine store.Engine, noMigrate bool)
 // openSource creates, installs and repairs nothing.
 func openSource(ctx context.Context, engine store.Engine) (side, error) {
 	s := side{role: "the source"}
-	err := store.AsFound(ctx, engine, func(db store.Database) error {
-		installed, err := db.IsInstalled(ctx)
-		if err == nil && !installed {
-			database, schema := db.Namespace()
-			return fault.New(fault.ErrNotFound, "", "no queue is installed in schema %s of %s", schema, database)
-		}
-		return err
-	})
-	if err != nil {
+	if err := store.RequireInstalled(ctx, engine); err != nil {
 		return s, s.explain(err)
 	}
 	return open(ctx, s.role, engine, true)

@@ -135,10 +135,15 @@ func sample(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
 		return nil, a.err
 	}
 	s, err := boss.Sample(ctx, name)
+	return Sample(s), err
+}
+
+// Sample returns a sample as the method sample does.
+func Sample(s queue.Sample) any {
 	return sampleResult{
 		s.Name, instant(s.At), s.Paused, s.Depth, s.Deferred, s.Blocked, s.Active, orNull(s.Oldest), s.OldestAge.Seconds(), s.Outranked,
 		s.Arrivals, s.Completions, s.Failures, s.Workers, s.Handled, s.Busy.Seconds(), s.Idle.Seconds(),
-	}, err
+	}
 }
 
 func (a *arguments) sampleOf(text json.RawMessage) queue.Sample {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"math"
+	"reflect"
 	"time"
 
 	"github.com/liteboss/liteboss/internal/attorney"
@@ -17,6 +18,8 @@ type arguments struct {
 	method string
 	raw    Args
 	err    error
+	// optionsType is what the options were decoded into.
+	optionsType reflect.Type
 }
 
 func (a *arguments) check(err error) { a.err = cmp.Or(a.err, err) }
@@ -71,6 +74,7 @@ func (a *arguments) optionalQueueName() string {
 
 // options decodes the options into a struct. ignored lists the other names that pg-boss knows.
 func (a *arguments) options(into any, ignored ...string) {
+	a.optionsType = reflect.TypeOf(into).Elem()
 	a.check(decodeObject("options", a.raw["options"], into, ignored...))
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/queue"
 )
 
@@ -20,20 +21,45 @@ func (a *arguments) fetchOptions(o *attorney.FetchOptions) *queue.FetchOptions {
 	}
 }
 
-// fetchFrom is fetch or fetchNamespace.
-func fetchFrom(call func(*queue.Boss, context.Context, string, *queue.FetchOptions) ([]*RawJob, error)) handler {
-	return func(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
-		var given attorney.FetchOptions
-		name := a.name()
-		a.options(&given)
-		a.check(given.Check(name))
-		options := a.fetchOptions(&given)
-		if a.err != nil {
-			return nil, a.err
+func fetch(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
+	return a.fetchFrom(ctx, boss, (*queue.Boss).Fetch, func(name string) ([]string, error) { return []string{name}, nil })
+}
+
+func fetchNamespace(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
+	return a.fetchFrom(ctx, boss, (*queue.Boss).FetchNamespace, func(path string) ([]string, error) {
+		if err := attorney.Namespace(path); err != nil {
+			return nil, err
 		}
-		jobs, err := call(boss, ctx, name, options)
-		return Jobs(jobs, given.IncludeMetadata.Value), err
+		return core.Of(boss).Rota.Order(ctx, core.StoreOf(boss), path)
+	})
+}
+
+// fetchFrom makes a call that takes jobs from the queues that a name stands for.
+func (a *arguments) fetchFrom(
+	ctx context.Context, boss *queue.Boss,
+	call func(*queue.Boss, context.Context, string, *queue.FetchOptions) ([]*RawJob, error), queuesOf func(name string) ([]string, error),
+) (any, error) {
+	var given struct {
+		attorney.FetchOptions
+		Wait attorney.Number `json:"waitSeconds"`
 	}
+	name := a.name()
+	a.options(&given)
+	a.check(given.Check(name))
+	a.assert(given.Wait.Value >= 0 && given.Wait.Value <= maxWaitSeconds, "waitSeconds must be a number from 0 to %d", maxWaitSeconds)
+	options := a.fetchOptions(&given.FetchOptions)
+	if a.err != nil {
+		return nil, a.err
+	}
+	once := func() ([]*RawJob, error) { return call(boss, ctx, name, options) }
+	jobs, err := once()
+	if len(jobs) == 0 && err == nil && given.Wait.Value > 0 {
+		var queues []string
+		if queues, err = queuesOf(name); err == nil {
+			jobs, err = longPoll(ctx, boss, queues, span(given.Wait), once)
+		}
+	}
+	return Jobs(jobs, given.IncludeMetadata.Value), err
 }
 
 func getJobByID(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {

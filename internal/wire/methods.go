@@ -18,6 +18,8 @@ type Method struct {
 	Params []string
 	// Local marks a method that acts on this process and not on the data.
 	Local bool
+	// Reads marks one that changes no queue, job or schedule.
+	Reads bool
 	// Addition marks one that pg-boss does not have.
 	Addition bool
 
@@ -35,8 +37,8 @@ var methods = []Method{
 	data("deleteQueue", "name", onQueue((*queue.Boss).DeleteQueue)),
 	data("pauseQueue", "name", onQueue((*queue.Boss).PauseQueue)),
 	data("resumeQueue", "name", onQueue((*queue.Boss).ResumeQueue)),
-	data("getQueue", "name", getQueue),
-	data("getQueues", "names options", getQueues),
+	reading("getQueue", "name", getQueue),
+	reading("getQueues", "names options", getQueues),
 
 	data("send", "name data options", send),
 	data("sendAfter", "name data options after", sendAfter),
@@ -46,10 +48,10 @@ var methods = []Method{
 	data("update", "name data options", update),
 	data("upsert", "name data options", upsert),
 
-	data("fetch", "name options", fetchFrom((*queue.Boss).Fetch)),
-	data("getJobById", "name id options", getJobByID),
-	data("findJobs", "name options", findJobs),
-	data("getBlockedKeys", "name options", getBlockedKeys),
+	data("fetch", "name options", fetch),
+	reading("getJobById", "name id options", getJobByID),
+	reading("findJobs", "name options", findJobs),
+	reading("getBlockedKeys", "name options", getBlockedKeys),
 
 	data("complete", "name id data options", complete),
 	data("fail", "name id data options", fail),
@@ -62,37 +64,37 @@ var methods = []Method{
 	data("deleteStoredJobs", "name", deleteJobs((*queue.Boss).DeleteStoredJobs)),
 	data("deleteAllJobs", "name", deleteAllJobs),
 	data("redrive", "name options", redrive),
-	data("previewRedrive", "name options", previewRedrive),
+	reading("previewRedrive", "name options", previewRedrive),
 
 	data("flow", "jobs options", flow),
 	data("resolveFlow", "", resolveFlow),
-	data("getDependencies", "name id options", listRelatives((*queue.Boss).GetDependencies)),
-	data("getDependents", "name id options", listRelatives((*queue.Boss).GetDependents)),
+	reading("getDependencies", "name id options", listRelatives((*queue.Boss).GetDependencies)),
+	reading("getDependents", "name id options", listRelatives((*queue.Boss).GetDependents)),
 
 	data("subscribe", "event name", onSubscription((*queue.Boss).Subscribe)),
 	data("unsubscribe", "event name", onSubscription((*queue.Boss).Unsubscribe)),
-	data("getSubscriptions", "event options", getSubscriptions),
+	reading("getSubscriptions", "event options", getSubscriptions),
 	data("publish", "event data options", publish),
 
 	data("schedule", "name cron data options", schedule),
 	data("unschedule", "name key options", unschedule),
-	data("getSchedule", "name key", getSchedule),
-	data("getSchedules", "name key options", getSchedules),
-	data("previewSchedule", "cron options", previewSchedule),
+	reading("getSchedule", "name key", getSchedule),
+	reading("getSchedules", "name key options", getSchedules),
+	reading("previewSchedule", "cron options", previewSchedule),
 
 	data("supervise", "name options", supervise),
-	data("getWarnings", "options", getWarnings),
-	data("getQueueStats", "name options", getQueueStats),
-	data("getInstances", "options", getInstances),
-	data("isInstalled", "", isInstalled),
-	data("schemaVersion", "", schemaVersion),
-	data("detectSchemaDrift", "", detectSchemaDrift),
+	reading("getWarnings", "options", getWarnings),
+	reading("getQueueStats", "name options", getQueueStats),
+	reading("getInstances", "options", getInstances),
+	reading("isInstalled", "", isInstalled),
+	reading("schemaVersion", "", schemaVersion),
+	reading("detectSchemaDrift", "", detectSchemaDrift),
 
-	addition("fetchNamespace", "name options", fetchFrom((*queue.Boss).FetchNamespace)),
-	addition("await", "name id options", await),
-	addition("request", "name data options", request),
-	addition("sample", "name", sample),
-	addition("diagnose", "samples options", diagnose),
+	addition(data("fetchNamespace", "name options", fetchNamespace)),
+	addition(reading("await", "name id options", await)),
+	addition(data("request", "name data options", request)),
+	addition(reading("sample", "name", sample)),
+	addition(reading("diagnose", "samples options", diagnose)),
 
 	local("start", "options", start),
 	local("stop", "options", stop),
@@ -110,8 +112,13 @@ func data(name, params string, run handler) Method {
 	return Method{Name: name, Params: strings.Fields(params), run: run}
 }
 
-func addition(name, params string, run handler) Method {
-	return Method{Name: name, Params: strings.Fields(params), Addition: true, run: run}
+func reading(name, params string, run handler) Method {
+	return Method{Name: name, Params: strings.Fields(params), Reads: true, run: run}
+}
+
+func addition(m Method) Method {
+	m.Addition = true
+	return m
 }
 
 func local(name, params string, run handler) Method {

@@ -63,10 +63,11 @@ func previewRedrive(ctx context.Context, boss *queue.Boss, a *arguments) (any, e
 	options.Limit = limit
 	preview, err := boss.PreviewRedrive(ctx, name, options)
 	destinations := list(preview.Destinations, func(d queue.RedriveDestination) redriveDestination { return redriveDestination(d) })
-	return redrivePreview{preview.Total, destinations, preview.Unroutable}, err
+	return RedrivePreview{preview.Total, destinations, preview.Unroutable}, err
 }
 
-type redrivePreview struct {
+// RedrivePreview is the result of previewRedrive.
+type RedrivePreview struct {
 	Total        int                  `json:"total"`
 	Destinations []redriveDestination `json:"destinations"`
 	Unroutable   int                  `json:"unroutable"`

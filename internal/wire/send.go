@@ -142,17 +142,23 @@ func insert(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
 	return boss.Insert(ctx, name, jobs, &queue.InsertOptions{ReturnID: options.ReturnID})
 }
 
+type insertedJob struct {
+	jobOptions
+	Data json.RawMessage `json:"data"`
+}
+
 func (a *arguments) jobInsert(text json.RawMessage) queue.JobInsert {
-	var given struct {
-		jobOptions
-		Data json.RawMessage `json:"data"`
-	}
+	var given insertedJob
 	a.assert(!isNull(text), "a job must be an object")
 	a.check(decodeObject("a job", text, &given))
 	a.check(given.CheckGroup())
-	o := a.newJob(&given.jobOptions)
+	return JobInsert(given.Data, a.newJob(&given.jobOptions))
+}
+
+// JobInsert returns the job that a send with these arguments would store.
+func JobInsert(data json.RawMessage, o *queue.SendOptions) queue.JobInsert {
 	return queue.JobInsert{
-		Data: payload(given.Data), ID: o.ID, Priority: o.Priority, StartAfter: o.StartAfter,
+		Data: payload(data), ID: o.ID, Priority: o.Priority, StartAfter: o.StartAfter,
 		SingletonKey: o.SingletonKey, SingletonSlot: o.SingletonSlot, Group: o.Group, Labels: o.Labels,
 		RetryLimit: o.RetryLimit, RetryDelay: o.RetryDelay, RetryBackoff: o.RetryBackoff, RetryDelayMax: o.RetryDelayMax,
 		ExpireIn: o.ExpireIn, Retention: o.Retention, DeleteAfter: o.DeleteAfter, Heartbeat: o.Heartbeat, DeadLetter: o.DeadLetter,

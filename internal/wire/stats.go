@@ -24,8 +24,8 @@ func getQueueStats(ctx context.Context, boss *queue.Boss, a *arguments) (any, er
 	a.options(&given)
 	options := &queue.QueueStatsOptions{Percentiles: a.percents(given.Percentiles), Force: orZero(a.flag("force", given.Force))}
 	// As in pg-boss, the options of a history are not looked at without one, or before the queue is.
-	if c := core.Of(boss); c.Config.PersistQueueStats.Value && a.err == nil {
-		history := &given.StatsOptions
+	if a.err == nil && core.Of(boss).Config.PersistQueueStats.Value {
+		c, history := core.Of(boss), &given.StatsOptions
 		if given.Aggregate != nil && (json.Unmarshal(given.Aggregate, &history.Aggregate) != nil || history.Aggregate == "") {
 			history.Aggregate = queue.Aggregate(given.Aggregate) // which is not one, and must not pass for none
 		}

@@ -48,12 +48,12 @@ type Reply struct {
 // MarshalJSON implements json.Marshaler.
 func (r Reply) MarshalJSON() ([]byte, error) {
 	if r.Err != nil {
-		return marshal(struct {
+		return Marshal(struct {
 			OK    bool  `json:"ok"`
 			Error Error `json:"error"`
 		}{false, ErrorOf(r.Err)})
 	}
-	return marshal(struct {
+	return Marshal(struct {
 		OK     bool `json:"ok"`
 		Result any  `json:"result"`
 	}{true, r.Result})
@@ -69,8 +69,8 @@ func (r Reply) Line() []byte {
 	return append(text, '\n')
 }
 
-// marshal leaves <, > and & as they are.
-func marshal(value any) ([]byte, error) {
+// Marshal is json.Marshal, but leaves <, > and & as they are.
+func Marshal(value any) ([]byte, error) {
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)

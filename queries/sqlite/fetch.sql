@@ -28,7 +28,7 @@ WHERE seq IN (
 -- name: NextJobs :many
 -- plan: fetchNextJob
 -- rules: integers, one-writer, seq, own-columns(deferred, payload), distinct-on, variants, in-go(start_after)
--- differs: group_id [79ccbd] A count of the group's active jobs replaces both the plan's map of counts and its probe for a limit of one.
+-- differs: group_id [d8b468] A count of the group's active jobs replaces both the plan's map of counts and its probe for a limit of one. The first group to ignore is also tested by itself, which is quicker.
 -- differs: singleton_key [127c03] The keys to ignore are ones that the policy's own test would refuse.
 -- A group_limit of 0 means none. The two lists to ignore are tested on the index alone, so they come first.
 SELECT sqlc.embed(j), p.data AS payload
@@ -39,6 +39,7 @@ WHERE j.name = CAST(@name AS TEXT)
   AND j.blocked = 0
   AND j.deferred = CAST(@deferred AS BOOLEAN)
   AND NOT EXISTS (SELECT 1 FROM liteboss_queue q WHERE q.name = CAST(@name AS TEXT) AND q.paused_on IS NOT NULL)
+  AND j.group_id IS NOT CAST(@first_ignored_group AS TEXT)
   AND (j.group_id IS NULL OR j.group_id NOT IN (SELECT value FROM json_each(CAST(@ignore_groups AS TEXT))))
   AND COALESCE(j.singleton_key, '') NOT IN (SELECT value FROM json_each(CAST(@ignore_keys AS TEXT)))
   AND j.start_after <= CAST(@due AS INTEGER)
@@ -112,6 +113,31 @@ SELECT CAST(group_id AS TEXT) FROM liteboss_job INDEXED BY liteboss_job_active
 WHERE name = CAST(@name AS TEXT) AND state = 2 AND group_id IS NOT NULL
 GROUP BY group_id
 HAVING count(*) >= CAST(@group_limit AS INTEGER);
+
+-- name: NextHead :one
+-- engine: the next job of the first FIFO key after a given one, so that a search passes over a key's other jobs in one step.
+SELECT h.seq, CAST(h.singleton_key AS TEXT) AS singleton_key FROM liteboss_job h INDEXED BY liteboss_job_fifo_heads
+WHERE h.name = CAST(@name AS TEXT) AND h.singleton_key > CAST(@after_key AS TEXT)
+  AND h.policy = 'key_strict_fifo' AND h.state < 2 AND h.blocked = 0 AND h.start_after <= CAST(@due AS INTEGER)
+ORDER BY h.singleton_key, h.state DESC, h.created_on, h.id
+LIMIT 1;
+
+-- name: NextJobsAmongHeads :many
+-- engine: NextJobs, with no group to consider, among the jobs that NextHead found.
+SELECT sqlc.embed(j), p.data AS payload
+FROM liteboss_job j NOT INDEXED
+LEFT JOIN liteboss_payload p ON p.seq = j.seq
+WHERE j.seq IN (SELECT value FROM json_each(CAST(@seqs AS TEXT)))
+  AND NOT EXISTS (SELECT 1 FROM liteboss_queue q WHERE q.name = j.name AND q.paused_on IS NOT NULL)
+  AND j.priority >= CAST(@min_priority AS INTEGER)
+  AND j.priority <= CAST(@max_priority AS INTEGER)
+  AND NOT EXISTS (
+    SELECT 1 FROM liteboss_job b
+    WHERE b.name = j.name AND b.singleton_key = j.singleton_key AND b.seq <> j.seq
+      AND b.policy = 'key_strict_fifo' AND (b.state = 2 OR b.state = 1 OR b.state = 5)
+  )
+ORDER BY j.priority DESC, j.created_on, j.start_after, j.seq
+LIMIT CAST(@max_rows AS INTEGER);
 
 -- name: StillQueuedJobs :many
 -- engine: reads again, under the write lock, the jobs that NextJobs found on a reader.

@@ -42,3 +42,12 @@ func (t tables) GetBlockedKeys(ctx context.Context, name, after string, limit in
 		return tx.GetBlockedKeys(ctx, name, after, int64(limit))
 	})
 }
+
+func (t tables) BrowseJobs(ctx context.Context, name string, page store.JobPage) ([]string, error) {
+	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]string, error) {
+		return tx.BrowseJobs(ctx, pggen.BrowseJobsParams{
+			Name: name, State: column.OrNull(string(page.State)), Finished: page.State.Final(), SingletonKey: column.OrNull(page.SingletonKey),
+			BeforeID: column.OrNull(page.BeforeID), BeforeCreatedOn: pgvalue.At(page.BeforeCreatedOn), MaxRows: int64(page.Limit),
+		})
+	})
+}

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
 	"github.com/liteboss/liteboss/internal/litedb"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -42,6 +43,13 @@ func (c *crowds) searching(name string) chan struct{} {
 	}
 	delete(c.byQueue, name)
 	return nil
+}
+
+// justSeen reports whether a queue's mark is in the first half of its time. After that, a timed search has to renew it.
+func (c *crowds) justSeen(name string) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.byQueue[name] != nil && time.Until(c.byQueue[name].until) > crowdedFor/2
 }
 
 func (c *crowds) mark(name string) {
@@ -117,6 +125,11 @@ func (d *database) claimInCrowd(ctx context.Context, request *store.FetchRequest
 
 // searchPastTheBusy lists the busy keys and full groups first, since passing over a listed one is many times cheaper.
 func (d *database) searchPastTheBusy(ctx context.Context, tx *litedb.Tx, request store.FetchRequest) (_ candidates, err error) {
+	if request.Policy == store.KeyStrictFIFO && request.Groups.Default == 0 && len(request.IgnoreGroups) == 0 && d.crowds.justSeen(request.Name) {
+		if rows, done, err := searchByKey(ctx, tx, &request); done {
+			return rows, err
+		}
+	}
 	var busyKeys, fullGroups []string
 	if limitsKeys(request.Policy) {
 		busyKeys, err = tx.BusyKeys(ctx, request.Name, string(request.Policy), dueBy(tx, &request))
@@ -129,4 +142,25 @@ func (d *database) searchPastTheBusy(ctx context.Context, tx *litedb.Tx, request
 	}
 	request.IgnoreGroups = slices.Concat(request.IgnoreGroups, fullGroups)
 	return d.crowds.search(ctx, tx, &request, busyKeys)
+}
+
+// fewKeys is the most keys for which a step to each beats a walk through a crowd.
+const fewKeys = 200
+
+// searchByKey searches a FIFO queue by the first job of each key, unless it has many keys.
+func searchByKey(ctx context.Context, tx *litedb.Tx, request *store.FetchRequest) (_ candidates, done bool, _ error) {
+	var heads []int64
+	for key := ""; len(heads) <= fewKeys; {
+		head, err := tx.NextHead(ctx, request.Name, key, dueBy(tx, request))
+		if more, err := found(err); err != nil {
+			return nil, true, err
+		} else if !more {
+			rows, err := tx.NextJobsAmongHeads(ctx, sqlitegen.NextJobsAmongHeadsParams{
+				Seqs: jsonList(heads), MinPriority: request.MinPriority, MaxPriority: request.MaxPriority, MaxRows: int64(request.Limit),
+			})
+			return asCandidates(rows), true, err
+		}
+		heads, key = append(heads, head.Seq), head.SingletonKey
+	}
+	return nil, false, nil
 }

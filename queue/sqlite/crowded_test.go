@@ -1,7 +1,10 @@
 package sqlite_test
 
 import (
+	"context"
+	"math/rand/v2"
 	"slices"
+	"strconv"
 	"sync"
 	"testing"
 	"time"
@@ -72,5 +75,54 @@ func TestFetchesBehindACrowdTakeEachFreeJobOnce(t *testing.T) {
 				t.Fatalf("once the busy one was free, took %v", next)
 			}
 		})
+	}
+}
+
+// A fetch in a transaction always walks the queue, so it shows what a search on a reader has to find.
+func TestASearchOfACrowdedFIFOQueueFindsWhatAWalkDoes(t *testing.T) {
+	ctx, boss := t.Context(), start(t, sqlite.File(enginetest.TempFile(t), nil), quiet)
+	check(t, boss.CreateQueue(ctx, "fifo", &queue.QueueOptions{Policy: queue.PolicyKeyStrictFIFO, RetryLimit: new(1)}))
+	insert := func(jobs []queue.JobInsert) {
+		_, err := boss.Insert(ctx, "fifo", jobs, nil)
+		check(t, err)
+	}
+	fetch := func(from *queue.Boss, options *queue.FetchOptions) (ids queue.IDs) {
+		jobs, err := from.Fetch(ctx, "fifo", options)
+		check(t, err)
+		for _, job := range jobs {
+			ids = append(ids, job.ID)
+		}
+		return ids
+	}
+	insert(slices.Repeat([]queue.JobInsert{{SingletonKey: "busy", Priority: 2}}, crowd))
+	fetch(boss, nil)
+	fetch(boss, nil)
+	random, claimed := rand.New(rand.NewPCG(7, 7)), 0
+	for step := range 24 {
+		jobs := make([]queue.JobInsert, 30)
+		for i := range jobs {
+			// Towards the end there are too many keys to step through.
+			jobs[i] = queue.JobInsert{
+				SingletonKey: strconv.Itoa(random.IntN(10 + step*step)), Priority: random.IntN(5),
+				StartAfter: queue.In(time.Duration(random.IntN(4)/3) * time.Hour),
+			}
+		}
+		insert(jobs)
+		options := &queue.FetchOptions{BatchSize: 6, MinPriority: new(random.IntN(3)), MaxPriority: new(2 + step%2), IgnoreStartAfter: step%4 == 0}
+		check(t, map[bool]func(context.Context, string) error{true: boss.PauseQueue, false: boss.ResumeQueue}[step == 5](ctx, "fifo"))
+		tx, err := boss.BeginTx(ctx)
+		check(t, err)
+		walked := fetch(boss.WithTx(tx), options)
+		check(t, tx.Rollback())
+		if searched := fetch(boss, options); !slices.Equal(searched, walked) {
+			t.Fatalf("step %d: the search found %v, and the walk %v", step, searched, walked)
+		}
+		if claimed += len(walked); len(walked) > 1 {
+			_, err = boss.Fail(ctx, "fifo", walked[1:], nil)
+			check(t, err)
+		}
+	}
+	if claimed < 100 {
+		t.Errorf("only %d jobs were claimed", claimed)
 	}
 }

@@ -180,6 +180,10 @@ func nextJobs(ctx context.Context, tx *litedb.Tx, request *store.FetchRequest, i
 		Name: request.Name, Policy: string(request.Policy), Due: dueBy(tx, request), MaxRows: int64(limit),
 		MinPriority: request.MinPriority, MaxPriority: request.MaxPriority, IgnoreKeys: jsonList(ignoreKeys),
 		IgnoreGroups: jsonList(request.IgnoreGroups), GroupLimit: int64(request.Groups.Default), Tiers: tiersOf(request),
+		FirstIgnoredGroup: "\x00", // which no group can be
+	}
+	if len(request.IgnoreGroups) > 0 {
+		params.FirstIgnoredGroup = request.IgnoreGroups[0]
 	}
 	next := func() (candidates, error) {
 		if len(request.Labels) > 0 {

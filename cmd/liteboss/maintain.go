@@ -1,0 +1,124 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/liteboss/liteboss/internal/display"
+	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/store"
+	"github.com/liteboss/liteboss/internal/transfer"
+	"github.com/liteboss/liteboss/queue"
+	"github.com/liteboss/liteboss/queue/sqlite"
+)
+
+func (a *app) backupCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "backup FILE",
+		Short: "Write the database to a new SQLite file",
+		Long: `Writes a SQLite database to a new file as it was at one moment, while any process uses it.
+From Postgres it writes what 'copy' does, which needs every process stopped; pg_dump does not.`,
+		Example: "  liteboss backup --db jobs.db backup.db",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			backup := sqlite.Backup
+			if isPostgres(a.database()) {
+				backup = copyToNewFile
+			}
+			engine, err := a.engine(true)
+			if err == nil {
+				err = backup(command.Context(), engine, args[0])
+			}
+			if err != nil {
+				return err
+			}
+			return a.say(object{"file": args[0]}, "Wrote %s", args[0])
+		},
+	}
+}
+
+// copyToNewFile has the file appear complete, or not at all.
+func copyToNewFile(ctx context.Context, engine queue.Engine, path string) error {
+	if _, err := os.Lstat(path); err == nil {
+		return fault.New(queue.ErrConflict, "", "%s exists", path)
+	}
+	folder, err := os.MkdirTemp(filepath.Dir(path), ".liteboss-backup-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder)
+	staged := sqlite.File(filepath.Join(folder, "staged.db"), &sqlite.Options{Synchronous: sqlite.Normal})
+	if err := transfer.Copy(ctx, store.Engine(engine), store.Engine(staged), transfer.Options{OnProgress: func(transfer.Progress) {}}); err != nil {
+		return fmt.Errorf("%w\nTo back up Postgres while it is in use, run pg_dump.", err)
+	}
+	return sqlite.Backup(ctx, staged, path)
+}
+
+func (a *app) checkCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "check",
+		Short:   "Check a file's integrity, and the schema for drift",
+		Long:    "Runs SQLite's integrity check, and compares the schema with the declared one. It repairs nothing.",
+		Example: "  liteboss check --db jobs.db",
+		Args:    cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			found, err := a.check(command.Context())
+			if err == nil {
+				err = a.printFindings(found)
+			}
+			if err == nil && !found.OK {
+				return errUnsound
+			}
+			return err
+		},
+	}
+}
+
+type findings struct {
+	OK        bool                     `json:"ok"`
+	Integrity string                   `json:"integrity"`
+	Drift     *queue.SchemaDriftReport `json:"drift"`
+}
+
+func (a *app) check(ctx context.Context) (findings, error) {
+	found := findings{Integrity: "not checked on Postgres"}
+	engine, err := a.engine(true)
+	if err == nil && !isPostgres(a.database()) {
+		if found.Integrity, err = "ok", sqlite.CheckIntegrity(ctx, engine); fault.Code(err) == fault.CodeCorrupt {
+			return findings{Integrity: err.Error()}, nil
+		}
+	}
+	if err != nil {
+		return found, err
+	}
+	boss, err := queue.New(engine, nil)
+	if err = errors.Join(err, store.RequireInstalled(ctx, store.Engine(engine))); err != nil {
+		return found, err
+	}
+	found.Drift, err = boss.DetectSchemaDrift(ctx)
+	found.OK = err == nil && found.Drift.OK
+	return found, err
+}
+
+func (a *app) printFindings(found findings) error {
+	if a.json {
+		return a.printJSON(found)
+	}
+	lines := []display.Field{{Name: "integrity", Value: found.Integrity}}
+	if found.Drift == nil {
+		return a.printFields(lines)
+	}
+	lines = append(lines, display.Field{Name: "drift", Value: map[bool]string{true: "none", false: "found"}[found.Drift.OK]})
+	parts, err := display.Fields(found.Drift)
+	for _, part := range parts {
+		if part.Name != "ok" && part.Value != "[]" {
+			lines = append(lines, part)
+		}
+	}
+	return errors.Join(err, a.printFields(lines))
+}

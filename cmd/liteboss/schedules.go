@@ -1,0 +1,157 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/liteboss/liteboss/internal/display"
+	"github.com/liteboss/liteboss/internal/inspect"
+	"github.com/liteboss/liteboss/internal/wire"
+	"github.com/liteboss/liteboss/queue"
+	"github.com/liteboss/liteboss/queue/sqlite"
+)
+
+func (a *app) scheduleCommands() *cobra.Command {
+	return group("schedule", "Set, list, preview and delete schedules",
+		a.scheduleSet(), a.scheduleList(), a.scheduleDelete(), a.schedulePreview())
+}
+
+const keyUsage = "tells apart the schedules of one queue"
+
+func (a *app) scheduleSet() *cobra.Command {
+	options := given{}
+	return options.bind(&cobra.Command{
+		Use:   "set QUEUE EXPRESSION [JSON]",
+		Short: "Create or replace a schedule",
+		Long: `Has a queue get a job at each time of a cron expression or an RFC 5545 rule.
+The jobs are sent by a running 'work' or 'serve', or by a program.`,
+		Example: `  liteboss schedule set report '0 9 * * MON-FRI' '{"kind":"sales"}' --tz Europe/Paris`,
+		Args:    cobra.RangeArgs(2, 3), ValidArgsFunction: a.completeQueue,
+		RunE: a.onBoss(writing, func(ctx context.Context, boss *queue.Boss, args []string) (err error) {
+			arguments := object{"name": args[0], "cron": args[1], "options": options}
+			if len(args) == 3 {
+				arguments["data"], err = payloadArgument(args[2])
+			}
+			if err == nil {
+				_, err = callWire(ctx, boss, "schedule", arguments)
+			}
+			var stored any
+			if err == nil {
+				stored, err = callWire(ctx, boss, "getSchedule", object{"name": args[0], "key": options["key"]})
+			}
+			if err != nil {
+				return err
+			}
+			return a.say(stored, "Scheduled queue %s", args[0])
+		}),
+	}, append(slices.Clone(jobOptions),
+		option{"tz", "tz", text, "the expression's time zone (default UTC)"},
+		option{"key", "key", text, keyUsage},
+		option{"missed", "missed", text, "after an outage: skip, or send once"},
+		option{"precision", "precision", text, "minute or second"})...)
+}
+
+func payloadArgument(text string) (payload json.RawMessage, _ error) {
+	if err := json.Unmarshal([]byte(text), &payload); err != nil {
+		return nil, invalid("the payload is not JSON: %v", err)
+	}
+	return payload, nil
+}
+
+func (a *app) scheduleList() *cobra.Command {
+	return &cobra.Command{
+		Use: "list [QUEUE]", Aliases: []string{"ls"}, Short: "List schedules, with their next times", Example: "  liteboss schedule list",
+		Args: cobra.MaximumNArgs(1), ValidArgsFunction: a.completeQueue,
+		RunE: a.onBoss(reading, func(ctx context.Context, boss *queue.Boss, args []string) error {
+			name := ""
+			if len(args) == 1 {
+				name = args[0]
+				if _, err := inspect.Queue(ctx, boss, name); err != nil {
+					return err
+				}
+			}
+			if a.json {
+				schedules, err := callWire(ctx, boss, "getSchedules", object{"name": name, "options": object{"limit": 100_000}})
+				if err != nil {
+					return err
+				}
+				return a.printJSON(schedules)
+			}
+			schedules, err := inspect.Schedules(ctx, boss, name)
+			if err != nil {
+				return err
+			}
+			var rows [][]string
+			for _, s := range schedules {
+				next, _ := inspect.NextTimes(boss, s, 1) // None is shown as such.
+				if s.Unreadable != nil {
+					s.Data = []byte("(encrypted)")
+				}
+				rows = append(rows, []string{
+					s.Name, s.Key, s.Cron, s.Timezone, display.Time(append(next, time.Time{})[0]), display.Cut(string(s.Data), cellBytes),
+				})
+			}
+			return a.printTable("QUEUE,KEY,EXPRESSION,ZONE,NEXT,DATA", rows)
+		}),
+	}
+}
+
+func (a *app) scheduleDelete() *cobra.Command {
+	var key string
+	command := &cobra.Command{
+		Use: "delete QUEUE", Short: "Delete a schedule; the jobs that it has sent stay", Example: "  liteboss schedule delete report --key morning",
+		Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeQueue,
+		RunE: a.onBoss(writing, func(ctx context.Context, boss *queue.Boss, args []string) error {
+			if _, err := boss.GetSchedule(ctx, args[0], key); err != nil && !errors.Is(err, queue.ErrEncryption) {
+				return err
+			}
+			if err := boss.Unschedule(ctx, args[0], key); err != nil {
+				return err
+			}
+			return a.say(nil, "Deleted the schedule of queue %s", args[0])
+		}),
+	}
+	command.Flags().StringVar(&key, "key", "", keyUsage)
+	return command
+}
+
+func (a *app) schedulePreview() *cobra.Command {
+	var options queue.PreviewScheduleOptions
+	var from string
+	command := &cobra.Command{
+		Use: "preview EXPRESSION", Short: "Print an expression's next times; it needs no database",
+		Example: "  liteboss schedule preview 'FREQ=MONTHLY;BYDAY=-1FR;BYHOUR=17' --tz America/Chicago --count 3",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			boss, err := queue.New(sqlite.Memory(nil), nil) // never started
+			if err == nil && from != "" {
+				options.From, err = wire.ParseInstant(from)
+			}
+			if err != nil {
+				return err
+			}
+			times, err := boss.PreviewSchedule(args[0], &options)
+			if err != nil {
+				return err
+			}
+			values, rows := []any{}, [][]string{}
+			for _, t := range times {
+				values, rows = append(values, wire.Instant(t)), append(rows, []string{display.Time(t), t.UTC().Weekday().String()})
+			}
+			if a.json {
+				return a.printJSON(values)
+			}
+			return a.printTable("", rows)
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&options.TZ, "tz", "", "the expression's time zone (default UTC)")
+	flags.StringVar(&from, "from", "", "start after this `instant` (default now)")
+	flags.IntVar(&options.Count, "count", 5, "how many times to print")
+	return command
+}

@@ -1,0 +1,133 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/liteboss/liteboss/internal/display"
+	"github.com/liteboss/liteboss/internal/inspect"
+	"github.com/liteboss/liteboss/internal/wire"
+	"github.com/liteboss/liteboss/queue"
+)
+
+// working is one run of work.
+type working struct {
+	*app
+	program
+	options queue.WorkOptions
+	config  queue.Config
+	grace   time.Duration
+	drain   bool
+
+	// running is read-locked by each handler, so that the command outlasts every program that it started.
+	running  sync.RWMutex
+	printing sync.Mutex
+}
+
+// upkeepFlags are those of a command that stays, and so takes part in upkeep.
+func upkeepFlags(command *cobra.Command, config *queue.Config) {
+	config.InstanceName, config.PersistWarnings = "liteboss "+command.Name(), true
+	command.Flags().BoolVar(&config.NoSupervise, "no-supervise", false, "leave expiry, retention and flows to another process")
+	command.Flags().BoolVar(&config.NoSchedule, "no-schedule", false, "leave scheduled jobs to another process")
+}
+
+func (a *app) workCommand() *cobra.Command {
+	w := &working{app: a, options: queue.WorkOptions{Continuous: true}}
+	command := &cobra.Command{
+		Use:   "work QUEUE -- COMMAND [ARGUMENT...]",
+		Short: "Run a program for each job",
+		Long: `Runs a program for each job, with no shell. It gets the payload on standard input, and LITEBOSS_QUEUE, LITEBOSS_JOB_ID
+and LITEBOSS_RETRY_COUNT in its environment. Exit status 0 completes the job, and any other fails the attempt.
+The job's output keeps the status, the start of standard output and the end of standard error.
+
+A program whose job expires is stopped, with all that it started. Ctrl-C takes no more jobs and lets the running ones
+finish; a second one, or the end of --grace, stops them and fails their attempts.`,
+		Example: `  liteboss work email -- ./deliver.sh
+  liteboss work thumbnails --concurrency 4 --drain -- python3 resize.py --width 200`,
+		Args: func(command *cobra.Command, args []string) error {
+			if command.ArgsLenAtDash() != 1 || len(args) < 2 {
+				return errors.New("work takes a queue, then --, then a command")
+			}
+			return nil
+		},
+		ValidArgsFunction: a.completeQueue,
+		RunE: func(command *cobra.Command, args []string) error {
+			w.argv = args[1:]
+			if _, err := exec.LookPath(w.argv[0]); err != nil {
+				return invalid("%v", err)
+			}
+			if w.options.LocalConcurrency < 1 || w.options.LocalConcurrency > 10_000 || w.maxOutput < 0 || w.maxOutput > 1<<20 {
+				return invalid("--concurrency must be from 1 to 10000, and --max-output from 0 to 1048576")
+			}
+			ctx := command.Context()
+			defer w.running.Lock()
+			return a.withBoss(ctx, writing, w.config, func(boss *queue.Boss) error { return w.work(ctx, boss, args[0]) })
+		},
+	}
+	flags := command.Flags()
+	flags.IntVar(&w.options.LocalConcurrency, "concurrency", 1, "how many programs run at once")
+	flags.StringToStringVar(&w.options.Labels, "label", nil, "take only the jobs with this `key=value`; repeat it for more")
+	flags.IntVar(&w.maxOutput, "max-output", 64<<10, "the `bytes` to keep of each of standard output and standard error")
+	flags.DurationVar(&w.grace, "grace", 30*time.Second, "how long running programs may take after Ctrl-C")
+	flags.BoolVar(&w.drain, "drain", false, "exit once no job is ready")
+	upkeepFlags(command, &w.config)
+	return command
+}
+
+func (w *working) work(ctx context.Context, boss *queue.Boss, name string) error {
+	q, err := inspect.Queue(ctx, boss, name)
+	if keys, _ := readKeys(w.keysFile); err == nil && q.Encrypt && keys == nil {
+		err = invalid("Queue %s is encrypted: give its keys in --keys-file or %s", name, keysEnv)
+	}
+	if err == nil {
+		_, err = boss.Work(ctx, name, queue.HandleEach(w.handle), &w.options)
+	}
+	if err != nil {
+		return err
+	}
+	if w.drain {
+		if _, err := boss.Drain(ctx, name, nil); ctx.Err() == nil {
+			return err
+		}
+	}
+	<-ctx.Done()
+	fmt.Fprintln(w.log, "Stopping. Press Ctrl-C again to stop the running programs too.")
+	patient, cancel := w.untilInterrupted(w.grace)
+	defer cancel()
+	return boss.Stop(patient, &queue.StopOptions{Timeout: max(w.grace, time.Second)})
+}
+
+// untilInterrupted returns a context that ends with a further signal, or after a time.
+func (a *app) untilInterrupted(limit time.Duration) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	go func() {
+		select {
+		case <-a.interrupts:
+			cancel()
+		case <-ctx.Done():
+		}
+	}()
+	return ctx, cancel
+}
+
+func (w *working) handle(ctx context.Context, jobs []*wire.RawJob) ([]queue.JobResult, error) {
+	w.running.RLock()
+	defer w.running.RUnlock()
+	job, began := jobs[0], time.Now()
+	outcome, status := w.program.run(ctx, job), queue.StatusCompleted
+	if outcome.Message != "" {
+		status = queue.StatusFailed
+	}
+	w.printing.Lock()
+	defer w.printing.Unlock()
+	took := time.Since(began)
+	_ = w.say(object{"id": job.ID, "status": status, "seconds": took.Seconds(), "output": outcome}, // A job does not fail for its log.
+		"%s %s in %s%s", job.ID, status, display.Span(took), outcome.reason())
+	return []queue.JobResult{{ID: job.ID, Status: status, Output: outcome}}, nil
+}

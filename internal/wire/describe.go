@@ -1,0 +1,96 @@
+package wire
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"reflect"
+	"slices"
+
+	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/queue"
+)
+
+// Types that a description has to know, since they marshal themselves or are read by hand.
+var (
+	InstantType = reflect.TypeFor[instant]()
+	// TargetType is an id, a job, or a list of either.
+	TargetType = reflect.TypeFor[queue.Target]()
+)
+
+var (
+	anyType    = reflect.TypeFor[json.RawMessage]()
+	stringType = reflect.TypeFor[string]()
+)
+
+// readByHand has the types of the options that a method takes as JSON text, to word their errors itself.
+var readByHand = map[string]reflect.Type{
+	"id": stringType, "key": stringType, "type": stringType, "aggregate": stringType, "missed": stringType, "precision": stringType,
+	"destination": stringType, "sourceName": stringType, "from": InstantType, "to": InstantType, "createdBefore": InstantType,
+	"ids": reflect.TypeFor[[]string](), "percentiles": reflect.TypeFor[[]float64](),
+}
+
+// ParamType returns the type of an argument other than the options.
+func (m Method) ParamType(param string) reflect.Type {
+	switch {
+	case param == "id" && !m.Reads:
+		return TargetType
+	case param == "jobs" && m.Name == "flow":
+		return reflect.TypeFor[[]flowJob]()
+	case param == "jobs":
+		return reflect.TypeFor[[]insertedJob]()
+	case param == "samples":
+		return reflect.TypeFor[[]sampleResult]()
+	case param == "names":
+		return reflect.TypeFor[[]string]()
+	case param == "seconds":
+		return reflect.TypeFor[attorney.Number]()
+	case param == "after":
+		return reflect.TypeFor[attorney.StartAfter]()
+	case param == "data":
+		return anyType
+	}
+	return stringType
+}
+
+// OptionTypes returns the type of each of a method's options. It learns them from a call that has failed from the outset,
+// which reads its options and goes no further.
+func (m Method) OptionTypes() map[string]reflect.Type {
+	if !slices.Contains(m.Params, "options") {
+		return nil
+	}
+	failed := &arguments{method: m.Name, err: errors.ErrUnsupported}
+	_, _ = m.run(context.Background(), nil, failed)
+	return FieldTypes(failed.optionsType)
+}
+
+// FieldTypes returns the type of each JSON member of a struct.
+func FieldTypes(of reflect.Type) map[string]reflect.Type {
+	types := map[string]reflect.Type{}
+	for name, index := range fieldsOf(of) {
+		if types[name] = of.FieldByIndex(index).Type; types[name] == anyType && readByHand[name] != nil {
+			types[name] = readByHand[name]
+		}
+	}
+	return types
+}
+
+// ResultType returns the type of a method's result, or nil if that is always null.
+func (m Method) ResultType() reflect.Type { return reflect.TypeOf(results[m.Name]) }
+
+var results = map[string]any{
+	"getQueue": &queueResult{}, "getQueues": []queueResult{},
+	"send": new(""), "sendAfter": new(""), "sendThrottled": new(""), "sendDebounced": new(""), "insert": []string{},
+	"update": updateResult{}, "upsert": updateResult{},
+	"fetch": []jobWithMetadata{}, "fetchNamespace": []jobWithMetadata{}, "findJobs": []jobWithMetadata{},
+	"getJobById": &jobWithMetadata{}, "await": jobWithMetadata{}, "request": jobWithMetadata{}, "getBlockedKeys": []string{},
+	"complete": commandResult{}, "fail": commandResult{}, "cancel": commandResult{}, "resume": commandResult{},
+	"retry": commandResult{}, "touch": commandResult{}, "deleteJob": commandResult{},
+	"deleteQueuedJobs": 0, "deleteStoredJobs": 0, "deleteAllJobs": new(0), "redrive": 0, "previewRedrive": RedrivePreview{},
+	"flow": map[string]string{}, "getDependencies": []dependencyRef{}, "getDependents": []dependencyRef{},
+	"getSubscriptions": []subscription{},
+	"getSchedule":      &storedSchedule{}, "getSchedules": []storedSchedule{}, "previewSchedule": []instant{},
+	"getWarnings": []storedWarning{}, "getQueueStats": []statsResult{}, "getInstances": []instanceResult{},
+	"isInstalled": false, "schemaVersion": new(0), "detectSchemaDrift": queue.SchemaDriftReport{},
+	"sample": sampleResult{}, "diagnose": Diagnosis{},
+}

@@ -1,0 +1,109 @@
+package web
+
+import (
+	"crypto/sha256"
+	"crypto/subtle"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+)
+
+var securityHeaders = map[string]string{
+	"Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; img-src 'self'; " +
+		"form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+	"X-Content-Type-Options":       "nosniff",
+	"Referrer-Policy":              "same-origin",
+	"Cross-Origin-Resource-Policy": "same-origin",
+	"Cache-Control":                "no-store",
+}
+
+var crossOrigin = http.NewCrossOriginProtection()
+
+// admit returns why a request may not reach its route, or nil.
+func (h *Handler) admit(w http.ResponseWriter, r *http.Request, path string) error {
+	for name, value := range securityHeaders {
+		w.Header().Set(name, value)
+	}
+	local, overTCP := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
+	onLoopback := overTCP && local.IP.IsLoopback()
+	switch o := &h.options; {
+	case onLoopback && !h.knowsHost(r.Host):
+		// A page elsewhere can point its own name at loopback, and would then count as this origin.
+		return refuse(http.StatusForbidden, "The Host header is not a name of this server: use localhost, or allow the name")
+	case path == healthPath:
+	case o.Password != "" && !h.authenticates(r):
+		w.Header().Set("WWW-Authenticate", `Basic realm="liteboss", charset="UTF-8"`)
+		return refuse(http.StatusUnauthorized, "Credentials are required")
+	case overTCP && !onLoopback && o.Password == "" && !o.NoAuth:
+		return refuse(http.StatusForbidden, "Beyond loopback, the handler needs credentials or NoAuth in its options")
+	case crossOrigin.Check(r) != nil:
+		return refuse(http.StatusForbidden, "A cross-site request may not write")
+	}
+	return nil
+}
+
+func (h *Handler) knowsHost(header string) bool {
+	host := strings.TrimSuffix(strings.ToLower((&url.URL{Host: header}).Hostname()), ".")
+	address, _ := netip.ParseAddr(host)
+	return host == "localhost" || address.IsLoopback() ||
+		slices.ContainsFunc(h.options.Hosts, func(known string) bool { return known == "*" || strings.EqualFold(known, host) })
+}
+
+// authenticates compares digests, so that its time tells nothing of a length either.
+func (h *Handler) authenticates(r *http.Request) bool {
+	username, password, _ := r.BasicAuth()
+	given, wanted := sha256.Sum256([]byte(username+":"+password)), sha256.Sum256([]byte(h.options.Username+":"+h.options.Password))
+	return subtle.ConstantTimeCompare(given[:], wanted[:]) == 1
+}
+
+var errReadOnly = refuse(http.StatusForbidden, "This server is read-only")
+
+// bound limits the time that a client may take over its request's body, and over the reply. A server's own timeouts
+// could not tell those from a long poll.
+func (h *Handler) bound(w http.ResponseWriter, r *http.Request) http.ResponseWriter {
+	if r.ContentLength != 0 {
+		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(h.options.ClientTimeout))
+	}
+	return &boundedWriter{ResponseWriter: w, timeout: h.options.ClientTimeout}
+}
+
+// boundedWriter sets its deadline when the reply begins.
+type boundedWriter struct {
+	http.ResponseWriter
+	timeout time.Duration
+	begun   bool
+}
+
+func (w *boundedWriter) Write(content []byte) (int, error) {
+	if !w.begun {
+		w.begun = true
+		_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Now().Add(w.timeout))
+	}
+	return w.ResponseWriter.Write(content)
+}
+
+func (w *boundedWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+
+func (h *Handler) readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
+	limit := h.options.MaxBodyBytes
+	var body []byte
+	var err error = &http.MaxBytesError{}
+	if r.ContentLength <= limit {
+		body, err = io.ReadAll(http.MaxBytesReader(w, r.Body, limit))
+	}
+	if err == nil {
+		// Left in place, the deadline would end the request's context.
+		_ = http.NewResponseController(w).SetReadDeadline(time.Time{})
+		return body, nil
+	}
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return nil, refuse(http.StatusRequestEntityTooLarge, "The body is larger than the limit of %d bytes", limit)
+	}
+	return nil, refuse(http.StatusBadRequest, "The body did not arrive whole within %v", h.options.ClientTimeout)
+}

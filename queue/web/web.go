@@ -1,0 +1,140 @@
+// Package web serves a queue over HTTP: pg-boss's proxy protocol under /api/, its description at /openapi.json,
+// Prometheus metrics at /metrics, a health check at /health, and a dashboard at /.
+//
+// Every link is relative, so the handler works under any prefix that [http.StripPrefix] removes.
+package web
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/monitor"
+	"github.com/liteboss/liteboss/queue"
+)
+
+// Options are the options of [New]. With none, the handler answers only on loopback, and only to its names there.
+type Options struct {
+	// Username and Password are required, by HTTP Basic authentication, on every route but /health. Default none.
+	Username, Password string
+	// NoAuth lets in callers from beyond loopback with no credentials, as when the application checks its own.
+	NoAuth bool
+	// Hosts are further names that a request on loopback may have as its Host, such as a local proxy's. "*" is any.
+	Hosts []string
+	// ReadOnly refuses everything that would change a queue, a job or a schedule, a fetch included.
+	ReadOnly bool
+	// MaxBodyBytes is the largest body of a request. Default 1 MiB.
+	MaxBodyBytes int64
+	// ClientTimeout is how long a client may take to send a body, or to take a reply. Default 30 seconds.
+	ClientTimeout time.Duration
+}
+
+// Handler is an [http.Handler] for one queue.
+type Handler struct {
+	boss    *queue.Boss
+	options Options
+	monitor *monitor.Monitor
+	// routes are by path, with no leading slash, and then by verb.
+	routes map[string]map[string]http.HandlerFunc
+	// closing ends when Run does.
+	closing context.Context
+	close   context.CancelFunc
+}
+
+// New returns the handler for boss, which the caller starts and stops. options may be nil.
+func New(boss *queue.Boss, options *Options) (*Handler, error) {
+	h := &Handler{boss: boss, options: *cmp.Or(options, &Options{}), monitor: monitor.New(boss), routes: map[string]map[string]http.HandlerFunc{}}
+	if err := h.resolveOptions(); err != nil {
+		return nil, err
+	}
+	h.closing, h.close = context.WithCancel(context.Background())
+	h.routeAPI()
+	h.routeDashboard()
+	h.route(http.MethodGet, "openapi.json", serveDescription)
+	h.route(http.MethodGet, "metrics", h.newMetrics().serve)
+	h.route(http.MethodGet, healthPath, h.serveHealth)
+	return h, nil
+}
+
+func (h *Handler) resolveOptions() error {
+	o := &h.options
+	switch {
+	case h.boss == nil:
+		return fault.New(fault.ErrInvalid, "", "web.New needs a Boss")
+	case (o.Username == "") != (o.Password == ""), strings.Contains(o.Username, ":"):
+		return fault.New(fault.ErrInvalid, "", "credentials need both a user name, with no colon, and a password")
+	case o.NoAuth && o.Password != "":
+		return fault.New(fault.ErrInvalid, "", "NoAuth cannot be set beside credentials")
+	case o.MaxBodyBytes < 0:
+		return fault.New(fault.ErrInvalid, "", "MaxBodyBytes must be at least 1")
+	case o.ClientTimeout != 0 && o.ClientTimeout < time.Millisecond:
+		return fault.New(fault.ErrInvalid, "", "ClientTimeout is %v: it must be at least a millisecond", o.ClientTimeout)
+	}
+	o.MaxBodyBytes, o.ClientTimeout = cmp.Or(o.MaxBodyBytes, 1<<20), cmp.Or(o.ClientTimeout, 30*time.Second)
+	return nil
+}
+
+func (h *Handler) route(verb, path string, serve http.HandlerFunc) {
+	if h.routes[path] == nil {
+		h.routes[path] = map[string]http.HandlerFunc{}
+	}
+	h.routes[path][verb] = serve
+}
+
+// backgroundInterval is the time between Run's samples.
+const backgroundInterval = 5 * time.Second
+
+// Run samples the queues until ctx ends, so that the charts have a past before anyone looks. It then ends every long
+// poll and wait, now and for good, so that a server's Shutdown need not sit them out. The handler also works without it.
+func (h *Handler) Run(ctx context.Context) {
+	defer h.close()
+	for {
+		_, err := h.monitor.Statuses(ctx)
+		core.Of(h.boss).Report(ctx, err)
+		select {
+		case <-time.After(backgroundInterval):
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// ServeHTTP implements [http.Handler].
+func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	w = h.bound(w, r)
+	path := strings.TrimPrefix(r.URL.Path, "/")
+	if refusal := h.admit(w, r, path); refusal != nil {
+		h.replyError(w, r, refusal)
+		return
+	}
+	verbs := h.routes[path]
+	serve := verbs[strings.Replace(r.Method, http.MethodHead, http.MethodGet, 1)]
+	switch {
+	case verbs == nil:
+		h.replyError(w, r, refuse(http.StatusNotFound, "There is no such route"))
+	case serve == nil:
+		for verb := range verbs {
+			w.Header().Add("Allow", verb)
+		}
+		h.replyError(w, r, refuse(http.StatusMethodNotAllowed, "This route does not take that HTTP method"))
+	default:
+		serve(w, r)
+	}
+}
+
+const healthPath = "health"
+
+// serveHealth asks the database something, and tells no more than whether it answered.
+func (h *Handler) serveHealth(w http.ResponseWriter, r *http.Request) {
+	ctx, cancel := context.WithTimeout(r.Context(), 5*time.Second)
+	defer cancel()
+	if installed, _ := h.boss.IsInstalled(ctx); !installed || h.closing.Err() != nil {
+		h.replyError(w, r, refuse(http.StatusServiceUnavailable, "The queue is not available"))
+		return
+	}
+	h.reply(w, r, "healthy", nil)
+}
