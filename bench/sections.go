@@ -139,7 +139,7 @@ var sections = []section{
 	{"unsynced", "Jobs a second, synchronous=NORMAL and synchronous_commit=off", throughputRows, false, 3},
 	{"latency", "Send to handler, median ms, a job every 20 to 50 ms", latencyRows, true, 3},
 	{"contention", "Four processes sending to one file", contentionRows, true, 3},
-	{"behind", "Fetch behind 100,000 jobs that cannot start, ms", behindRows, true, 1},
+	{"behind", "Fetch behind 100,000 jobs that cannot start, ms", behindRows, true, 3},
 	{"depth", "Fetch among many rows, with no sync to hide behind", depthRows, false, 1},
 	{"resources", "Resources", resourceRows, true, 1},
 }

@@ -138,7 +138,7 @@ func TestWarningsStayOutOfTheReplies(t *testing.T) {
 
 func TestABadFlagIsNamed(t *testing.T) {
 	for want, flags := range map[string][]string{
-		"--db is required":          {},
+		"--db, or LITEBOSS_DB, needs":          {},
 		"cannot contain periods":    {"--db", "postgres://127.0.0.1:1/jobs", "--config", `{"schema":"a.b"}`},
 		"schema cannot be this":     {"--db", ":memory:", "--config", `{"schema":1}`},
 		"missing":                   {"--db", filepath.Join(t.TempDir(), "missing", "jobs.db")},

@@ -233,13 +233,20 @@ func (q *Queries) FirstJobOfEachKey(ctx context.Context, seqs string) ([]int64, 
 }
 
 const fullGroups = `-- name: FullGroups :many
-SELECT CAST(group_id AS TEXT) FROM liteboss_job INDEXED BY liteboss_job_active
-WHERE name = CAST(?1 AS TEXT) AND state = 2 AND group_id IS NOT NULL
-GROUP BY group_id
+SELECT CAST(a.group_id AS TEXT) FROM liteboss_job a INDEXED BY liteboss_job_active
+WHERE a.name = CAST(?1 AS TEXT) AND a.state = 2 AND a.group_id IS NOT NULL
+GROUP BY a.group_id
 HAVING count(*) >= CAST(?2 AS INTEGER)
+ORDER BY a.group_id IS (
+  SELECT f.group_id FROM liteboss_job f INDEXED BY liteboss_job_queued
+  WHERE f.name = a.name AND f.state < 2 AND f.blocked = 0 AND f.deferred = 0
+  ORDER BY f.priority DESC, f.created_on
+  LIMIT 1
+) DESC
 `
 
 // engine: groups that NextJobs would refuse one job at a time, for it to pass over quickly.
+// The group at the front of the queue comes first, as the likeliest to be the crowd.
 func (q *Queries) FullGroups(ctx context.Context, name string, groupLimit int64) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, fullGroups, name, groupLimit)
 	if err != nil {
@@ -248,11 +255,11 @@ func (q *Queries) FullGroups(ctx context.Context, name string, groupLimit int64)
 	defer rows.Close()
 	var items []string
 	for rows.Next() {
-		var group_id string
-		if err := rows.Scan(&group_id); err != nil {
+		var a_group_id string
+		if err := rows.Scan(&a_group_id); err != nil {
 			return nil, err
 		}
-		items = append(items, group_id)
+		items = append(items, a_group_id)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err

@@ -109,10 +109,17 @@ WHERE b.name = CAST(@name AS TEXT) AND b.policy = 'key_strict_fifo' AND (b.state
 
 -- name: FullGroups :many
 -- engine: groups that NextJobs would refuse one job at a time, for it to pass over quickly.
-SELECT CAST(group_id AS TEXT) FROM liteboss_job INDEXED BY liteboss_job_active
-WHERE name = CAST(@name AS TEXT) AND state = 2 AND group_id IS NOT NULL
-GROUP BY group_id
-HAVING count(*) >= CAST(@group_limit AS INTEGER);
+-- The group at the front of the queue comes first, as the likeliest to be the crowd.
+SELECT CAST(a.group_id AS TEXT) FROM liteboss_job a INDEXED BY liteboss_job_active
+WHERE a.name = CAST(@name AS TEXT) AND a.state = 2 AND a.group_id IS NOT NULL
+GROUP BY a.group_id
+HAVING count(*) >= CAST(@group_limit AS INTEGER)
+ORDER BY a.group_id IS (
+  SELECT f.group_id FROM liteboss_job f INDEXED BY liteboss_job_queued
+  WHERE f.name = a.name AND f.state < 2 AND f.blocked = 0 AND f.deferred = 0
+  ORDER BY f.priority DESC, f.created_on
+  LIMIT 1
+) DESC;
 
 -- name: NextHead :one
 -- engine: the next job of the first FIFO key after a given one, so that a search passes over a key's other jobs in one step.

@@ -140,7 +140,7 @@ func (d *database) searchPastTheBusy(ctx context.Context, tx *litedb.Tx, request
 	if err != nil {
 		return nil, err
 	}
-	request.IgnoreGroups = slices.Concat(request.IgnoreGroups, fullGroups)
+	request.IgnoreGroups = slices.Concat(fullGroups, request.IgnoreGroups)
 	return d.crowds.search(ctx, tx, &request, busyKeys)
 }
 
