@@ -138,13 +138,13 @@ func TestWarningsStayOutOfTheReplies(t *testing.T) {
 
 func TestABadFlagIsNamed(t *testing.T) {
 	for want, flags := range map[string][]string{
-		"--db, or LITEBOSS_DB, needs":          {},
-		"cannot contain periods":    {"--db", "postgres://127.0.0.1:1/jobs", "--config", `{"schema":"a.b"}`},
-		"schema cannot be this":     {"--db", ":memory:", "--config", `{"schema":1}`},
-		"missing":                   {"--db", filepath.Join(t.TempDir(), "missing", "jobs.db")},
-		"--config is not JSON":      {"--db", ":memory:", "--config", "{"},
-		`--config: unknown name`:    {"--db", ":memory:", "--config", `{"supervize":false}`},
-		`--clock: "noon" is not an`: {"--db", ":memory:", "--clock", "noon"},
+		"--db, or LITEBOSS_DB, needs": {},
+		"cannot contain periods":      {"--db", "postgres://127.0.0.1:1/jobs", "--config", `{"schema":"a.b"}`},
+		"schema cannot be this":       {"--db", ":memory:", "--config", `{"schema":1}`},
+		"missing":                     {"--db", filepath.Join(t.TempDir(), "missing", "jobs.db")},
+		"--config is not JSON":        {"--db", ":memory:", "--config", "{"},
+		`--config: unknown name`:      {"--db", ":memory:", "--config", `{"supervize":false}`},
+		`--clock: "noon" is not an`:   {"--db", ":memory:", "--clock", "noon"},
 	} {
 		if err := execute(strings.NewReader(""), io.Discard, io.Discard, flags...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v gave %v, want %q", flags, err, want)

@@ -33,11 +33,12 @@ func all[T any](page func(after T) ([]T, error)) (items []T, _ error) {
 	}
 }
 
-// Queues lists the named queues or, with no name, all.
+// Queues lists the named queues or, with no name, all but pg-boss's own.
 func Queues(ctx context.Context, boss *queue.Boss, names []string) ([]*queue.Queue, error) {
-	return all(func(after *queue.Queue) ([]*queue.Queue, error) {
+	queues, err := all(func(after *queue.Queue) ([]*queue.Queue, error) {
 		return boss.GetQueues(ctx, names, &queue.ListOptions{Limit: pageSize, After: cmp.Or(after, &queue.Queue{}).Name})
 	})
+	return slices.DeleteFunc(queues, func(q *queue.Queue) bool { return len(names) == 0 && strings.HasPrefix(q.Name, "__pgboss__") }), err
 }
 
 // Queue returns a queue that must exist.

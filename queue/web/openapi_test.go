@@ -1,0 +1,166 @@
+package web_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/liteboss/liteboss/queue"
+	"github.com/liteboss/liteboss/queue/web"
+)
+
+type schema struct {
+	Type       any
+	Properties map[string]schema
+	Items      *schema
+}
+
+type content struct {
+	Content map[string]struct{ Schema schema }
+}
+
+func (c content) schema() schema { return c.Content["application/json"].Schema }
+
+type description struct {
+	Paths map[string]map[string]struct {
+		RequestBody content
+		Responses   map[string]content
+	}
+}
+
+func (s *site) description() (d description) {
+	check(s.t, json.Unmarshal([]byte(s.do("GET /openapi.json", "").want(200).body), &d))
+	return d
+}
+
+// misfit returns where a value departs from the schema, or "". A member that the schema lacks counts.
+func (s schema) misfit(value any) string {
+	kind := map[string]string{
+		"<nil>": "null", "bool": "boolean", "float64": "number integer", "string": "string", "[]interface {}": "array", "map[string]interface {}": "object",
+	}[fmt.Sprintf("%T", value)]
+	if s.Type != nil && !slices.ContainsFunc(strings.Fields(kind), func(k string) bool { return strings.Contains(fmt.Sprint(s.Type), k) }) {
+		return fmt.Sprintf(" is %v, not %v", value, s.Type)
+	}
+	items, _ := value.([]any)
+	for i := 0; i < len(items) && s.Items != nil; i++ {
+		if where := s.Items.misfit(items[i]); where != "" {
+			return "[]" + where
+		}
+	}
+	members, _ := value.(map[string]any)
+	for name, member := range members {
+		if property, known := s.Properties[name]; !known && s.Properties != nil {
+			return "." + name + " is not described"
+		} else if where := property.misfit(member); where != "" {
+			return "." + name + where
+		}
+	}
+	return ""
+}
+
+func TestTheDescriptionHasExactlyTheRoutes(t *testing.T) {
+	each(t, web.Options{}, func(t *testing.T, s *site) {
+		var described []string
+		for path, verbs := range s.description().Paths {
+			for verb := range verbs {
+				described = append(described, strings.ToUpper(verb)+" "+path)
+			}
+		}
+		routes := slices.DeleteFunc(s.handler.Routes(), func(route string) bool {
+			return !strings.Contains(route, "/api/") && !slices.Contains([]string{"GET /health", "GET /metrics", "GET /openapi.json"}, route)
+		})
+		if diff := cmp.Diff(slices.Sorted(slices.Values(routes)), slices.Sorted(slices.Values(described))); diff != "" {
+			t.Error(diff)
+		}
+	})
+}
+
+// calls has a call of every method that works, in this order.
+var calls = strings.NewReplacer("$job", `"name":"q","id":"`+id+`"`, "$id", `"`+id+`"`, "$q", `"name":"q"`).Replace(`
+createQueue {"name":"dead","options":{"policy":"standard","namespace":"n","rateLimit":{"count":9,"perSeconds":1}}}
+updateQueue {$q,"options":{"deadLetter":"dead","retryLimit":0,"warningQueueSize":1}}
+pauseQueue {$q}
+resumeQueue {$q}
+send {$q,"data":{},"options":{"id":$id,"priority":9,"group":{"id":"g"},"labels":{"a":"b"}}}
+sendAfter {$q,"after":"1 hour"}
+sendThrottled {$q,"seconds":5,"key":"a"}
+sendDebounced {$q,"seconds":5,"key":"b"}
+insert {$q,"jobs":[{"data":1,"startAfter":5}],"options":{"returnId":true}}
+update {$q,"data":2,"options":{"id":$id}}
+upsert {$q,"options":{"singletonKey":"k"}}
+flow {"jobs":[{"ref":"a",$q},{"ref":"b",$q,"dependsOn":["a"]}]}
+fetch {$q,"options":{"includeMetadata":true,"groupConcurrency":2,"waitSeconds":0}}
+touch {$job}
+fail {$job,"data":{"why":1}}
+await {$job,"options":{"timeoutSeconds":5}}
+previewRedrive {"name":"dead","options":{"sourceName":"q"}}
+redrive {"name":"dead","options":{"createdBefore":"2001-01-01T00:00:00Z"}}
+fetchNamespace {"name":"n"}
+retry {$job}
+cancel {$job}
+resume {$job}
+complete {$job,"options":{"includeQueued":true}}
+getJobById {$job}
+getDependencies {$job}
+getDependents {$job}
+findJobs {$q,"options":{"queued":true,"limit":3}}
+deleteJob {$job}
+resolveFlow {}
+subscribe {"event":"e",$q}
+getSubscriptions {"event":"e"}
+publish {"event":"e","data":{}}
+unsubscribe {"event":"e",$q}
+schedule {$q,"cron":"0 0 1 1 *","options":{"tz":"UTC","missed":"once"}}
+getSchedule {$q}
+getSchedules {}
+previewSchedule {"cron":"* * * * *","options":{"count":1}}
+unschedule {$q}
+supervise {}
+getQueue {"name":"dead"}
+getQueues {"names":["q"]}
+getWarnings {}
+getQueueStats {$q,"options":{"percentiles":[50]}}
+getInstances {}
+isInstalled {}
+schemaVersion {}
+detectSchemaDrift {}
+sample {$q}
+diagnose {"samples":[{$q,"at":"2026-01-01T00:00:00Z"},{$q,"at":"2026-01-01T00:00:09Z","depth":3}]}
+deleteQueuedJobs {$q}
+deleteStoredJobs {$q}
+deleteAllJobs {$q}
+createQueue {"name":"fifo","options":{"policy":"key_strict_fifo"}}
+getBlockedKeys {"name":"fifo"}
+deleteQueue {"name":"fifo"}
+request {"name":"echo","data":1}`)
+
+func TestEveryMethodsCallAndResultFitTheDescription(t *testing.T) {
+	each(t, web.Options{}, func(t *testing.T, s *site) {
+		check(t, s.CreateQueue(s.ctx, "echo", nil))
+		must(s.Work(s.ctx, "echo", queue.Handle(func(context.Context, *queue.Job[int]) error { return nil }), &queue.WorkOptions{Continuous: true}))(t)
+		paths := s.description().Paths
+		for path, verbs := range paths {
+			if _, posts := verbs["post"]; posts && !strings.Contains(calls, "\n"+strings.TrimPrefix(path, "/api/")+" ") {
+				t.Errorf("there is no call of %s", path)
+			}
+		}
+		for call := range strings.SplitSeq(calls[1:], "\n") {
+			method, body, _ := strings.Cut(call, " ")
+			var sent, got any
+			check(t, json.Unmarshal([]byte(body), &sent))
+			check(t, json.Unmarshal([]byte(s.do("POST /api/"+method, body).want(200).body), &got))
+			operation := paths["/api/"+method]["post"]
+			if where := operation.RequestBody.schema().misfit(sent) + operation.Responses["200"].schema().misfit(got); where != "" {
+				t.Errorf("%s%s", method, where)
+			}
+		}
+		if paths["/api/send"]["post"].RequestBody.schema().misfit(map[string]any{"options": map[string]any{"priority": "high"}}) == "" {
+			t.Error("the description takes a priority that is no number")
+		}
+	})
+}
