@@ -8,7 +8,7 @@ TOOLS := $(CURDIR)/.tools
 COVERED = -coverpkg=./queue/...,./generated/... -coverprofile=$(TOOLS)/$(1).cover
 export PATH := $(TOOLS)/bin:$(TOOLS)/node/bin:$(PATH)
 
-.PHONY: help soak test check lint vet race generate fresh plans parity postgres cover bench bench-tests
+.PHONY: help soak test check lint vet race generate fresh plans parity postgres cover browser bench bench-tests
 .PHONY: audit audit-tests cite accept mutants report upgrade-diff
 
 help: ## List the targets
@@ -17,7 +17,7 @@ help: ## List the targets
 test: ## Run the tests, and replay the recordings of pg-boss
 	CGO_ENABLED=0 go test ./...
 
-check: lint vet fresh audit audit-tests race parity postgres cover bench-tests ## Run every other check
+check: lint vet fresh audit audit-tests race parity postgres cover browser bench-tests ## Run every other check
 
 lint: node_modules $(TOOLS)/bin/golangci-lint ## Lint the Go and the JavaScript
 	for module in $(MODULES); do (cd $$module && golangci-lint run ./...) || exit 1; done
@@ -76,6 +76,11 @@ postgres: node_modules ## Run the behaviour suite, the scenarios and random sequ
 
 cover: race postgres ## Fail unless the tests run every generated query, and 90% of queue/...
 	@scripts/check-cover $(TOOLS)/*.cover
+
+browser: node_modules ## Test the dashboard in headless Chromium; SCREENSHOTS=folder keeps each page
+	@scripts/need-chromium
+	go build -o $(TOOLS)/bin/ ./cmd/liteboss
+	node --test queue/web/browser/dashboard.test.js
 
 bench: node_modules ## Measure liteboss beside its peers: BENCH='-only synced -rounds 3'
 	@scripts/need-postgres

@@ -38,7 +38,7 @@ func Queues(ctx context.Context, boss *queue.Boss, names []string) ([]*queue.Que
 	queues, err := all(func(after *queue.Queue) ([]*queue.Queue, error) {
 		return boss.GetQueues(ctx, names, &queue.ListOptions{Limit: pageSize, After: cmp.Or(after, &queue.Queue{}).Name})
 	})
-	return slices.DeleteFunc(queues, func(q *queue.Queue) bool { return len(names) == 0 && strings.HasPrefix(q.Name, "__pgboss__") }), err
+	return slices.DeleteFunc(queues, func(q *queue.Queue) bool { return len(names) == 0 && q.Name == store.SendIt }), err
 }
 
 // Queue returns a queue that must exist.
