@@ -29,7 +29,7 @@ type Options struct {
 	ReadOnly bool
 	// MaxBodyBytes is the largest body of a request. Default 1 MiB.
 	MaxBodyBytes int64
-	// ClientTimeout is how long a client may take to send a body, or to take a reply. Default 30 seconds.
+	// ClientTimeout is how long a client may take to send a body, or to take a reply. Default 10 seconds.
 	ClientTimeout time.Duration
 }
 
@@ -74,7 +74,7 @@ func (h *Handler) resolveOptions() error {
 	case o.ClientTimeout != 0 && o.ClientTimeout < time.Millisecond:
 		return fault.New(fault.ErrInvalid, "", "ClientTimeout is %v: it must be at least a millisecond", o.ClientTimeout)
 	}
-	o.MaxBodyBytes, o.ClientTimeout = cmp.Or(o.MaxBodyBytes, 1<<20), cmp.Or(o.ClientTimeout, 30*time.Second)
+	o.MaxBodyBytes, o.ClientTimeout = cmp.Or(o.MaxBodyBytes, 1<<20), cmp.Or(o.ClientTimeout, 10*time.Second)
 	return nil
 }
 
