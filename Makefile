@@ -9,7 +9,7 @@ COVERED = -coverpkg=./queue/...,./generated/... -coverprofile=$(TOOLS)/$(1).cove
 export PATH := $(TOOLS)/bin:$(TOOLS)/node/bin:$(PATH)
 
 .PHONY: help soak test check lint vet race generate fresh plans parity postgres cover browser bench bench-tests
-.PHONY: audit audit-tests cite accept mutants report upgrade-diff
+.PHONY: audit audit-tests cite accept mutants report upgrade-diff baseline install-test dist
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -17,7 +17,7 @@ help: ## List the targets
 test: ## Run the tests, and replay the recordings of pg-boss
 	CGO_ENABLED=0 go test ./...
 
-check: lint vet fresh audit audit-tests race parity postgres cover browser bench-tests ## Run every other check
+check: lint vet fresh audit audit-tests race parity postgres cover browser bench-tests install-test dist ## Run every other check
 
 lint: node_modules $(TOOLS)/bin/golangci-lint ## Lint the Go and the JavaScript
 	for module in $(MODULES); do (cd $$module && golangci-lint run ./...) || exit 1; done
@@ -92,6 +92,15 @@ bench-tests: node_modules ## Check that every contender of the benchmark still r
 
 soak: ## Kill processes at random under load, then check their journals: SOAK='-kills 50 -jobs 50000'
 	go run ./faults/soak $(SOAK)
+
+baseline: ## Add what is new in the API, the routes and the commands to the lists in release/
+	go test ./release ./cmd/liteboss -run Baseline -args -baseline
+
+install-test: ## Check that the last commit installs from a git URL and from a module zip
+	scripts/check-install
+
+dist: ## Build the command's archives for every platform, in dist/
+	scripts/dist
 
 node_modules: package-lock.json
 	@scripts/need-node

@@ -34,13 +34,14 @@ func (a *app) topCommand() *cobra.Command {
 					return err
 				}
 			}
+			// The first reading is not printed, since a rate needs two.
 			watch, ticks := monitor.New(boss), time.Tick(interval)
-			for printed := 1; ; printed++ {
+			for reading := 0; ; reading++ {
 				statuses, err := watch.Statuses(ctx, names...)
-				if err == nil {
+				if err == nil && reading > 0 {
 					err = a.printStatuses(statuses)
 				}
-				if err != nil && ctx.Err() == nil || printed == count {
+				if err != nil && ctx.Err() == nil || reading == count && count > 0 {
 					return err
 				}
 				select {
