@@ -1,0 +1,78 @@
+package main
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"time"
+
+	_ "modernc.org/sqlite"
+
+	"github.com/liteboss/liteboss/queue"
+	"github.com/liteboss/liteboss/queue/sqlite"
+)
+
+const (
+	uploads = "uploads"
+	schema  = `CREATE TABLE IF NOT EXISTS files (job TEXT PRIMARY KEY, path TEXT NOT NULL, status TEXT NOT NULL)`
+)
+
+// app keeps its own table and the queue in one SQLite file.
+type app struct {
+	db     *sql.DB
+	boss   *queue.Boss
+	upload uploadFunc
+}
+
+// open starts the app and its worker. A nil clock is the system's.
+func open(ctx context.Context, path string, upload uploadFunc, clock queue.Clock) (*app, error) {
+	db, err := sql.Open("sqlite", path+"?_pragma=journal_mode(WAL)&_pragma=busy_timeout(10000)")
+	if err != nil {
+		return nil, err
+	}
+	// By default the supervisor looks for a crashed process's jobs only once a minute. Both intervals bound that.
+	config := &queue.Config{Clock: clock, SuperviseInterval: time.Second, MonitorInterval: time.Second}
+	boss, err := queue.New(sqlite.DB(db, nil), config)
+	if err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	a := &app{db: db, boss: boss, upload: upload}
+	if err := a.start(ctx); err != nil {
+		return nil, errors.Join(err, a.close())
+	}
+	return a, nil
+}
+
+func (a *app) start(ctx context.Context) error {
+	if _, err := a.db.ExecContext(ctx, schema); err != nil {
+		return err
+	}
+	if err := a.boss.Start(ctx, nil); err != nil {
+		return err
+	}
+	// CreateQueue leaves an existing queue as it is, so the settings go in UpdateQueue,
+	// where they also reach a file that an older release of the app made.
+	if err := a.boss.CreateQueue(ctx, uploads, nil); err != nil {
+		return err
+	}
+	err := a.boss.UpdateQueue(ctx, uploads, &queue.UpdateQueueOptions{
+		// Each quit or crash in mid-upload spends an attempt, and the default is three in all.
+		RetryLimit: new(1_000_000),
+		RetryDelay: new(2 * time.Second),
+		// An upload may take hours. Without a heartbeat, a crash would strand its job for as long.
+		ExpireIn:  12 * time.Hour,
+		Heartbeat: 10 * time.Second,
+		// By default a job is deleted if the app stays closed for 14 days.
+		Retention: 10 * 365 * 24 * time.Hour,
+	})
+	if err != nil {
+		return err
+	}
+	_, err = a.boss.Work(ctx, uploads, queue.Handle(a.work), &queue.WorkOptions{Continuous: true})
+	return err
+}
+
+// close interrupts a running upload, where a default Stop would wait 30 seconds for it.
+func (a *app) close() error {
+	return errors.Join(a.boss.Stop(context.Background(), &queue.StopOptions{NoGraceful: true}), a.db.Close())
+}
