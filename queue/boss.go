@@ -127,11 +127,3 @@ func orDefault[T any](options *T) *T {
 	}
 	return options
 }
-
-func mapped[From, To any](from []From, convert func(From) To) []To {
-	to := make([]To, len(from))
-	for i, item := range from {
-		to[i] = convert(item)
-	}
-	return to
-}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/seal"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -80,9 +81,9 @@ func unlessZero[T comparable](value T) *T {
 
 // withControls returns the public form of queues.
 func (b *Boss) withControls(ctx context.Context, queues ...*store.Queue) ([]*Queue, error) {
-	controls, err := b.store.GetControls(ctx, mapped(queues, func(queue *store.Queue) string { return queue.Name }))
+	controls, err := b.store.GetControls(ctx, column.Mapped(queues, func(queue *store.Queue) string { return queue.Name }))
 	if err != nil {
 		return nil, err
 	}
-	return mapped(queues, func(queue *store.Queue) *Queue { return toQueue(queue, controls[queue.Name]) }), nil
+	return column.Mapped(queues, func(queue *store.Queue) *Queue { return toQueue(queue, controls[queue.Name]) }), nil
 }

@@ -46,7 +46,7 @@ type Diagnosis struct {
 	TimeToDrain *time.Duration
 
 	// The rest is zero unless the samples' process has workers on the queue that handled a job.
-
+	//
 	// JobTime is a worker's time for one job, and Capacity the rate of all the workers if they never waited.
 	JobTime  time.Duration
 	Capacity float64

@@ -12,7 +12,8 @@
 //
 // # Delivery
 //
-// A job that Send has acknowledged is never lost, and runs at least once. It runs again if its handler fails, outlives
+// A job that Send has acknowledged is never lost, and runs at least once if a worker takes it within the queue's
+// Retention, 14 days by default. It runs again if its handler fails, outlives
 // its expiration or dies with the process, until its retries are used up, so a handler should be safe to repeat.
 // The writes of a [HandleTx] handler commit together with its job's completion, and so happen exactly once.
 //
@@ -20,7 +21,8 @@
 //
 // Options come last and may be nil. A zero field means the default; a field is a pointer where zero is a value of its
 // own, as in RetryLimit: new(0). Durations that pg-boss keeps in seconds must be whole seconds. A write that returns
-// an error did not happen, also when its context ended. Errors match the sentinels with errors.Is, and carry
+// an error did not happen, also when its context ended. The exceptions are Publish and the bulk deletes, which work in
+// parts, and a connection to Postgres that is lost in mid-commit. Errors match the sentinels with errors.Is, and carry
 // pg-boss's message and code in an [*Error].
 //
 // # Caveats

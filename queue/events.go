@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/internal/worker"
 )
@@ -38,7 +39,7 @@ func (e Events) onWIP() func([]worker.Status) {
 	if e.WIP == nil {
 		return nil
 	}
-	return func(statuses []worker.Status) { e.WIP(mapped(statuses, toWIPData)) }
+	return func(statuses []worker.Status) { e.WIP(column.Mapped(statuses, toWIPData)) }
 }
 
 func (e Events) onFlow() func(string, int) {

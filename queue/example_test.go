@@ -28,7 +28,7 @@ func Example() {
 	if err := boss.Start(ctx, nil); err != nil {
 		log.Panic(err)
 	}
-	defer boss.Stop(ctx, nil)
+	defer boss.Stop(context.WithoutCancel(ctx), nil)
 
 	if err := boss.CreateQueue(ctx, "email", &queue.QueueOptions{RetryLimit: new(5)}); err != nil {
 		log.Panic(err)

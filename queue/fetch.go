@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -52,7 +53,7 @@ func (o *FetchOptions) given() attorney.FetchOptions {
 // Complete or Fail each before it expires. [Boss.Work] does all of that for a handler.
 func (b *Boss) Fetch(ctx context.Context, name string, options *FetchOptions) ([]*Job[json.RawMessage], error) {
 	jobs, err := b.fetch(ctx, name, options)
-	return mapped(jobs, toRawJob), err
+	return column.Mapped(jobs, toRawJob), err
 }
 
 // pg-boss: manager.js fetch, #fetch

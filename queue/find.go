@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 
 	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/jsonb"
@@ -40,7 +41,7 @@ type ListOptions struct {
 // FindJobs lists a queue's jobs, oldest first, without claiming them.
 func (b *Boss) FindJobs(ctx context.Context, name string, options *FindJobsOptions) ([]*Job[json.RawMessage], error) {
 	jobs, err := b.findJobs(ctx, name, orDefault(options))
-	return mapped(jobs, toRawJob), err
+	return column.Mapped(jobs, toRawJob), err
 }
 
 // pg-boss: manager.js findJobs
@@ -125,7 +126,7 @@ func (b *Boss) GetBlockedKeys(ctx context.Context, name string, options *ListOpt
 	if err != nil {
 		return nil, err
 	}
-	if queue.Policy != PolicyKeyStrictFIFO {
+	if queue.Policy != store.KeyStrictFIFO {
 		return nil, fault.New(ErrInvalid, "", "getBlockedKeys is only available for key_strict_fifo queues")
 	}
 	return b.store.GetBlockedKeys(ctx, name, options.After, limit)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -49,7 +50,7 @@ type flowPlan struct {
 //
 // pg-boss: manager.js flow, #flow
 func (b *Boss) Flow(ctx context.Context, jobs []FlowJob) (_ map[string]ID, err error) {
-	if err := attorney.CheckFlow(mapped(jobs, func(job FlowJob) attorney.FlowNode {
+	if err := attorney.CheckFlow(column.Mapped(jobs, func(job FlowJob) attorney.FlowNode {
 		return attorney.FlowNode{Ref: job.Ref, Name: job.Name, DependsOn: job.DependsOn}
 	})); err != nil {
 		return nil, err
@@ -162,5 +163,5 @@ func relatives(
 		return nil, err
 	}
 	refs, err := list(ctx, store.JobRef{Name: name, ID: canonical}, store.JobRef{Name: options.After.Name, ID: afterID}, limit)
-	return mapped(refs, func(ref store.JobRef) DependencyRef { return DependencyRef{ref.Name, ID(ref.ID)} }), err
+	return column.Mapped(refs, func(ref store.JobRef) DependencyRef { return DependencyRef{ref.Name, ID(ref.ID)} }), err
 }

@@ -11,7 +11,7 @@ import (
 // Handler is the code that [Boss.Work] runs on jobs. The Handle functions make one.
 //
 // Its context ends when the jobs expire, their claim is lost or Stop runs out of time; context.Cause tells which.
-// A handler that runs on after that is abandoned, and its result discarded. An error or a panic fails the jobs, and
+// The result of a handler that runs on after that is discarded. Its worker waits for it, but Stop does not. An error or a panic fails the jobs, and
 // is stored as their output. A job whose payload does not decode as T fails alone, and never reaches the handler.
 type Handler struct {
 	run                           func(context.Context, *worker.Call, core.Payloads) error

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/registrar"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -100,7 +101,7 @@ func (b *Boss) GetInstances(ctx context.Context, options *ListOptions) ([]Instan
 			return nil, cmp.Or(err, attorney.AfterIsGone("getInstances"))
 		}
 	}
-	return mapped(instances, toInstance), err
+	return column.Mapped(instances, toInstance), err
 }
 
 func toInstance(i *store.Instance) Instance {
@@ -113,7 +114,7 @@ func toInstance(i *store.Instance) Instance {
 		Supervise: i.Supervise, Schedule: i.Schedule, Migrate: i.Migrate,
 		PersistQueueStats: i.PersistQueueStats, PersistWarnings: i.PersistWarnings, Config: i.Config,
 		ApplicationName: i.ApplicationName, PoolMax: i.PoolMax, PoolTotal: i.PoolTotal, PoolIdle: i.PoolIdle, PoolWaiting: i.PoolWaiting,
-		Workers: mapped(workers, toInstanceWorker), Metrics: (*InstanceMetrics)(metrics),
+		Workers: column.Mapped(workers, toInstanceWorker), Metrics: (*InstanceMetrics)(metrics),
 		CrashRestarts: i.Crashes.Restarts, CrashRestartsSince: i.Crashes.Since,
 		StartedOn: i.StartedOn, HeartbeatOn: i.HeartbeatOn, StoppedOn: i.StoppedOn, Live: i.Live,
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"time"
 
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -122,7 +123,7 @@ func decodeJob[T any](j *store.Job) (job *Job[T], err error) {
 func withData[T any](j *store.Job, data T) *Job[T] {
 	return &Job[T]{
 		ID: ID(j.ID), Name: j.Name, Data: data, Output: j.Output,
-		State: State(j.State), Policy: j.Policy, Priority: j.Priority,
+		State: State(j.State), Policy: Policy(j.Policy), Priority: j.Priority,
 		RetryCount: j.RetryCount, RetryLimit: j.RetryLimit,
 		RetryDelay: j.RetryDelay, RetryBackoff: j.RetryBackoff, RetryDelayMax: j.RetryDelayMax,
 		ExpireIn: j.ExpireIn, DeleteAfter: j.DeleteAfter, Heartbeat: j.Heartbeat, DeadLetter: j.DeadLetter,
@@ -135,4 +136,4 @@ func withData[T any](j *store.Job, data T) *Job[T] {
 	}
 }
 
-func toIDs(ids []string) []ID { return mapped(ids, func(id string) ID { return ID(id) }) }
+func toIDs(ids []string) []ID { return column.Mapped(ids, func(id string) ID { return ID(id) }) }

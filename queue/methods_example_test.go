@@ -86,7 +86,7 @@ func ExampleHandleEach() {
 	defer stop()
 
 	_ = boss.CreateQueue(ctx, "email", nil)
-	_, _ = queue.Of[Email](boss, "email").Insert(ctx, []Email{{To: "ada@example.com"}, {}})
+	_, _ = queue.Of[Email](boss, "email").Insert(ctx, []Email{{To: "ada@example.com"}, {}}, nil)
 	_, _ = boss.Work(ctx, "email", queue.HandleEach(func(_ context.Context, jobs []*queue.Job[Email]) (results []queue.JobResult, _ error) {
 		for _, job := range jobs {
 			status := queue.StatusCompleted
@@ -186,7 +186,7 @@ func ExampleBoss_FindJobs() {
 	defer stop()
 
 	_ = boss.CreateQueue(ctx, "email", nil)
-	_, _ = queue.Of[Email](boss, "email").Insert(ctx, []Email{{To: "ada@example.com"}, {To: "alan@example.com"}})
+	_, _ = queue.Of[Email](boss, "email").Insert(ctx, []Email{{To: "ada@example.com"}, {To: "alan@example.com"}}, nil)
 	jobs, _ := boss.FindJobs(ctx, "email", &queue.FindJobsOptions{Data: Email{To: "alan@example.com"}, Queued: true})
 	response, err := boss.Cancel(ctx, "email", jobs[0].ID)
 	fmt.Println(len(jobs), response.Affected, err)

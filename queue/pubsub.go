@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -63,7 +64,7 @@ func (b *Boss) GetSubscriptions(ctx context.Context, event string, options *Subs
 		return nil, err
 	}
 	found, err := b.store.GetSubscriptions(ctx, event, store.Subscription(options.After), limit)
-	return mapped(found, func(s store.Subscription) Subscription { return Subscription(s) }), err
+	return column.Mapped(found, func(s store.Subscription) Subscription { return Subscription(s) }), err
 }
 
 // Publish sends a job to each queue that subscribes to an event. A send that fails stops no other, and the error wraps

@@ -8,7 +8,7 @@ import (
 )
 
 // Policy limits how many of a queue's jobs may be in a state. It applies to each singleton key separately.
-type Policy = store.Policy
+type Policy string
 
 const (
 	// PolicyStandard sets no limit.
@@ -59,7 +59,7 @@ type QueueOptions struct { //nolint:revive // pg-boss's name
 	Notify bool
 
 	// The rest are additions to pg-boss, and off by default. They hold over all processes, except Node's pg-boss.
-
+	//
 	// MaxSize is the most queued jobs. A send or a batch past it is [ErrQueueFull]. Retries and dead letters are never refused.
 	MaxSize int
 	// Delay is the start delay of the jobs that name no start.
@@ -84,7 +84,7 @@ func (o *QueueOptions) given() attorney.QueueOptions {
 		DeadLetter: o.DeadLetter, ExpireIn: o.ExpireIn, Heartbeat: o.Heartbeat, Retention: o.Retention, DeleteAfter: o.DeleteAfter,
 		WarningQueueSize: &o.WarningQueueSize, Notify: &o.Notify,
 	}).given()
-	given.Policy, given.Partition, given.Controls = o.Policy, attorney.Bool(o.Partition), o.controls()
+	given.Policy, given.Partition, given.Controls = store.Policy(o.Policy), attorney.Bool(o.Partition), o.controls()
 	return given
 }
 
@@ -180,7 +180,7 @@ type Queue struct {
 
 func toQueue(q *store.Queue, c store.Controls) *Queue {
 	return &Queue{
-		Name: q.Name, Policy: q.Policy, Partition: q.Partition, Table: q.Table, DeadLetter: q.DeadLetter,
+		Name: q.Name, Policy: Policy(q.Policy), Partition: q.Partition, Table: q.Table, DeadLetter: q.DeadLetter,
 		Notify: q.Notify, WarningQueueSize: q.WarningQueueSize,
 		RetryLimit: q.RetryLimit, RetryDelay: q.RetryDelay, RetryBackoff: q.RetryBackoff, RetryDelayMax: q.RetryDelayMax,
 		ExpireIn: q.ExpireIn, Retention: q.Retention, DeleteAfter: q.DeleteAfter, Heartbeat: q.Heartbeat,

@@ -29,8 +29,7 @@ type Sample struct {
 	// Failures are of jobs, not of attempts.
 	Arrivals, Completions, Failures int64
 
-	// The rest is about this process's workers on the queue, and zero if it has none.
-
+	// Workers counts this process's workers on the queue. The rest is about them, and zero if it has none.
 	Workers int
 	// Handled counts their attempts. Busy is their time with jobs, and Idle their time without.
 	Handled    int64

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/internal/timekeeper"
@@ -17,8 +18,8 @@ type ScheduleKind string
 
 // The formats.
 const (
-	ScheduleCron  ScheduleKind = timekeeper.KindCron
-	ScheduleRRule ScheduleKind = timekeeper.KindRRule
+	ScheduleCron  ScheduleKind = "cron"
+	ScheduleRRule ScheduleKind = "rrule"
 )
 
 // Schedule is a stored schedule.
@@ -110,7 +111,7 @@ func (b *Boss) GetSchedules(ctx context.Context, name string, options *ScheduleL
 			return nil, schedule.Unreadable
 		}
 	}
-	return mapped(schedules, toSchedule), err
+	return column.Mapped(schedules, toSchedule), err
 }
 
 // PreviewScheduleOptions are the options of [Boss.PreviewSchedule].

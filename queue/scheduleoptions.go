@@ -12,9 +12,9 @@ type Missed string
 
 const (
 	// MissedSkip sends nothing for them.
-	MissedSkip Missed = attorney.MissedSkip
+	MissedSkip Missed = "skip"
 	// MissedOnce sends one job, however many they were.
-	MissedOnce Missed = attorney.MissedOnce
+	MissedOnce Missed = "once"
 )
 
 // Precision is how finely a schedule sends.
@@ -22,9 +22,9 @@ type Precision string
 
 const (
 	// PrecisionMinute sends one job for each minute that has a time in it.
-	PrecisionMinute Precision = attorney.PrecisionMinute
+	PrecisionMinute Precision = "minute"
 	// PrecisionSecond sends one job for each second that a cron expression of six fields names.
-	PrecisionSecond Precision = attorney.PrecisionSecond
+	PrecisionSecond Precision = "second"
 )
 
 // ScheduleOptions are the options of [Boss.Schedule].

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -148,7 +149,7 @@ func (b *Boss) command(ctx context.Context, method, name string, target Target, 
 	if err != nil {
 		return CommandResponse{}, err
 	}
-	jobs := mapped(attempts, func(attempt Attempt) ID { return attempt.ID })
+	jobs := column.Mapped(attempts, func(attempt Attempt) ID { return attempt.ID })
 	return CommandResponse{Jobs: jobs, Requested: len(jobs), Affected: len(settled), Settled: toIDs(settled)}, nil
 }
 

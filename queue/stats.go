@@ -6,12 +6,13 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/stats"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 // Aggregate is how the counts in a bucket of history become one.
-type Aggregate = attorney.Aggregate
+type Aggregate string
 
 const (
 	// AggregateMax takes the peak.
@@ -90,7 +91,7 @@ func (b *Boss) GetQueueStats(ctx context.Context, name string, options *QueueSta
 	if err != nil {
 		return nil, err
 	}
-	return mapped(snapshots, func(s store.Snapshot) QueueStats { return toQueueStats(name, &s, percents) }), nil
+	return column.Mapped(snapshots, func(s store.Snapshot) QueueStats { return toQueueStats(name, &s, percents) }), nil
 }
 
 func (b *Boss) snapshots(ctx context.Context, name string, o *QueueStatsOptions) ([]store.Snapshot, error) {
@@ -99,7 +100,8 @@ func (b *Boss) snapshots(ctx context.Context, name string, o *QueueStatsOptions)
 		return []store.Snapshot{current}, err
 	}
 	given := &attorney.StatsOptions{
-		Limit: attorney.Int(o.Limit), Bucket: attorney.Seconds(o.Bucket), MaxDataPoints: attorney.Int(o.MaxDataPoints), Aggregate: o.Aggregate,
+		Limit: attorney.Int(o.Limit), Bucket: attorney.Seconds(o.Bucket), MaxDataPoints: attorney.Int(o.MaxDataPoints),
+		Aggregate: attorney.Aggregate(o.Aggregate),
 	}
 	_, err := b.queue(ctx, name)
 	if err := cmp.Or(err, given.Check()); err != nil {

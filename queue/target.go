@@ -2,6 +2,7 @@ package queue
 
 import (
 	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -25,7 +26,7 @@ type Attempts []Attempt
 
 // AttemptsOf returns the attempts that a fetch claimed.
 func AttemptsOf[T any](jobs []*Job[T]) Attempts {
-	return mapped(jobs, func(job *Job[T]) Attempt { return Attempt{job.ID, job.RetryCount} })
+	return column.Mapped(jobs, func(job *Job[T]) Attempt { return Attempt{job.ID, job.RetryCount} })
 }
 
 func (id ID) attempts() (Attempts, bool) {
@@ -36,7 +37,7 @@ func (id ID) attempts() (Attempts, bool) {
 }
 
 func (ids IDs) attempts() (Attempts, bool) {
-	return mapped(ids, func(id ID) Attempt { return Attempt{ID: id} }), false
+	return column.Mapped(ids, func(id ID) Attempt { return Attempt{ID: id} }), false
 }
 
 func (a Attempts) attempts() (Attempts, bool) { return a, true }

@@ -207,3 +207,19 @@ func TestTransactionalWorkersTakeTurns(t *testing.T) {
 		equal(t, "orders", r.orders(), 40)
 	})
 }
+
+func TestATypedQueueInsertsWithOptionsInATransactionAndIsWorked(t *testing.T) {
+	each(t, func(t *testing.T, r *rig) {
+		numbers, tx := queue.Of[int](r.Boss, "q"), must(r.BeginTx(r.ctx))(t)
+		wantError(t, errorOf(numbers.WithTx(tx).Insert(r.ctx, []int{1}, &queue.SendOptions{SingletonNextSlot: true})), queue.ErrInvalid)
+		must(numbers.WithTx(tx).Insert(r.ctx, []int{2, 3}, &queue.SendOptions{Priority: 10}))(t)
+		check(t, tx.Commit())
+		sum := 0
+		must(numbers.Work(r.ctx, func(_ context.Context, job *queue.Job[int]) error {
+			sum += job.Data * job.Priority
+			return nil
+		}, nil))(t)
+		r.drain()
+		equal(t, "sum", sum, 50)
+	})
+}

@@ -3,6 +3,9 @@ package queue
 import (
 	"context"
 	"database/sql"
+
+	"github.com/liteboss/liteboss/internal/column"
+	"github.com/liteboss/liteboss/internal/fault"
 )
 
 // Typed is a queue whose payloads are of type T.
@@ -22,9 +25,20 @@ func (q Typed[T]) Send(ctx context.Context, data T, options *SendOptions) (ID, e
 	return q.boss.Send(ctx, q.name, data, options)
 }
 
-// Insert is [Boss.Insert] for jobs that have only a payload. It returns their ids.
-func (q Typed[T]) Insert(ctx context.Context, data []T) ([]ID, error) {
-	jobs := mapped(data, func(data T) JobInsert { return JobInsert{Data: data} })
+// Insert is [Boss.Insert] for jobs that share their options, which cannot have an ID or SingletonNextSlot. It returns the jobs' ids.
+func (q Typed[T]) Insert(ctx context.Context, data []T, options *SendOptions) ([]ID, error) {
+	o := orDefault(options)
+	if o.ID != "" || o.SingletonNextSlot {
+		return nil, fault.New(ErrInvalid, "", "jobs that are inserted together can have neither one ID nor SingletonNextSlot")
+	}
+	jobs := column.Mapped(data, func(data T) JobInsert {
+		return JobInsert{
+			Data: data, Priority: o.Priority, StartAfter: o.StartAfter, SingletonKey: o.SingletonKey, SingletonSlot: o.SingletonSlot,
+			Group: o.Group, Labels: o.Labels, RetryLimit: o.RetryLimit, RetryDelay: o.RetryDelay, RetryBackoff: o.RetryBackoff,
+			RetryDelayMax: o.RetryDelayMax, ExpireIn: o.ExpireIn, Retention: o.Retention, DeleteAfter: o.DeleteAfter,
+			Heartbeat: o.Heartbeat, DeadLetter: o.DeadLetter,
+		}
+	})
 	return q.boss.Insert(ctx, q.name, jobs, &InsertOptions{ReturnID: true})
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -71,5 +72,5 @@ func (b *Boss) GetWarnings(ctx context.Context, options *GetWarningsOptions) ([]
 			return nil, cmp.Or(err, attorney.AfterIsGone("getWarnings"))
 		}
 	}
-	return mapped(warnings, toWarning), err
+	return column.Mapped(warnings, toWarning), err
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/worker"
@@ -30,7 +31,7 @@ type WorkOptions struct {
 	// NotifyPollingInterval replaces it while notifications wake the worker; see [QueueOptions].Notify.
 	// Default 30 seconds, or PollingInterval if that is longer.
 	NotifyPollingInterval time.Duration
-	// BurstWhenReadyExceeds skips the wait after a full batch while the queue's last ready count is above it.
+	// BurstWhenReadyExceeds skips the wait after a full batch while the queue's last ready count is above it. Default off.
 	BurstWhenReadyExceeds int
 	// BurstWhenBatchFull skips the wait after any full batch, if BatchSize is above 1.
 	BurstWhenBatchFull bool
@@ -47,7 +48,7 @@ type WorkOptions struct {
 	// HeartbeatRefresh is the time between heartbeats. Default half the jobs' Heartbeat.
 	HeartbeatRefresh time.Duration
 	// TransactionTimeout is how long a [HandleTx] transaction may stay open, with 0 for no limit of its own. The jobs'
-	// expiration ends it in any case; one above 24 hours needs this set.
+	// expiration ends it in any case; one above 24 hours needs this set. Default the expiration.
 	TransactionTimeout *time.Duration
 
 	// IgnoreStartAfter is only reported back, as in pg-boss: a worker takes no job early. [Boss.Fetch] does.
@@ -139,6 +140,7 @@ const (
 
 // WIPData is what one worker is doing. A time is zero until it has happened.
 type WIPData struct {
+	// ID is the worker's own, and WorkID the one that Work returned. They are the same for its first worker.
 	ID     WorkID
 	WorkID WorkID
 	// Name is the worker's queue.
@@ -159,7 +161,7 @@ type WIPData struct {
 }
 
 // GetWIPData returns what each of this process's workers is doing.
-func (b *Boss) GetWIPData() []WIPData { return mapped(b.workers.Statuses(), toWIPData) }
+func (b *Boss) GetWIPData() []WIPData { return column.Mapped(b.workers.Statuses(), toWIPData) }
 
 // pg-boss: worker.js toWipData
 func toWIPData(s worker.Status) WIPData {

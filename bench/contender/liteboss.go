@@ -38,7 +38,7 @@ func (b Boss) Send(ctx context.Context, payload Payload) error {
 
 // Insert implements Queue.
 func (b Boss) Insert(ctx context.Context, payloads []Payload) error {
-	_, err := queue.Of[Payload](b.Boss, "q").Insert(ctx, payloads)
+	_, err := queue.Of[Payload](b.Boss, "q").Insert(ctx, payloads, nil)
 	return err
 }
 

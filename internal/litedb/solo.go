@@ -2,9 +2,12 @@ package litedb
 
 import "time"
 
-// runSolo runs a call on its caller's goroutine, which saves a lone sender two hand-overs a commit. It reports false,
-// having done nothing, if there is any sign of company or anything to wait for.
+// runSolo runs one send, claim or completion on its caller's goroutine, which saves a lone sender two hand-overs a commit.
+// It reports false, having done nothing, if there is any sign of company or anything to wait for.
 func (w *writer) runSolo(c *call) bool {
+	if c.key == nil || !w.wal || w.source.Borrowed {
+		return false
+	}
 	select {
 	case w.driving <- struct{}{}:
 		defer func() { <-w.driving }()
@@ -27,7 +30,7 @@ func (w *writer) runSolo(c *call) bool {
 	w.mu.Lock()
 	w.waiting = append([]*call{c}, w.waiting...)
 	w.mu.Unlock()
-	w.commitBatch()
+	w.commitBatch(0)
 	if w.pending() {
 		signal(w.arrived)
 	}

@@ -32,12 +32,10 @@ func (o *open) fill(slot *conn) *conn {
 	return slot
 }
 
-// Explain words the error of a read.
-func (s *Spare) Explain(err error) error { return s.open.explain(err) }
-
-// Release returns the reader, if there is one.
+// Release returns the reader, unless there is none or that is done.
 func (s *Spare) Release() {
-	if s != nil {
+	if s != nil && s.conn != nil {
 		s.open.returnReader(s.conn)
+		s.conn = nil
 	}
 }

@@ -300,7 +300,7 @@ func (w *writer) lockAndCommit(wait *wait) error {
 		return err
 	}
 	wait.acquired()
-	w.commitBatch()
+	w.commitBatch(batchTime)
 	// A borrowed pool's checkpoints are its owner's to set.
 	if w.wal && !w.source.Borrowed && w.conn != nil {
 		w.log.tend(w.conn, w.source.BusyTimeout)
@@ -308,11 +308,12 @@ func (w *writer) lockAndCommit(wait *wait) error {
 	return nil
 }
 
-func (w *writer) commitBatch() {
+// commitBatch runs the first waiting operation, and more for as long as span.
+func (w *writer) commitBatch(span time.Duration) {
 	var batch []*call
 	tx, began := w.conn.begin(0), time.Now()
 	defer w.courtesy.held(began)
-	for len(batch) == 0 || time.Since(began) < batchTime {
+	for len(batch) == 0 || time.Since(began) < span {
 		done := len(batch)
 		if batch = w.take(batch); len(batch) == done {
 			break

@@ -39,7 +39,7 @@ func createQueue(ctx context.Context, boss *queue.Boss, a *arguments) (any, erro
 	a.check(given.CheckCreate(name))
 	c := a.queueChanges(&given)
 	options := &queue.QueueOptions{
-		Policy: given.Policy, Partition: orZero(a.flag("partition", given.Partition)),
+		Policy: queue.Policy(given.Policy), Partition: orZero(a.flag("partition", given.Partition)),
 		RetryLimit: c.RetryLimit, RetryDelay: orZero(c.RetryDelay), RetryBackoff: orZero(c.RetryBackoff), RetryDelayMax: c.RetryDelayMax,
 		DeadLetter: c.DeadLetter, ExpireIn: c.ExpireIn, Heartbeat: c.Heartbeat, Retention: c.Retention, DeleteAfter: c.DeleteAfter,
 		WarningQueueSize: orZero(c.WarningQueueSize), Notify: orZero(c.Notify),

@@ -27,7 +27,7 @@ func getQueueStats(ctx context.Context, boss *queue.Boss, a *arguments) (any, er
 	if a.err == nil && core.Of(boss).Config.PersistQueueStats.Value {
 		c, history := core.Of(boss), &given.StatsOptions
 		if given.Aggregate != nil && (json.Unmarshal(given.Aggregate, &history.Aggregate) != nil || history.Aggregate == "") {
-			history.Aggregate = queue.Aggregate(given.Aggregate) // which is not one, and must not pass for none
+			history.Aggregate = attorney.Aggregate(given.Aggregate) // which is not one, and must not pass for none
 		}
 		if history.Bucket.Null && history.MaxDataPoints.Given {
 			history.Bucket = history.MaxDataPoints // as pg-boss reads it
@@ -38,7 +38,7 @@ func getQueueStats(ctx context.Context, boss *queue.Boss, a *arguments) (any, er
 			a.check(err)
 		}
 		options.From, options.To = a.dateOrNull("from", given.From), a.dateOrNull("to", given.To)
-		options.Limit, options.Aggregate = given.Limit.Int(), history.Aggregate
+		options.Limit, options.Aggregate = given.Limit.Int(), queue.Aggregate(history.Aggregate)
 		options.Bucket, options.MaxDataPoints = span(given.Bucket), given.MaxDataPoints.Int()
 	}
 	if a.err != nil {

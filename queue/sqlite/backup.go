@@ -13,6 +13,7 @@ import (
 	modernc "modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/litedb"
 	"github.com/liteboss/liteboss/internal/store"
@@ -85,7 +86,7 @@ func (d *database) fileBehindOneConnection(ctx context.Context) (file string, er
 		if err := conn.Raw(func(raw any) error { _, sameDriver = raw.(pageCopier); return nil }); err != nil || !sameDriver {
 			return err
 		}
-		_, err := found(conn.QueryRowContext(ctx, `SELECT file FROM pragma_database_list, pragma_journal_mode, pragma_locking_mode
+		_, err := column.Found(conn.QueryRowContext(ctx, `SELECT file FROM pragma_database_list, pragma_journal_mode, pragma_locking_mode
 			WHERE name = 'main' AND journal_mode = 'wal' AND locking_mode = 'normal'`).Scan(&file))
 		return err
 	})

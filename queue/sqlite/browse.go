@@ -5,6 +5,7 @@ import (
 	"math"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/litedb"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -14,7 +15,7 @@ const fewInState = 5000
 
 func (t tables) BrowseJobs(ctx context.Context, name string, page store.JobPage) ([]string, error) {
 	params := sqlitegen.BrowseJobsParams{
-		Name: name, State: -1, SingletonKey: orNull(page.SingletonKey), BeforeCreatedOn: math.MaxInt64, MaxRows: int64(page.Limit),
+		Name: name, State: -1, SingletonKey: column.OrNull(page.SingletonKey), BeforeCreatedOn: math.MaxInt64, MaxRows: int64(page.Limit),
 	}
 	if page.BeforeID != "" {
 		params.BeforeID, params.BeforeCreatedOn = page.BeforeID, page.BeforeCreatedOn.UnixMicro()

@@ -18,8 +18,8 @@ func inBulk(request *store.FetchRequest) bool {
 }
 
 // claimInBulk has the writer claim jobs without reading them, and reads them after the commit. The reader is taken
-// before the claim, so that nothing can keep claimed jobs from their caller. A job that another call has settled
-// in between is left out.
+// before the claim, so that neither other reads nor a Stop can keep claimed jobs from their caller. A job that another
+// call has settled in between is left out.
 func (d *database) claimInBulk(ctx context.Context, request *store.FetchRequest) (store.Fetched, error) {
 	var (
 		reader    *litedb.Spare
@@ -51,10 +51,17 @@ func (d *database) claimInBulk(ctx context.Context, request *store.FetchRequest)
 	if err != nil || claimed == "" {
 		return fetched, err
 	}
-	rows, err := reader.ClaimedJobs(context.WithoutCancel(ctx), claimed, request.Name, claimedOn)
+	readClaimed := func(ctx context.Context, tx *litedb.Tx) ([]*sqlitegen.ClaimedJobsRow, error) {
+		return tx.ClaimedJobs(ctx, claimed, request.Name, claimedOn)
+	}
+	ctx = context.WithoutCancel(ctx)
+	rows, err := readClaimed(ctx, reader.Tx)
+	if reader.Release(); err != nil {
+		rows, err = read(ctx, d.tables, readClaimed) // which waits out a lock, and words an error
+	}
 	fetched.Jobs = toJobs(rows)
 	slices.SortStableFunc(fetched.Jobs, func(a, b *store.Job) int {
 		return cmp.Or(cmp.Compare(b.Priority, a.Priority), a.CreatedOn.Compare(b.CreatedOn), a.StartAfter.Compare(b.StartAfter))
 	})
-	return fetched, reader.Explain(err)
+	return fetched, err
 }

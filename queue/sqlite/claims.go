@@ -7,6 +7,7 @@ import (
 	"time"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/litedb"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -19,7 +20,7 @@ func (t tables) ClaimMonitoring(ctx context.Context, names []string, interval ti
 	rows, err := write(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]*sqlitegen.ClaimMonitoringRow, error) {
 		return tx.ClaimMonitoring(ctx, tx.Now, jsonList(names), interval.Microseconds())
 	})
-	claimed := mapped(rows, func(row *sqlitegen.ClaimMonitoringRow) store.Monitored {
+	claimed := column.Mapped(rows, func(row *sqlitegen.ClaimMonitoringRow) store.Monitored {
 		return store.Monitored{
 			Name: row.Name, PausedOn: instantAt(row.PausedOn),
 			QueuedCount: int(row.QueuedCount), WarningQueueSize: int(row.WarningQueued),

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/litedb"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -28,7 +29,7 @@ func (t tables) CompleteJobs(ctx context.Context, name string, targets []store.T
 	if includeQueued {
 		return t.settle(ctx, name, targets, func(ctx context.Context, tx *litedb.Tx, job store.Target) (int64, error) {
 			return tx.CompleteQueuedJob(ctx, sqlitegen.CompleteQueuedJobParams{
-				Name: name, ID: job.ID, Attempt: job.Attempt, Output: textOf(job.Output), Now: tx.Now,
+				Name: name, ID: job.ID, Attempt: job.Attempt, Output: column.TextOf(job.Output), Now: tx.Now,
 			})
 		})
 	}
@@ -63,20 +64,20 @@ func (key completeKey) complete(ctx context.Context, tx *litedb.Tx, calls []*com
 }
 
 func finishAlike(a, b finishing) bool {
-	return (a.Attempt == nil) == (b.Attempt == nil) && orZero(a.Attempt) == orZero(b.Attempt) && bytes.Equal(a.Output, b.Output)
+	return (a.Attempt == nil) == (b.Attempt == nil) && column.OrZero(a.Attempt) == column.OrZero(b.Attempt) && bytes.Equal(a.Output, b.Output)
 }
 
 // completeRun returns the ids of the jobs that it completed. For one job, a statement with no list is quicker.
 func completeRun(ctx context.Context, tx *litedb.Tx, name string, run []finishing) ([]string, error) {
 	first := run[0]
 	if len(run) > 1 {
-		ids := jsonList(mapped(run, func(job finishing) string { return job.ID }))
+		ids := jsonList(column.Mapped(run, func(job finishing) string { return job.ID }))
 		return tx.CompleteJobs(ctx, sqlitegen.CompleteJobsParams{
-			Name: name, Ids: ids, Attempt: first.Attempt, Output: textOf(first.Output), Now: tx.Now,
+			Name: name, Ids: ids, Attempt: first.Attempt, Output: column.TextOf(first.Output), Now: tx.Now,
 		})
 	}
 	completed, err := tx.CompleteJob(ctx, sqlitegen.CompleteJobParams{
-		Name: name, ID: first.ID, Attempt: first.Attempt, Output: textOf(first.Output), Now: tx.Now,
+		Name: name, ID: first.ID, Attempt: first.Attempt, Output: column.TextOf(first.Output), Now: tx.Now,
 	})
 	if completed == 0 {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/litedb"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -81,7 +82,7 @@ func (c controlled) SetRootID(ctx context.Context, job store.JobRef, rootID stri
 
 func (c controlled) GetStarts(ctx context.Context, name string, since time.Time) (store.Starts, error) {
 	row, err := c.tx.GetStarts(ctx, name, since.UnixMicro())
-	if ok, err := found(err); !ok {
+	if ok, err := column.Found(err); !ok {
 		return store.Starts{}, err
 	}
 	return store.Starts{Jobs: int(row.Jobs), Oldest: instant(row.Oldest), Newest: instant(row.Newest)}, nil

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/litedb"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -23,7 +24,7 @@ func (t tables) CacheCounts(ctx context.Context, name string, monitoring bool) (
 			RetainedFrom: c.RetainedOn, RetainedSince: c.RetainedSince, RetainedRecent: c.RetainedRecent,
 		}, err
 	})
-	if ok, err := found(err); !ok {
+	if ok, err := column.Found(err); !ok {
 		return 0, err
 	}
 	return write(ctx, t, func(ctx context.Context, tx *litedb.Tx) (int, error) {

@@ -7,13 +7,14 @@ import (
 	"time"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/litedb"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 // A queue is crowded when a fetch has to pass over many jobs of busy keys or full groups. That search would hold up
 // every write, so it moves to a reader, and the writer claims what it found, as a fetch on Postgres claims from
-// its snapshot. The policies' indexes and the recheck of groups catch what changed in between.
+// its snapshot. The policies' indexes and store.Fetch's recheck of groups catch what changed in between.
 const (
 	// slowSearch, beside slowSearchPerJob for each job that it found, is the time that marks a search as one of those.
 	slowSearch       = 3 * time.Millisecond
@@ -74,23 +75,6 @@ func (c *crowds) search(ctx context.Context, tx *litedb.Tx, request *store.Fetch
 	return rows, err
 }
 
-// ClaimJobs outside a transaction can make use of a reader.
-func (d *database) ClaimJobs(ctx context.Context, request *store.FetchRequest) (store.Fetched, error) {
-	if inBulk(request) {
-		return d.claimInBulk(ctx, request)
-	}
-	if !restricted(request) {
-		return d.tables.ClaimJobs(ctx, request)
-	}
-	searching := d.crowds.searching(request.Name)
-	if searching == nil {
-		return d.claim(ctx, &claim{request: request, find: func(ctx context.Context, tx *litedb.Tx, _ int) (candidates, error) {
-			return d.crowds.search(ctx, tx, request, nil)
-		}})
-	}
-	return d.claimInCrowd(ctx, request, searching)
-}
-
 func (d *database) claimInCrowd(ctx context.Context, request *store.FetchRequest, searching chan struct{}) (store.Fetched, error) {
 	// Only the writer can promote the jobs that have fallen due. Doing so first also meets any lock outside the turn.
 	nothing := func(context.Context, *litedb.Tx, int) (candidates, error) { return nil, nil }
@@ -114,13 +98,31 @@ func (d *database) claimInCrowd(ctx context.Context, request *store.FetchRequest
 		taken := false
 		fetched, err := d.claim(ctx, &claim{request: request, find: func(ctx context.Context, tx *litedb.Tx, _ int) (candidates, error) {
 			rows, err := tx.StillQueuedJobs(ctx, seqsOf(seen), request.Name, dueBy(tx, request))
-			taken = len(rows) == 0
-			return asCandidates(rows), err
+			same := unchanged(asCandidates(rows), seen)
+			taken = len(same) == 0
+			return same, err
 		}})
 		if err != nil || !taken {
 			return fetched, err
 		}
 	}
+}
+
+// unchanged keeps the rows that are still what a search saw. An update may have changed one, and a new job may have the
+// seq of a deleted one.
+func unchanged(rows, seen candidates) candidates {
+	type selected struct {
+		id, group, key string
+		priority       int64
+	}
+	selectedBy := func(j *sqlitegen.LitebossJob) selected {
+		return selected{j.ID, column.OrZero(j.GroupID), column.OrZero(j.SingletonKey), j.Priority}
+	}
+	saw := make(map[selected]bool, len(seen))
+	for _, row := range seen {
+		saw[selectedBy(&row.LitebossJob)] = true
+	}
+	return slices.DeleteFunc(rows, func(row *sqlitegen.NextJobsRow) bool { return !saw[selectedBy(&row.LitebossJob)] })
 }
 
 // searchPastTheBusy lists the busy keys and full groups first, since passing over a listed one is many times cheaper.
@@ -152,7 +154,7 @@ func searchByKey(ctx context.Context, tx *litedb.Tx, request *store.FetchRequest
 	var heads []int64
 	for key := ""; len(heads) <= fewKeys; {
 		head, err := tx.NextHead(ctx, request.Name, key, dueBy(tx, request))
-		if more, err := found(err); err != nil {
+		if more, err := column.Found(err); err != nil {
 			return nil, true, err
 		} else if !more {
 			rows, err := tx.NextJobsAmongHeads(ctx, sqlitegen.NextJobsAmongHeadsParams{

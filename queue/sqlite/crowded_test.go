@@ -2,6 +2,7 @@ package sqlite_test
 
 import (
 	"context"
+	"errors"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -124,5 +125,31 @@ func TestASearchOfACrowdedFIFOQueueFindsWhatAWalkDoes(t *testing.T) {
 	}
 	if claimed < 100 {
 		t.Errorf("only %d jobs were claimed", claimed)
+	}
+}
+
+// SQLite gives a deleted job's row number to the next job, which may be one that the fetch does not want.
+func TestACrowdedFetchNeverClaimsAJobThatTookThePlaceOfTheOneItFound(t *testing.T) {
+	path := enginetest.TempFile(t)
+	ctx, boss, other := t.Context(), start(t, sqlite.File(path, nil), quiet), start(t, sqlite.File(path, nil), quiet)
+	unwanted, options := queue.Group{ID: "unwanted"}, &queue.FetchOptions{IgnoreGroups: []string{"unwanted"}}
+	_, err := boss.Insert(ctx, "q", slices.Repeat([]queue.JobInsert{{Group: unwanted}}, 3*crowd), nil)
+	check(t, err)
+	for round := range 12 {
+		free, err := other.Send(ctx, "q", nil, nil)
+		check(t, err)
+		var replacing sync.WaitGroup
+		replacing.Go(func() {
+			time.Sleep(time.Duration(round) * 500 * time.Microsecond)
+			_, deleteErr := other.DeleteJob(ctx, "q", free)
+			if _, err := other.Send(ctx, "q", nil, &queue.SendOptions{Group: unwanted}); errors.Join(deleteErr, err) != nil {
+				t.Error(deleteErr, err)
+			}
+		})
+		jobs, err := boss.Fetch(ctx, "q", options)
+		replacing.Wait()
+		if check(t, err); len(jobs) > 0 && jobs[0].ID != free {
+			t.Fatalf("claimed a job of group %q", jobs[0].GroupID)
+		}
 	}
 }

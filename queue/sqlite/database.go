@@ -42,11 +42,11 @@ func (t tables) Atomic(ctx context.Context, fn func(context.Context, store.Store
 }
 
 func read[T any](ctx context.Context, t tables, op func(context.Context, *litedb.Tx) (T, error)) (T, error) {
-	return returning(ctx, t.run.Read, op)
+	return store.Returning(ctx, t.run.Read, op)
 }
 
 func write[T any](ctx context.Context, t tables, op func(context.Context, *litedb.Tx) (T, error)) (T, error) {
-	return returning(ctx, t.run.Write, op)
+	return store.Returning(ctx, t.run.Write, op)
 }
 
 // writeJobs is write for an operation on a queue's jobs: it wakes the queue's workers, and words a policy's refusal.
@@ -56,20 +56,6 @@ func writeJobs[T any](ctx context.Context, t tables, name string, op func(contex
 		result, err := op(ctx, tx)
 		return result, violation(ctx, tx, name, err)
 	})
-}
-
-func returning[T any](
-	ctx context.Context, run func(context.Context, litedb.Op) error, op func(context.Context, *litedb.Tx) (T, error),
-) (result T, err error) {
-	err = run(ctx, func(ctx context.Context, tx *litedb.Tx) (err error) {
-		result, err = op(ctx, tx)
-		return err
-	})
-	if err != nil {
-		var zero T
-		return zero, err
-	}
-	return result, nil
 }
 
 var policyIndex = regexp.MustCompile(`liteboss_job_(i\d+)`)
@@ -117,14 +103,6 @@ func runs[T any](items []T, alike func(a, b T) bool) iter.Seq[[]T] {
 
 // maxRun bounds the rows of one statement, and so the memory for its arguments.
 const maxRun = 2000
-
-// found turns the error of a one-row query into whether there was a row.
-func found(err error) (bool, error) {
-	if errors.Is(err, sql.ErrNoRows) {
-		return false, nil
-	}
-	return err == nil, err
-}
 
 // requireQueue stands in for a foreign key: it returns missing if name is set and is no queue.
 func requireQueue(ctx context.Context, tx *litedb.Tx, name *string, missing func() error) error {

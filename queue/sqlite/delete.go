@@ -1,23 +1,17 @@
 package sqlite
 
 import (
-	"cmp"
 	"context"
 	"time"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/litedb"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 // sweepBatch is a tenth of pg-boss's, since a batch here holds up every other writer.
 const sweepBatch = 1000
-
-// batchEdge takes the last id of a full batch, if there was one, and returns the next cursor and the batch's bound.
-func batchEdge(last string, err error) (cursor, edge string, _ error) {
-	_, err = found(err)
-	return last, cmp.Or(last, store.MaxID), err
-}
 
 // deletedRow is the result of every bulk delete.
 type deletedRow = struct {
@@ -26,7 +20,7 @@ type deletedRow = struct {
 }
 
 func deleted[Row ~deletedRow](rows []*Row, err error) ([]deletedRow, error) {
-	return mapped(rows, func(row *Row) deletedRow { return deletedRow(*row) }), err
+	return column.Mapped(rows, func(row *Row) deletedRow { return deletedRow(*row) }), err
 }
 
 func deleteBatch(ctx context.Context, tx *litedb.Tx, name string, sweep store.Sweep, after, edge string) ([]deletedRow, error) {
@@ -44,18 +38,18 @@ func deleteBatch(ctx context.Context, tx *litedb.Tx, name string, sweep store.Sw
 func (t tables) SweepJobs(ctx context.Context, name string, sweep store.Sweep, after string, retainedBefore time.Time) (store.Swept, error) {
 	return writeJobs(ctx, t, name, func(ctx context.Context, tx *litedb.Tx) (swept store.Swept, err error) {
 		var edge string
-		if swept.Cursor, edge, err = batchEdge(tx.JobBatchEdge(ctx, name, after, sweepBatch-1)); err != nil {
+		if swept.Cursor, edge, err = store.BatchEdge(tx.JobBatchEdge(ctx, name, after, sweepBatch-1)); err != nil {
 			return swept, err
 		}
 		retainedOn, err := tx.GetRetainedOn(ctx, name)
-		if _, err = found(err); err != nil {
+		if _, err = column.Found(err); err != nil {
 			return swept, err
 		}
 		rows, err := deleteBatch(ctx, tx, name, sweep, after, edge)
 		swept.Deleted = len(rows)
 		for _, row := range rows {
 			retained := row.State == stateCompleted || row.State == stateCancelled
-			if retained && retainedOn != nil && orZero(row.CompletedOn) <= *retainedOn {
+			if retained && retainedOn != nil && column.OrZero(row.CompletedOn) <= *retainedOn {
 				swept.DeletedRetained++
 			}
 		}

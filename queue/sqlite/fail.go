@@ -7,6 +7,7 @@ import (
 	"time"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/litedb"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -19,8 +20,8 @@ func (t tables) FailJobs(ctx context.Context, name string, targets []store.Targe
 		jobs := make(outputs, len(targets))
 		for _, target := range targets {
 			seq, err := tx.JobToFail(ctx, name, target.ID, target.Attempt)
-			if ok, err := found(err); ok {
-				jobs[seq] = textOf(target.Output)
+			if ok, err := column.Found(err); ok {
+				jobs[seq] = column.TextOf(target.Output)
 			} else if err != nil {
 				return nil, err
 			}
@@ -93,7 +94,7 @@ func (t tables) ExpireJobs(ctx context.Context, names []string, reason store.Exp
 		}
 		jobs := make(outputs, len(seqs))
 		for _, seq := range seqs {
-			jobs[seq] = textOf(output)
+			jobs[seq] = column.TextOf(output)
 		}
 		_, err = failJobs(ctx, tx, jobs, false)
 		return len(seqs), err

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/litedb"
 	"github.com/liteboss/liteboss/internal/store"
@@ -25,7 +26,7 @@ const mergedBelow = 32
 type candidates = []*sqlitegen.NextJobsRow
 
 func asCandidates[Row ~jobRow](rows []*Row) candidates {
-	return mapped(rows, func(row *Row) *sqlitegen.NextJobsRow { return new(sqlitegen.NextJobsRow(*row)) })
+	return column.Mapped(rows, func(row *Row) *sqlitegen.NextJobsRow { return new(sqlitegen.NextJobsRow(*row)) })
 }
 
 // claim is one call of ClaimJobs.
@@ -55,6 +56,23 @@ func restricted(request *store.FetchRequest) bool {
 
 func limitsKeys(policy store.Policy) bool {
 	return policy == store.Singleton || policy == store.Stately || policy == store.KeyStrictFIFO
+}
+
+// ClaimJobs outside a transaction can make use of a reader.
+func (d *database) ClaimJobs(ctx context.Context, request *store.FetchRequest) (store.Fetched, error) {
+	if inBulk(request) {
+		return d.claimInBulk(ctx, request)
+	}
+	if !restricted(request) {
+		return d.tables.ClaimJobs(ctx, request)
+	}
+	searching := d.crowds.searching(request.Name)
+	if searching == nil {
+		return d.claim(ctx, &claim{request: request, find: func(ctx context.Context, tx *litedb.Tx, _ int) (candidates, error) {
+			return d.crowds.search(ctx, tx, request, nil)
+		}})
+	}
+	return d.claimInCrowd(ctx, request, searching)
 }
 
 func (t tables) ClaimJobs(ctx context.Context, request *store.FetchRequest) (store.Fetched, error) {
@@ -164,7 +182,7 @@ func claimJobs(ctx context.Context, tx *litedb.Tx, request *store.FetchRequest, 
 }
 
 func seqsOf(rows candidates) string {
-	return jsonList(mapped(rows, func(row *sqlitegen.NextJobsRow) int64 { return row.LitebossJob.Seq }))
+	return jsonList(column.Mapped(rows, func(row *sqlitegen.NextJobsRow) int64 { return row.LitebossJob.Seq }))
 }
 
 // dueBy returns the latest start time that a fetch takes.

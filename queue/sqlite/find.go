@@ -5,6 +5,7 @@ import (
 	"math"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/litedb"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -12,7 +13,7 @@ import (
 func (t tables) GetJob(ctx context.Context, name, id string) (*store.Job, error) {
 	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (*store.Job, error) {
 		row, err := tx.GetJob(ctx, name, id)
-		if ok, err := found(err); !ok {
+		if ok, err := column.Found(err); !ok {
 			return nil, err
 		}
 		return toJob(jobRow(*row)), nil
@@ -31,14 +32,14 @@ func (t tables) findPage(ctx context.Context, name string, s store.JobSearch) ([
 	}
 	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]*store.Job, error) {
 		params := sqlitegen.FindJobsParams{
-			Name: name, SingletonKey: orNull(s.SingletonKey), Queued: s.Queued, AfterCreatedOn: createdOn, AfterID: id, MaxRows: int64(s.Limit),
+			Name: name, SingletonKey: column.OrNull(s.SingletonKey), Queued: s.Queued, AfterCreatedOn: createdOn, AfterID: id, MaxRows: int64(s.Limit),
 		}
 		switch {
 		case len(s.Labels) > 0:
 			return findLabelledJobs(ctx, tx, &s, params)
 		case s.ID != "":
 			rows, err := tx.FindJobByID(ctx, sqlitegen.FindJobByIDParams{
-				Name: name, ID: s.ID, SingletonKey: orNull(s.SingletonKey), Queued: s.Queued, AfterCreatedOn: createdOn, AfterID: id,
+				Name: name, ID: s.ID, SingletonKey: column.OrNull(s.SingletonKey), Queued: s.Queued, AfterCreatedOn: createdOn, AfterID: id,
 			})
 			return toJobs(rows), err
 		case s.Queued && s.SingletonKey != "":

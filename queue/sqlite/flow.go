@@ -4,6 +4,7 @@ import (
 	"context"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/litedb"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -26,7 +27,7 @@ func (t tables) GetDependencies(ctx context.Context, child, after store.JobRef, 
 		rows, err := tx.GetDependencies(ctx, sqlitegen.GetDependenciesParams{
 			Name: child.Name, ID: child.ID, AfterName: after.Name, AfterID: after.ID, MaxRows: int64(limit),
 		})
-		return mapped(rows, func(row *sqlitegen.GetDependenciesRow) store.JobRef { return store.JobRef(*row) }), err
+		return column.Mapped(rows, func(row *sqlitegen.GetDependenciesRow) store.JobRef { return store.JobRef(*row) }), err
 	})
 }
 
@@ -35,7 +36,7 @@ func (t tables) GetDependents(ctx context.Context, parent, after store.JobRef, l
 		rows, err := tx.GetDependents(ctx, sqlitegen.GetDependentsParams{
 			Name: parent.Name, ID: parent.ID, AfterName: after.Name, AfterID: after.ID, MaxRows: int64(limit),
 		})
-		return mapped(rows, func(row *sqlitegen.GetDependentsRow) store.JobRef { return store.JobRef(*row) }), err
+		return column.Mapped(rows, func(row *sqlitegen.GetDependentsRow) store.JobRef { return store.JobRef(*row) }), err
 	})
 }
 
@@ -68,7 +69,7 @@ func (t tables) SweepDependencies(ctx context.Context, name string, side store.S
 		if side == store.ParentSide {
 			findEdge, deleteOrphans = tx.ParentBatchEdge, tx.DeleteDependenciesOfMissingParents
 		}
-		cursor, edge, err := batchEdge(findEdge(ctx, name, after, sweepBatch-1))
+		cursor, edge, err := store.BatchEdge(findEdge(ctx, name, after, sweepBatch-1))
 		if err != nil {
 			return "", err
 		}

@@ -5,16 +5,17 @@ import (
 	"time"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/litedb"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 func instanceRow(me *store.Instance, startedOn, now int64) sqlitegen.RegisterInstanceParams {
 	return sqlitegen.RegisterInstanceParams{
-		ID: me.ID, Name: orNull(me.Name), Host: me.Host, Pid: int64(me.PID), Version: me.Version, NodeVersion: me.NodeVersion,
+		ID: me.ID, Name: column.OrNull(me.Name), Host: me.Host, Pid: int64(me.PID), Version: me.Version, NodeVersion: me.NodeVersion,
 		HeartbeatSeconds: int64(me.Heartbeat / time.Second), Supervise: me.Supervise, Schedule: me.Schedule, Migrate: me.Migrate,
 		PersistQueueStats: me.PersistQueueStats, PersistWarnings: me.PersistWarnings,
-		Workers: string(me.Workers), Metrics: textOf(me.Metrics), Config: string(me.Config), StartedOn: startedOn, Now: now,
+		Workers: string(me.Workers), Metrics: column.TextOf(me.Metrics), Config: string(me.Config), StartedOn: startedOn, Now: now,
 	}
 }
 
@@ -37,9 +38,9 @@ func (t tables) StopInstance(ctx context.Context, id string) error {
 
 func (t tables) GetInstances(ctx context.Context, after string, limit int) ([]*store.Instance, error) {
 	rows, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]*sqlitegen.GetInstancesRow, error) {
-		return tx.GetInstances(ctx, tx.Now, orNull(after), int64(limit))
+		return tx.GetInstances(ctx, tx.Now, column.OrNull(after), int64(limit))
 	})
-	return mapped(rows, func(row *sqlitegen.GetInstancesRow) *store.Instance {
+	return column.Mapped(rows, func(row *sqlitegen.GetInstancesRow) *store.Instance {
 		instance := toInstance(&row.LitebossInstance)
 		instance.Live = row.Live
 		return instance
@@ -52,9 +53,9 @@ func (t tables) InstanceExists(ctx context.Context, id string) (bool, error) {
 
 func (t tables) GetEarlierLives(ctx context.Context, me *store.Instance) ([]*store.Instance, error) {
 	rows, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]*sqlitegen.LitebossInstance, error) {
-		return tx.GetEarlierLives(ctx, me.ID, me.Host, orNull(me.Name))
+		return tx.GetEarlierLives(ctx, me.ID, me.Host, column.OrNull(me.Name))
 	})
-	return mapped(rows, toInstance), err
+	return column.Mapped(rows, toInstance), err
 }
 
 func (t tables) SetCrashes(ctx context.Context, id string, crashes store.Crashes) error {
@@ -66,7 +67,7 @@ func (t tables) SetCrashes(ctx context.Context, id string, crashes store.Crashes
 func (t tables) PruneInstanceLives(ctx context.Context, me *store.Instance, keep int) error {
 	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
 		return tx.PruneInstanceLives(ctx, sqlitegen.PruneInstanceLivesParams{
-			ID: me.ID, Name: orNull(me.Name), Host: me.Host, Now: tx.Now, Keep: int64(keep),
+			ID: me.ID, Name: column.OrNull(me.Name), Host: me.Host, Now: tx.Now, Keep: int64(keep),
 		})
 	})
 }
@@ -83,8 +84,8 @@ func (t tables) PruneInstances(ctx context.Context, days, keep int) error {
 // toInstance leaves out the application name and the pool's counts, which only Postgres has.
 func toInstance(i *sqlitegen.LitebossInstance) *store.Instance {
 	return &store.Instance{
-		ID: i.ID, Name: orZero(i.Name), Host: i.Host, PID: int(i.Pid), Version: i.Version, NodeVersion: i.NodeVersion,
-		Heartbeat: seconds(i.HeartbeatSeconds), Supervise: i.Supervise, Schedule: i.Schedule, Migrate: i.Migrate,
+		ID: i.ID, Name: column.OrZero(i.Name), Host: i.Host, PID: int(i.Pid), Version: i.Version, NodeVersion: i.NodeVersion,
+		Heartbeat: column.Seconds(i.HeartbeatSeconds), Supervise: i.Supervise, Schedule: i.Schedule, Migrate: i.Migrate,
 		PersistQueueStats: i.PersistQueueStats, PersistWarnings: i.PersistWarnings,
 		Workers: []byte(i.Workers), Metrics: bytesOf(i.Metrics), Config: []byte(i.Config),
 		Crashes:   store.Crashes{Restarts: int(i.CrashRestarts), Since: instantAt(i.CrashRestartsSince)},

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/litedb"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -75,7 +76,7 @@ func findLabelledJobs(ctx context.Context, tx *litedb.Tx, s *store.JobSearch, p 
 		return nil, err
 	}
 	rows, err := tx.FindLabelledJobs(ctx, sqlitegen.FindLabelledJobsParams{
-		Label: label, Value: s.Labels[label], Labels: labelsJSON(s.Labels), ID: orNull(s.ID),
+		Label: label, Value: s.Labels[label], Labels: labelsJSON(s.Labels), ID: column.OrNull(s.ID),
 		Name: p.Name, SingletonKey: p.SingletonKey, Queued: p.Queued, AfterCreatedOn: p.AfterCreatedOn, AfterID: p.AfterID, MaxRows: p.MaxRows,
 	})
 	return toJobs(rows), err

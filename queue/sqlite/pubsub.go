@@ -4,6 +4,7 @@ import (
 	"context"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/litedb"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -31,7 +32,7 @@ func (t tables) GetSubscriptions(ctx context.Context, event string, after store.
 			Event: event, AfterEvent: after.Event, AfterName: after.Name, MaxRows: int64(limit),
 		})
 	})
-	return mapped(rows, func(row *sqlitegen.LitebossSubscription) store.Subscription {
+	return column.Mapped(rows, func(row *sqlitegen.LitebossSubscription) store.Subscription {
 		return store.Subscription{Event: row.Event, Name: row.Name, CreatedOn: instant(row.CreatedOn), UpdatedOn: instant(row.UpdatedOn)}
 	}), err
 }

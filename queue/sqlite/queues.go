@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/litedb"
 	"github.com/liteboss/liteboss/internal/store"
@@ -75,20 +76,12 @@ func (t tables) GetQueues(ctx context.Context, names []string, after string, lim
 		}
 		return tx.GetNamedQueues(ctx, jsonList(names), after, int64(limit))
 	})
-	return mapped(rows, toQueue), err
+	return column.Mapped(rows, toQueue), err
 }
 
 func (t tables) GetDeadLetterReferrer(ctx context.Context, name string) (*store.Referrer, error) {
 	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (*store.Referrer, error) {
-		referrer, err := tx.GetReferringQueue(ctx, name)
-		byJob := errors.Is(err, sql.ErrNoRows)
-		if byJob {
-			referrer, err = tx.GetReferringJob(ctx, name)
-		}
-		if ok, err := found(err); !ok {
-			return nil, err
-		}
-		return &store.Referrer{Name: referrer, ByJob: byJob}, nil
+		return store.FindReferrer(ctx, name, tx.GetReferringQueue, tx.GetReferringJob)
 	})
 }
 

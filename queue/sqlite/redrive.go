@@ -6,6 +6,7 @@ import (
 	"math"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/litedb"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -72,7 +73,7 @@ func (t tables) PreviewRedrive(ctx context.Context, name string, filter *store.R
 
 func deadLetters(ctx context.Context, tx *litedb.Tx, name string, filter *store.RedriveFilter, routable bool) ([]deadLetter, error) {
 	params := sqlitegen.RedriveCandidatesParams{
-		Name: name, Routable: routable, Destination: orNull(filter.Destination), SourceName: orNull(filter.SourceName),
+		Name: name, Routable: routable, Destination: column.OrNull(filter.Destination), SourceName: column.OrNull(filter.SourceName),
 		CreatedBefore: math.MaxInt64, AfterCreatedOn: math.MinInt64, MaxRows: store.ScanPage,
 	}
 	if !filter.CreatedBefore.IsZero() {
@@ -88,7 +89,7 @@ func deadLetters(ctx context.Context, tx *litedb.Tx, name string, filter *store.
 			params.AfterCreatedOn, params.AfterSeq = row.CreatedOn, row.Seq
 			data := cmp.Or(row.Data, row.Payload)
 			if len(letters) < filter.Limit && (filter.Data == nil || data != nil && filter.Data.Matches([]byte(*data))) {
-				letters = append(letters, deadLetter{row.Seq, row.ID, orZero(row.Destination)})
+				letters = append(letters, deadLetter{row.Seq, row.ID, column.OrZero(row.Destination)})
 			}
 		}
 		if len(rows) < store.ScanPage || len(letters) == filter.Limit {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -46,35 +47,35 @@ func toJob(row jobRow) *store.Job {
 		Data:                bytesOf(cmp.Or(j.Data, row.Payload)),
 		Output:              bytesOf(j.Output),
 		State:               states[j.State],
-		Policy:              store.Policy(orZero(j.Policy)),
+		Policy:              store.Policy(column.OrZero(j.Policy)),
 		Priority:            int(j.Priority),
-		SingletonKey:        orZero(j.SingletonKey),
+		SingletonKey:        column.OrZero(j.SingletonKey),
 		SingletonOn:         instantAt(j.SingletonOn),
-		GroupID:             orZero(j.GroupID),
-		GroupTier:           orZero(j.GroupTier),
+		GroupID:             column.OrZero(j.GroupID),
+		GroupTier:           column.OrZero(j.GroupTier),
 		RetryLimit:          int(j.RetryLimit),
 		RetryCount:          int(j.RetryCount),
-		RetryDelay:          seconds(j.RetryDelay),
+		RetryDelay:          column.Seconds(j.RetryDelay),
 		RetryBackoff:        j.RetryBackoff,
-		RetryDelayMax:       secondsAt(j.RetryDelayMax),
-		ExpireIn:            seconds(j.ExpireSeconds),
-		DeleteAfter:         seconds(j.DeletionSeconds),
-		Heartbeat:           seconds(orZero(j.HeartbeatSeconds)),
+		RetryDelayMax:       column.SecondsAt(j.RetryDelayMax),
+		ExpireIn:            column.Seconds(j.ExpireSeconds),
+		DeleteAfter:         column.Seconds(j.DeletionSeconds),
+		Heartbeat:           column.Seconds(column.OrZero(j.HeartbeatSeconds)),
 		StartAfter:          instant(j.StartAfter),
 		KeepUntil:           instant(j.KeepUntil),
 		CreatedOn:           instant(j.CreatedOn),
 		StartedOn:           instantAt(j.StartedOn),
 		HeartbeatOn:         instantAt(j.HeartbeatOn),
 		CompletedOn:         instantAt(j.CompletedOn),
-		DeadLetter:          orZero(j.DeadLetter),
+		DeadLetter:          column.OrZero(j.DeadLetter),
 		Blocked:             j.Blocked,
 		Blocking:            j.Blocking,
 		PendingDependencies: int(j.PendingDependencies),
-		SourceName:          orZero(j.SourceName),
-		SourceID:            orZero(j.SourceID),
-		SourceRootID:        orZero(j.SourceRootID),
+		SourceName:          column.OrZero(j.SourceName),
+		SourceID:            column.OrZero(j.SourceID),
+		SourceRootID:        column.OrZero(j.SourceRootID),
 		SourceCreatedOn:     instantAt(j.SourceCreatedOn),
-		SourceRetryCount:    int(orZero(j.SourceRetryCount)),
+		SourceRetryCount:    int(column.OrZero(j.SourceRetryCount)),
 		SourceOutput:        bytesOf(j.SourceOutput),
 		TraceContext:        bytesOf(j.TraceContext),
 	}
@@ -86,17 +87,17 @@ func toQueue(q *sqlitegen.LitebossQueue) *store.Queue {
 		Policy:           store.Policy(q.Policy),
 		Partition:        q.Partitioned,
 		Table:            q.TableName,
-		DeadLetter:       orZero(q.DeadLetter),
+		DeadLetter:       column.OrZero(q.DeadLetter),
 		Notify:           q.Notify,
 		WarningQueueSize: int(q.WarningQueued),
 		RetryLimit:       int(q.RetryLimit),
-		RetryDelay:       seconds(q.RetryDelay),
+		RetryDelay:       column.Seconds(q.RetryDelay),
 		RetryBackoff:     q.RetryBackoff,
-		RetryDelayMax:    secondsAt(q.RetryDelayMax),
-		ExpireIn:         seconds(q.ExpireSeconds),
-		Retention:        seconds(q.RetentionSeconds),
-		DeleteAfter:      seconds(q.DeletionSeconds),
-		Heartbeat:        seconds(orZero(q.HeartbeatSeconds)),
+		RetryDelayMax:    column.SecondsAt(q.RetryDelayMax),
+		ExpireIn:         column.Seconds(q.ExpireSeconds),
+		Retention:        column.Seconds(q.RetentionSeconds),
+		DeleteAfter:      column.Seconds(q.DeletionSeconds),
+		Heartbeat:        column.Seconds(column.OrZero(q.HeartbeatSeconds)),
 		Paused:           q.PausedOn != nil,
 		PausedOn:         instantAt(q.PausedOn),
 		CreatedOn:        instant(q.CreatedOn),
@@ -112,37 +113,13 @@ func toQueue(q *sqlitegen.LitebossQueue) *store.Queue {
 		CreatedDelta:     int(q.CreatedDelta),
 		CompletedDelta:   int(q.CompletedDelta),
 		FailedDelta:      int(q.FailedDelta),
-		Delta:            secondsAt(q.DeltaSeconds),
+		Delta:            column.SecondsAt(q.DeltaSeconds),
 		DeltaOn:          instantAt(q.DeltaOn),
 		WaitBins:         listOf[int](q.WaitBins),
 		RunBins:          listOf[int](q.RunBins),
-		ReadyOldest:      secondsAt(q.ReadyOldestSeconds),
+		ReadyOldest:      column.SecondsAt(q.ReadyOldestSeconds),
 	}
 }
-
-func mapped[From, To any](from []From, convert func(From) To) []To {
-	to := make([]To, len(from))
-	for i, item := range from {
-		to[i] = convert(item)
-	}
-	return to
-}
-
-func orZero[T any](column *T) (value T) {
-	if column != nil {
-		value = *column
-	}
-	return value
-}
-
-func orNull(text string) *string {
-	if text == "" {
-		return nil
-	}
-	return new(text)
-}
-
-func textOf(json []byte) *string { return orNull(string(json)) }
 
 func bytesOf(column *string) []byte {
 	if column == nil {
@@ -158,15 +135,6 @@ func instantAt(micros *int64) time.Time {
 		return time.Time{}
 	}
 	return instant(*micros)
-}
-
-func seconds(n int64) time.Duration { return time.Duration(n) * time.Second }
-
-func secondsAt(n *int64) *time.Duration {
-	if n == nil {
-		return nil
-	}
-	return new(seconds(*n))
 }
 
 // jsonList is how a list becomes one parameter, for json_each.

@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/litedb"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -13,7 +14,7 @@ import (
 func (t tables) Sample(ctx context.Context, name string) (*store.Sample, error) {
 	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (*store.Sample, error) {
 		row, err := tx.SampleQueue(ctx, tx.Now, name)
-		if ok, err := found(err); !ok {
+		if ok, err := column.Found(err); !ok {
 			return nil, err
 		}
 		sample := &store.Sample{
@@ -27,7 +28,7 @@ func (t tables) Sample(ctx context.Context, name string) (*store.Sample, error) 
 		// The head may have been claimed since it was counted.
 		head, err := tx.GetHead(ctx, name, row.FirstStart)
 		sample.Head = &store.Head{ID: head.ID, DueOn: instant(row.FirstStart), Outranked: head.Outranked}
-		_, err = found(err)
+		_, err = column.Found(err)
 		return sample, err
 	})
 }
@@ -45,7 +46,7 @@ func (t tables) AdvanceLedger(ctx context.Context, name string) error {
 			row, err = read(ctx, t, count)
 		}
 	}
-	if ok, err := found(err); !ok || row.MoreCompleted+row.MoreFailed+row.MoreDropped == 0 {
+	if ok, err := column.Found(err); !ok || row.MoreCompleted+row.MoreFailed+row.MoreDropped == 0 {
 		return err
 	}
 	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {

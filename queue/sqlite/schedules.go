@@ -6,6 +6,7 @@ import (
 	"time"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/litedb"
 	"github.com/liteboss/liteboss/internal/store"
@@ -18,7 +19,7 @@ func (t tables) PutSchedule(ctx context.Context, s *store.Schedule) error {
 		}
 		return tx.PutSchedule(ctx, sqlitegen.PutScheduleParams{
 			Name: s.Name, Key: s.Key, Kind: s.Kind, Cron: s.Cron, Timezone: &s.Timezone,
-			Data: textOf(s.Data), Options: textOf(s.Options), Now: tx.Now,
+			Data: column.TextOf(s.Data), Options: column.TextOf(s.Options), Now: tx.Now,
 		})
 	})
 }
@@ -30,7 +31,7 @@ func (t tables) DeleteSchedule(ctx context.Context, ref store.ScheduleRef) error
 func (t tables) GetSchedule(ctx context.Context, ref store.ScheduleRef) (*store.Schedule, error) {
 	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (*store.Schedule, error) {
 		row, err := tx.GetSchedule(ctx, ref.Name, ref.Key)
-		if ok, err := found(err); !ok {
+		if ok, err := column.Found(err); !ok {
 			return nil, err
 		}
 		return toSchedule(row), nil
@@ -46,7 +47,7 @@ func (t tables) GetSchedules(ctx context.Context, name string, after store.Sched
 			Name: name, AfterName: after.Name, AfterKey: after.Key, MaxRows: int64(limit),
 		})
 	})
-	return mapped(rows, toSchedule), err
+	return column.Mapped(rows, toSchedule), err
 }
 
 func toSchedule(row *sqlitegen.LitebossSchedule) *store.Schedule {
@@ -59,7 +60,7 @@ func toSchedule(row *sqlitegen.LitebossSchedule) *store.Schedule {
 		Options:     bytesOf(row.Options),
 		CreatedOn:   instant(row.CreatedOn),
 		UpdatedOn:   instant(row.UpdatedOn),
-		LastJobID:   orZero(row.LastJobID),
+		LastJobID:   column.OrZero(row.LastJobID),
 	}
 }
 
@@ -87,9 +88,9 @@ func (t tables) ClaimCron(ctx context.Context, interval time.Duration) (store.Cr
 func (t tables) MoveCursor(ctx context.Context, s *store.Schedule, through time.Time) (store.Cursor, error) {
 	return write(ctx, t, func(ctx context.Context, tx *litedb.Tx) (store.Cursor, error) {
 		prior, err := tx.GetCursor(ctx, sqlitegen.GetCursorParams{
-			Name: s.Name, Key: s.Key, Cron: s.Cron, Timezone: s.Timezone, Data: textOf(s.Data), Options: textOf(s.Options),
+			Name: s.Name, Key: s.Key, Cron: s.Cron, Timezone: s.Timezone, Data: column.TextOf(s.Data), Options: column.TextOf(s.Options),
 		})
-		if ok, err := found(err); !ok {
+		if ok, err := column.Found(err); !ok {
 			return store.Cursor{}, err
 		}
 		moved, err := tx.MoveCursor(ctx, through.UnixMicro(), s.Name, s.Key)

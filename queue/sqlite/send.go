@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/litedb"
 	"github.com/liteboss/liteboss/internal/starttime"
@@ -23,7 +24,7 @@ func inline(data []byte) *string {
 	if len(data) > maxInlinePayload {
 		return nil
 	}
-	return textOf(data)
+	return column.TextOf(data)
 }
 
 // insertion is one call of InsertJobs.
@@ -124,12 +125,12 @@ func (key insertKey) insertRun(ctx context.Context, tx *litedb.Tx, run []pending
 	job := run[0].NewJob
 	result, err := tx.InsertJobs(ctx, sqlitegen.InsertJobsParams{
 		Name: key.name, Controlled: key.controlled, Jobs: payloadsByID(run), Priority: job.Priority, StartAfter: start, Now: tx.Now,
-		SingletonKey: orNull(job.SingletonKey), SingletonOn: singletonOn(job, tx.Now), UpsertByKey: job.UpsertByKey,
-		GroupID: orNull(job.GroupID), GroupTier: orNull(job.GroupTier),
+		SingletonKey: column.OrNull(job.SingletonKey), SingletonOn: singletonOn(job, tx.Now), UpsertByKey: job.UpsertByKey,
+		GroupID: column.OrNull(job.GroupID), GroupTier: column.OrNull(job.GroupTier),
 		ExpireSeconds: job.ExpireIn, DeletionSeconds: job.DeleteAfter, RetentionSeconds: job.Retention,
 		RetryLimit: job.RetryLimit, RetryDelay: job.RetryDelay, RetryBackoff: job.RetryBackoff, RetryDelayMax: job.RetryDelayMax,
 		DeadLetter: job.DeadLetter, HeartbeatSeconds: job.Heartbeat,
-		PendingDependencies: job.PendingDependencies, Blocking: job.Blocking, TraceContext: textOf(job.TraceContext),
+		PendingDependencies: job.PendingDependencies, Blocking: job.Blocking, TraceContext: column.TextOf(job.TraceContext),
 	})
 	lastSeq, err := insertedSeq(result, err)
 	if lastSeq == 0 {

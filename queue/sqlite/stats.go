@@ -7,6 +7,7 @@ import (
 	"time"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/litedb"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -53,12 +54,12 @@ func (t tables) OldestReadyAge(ctx context.Context, name string) (time.Duration,
 func (t tables) GetCachedCounts(ctx context.Context, name string) (cached store.Snapshot, age time.Duration, err error) {
 	err = t.run.Read(ctx, func(ctx context.Context, tx *litedb.Tx) error {
 		q, err := tx.GetCachedCounts(ctx, name)
-		cached.Gauges = toGauges(q.DeferredCount, q.QueuedCount, q.ReadyCount, q.ActiveCount, q.FailedCount, q.TotalCount)
+		cached.Gauges = store.GaugesOf(q.DeferredCount, q.QueuedCount, q.ReadyCount, q.ActiveCount, q.FailedCount, q.TotalCount)
 		cached.CapturedOn = instantAt(q.MonitorOn)
 		age = instant(tx.Now).Sub(cached.CapturedOn)
 		return err
 	})
-	exists, err := found(err)
+	exists, err := column.Found(err)
 	if !exists && err == nil {
 		err = store.NoQueueToCount(name)
 	}
@@ -69,7 +70,7 @@ func (t tables) RecordThroughput(ctx context.Context, name string, lastDeltaOn t
 	row := sqlitegen.CacheThroughputParams{
 		Name: name, LastDeltaOn: microsOrNull(lastDeltaOn), DeltaOn: c.DeltaOn.UnixMicro(),
 		CreatedDelta: int64(c.Deltas.Created), CompletedDelta: int64(c.Deltas.Completed), FailedDelta: int64(c.Deltas.Failed),
-		WaitBins: sparseList(c.WaitBins), RunBins: sparseList(c.RunBins), ReadyOldestSeconds: int64(orZero(c.ReadyOldest) / time.Second),
+		WaitBins: sparseList(c.WaitBins), RunBins: sparseList(c.RunBins), ReadyOldestSeconds: int64(column.OrZero(c.ReadyOldest) / time.Second),
 	}
 	if c.Delta != nil {
 		row.DeltaSeconds = new(int64(*c.Delta / time.Second))
@@ -86,7 +87,7 @@ func (t tables) GetRecentDeltas(ctx context.Context, name string, since time.Tim
 	rows, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]*sqlitegen.GetRecentDeltasRow, error) {
 		return tx.GetRecentDeltas(ctx, name, since.UnixMicro())
 	})
-	return mapped(rows, func(s *sqlitegen.GetRecentDeltasRow) store.Snapshot {
+	return column.Mapped(rows, func(s *sqlitegen.GetRecentDeltasRow) store.Snapshot {
 		return toSnapshot(&sqlitegen.LitebossQueueStat{
 			ID: s.ID, CapturedOn: s.CapturedOn, DeltaOn: s.DeltaOn, DeltaSeconds: s.DeltaSeconds,
 			CreatedDelta: s.CreatedDelta, CompletedDelta: s.CompletedDelta, FailedDelta: s.FailedDelta,
@@ -109,7 +110,7 @@ func (t tables) GetSnapshots(ctx context.Context, name string, page store.Histor
 			Name: name, Earliest: page.From.UnixMicro(), Latest: page.To.UnixMicro(), MaxRows: int64(page.Limit),
 		})
 	})
-	return mapped(rows, toSnapshot), err
+	return column.Mapped(rows, toSnapshot), err
 }
 
 func historyPage(name string, page store.HistoryPage) sqlitegen.GetGaugesParams {
@@ -122,10 +123,10 @@ func (t tables) GetGauges(ctx context.Context, name string, page store.HistoryPa
 	rows, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]*sqlitegen.GetGaugesRow, error) {
 		return tx.GetGauges(ctx, historyPage(name, page))
 	})
-	return mapped(rows, func(s *sqlitegen.GetGaugesRow) store.Snapshot {
+	return column.Mapped(rows, func(s *sqlitegen.GetGaugesRow) store.Snapshot {
 		return store.Snapshot{
 			ID: s.ID, CapturedOn: instant(s.CapturedOn),
-			Gauges: toGauges(s.DeferredCount, s.QueuedCount, s.ReadyCount, s.ActiveCount, s.FailedCount, s.TotalCount),
+			Gauges: store.GaugesOf(s.DeferredCount, s.QueuedCount, s.ReadyCount, s.ActiveCount, s.FailedCount, s.TotalCount),
 		}
 	}), err
 }
@@ -134,7 +135,7 @@ func (t tables) GetThroughputs(ctx context.Context, name string, page store.Hist
 	rows, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]*sqlitegen.LitebossQueueStat, error) {
 		return tx.GetThroughputs(ctx, sqlitegen.GetThroughputsParams(historyPage(name, page)))
 	})
-	return mapped(rows, toSnapshot), err
+	return column.Mapped(rows, toSnapshot), err
 }
 
 func (t tables) GetHistoryExtent(ctx context.Context, name string) (first, last time.Time, err error) {
@@ -158,33 +159,27 @@ func (t tables) DeleteOldSnapshots(ctx context.Context, days int) error {
 	}
 }
 
-func toGauges(deferred, queued, ready, active, failed, total int64) store.Gauges {
-	return store.Gauges{
-		Deferred: int(deferred), Queued: int(queued), Ready: int(ready), Active: int(active), Failed: int(failed), Total: int(total),
-	}
-}
-
 func toSnapshot(s *sqlitegen.LitebossQueueStat) store.Snapshot {
 	return store.Snapshot{
 		ID:         s.ID,
 		CapturedOn: instant(s.CapturedOn),
-		Gauges:     toGauges(s.DeferredCount, s.QueuedCount, s.ReadyCount, s.ActiveCount, s.FailedCount, s.TotalCount),
+		Gauges:     store.GaugesOf(s.DeferredCount, s.QueuedCount, s.ReadyCount, s.ActiveCount, s.FailedCount, s.TotalCount),
 		Throughput: store.Throughput{
 			Deltas: store.Deltas{
-				Created: int(orZero(s.CreatedDelta)), Completed: int(orZero(s.CompletedDelta)), Failed: int(orZero(s.FailedDelta)),
+				Created: int(column.OrZero(s.CreatedDelta)), Completed: int(column.OrZero(s.CompletedDelta)), Failed: int(column.OrZero(s.FailedDelta)),
 			},
-			Delta:       secondsAt(s.DeltaSeconds),
+			Delta:       column.SecondsAt(s.DeltaSeconds),
 			DeltaOn:     instantAt(s.DeltaOn),
 			WaitBins:    listOf[int](s.WaitBins),
 			RunBins:     listOf[int](s.RunBins),
-			ReadyOldest: secondsAt(s.ReadyOldestSeconds),
+			ReadyOldest: column.SecondsAt(s.ReadyOldestSeconds),
 		},
 	}
 }
 
 // sparseList is a histogram as pg-boss stores it, with null for an empty bin.
 func sparseList(bins []int) string {
-	text, _ := json.Marshal(mapped(bins, func(n int) *int {
+	text, _ := json.Marshal(column.Mapped(bins, func(n int) *int {
 		if n == 0 {
 			return nil
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/litedb"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -49,7 +50,7 @@ func jobsToUpdate(ctx context.Context, tx *litedb.Tx, name string, update *store
 func updateJob(ctx context.Context, tx *litedb.Tx, seq int64, u *store.JobUpdate) (*sqlitegen.UpdateJobRow, error) {
 	params := sqlitegen.UpdateJobParams{
 		Seq: seq, Now: tx.Now, SetData: u.Data != nil, Data: inline(u.Data), Priority: u.Priority,
-		GroupID: orNull(u.GroupID), GroupTier: orNull(u.GroupTier),
+		GroupID: column.OrNull(u.GroupID), GroupTier: column.OrNull(u.GroupTier),
 		RetentionSeconds: u.Retention, ExpireSeconds: u.ExpireIn, DeletionSeconds: u.DeleteAfter,
 		RetryLimit: u.RetryLimit, RetryDelay: u.RetryDelay, RetryBackoff: u.RetryBackoff,
 		RetryDelayMax: u.RetryDelayMax, ClearRetryDelayMax: u.ClearRetryDelayMax,

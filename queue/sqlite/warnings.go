@@ -4,6 +4,7 @@ import (
 	"context"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/litedb"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -11,16 +12,16 @@ import (
 func (t tables) InsertWarning(ctx context.Context, warning store.Warning) error {
 	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
 		return tx.InsertWarning(ctx, sqlitegen.InsertWarningParams{
-			ID: store.NewID(), Type: warning.Type, Message: warning.Message, Data: textOf(warning.Data), Now: tx.Now,
+			ID: store.NewID(), Type: warning.Type, Message: warning.Message, Data: column.TextOf(warning.Data), Now: tx.Now,
 		})
 	})
 }
 
 func (t tables) GetWarnings(ctx context.Context, kind, after string, limit int) ([]store.Warning, error) {
 	rows, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]*sqlitegen.LitebossWarning, error) {
-		return tx.GetWarnings(ctx, orNull(kind), orNull(after), int64(limit))
+		return tx.GetWarnings(ctx, column.OrNull(kind), column.OrNull(after), int64(limit))
 	})
-	return mapped(rows, func(row *sqlitegen.LitebossWarning) store.Warning {
+	return column.Mapped(rows, func(row *sqlitegen.LitebossWarning) store.Warning {
 		return store.Warning{ID: row.ID, Type: row.Type, Message: row.Message, Data: bytesOf(row.Data), CreatedOn: instant(row.CreatedOn)}
 	}), err
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -28,7 +29,7 @@ func (c controlled) HoldJobs(ctx context.Context, name string, window store.KeyW
 
 func (c controlled) FirstClosing(ctx context.Context, name string) (time.Time, error) {
 	closesOn, err := c.tx.FirstClosing(ctx, name)
-	if ok, err := found(err); !ok {
+	if ok, err := column.Found(err); !ok {
 		return time.Time{}, err
 	}
 	return instant(closesOn), nil
@@ -48,6 +49,6 @@ func (c controlled) ReleaseJobs(ctx context.Context, name string, now time.Time,
 		return false, err
 	}
 	c.tx.Wake(name)
-	windows := slices.Compact(mapped(holds, func(hold *sqlitegen.ClosedHoldsRow) string { return hold.ID }))
+	windows := slices.Compact(column.Mapped(holds, func(hold *sqlitegen.ClosedHoldsRow) string { return hold.ID }))
 	return len(holds) == limit, c.tx.DeleteEmptyWindows(ctx, jsonList(windows))
 }

@@ -18,7 +18,7 @@ func BenchmarkPages(b *testing.B) {
 	b.Cleanup(func() { check(b, boss.Stop(context.Background(), nil)) })
 	check(b, boss.CreateQueue(ctx, "q", nil))
 	for range 1000 {
-		must(queue.Of[int](boss, "q").Insert(ctx, make([]int, 1000)))(b)
+		must(queue.Of[int](boss, "q").Insert(ctx, make([]int, 1000), nil))(b)
 	}
 	handler := must(web.New(boss, nil))(b)
 	get := func(path string) {
