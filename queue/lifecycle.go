@@ -144,7 +144,7 @@ func (s *services) start(ctx context.Context, attempt int) error {
 
 // Stop ends the workers and the upkeep, and closes the database. Running handlers get a grace period; after it their
 // contexts end with [ErrStopped] and their jobs are failed, which spends an attempt. ctx only cuts that period short:
-// Stop always finishes.
+// Stop always finishes, and does not wait for a handler that ignores its context.
 //
 // pg-boss: index.js stop
 func (b *Boss) Stop(ctx context.Context, options *StopOptions) error {

@@ -88,7 +88,7 @@ func TestADataFilterPagesPastJobsThatDoNotMatch(t *testing.T) {
 			orders[i] = order{i, i % 300}
 		}
 		typed := queue.Of[order](r.Boss, "q")
-		must(typed.Insert(r.ctx, orders))(t)
+		must(typed.Insert(r.ctx, orders, nil))(t)
 		var found []int
 		for options := (queue.FindJobsOptions{Data: map[string]int{"Rest": 7}, Limit: 3}); ; {
 			page := must(typed.FindJobs(r.ctx, &options))(t)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -100,7 +101,7 @@ func answerLines(ctx context.Context, session wire.Session, in io.Reader, out io
 		if len(line) == 0 {
 			return nil
 		}
-		request, err := wire.ParseRequest(line)
+		request, err := wire.ParseRequest(bytes.TrimPrefix(line, []byte(byteOrderMark)))
 		reply := wire.Reply{Err: err}
 		if err == nil {
 			reply = session.Do(ctx, request)

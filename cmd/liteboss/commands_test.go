@@ -41,7 +41,7 @@ func TestJobsAreListedShownAndMoved(t *testing.T) {
 	page := strings.Fields(s.run("job list q --limit 1").want(0, second, "There are more").logged)
 	s.run("job list q --page", page[len(page)-1]).want(0, `DATA\n`+first+` +created .* k +{"n":1}\n$`)
 
-	s.run("job cancel q", first, second).want(0, "Cancelled 2 jobs")
+	s.run("job cancel q", first, second, first).want(0, "Cancelled 2 jobs")
 	s.run("job retry q", first).want(exitRefused, "1 job could not be retried")
 	s.run("job resume q --json", first).want(0, `"affected":1`)
 	s.run("job list q --state cancelled").want(0, `DATA\n`+second+`.*\n$`)
@@ -63,7 +63,7 @@ func TestSchedulesAreSetListedPreviewedAndDeleted(t *testing.T) {
 	s.run("schedule delete q --key k").want(0)
 	s.run("schedule list --json").want(0, `^\[\]\n$`)
 	(&shell{t: t}).run("schedule preview --count 2 --from 2026-01-14T00:00:00Z --tz Europe/Paris", "0 9 * * MON").
-		want(0, "^2026-01-19 08:00:00Z +Monday\n2026-01-26 08:00:00Z +Monday\n$")
+		want(0, "^2026-01-19 08:00:00Z +Monday 09:00 CET\n2026-01-26 08:00:00Z +Monday 09:00 CET\n$")
 }
 
 func TestMistakesGetTheirExitCodes(t *testing.T) {
@@ -96,6 +96,10 @@ func TestMistakesGetTheirExitCodes(t *testing.T) {
 		"send nowhere 1":                       {exitNotFound, "Queue nowhere does not exist"},
 		"work q true":                          {exitUsage, "then --"},
 		"work q -- no-such-program":            {exitUsage, "no-such-program"},
+		"job redrive q --to nowhere":           {exitNotFound, "Queue nowhere does not exist"},
+		"schedule set nowhere @daily":          {exitNotFound, "Queue nowhere not found"},
+		"queue create r --db password=secret":  {exitUsage, "needs the path"},
+		"backup postgres://a:secret@b":         {exitUsage, `^liteboss: a backup goes [^@]*$`},
 		"top nowhere":                          {exitNotFound, "Queue nowhere does not exist"},
 		"queue list --db mysql://a:secret@b":   {exitUsage, `^liteboss: --db, or LITEBOSS_DB, needs [^@]*$`},
 	} {
@@ -137,7 +141,7 @@ func TestACommandThatReadsChangesNothing(t *testing.T) {
 func TestTopGivesAVerdictAtEachReading(t *testing.T) {
 	s := newShell(t)
 	s.send("1", "--start-after", "2020-01-01T00:00:00Z")
-	s.run("top -n 2 --interval 20ms").want(0, `^(TIME +QUEUE +DEPTH +OLDEST.*\n\S+ +q +1 +\d+d .* nobody is claiming\n){2}$`)
+	s.run("top -n 2 --interval 0.02").want(0, `^(TIME +QUEUE +DEPTH +OLDEST.*\n\S+ +q +1 +\d+d .* nobody is claiming\n){2}$`)
 	s.run("top q -n 1 --json").want(0, `"verdict":"nobody is claiming"`, `"depth":1`)
 }
 
@@ -164,7 +168,7 @@ func TestKeysAndTheDatabaseComeFromTheEnvironmentOrAFile(t *testing.T) {
 	t.Setenv(dbEnv, s.flags[1])
 	s.flags = s.flags[2:]
 	s.run("send q 1").want(exitFailure, "has no key")
-	s.run("work q -- go").want(exitUsage, "is encrypted")
+	s.run("work q -- go").want(exitFailure, "has no key")
 
 	key := func(id string) string {
 		return id + ":" + base64.StdEncoding.EncodeToString(bytes.Repeat([]byte(id), 32))
@@ -172,6 +176,8 @@ func TestKeysAndTheDatabaseComeFromTheEnvironmentOrAFile(t *testing.T) {
 	id := s.send(`"at dawn"`, "--keys-file", tempFile(t, "keys.txt", "\ufeff"+key("a")+"\r\n"))
 	s.run("job list q").want(0, `\(encrypted\)`)
 	s.run("job list q --json").want(exitFailure, "does not have")
+	t.Setenv(keysEnv, key("b"))
+	s.run("work q --drain -- go").want(exitFailure, "does not have")
 	t.Setenv(keysEnv, key("b")+","+key("a"))
 	s.run("job show q", id).want(0, "at dawn")
 	t.Setenv(keysEnv, "hunter2")
@@ -207,7 +213,11 @@ func TestCheckNamesDriftAndDamage(t *testing.T) {
 
 	content, _ := os.ReadFile(s.flags[1])
 	copy(content[len(content)/2:], bytes.Repeat([]byte{0xff}, 20_000))
-	s.run("check --db", tempFile(t, "damaged.db", string(content))).want(exitUnsound, "integrity .*(damaged|malformed)")
+	damaged := tempFile(t, "damaged.db", string(content))
+	s.run("check --db", damaged).want(exitUnsound, "integrity .*(damaged|malformed)")
+	if r := s.run("backup --db", damaged, damaged+".backup"); r.code == 0 {
+		t.Errorf("a damaged file's backup passed: %s", r.out)
+	}
 }
 
 func TestEveryCommandHasAnExampleAndQueuesAreCompleted(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"log/slog"
 	"os"
+	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -28,12 +29,15 @@ func isPostgres(db string) bool {
 	return strings.HasPrefix(db, "postgres://") || strings.HasPrefix(db, "postgresql://")
 }
 
+// notAPath matches a URL or a connection string, which must not become a file's name.
+var notAPath = regexp.MustCompile(`://|^file:|(^|\s)(host|dbname|user|password)=`)
+
 // engineFor returns the engine that a flag names. Its errors leave out the value, since a URL may hold a password.
 func engineFor(flag, db string, options *postgres.Options) (queue.Engine, error) {
 	switch {
 	case isPostgres(db):
 		return postgres.URL(db, options), nil
-	case db == "", strings.Contains(db, "://"):
+	case db == "", notAPath.MatchString(db):
 		return queue.Engine{}, invalid("%s needs the path of a file, or a postgres:// URL", flag)
 	case db == inMemory:
 		return sqlite.Memory(nil), nil
@@ -55,7 +59,9 @@ func (a *app) engine(mustExist bool) (queue.Engine, error) {
 	if a.schema != "" {
 		return engine, invalid("--schema is for Postgres, and --db is a file")
 	}
-	if _, err := os.Stat(db); mustExist && errors.Is(err, fs.ErrNotExist) {
+	if info, err := os.Stat(db); err == nil && info.IsDir() {
+		return engine, invalid("%s is a folder: name a file in it", db)
+	} else if mustExist && errors.Is(err, fs.ErrNotExist) {
 		return engine, fault.New(queue.ErrNotFound, "", "%s does not exist: 'liteboss queue create' makes a database", db)
 	}
 	return engine, nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -102,10 +103,13 @@ func (a *app) jobChange(
 		RunE: a.onBoss(writing, func(ctx context.Context, boss *queue.Boss, args []string) error {
 			var ids queue.IDs
 			for _, id := range args[1:] {
-				if _, err := inspect.GetJob(ctx, boss, args[0], id); err != nil {
+				job, err := inspect.GetJob(ctx, boss, args[0], id)
+				if err != nil {
 					return err
 				}
-				ids = append(ids, queue.ID(id))
+				if !slices.Contains(ids, job.ID) {
+					ids = append(ids, job.ID)
+				}
 			}
 			response, err := call(boss, ctx, args[0], ids)
 			if err == nil {
@@ -127,13 +131,17 @@ func (a *app) jobRedrive() *cobra.Command {
   liteboss job redrive undelivered --source email --limit 5000`,
 		Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeQueue,
 		RunE: func(command *cobra.Command, args []string) error {
-			if dryRun {
-				return a.onBoss(reading, func(ctx context.Context, boss *queue.Boss, _ []string) error {
-					return a.previewRedrive(ctx, boss, object{"name": args[0], "options": options})
-				})(command, args)
-			}
-			return a.onBoss(writing, func(ctx context.Context, boss *queue.Boss, _ []string) error {
-				moved, err := callWire(ctx, boss, "redrive", object{"name": args[0], "options": options})
+			return a.onBoss(map[bool]access{true: reading, false: writing}[dryRun], func(ctx context.Context, boss *queue.Boss, _ []string) error {
+				if to, given := options["destination"].(string); given {
+					if _, err := inspect.Queue(ctx, boss, to); err != nil {
+						return err
+					}
+				}
+				arguments := object{"name": args[0], "options": options}
+				if dryRun {
+					return a.previewRedrive(ctx, boss, arguments)
+				}
+				moved, err := callWire(ctx, boss, "redrive", arguments)
 				if err != nil {
 					return err
 				}

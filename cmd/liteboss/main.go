@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"strings"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -21,10 +22,16 @@ import (
 func main() {
 	ctx, stop := context.WithCancel(context.Background())
 	a := &app{in: os.Stdin, out: os.Stdout, log: os.Stderr, interrupts: make(chan os.Signal, 2)}
-	signal.Notify(a.interrupts, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signal.Notify(a.interrupts, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
+		signal.Notify(a.interrupts, syscall.SIGHUP)
+	}
 	go func() {
 		<-a.interrupts
-		stop()
+		if stop(); !a.staying.Load() {
+			<-a.interrupts // The command may be stuck in a read or a write.
+			os.Exit(exitInterrupted)
+		}
 	}()
 	os.Exit(a.run(ctx, os.Args[1:]))
 }
@@ -35,6 +42,7 @@ type app struct {
 	out, log io.Writer
 	// interrupts has the signals after the first, which ends the command's context.
 	interrupts chan os.Signal
+	staying    atomic.Bool
 
 	db, schema, keysFile string
 	json                 bool
@@ -56,7 +64,7 @@ const exitCodesHelp = `Exit codes:
   2    wrong usage or invalid input
   3    no such database, queue, job or schedule
   4    refused by a policy, a size limit, or a job's state
-  5    check found damage or drift
+  5    the database is damaged, or has drifted
   130  interrupted`
 
 // errUnsound is what check finds.

@@ -21,11 +21,14 @@ func (a *app) backupCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "backup FILE",
 		Short: "Write the database to a new SQLite file",
-		Long: `Writes a SQLite database to a new file as it was at one moment, while any process uses it.
+		Long: `Writes a SQLite database to a new file as it was at one moment, while any process uses it, and checks the copy.
 From Postgres it writes what 'copy' does, which needs every process stopped; pg_dump does not.`,
 		Example: "  liteboss backup --db jobs.db backup.db",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
+			if args[0] == inMemory || notAPath.MatchString(args[0]) {
+				return invalid("a backup goes to a file: for Postgres, use 'liteboss copy'")
+			}
 			backup := sqlite.Backup
 			if isPostgres(a.database()) {
 				backup = copyToNewFile
@@ -35,6 +38,11 @@ From Postgres it writes what 'copy' does, which needs every process stopped; pg_
 				err = backup(command.Context(), engine, args[0])
 			}
 			if err != nil {
+				return err
+			}
+			if err := sqlite.CheckIntegrity(command.Context(), sqlite.File(args[0], nil)); fault.Code(err) == fault.CodeCorrupt {
+				return fmt.Errorf("%w, and neither is its backup: %w", errUnsound, err)
+			} else if err != nil {
 				return err
 			}
 			return a.say(object{"file": args[0]}, "Wrote %s", args[0])

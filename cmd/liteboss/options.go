@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/wire"
 	"github.com/liteboss/liteboss/queue"
 )
@@ -113,6 +114,23 @@ func parseSeconds(text string) (float64, error) {
 		return 0, errors.New("it must be seconds, or a span such as 90s, 1h30m or 7d")
 	}
 	return d.Seconds(), nil
+}
+
+// spanValue implements pflag.Value for a duration that is written as an option's is.
+type spanValue time.Duration
+
+func newSpan(into *time.Duration, initial time.Duration) *spanValue {
+	*into = initial
+	return (*spanValue)(into)
+}
+
+func (v *spanValue) String() string { return time.Duration(*v).String() }
+func (*spanValue) Type() string     { return span.name }
+
+func (v *spanValue) Set(text string) error {
+	seconds, err := parseSeconds(text)
+	*v = spanValue(attorney.Number{Value: seconds}.Duration())
+	return err
 }
 
 // given holds the options whose flags were set.

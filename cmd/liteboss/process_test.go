@@ -92,7 +92,7 @@ func TestAProgramGetsItsPayloadAndSettlesItsJob(t *testing.T) {
 	good, bad := s.send(`{"text":"$(touch x); 'a'"}`), s.send(`"bad"`)
 	const script = `read -r data; [ "$data" = '"bad"' ] && { printf 'no\033[2J %s\n' $LITEBOSS_RETRY_COUNT >&2; exit 3; }
 printf '%s|' "$data" "$1" $LITEBOSS_QUEUE $LITEBOSS_JOB_ID; printf '\0\377'`
-	s.run("work q --drain --concurrency 2 -- sh -c", script, "sh", "$HOME; *").want(0, good+" completed", bad+` failed.*exit status 3: no\\u001b`)
+	s.run("work q --drain --concurrency 2 -- sh -c", script, "sh", "$HOME; *").want(0, good+" succeeded", bad+` failed.*exit status 3: no\\u001b`)
 	jobs := s.jobs()
 	if want := (outcome{Message: "exit status 3", ExitCode: 3, Stderr: "no\x1b[2J 1\n"}); jobs[0].State != "failed" || jobs[0].Output != want {
 		t.Errorf("the bad job is %+v", jobs[0])
@@ -148,6 +148,32 @@ func TestASecondCtrlCStopsTheProgramAndFailsItsAttempt(t *testing.T) {
 	worker.wantSuccess()
 	if job := s.jobs()[0]; job.State != "retry" {
 		t.Errorf("the job is %+v", job)
+	}
+}
+
+func TestAWorkerOutlivesItsOutputAndAnIgnoredHangup(t *testing.T) {
+	s := newShell(t)
+	s.piping("1\n2\n3").run("send q").want(0)
+	const script = `trap '' HUP; "$0" "$@" -- sh -c 'kill -HUP $PPID; sleep 0.1' | true`
+	command := exec.Command("sh", append([]string{"-c", script, os.Args[0]}, s.arguments("work q --drain")...)...)
+	command.Env = append(os.Environ(), asCommand+"=1")
+	if output, err := command.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	s.run("job list q").want(0, `(completed.*\n.*){3}`)
+}
+
+func TestCtrlCEndsASendThatWaitsForItsFile(t *testing.T) {
+	s, input := newShell(t), newPipe(t)
+	sender := s.start("send q --file", string(input))
+	file, err := os.OpenFile(string(input), os.O_WRONLY, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	sender.ctrlC()
+	if _ = sender.Wait(); sender.ProcessState.ExitCode() != exitInterrupted {
+		t.Errorf("it ended with %v", sender.ProcessState)
 	}
 }
 

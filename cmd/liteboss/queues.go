@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/display"
 	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/inspect"
@@ -47,9 +48,10 @@ func (a *app) queueCreate() *cobra.Command {
 		Use:   "create QUEUE",
 		Short: "Create a queue, and the database if there is none",
 		Long:  "Creates a queue, and the database if there is none. A queue that exists is left as it is.",
-		Example: `  liteboss queue create email --retry-limit 5 --retry-backoff --dead-letter undelivered
+		Example: `  liteboss queue create undelivered
+  liteboss queue create email --retry-limit 5 --retry-backoff --dead-letter undelivered
   liteboss queue create sms --rate-limit 100/1m --max-size 10000`,
-		Args: cobra.ExactArgs(1),
+		Args: cobra.MatchAll(cobra.ExactArgs(1), func(_ *cobra.Command, args []string) error { return attorney.QueueName(args[0]) }),
 		RunE: a.onBoss(creating, func(ctx context.Context, boss *queue.Boss, args []string) error {
 			done := "Created"
 			if _, err := boss.GetQueue(ctx, args[0]); err == nil {

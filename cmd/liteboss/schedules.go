@@ -52,7 +52,7 @@ The jobs are sent by a running 'work' or 'serve', or by a program.`,
 	}, append(slices.Clone(jobOptions),
 		option{"tz", "tz", text, "the expression's time zone (default UTC)"},
 		option{"key", "key", text, keyUsage},
-		option{"missed", "missed", text, "after an outage: skip, or send once"},
+		option{"missed", "missed", text, "what an outage's occurrences come to: skip or once"},
 		option{"precision", "precision", text, "minute or second"})...)
 }
 
@@ -141,7 +141,10 @@ func (a *app) schedulePreview() *cobra.Command {
 			}
 			values, rows := []any{}, [][]string{}
 			for _, t := range times {
-				values, rows = append(values, wire.Instant(t)), append(rows, []string{display.Time(t), t.UTC().Weekday().String()})
+				values, rows = append(values, wire.Instant(t)), append(rows, []string{display.Time(t)})
+				if zone, err := time.LoadLocation(options.TZ); err == nil {
+					rows[len(rows)-1] = append(rows[len(rows)-1], t.In(zone).Format("Monday 15:04 MST"))
+				}
 			}
 			if a.json {
 				return a.printJSON(values)

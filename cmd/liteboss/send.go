@@ -119,7 +119,12 @@ func (s *sending) sendInput(ctx context.Context) error {
 
 func (s *sending) read(ctx context.Context) (source string, content []byte, err error) {
 	if s.file != "" && s.file != "-" {
-		content, err = os.ReadFile(s.file)
+		file, err := os.Open(s.file)
+		if err != nil {
+			return "", nil, err
+		}
+		defer file.Close()
+		content, err = io.ReadAll(interruptible(ctx, file))
 		s.lines = s.lines || slices.Contains([]string{".jsonl", ".ndjson"}, strings.ToLower(filepath.Ext(s.file)))
 		return s.file, content, err
 	}

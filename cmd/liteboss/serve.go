@@ -57,7 +57,7 @@ It speaks plain HTTP, so put a proxy with TLS in front of it on a network that o
 	flags.StringSliceVar(&s.options.Hosts, "allow-host", nil, "a further `name` to accept as the Host on loopback, such as a proxy's")
 	flags.BoolVar(&s.options.ReadOnly, "read-only", false, "refuse every change, and create and maintain nothing")
 	flags.Int64Var(&s.options.MaxBodyBytes, "max-body", 1<<20, "the largest request body, in `bytes`")
-	flags.DurationVar(&s.options.ClientTimeout, "client-timeout", 10*time.Second, "the time that a client has for headers, a body or a reply")
+	flags.Var(newSpan(&s.options.ClientTimeout, 10*time.Second), "client-timeout", "the time that a client has for headers, a body or a reply")
 	upkeepFlags(command, &s.config)
 	return command
 }
@@ -103,6 +103,7 @@ func (s *serving) run(ctx context.Context) error {
 		return err
 	}
 	defer listener.Close()
+	s.stay()
 	access := creating
 	if s.options.ReadOnly {
 		access, s.config = reading, brief()

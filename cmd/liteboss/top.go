@@ -52,7 +52,7 @@ func (a *app) topCommand() *cobra.Command {
 			}
 		}),
 	}
-	command.Flags().DurationVar(&interval, "interval", time.Second, "the time between readings")
+	command.Flags().Var(newSpan(&interval, time.Second), "interval", "the time between readings")
 	command.Flags().IntVarP(&count, "count", "n", 0, "stop after this many readings (default no limit)")
 	return command
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/liteboss/liteboss/internal/display"
+	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/inspect"
 	"github.com/liteboss/liteboss/internal/wire"
 	"github.com/liteboss/liteboss/queue"
@@ -28,13 +29,6 @@ type working struct {
 	// running is read-locked by each handler, so that the command outlasts every program that it started.
 	running  sync.RWMutex
 	printing sync.Mutex
-}
-
-// upkeepFlags are those of a command that stays, and so takes part in upkeep.
-func upkeepFlags(command *cobra.Command, config *queue.Config) {
-	config.InstanceName, config.PersistWarnings = "liteboss "+command.Name(), true
-	command.Flags().BoolVar(&config.NoSupervise, "no-supervise", false, "leave expiry, retention and flows to another process")
-	command.Flags().BoolVar(&config.NoSchedule, "no-schedule", false, "leave scheduled jobs to another process")
 }
 
 func (a *app) workCommand() *cobra.Command {
@@ -65,26 +59,41 @@ finish; a second one, or the end of --grace, stops them and fails their attempts
 			if w.options.LocalConcurrency < 1 || w.options.LocalConcurrency > 10_000 || w.maxOutput < 0 || w.maxOutput > 1<<20 {
 				return invalid("--concurrency must be from 1 to 10000, and --max-output from 0 to 1048576")
 			}
-			ctx := command.Context()
-			defer w.running.Lock()
-			return a.withBoss(ctx, writing, w.config, func(boss *queue.Boss) error { return w.work(ctx, boss, args[0]) })
+			return w.run(command.Context(), args[0])
 		},
 	}
 	flags := command.Flags()
 	flags.IntVar(&w.options.LocalConcurrency, "concurrency", 1, "how many programs run at once")
 	flags.StringToStringVar(&w.options.Labels, "label", nil, "take only the jobs with this `key=value`; repeat it for more")
 	flags.IntVar(&w.maxOutput, "max-output", 64<<10, "the `bytes` to keep of each of standard output and standard error")
-	flags.DurationVar(&w.grace, "grace", 30*time.Second, "how long running programs may take after Ctrl-C")
+	flags.Var(newSpan(&w.grace, 30*time.Second), "grace", "how long running programs may take after Ctrl-C")
 	flags.BoolVar(&w.drain, "drain", false, "exit once no job is ready")
 	upkeepFlags(command, &w.config)
 	return command
 }
 
-func (w *working) work(ctx context.Context, boss *queue.Boss, name string) error {
-	q, err := inspect.Queue(ctx, boss, name)
-	if keys, _ := readKeys(w.keysFile); err == nil && q.Encrypt && keys == nil {
-		err = invalid("Queue %s is encrypted: give its keys in --keys-file or %s", name, keysEnv)
+// run ends for a missing key, which no wait would mend.
+func (w *working) run(ctx context.Context, name string) error {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	w.config.Events.Error = func(err error) {
+		if fault.Code(err) == fault.CodeKeyMissing {
+			stop(err)
+		} else {
+			w.logger().Error("liteboss: background error", "error", err)
+		}
 	}
+	w.stay()
+	defer w.running.Lock()
+	err := w.withBoss(ctx, writing, w.config, func(boss *queue.Boss) error { return w.work(ctx, boss, name) })
+	if cause := context.Cause(ctx); errors.Is(cause, queue.ErrEncryption) {
+		return cause
+	}
+	return err
+}
+
+func (w *working) work(ctx context.Context, boss *queue.Boss, name string) error {
+	_, err := inspect.Queue(ctx, boss, name)
 	if err == nil {
 		_, err = boss.Work(ctx, name, queue.HandleEach(w.handle), &w.options)
 	}
@@ -103,31 +112,18 @@ func (w *working) work(ctx context.Context, boss *queue.Boss, name string) error
 	return boss.Stop(patient, &queue.StopOptions{Timeout: max(w.grace, time.Second)})
 }
 
-// untilInterrupted returns a context that ends with a further signal, or after a time.
-func (a *app) untilInterrupted(limit time.Duration) (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithTimeout(context.Background(), limit)
-	go func() {
-		select {
-		case <-a.interrupts:
-			cancel()
-		case <-ctx.Done():
-		}
-	}()
-	return ctx, cancel
-}
-
 func (w *working) handle(ctx context.Context, jobs []*wire.RawJob) ([]queue.JobResult, error) {
 	w.running.RLock()
 	defer w.running.RUnlock()
 	job, began := jobs[0], time.Now()
-	outcome, status := w.program.run(ctx, job), queue.StatusCompleted
+	outcome, status, ending := w.program.run(ctx, job), queue.StatusCompleted, "succeeded"
 	if outcome.Message != "" {
-		status = queue.StatusFailed
+		status, ending = queue.StatusFailed, "failed"
 	}
 	w.printing.Lock()
 	defer w.printing.Unlock()
 	took := time.Since(began)
-	_ = w.say(object{"id": job.ID, "status": status, "seconds": took.Seconds(), "output": outcome}, // A job does not fail for its log.
-		"%s %s in %s%s", job.ID, status, display.Span(took), outcome.reason())
+	_ = w.say(object{"id": job.ID, "program": ending, "seconds": took.Seconds(), "output": outcome}, // A job does not fail for its log.
+		"%s %s in %s%s", job.ID, ending, display.Span(took), outcome.reason())
 	return []queue.JobResult{{ID: job.ID, Status: status, Output: outcome}}, nil
 }

@@ -49,10 +49,10 @@ func (o *open) newTx(on pggen.DBTX, scope Scope) *Tx {
 }
 
 // Run makes a Tx the Runner of operations nested in its own.
-func (t *Tx) Run(ctx context.Context, op Op) error { return op(ctx, t) }
+func (t *Tx) Run(ctx context.Context, op Op) error { return explain(op(ctx, t)) }
 
 // Transact implements Runner.
-func (t *Tx) Transact(ctx context.Context, op Op) error { return op(ctx, t) }
+func (t *Tx) Transact(ctx context.Context, op Op) error { return t.Run(ctx, op) }
 
 // Kept returns the queries as statements that stay prepared, for those whose best plan never changes.
 func (t *Tx) Kept() *pggen.Queries {

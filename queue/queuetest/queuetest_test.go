@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"strings"
 	"testing"
 	"time"
 
@@ -89,6 +90,19 @@ func TestClearingForgetsWhatASpySaw(t *testing.T) {
 		forget()
 		if _, err = queuetest.GetSpy(boss, "q").WaitForJob(ended(t), nil, queue.StateCreated); !errors.Is(err, context.Canceled) {
 			t.Fatalf("after clearing: %v", err)
+		}
+	}
+}
+
+func TestAWaitThatCannotEndSaysWhy(t *testing.T) {
+	boss := queuetest.New(t, nil, "q")
+	spy := queuetest.GetSpy(boss, "q")
+	id, _ := boss.Send(t.Context(), "q", nil, nil)
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	for state, want := range map[queue.State]string{queue.StateRetry: `none that is "retry"`, queue.StateCompleted: string(id) + " was last created"} {
+		if _, err := spy.WaitForJobWithID(ended, id, state); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
 		}
 	}
 }

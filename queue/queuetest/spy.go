@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/queue"
 )
 
@@ -75,6 +76,9 @@ func (s *Spy) WaitForJobWithID(ctx context.Context, id queue.ID, state queue.Sta
 }
 
 func (s *Spy) wait(ctx context.Context, state queue.State, match func(SpyJob) bool) (SpyJob, error) {
+	if !slices.Contains([]queue.State{queue.StateCreated, queue.StateActive, queue.StateCompleted, queue.StateFailed}, state) {
+		return SpyJob{}, fault.New(queue.ErrInvalid, "", "a spy sees jobs that are created, active, completed or failed, and none that is %q", state)
+	}
 	for {
 		s.mu.Lock()
 		seen, changed := s.seen, s.changed
@@ -85,6 +89,11 @@ func (s *Spy) wait(ctx context.Context, state queue.State, match func(SpyJob) bo
 		select {
 		case <-changed:
 		case <-ctx.Done():
+			for _, job := range slices.Backward(seen) {
+				if match(job) {
+					return SpyJob{}, fmt.Errorf("no such job has been %s, and job %s was last %s: %w", state, job.ID, job.State, ctx.Err())
+				}
+			}
 			return SpyJob{}, fmt.Errorf("no such job has been %s: %w", state, ctx.Err())
 		}
 	}

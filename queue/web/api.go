@@ -65,6 +65,8 @@ func (h *Handler) call(w http.ResponseWriter, r *http.Request, method wire.Metho
 	} else if r.Method == http.MethodPost && r.URL.RawQuery != "" {
 		// Ignored, a name there would turn deleteAllJobs on every queue.
 		argsErr = refuse(http.StatusBadRequest, "A POST takes its arguments in its body, and none in its query")
+	} else if method.Name == "deleteAllJobs" && string(args["name"]) == `""` {
+		argsErr = refuse(http.StatusBadRequest, "The name is empty: leave it out to delete the jobs of every queue")
 	}
 	if argsErr != nil {
 		h.replyError(w, r, argsErr)

@@ -56,6 +56,8 @@ func TestWhatIsWrongWithACallIsNamed(t *testing.T) {
 			{"POST /api/send", `{"name":"q","data":` + strings.Repeat("[", 20_000), 400, "not JSON"},
 			{"POST /api/send", `{"name":"nowhere"}`, 500, `{"message":"Queue nowhere does not exist","code":"PGBOSS_QUEUE_NOT_FOUND"}`},
 			{"POST /api/deleteAllJobs?name=other", ``, 400, "none in its query"},
+			{"POST /api/deleteAllJobs", `{"name":""}`, 400, "name is empty"},
+			{"GET /nowhere", ``, 404, "Back to the queues"},
 			{"POST /api/fetch", `{"name":"q","options":{"waitSeconds":301}}`, 400, "waitSeconds must be"},
 			{"POST /api/fetch", `{"name":"q","options":{"waitSeconds":"1"}}`, 400, "waitSeconds must be"},
 			{"GET /api/findJobs?name=q&limit=many", ``, 400, "limit"},

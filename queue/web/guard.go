@@ -48,11 +48,15 @@ func (h *Handler) admit(w http.ResponseWriter, r *http.Request, path string) err
 	return nil
 }
 
+func hostname(host string) string {
+	return strings.TrimSuffix(strings.ToLower((&url.URL{Host: host}).Hostname()), ".")
+}
+
 func (h *Handler) knowsHost(header string) bool {
-	host := strings.TrimSuffix(strings.ToLower((&url.URL{Host: header}).Hostname()), ".")
+	host := hostname(header)
 	address, _ := netip.ParseAddr(host)
 	return host == "localhost" || address.IsLoopback() ||
-		slices.ContainsFunc(h.options.Hosts, func(known string) bool { return known == "*" || strings.EqualFold(known, host) })
+		slices.ContainsFunc(h.options.Hosts, func(known string) bool { return known == "*" || hostname(known) == host })
 }
 
 // authenticates compares digests, so that its time tells nothing of a length either.

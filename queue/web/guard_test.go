@@ -23,7 +23,7 @@ import (
 const sendToQ = `{"name":"q"}`
 
 func TestOnLoopbackOnlyKnownHostsAreServed(t *testing.T) {
-	each(t, web.Options{Hosts: []string{"Jobs.example"}}, func(_ *testing.T, s *site) {
+	each(t, web.Options{Hosts: []string{"Jobs.example:8080"}}, func(_ *testing.T, s *site) {
 		for host, status := range map[string]int{
 			"localhost:3000": 200, "LOCALHOST.": 200, "[::1]:80": 200, "127.0.0.2": 200, "jobs.example:443": 200,
 			"rebound.example": 403, "localhost.rebound.example": 403, "127.0.0.1.rebound.example:3000": 403, "192.0.2.1": 403,

@@ -70,6 +70,7 @@ func (h *Handler) newMetrics() *metrics {
 func (m *metrics) serve(w http.ResponseWriter, r *http.Request) {
 	statuses, err := m.monitor.Statuses(r.Context())
 	if err == nil {
+		time.Sleep(commitTime)
 		err = m.addTimings(r.Context(), statuses)
 	}
 	if err != nil {
@@ -86,6 +87,9 @@ func (m *metrics) serve(w http.ResponseWriter, r *http.Request) {
 	}))
 	promhttp.HandlerFor(registry, promhttp.HandlerOpts{}).ServeHTTP(w, r)
 }
+
+// commitTime lets the jobs that finished just before a sample be committed, since no later scrape looks for them.
+const commitTime = 50 * time.Millisecond
 
 // longestCatchUp bounds the jobs that a scrape reads after a long time without one.
 const longestCatchUp = 10 * time.Minute

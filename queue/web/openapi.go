@@ -85,13 +85,19 @@ func argumentsOf(m wire.Method) object {
 			properties[param] = objectOf(m.OptionTypes())
 		}
 	}
-	return object{"type": "object", "properties": properties, "additionalProperties": false}
+	required := slices.DeleteFunc(append([]string{}, m.Params...), func(param string) bool { return !isRequired(m, param) })
+	return object{"type": "object", "properties": properties, "required": required, "additionalProperties": false}
+}
+
+func isRequired(m wire.Method, param string) bool {
+	forAll := []string{"deleteAllJobs", "supervise", "getSchedules", "getSubscriptions"}
+	return slices.Contains([]string{"name", "event", "id", "jobs", "cron", "seconds", "samples"}, param) && !slices.Contains(forAll, m.Name)
 }
 
 func parametersOf(m wire.Method) []object {
 	types, parameters := queryOf(m).types, []object{}
 	for _, name := range slices.Sorted(maps.Keys(types)) {
-		parameter := object{"name": name, "in": "query"}
+		parameter := object{"name": name, "in": "query", "required": slices.Contains(m.Params, name) && isRequired(m, name)}
 		if t := types[name]; t.Kind() == reflect.Map || t == anyType && name != "after" {
 			maps.Copy(parameter, jsonOf(schemaOf(t)))
 		} else {

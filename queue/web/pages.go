@@ -160,6 +160,9 @@ func (h *Handler) deadLettersPage(r *http.Request) (view, error) {
 	for _, q := range queues {
 		sources[q.DeadLetter] = append(sources[q.DeadLetter], q.Name)
 	}
+	if asked != "" && err == nil {
+		_, err = inspect.Queue(r.Context(), h.boss, asked)
+	}
 	var rows []row
 	for _, q := range queues {
 		if q.Name != asked && (asked != "" || sources[q.Name] == nil) {

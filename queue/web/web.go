@@ -25,7 +25,8 @@ type Options struct {
 	NoAuth bool
 	// Hosts are further names that a request on loopback may have as its Host, such as a local proxy's. "*" is any.
 	Hosts []string
-	// ReadOnly refuses everything that would change a queue, a job or a schedule, a fetch included.
+	// ReadOnly refuses everything that would change a queue, a job or a schedule, a fetch included. As in pg-boss,
+	// getQueueStats may still refresh a queue's cached counts.
 	ReadOnly bool
 	// MaxBodyBytes is the largest body of a request. Default 1 MiB.
 	MaxBodyBytes int64
@@ -114,6 +115,8 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	verbs := h.routes[path]
 	serve := verbs[strings.Replace(r.Method, http.MethodHead, http.MethodGet, 1)]
 	switch {
+	case verbs == nil && !strings.Contains(path, "/"):
+		h.render(w, r, view{}, refuse(http.StatusNotFound, "There is no such page"))
 	case verbs == nil:
 		h.replyError(w, r, refuse(http.StatusNotFound, "There is no such route"))
 	case serve == nil:
