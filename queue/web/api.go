@@ -60,12 +60,13 @@ func (h *Handler) bodyArguments(w http.ResponseWriter, r *http.Request) (args wi
 var waiting = []string{"fetch", "fetchNamespace", "await", "request"}
 
 func (h *Handler) call(w http.ResponseWriter, r *http.Request, method wire.Method, args wire.Args, argsErr error) {
-	if h.options.ReadOnly && !method.Reads {
+	switch {
+	case h.options.ReadOnly && !method.Reads:
 		argsErr = errReadOnly
-	} else if r.Method == http.MethodPost && r.URL.RawQuery != "" {
+	case r.Method == http.MethodPost && r.URL.RawQuery != "":
 		// Ignored, a name there would turn deleteAllJobs on every queue.
 		argsErr = refuse(http.StatusBadRequest, "A POST takes its arguments in its body, and none in its query")
-	} else if method.Name == "deleteAllJobs" && string(args["name"]) == `""` {
+	case method.Name == "deleteAllJobs" && string(args["name"]) == `""`:
 		argsErr = refuse(http.StatusBadRequest, "The name is empty: leave it out to delete the jobs of every queue")
 	}
 	if argsErr != nil {

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -80,10 +81,11 @@ func TestACrossSiteWriteIsForbidden(t *testing.T) {
 }
 
 func TestReadOnlyRefusesEveryChangeAndShowsNoButton(t *testing.T) {
+	reads := regexp.MustCompile(`^(get|find|preview|is|schema|detect|await|sample|diagnose)`)
 	each(t, web.Options{ReadOnly: true}, func(t *testing.T, s *site) {
 		must(s.Send(s.ctx, "q", nil, &queue.SendOptions{ID: id}))(t)
 		for _, method := range wire.Methods() {
-			if changes := !strings.Contains("get find preview is schema detect await sample diagnose", firstWord(method.Name)); changes && !method.Local {
+			if !reads.MatchString(method.Name) && !method.Local {
 				s.do("POST /api/"+method.Name, sendToQ).want(403, "read-only")
 			}
 		}
@@ -92,10 +94,6 @@ func TestReadOnlyRefusesEveryChangeAndShowsNoButton(t *testing.T) {
 		s.do("GET /queue?name=q", "").want(200, "read-only", `!method="post"`)
 		s.do("GET /job?queue=q&id="+id, "").want(200, `!method="post"`)
 	})
-}
-
-func firstWord(name string) string {
-	return strings.FieldsFunc(name, func(r rune) bool { return r < 'a' })[0]
 }
 
 func TestABodyIsBoundedAtItsEdge(t *testing.T) {
