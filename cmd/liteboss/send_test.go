@@ -63,19 +63,19 @@ func TestOneValueIsOneJob(t *testing.T) {
 }
 
 func TestABadLineIsNamedAndNothingIsStored(t *testing.T) {
-	s := newShell(t)
+	s, many := newShell(t), strings.Repeat("{}\n", 2500)
 	for content, want := range map[string]string{
-		"{}\r\n\r\n{oops}\r\n{}":                   "line 3 is not JSON",
-		"{\"a\":1\n{}\n":                           "line 1 is not JSON",
-		"{},\n{}":                                  "line 1 is not JSON",
-		"{}\n{} {}\n":                              "line 2 is not JSON",
-		"[\n{},\n{'a':1}\n]":                       "line 3 is not JSON",
-		"[\n{},\n{}\n":                             "line 3 is not JSON",
-		"{}\n\"caf\xe9\"\n":                        "line 2 is not UTF-8",
-		"\xff\xfe{\x00}":                           "UTF-16 or UTF-32, but is damaged",
-		"{}\n\n\"\\u0000\"\n":                      "line 3: .*Unicode",
-		"[\n{},\n\n\"\\u0000\"]":                   "line 4: .*Unicode",
-		strings.Repeat("{}\n", 2500) + "undefined": "line 2501 is not JSON",
+		"{}\r\n\r\n{oops}\r\n{}": "line 3 is not JSON",
+		"{\"a\":1\n{}\n":         "line 1 is not JSON",
+		"{},\n{}":                "line 1 is not JSON",
+		"{}\n{} {}\n":            "line 2 is not JSON",
+		"[\n{},\n{'a':1}\n]":     "line 3 is not JSON",
+		"[\n{},\n{}\n":           "line 3 is not JSON",
+		"{}\n\"caf\xe9\"\n":      "line 2 is not UTF-8",
+		"\xff\xfe{\x00}":         "UTF-16 or UTF-32, but is damaged",
+		"{}\n\n\"\\u0000\"\n":    "line 3: .*Unicode",
+		"[\n{},\n\n\"\\u0000\"]": "line 4: .*Unicode",
+		many + "undefined":       "line 2501 is not JSON",
 	} {
 		s.piping(content).run("send q").want(exitUsage, "standard input: .*"+want, "Nothing was stored")
 	}

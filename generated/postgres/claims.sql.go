@@ -61,6 +61,7 @@ type ClaimMaintenanceRow struct {
 }
 
 // plan: trySetQueueDeletionTime
+// rules: returns(maintain_on)
 func (q *Queries) ClaimMaintenance(ctx context.Context, now pgvalue.Time, names string, seconds float64) ([]*ClaimMaintenanceRow, error) {
 	rows, err := q.db.QueryContext(ctx, claimMaintenance, now, names, seconds)
 	if err != nil {
@@ -105,6 +106,7 @@ type ClaimMonitoringRow struct {
 }
 
 // plan: trySetQueueMonitorTime
+// rules: returns(warning_queued)
 func (q *Queries) ClaimMonitoring(ctx context.Context, now pgvalue.Time, names string, seconds float64) ([]*ClaimMonitoringRow, error) {
 	rows, err := q.db.QueryContext(ctx, claimMonitoring, now, names, seconds)
 	if err != nil {

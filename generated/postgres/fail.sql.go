@@ -106,7 +106,7 @@ type FailJobsRow struct {
 }
 
 // plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
-// rules: row-by-row, variants, in-go(id, output)
+// rules: returns(dead_letter, id, state), row-by-row, variants, in-go(id, output)
 // differs: heartbeat_on, heartbeat_seconds, started_on [635175] TimedOutJobs and SilentJobs make these tests, and hold the rows that pass.
 // differs: output [967271] Go binds the output of an expiry.
 // differs: retry_count [df0873] An expiry binds no attempts, which turns the fence off.
@@ -158,6 +158,7 @@ type SilentJobsRow struct {
 }
 
 // plan: failJobsByHeartbeat
+// rules: returns(id, name)
 // differs: lock [7e4c50] The lock keeps the job as it is until FailJobs. One that another transaction is settling is left to it.
 func (q *Queries) SilentJobs(ctx context.Context, names string, now pgvalue.Time, maxRows int64) ([]*SilentJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, silentJobs, names, now, maxRows)
@@ -196,6 +197,7 @@ type TimedOutJobsRow struct {
 }
 
 // plan: failJobsByTimeout
+// rules: returns(id, name)
 // differs: lock [7e4c50] The lock keeps the job as it is until FailJobs. One that another transaction is settling is left to it.
 func (q *Queries) TimedOutJobs(ctx context.Context, names string, now pgvalue.Time, maxRows int64) ([]*TimedOutJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, timedOutJobs, names, now, maxRows)

@@ -37,7 +37,7 @@ type FindJobsParams struct {
 }
 
 // plan: findJobs
-// rules: variants
+// rules: returns(trace_context, upsert_by_key), variants
 func (q *Queries) FindJobs(ctx context.Context, arg FindJobsParams) ([]*PgbossJob, error) {
 	rows, err := q.db.QueryContext(ctx, findJobs,
 		arg.Name,
@@ -144,6 +144,7 @@ SELECT id, name, priority, data, state, retry_limit, retry_count, retry_delay, r
 `
 
 // plan: getJobById, findJobsAnchor
+// rules: returns(trace_context, upsert_by_key)
 func (q *Queries) GetJob(ctx context.Context, name string, iD string) (*PgbossJob, error) {
 	row := q.db.QueryRowContext(ctx, getJob, name, iD)
 	var i PgbossJob

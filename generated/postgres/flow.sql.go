@@ -52,7 +52,7 @@ type CompletedParentsRow struct {
 }
 
 // plan: resolveFlowJobs
-// rules: in-go(limit)
+// rules: returns(id, name), in-go(limit)
 func (q *Queries) CompletedParents(ctx context.Context, names string, maxRows int64) ([]*CompletedParentsRow, error) {
 	rows, err := q.db.QueryContext(ctx, completedParents, names, maxRows)
 	if err != nil {
@@ -265,7 +265,7 @@ RETURNING j.name
 `
 
 // plan: resolveFlowJobs
-// rules: row-by-row
+// rules: returns(name), row-by-row
 // The children are locked in order first, since two passes may share some.
 func (q *Queries) UnblockChildren(ctx context.Context, now pgvalue.Time, parentName string, parentIds string) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, unblockChildren, now, parentName, parentIds)

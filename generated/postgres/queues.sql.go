@@ -94,7 +94,7 @@ type GetQueuesParams struct {
 }
 
 // plan: getQueues
-// rules: variants
+// rules: returns(maintain_on, monitor_claim_on, monitor_on, ready_history, retained_count, retained_on), variants
 func (q *Queries) GetQueues(ctx context.Context, arg GetQueuesParams) ([]*PgbossQueue, error) {
 	rows, err := q.db.QueryContext(ctx, getQueues,
 		arg.Every,
@@ -169,6 +169,7 @@ SELECT name FROM pgboss.job WHERE dead_letter = $1::text AND name <> $1::text LI
 `
 
 // plan: getDeadLetterReferrer
+// rules: returns(name)
 func (q *Queries) GetReferringJob(ctx context.Context, name string) (string, error) {
 	row := q.db.QueryRowContext(ctx, getReferringJob, name)
 	var name_2 string

@@ -98,7 +98,7 @@ type InsertRedrivenJobsParams struct {
 }
 
 // plan: redriveJobs
-// rules: row-by-row, split, in-go(id)
+// rules: returns(id), row-by-row, split, in-go(id)
 // differs: limit [bb0aac] This is the plan's DISTINCT ON, which is in FailRedriveConflicts.
 // copy_ids is an object by job id.
 func (q *Queries) InsertRedrivenJobs(ctx context.Context, arg InsertRedrivenJobsParams) ([]string, error) {
@@ -233,7 +233,7 @@ type RedriveCandidatesRow struct {
 }
 
 // plan: redriveJobs
-// rules: tie-break
+// rules: returns(id, name), tie-break
 func (q *Queries) RedriveCandidates(ctx context.Context, arg RedriveCandidatesParams) ([]*RedriveCandidatesRow, error) {
 	rows, err := q.db.QueryContext(ctx, redriveCandidates,
 		arg.Destination,

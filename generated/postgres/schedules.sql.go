@@ -85,6 +85,7 @@ SELECT name, key, kind, cron, timezone, data, options, created_on, updated_on, l
 `
 
 // plan: getSchedulesByQueueAndKey
+// rules: returns(sent_on, timezone)
 // differs: key [331cbe] The key is never NULL, and the bare column lets the primary key find the row.
 func (q *Queries) GetSchedule(ctx context.Context, name string, key string) (*PgbossSchedule, error) {
 	row := q.db.QueryRowContext(ctx, getSchedule, name, key)
@@ -113,6 +114,7 @@ LIMIT $3::integer
 `
 
 // plan: getSchedules
+// rules: returns(sent_on, timezone)
 func (q *Queries) GetSchedules(ctx context.Context, afterName string, afterKey string, maxRows int64) ([]*PgbossSchedule, error) {
 	rows, err := q.db.QueryContext(ctx, getSchedules, afterName, afterKey, maxRows)
 	if err != nil {
@@ -163,6 +165,7 @@ type GetSchedulesByQueueParams struct {
 }
 
 // plan: getSchedulesByQueue
+// rules: returns(sent_on, timezone)
 func (q *Queries) GetSchedulesByQueue(ctx context.Context, arg GetSchedulesByQueueParams) ([]*PgbossSchedule, error) {
 	rows, err := q.db.QueryContext(ctx, getSchedulesByQueue,
 		arg.Name,

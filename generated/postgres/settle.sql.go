@@ -27,7 +27,7 @@ type CancelJobsParams struct {
 }
 
 // plan: cancelJobs
-// rules: row-by-row, variants
+// rules: returns(id), row-by-row, variants
 func (q *Queries) CancelJobs(ctx context.Context, arg CancelJobsParams) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, cancelJobs,
 		arg.Now,
@@ -77,7 +77,7 @@ type CompleteJobsParams struct {
 }
 
 // plan: completeJobs, completeJobsWithOutputs
-// rules: row-by-row, variants, in-go(output)
+// rules: returns(id), row-by-row, variants, in-go(output)
 // Here and below, attempts and outputs are objects by job id. A join with them would be planned on stale counts of
 // the active jobs, and can turn quadratic.
 func (q *Queries) CompleteJobs(ctx context.Context, arg CompleteJobsParams) ([]string, error) {
@@ -133,7 +133,7 @@ type CompleteQueuedJobsParams struct {
 }
 
 // plan: completeJobs
-// rules: row-by-row, variants, in-go(output)
+// rules: returns(id), row-by-row, variants, in-go(output)
 func (q *Queries) CompleteQueuedJobs(ctx context.Context, arg CompleteQueuedJobsParams) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, completeQueuedJobs,
 		arg.Now,
@@ -185,7 +185,7 @@ type DeleteJobsRow struct {
 }
 
 // plan: deleteJobsById
-// rules: row-by-row, variants
+// rules: returns(id), row-by-row, variants
 func (q *Queries) DeleteJobs(ctx context.Context, name string, ids string, attempts string) ([]*DeleteJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, deleteJobs, name, ids, attempts)
 	if err != nil {
@@ -234,7 +234,7 @@ type ResumeJobsRow struct {
 }
 
 // plan: resumeJobs
-// rules: row-by-row, split
+// rules: returns(id), row-by-row, split
 // differs: id [92194f] The plan tests the state on both sides of its join, and this only on the row that it updates.
 // retained, here and in DeleteJobs, is how many of all the jobs the queue's retained_count included.
 func (q *Queries) ResumeJobs(ctx context.Context, name string, now pgvalue.Time, ids string) ([]*ResumeJobsRow, error) {
@@ -273,6 +273,7 @@ RETURNING j.id
 `
 
 // plan: retryJobs
+// rules: returns(id)
 func (q *Queries) RetryJobs(ctx context.Context, now pgvalue.Time, name string, ids string) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, retryJobs, now, name, ids)
 	if err != nil {
@@ -312,7 +313,7 @@ type TouchJobsParams struct {
 }
 
 // plan: touchJobs
-// rules: row-by-row, variants
+// rules: returns(id), row-by-row, variants
 func (q *Queries) TouchJobs(ctx context.Context, arg TouchJobsParams) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, touchJobs,
 		arg.Now,

@@ -149,7 +149,7 @@ type GetGaugesRow struct {
 }
 
 // plan: getQueueStatsHistoryBucketed
-// rules: variants
+// rules: returns(active_count, captured_on, deferred_count, failed_count, id, queued_count, ready_count, total_count), variants
 // differs: captured_on, id, limit [3b770c] The rows come in pages, newest first, and Go puts them in buckets.
 func (q *Queries) GetGauges(ctx context.Context, arg GetGaugesParams) ([]*GetGaugesRow, error) {
 	rows, err := q.db.QueryContext(ctx, getGauges,
@@ -265,7 +265,7 @@ type GetJobTimingsRow struct {
 }
 
 // plan: getQueueStats, cacheQueueStats
-// rules: in-go(completed_on)
+// rules: returns(completed_on, id, started_on), in-go(completed_on)
 // differs: completed_on, id, limit [475d1c] The jobs come in pages, each starting at the last one's time and id, and Go bins them.
 func (q *Queries) GetJobTimings(ctx context.Context, arg GetJobTimingsParams) ([]*GetJobTimingsRow, error) {
 	rows, err := q.db.QueryContext(ctx, getJobTimings,
@@ -338,7 +338,7 @@ type GetRecentDeltasRow struct {
 }
 
 // plan: trueUpQueueStats, getQueueStats, cacheQueueStats
-// rules: row-by-row, in-go(captured_on)
+// rules: returns(captured_on, completed_delta, created_delta, delta_on, delta_seconds, failed_delta, id), row-by-row, in-go(captured_on)
 // differs: captured_on, delta_on, delta_seconds [adfa4f] Go finds the anchor among these rows, which come in the order of their windows.
 func (q *Queries) GetRecentDeltas(ctx context.Context, name string, since pgvalue.Time) ([]*GetRecentDeltasRow, error) {
 	rows, err := q.db.QueryContext(ctx, getRecentDeltas, name, since)
@@ -386,7 +386,7 @@ type GetSnapshotsParams struct {
 }
 
 // plan: getQueueStatsHistory
-// rules: variants
+// rules: returns(id), variants
 // differs: id [84d986] The id orders the snapshots of one instant.
 func (q *Queries) GetSnapshots(ctx context.Context, arg GetSnapshotsParams) ([]*PgbossQueueStat, error) {
 	rows, err := q.db.QueryContext(ctx, getSnapshots,
@@ -450,7 +450,7 @@ type GetThroughputsParams struct {
 }
 
 // plan: getQueueStatsHistoryBucketed
-// rules: variants
+// rules: returns(active_count, captured_on, completed_delta, created_delta, deferred_count, delta_on, delta_seconds, failed_count, failed_delta, id, name, queued_count, ready_count, ready_oldest_seconds, run_bins, total_count, wait_bins), variants
 // differs: delta_on, id, limit, wait_bins [a94d5b] The rows come in pages, newest first, and Go puts them in buckets, skipping a histogram that is NULL.
 func (q *Queries) GetThroughputs(ctx context.Context, arg GetThroughputsParams) ([]*PgbossQueueStat, error) {
 	rows, err := q.db.QueryContext(ctx, getThroughputs,

@@ -155,7 +155,7 @@ type UpdateJobsRow struct {
 }
 
 // plan: updateJob
-// rules: row-by-row, variants, in-go(start_after)
+// rules: returns(start_after), row-by-row, variants, in-go(start_after)
 // differs: keep_until [4ca55c] The plan's three cases are one sum: the start time plus the retention, each new or as it was.
 func (q *Queries) UpdateJobs(ctx context.Context, arg UpdateJobsParams) ([]*UpdateJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, updateJobs,

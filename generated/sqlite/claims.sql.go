@@ -72,7 +72,7 @@ type ClaimMonitoringRow struct {
 }
 
 // plan: trySetQueueMonitorTime
-// rules: microseconds, one-writer
+// rules: microseconds, one-writer, returns(warning_queued)
 // differs: monitor_backoff_on, version [54ab44] The backoff makes room for autovacuum, which SQLite does not have.
 func (q *Queries) ClaimMonitoring(ctx context.Context, now int64, names string, interval int64) ([]*ClaimMonitoringRow, error) {
 	rows, err := q.db.QueryContext(ctx, claimMonitoring, now, names, interval)

@@ -48,7 +48,7 @@ type DeleteAllJobsRow struct {
 }
 
 // plan: deleteAllJobs, truncateTable
-// rules: in-go(completed_on, id, state)
+// rules: returns(completed_on, state), in-go(completed_on, id, state)
 func (q *Queries) DeleteAllJobs(ctx context.Context, name string, after string, edge string) ([]*DeleteAllJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, deleteAllJobs, name, after, edge)
 	if err != nil {
@@ -93,7 +93,7 @@ type DeleteLapsedJobsRow struct {
 }
 
 // plan: deletion
-// rules: integers, microseconds, in-go(completed_on, id)
+// rules: integers, microseconds, returns(completed_on, state), in-go(completed_on, id)
 func (q *Queries) DeleteLapsedJobs(ctx context.Context, arg DeleteLapsedJobsParams) ([]*DeleteLapsedJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, deleteLapsedJobs,
 		arg.Name,
@@ -134,7 +134,7 @@ type DeleteQueuedJobsRow struct {
 }
 
 // plan: deleteQueuedJobs
-// rules: integers, in-go(completed_on, id, state)
+// rules: integers, returns(completed_on, state), in-go(completed_on, id, state)
 func (q *Queries) DeleteQueuedJobs(ctx context.Context, name string, after string, edge string) ([]*DeleteQueuedJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, deleteQueuedJobs, name, after, edge)
 	if err != nil {
@@ -170,7 +170,7 @@ type DeleteStoredJobsRow struct {
 }
 
 // plan: deleteStoredJobs
-// rules: integers, in-go(completed_on, id, state)
+// rules: integers, returns(completed_on, state), in-go(completed_on, id, state)
 func (q *Queries) DeleteStoredJobs(ctx context.Context, name string, after string, edge string) ([]*DeleteStoredJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, deleteStoredJobs, name, after, edge)
 	if err != nil {
@@ -199,6 +199,7 @@ SELECT retained_on FROM liteboss_queue WHERE name = ?1
 `
 
 // plan: deletion, deleteQueuedJobs, deleteStoredJobs, deleteAllJobs
+// rules: returns(retained_on)
 func (q *Queries) GetRetainedOn(ctx context.Context, name string) (*int64, error) {
 	row := q.db.QueryRowContext(ctx, getRetainedOn, name)
 	var retained_on *int64

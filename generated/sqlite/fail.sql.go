@@ -53,7 +53,7 @@ WHERE name = CAST(?1 AS TEXT) AND id = ?2 AND state < 3
 `
 
 // plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs
-// rules: integers, row-by-row, variants
+// rules: integers, returns(id), row-by-row, variants
 func (q *Queries) JobToFail(ctx context.Context, name string, iD string, attempt *int64) (int64, error) {
 	row := q.db.QueryRowContext(ctx, jobToFail, name, iD, attempt)
 	var seq int64
@@ -87,7 +87,7 @@ type PlanRetriesRow struct {
 }
 
 // plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
-// rules: seq, split
+// rules: seq, returns(dead_letter, id, name), split
 // differs: id, retry_count [ef938a] The plan reinserts all its rows at once; updates need an order.
 // Jobs out of retries come first, so that they free their keys for the others.
 // The 4e12 seconds keep an uncapped backoff within 64 bits.
@@ -167,7 +167,7 @@ LIMIT CAST(?3 AS INTEGER)
 `
 
 // plan: failJobsByHeartbeat
-// rules: integers, microseconds
+// rules: integers, microseconds, returns(id)
 func (q *Queries) SilentJobs(ctx context.Context, now int64, names string, maxRows int64) ([]int64, error) {
 	rows, err := q.db.QueryContext(ctx, silentJobs, now, names, maxRows)
 	if err != nil {
@@ -199,7 +199,7 @@ LIMIT CAST(?3 AS INTEGER)
 `
 
 // plan: failJobsByTimeout
-// rules: integers, microseconds
+// rules: integers, microseconds, returns(id)
 func (q *Queries) TimedOutJobs(ctx context.Context, now int64, names string, maxRows int64) ([]int64, error) {
 	rows, err := q.db.QueryContext(ctx, timedOutJobs, now, names, maxRows)
 	if err != nil {

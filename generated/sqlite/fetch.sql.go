@@ -411,7 +411,7 @@ type NextJobsRow struct {
 }
 
 // plan: fetchNextJob
-// rules: integers, one-writer, seq, own-columns(deferred, payload), distinct-on, variants, in-go(start_after)
+// rules: integers, one-writer, seq, returns(data, deferred, upsert_by_key), own-columns(deferred, payload), distinct-on, variants, in-go(start_after)
 // differs: group_id [d8b468] A count of the group's active jobs replaces both the plan's map of counts and its probe for a limit of one. The first group to ignore is also tested by itself, which is quicker.
 // differs: singleton_key [127c03] The keys to ignore are ones that the policy's own test would refuse.
 // A group_limit of 0 means none. The two lists to ignore are tested on the index alone, so they come first.

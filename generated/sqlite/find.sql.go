@@ -35,7 +35,7 @@ type FindJobByIDRow struct {
 }
 
 // plan: findJobs
-// rules: integers, own-columns(payload), variants, in-go(data)
+// rules: integers, returns(data, deferred, trace_context, upsert_by_key), own-columns(payload), variants, in-go(data)
 // differs: created_on, id, limit [301cc1] An id gives at most one row, so there is no order, limit or bound for an index.
 func (q *Queries) FindJobByID(ctx context.Context, arg FindJobByIDParams) ([]*FindJobByIDRow, error) {
 	rows, err := q.db.QueryContext(ctx, findJobByID,
@@ -136,7 +136,7 @@ type FindJobsRow struct {
 }
 
 // plan: findJobs
-// rules: integers, own-columns(payload), variants
+// rules: integers, returns(data, deferred, trace_context, upsert_by_key), own-columns(payload), variants
 func (q *Queries) FindJobs(ctx context.Context, arg FindJobsParams) ([]*FindJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, findJobs,
 		arg.Name,
@@ -235,7 +235,7 @@ type FindQueuedJobsByKeyRow struct {
 }
 
 // plan: findJobs
-// rules: integers, own-columns(payload)
+// rules: integers, returns(data, deferred, trace_context, upsert_by_key), own-columns(payload)
 func (q *Queries) FindQueuedJobsByKey(ctx context.Context, arg FindQueuedJobsByKeyParams) ([]*FindQueuedJobsByKeyRow, error) {
 	rows, err := q.db.QueryContext(ctx, findQueuedJobsByKey,
 		arg.Name,
@@ -352,7 +352,7 @@ type GetJobRow struct {
 }
 
 // plan: getJobById, findJobsAnchor
-// rules: own-columns(payload)
+// rules: returns(data, deferred, trace_context, upsert_by_key), own-columns(payload)
 func (q *Queries) GetJob(ctx context.Context, name string, iD string) (*GetJobRow, error) {
 	row := q.db.QueryRowContext(ctx, getJob, name, iD)
 	var i GetJobRow

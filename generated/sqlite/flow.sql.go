@@ -39,7 +39,7 @@ type ChildrenOfParentsRow struct {
 }
 
 // plan: resolveFlowJobs
-// rules: seq, row-by-row
+// rules: seq, returns(child_id, child_name), row-by-row
 func (q *Queries) ChildrenOfParents(ctx context.Context, seqs string) ([]*ChildrenOfParentsRow, error) {
 	rows, err := q.db.QueryContext(ctx, childrenOfParents, seqs)
 	if err != nil {
@@ -82,7 +82,7 @@ LIMIT CAST(?2 AS INTEGER)
 `
 
 // plan: resolveFlowJobs
-// rules: integers, one-writer, in-go(limit)
+// rules: integers, one-writer, returns(id), in-go(limit)
 func (q *Queries) CompletedParents(ctx context.Context, names string, maxRows int64) ([]int64, error) {
 	rows, err := q.db.QueryContext(ctx, completedParents, names, maxRows)
 	if err != nil {

@@ -29,6 +29,7 @@ ORDER BY i.started_on, i.id
 `
 
 // plan: countCrashRestarts, crashRecountAt
+// rules: returns(application_name, config, crash_restarts, crash_restarts_since, heartbeat_on, heartbeat_seconds, host, id, metrics, migrate, name, node_version, persist_queue_stats, persist_warnings, pid, pool_idle, pool_max, pool_total, pool_waiting, schedule, started_on, stopped_on, supervise, version, workers)
 // differs: id, pid, started_on, stopped_on [aa5419] Go picks the streak out of these rows, in this order, and tells the dead from the live.
 func (q *Queries) GetEarlierLives(ctx context.Context, iD string, host string, name *string) ([]*LitebossInstance, error) {
 	rows, err := q.db.QueryContext(ctx, getEarlierLives, iD, host, name)

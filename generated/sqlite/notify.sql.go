@@ -14,7 +14,7 @@ UPDATE liteboss_queue SET notify_count = notify_count + 1 WHERE name = ?1 RETURN
 `
 
 // plan: notifyQueue
-// rules: own-columns(notify_count)
+// rules: returns(notify_count), own-columns(notify_count)
 // differs: name, queue [a50ac6] SQLite has no NOTIFY, so other processes watch a counter.
 func (q *Queries) NotifyQueue(ctx context.Context, name string) (int64, error) {
 	row := q.db.QueryRowContext(ctx, notifyQueue, name)

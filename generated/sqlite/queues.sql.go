@@ -117,6 +117,7 @@ LIMIT CAST(?3 AS INTEGER)
 `
 
 // plan: getQueues
+// rules: returns(maintain_on, monitor_claim_on, monitor_on, notify_count, ready_history, retained_count, retained_on)
 func (q *Queries) GetNamedQueues(ctx context.Context, names string, after string, maxRows int64) ([]*LitebossQueue, error) {
 	rows, err := q.db.QueryContext(ctx, getNamedQueues, names, after, maxRows)
 	if err != nil {
@@ -202,6 +203,7 @@ LIMIT CAST(?2 AS INTEGER)
 `
 
 // plan: getQueues
+// rules: returns(maintain_on, monitor_claim_on, monitor_on, notify_count, ready_history, retained_count, retained_on)
 func (q *Queries) GetQueues(ctx context.Context, after string, maxRows int64) ([]*LitebossQueue, error) {
 	rows, err := q.db.QueryContext(ctx, getQueues, after, maxRows)
 	if err != nil {
@@ -272,6 +274,7 @@ SELECT name FROM liteboss_job WHERE dead_letter = CAST(?1 AS TEXT) AND name <> ?
 `
 
 // plan: getDeadLetterReferrer
+// rules: returns(name)
 func (q *Queries) GetReferringJob(ctx context.Context, name string) (string, error) {
 	row := q.db.QueryRowContext(ctx, getReferringJob, name)
 	var name_2 string

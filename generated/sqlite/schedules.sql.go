@@ -93,6 +93,7 @@ SELECT name, "key", kind, cron, timezone, created_on, updated_on, last_job_id, s
 `
 
 // plan: getSchedulesByQueueAndKey
+// rules: returns(sent_on, timezone)
 // differs: key [331cbe] The key is never NULL, and the bare column lets the primary key find the row.
 func (q *Queries) GetSchedule(ctx context.Context, name string, key string) (*LitebossSchedule, error) {
 	row := q.db.QueryRowContext(ctx, getSchedule, name, key)
@@ -121,6 +122,7 @@ LIMIT CAST(?3 AS INTEGER)
 `
 
 // plan: getSchedules
+// rules: returns(sent_on, timezone)
 func (q *Queries) GetSchedules(ctx context.Context, afterName string, afterKey string, maxRows int64) ([]*LitebossSchedule, error) {
 	rows, err := q.db.QueryContext(ctx, getSchedules, afterName, afterKey, maxRows)
 	if err != nil {
@@ -171,6 +173,7 @@ type GetSchedulesByQueueParams struct {
 }
 
 // plan: getSchedulesByQueue
+// rules: returns(sent_on, timezone)
 func (q *Queries) GetSchedulesByQueue(ctx context.Context, arg GetSchedulesByQueueParams) ([]*LitebossSchedule, error) {
 	rows, err := q.db.QueryContext(ctx, getSchedulesByQueue,
 		arg.Name,

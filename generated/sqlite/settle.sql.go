@@ -83,7 +83,7 @@ type CompleteJobsParams struct {
 }
 
 // plan: completeJobs
-// rules: integers, row-by-row, variants
+// rules: integers, returns(id), row-by-row, variants
 func (q *Queries) CompleteJobs(ctx context.Context, arg CompleteJobsParams) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, completeJobs,
 		arg.Now,

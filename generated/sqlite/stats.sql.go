@@ -167,7 +167,7 @@ type GetGaugesRow struct {
 }
 
 // plan: getQueueStatsHistoryBucketed
-// rules: variants
+// rules: returns(active_count, captured_on, deferred_count, failed_count, id, queued_count, ready_count, total_count), variants
 // differs: captured_on, id, limit [3b770c] The rows come in pages, newest first, and Go puts them in buckets.
 func (q *Queries) GetGauges(ctx context.Context, arg GetGaugesParams) ([]*GetGaugesRow, error) {
 	rows, err := q.db.QueryContext(ctx, getGauges,
@@ -258,7 +258,7 @@ type GetJobTimingsRow struct {
 }
 
 // plan: getQueueStats, cacheQueueStats
-// rules: in-go(completed_on)
+// rules: returns(completed_on, id), in-go(completed_on)
 // differs: completed_on, id, limit [475d1c] The jobs come in pages, each starting at the last one's time and row number, and Go bins them.
 // differs: started_on, state [716443] The plan has these in a FILTER. Go asks for the completed jobs, then the failed.
 func (q *Queries) GetJobTimings(ctx context.Context, arg GetJobTimingsParams) ([]*GetJobTimingsRow, error) {
@@ -329,7 +329,7 @@ type GetRecentDeltasRow struct {
 }
 
 // plan: trueUpQueueStats, getQueueStats, cacheQueueStats
-// rules: row-by-row, in-go(captured_on)
+// rules: returns(captured_on, completed_delta, created_delta, delta_on, delta_seconds, failed_delta, id), row-by-row, in-go(captured_on)
 // differs: captured_on, delta_on, delta_seconds [adfa4f] Go finds the anchor among these rows, which come in the order of their windows.
 func (q *Queries) GetRecentDeltas(ctx context.Context, name string, since int64) ([]*GetRecentDeltasRow, error) {
 	rows, err := q.db.QueryContext(ctx, getRecentDeltas, name, since)
@@ -377,7 +377,7 @@ type GetSnapshotsParams struct {
 }
 
 // plan: getQueueStatsHistory
-// rules: variants
+// rules: returns(id), variants
 func (q *Queries) GetSnapshots(ctx context.Context, arg GetSnapshotsParams) ([]*LitebossQueueStat, error) {
 	rows, err := q.db.QueryContext(ctx, getSnapshots,
 		arg.Name,
@@ -441,7 +441,7 @@ type GetThroughputsParams struct {
 }
 
 // plan: getQueueStatsHistoryBucketed
-// rules: variants
+// rules: returns(active_count, captured_on, completed_delta, created_delta, deferred_count, delta_on, delta_seconds, failed_count, failed_delta, id, name, queued_count, ready_count, ready_oldest_seconds, run_bins, total_count, wait_bins), variants
 // differs: delta_on, id, limit [f89fb4] The rows come in pages, newest first, and Go puts them in buckets.
 // differs: wait_bins [9116f9] Go skips a missing histogram.
 func (q *Queries) GetThroughputs(ctx context.Context, arg GetThroughputsParams) ([]*LitebossQueueStat, error) {

@@ -157,7 +157,7 @@ type UpdateJobRow struct {
 }
 
 // plan: updateJob
-// rules: seq, own-columns(deferred), variants, split, in-go(start_after)
+// rules: seq, returns(start_after), own-columns(deferred), variants, split, in-go(start_after)
 // differs: keep_until [863d5d] The plan's three cases are one sum: the start time plus the retention, each new or as it was.
 func (q *Queries) UpdateJob(ctx context.Context, arg UpdateJobParams) (*UpdateJobRow, error) {
 	row := q.db.QueryRowContext(ctx, updateJob,

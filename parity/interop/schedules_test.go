@@ -1,6 +1,7 @@
 package interop_test
 
 import (
+	"database/sql"
 	"fmt"
 	"os"
 	"testing"
@@ -37,7 +38,7 @@ func TestEachSendsTheOthersSchedules(t *testing.T) {
 
 func TestNoOccurrenceIsSentTwice(t *testing.T) {
 	const keys, share = 10, 30
-	onEachInstallation(t, timekeeping, func(t *testing.T, schema string, x, y *side) {
+	onEachInstallation(t, nil, func(t *testing.T, schema string, x, y *side) {
 		x.do(t, "createQueue", "second")
 		y.do(t, "createQueue", "minute")
 		for key := range keys {
@@ -46,17 +47,28 @@ func TestNoOccurrenceIsSentTwice(t *testing.T) {
 			s.do(t, "schedule", "second", "* * * * * *", options, object{"key": fmt.Sprint(key), "precision": "second"})
 		}
 
-		// Left alone, one side would keep the claim. With it cleared again and again, both send at once.
+		// Left alone, one side would keep the claim. With it cleared again and again, both send at once. The quicker one
+		// may then win every occurrence, so each also has a spell by itself.
 		pool := pgtest.Open(t, os.Getenv(pgtest.Variable))
-		await(t, "each side to send its share", func() bool {
-			_, err := pool.Exec("UPDATE " + schema + ".version SET cron_on = now() - interval '2 seconds'")
-			check(t, err)
-			// liteboss makes ids of version 7, and pg-boss of version 4.
-			var fewer int
-			check(t, pool.QueryRow(`SELECT least(count(*) FILTER (WHERE ours), count(*) FILTER (WHERE NOT ours))
-				FROM (SELECT substr(id::text, 15, 1) = '7' AS ours FROM `+schema+`.job WHERE name = 'second') j`).Scan(&fewer))
-			return fewer >= share
-		})
+		sendOn := func(jobs int) {
+			await(t, fmt.Sprint(jobs, " jobs"), func() bool {
+				_, err := pool.Exec("UPDATE " + schema + ".version SET cron_on = now() - interval '2 seconds'")
+				check(t, err)
+				return count(t, pool, schema, "true") >= jobs
+			})
+		}
+		first := start(t, x.name, schema, timekeeping)
+		sendOn(share)
+		start(t, y.name, schema, timekeeping)
+		sendOn(count(t, pool, schema, "true") + 2*share)
+		first.do(t, "stop", object{"close": false})
+		sendOn(count(t, pool, schema, "true") + share)
+		// liteboss makes ids of version 7, and pg-boss of version 4.
+		for _, version := range []string{"4", "7"} {
+			if sent := count(t, pool, schema, "substr(id::text, 15, 1) = '"+version+"'"); sent < share {
+				t.Errorf("only %d jobs have ids of version %s", sent, version)
+			}
+		}
 
 		// A job does not name its occurrence, so each schedule's jobs are counted against the span of its cursor.
 		rows, err := pool.Query(`SELECT name, key,
@@ -69,8 +81,7 @@ func TestNoOccurrenceIsSentTwice(t *testing.T) {
 			var name, key string
 			var jobs, seconds int
 			check(t, rows.Scan(&name, &key, &jobs, &seconds))
-			// A new schedule of minute precision also sends the minute that it was created in.
-			if want := map[string]int{"second": seconds, "minute": seconds/60 + 1}[name]; jobs != want {
+			if want := map[string]int{"second": seconds, "minute": seconds / 60}[name]; jobs != want {
 				t.Errorf("schedule %s of every %s sent %d jobs for %d occurrences", key, name, jobs, want)
 			}
 		}
@@ -78,4 +89,9 @@ func TestNoOccurrenceIsSentTwice(t *testing.T) {
 			t.Errorf("there are %d schedules", counted)
 		}
 	})
+}
+
+func count(t *testing.T, pool *sql.DB, schema, condition string) (jobs int) {
+	check(t, pool.QueryRow("SELECT count(*) FROM "+schema+".job WHERE name = 'second' AND "+condition).Scan(&jobs))
+	return jobs
 }

@@ -1,5 +1,6 @@
 -- name: ClaimMonitoring :many
 -- plan: trySetQueueMonitorTime
+-- rules: returns(warning_queued)
 UPDATE pgboss.queue q SET monitor_claim_on = COALESCE(@now::timestamptz, pgboss.job_now())
 WHERE q.name = ANY(ARRAY(
   SELECT d.name FROM pgboss.queue d
@@ -22,6 +23,7 @@ UPDATE pgboss.queue SET monitor_claim_on = NULL WHERE name = @name;
 
 -- name: ClaimMaintenance :many
 -- plan: trySetQueueDeletionTime
+-- rules: returns(maintain_on)
 UPDATE pgboss.queue q SET maintain_on = COALESCE(@now::timestamptz, pgboss.job_now())
 WHERE q.name = ANY(ARRAY(
   SELECT d.name FROM pgboss.queue d

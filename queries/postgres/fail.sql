@@ -1,5 +1,6 @@
 -- name: TimedOutJobs :many
 -- plan: failJobsByTimeout
+-- rules: returns(id, name)
 -- differs: lock [7e4c50] The lock keeps the job as it is until FailJobs. One that another transaction is settling is left to it.
 SELECT name, id FROM pgboss.job
 WHERE state = 'active' AND name = ANY(@names)
@@ -9,6 +10,7 @@ FOR UPDATE SKIP LOCKED;
 
 -- name: SilentJobs :many
 -- plan: failJobsByHeartbeat
+-- rules: returns(id, name)
 -- differs: lock [7e4c50] The lock keeps the job as it is until FailJobs. One that another transaction is settling is left to it.
 SELECT name, id FROM pgboss.job
 WHERE state = 'active' AND name = ANY(@names) AND heartbeat_seconds IS NOT NULL
@@ -18,7 +20,7 @@ FOR UPDATE SKIP LOCKED;
 
 -- name: FailJobs :many
 -- plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
--- rules: row-by-row, variants, in-go(id, output)
+-- rules: returns(dead_letter, id, state), row-by-row, variants, in-go(id, output)
 -- differs: heartbeat_on, heartbeat_seconds, started_on [635175] TimedOutJobs and SilentJobs make these tests, and hold the rows that pass.
 -- differs: output [967271] Go binds the output of an expiry.
 -- differs: retry_count [df0873] An expiry binds no attempts, which turns the fence off.

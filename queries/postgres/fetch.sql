@@ -1,6 +1,6 @@
 -- name: ClaimJobs :many
 -- plan: fetchNextJob
--- rules: variants
+-- rules: returns(upsert_by_key), variants
 -- differs: group_id [2d26ea] A fetch with a group limit is ClaimLimitedJobs.
 -- This is the fetch that no policy or group limits, which costs far less to plan than ClaimLimitedJobs. Both claim
 -- nothing if the queue's row has changed since stamp, when it had none of the additions' controls.
@@ -23,7 +23,7 @@ RETURNING c.*;
 
 -- name: ClaimLimitedJobs :many
 -- plan: fetchNextJob
--- rules: distinct-on, tie-break, variants
+-- rules: returns(upsert_by_key), distinct-on, tie-break, variants
 -- differs: group_id [2db372] The counts of the groups serve a limit of one too, for which the plan has a probe.
 -- differs: start_after [33d475] MaxWait, an addition, leaves out the overdue jobs.
 -- A group_limit of 0 means none. Of the next jobs it keeps the first of each key, where the policy lets a key have

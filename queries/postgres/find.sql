@@ -1,10 +1,11 @@
 -- name: GetJob :one
 -- plan: getJobById, findJobsAnchor
+-- rules: returns(trace_context, upsert_by_key)
 SELECT * FROM pgboss.job WHERE name = @name AND id = @id;
 
 -- name: FindJobs :many
 -- plan: findJobs
--- rules: variants
+-- rules: returns(trace_context, upsert_by_key), variants
 SELECT * FROM pgboss.job
 WHERE name = @name
   AND (sqlc.narg(id)::uuid IS NULL OR id = sqlc.narg(id)::uuid)

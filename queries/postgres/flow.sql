@@ -21,7 +21,7 @@ LIMIT @max_rows::integer;
 
 -- name: CompletedParents :many
 -- plan: resolveFlowJobs
--- rules: in-go(limit)
+-- rules: returns(id, name), in-go(limit)
 SELECT name, id FROM pgboss.job
 WHERE blocking AND state = 'completed' AND name = ANY(@names)
 ORDER BY name, id
@@ -30,7 +30,7 @@ FOR UPDATE SKIP LOCKED;
 
 -- name: UnblockChildren :many
 -- plan: resolveFlowJobs
--- rules: row-by-row
+-- rules: returns(name), row-by-row
 -- The children are locked in order first, since two passes may share some.
 UPDATE pgboss.job j SET
   pending_dependencies = GREATEST(j.pending_dependencies - child.parents, 0),

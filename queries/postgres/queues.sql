@@ -36,7 +36,7 @@ UPDATE pgboss.queue SET paused_on = NULL WHERE name = @name RETURNING notify;
 
 -- name: GetQueues :many
 -- plan: getQueues
--- rules: variants
+-- rules: returns(maintain_on, monitor_claim_on, monitor_on, ready_history, retained_count, retained_on), variants
 SELECT * FROM pgboss.queue
 WHERE (@every::boolean OR name = ANY(@names)) AND name > @after::text
 ORDER BY name
@@ -53,6 +53,7 @@ SELECT name FROM pgboss.queue WHERE dead_letter = @name::text AND name <> @name:
 
 -- name: GetReferringJob :one
 -- plan: getDeadLetterReferrer
+-- rules: returns(name)
 SELECT name FROM pgboss.job WHERE dead_letter = @name::text AND name <> @name::text LIMIT 1;
 
 -- name: DeleteQueue :exec

@@ -1,6 +1,6 @@
 -- name: RedriveCandidates :many
 -- plan: redriveJobs
--- rules: tie-break
+-- rules: returns(id, name), tie-break
 SELECT j.id, q.name AS destination
 FROM pgboss.job j
 JOIN pgboss.queue q ON q.name = COALESCE(sqlc.narg(destination)::text, j.source_name)
@@ -41,7 +41,7 @@ LIMIT @max_rows::integer;
 
 -- name: InsertRedrivenJobs :many
 -- plan: redriveJobs
--- rules: row-by-row, split, in-go(id)
+-- rules: returns(id), row-by-row, split, in-go(id)
 -- differs: limit [bb0aac] This is the plan's DISTINCT ON, which is in FailRedriveConflicts.
 -- copy_ids is an object by job id.
 INSERT INTO pgboss.job (

@@ -28,11 +28,13 @@ DELETE FROM pgboss.schedule WHERE name = @name AND key = @key;
 
 -- name: GetSchedule :one
 -- plan: getSchedulesByQueueAndKey
+-- rules: returns(sent_on, timezone)
 -- differs: key [331cbe] The key is never NULL, and the bare column lets the primary key find the row.
 SELECT * FROM pgboss.schedule WHERE name = @name AND key = @key;
 
 -- name: GetSchedules :many
 -- plan: getSchedules
+-- rules: returns(sent_on, timezone)
 SELECT * FROM pgboss.schedule
 WHERE (name, key) > (@after_name::text, @after_key::text)
 ORDER BY name, key
@@ -40,6 +42,7 @@ LIMIT @max_rows::integer;
 
 -- name: GetSchedulesByQueue :many
 -- plan: getSchedulesByQueue
+-- rules: returns(sent_on, timezone)
 SELECT * FROM pgboss.schedule
 WHERE name = @name AND (name, key) > (@after_name::text, @after_key::text)
 ORDER BY key

@@ -1,6 +1,6 @@
 -- name: CompleteJobs :many
 -- plan: completeJobs, completeJobsWithOutputs
--- rules: row-by-row, variants, in-go(output)
+-- rules: returns(id), row-by-row, variants, in-go(output)
 -- Here and below, attempts and outputs are objects by job id. A join with them would be planned on stale counts of
 -- the active jobs, and can turn quadratic.
 UPDATE pgboss.job j SET
@@ -14,7 +14,7 @@ RETURNING j.id;
 
 -- name: CompleteQueuedJobs :many
 -- plan: completeJobs
--- rules: row-by-row, variants, in-go(output)
+-- rules: returns(id), row-by-row, variants, in-go(output)
 UPDATE pgboss.job j SET
   state = 'completed',
   completed_on = COALESCE(@now::timestamptz, pgboss.job_now()),
@@ -28,7 +28,7 @@ RETURNING j.id;
 
 -- name: CancelJobs :many
 -- plan: cancelJobs
--- rules: row-by-row, variants
+-- rules: returns(id), row-by-row, variants
 UPDATE pgboss.job j SET state = 'cancelled', completed_on = COALESCE(@now::timestamptz, pgboss.job_now())
 WHERE j.name = @name AND j.id = ANY(@ids) AND j.state < 'completed'
   AND (sqlc.arg(attempts)::text::jsonb ->> j.id::text IS NULL
@@ -37,7 +37,7 @@ RETURNING j.id;
 
 -- name: TouchJobs :many
 -- plan: touchJobs
--- rules: row-by-row, variants
+-- rules: returns(id), row-by-row, variants
 UPDATE pgboss.job j SET heartbeat_on = COALESCE(@now::timestamptz, pgboss.job_now())
 WHERE j.name = @name AND j.id = ANY(@ids) AND j.state = 'active'
   AND (sqlc.arg(attempts)::text::jsonb ->> j.id::text IS NULL
@@ -46,7 +46,7 @@ RETURNING j.id;
 
 -- name: ResumeJobs :many
 -- plan: resumeJobs
--- rules: row-by-row, split
+-- rules: returns(id), row-by-row, split
 -- differs: id [92194f] The plan tests the state on both sides of its join, and this only on the row that it updates.
 -- retained, here and in DeleteJobs, is how many of all the jobs the queue's retained_count included.
 WITH resumed AS (
@@ -68,6 +68,7 @@ FROM resumed;
 
 -- name: RetryJobs :many
 -- plan: retryJobs
+-- rules: returns(id)
 UPDATE pgboss.job j SET
   state = 'retry',
   retry_limit = j.retry_limit + 1,
@@ -80,7 +81,7 @@ RETURNING j.id;
 
 -- name: DeleteJobs :many
 -- plan: deleteJobsById
--- rules: row-by-row, variants
+-- rules: returns(id), row-by-row, variants
 WITH gone AS (
   DELETE FROM pgboss.job j
   WHERE j.name = @name AND j.id = ANY(@ids)

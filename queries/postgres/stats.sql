@@ -20,7 +20,7 @@ WHERE f.name = @name AND f.completed_on >= @window_start::timestamptz AND f.comp
 
 -- name: GetJobTimings :many
 -- plan: getQueueStats, cacheQueueStats
--- rules: in-go(completed_on)
+-- rules: returns(completed_on, id, started_on), in-go(completed_on)
 -- differs: completed_on, id, limit [475d1c] The jobs come in pages, each starting at the last one's time and id, and Go bins them.
 SELECT j.id, j.completed_on, j.started_on, GREATEST(j.created_on, j.start_after)::timestamptz AS ready_on
 FROM pgboss.job j
@@ -66,7 +66,7 @@ FROM pgboss.queue q WHERE q.name = @name;
 
 -- name: GetRecentDeltas :many
 -- plan: trueUpQueueStats, getQueueStats, cacheQueueStats
--- rules: row-by-row, in-go(captured_on)
+-- rules: returns(captured_on, completed_delta, created_delta, delta_on, delta_seconds, failed_delta, id), row-by-row, in-go(captured_on)
 -- differs: captured_on, delta_on, delta_seconds [adfa4f] Go finds the anchor among these rows, which come in the order of their windows.
 SELECT s.id, s.captured_on, s.delta_on, s.delta_seconds, s.created_delta, s.completed_delta, s.failed_delta
 FROM pgboss.queue_stats s
@@ -85,7 +85,7 @@ WHERE id = @id AND captured_on = @captured_on;
 
 -- name: GetSnapshots :many
 -- plan: getQueueStatsHistory
--- rules: variants
+-- rules: returns(id), variants
 -- differs: id [84d986] The id orders the snapshots of one instant.
 SELECT * FROM pgboss.queue_stats
 WHERE name = @name AND captured_on >= @earliest AND captured_on <= @latest
@@ -99,7 +99,7 @@ SELECT min(captured_on)::timestamptz AS earliest, max(captured_on)::timestamptz 
 
 -- name: GetGauges :many
 -- plan: getQueueStatsHistoryBucketed
--- rules: variants
+-- rules: returns(active_count, captured_on, deferred_count, failed_count, id, queued_count, ready_count, total_count), variants
 -- differs: captured_on, id, limit [3b770c] The rows come in pages, newest first, and Go puts them in buckets.
 SELECT id, captured_on, deferred_count, queued_count, ready_count, active_count, failed_count, total_count
 FROM pgboss.queue_stats
@@ -109,7 +109,7 @@ LIMIT @max_rows::integer;
 
 -- name: GetThroughputs :many
 -- plan: getQueueStatsHistoryBucketed
--- rules: variants
+-- rules: returns(active_count, captured_on, completed_delta, created_delta, deferred_count, delta_on, delta_seconds, failed_count, failed_delta, id, name, queued_count, ready_count, ready_oldest_seconds, run_bins, total_count, wait_bins), variants
 -- differs: delta_on, id, limit, wait_bins [a94d5b] The rows come in pages, newest first, and Go puts them in buckets, skipping a histogram that is NULL.
 SELECT * FROM pgboss.queue_stats
 WHERE name = @name AND delta_on IS NOT NULL AND delta_on >= @earliest AND delta_on <= @latest AND (delta_on < @latest OR id < @before_id)

@@ -21,7 +21,7 @@ LIMIT 1;
 
 -- name: UpdateJobs :many
 -- plan: updateJob
--- rules: row-by-row, variants, in-go(start_after)
+-- rules: returns(start_after), row-by-row, variants, in-go(start_after)
 -- differs: keep_until [4ca55c] The plan's three cases are one sum: the start time plus the retention, each new or as it was.
 UPDATE pgboss.job SET
   data = COALESCE(sqlc.narg(data)::text::jsonb, data),

@@ -6,7 +6,7 @@ INSERT INTO liteboss_upkeep (id) VALUES (1) ON CONFLICT DO NOTHING;
 
 -- name: ClaimMonitoring :many
 -- plan: trySetQueueMonitorTime
--- rules: microseconds, one-writer
+-- rules: microseconds, one-writer, returns(warning_queued)
 -- differs: monitor_backoff_on, version [54ab44] The backoff makes room for autovacuum, which SQLite does not have.
 UPDATE liteboss_queue SET monitor_claim_on = CAST(@now AS INTEGER)
 WHERE name IN (SELECT value FROM json_each(CAST(@names AS TEXT)))

@@ -1,13 +1,13 @@
 -- name: JobToFail :one
 -- plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs
--- rules: integers, row-by-row, variants
+-- rules: integers, returns(id), row-by-row, variants
 SELECT seq FROM liteboss_job
 WHERE name = CAST(@name AS TEXT) AND id = @id AND state < 3
   AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR (state = 2 AND retry_count = sqlc.narg(attempt)));
 
 -- name: TimedOutJobs :many
 -- plan: failJobsByTimeout
--- rules: integers, microseconds
+-- rules: integers, microseconds, returns(id)
 SELECT seq FROM liteboss_job INDEXED BY liteboss_job_active
 WHERE state = 2 AND started_on + expire_seconds * 1000000 < CAST(@now AS INTEGER)
   AND name IN (SELECT value FROM json_each(CAST(@names AS TEXT)))
@@ -15,7 +15,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 
 -- name: SilentJobs :many
 -- plan: failJobsByHeartbeat
--- rules: integers, microseconds
+-- rules: integers, microseconds, returns(id)
 SELECT seq FROM liteboss_job INDEXED BY liteboss_job_active
 WHERE state = 2 AND heartbeat_seconds IS NOT NULL AND heartbeat_on + heartbeat_seconds * 1000000 < CAST(@now AS INTEGER)
   AND name IN (SELECT value FROM json_each(CAST(@names AS TEXT)))
@@ -23,7 +23,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 
 -- name: PlanRetries :many
 -- plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
--- rules: seq, split
+-- rules: seq, returns(dead_letter, id, name), split
 -- differs: id, retry_count [ef938a] The plan reinserts all its rows at once; updates need an order.
 -- Jobs out of retries come first, so that they free their keys for the others.
 -- The 4e12 seconds keep an uncapped backoff within 64 bits.

@@ -1,6 +1,6 @@
 -- name: GetJob :one
 -- plan: getJobById, findJobsAnchor
--- rules: own-columns(payload)
+-- rules: returns(data, deferred, trace_context, upsert_by_key), own-columns(payload)
 SELECT sqlc.embed(j), p.data AS payload
 FROM liteboss_job j
 LEFT JOIN liteboss_payload p ON p.seq = j.seq
@@ -8,7 +8,7 @@ WHERE j.name = CAST(@name AS TEXT) AND j.id = @id;
 
 -- name: FindJobs :many
 -- plan: findJobs
--- rules: integers, own-columns(payload), variants
+-- rules: integers, returns(data, deferred, trace_context, upsert_by_key), own-columns(payload), variants
 SELECT sqlc.embed(j), p.data AS payload
 FROM liteboss_job j
 LEFT JOIN liteboss_payload p ON p.seq = j.seq
@@ -22,7 +22,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 
 -- name: FindQueuedJobsByKey :many
 -- plan: findJobs
--- rules: integers, own-columns(payload)
+-- rules: integers, returns(data, deferred, trace_context, upsert_by_key), own-columns(payload)
 SELECT sqlc.embed(j), p.data AS payload
 FROM liteboss_job j INDEXED BY liteboss_job_queued_key
 LEFT JOIN liteboss_payload p ON p.seq = j.seq
@@ -36,7 +36,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 
 -- name: FindJobByID :many
 -- plan: findJobs
--- rules: integers, own-columns(payload), variants, in-go(data)
+-- rules: integers, returns(data, deferred, trace_context, upsert_by_key), own-columns(payload), variants, in-go(data)
 -- differs: created_on, id, limit [301cc1] An id gives at most one row, so there is no order, limit or bound for an index.
 SELECT sqlc.embed(j), p.data AS payload
 FROM liteboss_job j

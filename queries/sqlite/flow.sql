@@ -22,7 +22,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 
 -- name: CompletedParents :many
 -- plan: resolveFlowJobs
--- rules: integers, one-writer, in-go(limit)
+-- rules: integers, one-writer, returns(id), in-go(limit)
 SELECT seq FROM liteboss_job
 WHERE blocking = 1 AND state = 3 AND name IN (SELECT value FROM json_each(CAST(@names AS TEXT)))
 ORDER BY name, id
@@ -30,7 +30,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 
 -- name: ChildrenOfParents :many
 -- plan: resolveFlowJobs
--- rules: seq, row-by-row
+-- rules: seq, returns(child_id, child_name), row-by-row
 SELECT d.child_name, d.child_id, count(*) AS parents
 FROM liteboss_job p
 JOIN liteboss_job_dependency d ON d.parent_name = p.name AND d.parent_id = p.id

@@ -65,6 +65,7 @@ SELECT CAST(EXISTS (SELECT 1 FROM liteboss_instance WHERE id = @id) AS BOOLEAN);
 
 -- name: GetEarlierLives :many
 -- plan: countCrashRestarts, crashRecountAt
+-- rules: returns(application_name, config, crash_restarts, crash_restarts_since, heartbeat_on, heartbeat_seconds, host, id, metrics, migrate, name, node_version, persist_queue_stats, persist_warnings, pid, pool_idle, pool_max, pool_total, pool_waiting, schedule, started_on, stopped_on, supervise, version, workers)
 -- differs: id, pid, started_on, stopped_on [aa5419] Go picks the streak out of these rows, in this order, and tells the dead from the live.
 SELECT i.* FROM liteboss_instance me, liteboss_instance i
 WHERE me.id = @id AND i.id <> me.id AND i.host = @host

@@ -1,6 +1,6 @@
 -- name: NotifyQueue :one
 -- plan: notifyQueue
--- rules: own-columns(notify_count)
+-- rules: returns(notify_count), own-columns(notify_count)
 -- differs: name, queue [a50ac6] SQLite has no NOTIFY, so other processes watch a counter.
 UPDATE liteboss_queue SET notify_count = notify_count + 1 WHERE name = @name RETURNING notify_count;
 

@@ -58,6 +58,7 @@ UPDATE liteboss_queue SET paused_on = NULL WHERE name = @name RETURNING notify;
 
 -- name: GetQueues :many
 -- plan: getQueues
+-- rules: returns(maintain_on, monitor_claim_on, monitor_on, notify_count, ready_history, retained_count, retained_on)
 SELECT * FROM liteboss_queue
 WHERE name > CAST(@after AS TEXT)
 ORDER BY name
@@ -65,6 +66,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 
 -- name: GetNamedQueues :many
 -- plan: getQueues
+-- rules: returns(maintain_on, monitor_claim_on, monitor_on, notify_count, ready_history, retained_count, retained_on)
 SELECT * FROM liteboss_queue
 WHERE name IN (SELECT value FROM json_each(CAST(@names AS TEXT))) AND name > CAST(@after AS TEXT)
 ORDER BY name
@@ -81,6 +83,7 @@ SELECT name FROM liteboss_queue WHERE dead_letter = CAST(@name AS TEXT) AND name
 
 -- name: GetReferringJob :one
 -- plan: getDeadLetterReferrer
+-- rules: returns(name)
 SELECT name FROM liteboss_job WHERE dead_letter = CAST(@name AS TEXT) AND name <> @name LIMIT 1;
 
 -- name: DeleteQueueJobs :exec

@@ -1,6 +1,6 @@
 -- name: RedriveCandidates :many
 -- plan: redriveJobs, previewRedrive
--- rules: integers, one-writer, own-columns(payload), tie-break, variants, in-go(data)
+-- rules: integers, one-writer, returns(created_on, data, id), own-columns(payload), tie-break, variants, in-go(data)
 -- differs: created_on, id [2c6b99] Go reads pages in this order, for the preview too, since it filters by data afterwards.
 -- differs: name [15189e] A parameter picks the jobs that have a destination, or those that have none.
 -- The destination is NULL for a job that has nowhere to go.

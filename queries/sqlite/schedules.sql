@@ -28,11 +28,13 @@ DELETE FROM liteboss_schedule WHERE name = @name;
 
 -- name: GetSchedule :one
 -- plan: getSchedulesByQueueAndKey
+-- rules: returns(sent_on, timezone)
 -- differs: key [331cbe] The key is never NULL, and the bare column lets the primary key find the row.
 SELECT * FROM liteboss_schedule WHERE name = @name AND key = @key;
 
 -- name: GetSchedules :many
 -- plan: getSchedules
+-- rules: returns(sent_on, timezone)
 SELECT * FROM liteboss_schedule
 WHERE (name, key) > (CAST(@after_name AS TEXT), CAST(@after_key AS TEXT))
 ORDER BY name, key
@@ -40,6 +42,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 
 -- name: GetSchedulesByQueue :many
 -- plan: getSchedulesByQueue
+-- rules: returns(sent_on, timezone)
 SELECT * FROM liteboss_schedule
 WHERE name = @name AND (name, key) > (CAST(@after_name AS TEXT), CAST(@after_key AS TEXT))
 ORDER BY key

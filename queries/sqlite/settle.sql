@@ -7,7 +7,7 @@ WHERE name = CAST(@name AS TEXT) AND id = @id AND state = 2
 
 -- name: CompleteJobs :many
 -- plan: completeJobs
--- rules: integers, row-by-row, variants
+-- rules: integers, returns(id), row-by-row, variants
 UPDATE liteboss_job SET completed_on = CAST(@now AS INTEGER), state = 3, output = sqlc.narg(output)
 WHERE name = CAST(@name AS TEXT) AND id IN (SELECT value FROM json_each(CAST(@ids AS TEXT))) AND state = 2
   AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR retry_count = sqlc.narg(attempt))

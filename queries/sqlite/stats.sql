@@ -23,7 +23,7 @@ SELECT
 
 -- name: GetJobTimings :many
 -- plan: getQueueStats, cacheQueueStats
--- rules: in-go(completed_on)
+-- rules: returns(completed_on, id), in-go(completed_on)
 -- differs: completed_on, id, limit [475d1c] The jobs come in pages, each starting at the last one's time and row number, and Go bins them.
 -- differs: started_on, state [716443] The plan has these in a FILTER. Go asks for the completed jobs, then the failed.
 SELECT
@@ -75,7 +75,7 @@ FROM liteboss_queue q WHERE q.name = @name;
 
 -- name: GetRecentDeltas :many
 -- plan: trueUpQueueStats, getQueueStats, cacheQueueStats
--- rules: row-by-row, in-go(captured_on)
+-- rules: returns(captured_on, completed_delta, created_delta, delta_on, delta_seconds, failed_delta, id), row-by-row, in-go(captured_on)
 -- differs: captured_on, delta_on, delta_seconds [adfa4f] Go finds the anchor among these rows, which come in the order of their windows.
 SELECT s.id, s.captured_on, s.delta_on, s.delta_seconds, s.created_delta, s.completed_delta, s.failed_delta
 FROM liteboss_queue_stats s INDEXED BY liteboss_queue_stats_captured
@@ -94,7 +94,7 @@ WHERE id = @id AND captured_on = @captured_on;
 
 -- name: GetSnapshots :many
 -- plan: getQueueStatsHistory
--- rules: variants
+-- rules: returns(id), variants
 SELECT * FROM liteboss_queue_stats
 WHERE name = @name AND captured_on >= @earliest AND captured_on <= @latest
 ORDER BY captured_on DESC
@@ -109,7 +109,7 @@ SELECT
 
 -- name: GetGauges :many
 -- plan: getQueueStatsHistoryBucketed
--- rules: variants
+-- rules: returns(active_count, captured_on, deferred_count, failed_count, id, queued_count, ready_count, total_count), variants
 -- differs: captured_on, id, limit [3b770c] The rows come in pages, newest first, and Go puts them in buckets.
 SELECT id, captured_on, deferred_count, queued_count, ready_count, active_count, failed_count, total_count
 FROM liteboss_queue_stats
@@ -119,7 +119,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 
 -- name: GetThroughputs :many
 -- plan: getQueueStatsHistoryBucketed
--- rules: variants
+-- rules: returns(active_count, captured_on, completed_delta, created_delta, deferred_count, delta_on, delta_seconds, failed_count, failed_delta, id, name, queued_count, ready_count, ready_oldest_seconds, run_bins, total_count, wait_bins), variants
 -- differs: delta_on, id, limit [f89fb4] The rows come in pages, newest first, and Go puts them in buckets.
 -- differs: wait_bins [9116f9] Go skips a missing histogram.
 SELECT * FROM liteboss_queue_stats

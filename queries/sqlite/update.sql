@@ -22,7 +22,7 @@ LIMIT 1;
 
 -- name: UpdateJob :one
 -- plan: updateJob
--- rules: seq, own-columns(deferred), variants, split, in-go(start_after)
+-- rules: seq, returns(start_after), own-columns(deferred), variants, split, in-go(start_after)
 -- differs: keep_until [863d5d] The plan's three cases are one sum: the start time plus the retention, each new or as it was.
 UPDATE liteboss_job SET
   data = CASE WHEN CAST(@set_data AS BOOLEAN) THEN CAST(sqlc.narg(data) AS TEXT) ELSE data END,

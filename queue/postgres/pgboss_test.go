@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -80,7 +81,8 @@ func TestPgBosssSchemaIsLeftAsItIs(t *testing.T) {
 		must(boss.Complete(ctx, "q", must(boss.Send(ctx, "q", nil, nil))(t), nil, &queue.CompleteOptions{IncludeQueued: true}))(t)
 		check(t, boss.Supervise(ctx, ""))
 		equal(t, "our drift check", must(boss.DetectSchemaDrift(ctx))(t).OK, true)
-		equal(t, "the catalog", s.catalog(), before)
+		ofAdditions := func(entry string) bool { return strings.HasPrefix(strings.TrimPrefix(entry, "_"), "liteboss_") }
+		equal(t, "the catalog, apart from our own tables", slices.DeleteFunc(s.catalog(), ofAdditions), before)
 		check(t, boss.Stop(ctx, nil))
 	}
 	useEverything(t, s.start(quiet))

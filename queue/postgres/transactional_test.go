@@ -41,9 +41,9 @@ func TestTheServerLimitsAHandlersTransaction(t *testing.T) {
 		job := s.handleOne(&queue.WorkOptions{TransactionTimeout: c.timeout}, func(tx *sql.Tx) (any, error) {
 			var limit string
 			err := tx.QueryRow("SHOW " + setting).Scan(&limit)
-			return []string{limit}, err
+			return limit, err
 		})
-		equal(t, "the limit", string(job.Output), `["`+c.want+`"]`)
+		equal(t, "the limit", string(job.Output), `{"value":"`+c.want+`"}`)
 	}
 }
 

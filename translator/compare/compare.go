@@ -176,7 +176,7 @@ func (p *port) answerable(table string) *Query {
 	return p.queries[0]
 }
 
-// justify checks that everything in the query is in one of its plans. It may return more columns than they do.
+// justify checks that everything in the query is in one of its plans.
 func justify(query *Query, ports []*port) []Difference {
 	if len(ports) == 0 {
 		return nil
@@ -199,7 +199,7 @@ func justify(query *Query, ports []*port) []Difference {
 		differences = append(differences, best.differences...)
 	}
 	for _, fact := range query.Shape.Loose {
-		if fact.Clause != shape.Returns && !slices.ContainsFunc(ports, func(p *port) bool {
+		if !slices.ContainsFunc(ports, func(p *port) bool {
 			return states(&shape.Shape{Parts: p.plan.parts, Loose: p.plan.loose}, fact)
 		}) {
 			differences = append(differences, ports[0].judge(gap{fact: fact}))

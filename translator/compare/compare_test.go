@@ -48,7 +48,7 @@ func judge(t *testing.T, plan, ours string, sqlite bool) string {
 var cases = []struct{ rules, plan, ours, right, wrong string }{
 	{"", "SELECT id FROM job WHERE $1 < priority AND data IS NOT DISTINCT FROM $2", "SELECT id FROM job WHERE data IS CAST(@d AS TEXT) AND priority > @p", "> @p", ">= @p"},
 	{"", "INSERT INTO job (id) VALUES ($1) ON CONFLICT DO NOTHING", "INSERT OR IGNORE INTO job (id) VALUES (@id)", "OR IGNORE", ""},
-	{"", "SELECT id, data FROM job LIMIT 1", "SELECT sqlc.embed(j) FROM job j LIMIT 1", "sqlc.embed(j)", "id"},
+	{"returns", "SELECT id, data FROM job LIMIT 1", "SELECT sqlc.embed(j) FROM job j LIMIT 1", "sqlc.embed(j)", "id"},
 	{"", "SELECT id FROM job LIMIT 1", "SELECT id FROM job LIMIT 1", "LIMIT 1", "LIMIT 2"},
 	{"", "SELECT count(*) FILTER (WHERE priority > 0) FROM job WHERE name = $1", "SELECT count(*) FROM job WHERE name = @n AND priority > 0", "> 0", "> 1"},
 	{"integers", "DELETE FROM job WHERE state IN ('created', 'retry') AND NOT blocked", "DELETE FROM job WHERE state < 2 AND blocked = 0", "< 2", "<= 2"},

@@ -44,6 +44,10 @@ var Rules = []Rule{
 		Allows: "A job's row number stands for its name and id.",
 	},
 	{
+		Name: "returns", excuses: func(g gap) (string, bool) { return g.fact.Subject(), !g.missing && g.fact.Clause == shape.Returns },
+		Allows: "The named columns are returned, for Go or for the next query, though the plan does not return them.",
+	},
+	{
 		Name: "own-columns", excuses: gap.ownColumn,
 		Allows: "A clause is added on the named columns or tables, which pg-boss does not have. Such a table is read by a key.",
 	},
