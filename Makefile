@@ -62,7 +62,7 @@ upgrade-diff: node_modules ## List what another pg-boss changes: TO=<version>
 	@$(TRANSLATOR) upgrade-diff '$(TO)'
 
 parity: node_modules ## Run the scenarios on real pg-boss; RECORD=1 rewrites the recordings
-	go test -count=1 -timeout 30m ./parity/... -args -live $(if $(RECORD),-record)
+	go test -count=1 -timeout 30m ./parity ./parity/api ./parity/schedules ./parity/values -args -live $(if $(RECORD),-record)
 
 # The packages with a test that needs a server, or that runs on every engine. Given a server, that means Postgres alone.
 ON_POSTGRES = $(sort $(dir $(shell grep -rlE --include='*_test.go' --exclude-dir='.?*' --exclude-dir=node_modules \

@@ -181,7 +181,10 @@ func TestUpkeepAndRedriveNeedNoKey(t *testing.T) {
 		must(r.Fail(r.ctx, "q", r.fetchAll()[0], nil))(t)
 		r.create("plain", queue.QueueOptions{})
 		must(keyless.Redrive(r.ctx, "dead", &queue.RedriveOptions{Destination: "plain"}))(t)
-		equal(t, "redriven to a plain queue", string(must(r.Fetch(r.ctx, "plain", nil))(t)[0].Data), `"`+secret+`"`)
+		r.send(secret, nil)
+		must(keyless.Redrive(r.ctx, "q", &queue.RedriveOptions{Destination: "plain"}))(t)
+		jobs := must(r.Fetch(r.ctx, "plain", &queue.FetchOptions{BatchSize: 9}))(t)
+		equal(t, "a dead letter and a job that was none, in a plain queue", string(jobs[0].Data)+string(jobs[1].Data), strings.Repeat(`"`+secret+`"`, 2))
 	})
 }
 

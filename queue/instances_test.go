@@ -127,10 +127,7 @@ func (d *failsOnce) Atomic(ctx context.Context, fn func(context.Context, store.S
 
 func TestAFailureToRegisterIsAnEvent(t *testing.T) {
 	enginetest.Each(t, func(t *testing.T, db enginetest.Database) {
-		engine := store.Engine(db.Engine())
-		db.Engine = func() queue.Engine {
-			return queue.Engine(store.NewEngine(func(env store.Env) store.Database { return &failsOnce{Database: store.Bind(engine, env)} }))
-		}
+		db = wrapped(db, func(inner store.Database) store.Database { return &failsOnce{Database: inner} })
 		r := startRig(t, db, queuetest.NewClock(epoch), registered)
 		wantError(t, receive(t, r.errors), errDiskFull)
 		equal(t, "instances", len(r.instances()), 0)
