@@ -16,7 +16,7 @@ WHERE j.seq IN (SELECT value FROM json_each(CAST(?1 AS TEXT)))
   AND (j.created_on < CAST(?3 AS INTEGER) OR j.seq < COALESCE((
     SELECT b.seq FROM liteboss_job b WHERE b.name = CAST(?2 AS TEXT) AND b.id = CAST(?4 AS TEXT)
   ), 9223372036854775807))
-  AND j.state = CAST(?5 AS INTEGER)
+  AND (CAST(?5 AS INTEGER) = -1 OR j.state = CAST(?5 AS INTEGER))
   AND (CAST(?6 AS TEXT) IS NULL OR j.singleton_key = ?6)
 ORDER BY j.created_on DESC, j.seq DESC
 LIMIT CAST(?7 AS INTEGER)
@@ -32,7 +32,7 @@ type BrowseAmongJobsParams struct {
 	MaxRows         int64
 }
 
-// addition: BrowseJobs among those that SomeJobsInState found.
+// addition: BrowseJobs among those that SomeJobsInState or SomeMatchingJobs found.
 func (q *Queries) BrowseAmongJobs(ctx context.Context, arg BrowseAmongJobsParams) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, browseAmongJobs,
 		arg.Seqs,
@@ -131,6 +131,50 @@ LIMIT CAST(?1 AS INTEGER)
 // addition: finds, by the index of a state, up to max_rows of the jobs that may be in it.
 func (q *Queries) SomeJobsInState(ctx context.Context, maxRows int64, state int64, name string) ([]int64, error) {
 	rows, err := q.db.QueryContext(ctx, someJobsInState, maxRows, state, name)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var seq int64
+		if err := rows.Scan(&seq); err != nil {
+			return nil, err
+		}
+		items = append(items, seq)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const someMatchingJobs = `-- name: SomeMatchingJobs :many
+SELECT j.seq FROM liteboss_job j INDEXED BY liteboss_job_created
+WHERE j.name = CAST(?1 AS TEXT)
+  AND (CAST(?2 AS INTEGER) = -1 OR j.state = CAST(?2 AS INTEGER))
+  AND (CAST(?3 AS TEXT) IS NULL OR j.singleton_key = ?3)
+LIMIT CAST(?4 AS INTEGER)
+`
+
+type SomeMatchingJobsParams struct {
+	Name         string
+	State        int64
+	SingletonKey *string
+	MaxRows      int64
+}
+
+// addition: the same for a filter that no index serves. Reading forwards is several times quicker than backwards.
+func (q *Queries) SomeMatchingJobs(ctx context.Context, arg SomeMatchingJobsParams) ([]int64, error) {
+	rows, err := q.db.QueryContext(ctx, someMatchingJobs,
+		arg.Name,
+		arg.State,
+		arg.SingletonKey,
+		arg.MaxRows,
+	)
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,14 @@ SELECT f.seq FROM liteboss_job f INDEXED BY liteboss_job_finished
 WHERE f.name = CAST(@name AS TEXT) AND f.state = CAST(@state AS INTEGER) AND f.completed_on IS NOT NULL
 LIMIT CAST(@max_rows AS INTEGER);
 
+-- name: SomeMatchingJobs :many
+-- addition: the same for a filter that no index serves. Reading forwards is several times quicker than backwards.
+SELECT j.seq FROM liteboss_job j INDEXED BY liteboss_job_created
+WHERE j.name = CAST(@name AS TEXT)
+  AND (CAST(@state AS INTEGER) = -1 OR j.state = CAST(@state AS INTEGER))
+  AND (CAST(sqlc.narg(singleton_key) AS TEXT) IS NULL OR j.singleton_key = sqlc.narg(singleton_key))
+LIMIT CAST(@max_rows AS INTEGER);
+
 -- name: BrowseJobs :many
 -- addition: lists a page of a queue's jobs, newest first. A state of -1 is any.
 SELECT j.id FROM liteboss_job j INDEXED BY liteboss_job_created
@@ -23,14 +31,14 @@ ORDER BY j.created_on DESC, j.seq DESC
 LIMIT CAST(@max_rows AS INTEGER);
 
 -- name: BrowseAmongJobs :many
--- addition: BrowseJobs among those that SomeJobsInState found.
+-- addition: BrowseJobs among those that SomeJobsInState or SomeMatchingJobs found.
 SELECT j.id FROM liteboss_job j NOT INDEXED
 WHERE j.seq IN (SELECT value FROM json_each(CAST(@seqs AS TEXT)))
   AND j.name = CAST(@name AS TEXT) AND j.created_on <= CAST(@before_created_on AS INTEGER)
   AND (j.created_on < CAST(@before_created_on AS INTEGER) OR j.seq < COALESCE((
     SELECT b.seq FROM liteboss_job b WHERE b.name = CAST(@name AS TEXT) AND b.id = CAST(@before_id AS TEXT)
   ), 9223372036854775807))
-  AND j.state = CAST(@state AS INTEGER)
+  AND (CAST(@state AS INTEGER) = -1 OR j.state = CAST(@state AS INTEGER))
   AND (CAST(sqlc.narg(singleton_key) AS TEXT) IS NULL OR j.singleton_key = sqlc.narg(singleton_key))
 ORDER BY j.created_on DESC, j.seq DESC
 LIMIT CAST(@max_rows AS INTEGER);

@@ -10,12 +10,15 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// fewInState is how many jobs of a state are sorted. For more, it is quicker to walk all jobs in order.
-const fewInState = 5000
+const (
+	// fewJobs is how many selected jobs are sorted. For more, it is quicker to walk all jobs in order.
+	fewJobs  = 5000
+	anyState = -1
+)
 
 func (t tables) BrowseJobs(ctx context.Context, name string, page store.JobPage) ([]string, error) {
 	params := sqlitegen.BrowseJobsParams{
-		Name: name, State: -1, SingletonKey: column.OrNull(page.SingletonKey), BeforeCreatedOn: math.MaxInt64, MaxRows: int64(page.Limit),
+		Name: name, State: anyState, SingletonKey: column.OrNull(page.SingletonKey), BeforeCreatedOn: math.MaxInt64, MaxRows: int64(page.Limit),
 	}
 	if page.BeforeID != "" {
 		params.BeforeID, params.BeforeCreatedOn = page.BeforeID, page.BeforeCreatedOn.UnixMicro()
@@ -26,14 +29,11 @@ func (t tables) BrowseJobs(ctx context.Context, name string, page store.JobPage)
 		}
 	}
 	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]string, error) {
-		if page.State == "" {
-			return tx.BrowseJobs(ctx, params)
-		}
-		seqs, err := tx.SomeJobsInState(ctx, fewInState, params.State, name)
+		seqs, few, err := fewCandidates(ctx, tx, params)
 		if err != nil {
 			return nil, err
 		}
-		if len(seqs) == fewInState {
+		if !few {
 			return tx.BrowseJobs(ctx, params)
 		}
 		return tx.BrowseAmongJobs(ctx, sqlitegen.BrowseAmongJobsParams{
@@ -41,4 +41,19 @@ func (t tables) BrowseJobs(ctx context.Context, name string, page store.JobPage)
 			BeforeID: params.BeforeID, BeforeCreatedOn: params.BeforeCreatedOn, MaxRows: params.MaxRows,
 		})
 	})
+}
+
+// fewCandidates returns all the jobs that a filter may select, if they are few.
+func fewCandidates(ctx context.Context, tx *litedb.Tx, p sqlitegen.BrowseJobsParams) (seqs []int64, few bool, err error) {
+	if p.State != anyState {
+		if seqs, err = tx.SomeJobsInState(ctx, fewJobs, p.State, p.Name); len(seqs) < fewJobs {
+			return seqs, true, err
+		}
+	}
+	// The index of the queued jobs does not tell a retry from the rest.
+	if p.SingletonKey == nil && p.State != stateRetry {
+		return nil, false, nil
+	}
+	seqs, err = tx.SomeMatchingJobs(ctx, sqlitegen.SomeMatchingJobsParams{Name: p.Name, State: p.State, SingletonKey: p.SingletonKey, MaxRows: fewJobs})
+	return seqs, len(seqs) < fewJobs, err
 }

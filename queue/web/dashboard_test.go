@@ -103,7 +103,7 @@ func TestJobsAreFilteredAndPagedNewestFirst(t *testing.T) {
 		must(s.Fetch(s.ctx, "q", nil))(t)
 		for query, want := range map[string][]queue.ID{
 			"": slices.Concat(many[5010-149:], active), "state=created": many[5010-150:], "state=cancelled": cancelled, "state=active": active,
-			"state=failed": nil, "key=k": keyed, "key=k&state=created": keyed, "key=k&state=cancelled": nil,
+			"state=failed": nil, "state=retry": nil, "key=k": keyed, "key=k&state=created": keyed, "key=k&state=cancelled": nil,
 		} {
 			if got := listed(query, 3); !slices.Equal(got, want) {
 				t.Errorf("%q lists %d jobs, want %d, or in another order", query, len(got), len(want))
