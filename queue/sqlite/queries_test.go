@@ -69,8 +69,8 @@ var jobAccess = regexp.MustCompile(`^(SCAN|SEARCH) (liteboss_job|[abdghjks])( |$
 var wholeQueue = regexp.MustCompile(`liteboss_job_(id|created) \(name=\?\)`)
 
 func TestNoHotQueryScansTheJobTable(t *testing.T) {
-	// These are deleteQueue's, which must look at every job.
-	cold := map[string]bool{"GetReferringJob": true, "DeleteQueueJobs": true}
+	// Two are deleteQueue's, which must look at every job. The third runs on a reader, for a person's filter that has no index.
+	cold := map[string]bool{"GetReferringJob": true, "DeleteQueueJobs": true, "SomeMatchingJobs": true}
 	scanning := map[string]bool{}
 	for name, plan := range queryPlans(t) {
 		for _, step := range plan {
