@@ -114,3 +114,13 @@ func TestTheLocksAndTheChannelArePgBosss(t *testing.T) {
 		})
 	}
 }
+
+// An older pg-boss replaces a schedule's expression without its kind.
+func TestACronPassCorrectsAStaleKind(t *testing.T) {
+	s, clock := newSite(t), queuetest.NewClock(time.Now())
+	boss := s.start(queue.Config{Clock: clock})
+	check(t, boss.Schedule(t.Context(), "q", "FREQ=YEARLY", nil, nil))
+	s.exec("UPDATE pgboss.schedule SET kind = 'cron'")
+	clock.Tick(2 * time.Minute)
+	equal(t, "the kind", must(boss.GetSchedule(t.Context(), "q", ""))(t).Kind, queue.ScheduleRRule)
+}
