@@ -1,7 +1,7 @@
 # `make test` needs only Go. The other targets set up their tools in .tools/ and node_modules/.
 
 GOLANGCI_LINT := v2.15.0
-MODULES := . translator bench
+MODULES := . translator bench drivers
 TRANSLATOR := cd translator && go run .
 TOOLS := $(CURDIR)/.tools
 # Has a `go test` write a profile for `make cover`.

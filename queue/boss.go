@@ -66,6 +66,7 @@ func New(engine Engine, config *Config) (*Boss, error) {
 	}
 	db := store.Bind(s.engine, store.Env{
 		Clock: c.Clock, NoMigrate: config.NoMigrate, OnCommit: s.waiters.Poke, OnWarning: c.Announce,
+		OnError: func(err error) { c.Report(context.Background(), err) },
 		OnChange: func(change store.Change) {
 			s.workers.OnChange(change)
 			c.Changes.Announce(change.Queue)

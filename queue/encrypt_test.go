@@ -45,7 +45,9 @@ func (r *rig) encrypt() {
 // atRest opens the rig's database below the encryption.
 func (r *rig) atRest() store.Database {
 	r.t.Helper()
-	db := store.Bind(store.Engine(r.db.Engine()), store.Env{Clock: clock.Unseal(r.clock), NoMigrate: true, OnChange: func(store.Change) {}})
+	env := store.Unattended(true, false)
+	env.Clock = clock.Unseal(r.clock)
+	db := store.Bind(store.Engine(r.db.Engine()), env)
 	check(r.t, db.Open(r.ctx))
 	r.t.Cleanup(func() { check(r.t, db.Close()) })
 	return db

@@ -38,12 +38,14 @@ const (
 	CodeLimitExceeded    = "54000"
 	CodeLockNotAvailable = "55P03"
 
+	CodeOutcomeUnknown     = "08007"
 	CodeTimeOutOfRange     = "22008"
 	CodeReadOnly           = "25006"
 	CodeTransactionAborted = "25P02"
 	CodeDiskFull           = "53100"
 	CodeTooManyConnections = "53300"
 	CodeIO                 = "58030"
+	CodeFileGone           = "58P01"
 	CodeCorrupt            = "XX001"
 )
 

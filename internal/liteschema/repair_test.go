@@ -10,7 +10,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/liteboss/liteboss/internal/clock"
 	"github.com/liteboss/liteboss/internal/litedb"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -76,7 +75,7 @@ func (f file) repair(ddl string) error {
 	f.Helper()
 	p := f.plan(ddl)
 	source := litedb.Source{Borrowed: true, BusyTimeout: time.Minute, Open: func() (*sql.DB, error) { return f.pool, nil }}
-	db := litedb.New(source, store.Env{Clock: clock.System{}})
+	db := litedb.New(source, store.Unattended(false, false))
 	defer db.Close()
 	return db.Open(f.Context(), func(ctx context.Context, db litedb.Opening) error {
 		return db.Alter(ctx, func(ctx context.Context, tx *litedb.Tx) error { return p.apply(ctx, tx.Raw) })

@@ -56,6 +56,8 @@ type Connection interface {
 	// Namespace names the open database and the schema in it, for telemetry.
 	Namespace() (database, schema string)
 	IsInstalled(ctx context.Context) (bool, error)
+	// Health returns why the database cannot be relied on to store a job, or nil. It changes nothing.
+	Health(ctx context.Context) error
 	// DetectDrift compares the database with the declared schema, and changes nothing.
 	DetectDrift(ctx context.Context) (*SchemaDriftReport, error)
 
@@ -86,8 +88,18 @@ type Env struct {
 	OnChange func(Change)
 	// OnCommit is called while commits are watched. It must not block.
 	OnCommit func()
-	// OnWarning is called for trouble that a watch works around.
+	// OnWarning is called for trouble that the engine works around.
 	OnWarning func(Warning)
+	// OnError is called for a failure that the engine finds by itself, or that concerns more than the call that met it.
+	OnError func(error)
+}
+
+// Unattended returns the Env of a database that a tool opens with no queue to listen to it.
+func Unattended(noMigrate, asFound bool) Env {
+	return Env{
+		Clock: clock.System{}, NoMigrate: noMigrate, AsFound: asFound,
+		OnChange: func(Change) {}, OnCommit: func() {}, OnWarning: func(Warning) {}, OnError: func(error) {},
+	}
 }
 
 // Change tells that a queue may have a job to fetch.
@@ -125,7 +137,7 @@ func RequireInstalled(ctx context.Context, engine Engine) error {
 
 // AsFound runs fn on an engine's database, which it opens without creating, checking or repairing anything.
 func AsFound(ctx context.Context, engine Engine, fn func(Database) error) error {
-	db := Bind(engine, Env{Clock: clock.System{}, NoMigrate: true, AsFound: true, OnChange: func(Change) {}})
+	db := Bind(engine, Unattended(true, true))
 	if db == nil {
 		return fault.New(fault.ErrInvalid, "", "an engine, such as sqlite.File, is required")
 	}
@@ -145,6 +157,15 @@ func AsFound(ctx context.Context, engine Engine, fn func(Database) error) error 
 func NotOpen() error {
 	return fault.New(fault.ErrStopped, fault.CodeAssertion,
 		"Database not opened. Call start() before using pg-boss, or again after stop().")
+}
+
+// Ping fails unless a database answers, and has the queue's tables.
+func Ping(ctx context.Context, db Connection) error {
+	installed, err := db.IsInstalled(ctx)
+	if err == nil && !installed {
+		return NotInstalled()
+	}
+	return err
 }
 
 // NotInstalled is the error of opening an empty database with NoMigrate.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/liteboss/liteboss/internal/clock"
 	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -36,7 +35,7 @@ func (s side) explain(err error) error {
 func open(ctx context.Context, role string, engine store.Engine, noMigrate bool) (side, error) {
 	s := side{role: role}
 	var ok bool
-	env := store.Env{Clock: clock.System{}, NoMigrate: noMigrate, OnChange: func(store.Change) {}, OnWarning: func(store.Warning) {}}
+	env := store.Unattended(noMigrate, false)
 	if s.Database, ok = store.Bind(engine, env).(Database); !ok {
 		return s, s.explain(errors.New("the engine cannot take part in a copy"))
 	}

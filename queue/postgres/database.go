@@ -63,6 +63,8 @@ func (d *database) IsInstalled(ctx context.Context) (bool, error) {
 	return run(ctx, d.tables, pgschema.IsInstalled)
 }
 
+func (d *database) Health(ctx context.Context) error { return store.Ping(ctx, d) }
+
 func (d *database) DetectDrift(ctx context.Context) (*store.SchemaDriftReport, error) {
 	return transact(ctx, d.tables, pgschema.DetectDrift)
 }

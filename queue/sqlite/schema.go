@@ -50,6 +50,8 @@ func (d *database) IsInstalled(ctx context.Context) (bool, error) {
 	return status.Installed, err
 }
 
+func (d *database) Health(ctx context.Context) error { return store.Ping(ctx, d) }
+
 // pg-boss: contractor.js detectDrift
 func (d *database) DetectDrift(ctx context.Context) (*store.SchemaDriftReport, error) {
 	status, err := read(ctx, d.tables, liteschema.Inspect)

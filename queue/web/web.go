@@ -131,12 +131,22 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 const healthPath = "health"
 
-// serveHealth asks the database something, and tells no more than whether it answered.
+// ailments word the causes of ill health for a caller with no credentials, so they name no path or address.
+var ailments = map[string]string{
+	fault.CodeFileGone: ": the database file, or its log, has been deleted, moved or replaced",
+	fault.CodeReadOnly: ": the database is read-only",
+	fault.CodeCorrupt:  ": the database is damaged",
+}
+
 func (h *Handler) serveHealth(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), 5*time.Second)
 	defer cancel()
-	if installed, _ := h.boss.IsInstalled(ctx); !installed || h.closing.Err() != nil {
-		h.replyError(w, r, refuse(http.StatusServiceUnavailable, "The queue is not available"))
+	err := core.Of(h.boss).DB.Health(ctx)
+	if h.options.ReadOnly && fault.Code(err) == fault.CodeReadOnly {
+		err = nil
+	}
+	if err != nil || h.closing.Err() != nil {
+		h.replyError(w, r, refuse(http.StatusServiceUnavailable, "The queue is not available%s", ailments[fault.Code(err)]))
 		return
 	}
 	h.reply(w, r, "healthy", nil)
