@@ -54,6 +54,8 @@ SELECT
   (SELECT count(*) FROM gone g
     WHERE g.state IN ('completed', 'cancelled')
       AND g.completed_on <= (SELECT q.retained_on FROM pgboss.queue q WHERE q.name = $1)) AS deleted_retained,
+  (SELECT count(*) FROM gone g WHERE g.state = 'created') AS unrun,
+  (SELECT count(*) FROM gone g WHERE g.state = 'retry') AS unretried,
   (SELECT count(*) FROM gone g WHERE g.state = 'completed' AND (g.completed_on <= $2::timestamptz) IS NOT TRUE) AS completed,
   (SELECT count(*) FROM gone g WHERE g.state = 'failed' AND (g.completed_on <= $2::timestamptz) IS NOT TRUE) AS failed,
   (SELECT count(*) FROM gone g WHERE (g.completed_on <= $2::timestamptz) IS NOT TRUE) AS unbooked
@@ -73,6 +75,8 @@ type DeleteJobBatchParams struct {
 type DeleteJobBatchRow struct {
 	Deleted         int64
 	DeletedRetained int64
+	Unrun           int64
+	Unretried       int64
 	Completed       int64
 	Failed          int64
 	Unbooked        int64
@@ -80,7 +84,7 @@ type DeleteJobBatchRow struct {
 
 // plan: deletion, deleteQueuedJobs, deleteStoredJobs, deleteAllJobs
 // rules: variants, in-go(id)
-// differs: keep_until, state [4571a3] Each of the three switches turns on one plan's predicate. The ledger, an addition, counts by state.
+// differs: keep_until, state [5c8c14] Each of the three switches turns on one plan's predicate. The ledger and the report of unrun jobs, both additions, count by state.
 // differs: completed_on [041cdb] The ledger counts the jobs that finished after its time.
 // With no switch set, it deletes the whole batch. The last three counts are of the jobs that the ledger does not have.
 func (q *Queries) DeleteJobBatch(ctx context.Context, arg DeleteJobBatchParams) (*DeleteJobBatchRow, error) {
@@ -98,6 +102,8 @@ func (q *Queries) DeleteJobBatch(ctx context.Context, arg DeleteJobBatchParams) 
 	err := row.Scan(
 		&i.Deleted,
 		&i.DeletedRetained,
+		&i.Unrun,
+		&i.Unretried,
 		&i.Completed,
 		&i.Failed,
 		&i.Unbooked,

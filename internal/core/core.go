@@ -25,6 +25,7 @@ type Core struct {
 	Queues     QueueCache
 	Rota       Rota
 	Changes    Changes
+	Lapsed     Lapsed
 	Payloads   Payloads
 	Spies      Spies
 	Telemetry  *telemetry.Telemetry

@@ -44,6 +44,8 @@ type Swept struct {
 	Cursor string
 	// Deleted counts the jobs removed, and DeletedRetained those of them in the queue's retained count.
 	Deleted, DeletedRetained int
+	// Unrun counts the removed jobs that had never run, and Unretried those that were waiting for a retry.
+	Unrun, Unretried int
 	// Retained counts the completed and cancelled jobs that stay. Only SweepLapsed sets it.
 	Retained int
 }

@@ -35,7 +35,7 @@ func (s *Supervisor) maintainQueue(ctx context.Context, name string) error {
 		defer s.timed(ctx, "deletion")()
 		return db.SweepJobs(ctx, name, store.SweepLapsed, after, retainedBefore)
 	})
-	if err != nil {
+	if s.core.NoteLapsed(ctx, name, total); err != nil {
 		if regardless := context.WithoutCancel(ctx); total.Deleted > 0 {
 			s.core.Report(regardless, db.ReduceRetainedCount(regardless, name, total.DeletedRetained, total.Deleted))
 		}
@@ -65,6 +65,8 @@ func Sweep(batch func(after string) (store.Swept, error)) (total store.Swept, er
 		total.Deleted += swept.Deleted
 		total.DeletedRetained += swept.DeletedRetained
 		total.Retained += swept.Retained
+		total.Unrun += swept.Unrun
+		total.Unretried += swept.Unretried
 		if total.Cursor = swept.Cursor; err != nil || total.Cursor == "" {
 			return total, err
 		}

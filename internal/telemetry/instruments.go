@@ -16,7 +16,7 @@ type instruments struct {
 	tracer                             trace.Tracer
 	meter                              metric.Meter
 	operationDuration, processDuration metric.Float64Histogram
-	sent, consumed                     metric.Int64Counter
+	sent, consumed, deletedUnrun       metric.Int64Counter
 	queueJobs                          metric.Int64ObservableGauge
 }
 
@@ -35,6 +35,9 @@ func newInstruments(using providers) *instruments {
 	var err error
 	i.queueJobs, err = i.meter.Int64ObservableGauge("pgboss.queue.jobs",
 		metric.WithDescription("Jobs in a queue by state, as of the last queue cache refresh."), metric.WithUnit("{job}"))
+	handle(err)
+	i.deletedUnrun, err = i.meter.Int64Counter("liteboss.jobs.deleted_unrun",
+		metric.WithDescription("Jobs that retention deleted before they ever ran."), metric.WithUnit("{job}"))
 	handle(err)
 	return i
 }

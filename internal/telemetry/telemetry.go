@@ -132,6 +132,13 @@ func (t *Telemetry) observeQueues(observer metric.Observer, gauge metric.Int64Ob
 	}
 }
 
+// DeletedUnrun counts jobs that retention has deleted before they ever ran.
+func (t *Telemetry) DeletedUnrun(ctx context.Context, destination string, jobs int) {
+	if i := t.instruments(); i != nil && jobs > 0 {
+		i.deletedUnrun.Add(ctx, int64(jobs), metric.WithAttributes(t.attributes(destination)...))
+	}
+}
+
 func (t *Telemetry) attributes(destination string, more ...attribute.KeyValue) []attribute.KeyValue {
 	attributes := append(more, attribute.String("messaging.system", system)) //nolint:gocritic // more is ours
 	if destination != "" {

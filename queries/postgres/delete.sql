@@ -9,7 +9,7 @@ LIMIT 1 OFFSET @skipped::integer;
 -- name: DeleteJobBatch :one
 -- plan: deletion, deleteQueuedJobs, deleteStoredJobs, deleteAllJobs
 -- rules: variants, in-go(id)
--- differs: keep_until, state [4571a3] Each of the three switches turns on one plan's predicate. The ledger, an addition, counts by state.
+-- differs: keep_until, state [5c8c14] Each of the three switches turns on one plan's predicate. The ledger and the report of unrun jobs, both additions, count by state.
 -- differs: completed_on [041cdb] The ledger counts the jobs that finished after its time.
 -- With no switch set, it deletes the whole batch. The last three counts are of the jobs that the ledger does not have.
 WITH gone AS (
@@ -27,6 +27,8 @@ SELECT
   (SELECT count(*) FROM gone g
     WHERE g.state IN ('completed', 'cancelled')
       AND g.completed_on <= (SELECT q.retained_on FROM pgboss.queue q WHERE q.name = @name)) AS deleted_retained,
+  (SELECT count(*) FROM gone g WHERE g.state = 'created') AS unrun,
+  (SELECT count(*) FROM gone g WHERE g.state = 'retry') AS unretried,
   (SELECT count(*) FROM gone g WHERE g.state = 'completed' AND (g.completed_on <= @through::timestamptz) IS NOT TRUE) AS completed,
   (SELECT count(*) FROM gone g WHERE g.state = 'failed' AND (g.completed_on <= @through::timestamptz) IS NOT TRUE) AS failed,
   (SELECT count(*) FROM gone g WHERE (g.completed_on <= @through::timestamptz) IS NOT TRUE) AS unbooked;

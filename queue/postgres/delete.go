@@ -33,6 +33,7 @@ func (t tables) SweepJobs(ctx context.Context, name string, sweep store.Sweep, a
 		if err != nil {
 			return swept, err
 		}
+		swept.Unrun, swept.Unretried = int(gone.Unrun), int(gone.Unretried)
 		if swept.Deleted, swept.DeletedRetained = int(gone.Deleted), int(gone.DeletedRetained); !batch.Lapsed {
 			return swept, nil
 		}

@@ -52,6 +52,12 @@ func (t tables) SweepJobs(ctx context.Context, name string, sweep store.Sweep, a
 			if retained && retainedOn != nil && column.OrZero(row.CompletedOn) <= *retainedOn {
 				swept.DeletedRetained++
 			}
+			switch row.State {
+			case stateCreated:
+				swept.Unrun++
+			case stateRetry:
+				swept.Unretried++
+			}
 		}
 		if err != nil || sweep != store.SweepLapsed {
 			return swept, err
