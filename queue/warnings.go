@@ -29,6 +29,13 @@ const (
 	WarningClockSkew WarningType = "clock_skew"
 	// WarningStartRetry is a Start that failed and will try again.
 	WarningStartRetry WarningType = "start_retry"
+	// WarningListenNotifyUnavailable is a process on Postgres that hears no notifications. Its workers poll meanwhile.
+	WarningListenNotifyUnavailable WarningType = "listen_notify_unavailable"
+	// WarningIndexBuildsPending is a Start that found unfinished index builds of pg-boss's: see [Boss.GetBamStatus].
+	WarningIndexBuildsPending WarningType = "index_builds_pending"
+	// WarningAdditionsUnavailable is a Start by a Postgres role that may not read liteboss's own tables. Like Node's
+	// pg-boss, it then honours no addition.
+	WarningAdditionsUnavailable WarningType = "additions_unavailable"
 )
 
 // Warning is something that an operator should look at.

@@ -70,6 +70,7 @@ func (f callFlags) session() (session wire.Session, err error) {
 		return session, fmt.Errorf("--config: %w", err)
 	}
 	onPostgres.Schema = cmp.Or(f.schema, onPostgres.Schema)
+	onPostgres.AllowNewerSchema = f.newerSchema || onPostgres.AllowNewerSchema
 	engine, err := engineFor(dbFlag, f.database(), onPostgres)
 	if err != nil {
 		return session, err
@@ -117,6 +118,7 @@ func postgresOptions(config json.RawMessage) (*postgres.Options, error) {
 	var given struct {
 		Schema                 string `json:"schema"`
 		AllowSchemaCaseVariant bool   `json:"allowSchemaCaseVariant"`
+		AllowNewerSchema       bool   `json:"allowNewerSchema"`
 		Max                    int    `json:"max"`
 		ConnectMillis          int32  `json:"connectionTimeoutMillis"`
 		HeartbeatMillis        int32  `json:"notifyHeartbeatIntervalMs"`
@@ -126,7 +128,8 @@ func postgresOptions(config json.RawMessage) (*postgres.Options, error) {
 	}
 	return &postgres.Options{
 		Schema: given.Schema, AllowSchemaCaseVariant: given.AllowSchemaCaseVariant, MaxConnections: given.Max,
-		ConnectTimeout:  time.Duration(given.ConnectMillis) * time.Millisecond,
-		ListenHeartbeat: time.Duration(given.HeartbeatMillis) * time.Millisecond,
+		AllowNewerSchema: given.AllowNewerSchema,
+		ConnectTimeout:   time.Duration(given.ConnectMillis) * time.Millisecond,
+		ListenHeartbeat:  time.Duration(given.HeartbeatMillis) * time.Millisecond,
 	}, nil
 }

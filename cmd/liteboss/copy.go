@@ -14,7 +14,10 @@ import (
 )
 
 // copyEnd is the source or the target, as its two flags name it.
-type copyEnd struct{ flag, database, schema string }
+type copyEnd struct {
+	flag, database, schema string
+	newerSchema            bool
+}
 
 func (a *app) copyCommand() *cobra.Command {
 	from, to := copyEnd{flag: "from"}, copyEnd{flag: "to"}
@@ -29,6 +32,7 @@ If the copy is interrupted, run it again. Progress goes to standard error.`,
   liteboss copy --from postgres://localhost/shop --from-schema jobs --to jobs.db`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
+			from.newerSchema, to.newerSchema = a.newerSchema, a.newerSchema
 			source, err := from.engine()
 			if err != nil {
 				return err
@@ -63,7 +67,7 @@ func (e copyEnd) engine() (store.Engine, error) {
 	if e.database == inMemory {
 		e.database = "" // which is refused
 	}
-	engine, err := engineFor("--"+e.flag, e.database, &postgres.Options{Schema: e.schema})
+	engine, err := engineFor("--"+e.flag, e.database, &postgres.Options{Schema: e.schema, AllowNewerSchema: e.newerSchema})
 	if err == nil && e.schema != "" && !isPostgres(e.database) {
 		err = invalid("--%s-schema is for Postgres, and --%[1]s is a file", e.flag)
 	}

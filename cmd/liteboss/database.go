@@ -52,7 +52,7 @@ const dbFlag = "--db, or " + dbEnv + ","
 // engine returns the command's engine. If it must exist, a missing file is named as such.
 func (a *app) engine(mustExist bool) (queue.Engine, error) {
 	db := a.database()
-	engine, err := engineFor(dbFlag, db, &postgres.Options{Schema: a.schema})
+	engine, err := engineFor(dbFlag, db, &postgres.Options{Schema: a.schema, AllowNewerSchema: a.newerSchema})
 	if err != nil || isPostgres(db) {
 		return engine, err
 	}

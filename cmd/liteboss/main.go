@@ -45,7 +45,7 @@ type app struct {
 	staying    atomic.Bool
 
 	db, schema, keysFile string
-	json                 bool
+	json, newerSchema    bool
 }
 
 // The exit codes, beside 0.
@@ -130,6 +130,7 @@ func (a *app) root() *cobra.Command {
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.db, "db", "", "the `database`: a file or a postgres:// URL (default $"+dbEnv+")")
 	flags.StringVar(&a.schema, "schema", "", "the Postgres `schema` (default pgboss)")
+	flags.BoolVar(&a.newerSchema, "allow-newer-schema", false, "run on a Postgres schema of a later pg-boss, if it has all that liteboss uses")
 	flags.StringVar(&a.keysFile, "keys-file", "", "the `file` of the keys of encrypted queues (default the keys in $"+keysEnv+")")
 	flags.BoolVar(&a.json, "json", false, "print JSON, in pg-boss's spelling")
 	root.AddCommand(

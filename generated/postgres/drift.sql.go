@@ -7,7 +7,46 @@ package pggen
 
 import (
 	"context"
+
+	"github.com/liteboss/liteboss/internal/pgvalue"
 )
+
+const getBamStatus = `-- name: GetBamStatus :many
+SELECT status, count(*) AS commands, max(created_on)::timestamptz AS last_created_on
+FROM pgboss.bam
+GROUP BY status
+ORDER BY status
+`
+
+type GetBamStatusRow struct {
+	Status        string
+	Commands      int64
+	LastCreatedOn pgvalue.Time
+}
+
+// engine: counts the commands of pg-boss's migrations, as its getBamStatus does. SQLite has none.
+func (q *Queries) GetBamStatus(ctx context.Context) ([]*GetBamStatusRow, error) {
+	rows, err := q.db.QueryContext(ctx, getBamStatus)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*GetBamStatusRow
+	for rows.Next() {
+		var i GetBamStatusRow
+		if err := rows.Scan(&i.Status, &i.Commands, &i.LastCreatedOn); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
 
 const getCatalogColumns = `-- name: GetCatalogColumns :many
 SELECT

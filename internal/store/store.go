@@ -60,6 +60,8 @@ type Connection interface {
 	Health(ctx context.Context) error
 	// DetectDrift compares the database with the declared schema, and changes nothing.
 	DetectDrift(ctx context.Context) (*SchemaDriftReport, error)
+	// BamStatus counts the commands that pg-boss's migrations have left to run in the background.
+	BamStatus(ctx context.Context) ([]BamStatusSummary, error)
 
 	// BeginTx starts a write transaction, which ctx ending rolls back.
 	BeginTx(ctx context.Context) (*sql.Tx, error)

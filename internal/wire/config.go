@@ -12,7 +12,7 @@ import (
 var idleConfig = []string{
 	"application_name", "database", "user", "password", "host", "port", "ssl", "connectionString", "options", "max",
 	"connectionTimeoutMillis", "notifyHeartbeatIntervalMs", "notifyHeartbeatTimeoutMs", "notifyKeepAliveInitialDelayMs",
-	"backend", "schema", "createSchema", "allowSchemaCaseVariant",
+	"backend", "schema", "createSchema", "allowSchemaCaseVariant", "allowNewerSchema",
 	"reindex", "reindexIntervalSeconds", "monitorVacuum", "bamIntervalSeconds", "cronWorkerIntervalSeconds",
 	"openTelemetry",
 }

@@ -91,6 +91,6 @@ var results = map[string]any{
 	"getSubscriptions": []subscription{},
 	"getSchedule":      &storedSchedule{}, "getSchedules": []storedSchedule{}, "previewSchedule": []instant{},
 	"getWarnings": []storedWarning{}, "getQueueStats": []statsResult{}, "getInstances": []instanceResult{},
-	"isInstalled": false, "schemaVersion": new(0), "detectSchemaDrift": queue.SchemaDriftReport{},
+	"isInstalled": false, "schemaVersion": new(0), "detectSchemaDrift": queue.SchemaDriftReport{}, "getBamStatus": []bamStatusResult{},
 	"sample": sampleResult{}, "diagnose": Diagnosis{},
 }

@@ -89,6 +89,7 @@ var methods = []Method{
 	reading("isInstalled", "", isInstalled),
 	reading("schemaVersion", "", schemaVersion),
 	reading("detectSchemaDrift", "", detectSchemaDrift),
+	reading("getBamStatus", "", getBamStatus),
 
 	addition(data("fetchNamespace", "name options", fetchNamespace)),
 	addition(reading("await", "name id options", await)),

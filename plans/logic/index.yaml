@@ -23,6 +23,11 @@
   lines: 562-564
   hash: f88971f02762
 
+- function: getBamStatus
+  file: index.js
+  lines: 586-590
+  hash: ad5c5590de62
+
 - function: getInstances
   file: index.js
   lines: 506-510

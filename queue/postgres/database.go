@@ -69,6 +69,10 @@ func (d *database) DetectDrift(ctx context.Context) (*store.SchemaDriftReport, e
 	return transact(ctx, d.tables, pgschema.DetectDrift)
 }
 
+func (d *database) BamStatus(ctx context.Context) ([]store.BamStatusSummary, error) {
+	return run(ctx, d.tables, pgschema.BamStatus)
+}
+
 func (d *database) WithTx(tx *sql.Tx) store.Store { return tables{on: d.In(tx)} }
 
 func (t tables) Atomic(ctx context.Context, fn func(context.Context, store.Store) error) error {

@@ -25,6 +25,9 @@ type Options struct {
 	Schema string
 	// AllowSchemaCaseVariant lets Start install beside an installation whose schema differs only in case.
 	AllowSchemaCaseVariant bool
+	// AllowNewerSchema lets Start run on a schema that a later pg-boss has migrated, if the drift check finds every
+	// table, column, index and function that liteboss uses.
+	AllowNewerSchema bool
 	// MaxConnections bounds the connections for the queue's calls and, apart from them, those for BeginTx and
 	// transactional handlers. One more listens for notifications. It applies to URL alone. Default 10.
 	MaxConnections int

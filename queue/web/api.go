@@ -17,9 +17,6 @@ func served() []wire.Method {
 	return slices.DeleteFunc(wire.Methods(), func(m wire.Method) bool { return m.Local })
 }
 
-// bamStatusPath is for pg-boss's background migrations, of which liteboss has none.
-const bamStatusPath = "api/getBamStatus"
-
 func (h *Handler) routeAPI() {
 	for _, method := range served() {
 		h.route(http.MethodPost, "api/"+method.Name, func(w http.ResponseWriter, r *http.Request) {
@@ -35,7 +32,6 @@ func (h *Handler) routeAPI() {
 			h.call(w, r, method, args, err)
 		})
 	}
-	h.route(http.MethodGet, bamStatusPath, func(w http.ResponseWriter, r *http.Request) { h.reply(w, r, []string{}, nil) })
 }
 
 func (h *Handler) bodyArguments(w http.ResponseWriter, r *http.Request) (args wire.Args, _ error) {

@@ -20,10 +20,9 @@ type object = map[string]any
 // description is made from the table of methods that the routes are made from.
 var description = sync.OnceValue(func() []byte {
 	paths := object{
-		"/" + bamStatusPath: object{"get": operation("getBamStatus", reflect.TypeFor[[]string]())},
-		"/health":           object{"get": with(operation("health", textType), "security", []object{})},
-		"/metrics":          object{"get": document("metrics", "text/plain")},
-		"/openapi.json":     object{"get": document("openapi", "application/json")},
+		"/health":       object{"get": with(operation("health", textType), "security", []object{})},
+		"/metrics":      object{"get": document("metrics", "text/plain")},
+		"/openapi.json": object{"get": document("openapi", "application/json")},
 	}
 	for _, m := range served() {
 		verbs := object{"post": with(operation(m.Name, m.ResultType()), "requestBody", jsonOf(argumentsOf(m)))}

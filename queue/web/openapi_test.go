@@ -129,6 +129,7 @@ getInstances {}
 isInstalled {}
 schemaVersion {}
 detectSchemaDrift {}
+getBamStatus {}
 sample {$q}
 diagnose {"samples":[{$q,"at":"2026-01-01T00:00:00Z"},{$q,"at":"2026-01-01T00:00:09Z","depth":3}]}
 deleteQueuedJobs {$q}

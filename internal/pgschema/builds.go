@@ -1,0 +1,18 @@
+package pgschema
+
+import (
+	"context"
+
+	pggen "github.com/liteboss/liteboss/generated/postgres"
+	"github.com/liteboss/liteboss/internal/column"
+	"github.com/liteboss/liteboss/internal/pgdb"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+// BamStatus counts the commands that pg-boss's migrations have left to run in the background.
+func BamStatus(ctx context.Context, tx *pgdb.Tx) ([]store.BamStatusSummary, error) {
+	rows, err := tx.GetBamStatus(ctx)
+	return column.Mapped(rows, func(row *pggen.GetBamStatusRow) store.BamStatusSummary {
+		return store.BamStatusSummary{Status: row.Status, Count: int(row.Commands), LastCreatedOn: row.LastCreatedOn.Time}
+	}), err
+}
