@@ -61,7 +61,7 @@ func New(engine Engine, config *Config) (*Boss, error) {
 		workers:    worker.NewManager(c, config.Events.onWIP()),
 		supervisor: supervisor.New(c),
 		navigator:  supervisor.NewNavigator(c, config.Events.onFlow()),
-		waiters:    addition.NewWaiters(),
+		waiters:    addition.NewWaiters(c.Life),
 		onStopped:  config.Events.Stopped,
 	}
 	db := store.Bind(s.engine, store.Env{

@@ -49,8 +49,7 @@ func (b *Boss) sweep(ctx context.Context, name string, kind store.Sweep) (int, e
 		return b.store.SweepJobs(ctx, name, kind, after, time.Time{})
 	})
 	if total.Deleted > 0 {
-		ctx = context.WithoutCancel(ctx)
-		b.core.Report(ctx, b.store.ReduceRetainedCount(ctx, name, total.DeletedRetained, total.Deleted))
+		b.reduceCounts(ctx, name, total.DeletedRetained, total.Deleted)
 	}
 	return total.Deleted, err
 }

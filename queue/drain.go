@@ -23,7 +23,7 @@ type DrainResult struct {
 
 // Drain has this process's workers on a queue or, with "", on all, fetch without resting until no job is ready.
 // That includes the jobs that their handlers send and that their flows unblock, but not a retry with a delay or another
-// process's job: [Boss.Await] waits for those.
+// process's job: [Boss.Await] waits for those. A handler that would be waiting for itself gets [ErrInvalid].
 //
 // pg-boss: manager.js drain
 func (b *Boss) Drain(ctx context.Context, name string, options *DrainOptions) (result DrainResult, err error) {

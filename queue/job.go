@@ -8,6 +8,7 @@ import (
 	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/store"
+	"github.com/liteboss/liteboss/internal/usercode"
 )
 
 // ID is a job's id, a UUID. It is unique within its queue.
@@ -103,7 +104,7 @@ func toRawJob(j *store.Job) *Job[json.RawMessage] {
 func decodeJob[T any](j *store.Job) (job *Job[T], err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			job, err = nil, fault.New(ErrInvalid, "", "decoding the data of job %s panicked: %v", j.ID, cause)
+			job, err = nil, fault.New(ErrInvalid, "", "decoding the data of job %s panicked: %s", j.ID, usercode.Describe(cause))
 		}
 	}()
 	if _, raw := any(job).(*Job[json.RawMessage]); raw {
@@ -115,6 +116,7 @@ func decodeJob[T any](j *store.Job) (job *Job[T], err error) {
 		return job, nil
 	}
 	if err := json.Unmarshal(j.Data, &job.Data); err != nil {
+		err = usercode.Cause(err)
 		return nil, fault.Wrap(err, ErrInvalid, "", "cannot decode the data of job %s as %T: %v", j.ID, zero, err)
 	}
 	return job, nil

@@ -11,6 +11,7 @@ import (
 	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/clock"
 	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/registrar"
 )
 
@@ -97,7 +98,7 @@ func (b *Boss) Start(ctx context.Context, options *StartOptions) error {
 // pg-boss: index.js #startAttempts
 func (s *services) startAttempts(ctx context.Context, t *transition, attempts int) error {
 	for attempt := 1; !s.life.started; attempt++ {
-		err := s.start(ctx, attempt)
+		err := s.startUnlessStuck(ctx, t, attempt)
 		if err == nil || attempt == attempts || errors.Is(err, ErrInvalid) || ctx.Err() != nil || t.hurried.Err() != nil {
 			return err
 		}
@@ -115,6 +116,23 @@ func (s *services) startAttempts(ctx context.Context, t *transition, attempts in
 		}
 	}
 	return nil
+}
+
+// stopPatience is how long, past its grace period, a stop waits for the database before it ends every call.
+const stopPatience = 4 * time.Second
+
+// startUnlessStuck is start, which a Stop that is waiting for it ends in time.
+func (s *services) startUnlessStuck(ctx context.Context, t *transition, attempt int) error {
+	patient, release := clock.Linger(t.hurried, stopPatience)
+	defer release()
+	starting, interrupt := context.WithCancel(ctx)
+	defer interrupt()
+	defer context.AfterFunc(patient, interrupt)()
+	err := s.start(starting, attempt)
+	if err != nil && patient.Err() != nil {
+		return fault.New(ErrStopped, "", "Stop was called, and the database kept Start waiting for %v more", stopPatience)
+	}
+	return err
 }
 
 // pg-boss: index.js #doStart
@@ -144,7 +162,8 @@ func (s *services) start(ctx context.Context, attempt int) error {
 
 // Stop ends the workers and the upkeep, and closes the database. Running handlers get a grace period; after it their
 // contexts end with [ErrStopped] and their jobs are failed, which spends an attempt. ctx only cuts that period short:
-// Stop always finishes, and does not wait for a handler that ignores its context.
+// Stop always finishes, within 10 seconds of its end. It does not wait for a handler that ignores its context, or for a
+// database that does not answer: a job whose result could not be stored stays active until it expires.
 //
 // pg-boss: index.js stop
 func (b *Boss) Stop(ctx context.Context, options *StopOptions) error {
@@ -175,6 +194,11 @@ func (s *services) stop(t *transition, options *StopOptions) error {
 	}
 	grace, cancel := context.WithTimeout(t.hurried, max(cmp.Or(options.Timeout, 30*time.Second), time.Second))
 	defer cancel()
+	closeDB := sync.OnceValue(s.core.DB.Close)
+	if options.NoClose {
+		closeDB = func() error { return nil }
+	}
+	defer s.giveUpAfter(grace, closeDB)()
 
 	s.workers.Stop()
 	// An upkeep pass may be waiting for the lock that a handler holds, so the two end side by side.
@@ -184,20 +208,38 @@ func (s *services) stop(t *transition, options *StopOptions) error {
 	}
 	s.workers.Shutdown(grace)
 	upkeep.Wait()
-	s.waiters.Stop()
+	upkeep.Go(s.waiters.Stop)
 	s.life.registrar.Stop()
+	upkeep.Wait()
 
 	s.life.started, s.life.registrar = false, nil
-	if options.NoClose {
-		return nil
+	return closeDB()
+}
+
+// giveUpAfter has all background work end, and the database close beside it, if a stop is not done soon after grace.
+func (s *services) giveUpAfter(grace context.Context, closeDB func() error) (done func()) {
+	patient, release := clock.Linger(grace, stopPatience)
+	gaveUp := make(chan struct{})
+	unhook := context.AfterFunc(patient, func() {
+		defer close(gaveUp)
+		s.core.GiveUp()
+		_ = closeDB() // whose error the stop gets from its own call
+	})
+	return func() {
+		if !unhook() {
+			<-gaveUp
+		}
+		release()
+		s.core.Revive()
 	}
-	return s.core.DB.Close()
 }
 
 func (s *services) stopUpkeep() {
-	s.life.cacheLoop.Stop()
+	// Each may take a while to leave a database that does not answer.
+	var all sync.WaitGroup
+	for _, stop := range []func(){s.life.cacheLoop.Stop, s.timekeeper.Stop, s.supervisor.Stop, s.navigator.Stop} {
+		all.Go(stop)
+	}
+	all.Wait()
 	s.core.Telemetry.Stop()
-	s.timekeeper.Stop()
-	s.supervisor.Stop()
-	s.navigator.Stop()
 }

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/clock"
 	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/store"
@@ -159,7 +161,13 @@ func (b *Boss) command(ctx context.Context, method, name string, target Target, 
 // pg-boss: manager.js #reduceRetained
 func (b *Boss) reduceRetained(ctx context.Context, name string, retained, deleted int) {
 	if retained > 0 && b.tx == nil {
-		ctx = context.WithoutCancel(ctx)
-		b.core.Report(ctx, b.store.ReduceRetainedCount(ctx, name, retained, deleted))
+		b.reduceCounts(ctx, name, retained, deleted)
 	}
+}
+
+// reduceCounts follows a delete that has happened, so it goes on for a moment after ctx ends.
+func (b *Boss) reduceCounts(ctx context.Context, name string, retained, deleted int) {
+	ctx, cancel := clock.Linger(ctx, time.Second)
+	defer cancel()
+	b.core.Report(ctx, b.store.ReduceRetainedCount(ctx, name, retained, deleted))
 }

@@ -3,7 +3,9 @@ package queue
 import (
 	"context"
 	"database/sql"
+	"time"
 
+	"github.com/liteboss/liteboss/internal/clock"
 	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/fault"
 )
@@ -52,9 +54,10 @@ func (q Typed[T]) Fetch(ctx context.Context, options *FetchOptions) ([]*Job[T], 
 			jobs = append(jobs, job)
 			continue
 		}
-		claimed := context.WithoutCancel(ctx)
+		claimed, cancel := clock.Linger(ctx, time.Second)
 		_, failErr := q.boss.Fail(claimed, q.name, Attempts{{ID(stored.ID), stored.RetryCount}}, decodeErr)
 		q.boss.core.Report(claimed, failErr)
+		cancel()
 	}
 	return jobs, err
 }

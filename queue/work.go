@@ -116,6 +116,7 @@ type OffWorkOptions struct {
 }
 
 // OffWork stops a queue's workers in this process. Running handlers finish undisturbed; ctx bounds the wait for them.
+// A handler that calls it waits neither for itself nor for a handler that is waiting for it, and a [HandleTx] one for none.
 func (b *Boss) OffWork(ctx context.Context, name string, options *OffWorkOptions) error {
 	if err := attorney.Required(name, "queue name is required"); err != nil {
 		return err

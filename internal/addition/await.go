@@ -2,6 +2,7 @@ package addition
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"sync"
@@ -22,6 +23,8 @@ const (
 
 // Waiters wait for jobs to finish. One goroutine, which runs while there are any, looks at all their jobs after a commit.
 type Waiters struct {
+	// life returns the context of a look, which outlasts a stop's beginning so that there can be a last one.
+	life  func() context.Context
 	poked chan struct{}
 
 	mu      sync.Mutex
@@ -41,9 +44,9 @@ type lookout struct {
 	ended chan struct{}
 }
 
-// NewWaiters returns none.
-func NewWaiters() *Waiters {
-	return &Waiters{poked: make(chan struct{}, 1), byQueue: map[string]map[*waiter]struct{}{}}
+// NewWaiters returns an empty set.
+func NewWaiters(life func() context.Context) *Waiters {
+	return &Waiters{life: life, poked: make(chan struct{}, 1), byQueue: map[string]map[*waiter]struct{}{}}
 }
 
 // Poke has the waiters' jobs looked at.
@@ -125,7 +128,7 @@ func (w *Waiters) run(stopping context.Context, db store.Database, self *lookout
 		began, last := time.Now(), stopping.Err() != nil
 		for name, waiters := range byQueue {
 			err := w.look(db, name, waiters)
-			if last && err == nil {
+			if last && err == nil || errors.Is(err, context.Canceled) {
 				err = store.NotOpen()
 			}
 			for i := 0; i < len(waiters) && err != nil && (last || !fault.Transient(err)); i++ {
@@ -143,7 +146,7 @@ func (w *Waiters) run(stopping context.Context, db store.Database, self *lookout
 
 // look answers those of a queue's waiters whose jobs have finished.
 func (w *Waiters) look(db store.Database, name string, waiters []*waiter) error {
-	ctx, ids := context.Background(), make([]string, len(waiters))
+	ctx, ids := w.life(), make([]string, len(waiters))
 	for i, one := range waiters {
 		ids[i] = one.id
 	}

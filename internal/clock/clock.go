@@ -2,7 +2,10 @@
 // at work, so that a manual one can wait for the work that its ticks set off.
 package clock
 
-import "time"
+import (
+	"reflect"
+	"time"
+)
 
 // Clock is the system's clock or a manual one.
 type Clock interface {
@@ -75,7 +78,7 @@ func (s Sealed) clock() Clock { return s.hidden }
 
 // Unseal returns the clock in o, or the system's if there is none.
 func Unseal(o Opaque) Clock {
-	if o == nil || o.clock() == nil {
+	if v := reflect.ValueOf(o); o == nil || v.Kind() == reflect.Pointer && v.IsNil() || o.clock() == nil {
 		return System{}
 	}
 	return o.clock()

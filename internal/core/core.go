@@ -2,16 +2,12 @@
 package core
 
 import (
-	"context"
-	"encoding/json"
 	"log/slog"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/clock"
-	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/internal/telemetry"
 )
@@ -33,8 +29,10 @@ type Core struct {
 	OnError    func(error)
 	OnWarning  func(store.Warning)
 
-	skew          atomic.Int64
-	storageErrors sync.Map // of a code to when it was last reported
+	life            atomic.Pointer[life]
+	listeners, logs outlet
+	skew            atomic.Int64
+	storageErrors   sync.Map // of a code to when it was last reported
 }
 
 // Opaque is how the project's other packages reach the Core of a *queue.Boss, which embeds Sealed.
@@ -68,77 +66,3 @@ func (e *UnreadableJob) Error() string { return e.Err.Error() }
 
 // Unwrap returns Err.
 func (e *UnreadableJob) Unwrap() error { return e.Err }
-
-// listenerPatience is how long the library waits for an event's listener. One that calls back into the library
-// may be waiting for the very work that raised the event.
-const listenerPatience = time.Second
-
-// Emit calls a listener, and outlives one that panics or blocks.
-func (c *Core) Emit(listener func()) {
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		defer func() {
-			if cause := recover(); cause != nil {
-				c.Logger.Error("liteboss: an event listener panicked", "panic", cause)
-			}
-		}()
-		listener()
-	}()
-	select {
-	case <-done:
-	case <-time.After(listenerPatience):
-	}
-}
-
-// Report raises the error event, unless err is nil or ctx has ended, which is how background work is stopped.
-func (c *Core) Report(ctx context.Context, err error) {
-	switch {
-	case err == nil, ctx.Err() != nil, c.repeats(err):
-	case c.OnError == nil:
-		c.Logger.Error("liteboss: background error", "error", err)
-	default:
-		c.Emit(func() { c.OnError(err) })
-	}
-}
-
-// storageErrorInterval is the least time between two reports of one kind of lasting failure.
-const storageErrorInterval = time.Minute
-
-// repeats reports whether err is a lasting failure that has just been reported. Every worker and pass runs into it.
-func (c *Core) repeats(err error) bool {
-	if !fault.Lasting(err) {
-		return false
-	}
-	now := c.Clock.Now()
-	last, seen := c.storageErrors.LoadOrStore(fault.Code(err), now)
-	return seen && (now.Sub(last.(time.Time)).Abs() < storageErrorInterval || !c.storageErrors.CompareAndSwap(fault.Code(err), last, now))
-}
-
-// Fields are a warning's data.
-type Fields map[string]any
-
-// NewWarning returns a warning of a type.
-func NewWarning(kind, message string, data Fields) store.Warning {
-	text, _ := json.Marshal(data) // the fields are strings, numbers and lists of them
-	return store.Warning{Type: kind, Message: message, Data: text}
-}
-
-// Announce raises the warning event.
-func (c *Core) Announce(warning store.Warning) {
-	if c.OnWarning == nil {
-		c.Logger.Warn("liteboss: "+warning.Message, "type", warning.Type)
-		return
-	}
-	c.Emit(func() { c.OnWarning(warning) })
-}
-
-// Warn raises the warning event and, with PersistWarnings, stores the warning.
-//
-// pg-boss: warning.js emitAndPersistWarning
-func (c *Core) Warn(ctx context.Context, warning store.Warning) {
-	c.Announce(warning)
-	if c.Config.PersistWarnings.Value {
-		c.Report(ctx, c.DB.InsertWarning(ctx, warning))
-	}
-}

@@ -2,6 +2,7 @@ package core
 
 import (
 	"context"
+	"log/slog"
 	"sync"
 
 	"github.com/liteboss/liteboss/internal/store"
@@ -36,6 +37,6 @@ func (c *Core) NoteLapsed(ctx context.Context, name string, swept store.Swept) {
 	}
 	c.Lapsed.add(name, swept.Unrun)
 	c.Telemetry.DeletedUnrun(ctx, name, swept.Unrun)
-	c.Logger.Warn("liteboss: retention deleted jobs that were still waiting to run: work the queue, or give it a longer Retention",
+	c.Log(slog.LevelWarn, "retention deleted jobs that were still waiting to run: work the queue, or give it a longer Retention",
 		"queue", name, "neverRun", swept.Unrun, "awaitingRetry", swept.Unretried)
 }

@@ -2,13 +2,12 @@ package core
 
 import (
 	"encoding/json"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/jsonb"
+	"github.com/liteboss/liteboss/internal/usercode"
 )
 
 // Payloads turns Go values into the JSON that is stored. Nil stands for NULL.
@@ -59,28 +58,18 @@ func firstByte(text []byte) byte {
 	return text[slices.IndexFunc(text, func(c byte) bool { return c > ' ' })]
 }
 
-// Panic is the error of a handler that panicked.
-type Panic struct {
-	Value any
-	Stack string
-}
-
-func (p *Panic) Error() string { return fmt.Sprint("panic: ", p.Value) }
-
 // maxFailureText bounds a stored message or stack.
 const maxFailureText = 256 << 10
 
 // Failure encodes an error as pg-boss stores one. It cannot fail, since the job must fail whatever the error says.
 func Failure(err error) []byte {
+	read := usercode.Read(err)
 	failure := struct {
 		Name    string `json:"name"`
 		Message string `json:"message"`
 		Code    string `json:"code,omitempty"`
 		Stack   string `json:"stack,omitempty"`
-	}{Name: "Error", Message: storable(fmt.Sprint(err)), Code: fault.Code(err)}
-	if panicked, ok := errors.AsType[*Panic](err); ok {
-		failure.Stack = storable(panicked.Stack)
-	}
+	}{Name: "Error", Message: storable(read.Message), Code: storable(fault.Code(read)), Stack: storable(read.Stack)}
 	text, _ := json.Marshal(failure)
 	return text
 }

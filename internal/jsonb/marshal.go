@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/usercode"
 )
 
 // Marshal encodes v as encoding/json does, but without HTML escaping, and normalizes the text.
@@ -72,11 +73,12 @@ func (e *encoder) Write(text []byte) (int, error) {
 func encode(v any) (text []byte, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			text, err = nil, fault.New(fault.ErrInvalid, "", "cannot encode %T as JSON: panic: %v", v, cause)
+			text, err = nil, fault.New(fault.ErrInvalid, "", "cannot encode %T as JSON: panic: %s", v, usercode.Describe(cause))
 		}
 	}()
 	e := encoders.Get().(*encoder)
 	if err := e.Encode(v); err != nil {
+		err = usercode.Cause(err)
 		return nil, fault.Wrap(err, fault.ErrInvalid, "", "cannot encode %T as JSON: %v", v, err)
 	}
 	text, e.written = bytes.TrimSuffix(e.written, []byte("\n")), nil

@@ -50,12 +50,12 @@ func Start(ctx context.Context, c *core.Core, workers func() []worker.Status, at
 		return nil
 	}
 	r := &Registrar{core: c, workers: workers, me: describe(c, attempt)}
-	r.stopping, r.cancel = context.WithCancel(context.Background())
+	r.stopping, r.cancel = context.WithCancel(c.Life())
 
 	brief, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	err := r.beat(brief)
-	r.beats = clock.Every(c.Clock, r.me.Heartbeat, func(ctx context.Context) { c.Report(ctx, r.beat(ctx)) })
+	r.beats = clock.Every(c.Clock, r.me.Heartbeat, func(context.Context) { c.Report(r.stopping, r.beat(r.stopping)) })
 	if err != nil && (brief.Err() != nil || errors.Is(err, fault.ErrBusy)) {
 		r.beats.RunNow()
 	} else {
@@ -81,7 +81,7 @@ func (r *Registrar) Stop() {
 	r.recounts.Wait()
 
 	if !r.me.StartedOn.IsZero() {
-		brief, cancel := context.WithTimeout(context.Background(), patience)
+		brief, cancel := context.WithTimeout(r.core.Life(), patience)
 		defer cancel()
 		_ = r.core.DB.StopInstance(brief, r.me.ID)
 	}

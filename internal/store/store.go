@@ -42,6 +42,9 @@ type Store interface {
 	Atomic(ctx context.Context, fn func(context.Context, Store) error) error
 }
 
+// Overstay is the longest that a call of a Database goes on after its context has ended, and that Close takes.
+const Overstay = 5 * time.Second
+
 // Database is an engine's store and its connection. It outlives Open and Close; while closed, its methods return NotOpen.
 type Database interface {
 	Store

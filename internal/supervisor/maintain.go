@@ -2,6 +2,7 @@ package supervisor
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/liteboss/liteboss/internal/store"
@@ -10,17 +11,26 @@ import (
 // maintain applies retention to the queues that are due for it. It hands back the claims that it cannot finish.
 //
 // pg-boss: boss.js #maintain
-func (s *Supervisor) maintain(ctx context.Context, names []string) error {
-	db := s.core.DB
-	claimed, claimedOn, err := db.ClaimMaintenance(ctx, names, s.core.Config.MaintenanceInterval.Duration())
-	for i, name := range claimed {
-		if err = s.maintainQueue(ctx, name); err != nil {
-			regardless := context.WithoutCancel(ctx)
-			s.core.Report(regardless, db.ReleaseMaintenance(regardless, claimed[i:], claimedOn))
-			break
+func (s *Supervisor) maintain(ctx context.Context, f *failures, names []string) {
+	db, life := s.core.DB, s.core.Life()
+	type claim struct {
+		names []string
+		on    time.Time
+	}
+	var claims []claim
+	f.together(names, func(names []string) error {
+		won, on, err := db.ClaimMaintenance(ctx, names, s.core.Config.MaintenanceInterval.Duration())
+		claims = append(claims, claim{won, on})
+		return err
+	})
+	for _, claim := range claims {
+		unfinished := slices.DeleteFunc(claim.names, func(name string) bool {
+			return f.one(name, func() error { return s.maintainQueue(ctx, name) })
+		})
+		if len(unfinished) > 0 {
+			s.core.Report(life, db.ReleaseMaintenance(life, unfinished, claim.on))
 		}
 	}
-	return err
 }
 
 // pg-boss: boss.js #maintainQueue
@@ -36,8 +46,8 @@ func (s *Supervisor) maintainQueue(ctx context.Context, name string) error {
 		return db.SweepJobs(ctx, name, store.SweepLapsed, after, retainedBefore)
 	})
 	if s.core.NoteLapsed(ctx, name, total); err != nil {
-		if regardless := context.WithoutCancel(ctx); total.Deleted > 0 {
-			s.core.Report(regardless, db.ReduceRetainedCount(regardless, name, total.DeletedRetained, total.Deleted))
+		if life := s.core.Life(); total.Deleted > 0 {
+			s.core.Report(life, db.ReduceRetainedCount(life, name, total.DeletedRetained, total.Deleted))
 		}
 		return err
 	}

@@ -17,29 +17,26 @@ const expiryBatch = 1000
 // monitor counts the queues that are due for it, warns about them, and fails their abandoned jobs.
 //
 // pg-boss: boss.js #monitor
-func (s *Supervisor) monitor(ctx context.Context, names []string) error {
-	done := s.timed(ctx, "trySetQueueMonitorTime")
-	queues, err := s.core.DB.ClaimMonitoring(ctx, names, s.core.Config.MonitorInterval.Duration())
-	if done(); err != nil || len(queues) == 0 {
+func (s *Supervisor) monitor(ctx context.Context, f *failures, names []string) {
+	var queues []store.Monitored
+	f.together(names, func(names []string) error {
+		defer s.timed(ctx, "trySetQueueMonitorTime")()
+		won, err := s.core.DB.ClaimMonitoring(ctx, names, s.core.Config.MonitorInterval.Duration())
+		queues = append(queues, won...)
 		return err
-	}
+	})
 	claimed := make([]string, len(queues))
 	for i := range queues {
 		claimed[i] = queues[i].Name
-		if err := s.count(ctx, &queues[i]); err != nil {
-			return err
-		}
-		if err := s.core.DB.AdvanceLedger(ctx, queues[i].Name); err != nil {
-			return err
+		if f.one(claimed[i], func() error { return s.count(ctx, &queues[i]) }) {
+			f.one(claimed[i], func() error { return s.core.DB.AdvanceLedger(ctx, claimed[i]) })
 		}
 	}
-	for _, queue := range queues {
-		s.warnPaused(ctx, queue)
+	for i := 0; i < len(queues) && !f.halted; i++ {
+		s.warnPaused(ctx, queues[i])
 	}
-	if err := s.expire(ctx, claimed, store.TimedOut, "job timed out"); err != nil {
-		return err
-	}
-	return s.expire(ctx, claimed, store.HeartbeatLost, "job heartbeat timeout")
+	f.together(claimed, func(names []string) error { return s.expire(ctx, names, store.TimedOut, "job timed out") })
+	f.together(claimed, func(names []string) error { return s.expire(ctx, names, store.HeartbeatLost, "job heartbeat timeout") })
 }
 
 // count refreshes a queue's counts and statistics, and warns of a backlog.
@@ -73,7 +70,7 @@ func (s *Supervisor) warnPaused(ctx context.Context, queue store.Monitored) {
 		delete(s.warnedPaused, queue.Name)
 		return
 	}
-	if queue.QueuedCount == 0 || last.pausedOn.Equal(queue.PausedOn) && now.Sub(last.at) < time.Hour {
+	if queue.QueuedCount == 0 || last.pausedOn.Equal(queue.PausedOn) && now.Sub(last.at).Abs() < time.Hour {
 		return
 	}
 	s.warnedPaused[queue.Name] = pauseWarning{queue.PausedOn, now}

@@ -61,19 +61,32 @@ func (n *Navigator) Resolve(ctx context.Context) (total int, err error) {
 // pg-boss: navigator.js #resolve
 func (n *Navigator) pass(ctx context.Context) (total int, err error) {
 	queues, err := n.core.DB.GetQueues(ctx, nil, "", store.NoLimit)
-	for table, names := range chunks(queues) {
-		for range flowBatchesPerPass {
-			resolved, err := n.core.DB.ResolveFlows(ctx, names, flowBatch)
-			if err != nil {
-				return total, err
-			}
-			if total += resolved; resolved > 0 && n.onFlow != nil {
-				n.core.Emit(func() { n.onFlow(table, resolved) })
-			}
-			if resolved < flowBatch {
-				break
-			}
+	if err != nil {
+		return 0, err
+	}
+	f := &failures{ctx: ctx, db: n.core.DB}
+	for table, chunk := range chunks(queues) {
+		f.together(chunk, func(names []string) error {
+			resolved, err := n.resolve(ctx, table, names)
+			total += resolved
+			return err
+		})
+	}
+	return total, f.err()
+}
+
+func (n *Navigator) resolve(ctx context.Context, table string, names []string) (total int, _ error) {
+	for range flowBatchesPerPass {
+		resolved, err := n.core.DB.ResolveFlows(ctx, names, flowBatch)
+		if err != nil {
+			return total, err
+		}
+		if total += resolved; resolved > 0 && n.onFlow != nil {
+			n.core.Emit(func() { n.onFlow(table, resolved) })
+		}
+		if resolved < flowBatch {
+			break
 		}
 	}
-	return total, err
+	return total, nil
 }

@@ -53,36 +53,31 @@ func (s *Supervisor) pass(ctx context.Context, names []string, claimsSettled fun
 	if err != nil {
 		return err
 	}
+	f := &failures{ctx: ctx, db: s.core.DB}
 	for _, chunk := range chunks(queues) {
-		if err := s.monitor(ctx, chunk); err != nil {
-			return err
-		}
-		if err := addition.Supervise(ctx, s.core.DB, chunk); err != nil {
-			return err
-		}
-		if err := s.maintain(ctx, chunk); err != nil {
-			return err
-		}
+		s.monitor(ctx, f, chunk)
+		f.together(chunk, func(names []string) error { return addition.Supervise(ctx, s.core.DB, names) })
+		s.maintain(ctx, f, chunk)
 	}
 	claimsSettled()
-	return s.pruneRecords(ctx)
+	s.pruneRecords(ctx, f)
+	return f.err()
 }
 
 // pruneRecords applies retention to the warnings, the statistics and the registry.
 //
 // pg-boss: boss.js #maintainWarnings, #maintainQueueStats
-func (s *Supervisor) pruneRecords(ctx context.Context) (err error) {
+func (s *Supervisor) pruneRecords(ctx context.Context, f *failures) {
 	config, db := &s.core.Config, s.core.DB
 	if config.PersistWarnings.Value {
-		err = db.DeleteOldWarnings(ctx, config.WarningRetentionDays.Int())
+		f.run(func() error { return db.DeleteOldWarnings(ctx, config.WarningRetentionDays.Int()) })
 	}
-	if config.PersistQueueStats.Value && err == nil {
-		err = db.DeleteOldSnapshots(ctx, config.QueueStatRetentionDays.Int())
+	if config.PersistQueueStats.Value {
+		f.run(func() error { return db.DeleteOldSnapshots(ctx, config.QueueStatRetentionDays.Int()) })
 	}
-	if err == nil {
+	if !f.halted {
 		s.core.Report(ctx, registrar.Prune(ctx, db))
 	}
-	return err
 }
 
 // timed starts the clock on a statement. The function that it returns warns if that was slow.

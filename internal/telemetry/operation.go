@@ -14,6 +14,7 @@ import (
 
 	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/store"
+	"github.com/liteboss/liteboss/internal/usercode"
 )
 
 const (
@@ -50,7 +51,8 @@ func (o *Operation) end(duration metric.Float64Histogram, err error) metric.Meas
 		kind := attribute.String("error.type", errorType(err))
 		o.attributes = append(o.attributes, kind)
 		o.span.SetAttributes(kind)
-		o.span.RecordError(err)
+		o.span.AddEvent("exception", trace.WithAttributes(
+			attribute.String("exception.type", qualified(typeOf(err))), attribute.String("exception.message", err.Error())))
 		o.span.SetStatus(codes.Error, err.Error())
 	}
 	attributes := metric.WithAttributes(o.attributes...)
@@ -70,11 +72,27 @@ func errorType(err error) string {
 		}
 		return "Error"
 	}
-	name := strings.TrimPrefix(reflect.TypeOf(err).String(), "*")
+	name := strings.TrimPrefix(typeOf(err).String(), "*")
 	if strings.HasPrefix(name, "errors.") || strings.HasPrefix(name, "fmt.") {
 		return "Error"
 	}
 	return name
+}
+
+// typeOf looks through the library's copy of an application's error.
+func typeOf(err error) reflect.Type {
+	if copied, ok := errors.AsType[*usercode.Failure](err); ok && copied.Type != nil {
+		return copied.Type
+	}
+	return reflect.TypeOf(err)
+}
+
+// qualified names a type as a span's RecordError does.
+func qualified(t reflect.Type) string {
+	if t.Name() == "" {
+		return t.String()
+	}
+	return t.PkgPath() + "." + t.Name()
 }
 
 // identify is the attribute for one job's id, or for the number of several.

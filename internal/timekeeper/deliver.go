@@ -152,14 +152,14 @@ func (t *Timekeeper) followUp(ctx context.Context, d due, r receipt) {
 		t.core.Spies.Created(d.Name, []store.NewJob{job}, []string{job.ID})
 	}
 	if d.options.SingletonNextSlot {
-		t.sendToNextSlot(ctx, d.entry, r)
+		t.sendToNextSlot(d.entry, r)
 	}
 }
 
 // sendToNextSlot gives each refused job the second try that a debounced send gets.
-func (t *Timekeeper) sendToNextSlot(ctx context.Context, e *entry, r receipt) {
+func (t *Timekeeper) sendToNextSlot(e *entry, r receipt) {
 	// The cursor has passed these jobs, so a stop waits for them.
-	ctx = context.WithoutCancel(ctx)
+	ctx := t.core.Life()
 	for range r.refused {
 		id, err := t.send(ctx, e.Name, payload(e.Data), e.options.JobOptions)
 		if t.core.Report(ctx, err); id != "" && r.lastRefused {

@@ -19,7 +19,7 @@ func (t *Timekeeper) pass(ctx context.Context, lastPass time.Time) {
 	m, sending := moment{now: t.core.DatabaseNow()}, ctx
 	if !lastPass.IsZero() && lastPass.Before(m.windowStart()) {
 		// No later pass will see this gap, so a stop waits for its jobs.
-		m.gapSince, sending = lastPass, context.WithoutCancel(ctx)
+		m.gapSince, sending = lastPass, t.core.Life()
 	}
 	entries, err := t.sendDue(sending, m)
 	if err != nil {

@@ -65,7 +65,7 @@ func (t *Timekeeper) drainSendIt(ctx context.Context) error {
 		var fetched store.Fetched
 		if fetched, err = t.core.DB.ClaimJobs(ctx, request); len(fetched.Jobs) > 0 {
 			// A batch that was left half done would expire and be sent again, so a stop waits for it.
-			err = t.forward(context.WithoutCancel(ctx), fetched.Jobs)
+			err = t.forward(t.core.Life(), fetched.Jobs)
 		}
 		if len(fetched.Jobs) < drainBatch {
 			break

@@ -5,14 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"sync/atomic"
 	"time"
 
 	"github.com/liteboss/liteboss/internal/clock"
-	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/store"
+	"github.com/liteboss/liteboss/internal/usercode"
 )
 
 var (
@@ -38,6 +37,8 @@ type batch struct {
 	// returned is closed when the handler has returned handlerErr. It is nil until the handler starts.
 	returned   chan struct{}
 	handlerErr error
+	handlerCtx context.Context
+	handlerOn  goroutine
 	// users counts the worker and the handler. The last one out frees the jobs' places in their local groups.
 	users       atomic.Int32
 	leaveGroups func()
@@ -93,7 +94,7 @@ func (b *batch) runHandler(ctx context.Context, beat *heartbeat) ([]Result, erro
 	b.returned = make(chan struct{})
 	b.users.Add(1)
 	b.loan.Renew()
-	b.detach(func() { b.callHandler(ctx) })
+	b.detach(func(on goroutine) { b.callHandler(ctx, on) })
 
 	var expired atomic.Bool
 	timer := b.core.Clock.AfterFunc(b.expireIn, func() {
@@ -120,18 +121,19 @@ func (b *batch) interrupt(cancel context.CancelCauseFunc, cause error) {
 	cancel(cause)
 }
 
-func (b *batch) callHandler(ctx context.Context) {
+// callHandler reads the handler's error here, where one whose methods block or exit counts as the handler doing so.
+func (b *batch) callHandler(ctx context.Context, on goroutine) {
 	defer func() {
-		if value := recover(); value != nil {
-			b.handlerErr = &core.Panic{Value: value, Stack: string(debug.Stack())}
-		}
+		b.handling.Store(nil)
 		b.leave()
 		close(b.returned)
 		b.bell.Ring()
 		b.loan.End()
 	}()
+	b.handlerCtx, b.handlerOn = ctx, on
+	b.handling.Store(b)
 	b.handlerErr = errExited
-	b.handlerErr = b.pool.Handler(ctx, &b.call)
+	b.handlerErr = usercode.Call(func() error { return b.pool.Handler(ctx, &b.call) })
 }
 
 func (b *batch) hasReturned() bool {

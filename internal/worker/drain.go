@@ -6,6 +6,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/liteboss/liteboss/internal/fault"
 )
 
 // Drained is what a drain saw the workers do. It converts to queue.DrainResult.
@@ -32,10 +34,26 @@ type drain struct {
 
 func (d *drain) covers(queue string) bool { return d.queue == "" || d.queue == queue }
 
-func (m *Manager) workersOf(d *drain) []*worker {
-	return m.find(func(w *worker) bool {
-		return (d.covers(w.pool.Name) || w.pool.serves(d.queue)) && w.stopping.Err() == nil
+func (d *drain) waitsFor(w *worker) bool {
+	return (d.covers(w.pool.Name) || w.pool.serves(d.queue)) && w.stopping.Err() == nil
+}
+
+func (m *Manager) workersOf(d *drain) []*worker { return m.find(d.waitsFor) }
+
+// admitDrain refuses a handler's drain that could only end after that handler.
+func (m *Manager) admitDrain(caller *batch, d *drain) (end func(), err error) {
+	stuck, end := m.waits.begin(caller.worker, func(w *worker) bool {
+		m.mu.RLock()
+		defer m.mu.RUnlock()
+		return d.waitsFor(w)
 	})
+	workers := m.workersOf(d)
+	if slices.ContainsFunc(stuck, func(w *worker) bool { return slices.Contains(workers, w) }) || len(workers) > 0 && caller.holdsUpWrites() {
+		end()
+		return nil, fault.New(fault.ErrInvalid, "", "drain() was called by a handler of queue %s, and would wait for workers "+
+			"that cannot go on until that handler returns", caller.queue)
+	}
+	return end, nil
 }
 
 // Drain has the workers of a queue, or with "" all, fetch until nothing is left. A timeout of 0 is none.
@@ -43,6 +61,13 @@ func (m *Manager) workersOf(d *drain) []*worker {
 // pg-boss: manager.js #drainRound
 func (m *Manager) Drain(ctx context.Context, queue string, timeout time.Duration) (Drained, error) {
 	d := &drain{queue: queue, done: make(chan struct{})}
+	if caller := m.caller(ctx); caller != nil {
+		end, err := m.admitDrain(caller, d)
+		if err != nil {
+			return Drained{}, err
+		}
+		defer end()
+	}
 	m.drains.mu.Lock()
 	m.drains.open = append(m.drains.open, d)
 	m.drains.count.Add(1)

@@ -76,6 +76,9 @@ func (h *heartbeat) beat(ctx context.Context) {
 	if held == nil {
 		return
 	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(b.core.Life(), cancel)()
 	// Keep asking for the lock, to be in before a supervisor takes the silence for a death.
 	touched, err := b.core.DB.TouchJobs(ctx, b.queue, held)
 	for errors.Is(err, fault.ErrBusy) {

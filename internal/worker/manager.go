@@ -22,6 +22,7 @@ type Manager struct {
 	wipAt    atomic.Int64 // when the last wip event was raised, in milliseconds
 	wipLoop  *clock.Loop
 	drains   drains
+	waits    waits
 	overruns overruns
 	txClaims sync.Map // of *sql.Tx to *TxClaims
 
@@ -132,20 +133,27 @@ func (m *Manager) find(match func(*worker) bool) []*worker {
 
 func everyWorker(*worker) bool { return true }
 
-// OffWork stops a queue's workers or, with an id, one worker or pool. With wait, it returns when they have ended.
+// OffWork stops a queue's workers or, with an id, one worker or pool. With wait, it returns when they have ended,
+// apart from those that cannot end before it does.
 //
 // pg-boss: manager.js offWork
 func (m *Manager) OffWork(ctx context.Context, name, id string, wait bool) error {
-	workers := m.find(func(w *worker) bool { return w.pool.Name == name && (id == "" || id == w.id || id == w.pool.id) })
+	named := func(w *worker) bool { return w.pool.Name == name && (id == "" || id == w.id || id == w.pool.id) }
+	workers := m.find(named)
 	for _, w := range workers {
 		w.stop()
 	}
-	if !wait {
+	caller := m.caller(ctx)
+	// The other workers may need the locks or the connection of a handler's transaction.
+	if !wait || caller != nil && caller.pool.Options.Transactional.Value {
 		return nil
 	}
-	// A handler cannot wait for the worker that is waiting for it.
-	caller, _ := ctx.Value(workerKey{}).(*worker)
-	return await(ctx, slices.DeleteFunc(workers, func(w *worker) bool { return w == caller }))
+	if caller != nil {
+		stuck, end := m.waits.begin(caller.worker, named)
+		defer end()
+		workers = slices.DeleteFunc(workers, func(w *worker) bool { return slices.Contains(stuck, w) })
+	}
+	return await(ctx, workers)
 }
 
 func await(ctx context.Context, workers []*worker) error {
@@ -179,6 +187,7 @@ func (m *Manager) Stop() {
 }
 
 // Shutdown follows Stop. It gives the handlers until grace ends, then fails their jobs, and returns when no worker is left.
+// Once the stop has given up, it leaves behind a worker that a handler's own statement holds in its transaction.
 //
 // pg-boss: manager.js failWip, settleCleanups
 func (m *Manager) Shutdown(grace context.Context) {
@@ -189,7 +198,9 @@ func (m *Manager) Shutdown(grace context.Context) {
 	for _, w := range workers {
 		w.abort()
 	}
-	_ = await(context.Background(), workers)
+	patient, cancel := clock.Linger(m.core.Life(), store.Overstay)
+	defer cancel()
+	_ = await(patient, workers)
 }
 
 // NotifyWorker has one worker fetch now.

@@ -1,7 +1,6 @@
 package worker
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -145,6 +144,6 @@ func (o *overruns) write(name string, w *window) {
 	c.Clock.Hold()
 	o.writing.Go(func() {
 		defer c.Clock.Release()
-		c.Report(context.Background(), c.DB.InsertWarning(context.Background(), warning))
+		c.Report(c.Life(), c.DB.InsertWarning(c.Life(), warning))
 	})
 }

@@ -2,6 +2,7 @@ package worker
 
 import (
 	"context"
+	"log/slog"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -151,7 +152,7 @@ func (p *pool) notePace(jobs []*store.Job, interval time.Duration) {
 	}
 	if p.behind.Add(1) >= int64(fetchesBehind*len(p.workers)) {
 		p.hint.Do(func() {
-			p.manager.core.Logger.Warn("liteboss: this worker fetches once a polling interval, as pg-boss does, "+
+			p.manager.core.Log(slog.LevelWarn, "this worker fetches once a polling interval, as pg-boss does, "+
 				"and is falling behind: set WorkOptions.Continuous to fetch again at once", "queue", p.Name)
 		})
 	}

@@ -46,7 +46,7 @@ func failureOutput(err error) []byte {
 func (b *batch) settle(results []Result, handlerErr error) (failed int, err error) {
 	results = b.decide(results, handlerErr)
 	landed, err := b.record(b.core.DB, results, b.persist)
-	if err != nil && !fault.Transient(err) && !slices.ContainsFunc(results, func(r Result) bool { return r.Verdict != Complete }) {
+	if err != nil && !fault.Transient(err) && !errors.Is(err, errGivenUp) && !slices.ContainsFunc(results, func(r Result) bool { return r.Verdict != Complete }) {
 		// The jobs could not be completed, so they fail with the reason.
 		results = b.decide(nil, err)
 		landed, err = b.record(b.core.DB, results, b.persist)

@@ -1,7 +1,6 @@
 package worker
 
 import (
-	"context"
 	"slices"
 
 	"github.com/liteboss/liteboss/internal/core"
@@ -40,7 +39,7 @@ func (b *batch) sighted(job *store.Job, result Result, landed bool) (store.State
 	case perJob:
 		return "", nil
 	}
-	stored, err := b.core.DB.GetJob(context.Background(), job.Name, job.ID)
+	stored, err := b.core.DB.GetJob(b.core.Life(), job.Name, job.ID)
 	switch {
 	case err != nil:
 	case stored == nil && result.Verdict == Complete:

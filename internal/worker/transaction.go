@@ -110,7 +110,12 @@ func (b *batch) transact(beat *heartbeat) (results []Result, landed []string, er
 	if err != nil {
 		return nil, nil, err
 	}
-	defer func() { _ = tx.Rollback() }()
+	committed := false
+	defer func() {
+		if !committed {
+			rollBack(tx)
+		}
+	}()
 	limit := b.expireIn
 	if options.TransactionTimeout.Given {
 		limit = options.TransactionTimeout.Duration()
@@ -138,14 +143,31 @@ func (b *batch) transact(beat *heartbeat) (results []Result, landed []string, er
 	if results, err = b.runHandler(ctx, beat); err != nil {
 		return results, nil, err
 	}
-	landed, err = b.record(db.WithTx(tx), results, func(write func(context.Context) error) error { return write(context.Background()) })
+	landed, err = b.record(db.WithTx(tx), results, func(write func(context.Context) error) error { return write(life) })
 	if claims.Settled(landed); err == nil {
 		err = claims.checkAllSettled()
 	}
 	if err == nil {
 		err = tx.Commit()
+		committed = err == nil
 	}
 	return results, landed, b.whyEnded(life, err)
+}
+
+// rollbackPatience is how long a worker waits for a rollback, which cannot begin while a statement of an abandoned
+// handler is still running.
+const rollbackPatience = 2 * time.Second
+
+func rollBack(tx *sql.Tx) {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		_ = tx.Rollback() // fails only if the transaction has ended
+	}()
+	select {
+	case <-done:
+	case <-time.After(rollbackPatience):
+	}
 }
 
 // begin waits for the write lock for as long as it takes: the jobs are claimed, and other handlers may be in line.

@@ -59,7 +59,7 @@ func (m *Manager) announceBusyWorkers(context.Context) {
 
 func (m *Manager) claimWIP(gap time.Duration) bool {
 	now, last := m.core.Clock.Now().UnixMilli(), m.wipAt.Load()
-	return now-last >= gap.Milliseconds() && m.wipAt.CompareAndSwap(last, now)
+	return max(now-last, last-now) >= gap.Milliseconds() && m.wipAt.CompareAndSwap(last, now)
 }
 
 func (m *Manager) emitWIP(statuses []Status) { m.core.Emit(func() { m.onWIP(statuses) }) }

@@ -32,7 +32,9 @@ type worker struct {
 	ended                 chan struct{}
 	notified              atomic.Bool
 	// calls reaches the goroutine that ran the last handler, and is closed when the worker ends.
-	calls chan func()
+	calls chan func(goroutine)
+	// handling is the batch whose handler is running, or nil.
+	handling atomic.Pointer[batch]
 	// emptyAt is the drain epoch at which the worker last found its queue empty.
 	emptyAt atomic.Int64
 
@@ -45,7 +47,7 @@ type workerKey struct{}
 
 func newWorker(ctx context.Context, p *pool, id string) *worker {
 	c := p.manager.core
-	w := &worker{id: id, pool: p, core: c, bell: clock.NewBell(c.Clock), ended: make(chan struct{}), calls: make(chan func())}
+	w := &worker{id: id, pool: p, core: c, bell: clock.NewBell(c.Clock), ended: make(chan struct{}), calls: make(chan func(goroutine))}
 	w.values = context.WithValue(context.WithoutCancel(ctx), workerKey{}, w)
 	w.stopping, w.beginStop = context.WithCancel(context.Background())
 	w.aborting, w.beginAbort = context.WithCancel(context.Background())
@@ -85,13 +87,13 @@ func (w *worker) run() {
 }
 
 // detach runs call on another goroutine, so that it can be abandoned. It reuses the last one, whose stack has grown.
-func (w *worker) detach(call func()) {
+func (w *worker) detach(call func(goroutine)) {
 	select {
 	case w.calls <- call:
 	default:
 		go func() {
-			for ; call != nil; call = <-w.calls {
-				call()
+			for self := currentGoroutine(); call != nil; call = <-w.calls {
+				call(self)
 			}
 		}()
 	}
@@ -221,12 +223,18 @@ func (w *worker) report(err error) {
 	w.core.Report(context.Background(), err)
 }
 
+var errGivenUp = fault.New(fault.ErrStopped, "", "Stop gave up on storing the result of a job, which stays active until it expires: "+
+	"the database is locked, or does not answer")
+
 // persist runs a write that must not be lost. It outlasts a locked or full database, until the worker is aborted.
 //
 // pg-boss: manager.js #settleRetrying
 func (w *worker) persist(write func(context.Context) error) error {
-	for attempt := 0; ; attempt++ {
-		err := write(context.Background())
+	for attempt, life := 0, w.core.Life(); ; attempt++ {
+		err := write(life)
+		if err != nil && life.Err() != nil {
+			return errGivenUp
+		}
 		if !fault.Transient(err) || w.aborting.Err() != nil {
 			return err
 		}

@@ -1,0 +1,23 @@
+package clock
+
+import (
+	"context"
+	"time"
+)
+
+// Linger returns a context that ends d, in real time, after ctx does. It is for work that should follow through on what
+// has been committed, but must not wait for good.
+func Linger(ctx context.Context, d time.Duration) (context.Context, context.CancelFunc) {
+	lingering, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	unhook := context.AfterFunc(ctx, func() {
+		select {
+		case <-time.After(d):
+			cancel()
+		case <-lingering.Done():
+		}
+	})
+	return lingering, func() {
+		unhook()
+		cancel()
+	}
+}
