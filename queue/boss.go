@@ -7,6 +7,7 @@ import (
 	"github.com/liteboss/liteboss/internal/addition"
 	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/rewind"
 	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/internal/supervisor"
 	"github.com/liteboss/liteboss/internal/telemetry"
@@ -55,12 +56,13 @@ func New(engine Engine, config *Config) (*Boss, error) {
 		return nil, err
 	}
 	c.Telemetry = telemetry.New(telemetry.Options(config.OpenTelemetry), c.Queues.All)
+	rewinder := rewind.New(c)
 	s := &services{
 		engine:     store.Engine(engine),
 		core:       c,
 		workers:    worker.NewManager(c, config.Events.onWIP()),
-		supervisor: supervisor.New(c),
-		navigator:  supervisor.NewNavigator(c, config.Events.onFlow()),
+		supervisor: supervisor.New(c, rewinder),
+		navigator:  supervisor.NewNavigator(c, rewinder, config.Events.onFlow()),
 		waiters:    addition.NewWaiters(c.Life),
 		onStopped:  config.Events.Stopped,
 	}
@@ -77,7 +79,7 @@ func New(engine Engine, config *Config) (*Boss, error) {
 	}
 	c.DB = addition.Wrap(db, keys, c.Clock)
 	b := &Boss{sealed: core.Seal(c, c.DB), services: s, store: c.DB}
-	s.timekeeper = timekeeper.New(c, b.sendScheduled)
+	s.timekeeper = timekeeper.New(c, rewinder, b.sendScheduled)
 	return b, nil
 }
 

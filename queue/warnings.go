@@ -27,6 +27,8 @@ const (
 	WarningInvalidSchedule WarningType = "invalid_schedule"
 	// WarningClockSkew is a database whose clock is a minute or more from this process's.
 	WarningClockSkew WarningType = "clock_skew"
+	// WarningClockStep is a clock that has gone back by more than two minutes. Upkeep moves its stored times back too.
+	WarningClockStep WarningType = "clock_step"
 	// WarningStartRetry is a Start that failed and will try again.
 	WarningStartRetry WarningType = "start_retry"
 	// WarningListenNotifyUnavailable is a process on Postgres that hears no notifications. Its workers poll meanwhile.

@@ -7,6 +7,9 @@ import (
 	"time"
 )
 
+// SmallStep is the furthest that a clock may go back and be waited for. After a longer step, work goes on from the new time.
+const SmallStep = 2 * time.Minute
+
 // Clock is the system's clock or a manual one.
 type Clock interface {
 	Now() time.Time

@@ -70,7 +70,8 @@ func (m *Manual) advance(to time.Time) {
 	}
 }
 
-// SetTime jumps to t, in either direction. Timers that it passes fire on the next Tick.
+// SetTime jumps to t, in either direction. Timers that it passes fire on the next Tick. After more than a small step back,
+// timers keep the time that they had left, as the system's do.
 func (m *Manual) SetTime(t time.Time) {
 	m.moving <- struct{}{}
 	defer func() { <-m.moving }()
@@ -78,8 +79,12 @@ func (m *Manual) SetTime(t time.Time) {
 	m.Settle()
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	step := t.Sub(m.now)
 	m.now = t.Round(0)
 	for _, timer := range m.timers {
+		if step < -SmallStep {
+			timer.due = timer.due.Add(step)
+		}
 		if timer.due.Before(m.now) {
 			timer.due = m.now
 		}

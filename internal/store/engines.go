@@ -27,6 +27,16 @@ func Returning[T, Tx any, Op ~func(context.Context, Tx) error](
 	return result, nil
 }
 
+// InOrder runs queries that take the same argument, until one fails.
+func InOrder[Arg any](ctx context.Context, arg Arg, queries ...func(context.Context, Arg) error) error {
+	for _, query := range queries {
+		if err := query(ctx, arg); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // BatchEdge takes the last id of a full batch, if there was one, and returns the next cursor and the batch's bound.
 func BatchEdge(last string, err error) (cursor, edge string, _ error) {
 	_, err = column.Found(err)

@@ -30,6 +30,7 @@ type Store interface {
 	Subscriptions
 	Schedules
 	Upkeep
+	Rewinding
 	Counts
 	Measuring
 	History

@@ -2,9 +2,11 @@ package supervisor
 
 import (
 	"context"
+	"time"
 
 	"github.com/liteboss/liteboss/internal/clock"
 	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/rewind"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -18,13 +20,14 @@ const (
 // pg-boss: navigator.js Navigator
 type Navigator struct {
 	*runner
-	core   *core.Core
-	onFlow func(table string, resolved int)
+	core     *core.Core
+	rewinder *rewind.Rewinder
+	onFlow   func(table string, resolved int)
 }
 
 // NewNavigator returns a navigator that is not yet started. onFlow may be nil.
-func NewNavigator(c *core.Core, onFlow func(table string, resolved int)) *Navigator {
-	return &Navigator{runner: newRunner(), core: c, onFlow: onFlow}
+func NewNavigator(c *core.Core, rewinder *rewind.Rewinder, onFlow func(table string, resolved int)) *Navigator {
+	return &Navigator{runner: newRunner(), core: c, rewinder: rewinder, onFlow: onFlow}
 }
 
 // Start runs a pass now and every FlowInterval, unless the configuration turns supervision off.
@@ -36,7 +39,7 @@ func (n *Navigator) Start() {
 	interval := n.core.Config.FlowInterval.Duration()
 	loop := clock.StartLoop(n.core.Clock, interval, func(ctx context.Context, loop *clock.Loop) {
 		n.unlessBusy(func() {
-			claimed, err := n.core.DB.ClaimFlow(ctx, interval)
+			claimed, err := n.claim(ctx, interval)
 			if loop.Anchor(interval); claimed {
 				_, err = n.pass(ctx)
 			}
@@ -45,6 +48,18 @@ func (n *Navigator) Start() {
 	})
 	n.start(loop)
 	loop.RunNow()
+}
+
+// claim bids for the pass. The last one may have been won only by a clock that was ahead.
+func (n *Navigator) claim(ctx context.Context, interval time.Duration) (bool, error) {
+	claimed, err := n.core.DB.ClaimFlow(ctx, interval)
+	if claimed || err != nil {
+		return claimed, err
+	}
+	if rewound, err := n.rewinder.Passes(ctx); !rewound || err != nil {
+		return false, err
+	}
+	return n.core.DB.ClaimFlow(ctx, interval)
 }
 
 // Resolve runs a pass now, and returns how many completed parents it handled.

@@ -9,6 +9,7 @@ import (
 	"github.com/liteboss/liteboss/internal/clock"
 	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/registrar"
+	"github.com/liteboss/liteboss/internal/rewind"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -17,14 +18,15 @@ import (
 // pg-boss: boss.js Boss
 type Supervisor struct {
 	*runner
-	core *core.Core
+	core     *core.Core
+	rewinder *rewind.Rewinder
 	// warnedPaused holds, by queue, the pause that was last warned of. Only the running pass touches it.
 	warnedPaused map[string]pauseWarning
 }
 
 // New returns a supervisor that is not yet started.
-func New(c *core.Core) *Supervisor {
-	return &Supervisor{runner: newRunner(), core: c, warnedPaused: map[string]pauseWarning{}}
+func New(c *core.Core, rewinder *rewind.Rewinder) *Supervisor {
+	return &Supervisor{runner: newRunner(), core: c, rewinder: rewinder, warnedPaused: map[string]pauseWarning{}}
 }
 
 // Start runs a pass every SuperviseInterval, unless the configuration turns that off.
@@ -54,7 +56,9 @@ func (s *Supervisor) pass(ctx context.Context, names []string, claimsSettled fun
 		return err
 	}
 	f := &failures{ctx: ctx, db: s.core.DB}
+	f.run(func() error { _, err := s.rewinder.Passes(ctx); return err })
 	for _, chunk := range chunks(queues) {
+		f.together(chunk, func(names []string) error { return s.rewinder.Queues(ctx, names) })
 		s.monitor(ctx, f, chunk)
 		f.together(chunk, func(names []string) error { return addition.Supervise(ctx, s.core.DB, names) })
 		s.maintain(ctx, f, chunk)

@@ -46,6 +46,9 @@ func (t *Timekeeper) sendDue(ctx context.Context, m moment) ([]*entry, error) {
 	sentThrough := make(map[store.ScheduleRef]time.Time, len(entries))
 	var batch []due
 	for _, e := range entries {
+		if t.sentThrough[e.ScheduleRef].After(m.now) { // the cursor may have been rewound
+			delete(t.sentThrough, e.ScheduleRef)
+		}
 		sentThrough[e.ScheduleRef] = t.sentThrough[e.ScheduleRef]
 		if e.bySecond() {
 			t.bySecond = append(t.bySecond, e)

@@ -11,6 +11,7 @@ import (
 	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/clock"
 	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/rewind"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -19,8 +20,9 @@ type SendFunc func(ctx context.Context, name string, data any, options attorney.
 
 // Timekeeper runs pg-boss's cron pass.
 type Timekeeper struct {
-	core *core.Core
-	send SendFunc
+	core     *core.Core
+	rewinder *rewind.Rewinder
+	send     SendFunc
 
 	// Start and Stop, which never overlap, set these.
 	cronLoop, secondLoop, skewLoop *clock.Loop
@@ -48,7 +50,9 @@ type memory struct {
 }
 
 // New returns a timekeeper that is not yet started.
-func New(c *core.Core, send SendFunc) *Timekeeper { return &Timekeeper{core: c, send: send} }
+func New(c *core.Core, rewinder *rewind.Rewinder, send SendFunc) *Timekeeper {
+	return &Timekeeper{core: c, rewinder: rewinder, send: send}
+}
 
 // Timekeeping reports whether a cron pass, or the bid for one, is in progress.
 func (t *Timekeeper) Timekeeping() bool { return t.timekeeping.Load() }
@@ -100,7 +104,7 @@ func (t *Timekeeper) onCron(ctx context.Context, loop *clock.Loop) {
 	defer t.timekeeping.Store(false)
 
 	interval := t.core.Config.CronMonitorInterval.Duration()
-	claim, err := t.core.DB.ClaimCron(ctx, interval)
+	claim, err := t.bid(ctx, interval)
 	switch {
 	case err != nil:
 		t.core.Report(ctx, err)
@@ -114,6 +118,17 @@ func (t *Timekeeper) onCron(ctx context.Context, loop *clock.Loop) {
 		t.pass(ctx, claim.Prior)
 		t.armSecond()
 	}
+}
+
+// bid claims the pass, on a clock that may have been set since the last.
+func (t *Timekeeper) bid(ctx context.Context, interval time.Duration) (store.CronClaim, error) {
+	_, err := t.rewinder.Passes(ctx)
+	t.core.Report(ctx, err)
+	claim, err := t.core.DB.ClaimCron(ctx, interval)
+	if err == nil && claim.At.Sub(t.core.DatabaseNow()).Abs() > dueWindow {
+		t.checkSkew(ctx)
+	}
+	return claim, err
 }
 
 // untilNextBid returns a loser's wait: until the claim lapses, and a beat more, which lets its holder renew it.

@@ -31,5 +31,6 @@ func (c *Clock) Now() time.Time { return c.manual.Now() }
 func (c *Clock) Tick(d time.Duration) { c.manual.Tick(d) }
 
 // SetTime jumps to t, in either direction, and runs nothing. What is then overdue runs once, at the next Tick.
-// It is the quick way to pass days.
+// It is the quick way to pass days. After a jump back of more than two minutes, polls and passes keep their beat, as
+// they do when a machine's clock is corrected.
 func (c *Clock) SetTime(t time.Time) { c.manual.SetTime(t) }
