@@ -165,7 +165,10 @@ func (q *Queries) RedateLabels(ctx context.Context, newCreatedOn int64, name str
 
 const rewindActiveJobs = `-- name: RewindActiveJobs :exec
 UPDATE liteboss_job SET started_on = min(started_on, CAST(?1 AS INTEGER)), heartbeat_on = min(heartbeat_on, CAST(?1 AS INTEGER))
-WHERE name = CAST(?2 AS TEXT) AND state = 2 AND max(started_on, COALESCE(heartbeat_on, 0)) > CAST(?1 AS INTEGER)
+WHERE seq IN (
+  SELECT a.seq FROM liteboss_job a INDEXED BY liteboss_job_active
+  WHERE a.name = CAST(?2 AS TEXT) AND a.state = 2 AND max(a.started_on, COALESCE(a.heartbeat_on, 0)) > CAST(?1 AS INTEGER)
+)
 `
 
 // addition: lets an attempt expire.

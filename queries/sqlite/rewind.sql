@@ -72,7 +72,10 @@ WHERE liteboss_window.name = @name AND closes_on > CAST(@now AS INTEGER);
 -- name: RewindActiveJobs :exec
 -- addition: lets an attempt expire.
 UPDATE liteboss_job SET started_on = min(started_on, CAST(@now AS INTEGER)), heartbeat_on = min(heartbeat_on, CAST(@now AS INTEGER))
-WHERE name = CAST(@name AS TEXT) AND state = 2 AND max(started_on, COALESCE(heartbeat_on, 0)) > CAST(@now AS INTEGER);
+WHERE seq IN (
+  SELECT a.seq FROM liteboss_job a INDEXED BY liteboss_job_active
+  WHERE a.name = CAST(@name AS TEXT) AND a.state = 2 AND max(a.started_on, COALESCE(a.heartbeat_on, 0)) > CAST(@now AS INTEGER)
+);
 
 -- name: RewindRetries :exec
 -- addition: brings forward a retry that is further off than its delay can make it, but no further than a wrong clock could.
