@@ -10,6 +10,7 @@ import (
 	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/jsonb"
+	"github.com/liteboss/liteboss/internal/memory"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -57,9 +58,11 @@ func (b *Boss) findJobs(ctx context.Context, name string, options *FindJobsOptio
 	}
 	search := store.JobSearch{SingletonKey: options.Key, Queued: options.Queued, Labels: options.Labels, Limit: limit}
 	if after != "" {
-		if search.After, err = b.store.GetJob(ctx, name, after); search.After == nil {
+		last, err := b.getJob(ctx, name, after)
+		if last == nil {
 			return nil, cmp.Or(err, attorney.AfterIsGone("findJobs"))
 		}
+		search.After = &store.Job{ID: last.ID, CreatedOn: last.CreatedOn}
 	}
 	var idErr, dataErr error
 	if options.ID != "" {
@@ -71,6 +74,9 @@ func (b *Boss) findJobs(ctx context.Context, name string, options *FindJobsOptio
 	if err := cmp.Or(idErr, attorney.Text(options.Key), dataErr); err != nil {
 		return nil, err
 	}
+	if sink := memory.SinkOf[*Job[json.RawMessage]](ctx); sink != nil {
+		return nil, memory.Search(ctx, b.store, name, search, func(job *store.Job) error { return sink(toRawJob(job)) })
+	}
 	jobs, err := b.store.FindJobs(ctx, name, &search)
 	for _, job := range jobs {
 		if job.Unreadable != nil {
@@ -78,6 +84,16 @@ func (b *Boss) findJobs(ctx context.Context, name string, options *FindJobsOptio
 		}
 	}
 	return jobs, err
+}
+
+// getJob reads a job once there is room for it, which only a server ever lacks.
+func (b *Boss) getJob(ctx context.Context, name, id string) (*store.Job, error) {
+	held, err := memory.ReserveJob(ctx, b.store, name, id)
+	if err != nil {
+		return nil, err
+	}
+	defer held.Release()
+	return b.store.GetJob(ctx, name, id)
 }
 
 func (b *Boss) dataFilter(data any) (*jsonb.Filter, error) {

@@ -52,7 +52,8 @@ type InsertOptions struct {
 // pg-boss: manager.js insert, #insert
 func (b *Boss) Insert(ctx context.Context, name string, jobs []JobInsert, options *InsertOptions) (_ []ID, err error) {
 	ctx, operation := b.core.Telemetry.Send(ctx, "insert", name)
-	defer func() { operation.Sent(len(jobs), "", err) }()
+	count := len(jobs) // The deferred call must not keep the jobs in memory beside their stored form.
+	defer func() { operation.Sent(count, "", err) }()
 
 	if err := checkBatch(jobs); err != nil {
 		return nil, err

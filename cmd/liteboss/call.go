@@ -22,6 +22,7 @@ import (
 type callFlags struct {
 	*app
 	config, clock string
+	maxLine       int
 }
 
 func (a *app) callCommand() *cobra.Command {
@@ -39,6 +40,9 @@ At the end of the input the queue stops. Warnings and background errors go to st
   END`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
+			if flags.maxLine < 1 {
+				return invalid("--max-line must be at least 1")
+			}
 			session, err := flags.session()
 			if err != nil {
 				return err
@@ -47,12 +51,15 @@ At the end of the input the queue stops. Warnings and background errors go to st
 			if err := session.Boss.Start(ctx, nil); err != nil {
 				return err
 			}
-			err = answerLines(ctx, session, interruptible(ctx, a.in), a.out)
+			outliveReader()
+			limitMemory()
+			err = answerLines(ctx, session, interruptible(ctx, a.in), a.out, flags.maxLine)
 			return errors.Join(err, session.Boss.Stop(context.WithoutCancel(ctx), nil))
 		},
 	}
 	command.Flags().StringVar(&flags.config, "config", "{}", "pg-boss's constructor options, as a `JSON` object")
 	command.Flags().StringVar(&flags.clock, "clock", "", "freeze time at this `instant`; clock.tick and clock.setTime move it")
+	command.Flags().IntVar(&flags.maxLine, "max-line", 64<<20, "the longest request, in `bytes`")
 	return command
 }
 
@@ -92,25 +99,60 @@ func (f callFlags) session() (session wire.Session, err error) {
 }
 
 // answerLines writes one reply for each line, the last of which needs no newline.
-func answerLines(ctx context.Context, session wire.Session, in io.Reader, out io.Writer) error {
-	lines := bufio.NewReader(in)
+func answerLines(ctx context.Context, session wire.Session, in io.Reader, out io.Writer, maxLine int) error {
+	lines := bufio.NewReaderSize(in, 64<<10)
 	for {
-		line, err := lines.ReadBytes('\n')
+		line, tooLong, err := readLine(lines, maxLine)
 		if err != nil && !errors.Is(err, io.EOF) {
 			return fmt.Errorf("reading a request: %w", err)
 		}
-		if len(line) == 0 {
+		var request wire.Request
+		switch {
+		case tooLong:
+			err = invalid("the request is longer than the limit of %d bytes (--max-line)", maxLine)
+		case len(line) == 0:
 			return nil
+		default:
+			request, err = wire.ParseRequest(bytes.TrimPrefix(line, []byte(byteOrderMark)))
 		}
-		request, err := wire.ParseRequest(bytes.TrimPrefix(line, []byte(byteOrderMark)))
-		reply := wire.Reply{Err: err}
-		if err == nil {
-			reply = session.Do(ctx, request)
-		}
-		if _, err := out.Write(reply.Line()); err != nil {
+		if err := answer(ctx, session, request, err, out); err != nil {
 			return fmt.Errorf("writing a reply: %w", err)
 		}
 	}
+}
+
+// readLine reads through a newline, but keeps nothing of a line that is over the limit without it.
+func readLine(from *bufio.Reader, limit int) (line []byte, tooLong bool, err error) {
+	var pieces [][]byte
+	for length := 0; ; {
+		piece, err := from.ReadSlice('\n')
+		if !tooLong {
+			length += len(bytes.TrimSuffix(piece, []byte("\n")))
+			if pieces, tooLong = append(pieces, bytes.Clone(piece)), length > limit; tooLong {
+				pieces = nil
+			}
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return bytes.Join(pieces, nil), tooLong, err
+		}
+	}
+}
+
+// answer writes the reply to a request or, if there is one, its refusal.
+func answer(ctx context.Context, session wire.Session, request wire.Request, refusal error, out io.Writer) error {
+	session.Stream = wire.NewStream(session.Boss, func(chunk []byte, _ bool) error {
+		_, err := out.Write(chunk)
+		return err
+	})
+	defer session.Stream.Close()
+	reply := wire.Reply{Err: refusal}
+	if refusal == nil {
+		reply = session.Do(ctx, request)
+	}
+	if err := session.Stream.Finish(reply); err != nil {
+		return session.Stream.Fail(err)
+	}
+	return nil
 }
 
 // postgresOptions reads those of pg-boss's constructor options that the Postgres engine has.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"os/exec"
 	"strconv"
 	"syscall"
@@ -10,7 +11,9 @@ import (
 func isolate(command *exec.Cmd) (killRest func()) {
 	command.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
 	command.Cancel = func() error {
-		return exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(command.Process.Pid)).Run()
+		ctx, cancel := context.WithTimeout(context.Background(), 5*killDelay)
+		defer cancel()
+		return exec.CommandContext(ctx, "taskkill", "/T", "/F", "/PID", strconv.Itoa(command.Process.Pid)).Run()
 	}
 	return func() {}
 }

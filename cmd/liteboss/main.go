@@ -27,11 +27,8 @@ func main() {
 		signal.Notify(a.interrupts, syscall.SIGHUP)
 	}
 	go func() {
-		<-a.interrupts
-		if stop(); !a.staying.Load() {
-			<-a.interrupts // The command may be stuck in a read or a write.
-			os.Exit(exitInterrupted)
-		}
+		a.awaitStuck(stop)
+		os.Exit(exitInterrupted)
 	}()
 	os.Exit(a.run(ctx, os.Args[1:]))
 }
@@ -42,7 +39,8 @@ type app struct {
 	out, log io.Writer
 	// interrupts has the signals after the first, which ends the command's context.
 	interrupts chan os.Signal
-	staying    atomic.Bool
+	// patience is the nanoseconds that a command which stays has after the first signal, and 0 for any other.
+	patience atomic.Int64
 
 	db, schema, keysFile string
 	json, newerSchema    bool

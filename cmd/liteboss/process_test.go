@@ -222,3 +222,22 @@ func TestServeRefusesToBeOpenByAccident(t *testing.T) {
 	t.Setenv(authEnv, "ada:sesame")
 	s.run("serve --addr 127.0.0.1:0 --insecure-no-auth").want(exitUsage, "contradicts")
 }
+
+func TestCallGivesBackTheJobsThatItCouldNotPrint(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	s.send("1")
+	closed, out, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	closed.Close()
+	defer out.Close()
+	command := exec.CommandContext(t.Context(), os.Args[0], s.arguments("call")...)
+	command.Env, command.Stdout = append(os.Environ(), asCommand+"=1"), out
+	command.Stdin = strings.NewReader(`{"method":"fetch","args":["q"]}`)
+	if _ = command.Run(); command.ProcessState.ExitCode() != exitFailure {
+		t.Errorf("it ended with %v", command.ProcessState)
+	}
+	s.piping(`{"method":"fetch","args":["q"]}`).run("call").want(0, `"retryCount":0`)
+}

@@ -22,6 +22,7 @@ const killDelay = 2 * time.Second
 type program struct {
 	argv      []string
 	maxOutput int
+	children  children
 }
 
 // outcome is a job's output.
@@ -43,7 +44,7 @@ func (o outcome) reason() string {
 	return strings.TrimSuffix(": "+o.Message+": "+display.Cut(stderr[strings.LastIndexByte(stderr, '\n')+1:], 200), ": ")
 }
 
-func (p program) run(ctx context.Context, job *wire.RawJob) outcome {
+func (p *program) run(ctx context.Context, job *wire.RawJob) outcome {
 	stdout, stderr := &bounded{limit: p.maxOutput}, &bounded{limit: p.maxOutput, keepEnd: true}
 	input := job.Data
 	if input == nil {
@@ -55,7 +56,7 @@ func (p program) run(ctx context.Context, job *wire.RawJob) outcome {
 		"LITEBOSS_QUEUE="+job.Name, "LITEBOSS_JOB_ID="+string(job.ID), fmt.Sprint("LITEBOSS_RETRY_COUNT=", job.RetryCount))
 	command.WaitDelay = killDelay
 	killRest := isolate(command)
-	err := command.Run()
+	err := p.children.run(command)
 	if ctx.Err() != nil {
 		killRest()
 		err = context.Cause(ctx)

@@ -10,6 +10,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -25,6 +26,7 @@ const authEnv = "LITEBOSS_AUTH"
 const (
 	maxConnections = 4096
 	shutdownGrace  = 15 * time.Second
+	returnGrace    = 5 * time.Second
 )
 
 // serving is one run of serve.
@@ -103,7 +105,8 @@ func (s *serving) run(ctx context.Context) error {
 		return err
 	}
 	defer listener.Close()
-	s.stay()
+	s.stay(shutdownGrace)
+	limitMemory()
 	access := creating
 	if s.options.ReadOnly {
 		access, s.config = reading, brief()
@@ -116,8 +119,14 @@ func (s *serving) serve(ctx context.Context, boss *queue.Boss, listener net.List
 	if err != nil {
 		return err
 	}
+	var answering atomic.Int64
+	counting := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		answering.Add(1)
+		defer answering.Add(-1)
+		handler.ServeHTTP(w, r)
+	})
 	server := &http.Server{
-		Handler: handler, ReadHeaderTimeout: s.options.ClientTimeout, IdleTimeout: time.Minute, MaxHeaderBytes: 64 << 10,
+		Handler: counting, ReadHeaderTimeout: s.options.ClientTimeout, IdleTimeout: time.Minute, MaxHeaderBytes: 64 << 10,
 		ErrorLog: slog.NewLogLogger(s.logger().Handler(), slog.LevelWarn),
 	}
 	ctx, stop := context.WithCancel(ctx)
@@ -128,6 +137,10 @@ func (s *serving) serve(ctx context.Context, boss *queue.Boss, listener net.List
 		defer cancel()
 		if server.Shutdown(patient) != nil {
 			server.Close()
+		}
+		// A fetch whose connection was just closed needs the database to give its jobs back.
+		for began := time.Now(); answering.Load() > 0 && time.Since(began) < returnGrace; {
+			time.Sleep(10 * time.Millisecond)
 		}
 	})
 	defer running.Wait()

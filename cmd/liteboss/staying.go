@@ -2,8 +2,10 @@ package main
 
 import (
 	"context"
+	"math"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -12,10 +14,38 @@ import (
 	"github.com/liteboss/liteboss/queue"
 )
 
-// stay is for a command that has jobs or requests in hand. It answers further signals itself, and outlives the reader of its output.
-func (a *app) stay() {
-	a.staying.Store(true)
+// closingTime is what a command may take, beyond its grace, to settle its jobs and close the database.
+const closingTime = time.Minute
+
+// stay is for a command that has jobs or requests in hand. It answers further signals itself, and outlives the reader of
+// its output. After the first signal it has grace and closingTime to end.
+func (a *app) stay(grace time.Duration) {
+	a.patience.Store(int64(min(grace, math.MaxInt64-closingTime) + closingTime))
+	outliveReader()
+}
+
+// outliveReader makes a write to a closed standard output an error, where it would kill the process.
+func outliveReader() {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // Ignore would pass to the programs that work runs.
+}
+
+// awaitStuck calls stop at the first signal, and returns once the command has had its chance to end. It may be stuck in a
+// read, or in a write that nobody takes.
+func (a *app) awaitStuck(stop func()) {
+	<-a.interrupts
+	stop()
+	if patience := a.patience.Load(); patience > 0 {
+		time.Sleep(time.Duration(patience))
+	} else {
+		<-a.interrupts
+	}
+}
+
+// limitMemory has the collector work harder near a size that leaves room for SQLite under 512 MB, unless the user chose one.
+func limitMemory() {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(320 << 20)
+	}
 }
 
 // untilInterrupted returns a context that ends with a further signal, or after a time.

@@ -83,7 +83,13 @@ func (w *working) run(ctx context.Context, name string) error {
 			w.logger().Error("liteboss: background error", "error", err)
 		}
 	}
-	w.stay()
+	w.stay(w.grace)
+	// Orphans are reaped for as long as programs run, which is beyond the end of ctx.
+	reaping, stopReaping := context.WithCancel(context.WithoutCancel(ctx))
+	var reaper sync.WaitGroup
+	reaper.Go(func() { w.children.reap(reaping) })
+	defer reaper.Wait()
+	defer stopReaping()
 	defer w.running.Lock()
 	err := w.withBoss(ctx, writing, w.config, func(boss *queue.Boss) error { return w.work(ctx, boss, name) })
 	if cause := context.Cause(ctx); errors.Is(cause, queue.ErrEncryption) {

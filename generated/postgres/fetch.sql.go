@@ -331,3 +331,31 @@ func (q *Queries) RestoreJobs(ctx context.Context, name string, ids string, atte
 	_, err := q.db.ExecContext(ctx, restoreJobs, name, ids, attempts)
 	return err
 }
+
+const returnJobs = `-- name: ReturnJobs :exec
+UPDATE pgboss.job j SET
+  state = CASE WHEN (j.retry_count > 0 OR j.output IS NOT NULL) <> $1::boolean THEN 'retry' ELSE 'created' END::pgboss.job_state,
+  started_on = CASE WHEN j.retry_count > 0 THEN j.started_on END,
+  retry_count = GREATEST(j.retry_count - 1, 0),
+  heartbeat_on = NULL, upsert_by_key = NULL
+WHERE j.name = $2 AND j.id = ANY($3) AND j.state = 'active'
+  AND j.retry_count = ($4::text::jsonb ->> j.id::text)::integer
+`
+
+type ReturnJobsParams struct {
+	OtherState bool
+	Name       string
+	Ids        string
+	Attempts   string
+}
+
+// addition: undoes claims whose jobs never reached their caller. A claim counts an attempt only if started_on is set.
+func (q *Queries) ReturnJobs(ctx context.Context, arg ReturnJobsParams) error {
+	_, err := q.db.ExecContext(ctx, returnJobs,
+		arg.OtherState,
+		arg.Name,
+		arg.Ids,
+		arg.Attempts,
+	)
+	return err
+}

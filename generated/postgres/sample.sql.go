@@ -55,6 +55,29 @@ func (q *Queries) AdvanceLedger(ctx context.Context, until pgvalue.Time, name st
 	return err
 }
 
+const countSince = `-- name: CountSince :one
+SELECT
+  (SELECT count(*) FROM pgboss.job j WHERE j.name = $1 AND j.created_on > $2::timestamptz) AS arrived,
+  count(*) FILTER (WHERE f.state = 'completed') AS completed,
+  count(*) FILTER (WHERE f.state = 'failed') AS failed
+FROM pgboss.job f
+WHERE f.name = $1 AND f.completed_on > $2::timestamptz
+`
+
+type CountSinceRow struct {
+	Arrived   int64
+	Completed int64
+	Failed    int64
+}
+
+// addition: counts the stored jobs that arrived, completed or failed after a time.
+func (q *Queries) CountSince(ctx context.Context, name string, since pgvalue.Time) (*CountSinceRow, error) {
+	row := q.db.QueryRowContext(ctx, countSince, name, since)
+	var i CountSinceRow
+	err := row.Scan(&i.Arrived, &i.Completed, &i.Failed)
+	return &i, err
+}
+
 const getHead = `-- name: GetHead :one
 SELECT head.id, (
   EXISTS (

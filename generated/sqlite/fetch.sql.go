@@ -677,6 +677,33 @@ func (q *Queries) RestoreJob(ctx context.Context, name string, iD string, attemp
 	return result.RowsAffected()
 }
 
+const returnJob = `-- name: ReturnJob :exec
+UPDATE liteboss_job SET
+  state = (retry_count > 0 OR output IS NOT NULL) <> CAST(?1 AS BOOLEAN),
+  started_on = CASE WHEN retry_count > 0 THEN started_on END,
+  retry_count = max(retry_count - 1, 0),
+  heartbeat_on = NULL, upsert_by_key = 0, deferred = deferred
+WHERE name = CAST(?2 AS TEXT) AND id = ?3 AND state = 2 AND retry_count = ?4
+`
+
+type ReturnJobParams struct {
+	OtherState bool
+	Name       string
+	ID         string
+	Attempt    int64
+}
+
+// addition: undoes a claim whose job never reached its caller. A claim counts an attempt only if started_on is set.
+func (q *Queries) ReturnJob(ctx context.Context, arg ReturnJobParams) error {
+	_, err := q.db.ExecContext(ctx, returnJob,
+		arg.OtherState,
+		arg.Name,
+		arg.ID,
+		arg.Attempt,
+	)
+	return err
+}
+
 const stillQueuedJobs = `-- name: StillQueuedJobs :many
 SELECT j.seq, j.id, j.name, j.state, j."deferred", j.blocked, j.blocking, j.pending_dependencies, j.upsert_by_key, j.policy, j.priority, j.singleton_key, j.singleton_on, j.group_id, j.group_tier, j.retry_limit, j.retry_count, j.retry_delay, j.retry_backoff, j.retry_delay_max, j.expire_seconds, j.deletion_seconds, j.heartbeat_seconds, j.start_after, j.created_on, j.started_on, j.heartbeat_on, j.completed_on, j.keep_until, j.dead_letter, j.source_name, j.source_id, j.source_created_on, j.source_retry_count, j.source_root_id, j.source_output, j.trace_context, j.data, j.output, p.data AS payload
 FROM liteboss_job j NOT INDEXED

@@ -80,6 +80,27 @@ func (q *Queries) CountForLedger(ctx context.Context, until int64, name string) 
 	return &i, err
 }
 
+const countSince = `-- name: CountSince :one
+SELECT
+  (SELECT count(*) FROM liteboss_job j WHERE j.name = CAST(?1 AS TEXT) AND j.created_on > CAST(?2 AS INTEGER)) AS arrived,
+  (SELECT count(*) FROM liteboss_job j WHERE j.name = CAST(?1 AS TEXT) AND j.state = 3 AND j.completed_on > CAST(?2 AS INTEGER)) AS completed,
+  (SELECT count(*) FROM liteboss_job j WHERE j.name = CAST(?1 AS TEXT) AND j.state = 5 AND j.completed_on > CAST(?2 AS INTEGER)) AS failed
+`
+
+type CountSinceRow struct {
+	Arrived   int64
+	Completed int64
+	Failed    int64
+}
+
+// addition: counts the stored jobs that arrived, completed or failed after a time.
+func (q *Queries) CountSince(ctx context.Context, name string, since int64) (*CountSinceRow, error) {
+	row := q.db.QueryRowContext(ctx, countSince, name, since)
+	var i CountSinceRow
+	err := row.Scan(&i.Arrived, &i.Completed, &i.Failed)
+	return &i, err
+}
+
 const getHead = `-- name: GetHead :one
 SELECT j.id, CAST(
   EXISTS (

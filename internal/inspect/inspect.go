@@ -2,10 +2,12 @@
 package inspect
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +16,7 @@ import (
 	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/memory"
 	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/internal/wire"
 	"github.com/liteboss/liteboss/queue"
@@ -57,11 +60,20 @@ func Instances(ctx context.Context, boss *queue.Boss) ([]queue.Instance, error) 
 	})
 }
 
-// Schedules lists a queue's schedules or, with "", all. It needs no key: data that cannot be decrypted is left as it is.
-func Schedules(ctx context.Context, boss *queue.Boss, name string) ([]*store.Schedule, error) {
-	return all(func(after *store.Schedule) ([]*store.Schedule, error) {
-		return core.StoreOf(boss).GetSchedules(ctx, name, cmp.Or(after, &store.Schedule{}).ScheduleRef, pageSize)
+// keptBytes is how much of a schedule's data a listing keeps.
+const keptBytes = 256
+
+// Schedules lists a queue's schedules or, with "", all, with only the start of their data and no options. It needs no key:
+// data that cannot be decrypted is left as it is.
+func Schedules(ctx context.Context, boss *queue.Boss, name string) (schedules []*store.Schedule, err error) {
+	err = memory.Pages(ctx, math.MaxInt, func(after *store.Schedule, rows int) ([]*store.Schedule, error) {
+		return core.StoreOf(boss).GetSchedules(ctx, name, cmp.Or(after, &store.Schedule{}).ScheduleRef, rows)
+	}, func(s *store.Schedule) int { return len(s.Data) + len(s.Options) }, func(s *store.Schedule) error {
+		s.Data, s.Options = bytes.Clone(s.Data[:min(len(s.Data), keptBytes)]), nil
+		schedules = append(schedules, s)
+		return nil
 	})
+	return schedules, err
 }
 
 // NextTimes returns a schedule's next occurrences.
@@ -112,14 +124,13 @@ func Jobs(ctx context.Context, boss *queue.Boss, name string, filter Filter, vis
 		if i == filter.Limit {
 			return next, nil
 		}
-		job, err := GetJob(ctx, boss, name, id)
-		if errors.Is(err, queue.ErrNotFound) {
-			continue
-		} else if err != nil {
+		err := VisitJob(ctx, boss, name, id, func(job Job) {
+			if next = fmt.Sprint(job.CreatedOn.UnixMicro(), "_", id); filter.State == "" || job.State == filter.State {
+				visit(job)
+			}
+		})
+		if err != nil && !errors.Is(err, queue.ErrNotFound) {
 			return "", err
-		}
-		if next = fmt.Sprint(job.CreatedOn.UnixMicro(), "_", id); filter.State == "" || job.State == filter.State {
-			visit(job)
 		}
 	}
 	return "", err
@@ -139,4 +150,20 @@ func GetJob(ctx context.Context, boss *queue.Boss, name, id string) (Job, error)
 		return Job{unreadable.Job.(*wire.RawJob), unreadable.Err}, nil
 	}
 	return Job{RawJob: job}, err
+}
+
+// VisitJob is GetJob for a server, which has room for the job until visit returns.
+func VisitJob(ctx context.Context, boss *queue.Boss, name, id string, visit func(Job)) error {
+	if canonical, err := attorney.UUID(id); err == nil {
+		held, err := memory.ReserveJob(ctx, core.StoreOf(boss), name, canonical)
+		if err != nil {
+			return err
+		}
+		defer held.Release()
+	}
+	job, err := GetJob(ctx, boss, name, id)
+	if err == nil {
+		visit(job)
+	}
+	return err
 }

@@ -22,6 +22,8 @@ const (
 	// The history keeps samples at least minGap apart, and a first diagnosis waits glance for its second sample.
 	minGap = 500 * time.Millisecond
 	glance = 100 * time.Millisecond
+	// chartGap bounds the samples of a queue, however often it is asked about.
+	chartGap = 4 * time.Second
 )
 
 // Monitor samples queues as it is asked about them.
@@ -34,10 +36,10 @@ type Monitor struct {
 
 type series struct {
 	// turn is held to sample or read.
-	turn         chan struct{}
-	createdOn    time.Time
-	samples      []queue.Sample
-	currentUntil time.Time
+	turn                chan struct{}
+	createdOn           time.Time
+	samples             []queue.Sample
+	taken, currentUntil time.Time
 }
 
 // Status is a queue, and how it has been doing.
@@ -46,6 +48,8 @@ type Status struct {
 	// Samples are oldest first, and end with Now.
 	Samples []queue.Sample
 	Now     queue.Sample
+	// Taken is when Now was begun, by this process's clock.
+	Taken time.Time
 	// Diagnosis is zero until two samples are apart in time.
 	Diagnosis queue.Diagnosis
 }
@@ -64,15 +68,27 @@ func (m *Monitor) Statuses(ctx context.Context, names ...string) ([]Status, erro
 	}
 	statuses, err := m.sampleAll(ctx, queues)
 	if slices.ContainsFunc(statuses, func(s Status) bool { return len(s.Samples) == 1 }) {
-		time.Sleep(glance)
+		if err := Sleep(ctx, glance); err != nil {
+			return nil, err
+		}
 		return m.sampleAll(ctx, queues)
 	}
 	return statuses, err
 }
 
+// Sleep waits for a time, or fails when ctx ends.
+func Sleep(ctx context.Context, span time.Duration) error {
+	select {
+	case <-time.After(span):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
 func (m *Monitor) sampleAll(ctx context.Context, queues []*queue.Queue) (statuses []Status, _ error) {
 	for _, q := range queues {
-		samples, err := m.seriesOf(q).refresh(ctx, m.boss, q.Name)
+		samples, taken, err := m.seriesOf(q).refresh(ctx, m.boss, q.Name)
 		if errors.Is(err, queue.ErrQueueNotFound) {
 			continue
 		} else if err != nil {
@@ -81,7 +97,7 @@ func (m *Monitor) sampleAll(ctx context.Context, queues []*queue.Queue) (statuse
 		now := samples[len(samples)-1]
 		recent := slices.IndexFunc(samples, func(s queue.Sample) bool { return now.At.Sub(s.At) <= verdictSpan })
 		diagnosis, _ := queue.Diagnose(samples[max(min(recent, len(samples)-2), 0):], nil)
-		statuses = append(statuses, Status{q, samples, now, diagnosis})
+		statuses = append(statuses, Status{q, samples, now, taken, diagnosis})
 	}
 	return statuses, nil
 }
@@ -106,20 +122,20 @@ func (m *Monitor) keepOnly(queues []*queue.Queue) {
 }
 
 // refresh samples the queue unless the last sample is current, and returns all the samples, which never change.
-func (s *series) refresh(ctx context.Context, boss *queue.Boss, name string) ([]queue.Sample, error) {
+func (s *series) refresh(ctx context.Context, boss *queue.Boss, name string) (_ []queue.Sample, taken time.Time, _ error) {
 	select {
 	case s.turn <- struct{}{}:
 		defer func() { <-s.turn }()
 	case <-ctx.Done():
-		return nil, ctx.Err()
+		return nil, taken, ctx.Err()
 	}
 	began := time.Now()
 	if len(s.samples) > 1 && began.Before(s.currentUntil) {
-		return s.samples, nil
+		return s.samples, s.taken, nil
 	}
 	sample, err := boss.Sample(ctx, name)
 	if err != nil {
-		return nil, err
+		return nil, taken, err
 	}
 	if s.currentUntil = began; time.Since(began) > glance/4 {
 		s.currentUntil = time.Now().Add(restRatio * time.Since(began))
@@ -130,7 +146,18 @@ func (s *series) refresh(ctx context.Context, boss *queue.Boss, name string) ([]
 	if n := len(kept); n > 1 && kept[n-1].At.Sub(kept[n-2].At) < minGap {
 		kept = kept[:n-1]
 	}
-	kept = append(kept, sample)
-	s.samples = kept
-	return s.samples, nil
+	s.samples, s.taken = append(thin(kept, sample.At), sample), began
+	return s.samples, s.taken, nil
+}
+
+// thin drops, of the samples that only the charts still need, those that are under chartGap apart.
+func thin(samples []queue.Sample, now time.Time) []queue.Sample {
+	var last time.Time
+	return slices.DeleteFunc(samples, func(s queue.Sample) bool {
+		if now.Sub(s.At) > verdictSpan && s.At.Sub(last) < chartGap {
+			return true
+		}
+		last = s.At
+		return false
+	})
 }

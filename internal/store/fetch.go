@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
@@ -69,6 +70,10 @@ type Fetching interface {
 	// RestoreJobs puts claimed jobs back as if they had never started. It leaves one alone that is no longer active in
 	// the target's attempt.
 	RestoreJobs(ctx context.Context, name string, claims []Target) error
+	// ReturnJobs undoes claims, so that each job's next claim is the same attempt, and wakes the queue's workers. A job
+	// goes back to created or retry, whichever it came from or, with otherState, did not.
+	ReturnJobs(ctx context.Context, name string, claims []Target, otherState bool) error
+	Weighing
 }
 
 // Claim names the attempt that a fetch returned the job for, so that a change to it cannot touch a later one.
@@ -98,7 +103,11 @@ func Fetch(ctx context.Context, s Fetching, request *FetchRequest, attempts int)
 		if len(fetched.Jobs) > 0 || attempts <= 1 {
 			return fetched, nil
 		}
-		time.Sleep(rand.N(50 * time.Millisecond))
+		select {
+		case <-time.After(rand.N(50 * time.Millisecond)):
+		case <-ctx.Done():
+			return fetched, nil
+		}
 	}
 }
 
@@ -143,4 +152,22 @@ func giveBack(ctx context.Context, s Fetching, name string, claims []Target) (re
 		}
 	}
 	return restored
+}
+
+// Return undoes the claims on jobs that never reached their caller. Where a newer job has taken one's place under the
+// queue's policy, it waits in the other queued state. If that is taken too, it stays active until it expires.
+func Return(ctx context.Context, s Fetching, name string, claims []Target) (failure error) {
+	const perWrite = 500
+	for some := range slices.Chunk(claims, perWrite) {
+		err := s.ReturnJobs(ctx, name, some, false)
+		switch {
+		case !errors.Is(err, fault.ErrConflict):
+		case len(some) == 1:
+			err = s.ReturnJobs(ctx, name, some, true)
+		default:
+			err = cmp.Or(Return(ctx, s, name, some[:len(some)/2]), Return(ctx, s, name, some[len(some)/2:]))
+		}
+		failure = cmp.Or(failure, err)
+	}
+	return failure
 }

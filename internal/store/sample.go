@@ -38,4 +38,9 @@ type Sampling interface {
 	Sample(ctx context.Context, name string) (*Sample, error)
 	// AdvanceLedger moves the ledger's time up to CountLag ago, which keeps Sample quick.
 	AdvanceLedger(ctx context.Context, name string) error
+	// CountSince counts among the jobs that are stored now.
+	CountSince(ctx context.Context, name string, since time.Time) (Traffic, error)
 }
+
+// Traffic counts the jobs that have arrived, completed and failed.
+type Traffic struct{ Arrived, Completed, Failed int64 }

@@ -7,7 +7,10 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/memory"
+	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/queue"
 )
 
@@ -67,7 +70,7 @@ type waitOptions struct {
 }
 
 // finalJob runs a wait. A job that failed or was cancelled is a result like any other, since its state says so.
-func (a *arguments) finalJob(ctx context.Context, o waitOptions, wait func(context.Context) (*RawJob, error)) (any, error) {
+func (a *arguments) finalJob(ctx context.Context, boss *queue.Boss, o waitOptions, wait func(context.Context) (*RawJob, error)) (any, error) {
 	a.assert(!o.Timeout.Given || o.Timeout.Value > 0, "timeoutSeconds must be a number > 0")
 	if a.err != nil {
 		return nil, a.err
@@ -79,6 +82,13 @@ func (a *arguments) finalJob(ctx context.Context, o waitOptions, wait func(conte
 		defer cancel()
 	}
 	job, err := wait(bounded)
+	if job != nil && memory.RowsOf(ctx).Pool != nil && (errors.Is(err, errUnread) || memory.Cost(sizeOf(job)) > memory.SmallRead) {
+		// A wait cannot reserve room for as long as it lasts. So it lets go of a large job, and reads it again in its turn.
+		job, err = a.readJob(ctx, boss, job.Name, string(job.ID))
+		if errors.Is(err, queue.ErrNotFound) {
+			err = fault.New(queue.ErrNotFound, fault.CodeJobNotFound, "%v: it was deleted", err)
+		}
+	}
 	switch {
 	case job != nil:
 		return jobWithMetadataOf(job), nil
@@ -92,7 +102,36 @@ func await(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
 	var given waitOptions
 	name, id := a.queueName(), a.text("id")
 	a.options(&given)
-	return a.finalJob(ctx, given, func(ctx context.Context) (*RawJob, error) { return boss.Await(ctx, name, queue.ID(id)) })
+	return a.finalJob(ctx, boss, given, func(ctx context.Context) (*RawJob, error) {
+		if done, err := awaitUnread(ctx, boss, name, id); err != nil {
+			return nil, err
+		} else if done {
+			return &RawJob{Name: name, ID: queue.ID(id)}, errUnread
+		}
+		return boss.Await(ctx, name, queue.ID(id))
+	})
+}
+
+// errUnread stands for a job that has finished, and is yet to be read.
+var errUnread = errors.New("the job has not been read")
+
+// awaitUnread waits, on a server, for a job that is too large for every waiter to read as Await does. It leaves any other alone.
+func awaitUnread(ctx context.Context, boss *queue.Boss, name, id string) (done bool, _ error) {
+	db := core.Of(boss).DB
+	id, idErr := attorney.UUID(id)
+	if memory.RowsOf(ctx).Pool == nil || idErr != nil || store.SizeOf(ctx, db, name, id) < memory.MiB {
+		return false, nil
+	}
+	for {
+		if unfinished, err := db.UnfinishedJobs(ctx, name, []string{id}); len(unfinished) == 0 && !fault.Transient(err) {
+			return err == nil, err
+		}
+		select {
+		case <-time.After(refetchInterval):
+		case <-ctx.Done():
+			return false, ctx.Err()
+		}
+	}
 }
 
 func request(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
@@ -104,7 +143,7 @@ func request(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
 	a.options(&given)
 	a.check(given.CheckSend(name))
 	options := a.newJob(&given.jobOptions)
-	return a.finalJob(ctx, given.waitOptions, func(ctx context.Context) (*RawJob, error) {
+	return a.finalJob(ctx, boss, given.waitOptions, func(ctx context.Context) (*RawJob, error) {
 		return boss.Request(ctx, name, payload(a.raw["data"]), options)
 	})
 }
@@ -188,7 +227,7 @@ func diagnose(_ context.Context, _ *queue.Boss, a *arguments) (any, error) {
 	var given struct {
 		LateAfter attorney.Number `json:"lateAfterSeconds"`
 	}
-	samples := list(a.array("samples", "samples must be an array"), a.sampleOf)
+	samples := decodeEach(a, a.array("samples", "samples must be an array"), a.sampleOf)
 	a.options(&given)
 	if a.assert(!given.LateAfter.Given || given.LateAfter.Value > 0, "lateAfterSeconds must be a number > 0"); a.err != nil {
 		return nil, a.err

@@ -20,6 +20,9 @@ type arguments struct {
 	err    error
 	// optionsType is what the options were decoded into.
 	optionsType reflect.Type
+	// stream takes the items of a long result. With none, they are gathered.
+	stream   *Stream
+	gathered []any
 }
 
 func (a *arguments) check(err error) { a.err = cmp.Or(a.err, err) }
@@ -45,9 +48,22 @@ func (a *arguments) text(param string) (value string) {
 }
 
 // array returns the items of an argument that must be an array.
-func (a *arguments) array(param, refusal string) (items []json.RawMessage) {
-	a.assert(json.Unmarshal(a.raw[param], &items) == nil && items != nil, "%s", refusal)
+func (a *arguments) array(param, refusal string) []json.RawMessage {
+	items, err := itemsOf(a.raw[param])
+	a.assert(err == nil && items != nil, "%s", refusal)
 	return items
+}
+
+// decodeEach converts an array's items, and gives up at the first error.
+func decodeEach[T any](a *arguments, items []json.RawMessage, decode func(json.RawMessage) T) []T {
+	decoded := make([]T, len(items))
+	for i := 0; i < len(items) && a.err == nil; i++ {
+		decoded[i] = decode(items[i])
+	}
+	if a.err != nil {
+		return nil
+	}
+	return decoded
 }
 
 // name returns the queue's name, which is not yet checked.

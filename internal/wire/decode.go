@@ -15,14 +15,45 @@ import (
 
 func isNull(text json.RawMessage) bool { return text == nil || string(text) == "null" }
 
+// view is JSON that, unlike a json.RawMessage, shares the memory of the text that it was read from. json.Unmarshal hands
+// over a part of its input, which nothing here changes, so a payload is not copied at each level that encloses it.
+type view []byte
+
+func (v *view) UnmarshalJSON(text []byte) error {
+	*v = slices.Clip(text)
+	return nil
+}
+
+// ParseArgs splits a JSON object into its members, which share its memory. It returns nil for null.
+func ParseArgs(text []byte) (Args, error) {
+	var members map[string]view
+	if err := json.Unmarshal(text, &members); err != nil || members == nil {
+		return nil, err
+	}
+	args := make(Args, len(members))
+	for name, member := range members {
+		args[name] = json.RawMessage(member)
+	}
+	return args, nil
+}
+
+// itemsOf is ParseArgs for an array.
+func itemsOf(text []byte) ([]json.RawMessage, error) {
+	var items []view
+	if err := json.Unmarshal(text, &items); err != nil || items == nil {
+		return nil, err
+	}
+	return list(items, func(item view) json.RawMessage { return json.RawMessage(item) }), nil
+}
+
 // decodeObject fills the struct that into points to. Unlike encoding/json it matches names exactly, refuses by name
 // any that is neither a field nor ignored, and words a wrong type as pg-boss does.
 func decodeObject(label string, text json.RawMessage, into any, ignored ...string) error {
 	if isNull(text) {
 		return nil
 	}
-	var members map[string]json.RawMessage
-	if json.Unmarshal(text, &members) != nil {
+	members, err := ParseArgs(text)
+	if err != nil {
 		if label == "options" {
 			return fault.Assert("options should be an object")
 		}
@@ -52,6 +83,14 @@ type nullReader interface {
 
 func decodeField(name string, text json.RawMessage, into any) error {
 	switch field := into.(type) {
+	case *json.RawMessage:
+		*field = text
+		return nil
+	case *[]json.RawMessage:
+		if items, err := itemsOf(text); err == nil {
+			*field = items
+			return nil
+		}
 	case **attorney.Group:
 		if !isNull(text) {
 			*field = &attorney.Group{}

@@ -1,11 +1,13 @@
 package wire
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 
 	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/memory"
 	"github.com/liteboss/liteboss/queue"
 )
 
@@ -51,15 +53,20 @@ func (a *arguments) fetchFrom(
 	if a.err != nil {
 		return nil, a.err
 	}
-	once := func() ([]*RawJob, error) { return call(boss, ctx, name, options) }
-	jobs, err := once()
-	if len(jobs) == 0 && err == nil && given.Wait.Value > 0 {
+	b := &batch{
+		arguments: a, boss: boss, source: name, options: *options, includeMetadata: given.IncludeMetadata.Value,
+		queues: func() ([]string, error) { return queuesOf(name) },
+		fetch:  func(part *queue.FetchOptions) ([]*RawJob, error) { return call(boss, ctx, name, part) },
+	}
+	found, err := b.claim(ctx)
+	if !found && err == nil && given.Wait.Value > 0 {
 		var queues []string
 		if queues, err = queuesOf(name); err == nil {
-			jobs, err = longPoll(ctx, boss, queues, span(given.Wait), once)
+			b.polling = true
+			err = longPoll(ctx, boss, queues, span(given.Wait), b.claim)
 		}
 	}
-	return Jobs(jobs, given.IncludeMetadata.Value), err
+	return a.items(), err
 }
 
 func getJobByID(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
@@ -67,8 +74,22 @@ func getJobByID(ctx context.Context, boss *queue.Boss, a *arguments) (any, error
 	if a.noOptions(); a.err != nil {
 		return nil, a.err
 	}
-	found, err := boss.GetJobByID(ctx, name, queue.ID(id))
+	found, err := a.readJob(ctx, boss, name, id)
 	return nullIfNotFound(found, err, jobWithMetadataOf)
+}
+
+// readJob gets a job for the result, once there is room for it.
+func (a *arguments) readJob(ctx context.Context, boss *queue.Boss, name, id string) (*RawJob, error) {
+	if canonical, err := attorney.UUID(id); err == nil && a.stream != nil {
+		if a.stream.held, err = memory.ReserveJob(ctx, core.StoreOf(boss), name, canonical); err != nil {
+			return nil, err
+		}
+	}
+	job, err := boss.GetJobByID(ctx, name, queue.ID(id))
+	if job != nil && a.stream != nil {
+		a.stream.held.Keep(memory.Cost(sizeOf(job)))
+	}
+	return job, err
 }
 
 func findJobs(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
@@ -91,12 +112,15 @@ func findJobs(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) 
 	if a.err != nil {
 		return nil, a.err
 	}
-	jobs, err := boss.FindJobs(ctx, name, options)
 	// No job has a null id, or a null or empty key, though to the Go API these are no filter at all.
-	if given.ID != nil && options.ID == "" || given.Key != nil && options.Key == "" {
-		jobs = nil
-	}
-	return Jobs(jobs, true), err
+	none := given.ID != nil && options.ID == "" || given.Key != nil && options.Key == ""
+	_, err := boss.FindJobs(memory.WithSink(ctx, func(job *RawJob) error {
+		if none {
+			return nil
+		}
+		return a.add(jobWithMetadataOf(job))
+	}), name, options)
+	return a.items(), err
 }
 
 // filter reads a string that a column must equal, or returns nil for a missing or null one.
@@ -112,6 +136,8 @@ func getBlockedKeys(ctx context.Context, boss *queue.Boss, a *arguments) (any, e
 	if a.err != nil {
 		return nil, a.err
 	}
-	keys, err := boss.GetBlockedKeys(ctx, name, options)
-	return list(keys, same), err
+	err := memory.Pages(ctx, options.Limit, func(after string, rows int) ([]string, error) {
+		return boss.GetBlockedKeys(ctx, name, &queue.ListOptions{Limit: rows, After: cmp.Or(after, options.After)})
+	}, func(key string) int { return len(key) }, func(key string) error { return a.add(key) })
+	return a.items(), err
 }

@@ -17,7 +17,7 @@ type flowJob struct {
 }
 
 func flow(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
-	given := list(a.array("jobs", "flow requires an array of jobs"), func(text json.RawMessage) (job flowJob) {
+	given := decodeEach(a, a.array("jobs", "flow requires an array of jobs"), func(text json.RawMessage) (job flowJob) {
 		a.check(decodeObject("a flow job", text, &job))
 		return job
 	})

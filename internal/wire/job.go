@@ -17,6 +17,11 @@ func Jobs(jobs []*RawJob, includeMetadata bool) any {
 	return list(jobs, jobOf)
 }
 
+// sizeOf returns the bytes of a job's JSON and keys.
+func sizeOf(j *RawJob) int {
+	return len(j.Data) + len(j.Output) + len(j.SourceOutput) + len(j.SingletonKey) + len(j.GroupID) + len(j.GroupTier)
+}
+
 type job struct {
 	ID               queue.ID        `json:"id"`
 	Name             string          `json:"name"`

@@ -16,27 +16,27 @@ const (
 )
 
 // longPoll fetches until it has jobs, the wait is over or ctx ends. A commit to one of the queues wakes it.
-func longPoll(ctx context.Context, boss *queue.Boss, queues []string, wait time.Duration, fetch func() ([]*RawJob, error)) ([]*RawJob, error) {
+func longPoll(ctx context.Context, boss *queue.Boss, queues []string, wait time.Duration, fetch func(context.Context) (found bool, _ error)) error {
 	c, wake, over := core.Of(boss), make(chan struct{}, 1), time.After(wait)
 	for _, name := range queues {
 		defer c.Changes.Follow(name, wake)()
 		defer c.DB.Watch(ctx, name, true)()
 	}
 	for {
-		jobs, err := fetch()
-		if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
-			return nil, nil
+		found, err := fetch(ctx)
+		if !found && ctx.Err() != nil && errors.Is(err, ctx.Err()) {
+			return nil
 		}
-		if len(jobs) > 0 || err != nil {
-			return jobs, err
+		if found || err != nil {
+			return err
 		}
 		select {
 		case <-wake:
 		case <-time.After(refetchInterval):
 		case <-over:
-			return nil, nil
+			return nil
 		case <-ctx.Done():
-			return nil, nil
+			return nil
 		}
 	}
 }

@@ -154,7 +154,7 @@ func (m Method) Bind(positional []json.RawMessage) (Args, error) {
 			if len(positional) > 1 {
 				return nil, fault.Assert("%s object API only accepts 1 argument", label)
 			}
-			return args, json.Unmarshal(positional[0], &args)
+			return ParseArgs(positional[0])
 		}
 	}
 	if len(positional) > len(params) {
@@ -166,14 +166,23 @@ func (m Method) Bind(positional []json.RawMessage) (Args, error) {
 	return args, nil
 }
 
-// Call runs the method.
+// Call runs the method, and gathers its whole result.
 func (m Method) Call(ctx context.Context, boss *queue.Boss, args Args) Reply {
+	return m.CallInto(ctx, boss, args, nil)
+}
+
+// CallInto is Call, except that a result which may be long goes to stream as it is read. The reply is for the stream's Finish.
+func (m Method) CallInto(ctx context.Context, boss *queue.Boss, args Args, stream *Stream) Reply {
 	for _, name := range slices.Sorted(maps.Keys(args)) {
 		if !slices.Contains(m.Params, name) {
 			return Reply{Err: invalid("%s has no argument %q", m.Name, name)}
 		}
 	}
-	result, err := m.run(ctx, boss, &arguments{method: m.Name, raw: args})
+	a := &arguments{method: m.Name, raw: args, stream: stream}
+	if err := a.reserveListing(ctx); err != nil {
+		return Reply{Err: err}
+	}
+	result, err := m.run(ctx, boss, a)
 	if err != nil {
 		return Reply{Err: err}
 	}

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/memory"
 	"github.com/liteboss/liteboss/internal/timekeeper"
 	"github.com/liteboss/liteboss/queue"
 )
@@ -71,12 +73,21 @@ func encodeSchedule(s *queue.Schedule) storedSchedule {
 	}
 }
 
+// readSchedule gets a schedule for the result, once there is room for a large one.
+func (a *arguments) readSchedule(ctx context.Context, boss *queue.Boss, name, key string) (*queue.Schedule, error) {
+	_, cost := new(memory.Guess).Next(1)
+	if err := a.reserve(ctx, cost); err != nil {
+		return nil, err
+	}
+	return boss.GetSchedule(ctx, name, key)
+}
+
 func getSchedule(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
 	name, key := a.name(), a.text("key")
 	if a.err != nil {
 		return nil, a.err
 	}
-	found, err := boss.GetSchedule(ctx, name, key)
+	found, err := a.readSchedule(ctx, boss, name, key)
 	return nullIfNotFound(found, err, encodeSchedule)
 }
 
@@ -92,10 +103,13 @@ func getSchedules(ctx context.Context, boss *queue.Boss, a *arguments) (any, err
 	}
 	// A list cannot say undefined, so a null key stands for it.
 	if name == "" || isNull(a.raw["key"]) {
-		found, err := boss.GetSchedules(ctx, name, options)
-		return list(found, encodeSchedule), err
+		err := memory.Pages(ctx, options.Limit, func(after *queue.Schedule, rows int) ([]*queue.Schedule, error) {
+			return boss.GetSchedules(ctx, name, &queue.ScheduleListOptions{Limit: rows, After: cmp.Or(after, options.After)})
+		}, func(s *queue.Schedule) int { return len(s.Data) + len(s.RawOptions) + len(s.Cron) + len(s.Key) },
+			func(s *queue.Schedule) error { return a.add(encodeSchedule(s)) })
+		return a.items(), err
 	}
-	found, err := boss.GetSchedule(ctx, name, key)
+	found, err := a.readSchedule(ctx, boss, name, key)
 	if errors.Is(err, queue.ErrNotFound) {
 		return []storedSchedule{}, nil
 	} else if err != nil {

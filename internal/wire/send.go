@@ -133,7 +133,7 @@ func insert(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
 		ReturnID bool `json:"returnId"`
 	}
 	name := a.name()
-	jobs := list(a.array("jobs", "jobs argument should be an array"), a.jobInsert)
+	jobs := decodeEach(a, a.array("jobs", "jobs argument should be an array"), a.jobInsert)
 	a.options(&options)
 	if a.err != nil {
 		return nil, a.err

@@ -34,7 +34,7 @@ func (a *arguments) target() queue.Target {
 		items = a.array("id", "id must be an array")
 	}
 	if slices.ContainsFunc(items, func(item json.RawMessage) bool { return item[0] != '"' }) {
-		return queue.Attempts(list(items, a.attempt))
+		return queue.Attempts(decodeEach(a, items, a.attempt))
 	}
 	return queue.IDs(list(items, func(item json.RawMessage) (id queue.ID) {
 		a.check(json.Unmarshal(item, &id))

@@ -29,14 +29,14 @@ func ParseRequest(text []byte) (Request, error) {
 	if !utf8.Valid(text) {
 		return request, invalid("the request is not UTF-8")
 	}
-	var object json.RawMessage
+	var object view
 	if err := json.Unmarshal(text, &object); err != nil {
 		return request, invalid("the request is not JSON: %v", err)
 	}
 	if object[0] != '{' {
 		return request, invalid(`a request must be an object with "method" and "args"`)
 	}
-	return request, decodeObject("request", object, &request)
+	return request, decodeObject("request", json.RawMessage(object), &request)
 }
 
 // Reply is a result or an error.
@@ -99,6 +99,8 @@ type Session struct {
 	Boss *queue.Boss
 	// Clock is the queue's clock if it is a manual one, which requests may then move.
 	Clock *clock.Manual
+	// Stream, if set, is for the reply to the next request.
+	Stream *Stream
 }
 
 // Do answers a request. On a manual clock it also waits for the background work that the request set off.
@@ -117,7 +119,7 @@ func (s Session) Do(ctx context.Context, request Request) Reply {
 	if s.Clock != nil {
 		defer s.Clock.Settle()
 	}
-	return method.Call(ctx, s.Boss, args)
+	return method.CallInto(ctx, s.Boss, args, s.Stream)
 }
 
 // nullIfNotFound returns pg-boss's null for a getter's ErrNotFound, and otherwise the value's wire form.

@@ -109,3 +109,13 @@ GROUP BY group_id;
 UPDATE pgboss.job j SET state = 'created', started_on = NULL, heartbeat_on = NULL, upsert_by_key = NULL
 WHERE j.name = @name AND j.id = ANY(@ids) AND j.state = 'active'
   AND j.retry_count = (sqlc.arg(attempts)::text::jsonb ->> j.id::text)::integer;
+
+-- name: ReturnJobs :exec
+-- addition: undoes claims whose jobs never reached their caller. A claim counts an attempt only if started_on is set.
+UPDATE pgboss.job j SET
+  state = CASE WHEN (j.retry_count > 0 OR j.output IS NOT NULL) <> @other_state::boolean THEN 'retry' ELSE 'created' END::pgboss.job_state,
+  started_on = CASE WHEN j.retry_count > 0 THEN j.started_on END,
+  retry_count = GREATEST(j.retry_count - 1, 0),
+  heartbeat_on = NULL, upsert_by_key = NULL
+WHERE j.name = @name AND j.id = ANY(@ids) AND j.state = 'active'
+  AND j.retry_count = (sqlc.arg(attempts)::text::jsonb ->> j.id::text)::integer;

@@ -77,3 +77,12 @@ FROM (
   WHERE f.name = @name AND f.completed_on > COALESCE(@through::timestamptz, '-infinity') AND f.completed_on <= @until::timestamptz
 ) AS more
 WHERE l.name = @name;
+
+-- name: CountSince :one
+-- addition: counts the stored jobs that arrived, completed or failed after a time.
+SELECT
+  (SELECT count(*) FROM pgboss.job j WHERE j.name = @name AND j.created_on > @since::timestamptz) AS arrived,
+  count(*) FILTER (WHERE f.state = 'completed') AS completed,
+  count(*) FILTER (WHERE f.state = 'failed') AS failed
+FROM pgboss.job f
+WHERE f.name = @name AND f.completed_on > @since::timestamptz;

@@ -203,3 +203,12 @@ GROUP BY group_id;
 -- differs: retry_count, state [bce67a] A late restore must not undo a cancellation or another worker's attempt.
 UPDATE liteboss_job SET state = 0, started_on = NULL, heartbeat_on = NULL, upsert_by_key = 0, deferred = deferred
 WHERE name = CAST(@name AS TEXT) AND id = @id AND state = 2 AND retry_count = @attempt;
+
+-- name: ReturnJob :exec
+-- addition: undoes a claim whose job never reached its caller. A claim counts an attempt only if started_on is set.
+UPDATE liteboss_job SET
+  state = (retry_count > 0 OR output IS NOT NULL) <> CAST(@other_state AS BOOLEAN),
+  started_on = CASE WHEN retry_count > 0 THEN started_on END,
+  retry_count = max(retry_count - 1, 0),
+  heartbeat_on = NULL, upsert_by_key = 0, deferred = deferred
+WHERE name = CAST(@name AS TEXT) AND id = @id AND state = 2 AND retry_count = @attempt;

@@ -66,3 +66,10 @@ UPDATE liteboss_ledger SET
   failed = failed + CAST(@more_failed AS INTEGER),
   dropped = dropped + CAST(@more_dropped AS INTEGER)
 WHERE name = @name AND through = @through AND completed + failed + dropped = CAST(@total AS INTEGER);
+
+-- name: CountSince :one
+-- addition: counts the stored jobs that arrived, completed or failed after a time.
+SELECT
+  (SELECT count(*) FROM liteboss_job j WHERE j.name = CAST(@name AS TEXT) AND j.created_on > CAST(@since AS INTEGER)) AS arrived,
+  (SELECT count(*) FROM liteboss_job j WHERE j.name = CAST(@name AS TEXT) AND j.state = 3 AND j.completed_on > CAST(@since AS INTEGER)) AS completed,
+  (SELECT count(*) FROM liteboss_job j WHERE j.name = CAST(@name AS TEXT) AND j.state = 5 AND j.completed_on > CAST(@since AS INTEGER)) AS failed;

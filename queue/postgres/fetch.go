@@ -121,3 +121,10 @@ func (t tables) RestoreJobs(ctx context.Context, name string, claims []store.Tar
 		return tx.RestoreJobs(ctx, name, listOf(claims), attemptsOf(claims))
 	})
 }
+
+func (t tables) ReturnJobs(ctx context.Context, name string, claims []store.Target, otherState bool) error {
+	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+		tx.Wake(name)
+		return tx.ReturnJobs(ctx, pggen.ReturnJobsParams{Name: name, Ids: listOf(claims), Attempts: attemptsOf(claims), OtherState: otherState})
+	})
+}

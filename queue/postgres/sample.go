@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"time"
 
 	pggen "github.com/liteboss/liteboss/generated/postgres"
 	"github.com/liteboss/liteboss/internal/column"
@@ -88,6 +89,13 @@ func (t tables) AdvanceLedger(ctx context.Context, name string) error {
 			err = tx.AdvanceLedger(ctx, pgvalue.At(until), name, through)
 		}
 		return err
+	})
+}
+
+func (t tables) CountSince(ctx context.Context, name string, since time.Time) (store.Traffic, error) {
+	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (store.Traffic, error) {
+		row, err := tx.CountSince(ctx, name, pgvalue.At(since))
+		return store.Traffic(*row), err
 	})
 }
 

@@ -268,3 +268,13 @@ func (t tables) RestoreJobs(ctx context.Context, name string, claims []store.Tar
 		return nil
 	})
 }
+
+func (t tables) ReturnJobs(ctx context.Context, name string, claims []store.Target, otherState bool) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) (err error) {
+		tx.Wake(name)
+		for i := 0; i < len(claims) && err == nil; i++ {
+			err = tx.ReturnJob(ctx, sqlitegen.ReturnJobParams{Name: name, ID: claims[i].ID, Attempt: *claims[i].Attempt, OtherState: otherState})
+		}
+		return violation(ctx, tx, name, err)
+	})
+}

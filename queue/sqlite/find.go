@@ -25,11 +25,16 @@ func (t tables) FindJobs(ctx context.Context, name string, search *store.JobSear
 	return store.FilterInGo(*search, func(page store.JobSearch) ([]*store.Job, error) { return t.findPage(ctx, name, page) })
 }
 
-func (t tables) findPage(ctx context.Context, name string, s store.JobSearch) ([]*store.Job, error) {
-	createdOn, id := int64(math.MinInt64), ""
-	if s.After != nil {
-		createdOn, id = s.After.CreatedOn.UnixMicro(), s.After.ID
+// startOf returns the place after which a search starts.
+func startOf(s *store.JobSearch) (createdOn int64, id string) {
+	if s.After == nil {
+		return math.MinInt64, ""
 	}
+	return s.After.CreatedOn.UnixMicro(), s.After.ID
+}
+
+func (t tables) findPage(ctx context.Context, name string, s store.JobSearch) ([]*store.Job, error) {
+	createdOn, id := startOf(&s)
 	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]*store.Job, error) {
 		params := sqlitegen.FindJobsParams{
 			Name: name, SingletonKey: column.OrNull(s.SingletonKey), Queued: s.Queued, AfterCreatedOn: createdOn, AfterID: id, MaxRows: int64(s.Limit),

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"time"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
 	"github.com/liteboss/liteboss/internal/column"
@@ -54,5 +55,12 @@ func (t tables) AdvanceLedger(ctx context.Context, name string) error {
 			Name: name, Through: row.Through, Total: row.Completed + row.Failed + row.Dropped,
 			Until: until, MoreCompleted: row.MoreCompleted, MoreFailed: row.MoreFailed, MoreDropped: row.MoreDropped,
 		})
+	})
+}
+
+func (t tables) CountSince(ctx context.Context, name string, since time.Time) (store.Traffic, error) {
+	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (store.Traffic, error) {
+		row, err := tx.CountSince(ctx, name, since.UnixMicro())
+		return store.Traffic(*row), err
 	})
 }

@@ -91,11 +91,10 @@ func sendJob(ctx context.Context, boss *queue.Boss, f *form) (_ int, err error) 
 	return 1, err
 }
 
-func (h *Handler) readForm(w http.ResponseWriter, r *http.Request) (*form, error) {
+func (h *Handler) readForm(body []byte, err error) (*form, error) {
 	if h.options.ReadOnly {
 		return nil, errReadOnly
 	}
-	body, err := h.readBody(w, r)
 	if err != nil {
 		return nil, err
 	}
@@ -123,11 +122,16 @@ func (f *form) subject() string {
 }
 
 func (h *Handler) serveAction(w http.ResponseWriter, r *http.Request) {
-	f, err := h.readForm(w, r)
-	if err != nil {
-		h.render(w, r, view{}, err)
-		return
-	}
+	h.withBody(w, r, "", func(body []byte, err error) {
+		if f, err := h.readForm(body, err); err != nil {
+			h.render(w, r, view{}, err)
+		} else {
+			h.act(w, r, f)
+		}
+	})
+}
+
+func (h *Handler) act(w http.ResponseWriter, r *http.Request, f *form) {
 	if question := actions[f.Action].question; question != "" && !f.confirmed {
 		h.render(w, r, view{template: "confirm", Title: "Confirm", Data: struct {
 			Form           *form

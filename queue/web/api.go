@@ -2,11 +2,15 @@ package web
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"net/http"
 	"slices"
+	"strconv"
+	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/liteboss/liteboss/internal/wire"
@@ -20,8 +24,10 @@ func served() []wire.Method {
 func (h *Handler) routeAPI() {
 	for _, method := range served() {
 		h.route(http.MethodPost, "api/"+method.Name, func(w http.ResponseWriter, r *http.Request) {
-			args, err := h.bodyArguments(w, r)
-			h.call(w, r, method, args, err)
+			h.withBody(w, r, method.Name, func(body []byte, err error) {
+				args, argsErr := bodyArguments(body)
+				h.call(w, r, method, args, cmp.Or(err, argsErr))
+			})
 		})
 		if !takesQuery(method) {
 			continue
@@ -34,15 +40,14 @@ func (h *Handler) routeAPI() {
 	}
 }
 
-func (h *Handler) bodyArguments(w http.ResponseWriter, r *http.Request) (args wire.Args, _ error) {
-	body, err := h.readBody(w, r)
-	if body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\ufeff"))); err != nil || len(body) == 0 {
-		return nil, err
+func bodyArguments(body []byte) (wire.Args, error) {
+	if body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\ufeff"))); len(body) == 0 {
+		return nil, nil
 	}
 	if !utf8.Valid(body) {
 		return nil, refuse(http.StatusBadRequest, "The body is not UTF-8")
 	}
-	err = json.Unmarshal(body, &args)
+	args, err := wire.ParseArgs(body)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return nil, refuse(http.StatusBadRequest, "The body is not JSON: %v", syntax)
 	}
@@ -74,11 +79,59 @@ func (h *Handler) call(w http.ResponseWriter, r *http.Request, method wire.Metho
 	if slices.Contains(waiting, method.Name) {
 		defer context.AfterFunc(h.closing, cancel)()
 	}
-	reply := method.Call(ctx, h.boss, args)
-	if errors.Is(reply.Err, context.Canceled) && h.closing.Err() != nil {
-		reply.Err = refuse(http.StatusServiceUnavailable, "The server is shutting down")
+	stream := wire.NewStream(h.boss, sender(w, r, strings.HasPrefix(method.Name, "fetch")))
+	defer stream.Close()
+	err := stream.Finish(method.CallInto(ctx, h.boss, args, stream))
+	switch {
+	case err == nil:
+	case stream.Begun():
+		// The status has gone out. Only a broken connection can tell the client that the reply is not whole.
+		if !errors.Is(err, errGone) {
+			_, _ = h.disclose(r, err)
+		}
+		abort(r)
+	case errors.Is(err, context.Canceled) && h.closing.Err() != nil:
+		h.replyError(w, r, refuse(http.StatusServiceUnavailable, "The server is shutting down"))
+	default:
+		h.replyError(w, r, err)
 	}
-	h.reply(w, r, reply.Result, reply.Err)
+}
+
+// abort has the server break the connection, if there is a server to catch the panic.
+func abort(r *http.Request) {
+	if r.Context().Value(http.ServerContextKey) != nil {
+		panic(http.ErrAbortHandler)
+	}
+}
+
+var errGone = errors.New("the client has gone")
+
+// sender writes the chunks of a successful reply, and fails once one is known not to arrive. A reply with claims is not
+// even tried on a client that has closed its end.
+func sender(w http.ResponseWriter, r *http.Request, claims bool) func(chunk []byte, last bool) error {
+	control, first := http.NewResponseController(w), true
+	return func(chunk []byte, last bool) error {
+		// Not after the write: a client may hang up the moment that it has the last byte.
+		if claims && r.Context().Err() != nil {
+			return errGone
+		}
+		if first {
+			if w.Header().Set("Content-Type", "application/json"); last {
+				w.Header().Set("Content-Length", strconv.Itoa(len(chunk)))
+			}
+			first = false
+		}
+		_, err := w.Write(chunk)
+		if err == nil && last {
+			err = control.Flush()
+		} else if err == nil {
+			_ = control.SetWriteDeadline(time.Time{}) // Reading the next part is not the client's time.
+		}
+		if err != nil && !errors.Is(err, http.ErrNotSupported) {
+			return errGone
+		}
+		return nil
+	}
 }
 
 func (h *Handler) replyError(w http.ResponseWriter, r *http.Request, err error) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/memory"
 	"github.com/liteboss/liteboss/queue"
 )
 
@@ -29,6 +30,8 @@ func (h *Handler) disclose(r *http.Request, err error) (status int, _ error) {
 		return refused.status, err
 	}
 	switch {
+	case errors.Is(err, memory.ErrNoRoom):
+		return http.StatusServiceUnavailable, errors.New("The server is too busy with other large requests: try again")
 	case !isCallers(err):
 	case errors.Is(err, queue.ErrInvalid), errors.Is(err, queue.ErrUnsupportedStartAfter):
 		return http.StatusBadRequest, err

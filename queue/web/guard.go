@@ -3,8 +3,6 @@ package web
 import (
 	"crypto/sha256"
 	"crypto/subtle"
-	"errors"
-	"io"
 	"net"
 	"net/http"
 	"net/netip"
@@ -74,40 +72,20 @@ func (h *Handler) bound(w http.ResponseWriter, r *http.Request) http.ResponseWri
 	if r.ContentLength != 0 {
 		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(h.options.ClientTimeout))
 	}
-	return &boundedWriter{ResponseWriter: w, timeout: h.options.ClientTimeout}
+	return &boundedWriter{ResponseWriter: w, left: h.options.ClientTimeout}
 }
 
-// boundedWriter sets its deadline when the reply begins.
+// boundedWriter gives a client a time for all of a reply's writes together.
 type boundedWriter struct {
 	http.ResponseWriter
-	timeout time.Duration
-	begun   bool
+	left time.Duration
 }
 
 func (w *boundedWriter) Write(content []byte) (int, error) {
-	if !w.begun {
-		w.begun = true
-		_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Now().Add(w.timeout))
-	}
+	deadline := time.Now().Add(w.left)
+	_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(deadline)
+	defer func() { w.left = time.Until(deadline) }()
 	return w.ResponseWriter.Write(content)
 }
 
 func (w *boundedWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
-
-func (h *Handler) readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
-	limit := h.options.MaxBodyBytes
-	var body []byte
-	var err error = &http.MaxBytesError{}
-	if r.ContentLength <= limit {
-		body, err = io.ReadAll(http.MaxBytesReader(w, r.Body, limit))
-	}
-	if err == nil {
-		// Left in place, the deadline would end the request's context.
-		_ = http.NewResponseController(w).SetReadDeadline(time.Time{})
-		return body, nil
-	}
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return nil, refuse(http.StatusRequestEntityTooLarge, "The body is larger than the limit of %d bytes", limit)
-	}
-	return nil, refuse(http.StatusBadRequest, "The body did not arrive whole within %v", h.options.ClientTimeout)
-}

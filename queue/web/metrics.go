@@ -2,8 +2,8 @@ package web
 
 import (
 	"context"
+	"maps"
 	"net/http"
-	"sync"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -14,115 +14,144 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// reading is a metric that comes straight from a queue's status.
+// reading is a gauge that comes straight from a queue's status.
 type reading struct {
 	*prometheus.Desc
-	kind  prometheus.ValueType
 	value func(monitor.Status) float64
 }
 
-func newReading[N int | int64 | float64](kind prometheus.ValueType, name, help string, value func(monitor.Status) N) reading {
+func newReading[N int | int64 | float64](name, help string, value func(monitor.Status) N) reading {
 	return reading{
-		prometheus.NewDesc("liteboss_"+name, help, []string{"queue"}, nil), kind, func(s monitor.Status) float64 { return float64(value(s)) },
+		prometheus.NewDesc("liteboss_"+name, help, []string{"queue"}, nil), func(s monitor.Status) float64 { return float64(value(s)) },
 	}
 }
 
-const gauge, counter = prometheus.GaugeValue, prometheus.CounterValue
-
 var readings = []reading{
-	newReading(gauge, "queue_depth", "Jobs that are ready.", func(s monitor.Status) int { return s.Now.Depth }),
-	newReading(gauge, "queue_deferred", "Jobs that are not yet due.", func(s monitor.Status) int { return s.Now.Deferred }),
-	newReading(gauge, "queue_blocked", "Jobs that wait for a flow or a window.", func(s monitor.Status) int { return s.Now.Blocked }),
-	newReading(gauge, "queue_active", "Jobs that workers have.", func(s monitor.Status) int { return s.Now.Active }),
-	newReading(gauge, "queue_paused", "1 if the queue is paused.", func(s monitor.Status) int { return map[bool]int{true: 1}[s.Now.Paused] }),
-	newReading(gauge, "queue_oldest_age_seconds", "How long the oldest ready job has been due.",
+	newReading("queue_depth", "Jobs that are ready.", func(s monitor.Status) int { return s.Now.Depth }),
+	newReading("queue_deferred", "Jobs that are not yet due.", func(s monitor.Status) int { return s.Now.Deferred }),
+	newReading("queue_blocked", "Jobs that wait for a flow or a window.", func(s monitor.Status) int { return s.Now.Blocked }),
+	newReading("queue_active", "Jobs that workers have.", func(s monitor.Status) int { return s.Now.Active }),
+	newReading("queue_paused", "1 if the queue is paused.", func(s monitor.Status) int { return map[bool]int{true: 1}[s.Now.Paused] }),
+	newReading("queue_oldest_age_seconds", "How long the oldest ready job has been due.",
 		func(s monitor.Status) float64 { return s.Now.OldestAge.Seconds() }),
-	newReading(gauge, "queue_arrival_rate", "New jobs a second, lately.", func(s monitor.Status) float64 { return s.Diagnosis.ArrivalRate }),
-	newReading(gauge, "queue_service_rate", "Finished jobs a second, lately.", func(s monitor.Status) float64 { return s.Diagnosis.ServiceRate }),
-	newReading(counter, "jobs_arrived_total", "Jobs that were sent.", func(s monitor.Status) int64 { return s.Now.Arrivals }),
-	newReading(counter, "jobs_completed_total", "Jobs that completed.", func(s monitor.Status) int64 { return s.Now.Completions }),
-	newReading(counter, "jobs_failed_total", "Jobs that failed their last attempt.", func(s monitor.Status) int64 { return s.Now.Failures }),
+	newReading("queue_arrival_rate", "New jobs a second, lately.", func(s monitor.Status) float64 { return s.Diagnosis.ArrivalRate }),
+	newReading("queue_service_rate", "Finished jobs a second, lately.", func(s monitor.Status) float64 { return s.Diagnosis.ServiceRate }),
 }
 
-// metrics reads everything from the database, so it covers the work of every process.
+func newCounter(name, help string) *prometheus.Desc {
+	return prometheus.NewDesc("liteboss_jobs_"+name+"_total", help, []string{"queue"}, nil)
+}
+
+var (
+	arrivedJobs   = newCounter("arrived", "Jobs that were sent.")
+	completedJobs = newCounter("completed", "Jobs that completed.")
+	failedJobs    = newCounter("failed", "Jobs that failed their last attempt.")
+	unrunJobs     = newCounter("deleted_unrun", "Jobs that this process's retention passes deleted before they ever ran.")
+)
+
+// metrics reads all but unrunJobs from the database, so it covers the work of every process.
 type metrics struct {
 	*Handler
 	since time.Time
 
-	// mu lets one scrape at a time add to the histograms.
-	mu           sync.Mutex
-	waited, ran  *prometheus.HistogramVec
-	timedThrough map[string]time.Time
+	// turn lets one scrape at a time move the totals on.
+	turn   chan struct{}
+	totals map[string]*totals
 }
 
 func (h *Handler) newMetrics() *metrics {
-	histogram := func(name, help string) *prometheus.HistogramVec {
-		options := prometheus.HistogramOpts{Name: name, Help: help, Buckets: prometheus.ExponentialBuckets(0.001, 4, 14)}
-		return prometheus.NewHistogramVec(options, []string{"queue"})
-	}
-	return &metrics{
-		Handler: h, since: core.Of(h.boss).Clock.Now(), timedThrough: map[string]time.Time{},
-		waited: histogram("liteboss_job_wait_seconds", "How long finished jobs were due before their last attempt."),
-		ran:    histogram("liteboss_job_run_seconds", "How long their last attempt took."),
-	}
+	return &metrics{Handler: h, since: core.Of(h.boss).Clock.Now(), turn: make(chan struct{}, 1), totals: map[string]*totals{}}
 }
 
 func (m *metrics) serve(w http.ResponseWriter, r *http.Request) {
-	statuses, err := m.monitor.Statuses(r.Context())
-	if err == nil {
-		time.Sleep(commitTime)
-		err = m.addTimings(r.Context(), statuses)
-	}
+	all, err := m.scrape(r.Context())
 	if err != nil {
 		m.replyError(w, r, err)
 		return
 	}
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(m.waited, m.ran, prometheus.CollectorFunc(func(out chan<- prometheus.Metric) {
-		for _, status := range statuses {
-			for _, reading := range readings {
-				out <- prometheus.MustNewConstMetric(reading.Desc, reading.kind, reading.value(status), status.Name)
-			}
-		}
-	}))
+	registry.MustRegister(all)
 	promhttp.HandlerFor(registry, promhttp.HandlerOpts{}).ServeHTTP(w, r)
+}
+
+// scraped is a collector of what one scrape has read.
+type scraped []prometheus.Metric
+
+func (scraped) Describe(chan<- *prometheus.Desc) {}
+
+func (s scraped) Collect(out chan<- prometheus.Metric) {
+	for _, metric := range s {
+		out <- metric
+	}
 }
 
 // commitTime lets the jobs that finished just before a sample be committed, since no later scrape looks for them.
 const commitTime = 50 * time.Millisecond
 
-// longestCatchUp bounds the jobs that a scrape reads after a long time without one.
-const longestCatchUp = 10 * time.Minute
+// remembered is how long the totals of a deleted queue are kept, in case it is made again.
+const remembered = time.Hour
 
-// addTimings observes the jobs that have finished since the last scrape, and forgets the queues that are gone.
-func (m *metrics) addTimings(ctx context.Context, statuses []monitor.Status) error {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	exists := map[string]bool{}
+func (m *metrics) scrape(ctx context.Context) (all scraped, _ error) {
+	select {
+	case m.turn <- struct{}{}:
+		defer func() { <-m.turn }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	before, err := m.countLater(ctx)
+	if err != nil {
+		return nil, err
+	}
+	counted := time.Now()
+	statuses, err := m.monitor.Statuses(ctx)
+	if err == nil {
+		err = monitor.Sleep(ctx, commitTime)
+	}
+	if err != nil {
+		return nil, err
+	}
 	for _, s := range statuses {
-		window := store.Window{Start: s.Now.At.Add(-longestCatchUp), End: s.Now.At}
-		for _, start := range []time.Time{m.since, m.timedThrough[s.Name]} {
-			if start.After(window.Start) {
-				window.Start = start
+		if m.totals[s.Name] == nil {
+			m.totals[s.Name] = newTotals(s.Name)
+		}
+		t := m.totals[s.Name]
+		if s.Taken.Before(counted) {
+			delete(before, s.Name) // The monitor has kept an older sample, so the next would count these jobs again.
+		}
+		if t.scraped = counted; !s.Taken.Equal(t.taken) {
+			if err := t.advance(ctx, core.StoreOf(m.boss), s, before[s.Name], m.since); err != nil {
+				return nil, err
 			}
 		}
-		if exists[s.Name] = true; window.End.After(window.Start) {
-			m.timedThrough[s.Name] = window.End
+		all = append(all, m.metricsOf(s, t)...)
+	}
+	maps.DeleteFunc(m.totals, func(_ string, t *totals) bool { return counted.Sub(t.scraped) > remembered })
+	return all, nil
+}
+
+// countLater counts each queue's jobs that are later than its last sample.
+func (m *metrics) countLater(ctx context.Context) (counts map[string]store.Traffic, err error) {
+	counts = make(map[string]store.Traffic, len(m.totals))
+	for name, t := range m.totals {
+		if t.at.IsZero() || time.Since(t.taken) > longestCatchUp {
+			continue
 		}
-		waited, ran := m.waited.WithLabelValues(s.Name), m.ran.WithLabelValues(s.Name)
-		if err := core.StoreOf(m.boss).EachTiming(ctx, s.Name, window, func(wait, run time.Duration) {
-			waited.Observe(max(wait, 0).Seconds())
-			ran.Observe(max(run, 0).Seconds())
-		}); err != nil {
-			return err
+		if counts[name], err = core.StoreOf(m.boss).CountSince(ctx, name, t.at); err != nil {
+			return nil, err
 		}
 	}
-	for name := range m.timedThrough {
-		if !exists[name] {
-			delete(m.timedThrough, name)
-			m.waited.DeleteLabelValues(name)
-			m.ran.DeleteLabelValues(name)
-		}
+	return counts, nil
+}
+
+func (m *metrics) metricsOf(s monitor.Status, t *totals) scraped {
+	all := scraped{t.waited, t.ran}
+	for _, reading := range readings {
+		all = append(all, prometheus.MustNewConstMetric(reading.Desc, prometheus.GaugeValue, reading.value(s), s.Name))
 	}
-	return nil
+	for counter, jobs := range map[*prometheus.Desc]int64{
+		arrivedJobs: t.Arrived, completedJobs: t.Completed, failedJobs: t.Failed, unrunJobs: core.Of(m.boss).Lapsed.Of(s.Name),
+	} {
+		all = append(all, prometheus.MustNewConstMetric(counter, prometheus.CounterValue, float64(jobs), s.Name))
+	}
+	return all
 }

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/display"
 	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/inspect"
@@ -28,9 +27,9 @@ func (h *Handler) routeDashboard() {
 		"queue": h.queuePage, "jobs": h.jobsPage, "job": h.jobPage, "schedules": h.schedulesPage,
 		"dead-letters": h.deadLettersPage, "warnings": h.warningsPage, "instances": h.instancesPage,
 	} {
-		h.route(http.MethodGet, name, h.show(page))
+		h.route(http.MethodGet, name, h.inTurn(h.room.pages, h.show(page)))
 	}
-	h.route(http.MethodGet, "", h.serveRoot)
+	h.route(http.MethodGet, "", h.inTurn(h.room.pages, h.serveRoot))
 	h.route(http.MethodPost, "act", h.serveAction)
 	for name := range staticFiles {
 		h.route(http.MethodGet, name, serveStatic(name))
@@ -109,15 +108,22 @@ type relative struct {
 
 func (h *Handler) jobPage(r *http.Request) (view, error) {
 	ctx, name := r.Context(), r.URL.Query().Get("queue")
-	job, err := inspect.GetJob(ctx, h.boss, name, strings.TrimSpace(r.URL.Query().Get("id")))
+	var job inspect.Job
+	err := inspect.VisitJob(ctx, h.boss, name, strings.TrimSpace(r.URL.Query().Get("id")), func(whole inspect.Job) {
+		job = whole
+		job.Data, job.Output, job.SourceOutput = startOf(job.Data), startOf(job.Output), startOf(job.SourceOutput)
+	})
 	if err != nil {
 		return view{}, err
 	}
 	relatives := func(refs []queue.DependencyRef, listErr error) (found []relative) {
 		err = cmp.Or(err, listErr)
 		for _, ref := range refs {
-			other, getErr := core.StoreOf(h.boss).GetJob(ctx, ref.Name, string(ref.ID))
-			err, found = cmp.Or(err, getErr), append(found, relative{ref, queue.State(cmp.Or(other, &store.Job{}).State)})
+			other := relative{DependencyRef: ref}
+			getErr := inspect.VisitJob(ctx, h.boss, ref.Name, string(ref.ID), func(j inspect.Job) { other.State = j.State })
+			if found = append(found, other); !errors.Is(getErr, queue.ErrNotFound) && !errors.Is(getErr, queue.ErrQueueNotFound) {
+				err = cmp.Or(err, getErr)
+			}
 		}
 		return found
 	}

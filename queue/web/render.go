@@ -41,7 +41,12 @@ func link(page string, pairs ...any) string {
 	return strings.TrimSuffix("./"+page+"?"+values.Encode(), "?")
 }
 
-func preview(text []byte) string { return display.Plain(display.Cut(string(text), previewBytes)) }
+func preview(text []byte) string {
+	return display.Plain(display.Cut(string(text[:min(len(text), previewBytes+1)]), previewBytes))
+}
+
+// startOf copies as much of some JSON as indented needs, so that the rest can be freed.
+func startOf(text []byte) []byte { return bytes.Clone(text[:min(len(text), 2*shownBytes+1)]) }
 
 // deepestIndented keeps deeply nested JSON from growing with the square of its size.
 const deepestIndented = 1000

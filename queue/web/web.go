@@ -13,6 +13,7 @@ import (
 
 	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/memory"
 	"github.com/liteboss/liteboss/internal/monitor"
 	"github.com/liteboss/liteboss/queue"
 )
@@ -39,6 +40,7 @@ type Handler struct {
 	boss    *queue.Boss
 	options Options
 	monitor *monitor.Monitor
+	room    room
 	// routes are by path, with no leading slash, and then by verb.
 	routes map[string]map[string]http.HandlerFunc
 	// closing ends when Run does.
@@ -52,11 +54,12 @@ func New(boss *queue.Boss, options *Options) (*Handler, error) {
 	if err := h.resolveOptions(); err != nil {
 		return nil, err
 	}
+	h.room = newRoom()
 	h.closing, h.close = context.WithCancel(context.Background())
 	h.routeAPI()
 	h.routeDashboard()
 	h.route(http.MethodGet, "openapi.json", serveDescription)
-	h.route(http.MethodGet, "metrics", h.newMetrics().serve)
+	h.route(http.MethodGet, "metrics", h.inTurn(h.room.scrapes, h.newMetrics().serve))
 	h.route(http.MethodGet, healthPath, h.serveHealth)
 	return h, nil
 }
@@ -89,12 +92,17 @@ func (h *Handler) route(verb, path string, serve http.HandlerFunc) {
 // backgroundInterval is the time between Run's samples.
 const backgroundInterval = 5 * time.Second
 
+// samplingTimeout bounds one round of Run's samples, for which pages and scrapes may be waiting.
+const samplingTimeout = 2 * time.Minute
+
 // Run samples the queues until ctx ends, so that the charts have a past before anyone looks. It then ends every long
 // poll and wait, now and for good, so that a server's Shutdown need not sit them out. The handler also works without it.
 func (h *Handler) Run(ctx context.Context) {
 	defer h.close()
 	for {
-		_, err := h.monitor.Statuses(ctx)
+		bounded, cancel := context.WithTimeout(ctx, samplingTimeout)
+		_, err := h.monitor.Statuses(bounded)
+		cancel()
 		core.Of(h.boss).Report(ctx, err)
 		select {
 		case <-time.After(backgroundInterval):
@@ -125,7 +133,7 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 		h.replyError(w, r, refuse(http.StatusMethodNotAllowed, "This route does not take that HTTP method"))
 	default:
-		serve(w, r)
+		serve(w, r.WithContext(memory.WithRows(r.Context(), h.room.rows)))
 	}
 }
 

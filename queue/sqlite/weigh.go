@@ -1,0 +1,31 @@
+package sqlite
+
+import (
+	"context"
+
+	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/column"
+	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+func (t tables) WeighNextJobs(ctx context.Context, name string, limit int, ignoreStartAfter bool) (store.Upcoming, error) {
+	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (store.Upcoming, error) {
+		row, err := tx.WeighNextJobs(ctx, name, int64(limit), dueBy(tx, &store.FetchRequest{IgnoreStartAfter: ignoreStartAfter}))
+		return store.Upcoming{Jobs: int(row.Jobs), Largest: int(row.Largest)}, err
+	})
+}
+
+func (t tables) WeighJobs(ctx context.Context, name string, s *store.JobSearch) ([]int, error) {
+	sizes, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]int64, error) {
+		if s.ID != "" {
+			return tx.WeighJob(ctx, name, s.ID)
+		}
+		params := sqlitegen.WeighJobsParams{Name: name, Queued: s.Queued, MaxRows: int64(s.Limit)}
+		params.AfterCreatedOn, params.AfterID = startOf(s)
+		return tx.WeighJobs(ctx, params)
+	})
+	return column.Mapped(sizes, func(size int64) int { return int(size) }), err
+}
+
+func (tables) SearchesData() bool { return false }
