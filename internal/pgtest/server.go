@@ -28,7 +28,12 @@ var settings = []string{
 }
 
 // StartServer creates and starts a server. Each of extra is a line of postgresql.conf, such as "fsync = on".
-func StartServer(extra ...string) (_ *Server, err error) {
+func StartServer(extra ...string) (*Server, error) {
+	return startServer(extra, "initdb", "--username=postgres", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync")
+}
+
+// startServer has a program fill the data folder.
+func startServer(extra []string, program string, args ...string) (_ *Server, err error) {
 	s := &Server{}
 	if s.programs, err = findPrograms(); err != nil {
 		return nil, err
@@ -41,7 +46,7 @@ func StartServer(extra ...string) (_ *Server, err error) {
 	if s.folder, err = os.MkdirTemp("", "liteboss-postgres-"); err != nil {
 		return nil, err
 	}
-	if err := s.create(slices.Concat(settings, []string{fmt.Sprint("port = ", port)}, extra)); err != nil {
+	if err := s.create(slices.Concat(settings, []string{fmt.Sprint("port = ", port)}, extra), program, args); err != nil {
 		return nil, errors.Join(err, os.RemoveAll(s.folder))
 	}
 	return s, nil
@@ -52,6 +57,22 @@ func OwnServer(t testing.TB, extra ...string) *Server {
 	t.Helper()
 	Require(t)
 	s, err := StartServer(extra...)
+	return closeAtEnd(t, s, err)
+}
+
+// Replica starts a streaming replica of the server, which ends with the test.
+func (s *Server) Replica(t testing.TB) *Server {
+	t.Helper()
+	replica, err := startServer([]string{"primary_conninfo = '" + s.URL + "'"},
+		"pg_basebackup", "--dbname="+s.URL, "--checkpoint=fast", "--no-sync", "--write-recovery-conf")
+	return closeAtEnd(t, replica, err)
+}
+
+// Promote makes a replica a primary, and waits until it takes writes.
+func (s *Server) Promote() error { return s.run("pg_ctl", "promote", "--wait") }
+
+func closeAtEnd(t testing.TB, s *Server, err error) *Server {
+	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -65,7 +86,8 @@ func OwnServer(t testing.TB, extra ...string) *Server {
 
 func findPrograms() (string, error) {
 	if path, err := osexec.LookPath("pg_ctl"); err == nil {
-		return filepath.Dir(path), nil
+		path, err = filepath.EvalSymlinks(path) // not every program has a link
+		return filepath.Dir(path), err
 	}
 	if found, _ := filepath.Glob("/usr/lib/postgresql/*/bin/pg_ctl"); len(found) > 0 {
 		return filepath.Dir(found[len(found)-1]), nil
@@ -82,11 +104,11 @@ func freePort() (int, error) {
 	return listener.Addr().(*net.TCPAddr).Port, nil
 }
 
-func (s *Server) create(configuration []string) (err error) {
+func (s *Server) create(configuration []string, program string, args []string) (err error) {
 	if s.unprivileged, err = giveAway(s.folder); err != nil {
 		return err
 	}
-	if err := s.run("initdb", "--username=postgres", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync"); err != nil {
+	if err := s.run(program, args...); err != nil {
 		return err
 	}
 	if err := os.WriteFile(filepath.Join(s.folder, "postgresql.auto.conf"), []byte(strings.Join(configuration, "\n")+"\n"), 0o600); err != nil {
