@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -71,7 +72,7 @@ func (a *app) checkCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "check",
 		Short:   "Check a file's integrity, and the schema for drift",
-		Long:    "Runs SQLite's integrity check, and compares the schema with the declared one. It repairs nothing.",
+		Long:    "Runs SQLite's integrity check, and compares the schema with the declared one.\nOn Postgres it also fails while pg-boss has index builds left. It repairs nothing.",
 		Example: "  liteboss check --db jobs.db",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
@@ -91,6 +92,8 @@ type findings struct {
 	OK        bool                     `json:"ok"`
 	Integrity string                   `json:"integrity"`
 	Drift     *queue.SchemaDriftReport `json:"drift"`
+	// Builds counts the unfinished index builds of pg-boss's migrations.
+	Builds string `json:"unfinishedBuilds,omitempty"`
 }
 
 func (a *app) check(ctx context.Context) (findings, error) {
@@ -109,7 +112,14 @@ func (a *app) check(ctx context.Context) (findings, error) {
 		return found, err
 	}
 	found.Drift, err = boss.DetectSchemaDrift(ctx)
-	found.OK = err == nil && found.Drift.OK
+	if err == nil && !slices.Contains(found.Drift.MissingTables, "bam") {
+		err = store.AsFound(ctx, store.Engine(engine), func(db store.Database) error {
+			summaries, err := db.BamStatus(ctx)
+			found.Builds = store.UnfinishedBuilds(summaries)
+			return err
+		})
+	}
+	found.OK = err == nil && found.Drift.OK && found.Builds == ""
 	return found, err
 }
 
@@ -122,6 +132,9 @@ func (a *app) printFindings(found findings) error {
 		return a.printFields(lines)
 	}
 	lines = append(lines, display.Field{Name: "drift", Value: map[bool]string{true: "none", false: "found"}[found.Drift.OK]})
+	if found.Builds != "" {
+		lines = append(lines, display.Field{Name: "index builds", Value: found.Builds + ". " + store.FinishBuildsAdvice})
+	}
 	parts, err := display.Fields(found.Drift)
 	for _, part := range parts {
 		if part.Name != "ok" && part.Value != "[]" {

@@ -207,18 +207,6 @@ func (q *Queries) GetWallTime(ctx context.Context, now pgvalue.Time) (pgvalue.Ti
 	return column_1, err
 }
 
-const hasAdditions = `-- name: HasAdditions :one
-SELECT EXISTS (SELECT 1 FROM pg_catalog.pg_tables WHERE schemaname = $1::text AND tablename = 'liteboss_control')
-`
-
-// addition: tells whether the schema has our own tables.
-func (q *Queries) HasAdditions(ctx context.Context, schema string) (bool, error) {
-	row := q.db.QueryRowContext(ctx, hasAdditions, schema)
-	var exists bool
-	err := row.Scan(&exists)
-	return exists, err
-}
-
 const putControls = `-- name: PutControls :exec
 INSERT INTO pgboss.liteboss_control (
   name, max_size, start_delay, key_window, max_wait, rate_count, rate_per, namespace, priority, encrypt, labelled, sealed, enforced

@@ -23,22 +23,20 @@ func (q *Queries) CancelStatement(ctx context.Context, pid int64) error {
 
 const describeDatabase = `-- name: DescribeDatabase :one
 SELECT
-  current_database()::text AS database,
   EXISTS (SELECT 1 FROM pg_catalog.pg_namespace WHERE nspname = $1::text) AS has_schema,
   EXISTS (SELECT 1 FROM pg_catalog.pg_tables WHERE schemaname = $1::text AND tablename = 'version') AS installed
 `
 
 type DescribeDatabaseRow struct {
-	Database  string
 	HasSchema bool
 	Installed bool
 }
 
-// engine: names the database, and tells whether the schema exists and holds an installation.
+// engine: tells whether the schema exists and holds an installation.
 func (q *Queries) DescribeDatabase(ctx context.Context, schema string) (*DescribeDatabaseRow, error) {
 	row := q.db.QueryRowContext(ctx, describeDatabase, schema)
 	var i DescribeDatabaseRow
-	err := row.Scan(&i.Database, &i.HasSchema, &i.Installed)
+	err := row.Scan(&i.HasSchema, &i.Installed)
 	return &i, err
 }
 
@@ -103,19 +101,6 @@ INSERT INTO pgboss.version (version) VALUES ($1)
 // plan: insertVersion
 func (q *Queries) InsertVersion(ctx context.Context, version int64) error {
 	_, err := q.db.ExecContext(ctx, insertVersion, version)
-	return err
-}
-
-const limitIdleTime = `-- name: LimitIdleTime :exec
-SELECT set_config('idle_in_transaction_session_timeout', LEAST(
-  $1::bigint,
-  NULLIF(1000 * date_part('epoch', current_setting('idle_in_transaction_session_timeout')::interval), 0)::bigint
-)::text, true)
-`
-
-// engine: has the server end a handler's transaction whose process has frozen. A tighter limit of the session's stands.
-func (q *Queries) LimitIdleTime(ctx context.Context, milliseconds int64) error {
-	_, err := q.db.ExecContext(ctx, limitIdleTime, milliseconds)
 	return err
 }
 

@@ -190,6 +190,38 @@ func (q *Queries) GetReferringQueue(ctx context.Context, name string) (string, e
 	return name_2, err
 }
 
+const lockQueue = `-- name: LockQueue :exec
+SELECT 1 FROM pgboss.queue WHERE name = $1 FOR UPDATE
+`
+
+// engine: waits for the sends that are committing, and holds up the rest, so that none adds a job to a queue that is being deleted.
+func (q *Queries) LockQueue(ctx context.Context, name string) error {
+	_, err := q.db.ExecContext(ctx, lockQueue, name)
+	return err
+}
+
+const lockQueueControls = `-- name: LockQueueControls :exec
+SELECT 1 FROM pgboss.liteboss_control WHERE name = $1 FOR UPDATE
+`
+
+// addition: does the same for what refers to a queue's controls.
+func (q *Queries) LockQueueControls(ctx context.Context, name string) error {
+	_, err := q.db.ExecContext(ctx, lockQueueControls, name)
+	return err
+}
+
+const mayLockQueues = `-- name: MayLockQueues :one
+SELECT has_table_privilege('pgboss.queue', 'UPDATE')::boolean
+`
+
+// engine: a lock on a row takes the right to update it, which deleting it does not.
+func (q *Queries) MayLockQueues(ctx context.Context) (bool, error) {
+	row := q.db.QueryRowContext(ctx, mayLockQueues)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const pauseQueue = `-- name: PauseQueue :one
 UPDATE pgboss.queue SET paused_on = COALESCE(paused_on, COALESCE($1::timestamptz, pgboss.job_now())) WHERE name = $2 RETURNING name
 `

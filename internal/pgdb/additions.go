@@ -2,29 +2,54 @@ package pgdb
 
 import (
 	"context"
+	"regexp"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	pggen "github.com/liteboss/liteboss/generated/postgres"
+	"github.com/liteboss/liteboss/internal/column"
+	"github.com/liteboss/liteboss/internal/pgvalue"
+	pgqueries "github.com/liteboss/liteboss/queries/postgres"
 )
 
 // additions is what an open database remembers for the sake of liteboss's additions.
 type additions struct {
-	installed atomic.Bool
-	stamps    sync.Map // of a queue's name to its stamp
-	watching  sync.Once
+	// rights are kept once they are complete, until the server refuses a statement.
+	rights   atomic.Pointer[Rights]
+	stamps   sync.Map // of a queue's name to its stamp
+	watching sync.Once
 }
 
-// Added reports whether the schema has the additions' tables. Once it has, it is not asked again.
+// AdditionTables is the literal of an array of the names of the additions' tables.
+var AdditionTables = func() string {
+	declaration, _ := pgqueries.Schema.ReadFile(pgqueries.AdditionsFile) // the files are fixed
+	found := regexp.MustCompile(`CREATE TABLE pgboss\.(\w+)`).FindAllStringSubmatch(string(declaration), -1)
+	return pgvalue.List(column.Mapped(found, func(match []string) string { return match[1] }))
+}()
+
+// Rights tell whether the additions' tables exist, and what the role may do with them.
+type Rights = pggen.GetAdditionRightsRow
+
+// Rights asks the server, unless it knows that the role has them all.
+func (t *Tx) Rights(ctx context.Context) (Rights, error) {
+	if known := t.open.additions.rights.Load(); known != nil {
+		return *known, nil
+	}
+	rights, err := t.GetAdditionRights(ctx, t.Schema().Name(), AdditionTables)
+	if err != nil {
+		return Rights{}, err
+	}
+	if rights.Readable && rights.Writable {
+		t.open.additions.rights.Store(rights)
+	}
+	return *rights, nil
+}
+
+// Added reports whether the schema has the additions' tables, and the role may read them.
 func (t *Tx) Added(ctx context.Context) (bool, error) {
-	known := &t.open.additions.installed
-	if known.Load() {
-		return true, nil
-	}
-	added, err := t.HasAdditions(ctx, t.Schema().Name())
-	if added {
-		known.Store(true)
-	}
-	return added, err
+	rights, err := t.Rights(ctx)
+	return rights.Readable, err
 }
 
 // Stamp returns what KeepStamp was last given for a queue, or "".

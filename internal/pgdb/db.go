@@ -11,32 +11,12 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/stdlib"
 
 	pggen "github.com/liteboss/liteboss/generated/postgres"
 	"github.com/liteboss/liteboss/internal/clock"
-	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/pgvalue"
 	"github.com/liteboss/liteboss/internal/store"
 )
-
-// Pools are what a DB runs on.
-type Pools struct {
-	// Calls runs the queue's own statements, and Transactions those of BeginTx. Where the two are apart, handlers that
-	// hold every transaction cannot starve their own heartbeats.
-	Calls, Transactions *sql.DB
-	// Borrowed is set for the caller's pool, which is never closed or configured.
-	Borrowed bool
-}
-
-// OpenPool returns a pool that keeps up to size connections.
-func OpenPool(config *pgx.ConnConfig, size int) *sql.DB {
-	pool := stdlib.OpenDB(*config)
-	pool.SetMaxOpenConns(size)
-	pool.SetMaxIdleConns(size)
-	pool.SetConnMaxIdleTime(time.Minute)
-	return pool
-}
 
 // Source opens a DB's pools.
 type Source struct {
@@ -64,8 +44,15 @@ type open struct {
 	database string
 	// config is how the pool last connected, for the connections that are kept out of it.
 	config atomic.Pointer[pgx.ConnConfig]
-	// replans is set if the driver would prepare each statement, but can be told not to.
-	replans bool
+	// replan is the mode that keeps the driver from preparing a statement, or 0 to leave it its own.
+	replan pgx.QueryExecMode
+	// pooled is set behind a pooler, which may give each transaction another session.
+	pooled bool
+	// strict is set if sessions default to an isolation above read committed.
+	strict atomic.Bool
+	// deaf is set while notifications cannot be heard.
+	deaf     atomic.Bool
+	reviving atomic.Bool
 
 	// closing ends the background work, and abandoning the calls that outstay Close.
 	closing, abandoning      context.Context
@@ -122,59 +109,10 @@ func (db *DB) Open(ctx context.Context, prepare func(context.Context, Runner) er
 	return nil
 }
 
-func (o *open) identify(ctx context.Context) error {
-	config, err := o.readConfig(ctx)
-	if err != nil {
-		return err
-	}
-	o.replans = config.DefaultQueryExecMode == pgx.QueryExecModeCacheStatement && config.DescriptionCacheCapacity > 0
-	return o.Run(ctx, func(ctx context.Context, tx *Tx) error {
-		row, err := tx.DescribeDatabase(ctx, o.source.Schema.Name())
-		o.database = row.Database
-		return err
-	})
-}
+// linger is how long Close lets calls run.
+const linger = time.Second
 
-// readConfig returns a copy of the settings of one of the pool's connections.
-func (o *open) readConfig(ctx context.Context) (*pgx.ConnConfig, error) {
-	conn, driven, err := o.connect(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer conn.Close()
-	config := driven.Config()
-	config.OnNotification = nil // the pooled connection's own
-	o.config.Store(config.Copy())
-	return config, nil
-}
-
-// connect takes a connection from the pool, and returns it with the driver's, which is valid until it is closed.
-func (o *open) connect(ctx context.Context) (conn *sql.Conn, driven *pgx.Conn, err error) {
-	waiting, cancel := context.WithTimeout(ctx, o.source.ConnectTimeout)
-	defer cancel()
-	switch conn, err = o.pools.Calls.Conn(waiting); {
-	case err != nil && ctx.Err() != nil:
-		return nil, nil, ctx.Err()
-	case err != nil && waiting.Err() != nil:
-		return nil, nil, fault.Wrap(nil, fault.ErrBusy, codeCannotConnect,
-			"no connection to Postgres within %v: the server is out of reach, or every connection of the pool is in use", o.source.ConnectTimeout)
-	case err != nil:
-		return nil, nil, explainConnecting(err)
-	}
-	if err = conn.Raw(func(raw any) error {
-		if ours, ok := raw.(*stdlib.Conn); ok {
-			driven = ours.Conn()
-			return nil
-		}
-		return fault.New(fault.ErrInvalid, "", "the pool's connections are %T: open it with github.com/jackc/pgx/v5/stdlib", raw)
-	}); err != nil {
-		conn.Close()
-		return nil, nil, err
-	}
-	return conn, driven, nil
-}
-
-// Close waits for the calls that are running, and interrupts those that take long.
+// Close waits for the calls that are running, and interrupts those that take long. It takes at most linger and patience.
 func (db *DB) Close() error {
 	if o := db.current.Swap(nil); o != nil {
 		return o.close()
@@ -187,13 +125,9 @@ func (o *open) close() error {
 	o.beginClose()
 	o.admission.Unlock()
 	defer o.beginAbandon()
-	defer time.AfterFunc(patience, o.beginAbandon).Stop()
+	defer time.AfterFunc(linger, o.beginAbandon).Stop()
 	o.running.Wait()
-	if o.pools.Borrowed {
-		return nil
-	}
-	// A pool reports the connections that it could not end politely, which are gone all the same.
-	_, _ = o.pools.Calls.Close(), o.pools.Transactions.Close()
+	o.pools.close()
 	return nil
 }
 
@@ -265,8 +199,8 @@ func (s statements) ready(query string, args []any) (string, []any) {
 	if !cached {
 		text, _ = s.qualified.LoadOrStore(query, s.source.Schema.Qualify(query))
 	}
-	if s.replans && !s.keep {
-		args = append([]any{pgx.QueryExecModeCacheDescribe}, args...)
+	if s.replan != 0 && (s.pooled || !s.keep) {
+		args = append([]any{s.replan}, args...)
 	}
 	return text.(string), args
 }

@@ -16,11 +16,13 @@ import (
 const (
 	codeCannotConnect  = "08001"
 	codeConnectionLost = "08006"
-	codeOutcomeUnknown = "08007"
 	codeSerialization  = "40001"
 	codeDeadlock       = "40P01"
 	codeInterrupted    = "57014"
 )
+
+// CodeNoPrivilege is the SQLSTATE of a statement that the role may not run.
+const CodeNoPrivilege = "42501"
 
 // Refusal returns the server's error in err, or nil.
 func Refusal(err error) *pgconn.PgError {
@@ -31,7 +33,7 @@ func Refusal(err error) *pgconn.PgError {
 // Lost reports whether a call failed with its connection, so that a write may have happened all the same.
 func Lost(err error) bool {
 	code := fault.Code(err)
-	return code == codeConnectionLost || code == codeOutcomeUnknown || strings.HasPrefix(code, "57P0")
+	return code == codeConnectionLost || code == fault.CodeOutcomeUnknown || strings.HasPrefix(code, "57P0")
 }
 
 // explain turns the driver's error into ours, with Postgres's message and SQLSTATE.
@@ -54,6 +56,9 @@ func explain(err error) error {
 }
 
 func explainConnecting(err error) error {
+	if errors.Is(err, pgconn.ErrReadOnlyConnection) || errors.Is(err, pgconn.ErrStandbyConnection) {
+		return fault.Wrap(err, nil, fault.CodeReadOnly, "no host takes writes: %v", err)
+	}
 	if _, connecting := errors.AsType[*pgconn.ConnectError](err); connecting && Refusal(err) == nil {
 		return fault.Wrap(err, nil, codeCannotConnect, "%v", err)
 	}

@@ -2,7 +2,10 @@ package pgdb
 
 import (
 	"context"
+	"crypto/rand"
+	"errors"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -19,37 +22,46 @@ import (
 func (o *open) listen() {
 	tried := sync.OnceFunc(func() { close(o.listened) })
 	defer tried()
-	for failures, first := 0, true; ; failures, first = failures+1, false {
+	// missed is set once a worker may have begun to rest while nobody listened.
+	missed := o.pooled
+	if missed {
+		tried() // the test of a pooler takes too long to wait for
+	}
+	for failures := 0; ; failures, missed = failures+1, true {
 		conn, err := o.connectListener()
+		wasDeaf := o.deaf.Swap(err != nil)
 		if tried(); err == nil {
-			if failures = 0; !first {
-				o.revivePool()
-				o.watches.notifyAll(o.env) // for what was sent while nobody listened
+			if failures = 0; missed {
+				o.revivePool() // or a woken worker would fetch on a connection that ended with the listener's
+				o.watches.notifyAll(o.env)
 			}
 			o.receive(conn)
-		} else if o.closing.Err() == nil && (first || failures == 1) {
+		} else if o.closing.Err() == nil && !wasDeaf {
 			o.warnNotListening(err)
+			if missed {
+				o.watches.notifyAll(o.env) // ends the long rest of workers that relied on notifications
+			}
 		}
-		select {
-		case <-o.closing.Done():
+		pause := min(50*time.Millisecond<<min(failures, 7), slowestReconnect)
+		if errors.Is(err, errUnheard) {
+			pause = poolerRetest
+		}
+		if !sleep(o.closing, pause) {
 			return
-		case <-time.After(min(50*time.Millisecond<<min(failures, 7), patience)):
 		}
 	}
 }
 
-// revivePool rids the pool of the connections that ended with the listener's, or a woken worker would fetch on one.
-func (o *open) revivePool() {
-	ctx, cancel := context.WithTimeout(o.closing, patience)
-	defer cancel()
-	for o.pools.Calls.Stats().Idle > 0 {
-		conn, err := o.pools.Calls.Conn(ctx)
-		if err != nil {
-			return
-		}
-		defer conn.Close()        // held until the end, so that the next is another
-		_ = conn.PingContext(ctx) // the pool discards one that fails
-	}
+const (
+	slowestReconnect = 5 * time.Second
+	// poolerRetest is long since a failed test leaves one of the pooler's sessions listening.
+	poolerRetest = 5 * time.Minute
+)
+
+// Deaf implements store.Listener.
+func (db *DB) Deaf() bool {
+	o := db.current.Load()
+	return o != nil && o.deaf.Load()
 }
 
 func (o *open) warnNotListening(err error) {
@@ -72,21 +84,52 @@ func (o *open) connectListener() (*pgx.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := conn.Exec(ctx, "LISTEN "+o.channel); err != nil {
-		hangUp(conn)
+	if o.pooled {
+		err = o.testHearing(ctx, conn)
+	}
+	if err == nil {
+		_, err = conn.Exec(ctx, "LISTEN "+o.channel)
+	}
+	if err != nil {
+		hangUp(conn.PgConn())
 		return nil, err
 	}
 	return conn, nil
 }
 
-// receive reads notifications until the connection fails. In a silence it pings, to notice one that died unannounced.
+var errUnheard = errors.New("a test notification was not heard: a pooler passes them on only with pool_mode = session")
+
+// testHearing sends conn a notification. It uses a channel of its own, so that a session which the pooler goes on to
+// lend to others is not left listening to a busy one.
+func (o *open) testHearing(ctx context.Context, conn *pgx.Conn) error {
+	channel := "liteboss_" + strings.ToLower(rand.Text())
+	if _, err := conn.Exec(ctx, "LISTEN "+channel); err != nil {
+		return err
+	}
+	if err := o.Run(ctx, func(ctx context.Context, tx *Tx) error { return tx.NotifyQueue(ctx, channel, "") }); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	err := conn.PgConn().WaitForNotification(ctx)
+	if err != nil && ctx.Err() != nil {
+		return errUnheard
+	}
+	return err
+}
+
+// receive reads notifications until the connection fails. In a silence it checks that the connection is alive, and
+// still leads to the primary.
 func (o *open) receive(conn *pgx.Conn) {
-	defer hangUp(conn)
+	defer hangUp(conn.PgConn())
 	for {
 		catchUp, silent, err := o.awaitNotification(conn)
 		if o.closing.Err() == nil && (silent || err == nil && catchUp != nil) {
 			ctx, cancel := context.WithTimeout(o.closing, patience)
 			err = conn.Ping(ctx) // the server sends any notifications ahead of its answer
+			if err == nil && catchUp == nil {
+				err = o.checkTarget(ctx, conn.PgConn())
+			}
 			cancel()
 		}
 		if catchUp != nil {
@@ -117,21 +160,19 @@ func (o *open) awaitNotification(conn *pgx.Conn) (catchUp chan struct{}, silent 
 }
 
 // awaitEchoes lets this process's workers hear its own notifications before a test clock moves on.
-func (o *open) awaitEchoes(changes []change) {
-	if !slices.ContainsFunc(changes, func(c change) bool { return c.notified && o.watches.has(c.queue) }) {
+func (o *open) awaitEchoes(ctx context.Context, changes []change) {
+	if o.deaf.Load() || !slices.ContainsFunc(changes, func(c change) bool { return c.notified && o.watches.has(c.queue) }) {
 		return
 	}
 	heard := make(chan struct{})
 	select {
 	case o.catchUps <- heard:
-		<-heard
+		select {
+		case <-heard:
+		case <-ctx.Done():
+		}
+	case <-ctx.Done():
 	case <-o.closing.Done():
 	case <-time.After(patience):
 	}
-}
-
-func hangUp(conn *pgx.Conn) {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
-	defer cancel()
-	_ = conn.Close(ctx) // closes the socket whatever the server says
 }

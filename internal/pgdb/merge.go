@@ -57,7 +57,12 @@ func (m *Merger[Key, In, Out]) Do(ctx context.Context, key Key, in In, run Merge
 			var none Out
 			return none, ctx.Err()
 		}
-		<-c.done
+		select {
+		case <-c.done:
+		case <-time.After(patience + grace): // the statement goes on for the others
+			var none Out
+			return none, unanswered(ctx)
+		}
 	}
 	if errors.Is(c.err, ErrApart) {
 		return run.alone(ctx, in)
@@ -66,6 +71,7 @@ func (m *Merger[Key, In, Out]) Do(ctx context.Context, key Key, in In, run Merge
 }
 
 func (run Merged[In, Out]) alone(ctx context.Context, in In) (out Out, err error) {
+	defer recoverInto(&err)
 	outs, err := run(ctx, []In{in})
 	if err != nil {
 		return out, err
@@ -104,7 +110,12 @@ func (m *Merger[Key, In, Out]) lead(key Key, calls []*call[In, Out], run Merged[
 	if first := calls[0]; len(calls) == 1 {
 		first.out, first.err = run.alone(first.ctx, first.in)
 	} else {
-		run.together(calls)
+		outs, err := run.together(calls)
+		for i, c := range calls {
+			if c.err = err; err == nil {
+				c.out = outs[i]
+			}
+		}
 	}
 	if stall.Stop() {
 		handOver()
@@ -114,22 +125,18 @@ func (m *Merger[Key, In, Out]) lead(key Key, calls []*call[In, Out], run Merged[
 	}
 }
 
-func (run Merged[In, Out]) together(calls []*call[In, Out]) {
-	ctx, cancel := context.WithTimeout(context.Background(), mergedTimeout)
+func (run Merged[In, Out]) together(calls []*call[In, Out]) (outs []Out, err error) {
+	defer recoverInto(&err)
+	ctx, cancel := context.WithTimeoutCause(context.Background(), mergedTimeout, errYield)
 	defer cancel()
 	ins := make([]In, len(calls))
 	for i, c := range calls {
 		ins[i] = c.in
 	}
-	outs, err := run(ctx, ins)
-	if err != nil && !Lost(err) {
+	if outs, err = run(ctx, ins); err != nil && !Lost(err) {
 		err = ErrApart
 	}
-	for i, c := range calls {
-		if c.err = err; err == nil {
-			c.out = outs[i]
-		}
-	}
+	return outs, err
 }
 
 func (m *Merger[Key, In, Out]) startNext(key Key, run Merged[In, Out]) {

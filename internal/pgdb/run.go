@@ -2,29 +2,24 @@ package pgdb
 
 import (
 	"context"
-	"database/sql"
 	"database/sql/driver"
 	"errors"
 	"math/rand/v2"
-	"sync"
 	"time"
 
 	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-const (
-	// grace is how long a statement may run on after its context ends, and then the time between interruptions.
-	grace = 100 * time.Millisecond
-	// patience is how long a server may leave an interruption, a rollback or a ping unanswered.
-	patience = 5 * time.Second
-	// attempts is how often an operation runs that Postgres undid for no fault of its own.
-	attempts = 5
-)
+// attempts is how often an operation runs that Postgres undid for no fault of its own.
+const attempts = 5
 
-// begin has pg-boss's two limits, so that neither a lock nor a process that froze holds up the others for good.
-const begin = "BEGIN ISOLATION LEVEL READ COMMITTED; " +
-	"SET LOCAL lock_timeout = '30s'; SET LOCAL idle_in_transaction_session_timeout = '30s'"
+const (
+	// The queries are written for read committed, whatever the session's default.
+	beginStatement = "BEGIN ISOLATION LEVEL READ COMMITTED"
+	// begin has pg-boss's two limits, so that neither a lock nor a process that froze holds up the others for good.
+	begin = beginStatement + "; SET LOCAL lock_timeout = '30s'; SET LOCAL idle_in_transaction_session_timeout = '30s'"
+)
 
 func (o *open) Run(ctx context.Context, op Op) error { return o.run(ctx, NoTransaction, op) }
 
@@ -35,16 +30,36 @@ func (o *open) run(ctx context.Context, scope Scope, op Op) error {
 		return store.NotOpen()
 	}
 	defer o.running.Done()
-	for attempt := 1; ; attempt++ {
+	// Each connection that is read-only is discarded, until a new one has said so too.
+	for attempt, lastReadOnly := 1, 0; ; attempt++ {
 		err := o.attempt(ctx, scope, op)
-		if Lost(err) {
-			o.dropIdleConnections()
+		outdated := o.learnFrom(err)
+		if fault.Code(err) == fault.CodeReadOnly {
+			if lastReadOnly == 0 {
+				lastReadOnly = attempt + o.pools.Calls.Stats().Idle + 1
+			}
+			if attempt < lastReadOnly {
+				continue
+			}
 		}
-		if attempt == attempts || !undone(err) {
+		if attempt >= attempts || !outdated && !undone(err) {
 			return err
 		}
 		time.Sleep(rand.N(time.Duration(attempt) * 5 * time.Millisecond))
 	}
+}
+
+// learnFrom notes what an error tells of the server, and reports whether the call went by rights that the role has lost.
+func (o *open) learnFrom(err error) (outdated bool) {
+	switch code := fault.Code(err); {
+	case Lost(err):
+		o.retireIdleConnections()
+	case code == codeSerialization:
+		o.strict.Store(true)
+	case code == CodeNoPrivilege:
+		return o.additions.rights.Swap(nil) != nil
+	}
+	return false
 }
 
 // undone reports whether an operation had no effect, and may well work if it runs again.
@@ -53,105 +68,75 @@ func undone(err error) bool {
 	return code == codeDeadlock || code == codeSerialization || errors.Is(err, driver.ErrBadConn)
 }
 
-// dropIdleConnections keeps a restart of the server from failing one call for each connection that it ended.
-func (o *open) dropIdleConnections() {
-	if pool := o.pools.Calls; !o.pools.Borrowed {
-		pool.SetMaxIdleConns(0)
-		pool.SetMaxIdleConns(pool.Stats().MaxOpenConnections)
-	}
-}
-
 func (o *open) attempt(ctx context.Context, scope Scope, op Op) error {
-	conn, driven, err := o.connect(ctx)
+	g, end := o.guard(ctx)
+	defer end()
+	conn, err := o.connect(g.wanted, o.pools.Calls)
 	if err != nil {
+		if g.wanted.Err() != nil {
+			return g.whyUnwanted()
+		}
 		return err
 	}
 	defer conn.Close()
-	tx, unfinished := o.newTx(conn, scope), scope == OwnTransaction
+	defer g.watch(int64(conn.driven.PID()))()
+	tx := o.newTx(conn, scope)
+	if err := g.explain(g.perform(conn, tx, op)); err != nil {
+		if fault.Code(err) == fault.CodeReadOnly {
+			conn.discard()
+		}
+		return err
+	}
+	o.watches.announce(o.env, tx.changes)
+	if tx.Now.Valid {
+		o.awaitEchoes(g.wanted, tx.changes)
+	}
+	return nil
+}
+
+// perform runs op, and leaves no transaction open.
+func (g *guard) perform(conn connection, tx *Tx, op Op) error {
+	var opening string
+	if tx.Scope == OwnTransaction {
+		opening = begin
+	} else if g.strict.Load() {
+		opening = beginStatement
+	}
+	unfinished := false
 	defer func() {
-		if unfinished {
-			rollBack(conn)
+		if unfinished && conn.exec(g.lasting, "ROLLBACK") != nil {
+			conn.discard()
 		}
 	}()
-	err = o.guard(ctx, driven.PgConn().CancelRequest, func(ctx context.Context) error {
-		if scope == NoTransaction {
+	err := g.interruptibly(conn.driven.CancelRequest, func(ctx context.Context) error {
+		if unfinished = opening != ""; !unfinished {
 			return op(ctx, tx)
 		}
-		if _, err := conn.ExecContext(ctx, begin); err != nil {
+		if err := conn.exec(ctx, opening); err != nil {
 			return err
 		}
 		if err := op(ctx, tx); err != nil {
 			return err
 		}
-		_, err := conn.ExecContext(ctx, "COMMIT")
+		err := conn.exec(ctx, "COMMIT")
 		unfinished = err != nil
 		return err
 	})
-	if err == nil {
-		o.watches.announce(o.env, tx.changes)
-		if tx.Now.Valid {
-			o.awaitEchoes(tx.changes)
-		}
-	}
-	return err
-}
-
-// rollBack ends a transaction, or else its connection.
-func rollBack(conn *sql.Conn) {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
-	defer cancel()
-	if _, err := conn.ExecContext(ctx, "ROLLBACK"); err != nil {
-		_ = conn.Raw(func(any) error { return driver.ErrBadConn })
-	}
-}
-
-// guard runs statements, and explains their error. The driver would answer the end of ctx by dropping the connection,
-// which leaves it unknown whether a write happened. So guard has the server interrupt them and awaits its answer. Only
-// a server that gives none loses the connection.
-func (o *open) guard(ctx context.Context, interrupt func(context.Context) error, run func(context.Context) error) error {
-	if err := ctx.Err(); err != nil {
+	if err != nil || !g.interrupted {
 		return err
 	}
-	lasting, drop := context.WithCancel(context.WithoutCancel(ctx))
-	defer drop()
-	done := make(chan struct{})
-	var alarm sync.Once
-	insist := func() { alarm.Do(func() { keepInterrupting(done, interrupt, drop) }) }
-	defer context.AfterFunc(ctx, insist)()
-	defer context.AfterFunc(o.abandoning, insist)()
-	defer alarm.Do(func() {}) // waits for an interruption on its way, which could otherwise hit the next statement
-	defer close(done)
-
-	err := explain(run(lasting))
-	switch {
-	case err == nil:
-		return nil
-	case lasting.Err() != nil:
-		return fault.Wrap(ctx.Err(), nil, codeOutcomeUnknown,
-			"Postgres did not answer within %v of the call being cancelled, so it is unknown whether the call took effect", patience)
-	case fault.Code(err) != codeInterrupted:
-		return err
-	case ctx.Err() != nil:
-		return ctx.Err()
-	case o.abandoning.Err() != nil:
-		return store.NotOpen()
-	}
-	return err
+	return g.awaitReplicas(tx)
 }
 
-// keepInterrupting repeats itself since Postgres ignores an interruption that comes between two statements.
-func keepInterrupting(done <-chan struct{}, interrupt func(context.Context) error, giveUp func()) {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
-	defer cancel()
+// awaitReplicas follows a call that was interrupted and succeeded. So does a commit that is waiting for a synchronous
+// replica, though a failover would lose it.
+func (g *guard) awaitReplicas(tx *Tx) error {
 	for {
-		select {
-		case <-done:
-			return
-		case <-ctx.Done():
-			giveUp()
-			return
-		case <-time.After(grace):
-			_ = interrupt(ctx) // the next round tries again
+		switch err := explain(tx.AwaitReplicas(g.lasting)); {
+		case err == nil, fault.Code(err) == CodeNoPrivilege:
+			return nil
+		case fault.Code(err) != codeInterrupted || !sleep(g.lasting, grace):
+			return fault.Wrap(nil, nil, fault.CodeOutcomeUnknown, "it is unknown whether the call has reached a synchronous replica: %v", err)
 		}
 	}
 }

@@ -61,7 +61,12 @@ func (t *Tx) Kept() *pggen.Queries {
 
 // Exec runs DDL or settings, which are written for DefaultSchema and may be several statements.
 func (t *Tx) Exec(ctx context.Context, text string) error {
-	_, err := t.on.ExecContext(ctx, t.Schema().Qualify(text))
+	return t.ExecVerbatim(ctx, t.Schema().Qualify(text))
+}
+
+// ExecVerbatim is Exec for statements that name the configured schema already.
+func (t *Tx) ExecVerbatim(ctx context.Context, text string) error {
+	_, err := t.on.ExecContext(ctx, text)
 	return err
 }
 

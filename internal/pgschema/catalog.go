@@ -41,21 +41,46 @@ func find[T any](list []*T, matches func(*T) bool) *T {
 	return nil
 }
 
-// readCatalog reads the schema with an oid. Definitions are written for the configured schema, so that they can be run.
-func readCatalog(ctx context.Context, tx *pgdb.Tx, namespace int64, own *regexp.Regexp) (*catalog, error) {
-	c := &catalog{}
+// listing is a schema's objects as the server lists them.
+type listing struct {
+	Columns     []*pggen.GetCatalogColumnsRow
+	Constraints []*pggen.GetCatalogConstraintsRow
+	Indexes     []*pggen.GetCatalogIndexesRow
+	Functions   []*pggen.GetCatalogFunctionsRow
+	States      []string
+}
+
+// list reads the schema with an oid.
+func list(ctx context.Context, tx *pgdb.Tx, namespace int64) (l listing, err error) {
+	if l.Columns, err = tx.GetCatalogColumns(ctx, namespace); err != nil {
+		return l, err
+	}
+	if l.Constraints, err = tx.GetCatalogConstraints(ctx, namespace); err != nil {
+		return l, err
+	}
+	if l.Indexes, err = tx.GetCatalogIndexes(ctx, namespace); err != nil {
+		return l, err
+	}
+	if l.Functions, err = tx.GetCatalogFunctions(ctx, namespace); err != nil {
+		return l, err
+	}
+	l.States, err = tx.GetCatalogStates(ctx, namespace)
+	return l, err
+}
+
+// catalog takes over the listing's rows. Definitions are written for schema, so that they can be run.
+func (l listing) catalog(schema pgdb.Schema) *catalog {
+	name := regexp.QuoteMeta(schema.Name())
+	own := regexp.MustCompile(`(?:"` + name + `"|\b(?i:` + name + `)|\bpg_temp(?:_\d+)?)\.`)
 	bare := func(text string) string { return own.ReplaceAllLiteralString(text, "") }
 	runnable := func(text string) string {
-		qualifier := string(pgdb.Spell(tx.Schema().Name())) + "."
+		qualifier := string(pgdb.Spell(schema.Name())) + "."
 		// Postgres prints a temporary type with no schema.
 		return strings.ReplaceAll(own.ReplaceAllLiteralString(text, qualifier), "::job_state", "::"+qualifier+"job_state")
 	}
 
-	columns, err := tx.GetCatalogColumns(ctx, namespace)
-	if err != nil {
-		return nil, err
-	}
-	for _, column := range columns {
+	c := &catalog{functions: l.Functions, states: l.States}
+	for _, column := range l.Columns {
 		if c.table(column.TableName) == nil {
 			c.tables = append(c.tables, &table{name: column.TableName})
 		}
@@ -63,32 +88,20 @@ func readCatalog(ctx context.Context, tx *pgdb.Tx, namespace int64, own *regexp.
 		t := c.tables[len(c.tables)-1]
 		t.columns = append(t.columns, column)
 	}
-	constraints, err := tx.GetCatalogConstraints(ctx, namespace)
-	if err != nil {
-		return nil, err
-	}
-	for _, constraint := range constraints {
+	for _, constraint := range l.Constraints {
 		if t := c.table(constraint.TableName); t != nil {
 			t.constraints = append(t.constraints, bare(constraint.Definition))
 		}
 	}
-	indexes, err := tx.GetCatalogIndexes(ctx, namespace)
-	if err != nil {
-		return nil, err
-	}
-	for _, row := range indexes {
+	for _, row := range l.Indexes {
 		if t := c.table(row.TableName); t != nil {
 			t.indexes = append(t.indexes, readIndex(row, bare(row.Definition), runnable(row.Definition)))
 		}
 	}
-	if c.functions, err = tx.GetCatalogFunctions(ctx, namespace); err != nil {
-		return nil, err
-	}
 	for _, function := range c.functions {
 		function.Body, function.Definition = strings.Join(strings.Fields(bare(function.Body)), " "), runnable(function.Definition)
 	}
-	c.states, err = tx.GetCatalogStates(ctx, namespace)
-	return c, err
+	return c
 }
 
 var (

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,29 +12,32 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// DetectDrift compares the schema with its declaration, in a transaction. To have the server print both alike, it
-// creates the declaration as temporary objects, which it takes back.
+// DetectDrift compares the schema with its declaration, in a transaction.
 //
 // pg-boss: contractor.js detectDrift
 // pg-boss: drifter.js computeSchemaDrift
 func DetectDrift(ctx context.Context, tx *pgdb.Tx) (*store.SchemaDriftReport, error) {
-	name := regexp.QuoteMeta(tx.Schema().Name())
-	own := regexp.MustCompile(`(?:"` + name + `"|\b(?i:` + name + `)|\bpg_temp(?:_\d+)?)\.`)
-	declared, err := readDeclared(ctx, tx, own)
+	report, _, err := compare(ctx, tx)
+	return report, err
+}
+
+func compare(ctx context.Context, tx *pgdb.Tx) (_ *store.SchemaDriftReport, live *catalog, _ error) {
+	expected, err := listDeclared(ctx, tx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	namespaces, err := tx.GetNamespaces(ctx, tx.Schema().Name())
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	live, err := readCatalog(ctx, tx, namespaces.Installed, own)
+	found, err := list(ctx, tx, namespaces.Installed)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
+	declared, live := expected.catalog(tx.Schema()), found.catalog(tx.Schema())
 	c := comparison{SchemaDriftReport: store.NewSchemaDriftReport()}
 	if err := c.readExpectations(ctx, tx, declared, live); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	for _, t := range declared.tables {
 		c.compareTable(t, live.table(t.name))
@@ -46,23 +48,7 @@ func DetectDrift(ctx context.Context, tx *pgdb.Tx) (*store.SchemaDriftReport, er
 	}
 	c.OK = c.OK && c.EnumDrift == nil &&
 		len(c.MissingTables)+len(c.Missing)+len(c.Invalid)+len(c.Mismatched)+len(c.MissingFunctions)+len(c.MismatchedFunctions) == 0
-	return c.SchemaDriftReport, nil
-}
-
-func readDeclared(ctx context.Context, tx *pgdb.Tx, own *regexp.Regexp) (*catalog, error) {
-	_, contents := declaration()
-	if err := tx.Exec(ctx, "SAVEPOINT declared;\n"+strings.ReplaceAll(contents, string(pgdb.DefaultSchema)+".", "pg_temp.")); err != nil {
-		return nil, err
-	}
-	namespaces, err := tx.GetNamespaces(ctx, tx.Schema().Name())
-	if err != nil {
-		return nil, err
-	}
-	declared, err := readCatalog(ctx, tx, namespaces.Temporary, own)
-	if err != nil {
-		return nil, err
-	}
-	return declared, tx.Exec(ctx, "ROLLBACK TO declared")
+	return c.SchemaDriftReport, live, nil
 }
 
 type comparison struct {

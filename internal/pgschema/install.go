@@ -15,8 +15,6 @@ import (
 	pgqueries "github.com/liteboss/liteboss/queries/postgres"
 )
 
-const additionsFile = "schema/5-additions.sql"
-
 func read(file string) string {
 	text, _ := pgqueries.Schema.ReadFile(file) // the files are fixed
 	return string(text)
@@ -25,7 +23,7 @@ func read(file string) string {
 // declaration returns the statement that creates the schema, and those that fill it with what pg-boss has.
 func declaration() (create, contents string) {
 	files, _ := fs.Glob(pgqueries.Schema, "schema/*.sql") // so is the pattern
-	texts := column.Mapped(slices.DeleteFunc(files, func(file string) bool { return file == additionsFile }), read)
+	texts := column.Mapped(slices.DeleteFunc(files, func(file string) bool { return file == pgqueries.AdditionsFile }), read)
 	return texts[0], strings.Join(texts[1:], "\n")
 }
 
@@ -65,32 +63,11 @@ func Install(ctx context.Context, tx *pgdb.Tx) error {
 	return tx.InsertVersion(ctx, store.SchemaVersion)
 }
 
-// InstallAdditions creates liteboss's own tables beside pg-boss's. A role that may not do so goes without the additions.
-func InstallAdditions(ctx context.Context, on pgdb.Runner) error {
-	err := on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
-		added, err := tx.Added(ctx)
-		if err == nil && !added {
-			if err = tx.Lock(ctx, ""); err == nil {
-				added, err = tx.Added(ctx)
-			}
-		}
-		if err != nil || added {
-			return err
-		}
-		return tx.Exec(ctx, read(additionsFile))
-	})
-	if code := fault.Code(err); code == codeNoPrivilege || code == fault.CodeReadOnly {
-		return nil
-	}
-	return err
-}
-
-const codeNoPrivilege = "42501"
-
-// CheckVersion refuses an installation that is not at the version which the queries are written for.
+// CheckVersion refuses an installation that is not at the version which the queries are written for. With allowNewer
+// it accepts a later one that has all that they use.
 //
 // pg-boss: contractor.js check
-func CheckVersion(ctx context.Context, tx *pgdb.Tx) error {
+func CheckVersion(ctx context.Context, tx *pgdb.Tx, allowNewer bool) error {
 	version, err := tx.GetVersion(ctx)
 	switch recorded, err := column.Found(err); {
 	case err != nil:
@@ -100,12 +77,23 @@ func CheckVersion(ctx context.Context, tx *pgdb.Tx) error {
 			"restore it, or choose another Options.Schema", tx.Schema())
 	case version < store.SchemaVersion:
 		return fault.New(nil, "", "pg-boss database requires migrations: schema %s is at version %d, and liteboss needs %d. "+
-			"Start Node's pg-boss %s on it once, which migrates it", tx.Schema(), version, store.SchemaVersion, store.PgBossVersion)
+			"Run `npx pg-boss@%s migrate --schema %s --connection-string URL`, which also builds the indexes",
+			tx.Schema(), version, store.SchemaVersion, store.PgBossVersion, shellWord(tx.Schema()))
+	case version > store.SchemaVersion && allowNewer:
+		return checkUsable(ctx, tx, version)
 	case version > store.SchemaVersion:
 		return fault.New(nil, "", "schema %s is at version %d, and this liteboss knows only %d, that of pg-boss %s. "+
-			"Upgrade liteboss, or roll the schema back with the pg-boss that migrated it", tx.Schema(), version, store.SchemaVersion, store.PgBossVersion)
+			"Upgrade liteboss, roll the schema back with the pg-boss that migrated it, or set AllowNewerSchema (--allow-newer-schema)",
+			tx.Schema(), version, store.SchemaVersion, store.PgBossVersion)
 	}
 	return nil
+}
+
+func shellWord(schema pgdb.Schema) string {
+	if strings.HasPrefix(string(schema), `"`) {
+		return "'" + string(schema) + "'"
+	}
+	return string(schema)
 }
 
 // CheckCase refuses to install beside an installation that a missing or stray pair of quotes would hide.

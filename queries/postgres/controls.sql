@@ -1,7 +1,3 @@
--- name: HasAdditions :one
--- addition: tells whether the schema has our own tables.
-SELECT EXISTS (SELECT 1 FROM pg_catalog.pg_tables WHERE schemaname = @schema::text AND tablename = 'liteboss_control');
-
 -- name: GetQueueStamp :one
 -- addition: reads what changes with every write to a queue's row.
 SELECT xmin::text FROM pgboss.queue WHERE name = @name;

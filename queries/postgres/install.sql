@@ -1,7 +1,6 @@
 -- name: DescribeDatabase :one
--- engine: names the database, and tells whether the schema exists and holds an installation.
+-- engine: tells whether the schema exists and holds an installation.
 SELECT
-  current_database()::text AS database,
   EXISTS (SELECT 1 FROM pg_catalog.pg_namespace WHERE nspname = @schema::text) AS has_schema,
   EXISTS (SELECT 1 FROM pg_catalog.pg_tables WHERE schemaname = @schema::text AND tablename = 'version') AS installed;
 
@@ -30,13 +29,6 @@ SELECT pg_try_advisory_xact_lock(@key::bigint)::boolean;
 -- name: CancelStatement :exec
 -- engine: interrupts a call in a caller's transaction, whose connection database/sql keeps out of reach.
 SELECT pg_cancel_backend(@pid::integer);
-
--- name: LimitIdleTime :exec
--- engine: has the server end a handler's transaction whose process has frozen. A tighter limit of the session's stands.
-SELECT set_config('idle_in_transaction_session_timeout', LEAST(
-  @milliseconds::bigint,
-  NULLIF(1000 * date_part('epoch', current_setting('idle_in_transaction_session_timeout')::interval), 0)::bigint
-)::text, true);
 
 -- name: GetTime :one
 -- engine: reads the database's clock.

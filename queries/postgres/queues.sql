@@ -56,6 +56,18 @@ SELECT name FROM pgboss.queue WHERE dead_letter = @name::text AND name <> @name:
 -- rules: returns(name)
 SELECT name FROM pgboss.job WHERE dead_letter = @name::text AND name <> @name::text LIMIT 1;
 
+-- name: MayLockQueues :one
+-- engine: a lock on a row takes the right to update it, which deleting it does not.
+SELECT has_table_privilege('pgboss.queue', 'UPDATE')::boolean;
+
+-- name: LockQueue :exec
+-- engine: waits for the sends that are committing, and holds up the rest, so that none adds a job to a queue that is being deleted.
+SELECT 1 FROM pgboss.queue WHERE name = @name FOR UPDATE;
+
+-- name: LockQueueControls :exec
+-- addition: does the same for what refers to a queue's controls.
+SELECT 1 FROM pgboss.liteboss_control WHERE name = @name FOR UPDATE;
+
 -- name: DeleteQueue :exec
 -- plan: deleteQueue
 SELECT pgboss.delete_queue(@name::text);

@@ -7,3 +7,6 @@ import "embed"
 //
 //go:embed schema/*.sql
 var Schema embed.FS
+
+// AdditionsFile is the one that declares what pg-boss does not have.
+const AdditionsFile = "schema/5-additions.sql"

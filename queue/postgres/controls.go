@@ -21,14 +21,14 @@ type controlled struct {
 func controlledIn(tx *pgdb.Tx) controlled { return controlled{tables{on: tx, controlled: true}, tx} }
 
 func (t tables) Control(ctx context.Context, name string, fn func(context.Context, store.Controlled, store.Controls) error) error {
-	return t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+	return missingQueue(name, t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
 		s := controlledIn(tx)
 		controls, err := store.ControlsOf(ctx, s, name)
 		if err != nil {
 			return err
 		}
 		return fn(ctx, s, controls)
-	})
+	}))
 }
 
 // unlessControlled runs a send or a fetch, which has no effect unless the queue's row still has the stamp that it is
@@ -104,7 +104,7 @@ func (c controlled) Now(ctx context.Context) (time.Time, error) {
 }
 
 func (c controlled) TakeTurn(ctx context.Context, name string, turn store.Turn) (time.Time, error) {
-	task := "liteboss " + string(turn) + " " + name
+	task := turnTask(name, turn)
 	if turn == store.CreateTurn {
 		task = createTask
 	}
@@ -113,6 +113,8 @@ func (c controlled) TakeTurn(ctx context.Context, name string, turn store.Turn) 
 	}
 	return c.Now(ctx)
 }
+
+func turnTask(name string, turn store.Turn) string { return "liteboss " + string(turn) + " " + name }
 
 func (c controlled) LockControls(ctx context.Context, name string) (store.Controls, error) {
 	if err := c.tx.RestampQueue(ctx, name); err != nil {
@@ -132,7 +134,7 @@ func (c controlled) PutControls(ctx context.Context, name string, controls store
 func requireAdditions(ctx context.Context, tx *pgdb.Tx) error {
 	added, err := tx.Added(ctx)
 	if err == nil && !added {
-		return fault.New(fault.ErrInvalid, "", "schema %s lacks the tables of liteboss's additions: "+
+		return fault.New(fault.ErrInvalid, "", "schema %s lacks the tables of liteboss's additions, or this role may not read them: "+
 			"Start once without NoMigrate, as a role that may create tables there and refer to its queue table", tx.Schema())
 	}
 	return err

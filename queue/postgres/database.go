@@ -4,10 +4,13 @@ import (
 	"context"
 	"database/sql"
 
+	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/pgdb"
 	"github.com/liteboss/liteboss/internal/pgschema"
 	"github.com/liteboss/liteboss/internal/pgvalue"
 	"github.com/liteboss/liteboss/internal/store"
+	"github.com/liteboss/liteboss/queue"
 )
 
 // database implements store.Database.
@@ -15,7 +18,7 @@ type database struct {
 	*pgdb.DB
 	tables
 	env     store.Env
-	anyCase bool
+	options Options
 }
 
 // tables implements store.Store, on the database or in a transaction.
@@ -40,18 +43,44 @@ func (d *database) Open(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if err := on.Run(ctx, pgschema.CheckVersion); err != nil || d.env.NoMigrate {
+		err = on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+			return pgschema.CheckVersion(ctx, tx, d.options.AllowNewerSchema)
+		})
+		if err == nil && !d.env.NoMigrate {
+			err = pgschema.InstallAdditions(ctx, on)
+		}
+		if err != nil {
 			return err
 		}
-		return pgschema.InstallAdditions(ctx, on)
+		return d.warnOfGaps(ctx, tables{on: on})
 	})
+}
+
+// warnOfGaps tells what the schema, or the role's rights, leave unenforced.
+func (d *database) warnOfGaps(ctx context.Context, t tables) error {
+	warn := func(kind queue.WarningType, message string) {
+		d.env.OnWarning(core.NewWarning(string(kind), message, core.Fields{"type": kind, "schema": d.Schema()}))
+	}
+	summaries, err := run(ctx, t, pgschema.BamStatus)
+	if err != nil && pgdb.Refusal(err) == nil { // nothing else needs that table, or a right to it
+		return err
+	}
+	if builds := store.UnfinishedBuilds(summaries); builds != "" {
+		warn(queue.WarningIndexBuildsPending, "A migration of pg-boss's has index builds left: "+builds+". "+store.FinishBuildsAdvice)
+	}
+	rights, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (pgdb.Rights, error) { return tx.Rights(ctx) })
+	if rights.Installed && !rights.Readable {
+		warn(queue.WarningAdditionsUnavailable, "This role may not read the liteboss_ tables, so like Node's pg-boss it honours no addition, "+
+			"not even Encrypt. Start liteboss once as their owner, which gives them the job table's grants")
+	}
+	return err
 }
 
 func (d *database) install(ctx context.Context, on pgdb.Runner) error {
 	if d.env.NoMigrate {
 		return store.NotInstalled()
 	}
-	if !d.anyCase {
+	if !d.options.AllowSchemaCaseVariant {
 		if err := on.Run(ctx, pgschema.CheckCase); err != nil {
 			return err
 		}
@@ -63,7 +92,19 @@ func (d *database) IsInstalled(ctx context.Context) (bool, error) {
 	return run(ctx, d.tables, pgschema.IsInstalled)
 }
 
-func (d *database) Health(ctx context.Context) error { return store.Ping(ctx, d) }
+// Health fails inside its operation, as a write would, so that the pool looks for a server that takes writes.
+func (d *database) Health(ctx context.Context) error {
+	if err := store.Ping(ctx, d); err != nil {
+		return err
+	}
+	return d.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+		readOnly, err := tx.IsReadOnly(ctx)
+		if readOnly {
+			return fault.New(nil, fault.CodeReadOnly, "the Postgres server is read-only")
+		}
+		return err
+	})
+}
 
 func (d *database) DetectDrift(ctx context.Context) (*store.SchemaDriftReport, error) {
 	return transact(ctx, d.tables, pgschema.DetectDrift)
@@ -76,7 +117,7 @@ func (d *database) BamStatus(ctx context.Context) ([]store.BamStatusSummary, err
 func (d *database) WithTx(tx *sql.Tx) store.Store { return tables{on: d.In(tx)} }
 
 func (t tables) Atomic(ctx context.Context, fn func(context.Context, store.Store) error) error {
-	return t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error { return fn(ctx, tables{on: tx}) })
+	return missingQueue("", t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error { return fn(ctx, tables{on: tx}) }))
 }
 
 // run is pgdb.Runner's Run for an operation with a result.

@@ -1,13 +1,14 @@
 // Package postgres runs a queue on PostgreSQL 13 or later, in the tables of pg-boss 12.40.0. Any number of processes on
 // any number of machines may share them, in Go and in Node.
 //
-// Start installs the schema where there is none, and changes nothing where there is. Times are the server's, unless
+// Start installs the schema where there is none, and changes nothing of pg-boss's where there is. Times are the server's, unless
 // the queue is given a test clock.
 package postgres
 
 import (
 	"cmp"
 	"database/sql"
+	"fmt"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -31,7 +32,8 @@ type Options struct {
 	// MaxConnections bounds the connections for the queue's calls and, apart from them, those for BeginTx and
 	// transactional handlers. One more listens for notifications. It applies to URL alone. Default 10.
 	MaxConnections int
-	// ConnectTimeout is how long a call waits for a connection before it fails with queue.ErrBusy. Default 10 seconds.
+	// ConnectTimeout is how long a call waits for a connection before it fails with queue.ErrBusy, and for an answer
+	// before it checks that the server is still at work. Default 10 seconds.
 	ConnectTimeout time.Duration
 	// ListenHeartbeat is the silence after which the listening connection is checked. Default 10 seconds.
 	ListenHeartbeat time.Duration
@@ -45,14 +47,20 @@ func URL(url string, options *Options) queue.Engine {
 		if err != nil {
 			return pgdb.Pools{}, fault.Wrap(err, fault.ErrInvalid, "", "%v", err)
 		}
-		config.ConnectTimeout = cmp.Or(config.ConnectTimeout, options.ConnectTimeout)
+		// The hosts share the time, so that one that is silent leaves some for the next.
+		config.ConnectTimeout = cmp.Or(config.ConnectTimeout, options.ConnectTimeout/time.Duration(countHosts(config)))
 		config.RuntimeParams["application_name"] = cmp.Or(config.RuntimeParams["application_name"], "liteboss")
 		config.RuntimeParams["client_encoding"] = "UTF8"
-		return pgdb.Pools{
-			Calls:        pgdb.OpenPool(config, options.MaxConnections),
-			Transactions: pgdb.OpenPool(config, options.MaxConnections),
-		}, nil
+		return pgdb.OpenPools(config, options.MaxConnections), nil
 	})
+}
+
+func countHosts(config *pgx.ConnConfig) int {
+	hosts := map[string]bool{fmt.Sprint(config.Host, ":", config.Port): true}
+	for _, fallback := range config.Fallbacks {
+		hosts[fmt.Sprint(fallback.Host, ":", fallback.Port)] = true
+	}
+	return len(hosts)
 }
 
 // DB returns the engine for a pool that the caller opened with github.com/jackc/pgx/v5/stdlib, and closes after Stop.
@@ -84,7 +92,7 @@ func engine(given *Options, open func(Options) (pgdb.Pools, error)) queue.Engine
 	}
 	return queue.Engine(store.NewEngine(func(env store.Env) store.Database {
 		db := pgdb.New(source, env)
-		return &database{DB: db, tables: tables{on: db, merge: &mergers{}}, env: env, anyCase: options.AllowSchemaCaseVariant}
+		return &database{DB: db, tables: tables{on: db, merge: &mergers{}}, env: env, options: options}
 	}))
 }
 

@@ -95,12 +95,36 @@ func deleteQueue(ctx context.Context, tx *pgdb.Tx, name string) error {
 	if err != nil || len(tables) == 0 {
 		return err
 	}
-	if table := tables[0]; table != store.CommonTable {
-		if err := prepareToDrop(ctx, tx, table); err != nil {
+	// The locks are taken in the order in which a send or a fetch takes them.
+	for _, turn := range []store.Turn{store.SendTurn, store.FetchTurn} {
+		if err := tx.Lock(ctx, turnTask(name, turn)); err != nil {
 			return err
 		}
 	}
+	if table := tables[0]; table != store.CommonTable {
+		err = prepareToDrop(ctx, tx, table)
+	} else {
+		err = shutOutSenders(ctx, tx, name)
+	}
+	if err != nil {
+		return err
+	}
 	return tx.DeleteQueue(ctx, name)
+}
+
+// shutOutSenders keeps a job from arriving between the deletion of a queue's jobs and that of its row.
+func shutOutSenders(ctx context.Context, tx *pgdb.Tx, name string) error {
+	rights, err := tx.Rights(ctx)
+	if rights.Readable && rights.Writable {
+		err = tx.LockQueueControls(ctx, name)
+	}
+	if err != nil {
+		return err
+	}
+	if may, err := tx.MayLockQueues(ctx); !may {
+		return err
+	}
+	return tx.LockQueue(ctx, name)
 }
 
 func prepareToDrop(ctx context.Context, tx *pgdb.Tx, table string) error {

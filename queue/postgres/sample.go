@@ -66,13 +66,14 @@ func sampleAfter(ctx context.Context, tx *pgdb.Tx, name string, ledger pggen.Pgb
 	return sample, nil
 }
 
-// openLedger reports whether the schema has ledgers, and makes sure of the queue's if so.
+// openLedger reports whether the schema has ledgers that the role may write, and makes sure of the queue's if so.
 func openLedger(ctx context.Context, tx *pgdb.Tx, name string) (bool, error) {
-	added, err := tx.Added(ctx)
-	if added {
-		err = tx.OpenLedger(ctx, name)
+	rights, err := tx.Rights(ctx)
+	if !rights.Readable || !rights.Writable {
+		return false, err
 	}
-	return added && err == nil, err
+	err = tx.OpenLedger(ctx, name)
+	return err == nil, err
 }
 
 func (t tables) AdvanceLedger(ctx context.Context, name string) error {

@@ -79,7 +79,7 @@ func TestAnotherVersionIsRefused(t *testing.T) {
 	s := newSite(t)
 	s.start(quiet)
 	for _, other := range []struct{ change, advice string }{
-		{"UPDATE pgboss.version SET version = 47", "is at version 47, and liteboss needs 48. Start Node's pg-boss 12.40.0 on it once"},
+		{"UPDATE pgboss.version SET version = 47", "is at version 47, and liteboss needs 48. Run `npx pg-boss@12.40.0 migrate"},
 		{"UPDATE pgboss.version SET version = 49", "Upgrade liteboss"},
 		{"DELETE FROM pgboss.version", "restore it, or choose another Options.Schema"},
 	} {

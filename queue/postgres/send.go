@@ -1,11 +1,14 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	pggen "github.com/liteboss/liteboss/generated/postgres"
@@ -40,14 +43,22 @@ func (t tables) InsertJobs(ctx context.Context, name string, jobs []store.NewJob
 	return ids, missingQueue(name, err)
 }
 
+// maxKeptBytes is the most that goes to a prepared statement. The server counts as idle while it receives the arguments of
+// one, so a long upload would pass for a lost connection.
+const maxKeptBytes = 1 << 20
+
 func (t tables) insertJobs(ctx context.Context, tx *pgdb.Tx, key sendKey, jobs []store.NewJob) ([]string, error) {
 	records, err := encodeJobs(tx, jobs)
 	if err != nil {
 		return nil, err
 	}
+	queries := tx.Kept()
+	if len(records) > maxKeptBytes {
+		queries = tx.Queries
+	}
 	var rows []*pggen.InsertJobsRow
 	err = t.unlessControlled(ctx, tx, key.name, func(stamp *string) (_ bool, err error) {
-		rows, err = tx.Kept().InsertJobs(ctx, pggen.InsertJobsParams{
+		rows, err = queries.InsertJobs(ctx, pggen.InsertJobsParams{
 			Name: key.name, Jobs: records, Notify: key.notify, Channel: tx.Channel(), Now: tx.Now, Stamp: stamp,
 		})
 		return len(rows) > 0, err
@@ -83,24 +94,31 @@ func requireDeadLetters(ctx context.Context, tx *pgdb.Tx, jobs []store.NewJob, s
 	return nil
 }
 
-var deadLetterKey = regexp.MustCompile(`\(dead_letter\)=\((.*?)\)`)
+// absentKey matches the detail of a reference to a queue, or to its controls, that is gone.
+var absentKey = regexp.MustCompile(`\((?:name|dead_letter)\)=\((.*?)\)`)
 
-// missingQueue words an insert's broken foreign key.
+// missingQueue words an insert's broken foreign key. Without a name, it takes the one that the server gives.
 //
 // pg-boss: manager.js #rethrowInsertError
 func missingQueue(name string, err error) error {
-	var missing error
-	if violates(err, "q_fkey") {
-		missing = fault.QueueNotFound(name)
-	} else if violates(err, "dlq_fkey") {
-		if key := deadLetterKey.FindStringSubmatch(pgdb.Refusal(err).Detail); key != nil {
-			missing = store.MissingDeadLetter(key[1])
-		}
-	}
-	if missing == nil {
+	refusal := pgdb.Refusal(err)
+	if refusal == nil || fault.Code(err) != fault.CodeForeignKey || errors.Is(err, fault.ErrConflict) {
 		return err
 	}
-	return fault.Wrap(pgdb.Refusal(err), fault.ErrQueueNotFound, fault.Code(missing), "%v", missing)
+	var absent string
+	if key := absentKey.FindStringSubmatch(refusal.Detail); key != nil {
+		absent = key[1]
+	}
+	var missing error
+	switch constraint := refusal.ConstraintName; {
+	case constraint == "q_fkey", strings.HasPrefix(constraint, "liteboss_") && strings.HasSuffix(constraint, "_name_fkey"):
+		missing = fault.QueueNotFound(cmp.Or(name, absent))
+	case constraint == "dlq_fkey" && absent != "":
+		missing = store.MissingDeadLetter(absent)
+	default:
+		return err
+	}
+	return fault.Wrap(refusal, fault.ErrQueueNotFound, fault.Code(missing), "%v", missing)
 }
 
 // record is a job's options as InsertJobs reads them.

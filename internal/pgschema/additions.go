@@ -1,0 +1,60 @@
+package pgschema
+
+import (
+	"context"
+	"strings"
+
+	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/pgdb"
+	pgqueries "github.com/liteboss/liteboss/queries/postgres"
+)
+
+// InstallAdditions creates liteboss's own tables beside pg-boss's, with the job table's owner and grants. Tables that
+// exist get the grants that they lack. What the role may not do is left undone.
+func InstallAdditions(ctx context.Context, on pgdb.Runner) error {
+	var created bool
+	err := on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) (err error) {
+		if created, err = createAdditions(ctx, tx); err != nil {
+			return err
+		}
+		return runWritten(ctx, tx, tx.GetMissingGrants)
+	})
+	if err == nil && created {
+		err = on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error { return runWritten(ctx, tx, tx.GetOwnerChanges) })
+	}
+	if forbidden(err) {
+		return nil
+	}
+	return err
+}
+
+// forbidden reports whether err is the refusal of a write, to this role or to all.
+func forbidden(err error) bool {
+	code := fault.Code(err)
+	return code == pgdb.CodeNoPrivilege || code == fault.CodeReadOnly
+}
+
+func createAdditions(ctx context.Context, tx *pgdb.Tx) (created bool, _ error) {
+	rights, err := tx.Rights(ctx)
+	if err == nil && !rights.Installed {
+		if err = tx.Lock(ctx, ""); err == nil {
+			rights, err = tx.Rights(ctx)
+		}
+	}
+	if err != nil || rights.Installed {
+		return false, err
+	}
+	return true, tx.Exec(ctx, read(pgqueries.AdditionsFile))
+}
+
+// runWritten runs the statements that a query writes. It locks, since two sessions cannot alter one table's rights at once.
+func runWritten(ctx context.Context, tx *pgdb.Tx, write func(ctx context.Context, tables, schema string) ([]string, error)) error {
+	statements, err := write(ctx, pgdb.AdditionTables, tx.Schema().Name())
+	if err != nil || len(statements) == 0 {
+		return err
+	}
+	if err := tx.Lock(ctx, ""); err != nil {
+		return err
+	}
+	return tx.ExecVerbatim(ctx, strings.Join(statements, ";\n"))
+}
