@@ -44,8 +44,10 @@ const (
 	CodeTransactionAborted = "25P02"
 	CodeDiskFull           = "53100"
 	CodeTooManyConnections = "53300"
+	CodeFileInUse          = "55006"
 	CodeIO                 = "58030"
 	CodeFileGone           = "58P01"
+	CodeInternal           = "XX000"
 	CodeCorrupt            = "XX001"
 )
 
@@ -133,7 +135,8 @@ func Transient(err error) bool {
 // OfStorage reports whether err says that the disk or the file has failed, which every other call will meet too.
 func OfStorage(err error) bool {
 	code := Code(err)
-	return code == CodeDiskFull || code == CodeIO || code == CodeReadOnly || code == CodeCorrupt
+	return code == CodeDiskFull || code == CodeIO || code == CodeReadOnly || code == CodeCorrupt ||
+		code == CodeFileGone || code == CodeFileInUse
 }
 
 func (e *Error) Error() string { return e.Message }

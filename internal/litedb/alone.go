@@ -47,10 +47,15 @@ func (o *open) Alter(ctx context.Context, op Op) error {
 		if err != nil {
 			return err
 		}
-		return c.transaction("BEGIN EXCLUSIVE", func() error {
-			wait.acquired()
-			return op(ctx, &Tx{Queries: sqlitegen.New(c.raw), Raw: c.raw, Now: o.now()})
-		})
+		if err := o.lockFile(c); err != nil {
+			return err
+		}
+		defer o.guard.Unlocked()
+		wait.acquired()
+		if err := o.complete(c, func() error { return op(ctx, &Tx{Queries: sqlitegen.New(c.raw), Raw: c.raw, Now: o.now()}) }); err != nil {
+			return err
+		}
+		return o.guard.Confirm()
 	})
 }
 
@@ -63,9 +68,12 @@ func (db *DB) Snapshot(ctx context.Context, fn func(*sql.Conn) error) error {
 	wait := o.newWait(ctx)
 	defer wait.end()
 	return o.alone(wait, func(c *conn) error {
-		return c.transaction("BEGIN", func() error {
+		if err := c.tryBegin("BEGIN"); err != nil {
+			return err
+		}
+		return o.complete(c, func() error {
 			// The first read fixes what the transaction sees.
-			if err := c.exec("SELECT count(*) FROM sqlite_schema"); err != nil {
+			if _, err := c.raw.ExecContext(ctx, "SELECT count(*) FROM sqlite_schema"); err != nil {
 				return err
 			}
 			wait.acquired()
@@ -77,7 +85,7 @@ func (db *DB) Snapshot(ctx context.Context, fn func(*sql.Conn) error) error {
 // alone runs fn on a connection that is neither the writer's nor a reader's, until it is not refused for the lock.
 func (o *open) alone(wait *wait, fn func(*conn) error) error {
 	err := wait.retry(func() error {
-		c, err := o.connect()
+		c, err := o.connect(wait.ctx)
 		if err != nil {
 			return err
 		}
@@ -90,18 +98,18 @@ func (o *open) alone(wait *wait, fn func(*conn) error) error {
 	return o.explain(err)
 }
 
-func (c *conn) transaction(begin string, fn func() error) error {
-	if err := c.exec(begin); err != nil {
+// complete runs fn in the connection's open transaction, which it commits, or rolls back however fn ends.
+func (o *open) complete(c *conn, fn func() error) (err error) {
+	err = errGoexit
+	defer func() {
+		if err != nil {
+			c.rollback()
+		}
+	}()
+	if err = recovering(fn); err != nil {
 		return err
 	}
-	err := fn()
-	if err == nil {
-		err = c.exec("COMMIT")
-	}
-	if err != nil {
-		c.rollback()
-	}
-	return err
+	return CommitFailed(o.source.Label, c.exec("COMMIT"))
 }
 
 // setPragmas returns a func that puts them back, or else keeps the connection from returning to its pool.

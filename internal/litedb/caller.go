@@ -1,6 +1,7 @@
 package litedb
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/store"
 )
 
 // BeginTx starts a transaction that already has the write lock.
@@ -34,27 +36,40 @@ func (db *DB) BeginTx(ctx context.Context) (*sql.Tx, error) {
 	return tx, o.explain(err)
 }
 
-// beginExclusive swaps the transaction that the pool begins, in whatever mode it was opened with, for an exclusive one.
+// beginExclusive tries once. It swaps the transaction that a pool begins, in whatever mode it was opened with, for an
+// exclusive one.
 func (o *open) beginExclusive(ctx context.Context) (*sql.Tx, error) {
-	// The pool's BeginTx would wait for a connection with no limit.
-	free, err := o.connect()
+	if o.guard != nil && !o.source.Borrowed {
+		return o.pool.BeginTx(ctx, nil) // which is exclusive, and guarded
+	}
+	c, err := o.connect(ctx)
 	if err != nil {
 		return nil, err
 	}
-	free.close()
-
-	tx, err := o.pool.BeginTx(ctx, nil)
+	tx, err := c.raw.BeginTx(ctx, nil)
 	if err != nil {
+		c.close()
 		return nil, err
 	}
-	if _, err = tx.Exec("ROLLBACK; BEGIN EXCLUSIVE"); err != nil {
-		_, _ = tx.Exec("BEGIN") // for Rollback to end
+	exec := func(statements string) error {
+		return briefly(func(ctx context.Context) error {
+			_, err := tx.ExecContext(ctx, statements)
+			return err
+		})
+	}
+	if err = exec("ROLLBACK; " + beginWrite); err == nil {
+		err = o.guard.Confirm()
+	}
+	if err == nil {
+		err = c.restoreTimeout(tx)
+	}
+	if err != nil {
+		_ = exec("BEGIN") // for Rollback to end
 		_ = tx.Rollback()
-		if ctx.Err() != nil {
-			err = ctx.Err()
-		}
-		return nil, err
+		c.close()
+		return nil, cmp.Or(ctx.Err(), err)
 	}
+	go c.close() // which waits for the transaction to end
 	return tx, nil
 }
 
@@ -71,7 +86,11 @@ func (c callerTx) enter() (*open, error) {
 	if c.tx == nil {
 		return nil, fault.New(fault.ErrInvalid, "", "WithTx was given a nil transaction")
 	}
-	return c.db.enter()
+	o, err := c.db.enter()
+	if err != nil {
+		return nil, err
+	}
+	return o, o.guard.Lost()
 }
 
 func (c callerTx) Read(ctx context.Context, op Op) error {
@@ -81,9 +100,16 @@ func (c callerTx) Read(ctx context.Context, op Op) error {
 	}
 	statements := keep(c.tx)
 	defer statements.closeStatements()
-	wait := o.newWait(ctx)
-	defer wait.end()
-	return o.explain(wait.retry(func() error { return op(context.Background(), statements.begin(o.now())) }))
+	stop, release := withOvertime(ctx)
+	defer release()
+	// Once a transaction has read, no read of its waits for a lock.
+	if err := c.acquire(o.newWait(ctx), func() error {
+		_, err := c.tx.ExecContext(stop, "PRAGMA schema_version")
+		return err
+	}); err != nil {
+		return o.explain(err)
+	}
+	return o.explain(statements.runUntil(stop, func() error { return op(context.Background(), statements.begin(o.now())) }))
 }
 
 var errRolledBack = fault.New(nil, fault.CodeTransactionAborted,
@@ -98,33 +124,77 @@ func (c callerTx) Write(ctx context.Context, op Op) error {
 	statements := keep(c.tx)
 	defer statements.closeStatements()
 
+	stop, release := withOvertime(ctx)
+	defer release()
+
 	// BEGIN fails inside a transaction. If it works, a write here would have committed by itself.
-	if statements.exec("BEGIN") == nil {
+	if statements.runUntil(stop, func() error { return statements.exec("BEGIN") }) == nil {
 		return errors.Join(errRolledBack, statements.exec("ROLLBACK"))
 	}
-	if err := o.lockCallerTx(ctx, statements); err != nil {
-		return o.explain(err)
+	wait := o.newWait(ctx)
+	// The transaction may have the lock already, with the writer holding the turn and waiting for it.
+	wait.seeksTurn = true
+	err = c.acquire(wait, func() error {
+		return statements.runUntil(stop, func() error { return statements.begin(0).TakeWriteLock(context.Background()) })
+	})
+	if err == nil {
+		err = o.underSavepoint(ctx, statements, func() error {
+			return statements.runUntil(stop, func() error { return op(context.Background(), statements.begin(o.now())) })
+		})
 	}
-	o.callerWrite <- struct{}{}
+	if err != nil && stop.Err() != nil {
+		// SQLite may have ended the transaction, after which the caller's statements would commit one by one.
+		_ = c.tx.Rollback()
+	}
+	return o.explain(err)
+}
+
+// underSavepoint undoes fn unless it returns nil, and the file is still in its place.
+func (o *open) underSavepoint(ctx context.Context, statements *kept, fn func() error) (err error) {
+	select {
+	case o.callerWrite <- struct{}{}:
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-o.closing:
+		return store.NotOpen()
+	}
 	defer func() { <-o.callerWrite }()
 	defer signal(o.writer.nudged)
 
 	if err := statements.exec("SAVEPOINT liteboss"); err != nil {
-		return o.explain(err)
+		return err
 	}
-	if err := op(context.Background(), statements.begin(o.now())); err != nil {
-		_ = statements.exec("ROLLBACK TO liteboss; RELEASE liteboss") // fails only if the transaction is gone
-		return o.explain(err)
+	err = errGoexit
+	defer func() {
+		if err != nil {
+			_ = statements.exec("ROLLBACK TO liteboss; RELEASE liteboss") // fails only if the transaction is gone
+		}
+	}()
+	if err = fn(); err != nil {
+		return err
 	}
-	return o.explain(statements.exec("RELEASE liteboss"))
+	if err = o.guard.Confirm(); err != nil {
+		return err
+	}
+	return statements.exec("RELEASE liteboss")
 }
 
-func (o *open) lockCallerTx(ctx context.Context, statements *kept) error {
-	wait := o.newWait(ctx)
+// acquire retries attempt until the transaction has a lock. Its pool's busy timeout is off during each try.
+func (c callerTx) acquire(wait *wait, attempt func() error) error {
 	defer wait.end()
-	// The transaction may have the lock already, with the writer holding the turn and waiting for it.
-	wait.seeksTurn = true
-	return wait.retry(func() error { return statements.begin(0).TakeWriteLock(context.Background()) })
+	return wait.retry(func() error {
+		// Goroutines that share the transaction must not take each other's zero for the owner's timeout.
+		if _, taken := c.db.acquiring.LoadOrStore(c.tx, true); taken {
+			return errPoolBusy
+		}
+		defer c.db.acquiring.Delete(c.tx)
+		var lent loan
+		defer func() { _ = lent.restoreTimeout(c.tx) }()
+		if err := lent.suspendTimeout(c.tx); err != nil {
+			return err
+		}
+		return attempt()
+	})
 }
 
 var errOutsideHeldTx = fault.New(fault.ErrBusy, fault.CodeLockNotAvailable,

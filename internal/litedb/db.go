@@ -12,6 +12,8 @@ import (
 	"time"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/litefile"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -19,7 +21,8 @@ import (
 type Source struct {
 	// Label names the database in errors.
 	Label string
-	Open  func() (*sql.DB, error)
+	// Open returns the pool, and the guard of a file that it has opened itself.
+	Open func() (*sql.DB, *litefile.Guard, error)
 	// Borrowed is set for the caller's pool, whose connections are kept only while in use and which is never closed.
 	Borrowed bool
 	// WantWAL turns the write-ahead log on.
@@ -34,12 +37,19 @@ type DB struct {
 	watches  watches
 	current  atomic.Pointer[open]
 	courtesy courtesy
+	// acquiring holds the callers' transactions whose busy timeout is suspended.
+	acquiring sync.Map
+	// damage is the last that any call has met since Open.
+	damage atomic.Pointer[fault.Error]
 }
 
 // open is a DB between Open and Close.
 type open struct {
 	*DB
-	pool *sql.DB
+	pool  *sql.DB
+	guard *litefile.Guard
+	// fileless is set for a borrowed pool in memory.
+	fileless bool
 	// wal is set when reads can run beside a write.
 	wal bool
 	// turn orders this process's waits for the write lock, so that the writer and BeginTx starve neither.
@@ -49,8 +59,11 @@ type open struct {
 	// callerWrite keeps the savepoints of a transaction that goroutines share from interleaving.
 	callerWrite chan struct{}
 	closing     chan struct{}
-	writer      *writer
-	running     sync.WaitGroup
+	// life ends when Close has waited long enough for the operations that are running.
+	life    context.Context
+	end     context.CancelCauseFunc
+	writer  *writer
+	running sync.WaitGroup
 }
 
 // Tx is what an operation runs on.
@@ -61,16 +74,18 @@ type Tx struct {
 	// Now is the clock's time in microseconds. A write reads it once it has the lock, so times follow commit order.
 	Now int64
 
-	changes []change
+	statements *kept
+	changes    []change
 }
 
-// Op is an operation. Its context never ends, since the driver answers an interrupted write by rolling back the whole
-// transaction, or by committing it all the same. A write may run more than once; only its last run is kept.
+// Op is an operation. Its context never ends: it is stopped by having its statements fail. A write may run more than
+// once; only its last run is kept. A panic is returned as its error.
 type Op func(context.Context, *Tx) error
 
 // Runner runs operations: on the database, or in a transaction.
 type Runner interface {
-	// Write runs op atomically. It returns nil if and only if op took effect.
+	// Write runs op atomically. It returns nil only if op took effect, and an error only if it did not, but for
+	// fault.CodeOutcomeUnknown and fault.CodeFileGone.
 	Write(ctx context.Context, op Op) error
 	// WriteMerged is Write for an operation that can serve several calls at once.
 	WriteMerged(ctx context.Context, share Share) error
@@ -97,43 +112,59 @@ func (db *DB) Open(ctx context.Context, prepare func(context.Context, Opening) e
 	if o := db.current.Load(); o != nil {
 		return prepare(ctx, o)
 	}
-	pool, err := db.source.Open()
+	db.damage.Store(nil)
+	pool, guard, err := db.source.Open()
 	if err != nil {
 		return db.explain(err)
 	}
 	o := &open{
-		DB: db, pool: pool,
+		DB: db, pool: pool, guard: guard,
 		turn: make(chan struct{}, 1), callerWrite: make(chan struct{}, 1), closing: make(chan struct{}),
 	}
-	err = o.readJournalMode(ctx)
+	o.life, o.end = context.WithCancelCause(context.Background())
+	err = o.inspect(ctx)
 	o.start()
 	if err == nil {
 		err = prepare(ctx, o)
 	}
 	if err != nil {
-		return errors.Join(db.explain(err), o.close())
+		return errors.Join(o.explain(err), o.close())
+	}
+	if o.reserve(); o.guard != nil {
+		o.running.Go(o.watchFile)
 	}
 	db.current.Store(o)
 	return nil
 }
 
-func (o *open) readJournalMode(ctx context.Context) error {
+func (o *open) inspect(ctx context.Context) error {
+	wait := o.newWait(ctx)
+	defer wait.end()
+	if o.source.Borrowed {
+		if err := o.inspectPool(wait); err != nil {
+			return err
+		}
+	}
+	return o.readJournalMode(wait)
+}
+
+func (o *open) readJournalMode(wait *wait) error {
 	pragma := "PRAGMA journal_mode"
 	if o.source.WantWAL {
 		pragma += " = WAL"
 	}
-	wait := o.newWait(ctx)
-	defer wait.end()
 	return wait.retry(func() error {
-		c, err := o.connect()
+		c, err := o.connect(wait.ctx)
 		if err != nil {
 			return err
 		}
 		defer c.close()
 		var mode string
-		err = c.raw.QueryRowContext(context.Background(), pragma).Scan(&mode)
+		if err := briefly(func(ctx context.Context) error { return c.raw.QueryRowContext(ctx, pragma).Scan(&mode) }); err != nil {
+			return err
+		}
 		o.wal = mode == "wal"
-		return err
+		return c.raw.Raw(litefile.PinLogs)
 	})
 }
 
@@ -151,7 +182,8 @@ func (o *open) start() {
 	o.running.Go(o.writer.run)
 }
 
-// Close waits for the operations that are running, and refuses those that are waiting.
+// Close refuses the operations that are waiting, and interrupts those that do not soon end. It leaves a transaction
+// to its caller.
 func (db *DB) Close() error {
 	if o := db.current.Swap(nil); o != nil {
 		return db.explain(o.close())
@@ -161,14 +193,31 @@ func (db *DB) Close() error {
 
 func (o *open) close() error {
 	close(o.closing)
+	defer time.AfterFunc(overtime, func() { o.end(store.NotOpen()) }).Stop()
+	defer o.end(store.NotOpen())
+	closed := make(chan error, 1)
+	go func() { closed <- o.closeConnections() }()
+	select {
+	case err := <-closed:
+		return err
+	case <-time.After(closeTime):
+		return nil // only the disk can take so long, and all that was acknowledged is on it
+	}
+}
+
+func (o *open) closeConnections() error {
 	o.running.Wait()
 	for range cap(o.readers) {
 		(<-o.readers).close()
 	}
-	if o.source.Borrowed {
-		return nil
+	if !o.source.Borrowed {
+		defer o.guard.DropReserve()
+		return o.pool.Close()
 	}
-	return o.pool.Close()
+	if o.guard.Check() != nil {
+		o.discardIdle() // so that the next Open gets what is at the path
+	}
+	return nil
 }
 
 func (db *DB) enter() (*open, error) {
@@ -207,6 +256,16 @@ func (o *open) Read(ctx context.Context, op Op) error {
 	if tx := o.heldBy(ctx); tx != nil && (!o.wal || o.HasOneConnection()) {
 		return o.In(tx).Read(ctx, op)
 	}
+	if err := o.guard.Lost(); err != nil {
+		return err
+	}
+	stop, release := o.untilClosed(ctx)
+	defer release()
+	if o.fileless {
+		// With cache=shared a read waits inside the driver, where it cannot be told from one that is running.
+		stop, release = context.WithTimeoutCause(stop, max(o.source.BusyTimeout, overtime), o.timedOut(nil))
+		defer release()
+	}
 	wait := o.newWait(ctx)
 	defer wait.end()
 	return o.explain(wait.retry(func() error {
@@ -215,7 +274,7 @@ func (o *open) Read(ctx context.Context, op Op) error {
 			return err
 		}
 		defer o.returnReader(c)
-		return op(context.Background(), c.begin(o.now()))
+		return c.runUntil(stop, func() error { return op(context.Background(), c.begin(o.now())) })
 	}))
 }
 
@@ -225,7 +284,7 @@ func (o *open) takeReader(ctx context.Context) (*conn, error) {
 		if c != nil {
 			return c, nil
 		}
-		c, err := o.connect()
+		c, err := o.connect(ctx)
 		if err != nil {
 			o.readers <- nil
 		}

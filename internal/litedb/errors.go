@@ -2,6 +2,7 @@ package litedb
 
 import (
 	"errors"
+	"reflect"
 
 	sqlite3 "modernc.org/sqlite/lib"
 
@@ -18,6 +19,14 @@ func Code(err error) int {
 	if coded, ok := errors.AsType[codedError](err); ok {
 		return coded.Code()
 	}
+	// mattn/go-sqlite3 has it in a field.
+	for ; err != nil; err = errors.Unwrap(err) {
+		if value := reflect.ValueOf(err); value.Kind() == reflect.Struct {
+			if code := value.FieldByName("ExtendedCode"); code.CanInt() {
+				return int(code.Int())
+			}
+		}
+	}
 	return 0
 }
 
@@ -29,7 +38,7 @@ func isBusy(err error) bool {
 	code := Code(err)
 	return code&0xff == sqlite3.SQLITE_BUSY && code != sqlite3.SQLITE_BUSY_SNAPSHOT ||
 		code == sqlite3.SQLITE_PROTOCOL || // a frozen process holds one of the log's locks
-		code&0xff == sqlite3.SQLITE_LOCKED || errors.Is(err, errPoolBusy)
+		code&0xff == sqlite3.SQLITE_LOCKED || errors.Is(err, errPoolBusy) || errors.Is(err, errCacheBusy)
 }
 
 func (db *DB) timedOut(cause error) error {
@@ -63,7 +72,33 @@ func (db *DB) explain(err error) error {
 				"start it with Boss.BeginTx, which takes the write lock first", db.source.Label)
 	}
 	if failure, ok := failures[Code(err)&0xff]; ok {
-		return fault.Wrap(err, fault.KindOf(failure.code), failure.code, "%s %s (%v)", db.source.Label, failure.text, err)
+		explained := fault.Wrap(err, fault.KindOf(failure.code), failure.code, "%s %s (%v)", db.source.Label, failure.text, err)
+		if failure.code == fault.CodeCorrupt {
+			db.damage.Store(explained)
+		}
+		return explained
 	}
 	return err
+}
+
+// explain blames a failure of the storage on the loss of the file, if it is lost.
+func (o *open) explain(err error) error {
+	if _, ofStorage := failures[Code(err)&0xff]; ofStorage && fault.Code(err) == "" {
+		if lost := o.guard.Check(); lost != nil {
+			return lost
+		}
+	}
+	return o.DB.explain(err)
+}
+
+// CommitFailed words the error of a COMMIT that may yet take effect, and returns any other as it is. A commit that
+// reached the log before a sync failed is undone in memory, but recovery after a crash finds it.
+func CommitFailed(label string, err error) error {
+	code := Code(err)
+	// A write that fails leaves the commit's record unfinished.
+	if code == sqlite3.SQLITE_IOERR_WRITE || code&0xff != sqlite3.SQLITE_IOERR && code&0xff != sqlite3.SQLITE_NOMEM {
+		return err
+	}
+	return fault.Wrap(err, nil, fault.CodeOutcomeUnknown,
+		"the disk failed while %s was committing, so the outcome is unknown: the write may or may not be stored (%v)", label, err)
 }

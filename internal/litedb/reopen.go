@@ -8,6 +8,12 @@ func (w *writer) reopenIfReadOnly(err error) bool {
 	if Code(err)&0xff != sqlite3.SQLITE_READONLY || w.source.Borrowed {
 		return false
 	}
+	w.closeIdle()
+	return true
+}
+
+// closeIdle closes the connections of our own pool that are not in use.
+func (w *writer) closeIdle() {
 	w.conn.close()
 	w.conn = nil
 	for range cap(w.readers) {
@@ -20,5 +26,4 @@ func (w *writer) reopenIfReadOnly(err error) bool {
 	}
 	w.pool.SetMaxIdleConns(0)
 	w.pool.SetMaxIdleConns(maxReaders)
-	return true
 }

@@ -1,10 +1,13 @@
 package litedb
 
-import "time"
+import (
+	"context"
+	"time"
+)
 
 // runSolo runs one send, claim or completion on its caller's goroutine, which saves a lone sender two hand-overs a commit.
 // It reports false, having done nothing, if there is any sign of company or anything to wait for.
-func (w *writer) runSolo(c *call) bool {
+func (w *writer) runSolo(ctx context.Context, c *call) bool {
 	if c.key == nil || !w.wal || w.source.Borrowed {
 		return false
 	}
@@ -24,15 +27,20 @@ func (w *writer) runSolo(c *call) bool {
 	default:
 		return false
 	}
-	if w.conn.exec(beginWrite) != nil {
+	if w.lockFile(w.conn) != nil {
 		return false
 	}
 	w.mu.Lock()
 	w.waiting = append([]*call{c}, w.waiting...)
 	w.mu.Unlock()
-	w.commitBatch(0)
-	if w.pending() {
-		signal(w.arrived)
+	if ctx.Done() != nil {
+		defer context.AfterFunc(ctx, func() { w.withdraw(c, ctx.Err(), true) })()
 	}
+	defer func() {
+		if w.pending() {
+			signal(w.arrived)
+		}
+	}()
+	w.commitBatch(0)
 	return true
 }

@@ -27,7 +27,7 @@ func (db *DB) Spare() *Spare {
 // fill gives an empty slot its connection, if it can.
 func (o *open) fill(slot *conn) *conn {
 	if slot == nil {
-		slot, _ = o.connect()
+		slot, _ = o.takeConn()
 	}
 	return slot
 }

@@ -174,29 +174,34 @@ func (w *writer) poll() {
 	if w.conn == nil {
 		defer w.yieldConn()
 	}
-	if w.connected() != nil {
+	if w.guard.Lost() != nil || w.connected() != nil {
 		return
 	}
+	_ = w.conn.runUntil(w.life, func() error { return w.announceOthersWork(names) })
+}
+
+func (w *writer) announceOthersWork(names []string) error {
 	var version int64
-	if w.conn.QueryRowContext(context.Background(), "PRAGMA data_version").Scan(&version) != nil {
-		return
+	if err := w.conn.QueryRowContext(context.Background(), "PRAGMA data_version").Scan(&version); err != nil {
+		return err
 	}
 	// The version moves with other connections' commits, and means nothing across connections.
 	sameConn := w.poller.conn == w.conn
 	if sameConn && version == w.poller.dataVersion {
-		return
+		return nil
 	}
 	w.watches.announceCommit(w.env)
 	for _, name := range names {
 		work, err := w.probe(name)
 		if err != nil {
-			return
+			return err
 		}
 		if work && sameConn {
 			w.poller.lastWork = time.Now()
 		}
 	}
 	w.poller.conn, w.poller.dataVersion = w.conn, version
+	return nil
 }
 
 // probe announces a queue that has a ready job, a new notification or a new first deferred job.

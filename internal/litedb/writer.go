@@ -18,26 +18,25 @@ const (
 	linger = 2 * time.Millisecond
 )
 
-// beginWrite is BEGIN IMMEDIATE under WAL. Without WAL it keeps a reader from refusing the commit.
-const beginWrite = "BEGIN EXCLUSIVE"
-
 // call is a write waiting for its commit.
 type call struct {
 	Share
 	answer chan error
 
 	// The writer's mutex guards the rest.
-	taken bool  // in the open transaction, so its caller must wait for the outcome
-	quit  error // why its caller stopped waiting
-	alone bool  // it may have broken a batch, so it gets a transaction to itself
+	taken     bool   // in the open transaction, so its caller must wait for the outcome
+	quit      error  // why its caller stopped waiting
+	alone     bool   // it may have broken a batch, so it gets a transaction to itself
+	interrupt func() // ends the batch that took it
 }
 
 // writer runs all of a process's writes on one connection. Calls that arrive together share a transaction, and so one
 // sync. They get no savepoints: when one fails, the batch is rolled back and run again without it.
 type writer struct {
 	*open
-	arrived chan struct{}
-	nudged  chan struct{}
+	arrived  chan struct{}
+	nudged   chan struct{}
+	fileLost chan struct{}
 
 	mu      sync.Mutex
 	waiting []*call
@@ -46,7 +45,9 @@ type writer struct {
 	// Only the holder of driving touches the rest: the writer's goroutine, or a caller in runSolo.
 	driving chan struct{}
 	// solitary is set if the last batch had one call.
-	solitary  bool
+	solitary bool
+	// leftFile is set once the log of a borrowed pool's lost file is saved.
+	leftFile  bool
 	conn      *conn
 	poolWaits int64
 	poller    poller
@@ -54,7 +55,10 @@ type writer struct {
 }
 
 func newWriter(o *open) *writer {
-	return &writer{open: o, arrived: make(chan struct{}, 1), nudged: make(chan struct{}, 1), driving: make(chan struct{}, 1)}
+	return &writer{
+		open: o, arrived: make(chan struct{}, 1), nudged: make(chan struct{}, 1), fileLost: make(chan struct{}, 1),
+		driving: make(chan struct{}, 1),
+	}
 }
 
 func signal(c chan struct{}) {
@@ -76,18 +80,25 @@ func (o *open) WriteMerged(ctx context.Context, share Share) error {
 		return errOutsideHeldTx
 	}
 	c := &call{Share: share, answer: make(chan error, 1)}
-	if !o.writer.runSolo(c) && !o.writer.submit(c) {
+	if !o.writer.runSolo(ctx, c) && !o.writer.submit(c) {
 		return store.NotOpen()
 	}
 	timeout := time.NewTimer(o.source.BusyTimeout)
 	defer timeout.Stop()
-	select {
-	case err := <-c.answer:
-		return o.explain(err)
-	case <-ctx.Done():
-		return o.explain(o.writer.withdraw(c, ctx.Err()))
-	case <-timeout.C:
-		return o.explain(o.writer.withdraw(c, o.timedOut(nil)))
+	for ended := ctx.Done(); ; {
+		var reason error
+		select {
+		case err := <-c.answer:
+			return o.explain(err)
+		case <-ended:
+			reason, ended = ctx.Err(), nil
+		case <-timeout.C:
+			reason = o.timedOut(nil)
+		}
+		// The busy timeout is for waits, not for work. With cache=shared, a write that has begun may still be waiting.
+		if !o.writer.withdraw(c, reason, ctx.Err() != nil || o.fileless) {
+			return reason
+		}
 	}
 }
 
@@ -101,16 +112,16 @@ func (w *writer) submit(c *call) bool {
 	return !w.stopped
 }
 
-// withdraw returns reason for a call that has not run, and otherwise its outcome.
-func (w *writer) withdraw(c *call, reason error) error {
+// withdraw keeps a call from being run, and reports whether it is too late, so that its caller must wait for the
+// outcome. An urgent call is then interrupted, unless it soon ends.
+func (w *writer) withdraw(c *call, reason error, urgent bool) (taken bool) {
 	w.mu.Lock()
+	defer w.mu.Unlock()
 	c.quit = reason
-	taken := c.taken
-	w.mu.Unlock()
-	if taken {
-		return <-c.answer
+	if c.taken && urgent && c.interrupt != nil {
+		time.AfterFunc(overtime, c.interrupt)
 	}
-	return reason
+	return c.taken
 }
 
 // pending drops withdrawn calls from the front of the queue, and reports whether any call is left.
@@ -127,22 +138,23 @@ func (w *writer) dropWithdrawn() bool {
 	return len(w.waiting) > 0
 }
 
-// take extends batch with the next call that may join it, and with the waiting calls that can share its run.
-func (w *writer) take(batch []*call) []*call {
+// take extends batch with the next call that may join it, and with waiting calls that can share its run, up to shares in all.
+func (w *writer) take(batch []*call, shares int, interrupt func()) []*call {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if !w.dropWithdrawn() || len(batch) > 0 && (batch[0].alone || w.waiting[0].alone) {
 		return batch
 	}
-	first, limit := w.waiting[0], len(batch)+maxShares
+	first, limit := w.waiting[0], len(batch)+shares
 	w.waiting[0], w.waiting = nil, w.waiting[1:]
-	first.taken = true
+	first.taken, first.interrupt = true, interrupt
 	batch = append(batch, first)
 	if first.key == nil || first.alone {
 		return batch
 	}
 	w.waiting = slices.DeleteFunc(w.waiting, func(c *call) bool {
 		if c.taken = len(batch) < limit && c.key == first.key && !c.alone && c.quit == nil; c.taken {
+			c.interrupt = interrupt
 			batch = append(batch, c)
 		}
 		return c.taken
@@ -167,17 +179,24 @@ func (w *writer) putBack(batch, suspects []*call) {
 
 // refuseWaiting answers every waiting call with err.
 func (w *writer) refuseWaiting(err error) {
-	for refused := w.take(nil); refused != nil; refused = w.take(nil) {
-		for _, c := range refused {
-			c.answer <- err
-		}
+	for refused := w.take(nil, maxShares, nil); refused != nil; refused = w.take(nil, maxShares, nil) {
+		answer(refused, err)
 	}
 }
 
 func (w *writer) run() {
 	w.driving <- struct{}{} // and kept once it has stopped
 	w.poller.start()
-	defer w.poller.timer.Stop()
+	w.serve()
+}
+
+// serve needs driving. If an operation ends its goroutine, it goes on in another.
+func (w *writer) serve() {
+	defer func() {
+		if !w.stopped {
+			w.running.Go(w.serve)
+		}
+	}()
 	for {
 		var lingered <-chan time.Time
 		if w.pending() {
@@ -194,6 +213,8 @@ func (w *writer) run() {
 			next = w.poll
 		case <-w.nudged:
 			next = w.poller.hurry
+		case <-w.fileLost:
+			next = w.leaveLostFile
 		case <-lingered:
 			next = w.yieldConn
 		case <-w.closing:
@@ -207,6 +228,7 @@ func (w *writer) run() {
 }
 
 func (w *writer) stop() {
+	w.poller.timer.Stop()
 	w.mu.Lock()
 	w.stopped = true
 	w.mu.Unlock()
@@ -218,7 +240,7 @@ func (w *writer) connected() (err error) {
 	if w.conn == nil {
 		// Counted first, so that no one who starts to wait for this connection is missed.
 		w.poolWaits = w.pool.Stats().WaitCount
-		w.conn, err = w.connect()
+		w.conn, err = w.connect(w.life)
 	}
 	return err
 }
@@ -251,6 +273,7 @@ func (w *writer) runBatch() {
 			}
 		}
 		if err != nil {
+			w.leaveLostFile()
 			w.refuseWaiting(err)
 		}
 		break
@@ -289,64 +312,25 @@ func (w *writer) lockAndCommit(wait *wait) error {
 			defer func() { w.readers <- reader }()
 		default:
 			w.yieldConn()
-			reader := <-w.readers
-			defer func() { w.readers <- reader }()
+			select {
+			case reader := <-w.readers:
+				defer func() { w.readers <- reader }()
+			case <-w.closing:
+				return store.NotOpen()
+			}
 		}
 	}
 	if err := w.connected(); err != nil {
 		return err
 	}
-	if err := w.conn.exec(beginWrite); err != nil {
+	if err := w.lockFile(w.conn); err != nil {
 		return err
 	}
 	wait.acquired()
 	w.commitBatch(batchTime)
 	// A borrowed pool's checkpoints are its owner's to set.
-	if w.wal && !w.source.Borrowed && w.conn != nil {
+	if w.wal && !w.source.Borrowed && w.conn != nil && w.guard.Lost() == nil {
 		w.log.tend(w.conn, w.source.BusyTimeout)
 	}
 	return nil
-}
-
-// commitBatch runs the first waiting operation, and more for as long as span.
-func (w *writer) commitBatch(span time.Duration) {
-	var batch []*call
-	tx, began := w.conn.begin(0), time.Now()
-	defer w.courtesy.held(began)
-	for len(batch) == 0 || time.Since(began) < span {
-		done := len(batch)
-		if batch = w.take(batch); len(batch) == done {
-			break
-		}
-		items := make([]any, len(batch)-done)
-		for i, c := range batch[done:] {
-			items[i] = c.item
-		}
-		tx.Now = w.now()
-		if err := batch[done].run(context.Background(), tx, items); err != nil {
-			w.abandon(batch, batch[done:], err)
-			return
-		}
-	}
-	if err := w.conn.exec("COMMIT"); err != nil {
-		w.abandon(batch, batch, err)
-		return
-	}
-	w.solitary = len(batch) == 1
-	w.watches.announce(w.env, tx.changes)
-	for _, c := range batch {
-		c.answer <- nil
-	}
-}
-
-// abandon rolls a batch back. Only a call that was alone in it is known to be the cause of err.
-func (w *writer) abandon(batch, suspects []*call, err error) {
-	if !w.conn.rollback() {
-		w.conn = nil
-	}
-	if again := w.reopenIfReadOnly(err) && !batch[0].alone; len(batch) == 1 && !again {
-		batch[0].answer <- err
-		return
-	}
-	w.putBack(batch, suspects)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/litefile"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -74,7 +75,7 @@ func (f file) plan(ddl string) *plan {
 func (f file) repair(ddl string) error {
 	f.Helper()
 	p := f.plan(ddl)
-	source := litedb.Source{Borrowed: true, BusyTimeout: time.Minute, Open: func() (*sql.DB, error) { return f.pool, nil }}
+	source := litedb.Source{Borrowed: true, BusyTimeout: time.Minute, Open: func() (*sql.DB, *litefile.Guard, error) { return f.pool, nil, nil }}
 	db := litedb.New(source, store.Unattended(false, false))
 	defer db.Close()
 	return db.Open(f.Context(), func(ctx context.Context, db litedb.Opening) error {

@@ -16,6 +16,7 @@ import (
 	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/litefile"
 	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/queue"
 )
@@ -45,7 +46,7 @@ func Backup(ctx context.Context, engine queue.Engine, path string) error {
 	defer partial.Close()
 
 	if err := withSnapshot(ctx, engine, func(_ string, conn *sql.Conn) error {
-		return conn.Raw(func(source any) error { return cannotBackUp(path, copyPages(ctx, source, partial.Name())) })
+		return cannotBackUp(path, copyDatabase(ctx, conn, partial.Name()))
 	}); err != nil {
 		return err
 	}
@@ -93,17 +94,30 @@ func (d *database) fileBehindOneConnection(ctx context.Context) (file string, er
 	return file, err
 }
 
+// copyDatabase fills the empty file at path from a connection that is in a read transaction.
+func copyDatabase(ctx context.Context, conn *sql.Conn, path string) error {
+	var copied bool
+	if err := conn.Raw(func(source any) error {
+		copier, ok := source.(pageCopier)
+		if copied = ok; !ok {
+			return nil
+		}
+		return copyPages(ctx, copier, path)
+	}); err != nil || copied {
+		return err
+	}
+	// Any driver can do this, though not inside a transaction.
+	_, err := conn.ExecContext(ctx, "COMMIT; VACUUM INTO ?; BEGIN", path)
+	return err
+}
+
 // pagesPerStep is how much is copied between looks at the context.
 const pagesPerStep = 256
 
-// copyPages needs source to be in a read transaction, without which each commit of another's would restart it.
-func copyPages(ctx context.Context, source any, path string) error {
-	copier, ok := source.(pageCopier)
-	if !ok {
-		return errors.New("the pool's driver is not modernc.org/sqlite itself: give Backup a sqlite.File for the same file")
-	}
+// copyPages needs its connection to be in a read transaction, without which each commit of another's would restart it.
+func copyPages(ctx context.Context, copier pageCopier, path string) error {
 	// A copy that fails is thrown away, and one that succeeds is synced once the source is let go.
-	backup, err := copier.NewBackup(uri(path, url.Values{"_pragma": {"journal_mode(OFF)", "synchronous(OFF)"}}))
+	backup, err := copier.NewBackup(litefile.URI(path, url.Values{"_pragma": {"journal_mode(OFF)", "synchronous(OFF)"}}))
 	if err != nil {
 		return err
 	}

@@ -35,10 +35,24 @@ func deleteBatch(ctx context.Context, tx *litedb.Tx, name string, sweep store.Sw
 	return deleted(tx.DeleteAllJobs(ctx, name, after, edge))
 }
 
-func (t tables) SweepJobs(ctx context.Context, name string, sweep store.Sweep, after string, retainedBefore time.Time) (store.Swept, error) {
+func (t tables) SweepJobs(ctx context.Context, name string, sweep store.Sweep, after string, retainedBefore time.Time) (swept store.Swept, err error) {
+	db, ownsCommit := t.run.(*litedb.DB)
+	if !ownsCommit {
+		return t.sweepJobs(ctx, name, sweep, after, retainedBefore, sweepBatch)
+	}
+	err = db.Freeing(ctx, sweepBatch, func(limit int) (err error) {
+		swept, err = t.sweepJobs(ctx, name, sweep, after, retainedBefore, limit)
+		return err
+	})
+	return swept, err
+}
+
+func (t tables) sweepJobs(
+	ctx context.Context, name string, sweep store.Sweep, after string, retainedBefore time.Time, limit int,
+) (store.Swept, error) {
 	return writeJobs(ctx, t, name, func(ctx context.Context, tx *litedb.Tx) (swept store.Swept, err error) {
 		var edge string
-		if swept.Cursor, edge, err = store.BatchEdge(tx.JobBatchEdge(ctx, name, after, sweepBatch-1)); err != nil {
+		if swept.Cursor, edge, err = store.BatchEdge(tx.JobBatchEdge(ctx, name, after, int64(limit-1))); err != nil {
 			return swept, err
 		}
 		retainedOn, err := tx.GetRetainedOn(ctx, name)

@@ -50,7 +50,12 @@ func (d *database) IsInstalled(ctx context.Context) (bool, error) {
 	return status.Installed, err
 }
 
-func (d *database) Health(ctx context.Context) error { return store.Ping(ctx, d) }
+func (d *database) Health(ctx context.Context) error {
+	if err := store.Ping(ctx, d); err != nil {
+		return err
+	}
+	return d.DB.Health(ctx)
+}
 
 // pg-boss: contractor.js detectDrift
 func (d *database) DetectDrift(ctx context.Context) (*store.SchemaDriftReport, error) {

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"database/sql"
 	"database/sql/driver"
+	"encoding/json"
 	"fmt"
 	"net/url"
 	"path/filepath"
@@ -20,6 +21,7 @@ import (
 
 	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/litefile"
 	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/queue"
 )
@@ -28,7 +30,8 @@ import (
 type Synchronous string
 
 const (
-	// Full syncs every commit: an acknowledged job survives a power cut.
+	// Full syncs every commit: an acknowledged job survives a power cut. On macOS it has the drive empty its own
+	// cache too (F_FULLFSYNC), which is much slower than that system's plain sync.
 	Full Synchronous = "FULL"
 	// Normal is faster. A crash of the program loses nothing, but a power cut may lose the last commits.
 	Normal Synchronous = "NORMAL"
@@ -44,20 +47,38 @@ type Options struct {
 
 // File returns the engine for the database at path, which Start creates if it is missing, unless NoMigrate is set.
 // Its folder must exist. The path is taken as it is, never as a URI.
+//
+// The process must not open the file through a second copy of SQLite, such as mattn/go-sqlite3: the two cannot see each
+// other's locks, and would damage it. Lend that pool to [DB] instead. On Linux, Start refuses such a file, and the queue
+// stops using one that is opened so later; where the system cannot tell, Start raises a warning.
+//
+// If the file or its log is deleted, moved or replaced, every call fails with the code 58P01 until Stop and Start.
 func File(path string, options *Options) queue.Engine {
 	absolute, pathErr := absolutePath(path)
 	return engine(options, func(env store.Env, options Options) litedb.Source {
-		settings := url.Values{"_pragma": pragmas(options.Synchronous)}
-		if env.NoMigrate {
-			settings.Set("mode", "rw")
+		file := litefile.File{
+			Label: path, Path: absolute, Create: !env.NoMigrate, Pragmas: pragmas(options.Synchronous),
+			CommitFailed: func(err error) error { return litedb.CommitFailed(path, err) },
 		}
-		return litedb.Source{Label: path, WantWAL: !env.NoMigrate, Open: func() (*sql.DB, error) {
+		return litedb.Source{Label: path, WantWAL: !env.NoMigrate, Open: func() (*sql.DB, *litefile.Guard, error) {
 			if pathErr != nil {
-				return nil, pathErr
+				return nil, nil, pathErr
 			}
-			return openPool(uri(absolute, settings))
+			if name := litefile.UnwatchedDriver(); name != "" {
+				env.OnWarning(secondCopyWarning(path, name))
+			}
+			pool, guard := file.Open()
+			pool.SetMaxIdleConns(idleConnections)
+			return pool, guard, nil
 		}}
 	})
+}
+
+func secondCopyWarning(path, driverName string) store.Warning {
+	data, _ := json.Marshal(map[string]string{"path": path, "driver": driverName}) // only strings
+	return store.Warning{Type: "second_sqlite", Data: data, Message: fmt.Sprintf(
+		"the driver %q may be a second copy of SQLite, and this system cannot tell whether it has %s open. "+
+			"If it has, the two will damage the file: lend the application's pool to sqlite.DB instead", driverName, path)}
 }
 
 func absolutePath(path string) (string, error) {
@@ -70,22 +91,22 @@ func absolutePath(path string) (string, error) {
 // Memory returns the engine for a new database in memory, of at most 1 GiB. The data outlives Stop, and is shared by
 // every queue that is given this Engine; it goes when they and the Engine are garbage.
 func Memory(options *Options) queue.Engine {
-	memory := &memory{uri: uri("liteboss-"+store.NewID(), url.Values{"vfs": {"memdb"}, "_pragma": pragmas(Normal)})}
+	memory := &memory{uri: litefile.URI("liteboss-"+store.NewID(), url.Values{"vfs": {"memdb"}, "_pragma": pragmas(Normal)})}
 	return engine(options, func(store.Env, Options) litedb.Source {
 		return litedb.Source{Label: "the database in memory", Open: memory.open}
 	})
 }
 
-// DB returns the engine for a pool that the caller opened with modernc.org/sqlite, and closes after Stop. The pool's
-// PRAGMAs decide durability. Any pool works, also one of a single connection; give it journal_mode(WAL) and a
-// busy_timeout so that the application's own statements wait for the queue's instead of failing.
+// DB returns the engine for a pool that the caller opened with modernc.org/sqlite or mattn/go-sqlite3, and closes after
+// Stop. The pool's PRAGMAs decide durability. It may have a single connection, and on :memory: it must. Give it WAL and
+// a busy timeout, so that the application's own statements wait for the queue's instead of failing.
 func DB(db *sql.DB, options *Options) queue.Engine {
 	return engine(options, func(store.Env, Options) litedb.Source {
-		return litedb.Source{Label: "the database", Borrowed: true, Open: func() (*sql.DB, error) {
+		return litedb.Source{Label: "the database", Borrowed: true, Open: func() (*sql.DB, *litefile.Guard, error) {
 			if db == nil {
-				return nil, fault.New(fault.ErrInvalid, "", "sqlite.DB was given a nil pool")
+				return nil, nil, fault.New(fault.ErrInvalid, "", "sqlite.DB was given a nil pool")
 			}
-			return db, nil
+			return db, nil, nil
 		}}
 	})
 }
@@ -97,7 +118,7 @@ func engine(given *Options, sourceFor func(store.Env, Options) litedb.Source) qu
 		source := sourceFor(env, options)
 		source.BusyTimeout = cmp.Or(options.BusyTimeout, 10*time.Second)
 		if err := options.check(); err != nil {
-			source.Open = func() (*sql.DB, error) { return nil, err }
+			source.Open = func() (*sql.DB, *litefile.Guard, error) { return nil, nil, err }
 		}
 		return newDatabase(source, env)
 	}))
@@ -116,24 +137,16 @@ func (o Options) check() error {
 func pragmas(synchronous Synchronous) []string {
 	return []string{
 		"synchronous(" + string(synchronous) + ")",
-		"foreign_keys(ON)", // for the application's tables, which it may reach through BeginTx
+		// On macOS a plain sync leaves the data in the drive's cache. Other systems ignore these two.
+		fmt.Sprintf("fullfsync(%t)", synchronous == Full),
+		"checkpoint_fullfsync(ON)", // or a power cut could damage the file, whatever commits it may lose
+		"foreign_keys(ON)",         // for the application's tables, which it may reach through BeginTx
 		"temp_store(MEMORY)",
 		fmt.Sprintf("journal_size_limit(%d)", litedb.LogLimit), // a WAL that grew behind a long read shrinks back to this
 	}
 }
 
-func uri(path string, settings url.Values) string {
-	path = "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")
-	return (&url.URL{Scheme: "file", Path: path, RawQuery: settings.Encode()}).String()
-}
-
-func openPool(uri string) (*sql.DB, error) {
-	pool, err := sql.Open("sqlite", uri)
-	if err == nil {
-		pool.SetMaxIdleConns(4)
-	}
-	return pool, err
-}
+const idleConnections = 4
 
 // memory is a database that exists while any connection to it does.
 type memory struct {
@@ -142,7 +155,7 @@ type memory struct {
 	err  error
 }
 
-func (m *memory) open() (*sql.DB, error) {
+func (m *memory) open() (*sql.DB, *litefile.Guard, error) {
 	m.once.Do(func() {
 		var keeper driver.Conn
 		if keeper, m.err = new(modernc.Driver).Open(m.uri); m.err == nil {
@@ -150,7 +163,11 @@ func (m *memory) open() (*sql.DB, error) {
 		}
 	})
 	if m.err != nil {
-		return nil, m.err
+		return nil, nil, m.err
 	}
-	return openPool(m.uri)
+	pool, err := sql.Open("sqlite", m.uri)
+	if err == nil {
+		pool.SetMaxIdleConns(idleConnections)
+	}
+	return pool, nil, err
 }

@@ -121,9 +121,11 @@ func TestAFileIsInWALAndSyncsEveryCommitByDefault(t *testing.T) {
 		var mode string
 		var level int
 		check(t, tx.QueryRow("SELECT * FROM pragma_journal_mode, pragma_synchronous").Scan(&mode, &level))
+		var commits, checkpoints bool
+		check(t, tx.QueryRow("SELECT * FROM pragma_fullfsync, pragma_checkpoint_fullfsync").Scan(&commits, &checkpoints))
 		check(t, tx.Rollback())
-		if mode != "wal" || level != want {
-			t.Errorf("%q: journal_mode %s, synchronous %d", synchronous, mode, level)
+		if mode != "wal" || level != want || commits != (synchronous == "") || !checkpoints {
+			t.Errorf("%q: journal_mode %s, synchronous %d, fullfsync %t and %t", synchronous, mode, level, commits, checkpoints)
 		}
 	}
 }
