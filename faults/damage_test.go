@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/enginetest"
 	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/queue"
@@ -51,6 +52,7 @@ func TestADamagedFileGivesOneErrorAMinuteAndNoBusyLoop(t *testing.T) {
 	clock.Tick(time.Millisecond)
 	wantError(t, receive(t, r.errors), fault.CodeCorrupt, "jobs.db is damaged: restore a backup")
 	wantError(t, errorOf(r.Fetch(r.ctx, "q", nil)), fault.CodeCorrupt, "jobs.db is damaged")
+	wantError(t, core.Of(r.Boss).DB.Health(r.ctx), fault.CodeCorrupt, "jobs.db is damaged")
 
 	before := lastErrors()
 	for range 20 {

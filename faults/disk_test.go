@@ -10,6 +10,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/enginetest"
 	"github.com/liteboss/liteboss/internal/fault"
 	"github.com/liteboss/liteboss/queue"
@@ -77,6 +78,24 @@ func TestWritesThatTheSystemRefusesLoseNothing(t *testing.T) {
 	spawn(t, fillTheDisk, enginetest.TempFile(t)).finish()
 }
 
+func deleteAtTheSizeLimit(c *child, path string) {
+	r := startFile(c, path, nil)
+	var limit syscall.Rlimit
+	check(c, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &limit))
+	limit.Cur = 1 << 20
+	check(c, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &limit))
+	stored := 0
+	for ; errorOf(r.Send(r.ctx, "q", strings.Repeat("x", 500), nil)) == nil; stored++ {
+	}
+	equal(c, "deleted jobs", must(r.DeleteAllJobs(r.ctx, "q"))(c), stored)
+	r.send(nil, nil)
+}
+
+func TestDeletesFreeADatabaseAtItsSizeLimit(t *testing.T) {
+	t.Parallel()
+	spawn(t, deleteAtTheSizeLimit, enginetest.TempFile(t)).finish()
+}
+
 func meetAReadOnlyFile(c *child, path string) {
 	if os.Geteuid() == 0 {
 		// File modes do not bind root.
@@ -98,11 +117,13 @@ func meetAReadOnlyFile(c *child, path string) {
 	wantError(c, errorOf(r.Send(r.ctx, "q", nil, nil)), fault.CodeReadOnly, "jobs.db is read-only")
 	wantError(c, errorOf(r.Fetch(r.ctx, "q", nil)), fault.CodeReadOnly, "jobs.db is read-only")
 	wantError(c, sendInTx(r.ctx, r.Boss, nil), fault.CodeReadOnly, "jobs.db is read-only")
+	wantError(c, core.Of(r.Boss).DB.Health(r.ctx), fault.CodeReadOnly, "jobs.db is read-only")
 	equal(c, "jobs", r.states(), map[queue.ID]queue.State{kept: queue.StateCreated})
 
 	setMode(0o644)
 	r.send(nil, nil)
 	check(c, sendInTx(r.ctx, r.Boss, nil))
+	check(c, core.Of(r.Boss).DB.Health(r.ctx))
 	equal(c, "jobs to fetch", len(r.fetch(10)), 3)
 }
 
