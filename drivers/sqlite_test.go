@@ -96,6 +96,15 @@ func (f sharedFile) wantRows(pool *sql.DB, wantJobs int) {
 	}
 }
 
+func (f sharedFile) wantDeadline(call func(context.Context) error) {
+	f.Helper()
+	ctx, cancel := context.WithTimeout(f.Context(), 50*time.Millisecond)
+	defer cancel()
+	if err := call(ctx); !errors.Is(err, context.DeadlineExceeded) {
+		f.Errorf("got %v", err)
+	}
+}
+
 func needLinux(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("only Linux tells which files a second copy of SQLite has open")
@@ -214,12 +223,29 @@ func TestALentMattnPoolLosesNothing(t *testing.T) {
 		f.check(sqlite.CheckIntegrity(t.Context(), sqlite.DB(pool, nil)))
 		backup.wantRows(backup.open("sqlite3", ""), rowsEach)
 
+		// So that the pool need not open a connection behind the lock.
+		pool.SetMaxIdleConns(8)
+		var spare []*sql.Conn
+		for range 4 {
+			conn, err := pool.Conn(t.Context())
+			f.check(err)
+			spare = append(spare, conn)
+		}
+		for _, conn := range spare {
+			f.check(conn.Close())
+		}
 		tx, err := boss.BeginTx(t.Context())
 		f.check(err)
-		ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
-		_, err = boss.BeginTx(ctx)
-		if cancel(); !errors.Is(err, context.DeadlineExceeded) {
-			t.Errorf("%s: a second BeginTx got %v", settings, err)
+		f.wantDeadline(func(ctx context.Context) error { _, err := boss.BeginTx(ctx); return err })
+		if !strings.Contains(settings, "_txlock") {
+			own, err := pool.Begin()
+			f.check(err)
+			f.wantDeadline(func(ctx context.Context) error { _, err := boss.WithTx(own).Send(ctx, "q", nil, nil); return err })
+			var timeout int
+			if f.check(own.QueryRow("PRAGMA busy_timeout").Scan(&timeout)); timeout != 600000 {
+				t.Errorf("%s: the busy timeout is %d", settings, timeout)
+			}
+			f.check(own.Rollback())
 		}
 		f.check(tx.Rollback())
 	}

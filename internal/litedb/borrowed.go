@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
@@ -80,7 +81,7 @@ type loan struct {
 	ownersTimeout int64
 }
 
-// suspendTimeout turns SQLite's own wait for a lock off, since it heeds no context.
+// suspendTimeout turns SQLite's own wait for a lock off, so that ours, which heeds contexts and Close, takes its place.
 func (l *loan) suspendTimeout(on sqlitegen.DBTX) error {
 	return briefly(func(ctx context.Context) error {
 		if err := on.QueryRowContext(ctx, "PRAGMA busy_timeout").Scan(&l.ownersTimeout); err != nil || l.ownersTimeout == 0 {
@@ -105,6 +106,7 @@ func (l *loan) restoreTimeout(on sqlitegen.DBTX) (err error) {
 
 // inspectPool finds out what a borrowed pool is open on.
 func (o *open) inspectPool(wait *wait) error {
+	o.waitsRegardless = strings.HasSuffix(fmt.Sprintf("%T", o.pool.Driver()), ".SQLiteDriver") // mattn, and its forks
 	stale, err := o.findFile(wait)
 	if err != nil || !stale {
 		return err

@@ -100,11 +100,11 @@ func (c callerTx) Read(ctx context.Context, op Op) error {
 	}
 	statements := keep(c.tx)
 	defer statements.closeStatements()
-	stop, release := withOvertime(ctx)
+	stop, release := withOvertime(ctx, overtime)
 	defer release()
 	// Once a transaction has read, no read of its waits for a lock.
-	if err := c.acquire(o.newWait(ctx), func() error {
-		_, err := c.tx.ExecContext(stop, "PRAGMA schema_version")
+	if err := c.acquire(o.newWait(ctx), func(ctx context.Context) error {
+		_, err := c.tx.ExecContext(ctx, "PRAGMA schema_version")
 		return err
 	}); err != nil {
 		return o.explain(err)
@@ -124,19 +124,20 @@ func (c callerTx) Write(ctx context.Context, op Op) error {
 	statements := keep(c.tx)
 	defer statements.closeStatements()
 
-	stop, release := withOvertime(ctx)
+	stop, release := withOvertime(ctx, overtime)
 	defer release()
 
-	// BEGIN fails inside a transaction. If it works, a write here would have committed by itself.
-	if statements.runUntil(stop, func() error { return statements.exec("BEGIN") }) == nil {
+	// A write here would have committed by itself.
+	if statements.begins(stop) {
 		return errors.Join(errRolledBack, statements.exec("ROLLBACK"))
 	}
 	wait := o.newWait(ctx)
 	// The transaction may have the lock already, with the writer holding the turn and waiting for it.
 	wait.seeksTurn = true
-	err = c.acquire(wait, func() error {
-		return statements.runUntil(stop, func() error { return statements.begin(0).TakeWriteLock(context.Background()) })
-	})
+	err = c.acquire(wait, func(ctx context.Context) error { return statements.begin(0).TakeWriteLock(ctx) })
+	if err != nil && ctx.Err() != nil && statements.begins(stop) {
+		_ = c.tx.Rollback() // the interruption has ended it
+	}
 	if err == nil {
 		err = o.underSavepoint(ctx, statements, func() error {
 			return statements.runUntil(stop, func() error { return op(context.Background(), statements.begin(o.now())) })
@@ -147,6 +148,11 @@ func (c callerTx) Write(ctx context.Context, op Op) error {
 		_ = c.tx.Rollback()
 	}
 	return o.explain(err)
+}
+
+// begins reports whether BEGIN works, which it does only outside a transaction.
+func (k *kept) begins(stop context.Context) bool {
+	return k.runUntil(stop, func() error { return k.exec("BEGIN") }) == nil
 }
 
 // underSavepoint undoes fn unless it returns nil, and the file is still in its place.
@@ -179,22 +185,35 @@ func (o *open) underSavepoint(ctx context.Context, statements *kept, fn func() e
 	return statements.exec("RELEASE liteboss")
 }
 
-// acquire retries attempt until the transaction has a lock. Its pool's busy timeout is off during each try.
-func (c callerTx) acquire(wait *wait, attempt func() error) error {
+// lockOvertime lets a try for a lock finish though its context has just ended, unless it is waiting.
+const lockOvertime = 100 * time.Millisecond
+
+// acquire retries attempt until the transaction has a lock. Its pool's busy timeout ends with the attempt's context.
+func (c callerTx) acquire(wait *wait, attempt func(context.Context) error) error {
 	defer wait.end()
-	return wait.retry(func() error {
+	ctx, release := withOvertime(wait.ctx, lockOvertime)
+	defer release()
+	err := wait.retry(func() error {
+		if !wait.waitsRegardless {
+			return attempt(ctx)
+		}
 		// Goroutines that share the transaction must not take each other's zero for the owner's timeout.
 		if _, taken := c.db.acquiring.LoadOrStore(c.tx, true); taken {
 			return errPoolBusy
 		}
 		defer c.db.acquiring.Delete(c.tx)
+		// This fails if the transaction's context has ended, but the pool then closes such a driver's connection.
 		var lent loan
 		defer func() { _ = lent.restoreTimeout(c.tx) }()
 		if err := lent.suspendTimeout(c.tx); err != nil {
 			return err
 		}
-		return attempt()
+		return attempt(ctx)
 	})
+	if err != nil && ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return err
 }
 
 var errOutsideHeldTx = fault.New(fault.ErrBusy, fault.CodeLockNotAvailable,

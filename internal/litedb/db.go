@@ -50,6 +50,8 @@ type open struct {
 	guard *litefile.Guard
 	// fileless is set for a borrowed pool in memory.
 	fileless bool
+	// waitsRegardless is set for a driver whose wait for a lock heeds no context.
+	waitsRegardless bool
 	// wal is set when reads can run beside a write.
 	wal bool
 	// turn orders this process's waits for the write lock, so that the writer and BeginTx starve neither.

@@ -74,7 +74,7 @@ func (o *open) untilClosed(ctx context.Context) (context.Context, func()) {
 }
 
 // withOvertime returns a context that ends some time after ctx.
-func withOvertime(ctx context.Context) (context.Context, func()) {
+func withOvertime(ctx context.Context, overtime time.Duration) (context.Context, func()) {
 	if ctx.Done() == nil {
 		return context.Background(), func() {}
 	}

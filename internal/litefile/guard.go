@@ -191,6 +191,10 @@ func (g *Guard) removeOrphanedLogs() {
 	if g.file.isAt(g.resolved) {
 		return // only a symbolic link has changed
 	}
+	// A pool with no connection has no logs, and the next database's may have been given their inodes.
+	if g.borrowed && !slices.ContainsFunc(descriptors(), func(d descriptor) bool { return d.identity == g.file }) {
+		return
+	}
 	for _, c := range []companion{g.log, g.index} {
 		if found, err := identify(c.path); err == nil && found == c.identity {
 			_ = os.Remove(c.path)
