@@ -11,6 +11,8 @@ import (
 	"os"
 	"strings"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/liteboss/liteboss/queue"
 	"github.com/liteboss/liteboss/queue/sqlite"
 )
@@ -20,7 +22,7 @@ const (
 	queueName                         = "q"
 )
 
-// A child writes a line of one of these words and an id to its standard output, which no cut touches.
+// What a child may be told of a job.
 const sent, completed = "sent", "completed"
 
 // playIfChild never returns in a child process, which sends and works until it is killed or its standard input ends.
@@ -53,12 +55,22 @@ func playIfChild() {
 	os.Exit(0)
 }
 
+// tell writes an acknowledgement and its time to standard output, which no cut touches.
+func tell(word string, id queue.ID) { fmt.Println(word, id, uptime()) }
+
+// uptime returns nanoseconds on a clock that all processes share, and that never steps.
+func uptime() int64 {
+	var now unix.Timespec
+	_ = unix.ClockGettime(unix.CLOCK_MONOTONIC, &now) // every Linux has it
+	return now.Nano()
+}
+
 func payload() string { return strings.Repeat("x", 100+rand.IntN(2)*rand.IntN(8000)) }
 
 func send(ctx context.Context, boss *queue.Boss) error {
 	id, err := boss.Send(ctx, queueName, payload(), nil)
 	if err == nil {
-		fmt.Println(sent, id)
+		tell(sent, id)
 	}
 	return err
 }
@@ -74,7 +86,7 @@ func sendInTx(ctx context.Context, boss *queue.Boss) error {
 		err = tx.Commit()
 	}
 	if err == nil {
-		fmt.Println(sent, id)
+		tell(sent, id)
 	}
 	return err
 }
@@ -88,7 +100,7 @@ func complete(ctx context.Context, boss *queue.Boss) error {
 			return err
 		}
 		if response.Affected == 1 {
-			fmt.Println(completed, job.ID)
+			tell(completed, job.ID)
 		}
 	}
 	return err

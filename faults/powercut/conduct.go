@@ -9,11 +9,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"math/rand/v2"
 	"os"
 	"os/exec"
-	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/liteboss/liteboss/queue"
@@ -42,6 +43,8 @@ type conductor struct {
 	plan
 	disk *disk
 	path string
+	// cutAt is the uptime at which the present cut began.
+	cutAt atomic.Int64
 
 	mu sync.Mutex
 	result
@@ -99,6 +102,7 @@ func (c *conductor) newFile(ctx context.Context, number int) error {
 // cutOnce cuts the disk off once the children have been at work for some time, and checks what it then holds.
 func (c *conductor) cutOnce(ctx context.Context, after time.Duration) error {
 	control, content := c.disk.path("control"), fmt.Appendln(nil, "unsynced before cut", c.result.cuts)
+	c.cutAt.Store(math.MaxInt64)
 	if err := c.underLoad(ctx, func() error {
 		// A new file, since ext4 flushes one that is overwritten.
 		if err := os.Remove(control); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -108,9 +112,8 @@ func (c *conductor) cutOnce(ctx context.Context, after time.Duration) error {
 			return err
 		}
 		time.Sleep(after)
-		err := c.disk.cut()
-		time.Sleep(10 * time.Millisecond) // in which a false acknowledgement could come
-		return err
+		c.cutAt.Store(uptime())
+		return c.disk.cut()
 	}); err != nil {
 		return err
 	}
@@ -153,8 +156,14 @@ func (c *conductor) underLoad(ctx context.Context, fn func() error) error {
 		children.Go(func() {
 			atWork := false
 			for lines := bufio.NewScanner(output); lines.Scan(); {
-				word, id, _ := strings.Cut(lines.Text(), " ")
-				if c.note(word, queue.ID(id)); word == completed && !atWork {
+				var word string
+				var id queue.ID
+				var at int64
+				// A machine with no power acknowledges nothing, whereas a sync that ext4's shutdown overtakes may report success.
+				if _, err := fmt.Sscan(lines.Text(), &word, &id, &at); err != nil || at >= c.cutAt.Load() {
+					continue
+				}
+				if c.note(word, id); word == completed && !atWork {
 					atWork = true
 					working <- true
 				}
