@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 
 	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/core"
@@ -59,7 +60,7 @@ func (a *arguments) fetchFrom(
 		fetch:  func(part *queue.FetchOptions) ([]*RawJob, error) { return call(boss, ctx, name, part) },
 	}
 	found, err := b.claim(ctx)
-	if !found && err == nil && given.Wait.Value > 0 {
+	if !found && (err == nil || errors.Is(err, queue.ErrBusy)) && given.Wait.Value > 0 {
 		var queues []string
 		if queues, err = queuesOf(name); err == nil {
 			b.polling = true

@@ -16,6 +16,7 @@ const (
 )
 
 // longPoll fetches until it has jobs, the wait is over or ctx ends. A commit to one of the queues wakes it.
+// It outwaits a locked database, since a large insert may be bringing its job.
 func longPoll(ctx context.Context, boss *queue.Boss, queues []string, wait time.Duration, fetch func(context.Context) (found bool, _ error)) error {
 	c, wake, over := core.Of(boss), make(chan struct{}, 1), time.After(wait)
 	for _, name := range queues {
@@ -27,14 +28,14 @@ func longPoll(ctx context.Context, boss *queue.Boss, queues []string, wait time.
 		if !found && ctx.Err() != nil && errors.Is(err, ctx.Err()) {
 			return nil
 		}
-		if found || err != nil {
+		if found || err != nil && !errors.Is(err, queue.ErrBusy) {
 			return err
 		}
 		select {
 		case <-wake:
 		case <-time.After(refetchInterval):
 		case <-over:
-			return nil
+			return err
 		case <-ctx.Done():
 			return nil
 		}
