@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -124,7 +125,7 @@ func countIn(reply *bufio.Reader, text string, line bool) (n int, _ error) {
 		seen = append(seen[max(len(seen)-len(text)+1, 0):], piece...)
 		if n += bytes.Count(seen, []byte(text)); err == io.EOF || err == nil && line {
 			return n, nil
-		} else if err != nil && err != bufio.ErrBufferFull {
+		} else if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
 			return n, err
 		}
 	}

@@ -118,8 +118,8 @@ var errUnread = errors.New("the job has not been read")
 // awaitUnread waits, on a server, for a job that is too large for every waiter to read as Await does. It leaves any other alone.
 func awaitUnread(ctx context.Context, boss *queue.Boss, name, id string) (done bool, _ error) {
 	db := core.Of(boss).DB
-	id, idErr := attorney.UUID(id)
-	if memory.RowsOf(ctx).Pool == nil || idErr != nil || store.SizeOf(ctx, db, name, id) < memory.MiB {
+	id, _ = attorney.UUID(id) // Await refuses a bad one.
+	if memory.RowsOf(ctx).Pool == nil || id == "" || store.SizeOf(ctx, db, name, id) < memory.MiB {
 		return false, nil
 	}
 	for {

@@ -66,7 +66,9 @@ func TestAJobGoesBackThoughANewerHasItsPlace(t *testing.T) {
 		for _, policy := range []queue.Policy{queue.PolicyShort, queue.PolicyStately} {
 			name := string(policy)
 			check(t, s.CreateQueue(s.ctx, name, &queue.QueueOptions{Policy: policy}))
-			send := func(key string) queue.ID { return must(s.Send(s.ctx, name, nil, &queue.SendOptions{SingletonKey: key}))(t) }
+			send := func(key string) queue.ID {
+				return must(s.Send(s.ctx, name, nil, &queue.SendOptions{SingletonKey: key}))(t)
+			}
 			crowded, free, cancelled := send("a"), send("b"), send("c")
 			s.fetchForNobody("fetch", name, func() {
 				send("a")
