@@ -34,7 +34,7 @@ func PgBouncer(t testing.TB, mode string) string {
 	configuration := fmt.Sprintf("[databases]\n* = %s\n[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = %d\nunix_socket_dir =\n"+
 		"auth_type = any\npool_mode = %s\ndefault_pool_size = 30\nserver_round_robin = 1\n", target, port, mode)
 	command := osexec.Command(program, "pgbouncer.ini")
-	if command.Dir, err = os.MkdirTemp("", "liteboss-pgbouncer-"); err != nil {
+	if command.Dir, err = os.MkdirTemp("", "liteboss-pgbouncer-"); err != nil { //nolint:usetesting // another user cannot enter a test's folder
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { os.RemoveAll(command.Dir) })

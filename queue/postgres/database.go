@@ -159,9 +159,3 @@ func checkReferences(ctx context.Context, tx *pgdb.Tx) error {
 	}
 	return tx.Exec(ctx, "SET CONSTRAINTS pgboss.q_fkey, pgboss.dlq_fkey IMMEDIATE")
 }
-
-// violates reports whether err is the server's refusal under a constraint.
-func violates(err error, constraint string) bool {
-	refusal := pgdb.Refusal(err)
-	return refusal != nil && refusal.ConstraintName == constraint
-}

@@ -178,14 +178,14 @@ func TestStopIsBoundedWhileACompletionWaits(t *testing.T) {
 				boss, ctx := s.start(queue.Config{UseListenNotify: true, Events: hushed().Events}), t.Context()
 				id := must(boss.Send(ctx, "q", nil, nil))(t)
 				started, obstructed := make(chan struct{}), make(chan struct{})
-				work := func() error {
+				work := func(ctx context.Context) error {
 					close(started)
 					<-obstructed
-					return nil
+					return ctx.Err()
 				}
-				handler := queue.Handle(func(context.Context, *queue.Job[any]) error { return work() })
+				handler := queue.Handle(func(ctx context.Context, _ *queue.Job[any]) error { return work(ctx) })
 				if kind == "HandleTx" {
-					handler = queue.HandleTx(func(context.Context, *sql.Tx, []*queue.Job[any]) (any, error) { return nil, work() })
+					handler = queue.HandleTx(func(ctx context.Context, _ *sql.Tx, _ []*queue.Job[any]) (any, error) { return nil, work(ctx) })
 				}
 				must(boss.Work(ctx, "q", handler, nil))(t)
 				<-started
