@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/enginetest"
@@ -96,6 +97,7 @@ func TestNothingIsAcknowledgedIntoALostFile(t *testing.T) {
 				active := r.fetch(1)[0]
 
 				check(t, loss.lose(path, backup))
+				time.Sleep(time.Millisecond) // or the first send might be refused only after its commit
 				_, before := os.Stat(path)
 				for _, err := range []error{
 					errorOf(r.Send(r.ctx, "q", nil, nil)), errorOf(r.Complete(r.ctx, "q", active, nil, nil)),
@@ -200,6 +202,7 @@ func TestARepointedLinkIsALoss(t *testing.T) {
 	r.send(nil, nil)
 	check(t, os.Remove(link))
 	check(t, os.Symlink(second, link))
+	time.Sleep(time.Millisecond) // or the send might be refused only after its commit
 	wantError(t, errorOf(r.Send(r.ctx, "q", nil, nil)), fault.CodeFileGone, "link.db has been")
 	r.restartAfterLoss("link.db has been")
 	equal(t, "jobs in the two files", []int{countJobsIn(t, first), len(r.states())}, []int{1, 0})

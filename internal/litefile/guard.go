@@ -13,6 +13,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"syscall"
+	"time"
 
 	"github.com/liteboss/liteboss/internal/fault"
 )
@@ -48,6 +49,8 @@ type Guard struct {
 	file       identity
 	log, index companion
 	sentry     *sentry
+	// confirmed is when Confirm last found the files in place.
+	confirmed time.Time
 }
 
 // Lost returns what the guard has found wrong, if anything, without looking again.
@@ -76,9 +79,20 @@ func (g *Guard) Locked() error {
 	if g == nil {
 		return nil
 	}
-	g.withSentry((*sentry).excludeWriters)
+	g.mu.Lock()
+	fresh := g.sentry == nil && time.Since(g.confirmed) < freshTime
+	if g.sentry != nil {
+		g.sentry.excludeWriters()
+	}
+	g.mu.Unlock()
+	if fresh {
+		return g.Lost()
+	}
 	return g.look(true, true)
 }
+
+// freshTime is how long the look after one commit serves as the look before the next, which halves a busy sender's cost.
+const freshTime = 200 * time.Microsecond
 
 // Unlocked ends what Locked began.
 func (g *Guard) Unlocked() {
@@ -124,6 +138,8 @@ func (g *Guard) look(connected, forOtherCopy bool) error {
 		g.lose(g.gone("the index of the log of %s (its -shm file) has been deleted, moved or replaced"))
 	case forOtherCopy && g.Lost() == nil && g.sentry != nil && g.sentry.seesOtherCopy():
 		g.lose(openElsewhere(g.label))
+	case connected && !forOtherCopy:
+		g.confirmed = time.Now()
 	}
 	return g.Lost()
 }
