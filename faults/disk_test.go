@@ -85,7 +85,8 @@ func deleteAtTheSizeLimit(c *child, path string) {
 	limit.Cur = 1 << 20
 	check(c, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &limit))
 	stored := 0
-	for ; errorOf(r.Send(r.ctx, "q", strings.Repeat("x", 500), nil)) == nil; stored++ {
+	for errorOf(r.Send(r.ctx, "q", strings.Repeat("x", 500), nil)) == nil {
+		stored++
 	}
 	equal(c, "deleted jobs", must(r.DeleteAllJobs(r.ctx, "q"))(c), stored)
 	r.send(nil, nil)
