@@ -51,7 +51,8 @@ func (o *open) beginTx(ctx context.Context) (*sql.Tx, error) {
 		return nil, err
 	}
 	timeout := time.AfterFunc(max(o.source.ConnectTimeout, patience), end)
-	tx, err := conn.BeginTx(life, nil)
+	watched := &txContext{Context: life}
+	tx, err := conn.BeginTx(watched, nil)
 	if err == nil {
 		_ = conn.Raw(func(any) error { // keeps out the rollback that the end of life starts
 			if o.demoted(life, conn.driven) {
@@ -68,10 +69,12 @@ func (o *open) beginTx(ctx context.Context) (*sql.Tx, error) {
 		conn.discard()
 		return nil, explain(err)
 	}
-	go func() {
+	ending, beginEnding := context.WithCancel(life)
+	watched.onEnd.Store((*func())(&beginEnding))
+	context.AfterFunc(ending, func() {
 		defer end()
-		conn.Close() // waits for the transaction to end
-	}()
+		conn.Close() // waits for the commit or the rollback
+	})
 	return tx, nil
 }
 
