@@ -9,15 +9,16 @@ COVERED = -coverpkg=./queue/...,./generated/... -coverprofile=$(TOOLS)/$(1).cove
 export PATH := $(TOOLS)/bin:$(TOOLS)/node/bin:$(PATH)
 
 .PHONY: help soak test check lint vet race generate fresh plans parity postgres cover browser bench bench-tests
+.PHONY: drivers memory power-cut power-cut-check
 .PHONY: audit audit-tests cite accept mutants report upgrade-diff baseline install-test dist
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 test: ## Run the tests, and replay the recordings of pg-boss
-	CGO_ENABLED=0 go test ./...
+	CGO_ENABLED=0 go test -short ./...
 
-check: lint vet fresh audit audit-tests race parity postgres cover browser bench-tests install-test dist ## Run every other check
+check: lint vet fresh audit audit-tests race parity postgres cover drivers memory power-cut-check browser bench-tests install-test dist ## Run every other check
 
 lint: node_modules $(TOOLS)/bin/golangci-lint ## Lint the Go and the JavaScript
 	for module in $(MODULES); do (cd $$module && golangci-lint run ./...) || exit 1; done
@@ -66,7 +67,7 @@ parity: node_modules ## Run the scenarios on real pg-boss; RECORD=1 rewrites the
 
 # The packages with a test that needs a server, or that runs on every engine. Given a server, that means Postgres alone.
 ON_POSTGRES = $(sort $(dir $(shell grep -rlE --include='*_test.go' --exclude-dir='.?*' --exclude-dir=node_modules \
-	--exclude-dir=bench --exclude-dir=parity 'pgtest\.|enginetest\.(Each|Factories)' .))) ./parity/interop/
+	--exclude-dir=bench --exclude-dir=drivers --exclude-dir=parity 'pgtest\.|enginetest\.(Each|Factories)' .))) ./parity/interop/
 WITH_SERVER := go run ./internal/pgtest/withserver
 
 postgres: node_modules ## Run the behaviour suite, the scenarios and random sequences on a throwaway PostgreSQL server
@@ -76,6 +77,13 @@ postgres: node_modules ## Run the behaviour suite, the scenarios and random sequ
 
 cover: race postgres ## Fail unless the tests run every generated query, and 90% of queue/...
 	@scripts/check-cover $(TOOLS)/*.cover
+
+drivers: ## Test beside mattn/go-sqlite3 and lib/pq, which the main module does not require
+	@scripts/need-postgres
+	$(WITH_SERVER) go test -C drivers -count=1 ./...
+
+memory: ## Measure the peak memory of `serve` and `call` under the largest requests
+	go test -count=1 -timeout 20m ./cmd/liteboss -run StaysSmall -v
 
 browser: node_modules ## Test the dashboard in headless Chromium; SCREENSHOTS=folder keeps each page
 	@scripts/need-chromium
@@ -92,6 +100,12 @@ bench-tests: node_modules ## Check that every contender of the benchmark still r
 
 soak: ## Kill processes at random under load, then check their journals: SOAK='-kills 50 -jobs 50000'
 	go run ./faults/soak $(SOAK)
+
+power-cut: ## As root, cut a file system off under load 200 times: POWER_CUT='-cuts 20'
+	go run ./faults/powercut $(POWER_CUT)
+
+power-cut-check: ## Make a few power cuts, or say why none can be made
+	go run ./faults/powercut -cuts 5 -if-possible
 
 baseline: ## Add what is new in the API, the routes and the commands to the lists in release/
 	go test ./release ./cmd/liteboss -run Baseline -args -baseline

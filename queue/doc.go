@@ -22,8 +22,8 @@
 // Options come last and may be nil. A zero field means the default; a field is a pointer where zero is a value of its
 // own, as in RetryLimit: new(0). Durations that pg-boss keeps in seconds must be whole seconds. A write that returns
 // an error did not happen, also when its context ended. The exceptions are Publish and the bulk deletes, which work in
-// parts, and a connection to Postgres that is lost in mid-commit. Errors match the sentinels with errors.Is, and carry
-// pg-boss's message and code in an [*Error].
+// parts, and a commit whose outcome is unknown: a failed sync or a lost file on SQLite, a lost connection on Postgres.
+// Errors match the sentinels with errors.Is, and carry pg-boss's message and code in an [*Error].
 //
 // # Caveats
 //

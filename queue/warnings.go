@@ -38,6 +38,9 @@ const (
 	// WarningAdditionsUnavailable is a Start by a Postgres role that may not read liteboss's own tables. Like Node's
 	// pg-boss, it then honours no addition.
 	WarningAdditionsUnavailable WarningType = "additions_unavailable"
+	// WarningSecondSQLite is a Start beside another SQLite driver, on a system that cannot tell whether that driver
+	// has the queue's file open.
+	WarningSecondSQLite WarningType = "second_sqlite"
 )
 
 // Warning is something that an operator should look at.

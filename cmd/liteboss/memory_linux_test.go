@@ -187,12 +187,16 @@ func TestServeStaysSmallUnderLargeReplies(t *testing.T) {
 	m.step("a fetch of them", 1, m.ask("/api/fetch", `{"name":"q","options":{"batchSize":300}}`, eachJob, 300))
 
 	var slow []net.Conn
-	for range 40 {
+	for i := range 40 {
 		slow = append(slow, m.stall("GET /api/findJobs?name=q HTTP/1.1\r\nHost: localhost\r\n\r\n"),
 			m.stall("POST /api/send HTTP/1.1\r\nHost: localhost\r\nContent-Length: 1000000\r\n\r\n"+strings.Repeat(" ", 10_000)))
-	}
-	if _, err := slow[0].Read(make([]byte, 1)); err != nil {
-		t.Fatal(err)
+		if i > 0 {
+			continue
+		}
+		// The first reply is under way before the others compete for its room.
+		if _, err := slow[0].Read(make([]byte, 1)); err != nil {
+			t.Fatal(err)
+		}
 	}
 	// The slow clients have longer than the server has to live, so a request that waited for them would fail.
 	m.step("small requests beside 80 slow clients", 1, func() {

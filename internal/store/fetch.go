@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/liteboss/liteboss/internal/clock"
 	"github.com/liteboss/liteboss/internal/fault"
 )
 
@@ -95,8 +96,9 @@ func Fetch(ctx context.Context, s Fetching, request *FetchRequest, attempts int)
 			return fetched, err
 		}
 		// The jobs are claimed by now, so they must reach the caller or go back, whatever becomes of ctx.
-		claimed := context.WithoutCancel(ctx)
+		claimed, done := clock.Linger(ctx, Overstay)
 		restored := giveBack(claimed, s, request.Name, overLimit(claimed, s, request, fetched.Jobs))
+		done()
 		fetched.Jobs = slices.DeleteFunc(fetched.Jobs, func(job *Job) bool {
 			return slices.ContainsFunc(restored, func(claim Target) bool { return claim.ID == job.ID })
 		})

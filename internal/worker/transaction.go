@@ -143,6 +143,9 @@ func (b *batch) transact(beat *heartbeat) (results []Result, landed []string, er
 	if results, err = b.runHandler(ctx, beat); err != nil {
 		return results, nil, err
 	}
+	patience := max(b.expireIn, commitPatience)
+	unanswered := fmt.Errorf("the database did not finish the handler's transaction within %v", patience)
+	defer time.AfterFunc(patience, func() { end(unanswered) }).Stop()
 	landed, err = b.record(db.WithTx(tx), results, func(write func(context.Context) error) error { return write(life) })
 	if claims.Settled(landed); err == nil {
 		err = claims.checkAllSettled()
@@ -153,6 +156,9 @@ func (b *batch) transact(beat *heartbeat) (results []Result, landed []string, er
 	}
 	return results, landed, b.whyEnded(life, err)
 }
+
+// commitPatience is the least time that a worker gives the database to store a handler's results and commit.
+const commitPatience = time.Minute
 
 // rollbackPatience is how long a worker waits for a rollback, which cannot begin while a statement of an abandoned
 // handler is still running.

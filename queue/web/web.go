@@ -141,9 +141,10 @@ const healthPath = "health"
 
 // ailments word the causes of ill health for a caller with no credentials, so they name no path or address.
 var ailments = map[string]string{
-	fault.CodeFileGone: ": the database file, or its log, has been deleted, moved or replaced",
-	fault.CodeReadOnly: ": the database is read-only",
-	fault.CodeCorrupt:  ": the database is damaged",
+	fault.CodeFileGone:  ": the database file, or its log, has been deleted, moved or replaced",
+	fault.CodeFileInUse: ": the database is open in a second copy of SQLite",
+	fault.CodeReadOnly:  ": the database is read-only",
+	fault.CodeCorrupt:   ": the database is damaged",
 }
 
 func (h *Handler) serveHealth(w http.ResponseWriter, r *http.Request) {
