@@ -4,9 +4,10 @@ import (
 	"context"
 	"database/sql"
 
-	"github.com/liteboss/liteboss/internal/addition"
+	"github.com/liteboss/liteboss/internal/await"
 	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/feature/namespace"
 	"github.com/liteboss/liteboss/internal/rewind"
 	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/internal/supervisor"
@@ -37,7 +38,8 @@ type services struct {
 	supervisor *supervisor.Supervisor
 	navigator  *supervisor.Navigator
 	timekeeper *timekeeper.Timekeeper
-	waiters    *addition.Waiters
+	waiters    *await.Waiters
+	namespaces *namespace.RoundRobin
 	onStopped  func()
 	life       lifecycle
 }
@@ -56,18 +58,20 @@ func New(engine Engine, config *Config) (*Boss, error) {
 		return nil, err
 	}
 	c.Telemetry = telemetry.New(telemetry.Options(config.OpenTelemetry), c.Queues.All)
-	rewinder := rewind.New(c)
+	c.Seams = newSeams(c, keys)
+	rewinder, namespaces := rewind.New(c), &namespace.RoundRobin{}
 	s := &services{
 		engine:     store.Engine(engine),
 		core:       c,
-		workers:    worker.NewManager(c, config.Events.onWIP()),
+		workers:    worker.NewManager(c, namespaces, config.Events.onWIP()),
 		supervisor: supervisor.New(c, rewinder),
 		navigator:  supervisor.NewNavigator(c, rewinder, config.Events.onFlow()),
-		waiters:    addition.NewWaiters(c.Life),
+		waiters:    await.NewWaiters(c.Life),
+		namespaces: namespaces,
 		onStopped:  config.Events.Stopped,
 	}
 	db := store.Bind(s.engine, store.Env{
-		Clock: c.Clock, NoMigrate: config.NoMigrate, OnCommit: s.waiters.Poke, OnWarning: c.Announce,
+		Clock: c.Clock, Seams: c.Seams, NoMigrate: config.NoMigrate, OnCommit: s.waiters.Poke, OnWarning: c.Announce,
 		OnError: func(err error) { c.Report(context.Background(), err) },
 		OnChange: func(change store.Change) {
 			s.workers.OnChange(change)
@@ -77,7 +81,7 @@ func New(engine Engine, config *Config) (*Boss, error) {
 	if db == nil {
 		return nil, fault.Assert("configuration assert: an engine, such as sqlite.File, is required")
 	}
-	c.DB = addition.Wrap(db, keys, c.Clock)
+	c.DB = c.Seams.Wrap(db)
 	b := &Boss{sealed: core.Seal(c, c.DB), services: s, store: c.DB}
 	s.timekeeper = timekeeper.New(c, rewinder, b.sendScheduled)
 	return b, nil

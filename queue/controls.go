@@ -6,7 +6,7 @@ import (
 
 	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/seal"
+	"github.com/liteboss/liteboss/internal/feature/encrypt"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -31,8 +31,8 @@ type Key struct {
 // String leaves out the secret.
 func (k Key) String() string { return "key " + k.ID }
 
-func keyring(given []Key) (*seal.Keys, error) {
-	keys := &seal.Keys{}
+func keyring(given []Key) (*encrypt.Keys, error) {
+	keys := &encrypt.Keys{}
 	for _, key := range given {
 		if err := keys.Add(key.ID, key.Secret); err != nil {
 			return nil, err

@@ -3,6 +3,7 @@ package queue
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/liteboss/liteboss/internal/attorney"
@@ -70,6 +71,9 @@ func (b *Boss) Flow(ctx context.Context, jobs []FlowJob) (_ map[string]ID, err e
 		b.core.Telemetry.Stamp(ctx, planned)
 	}
 	err = b.store.Atomic(ctx, func(ctx context.Context, s store.Store) error {
+		if err := b.core.Seams.TakeSendTurns(ctx, s, slices.Collect(maps.Keys(plan.jobs))); err != nil {
+			return err
+		}
 		for _, queue := range plan.queues {
 			ids, err := s.InsertJobs(ctx, queue.Name, plan.jobs[queue.Name], queue.Notify)
 			if b.forgetIfGone(queue.Name, err); len(ids) < len(plan.jobs[queue.Name]) {

@@ -81,6 +81,8 @@ type Job[T any] struct {
 	SourceRootID ID
 
 	ctx context.Context
+	// claimedOn is StartedOn, if the job was active when it was read.
+	claimedOn time.Time
 }
 
 // Context returns the context of a job that is in a handler. It ends with the handler's, or alone, with
@@ -123,6 +125,10 @@ func decodeJob[T any](j *store.Job) (job *Job[T], err error) {
 }
 
 func withData[T any](j *store.Job, data T) *Job[T] {
+	var claimedOn time.Time
+	if j.State == store.Active {
+		claimedOn = j.StartedOn
+	}
 	return &Job[T]{
 		ID: ID(j.ID), Name: j.Name, Data: data, Output: j.Output,
 		State: State(j.State), Policy: Policy(j.Policy), Priority: j.Priority,
@@ -135,6 +141,7 @@ func withData[T any](j *store.Job, data T) *Job[T] {
 		Blocked: j.Blocked, PendingDependencies: j.PendingDependencies, Blocking: j.Blocking,
 		SourceName: j.SourceName, SourceID: ID(j.SourceID), SourceCreatedOn: j.SourceCreatedOn,
 		SourceRetryCount: j.SourceRetryCount, SourceOutput: j.SourceOutput, SourceRootID: ID(j.SourceRootID),
+		claimedOn: claimedOn,
 	}
 }
 

@@ -125,25 +125,22 @@ func (b *Boss) command(ctx context.Context, method, name string, target Target, 
 	if err := attorney.QueueName(name); err != nil {
 		return CommandResponse{}, err
 	}
-	if target == nil {
-		target = IDs{}
-	}
-	attempts, fenced := target.attempts()
-	if len(attempts) == 0 {
+	jobs := Targets{target}.selection()
+	if len(jobs) == 0 {
 		return CommandResponse{}, fault.Assert("%s() requires an id", method)
 	}
-	if slices.ContainsFunc(attempts, func(attempt Attempt) bool { return attempt.RetryCount < 0 }) {
+	if slices.ContainsFunc(jobs, func(job selected) bool { return job.RetryCount < 0 || job.fenced != jobs[0].fenced }) {
 		return CommandResponse{}, fault.Assert("%s() requires either ids or jobs with an id and an integer retryCount, not a mix", method)
 	}
 	if span := settleSpans[method]; span != "" {
-		_, operation := b.core.Telemetry.Settle(ctx, span, name, len(attempts), string(attempts[0].ID))
+		_, operation := b.core.Telemetry.Settle(ctx, span, name, len(jobs), string(jobs[0].ID))
 		defer func() { operation.Settled(err) }()
 	}
 	if _, err := b.queue(ctx, name); err != nil {
 		return CommandResponse{}, err
 	}
 	encoded, outputErr := b.core.Payloads.Output(output)
-	targets, err := attempts.targets(fenced, encoded)
+	targets, err := jobs.targets(encoded)
 	if err = cmp.Or(err, outputErr); err != nil {
 		return CommandResponse{}, err
 	}
@@ -151,8 +148,8 @@ func (b *Boss) command(ctx context.Context, method, name string, target Target, 
 	if err != nil {
 		return CommandResponse{}, err
 	}
-	jobs := column.Mapped(attempts, func(attempt Attempt) ID { return attempt.ID })
-	return CommandResponse{Jobs: jobs, Requested: len(jobs), Affected: len(settled), Settled: toIDs(settled)}, nil
+	ids := column.Mapped(jobs, func(job selected) ID { return job.ID })
+	return CommandResponse{Jobs: ids, Requested: len(ids), Affected: len(settled), Settled: toIDs(settled)}, nil
 }
 
 // reduceRetained keeps a queue's total right between maintenance passes. It stays out of a caller's transaction,

@@ -1,16 +1,33 @@
 package queue
 
 import (
+	"time"
+
 	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// Target names the jobs that a call acts on: an [ID], [IDs], [Attempts] or a *[Job]. The last two are fenced: they
-// match a job only while that same attempt is active, so a worker that was given up on cannot touch the next attempt.
+// Target names the jobs that a call acts on: an [ID], [IDs], [Attempts], a *[Job], its [Job.Claim], or [Targets].
+//
+// All but ids are fenced, so that a worker which was given up on cannot touch a later run. An [Attempt] matches a job only
+// while it is active at that retry count, as in pg-boss. A claim, and a job that was read while it was active, match only
+// that very claim: not a later one with the same id and retry count, of a job that was given back, or deleted and sent again.
 type Target interface {
-	attempts() (attempts Attempts, fenced bool)
+	selection() selection
 }
+
+// selection is a Target's jobs.
+type selection []selected
+
+type selected struct {
+	Attempt
+	fenced bool
+	// claimedOn is zero for any claim of the attempt.
+	claimedOn time.Time
+}
+
+func (s selection) selection() selection { return s }
 
 // IDs are jobs in any attempt.
 type IDs []ID
@@ -29,42 +46,68 @@ func AttemptsOf[T any](jobs []*Job[T]) Attempts {
 	return column.Mapped(jobs, func(job *Job[T]) Attempt { return Attempt{job.ID, job.RetryCount} })
 }
 
-func (id ID) attempts() (Attempts, bool) {
-	if id == "" {
-		return IDs{}.attempts()
-	}
-	return IDs{id}.attempts()
-}
+// Targets are several targets in one call, such as the claims of a batch. They are an addition to pg-boss.
+type Targets []Target
 
-func (ids IDs) attempts() (Attempts, bool) {
-	return column.Mapped(ids, func(id ID) Attempt { return Attempt{ID: id} }), false
-}
-
-func (a Attempts) attempts() (Attempts, bool) { return a, true }
-
-func (j *Job[T]) attempts() (Attempts, bool) {
+// Claim returns the claim under which the job was active when it was fetched or read. It is an addition to pg-boss.
+func (j *Job[T]) Claim() Target {
 	if j == nil {
-		return nil, true
+		return selection{}
 	}
-	return Attempts{{j.ID, j.RetryCount}}, true
+	claimedOn := j.claimedOn
+	if claimedOn.IsZero() && j.State == StateActive {
+		claimedOn = j.StartedOn
+	}
+	return selection{{Attempt{j.ID, j.RetryCount}, true, claimedOn}}
 }
 
-// targets returns each attempt once, with its id canonical.
-func (a Attempts) targets(fenced bool, output []byte) ([]store.Target, error) {
-	targets := make([]store.Target, 0, len(a))
-	seen := make(map[Attempt]bool, len(a))
-	for _, attempt := range a {
-		id, err := attorney.UUID(string(attempt.ID))
+func (id ID) selection() selection {
+	if id == "" {
+		return nil
+	}
+	return IDs{id}.selection()
+}
+
+func (ids IDs) selection() selection {
+	return column.Mapped(ids, func(id ID) selected { return selected{Attempt: Attempt{ID: id}} })
+}
+
+func (a Attempts) selection() selection {
+	return column.Mapped(a, func(attempt Attempt) selected { return selected{Attempt: attempt, fenced: true} })
+}
+
+func (j *Job[T]) selection() selection {
+	if j == nil {
+		return nil
+	}
+	return selection{{Attempt{j.ID, j.RetryCount}, true, j.claimedOn}}
+}
+
+func (targets Targets) selection() (all selection) {
+	for _, target := range targets {
+		if target != nil {
+			all = append(all, target.selection()...)
+		}
+	}
+	return all
+}
+
+// targets returns each of the jobs once, with its id canonical.
+func (s selection) targets(output []byte) ([]store.Target, error) {
+	targets := make([]store.Target, 0, len(s))
+	seen := make(map[selected]bool, len(s))
+	for _, job := range s {
+		id, err := attorney.UUID(string(job.ID))
 		if err != nil {
 			return nil, err
 		}
-		if attempt.ID = ID(id); seen[attempt] {
+		if job.ID = ID(id); seen[job] {
 			continue
 		}
-		seen[attempt] = true
-		target := store.Target{ID: id, Output: output}
-		if fenced {
-			target.Attempt = new(int64(attempt.RetryCount))
+		seen[job] = true
+		target := store.Target{ID: id, ClaimedOn: job.claimedOn, Output: output}
+		if job.fenced {
+			target.Attempt = new(int64(job.RetryCount))
 		}
 		targets = append(targets, target)
 	}

@@ -55,7 +55,7 @@ func (q Typed[T]) Fetch(ctx context.Context, options *FetchOptions) ([]*Job[T], 
 			continue
 		}
 		claimed, cancel := clock.Linger(ctx, time.Second)
-		_, failErr := q.boss.Fail(claimed, q.name, Attempts{{ID(stored.ID), stored.RetryCount}}, decodeErr)
+		_, failErr := q.boss.Fail(claimed, q.name, toRawJob(stored), decodeErr)
 		q.boss.core.Report(claimed, failErr)
 		cancel()
 	}

@@ -96,6 +96,18 @@ func TestHeadersMustAccountForExactlyTheDifferences(t *testing.T) {
 	r.expect(r.fails("audit"), "departs from its plan in a new way on note")
 }
 
+func TestAnAdditionMayOnlyNarrowAPlan(t *testing.T) {
+	r := newRepository(t)
+	r.replace(stopSQL, "rules: integers", "rules: integers\n-- ours: token: For the test.")
+	r.expect(r.fails("audit"), "calls token ours, but no condition after an AND uses it")
+
+	r.replace(stopSQL, "< 3", "< 3 AND note = @token")
+	r.succeeds("audit")
+
+	r.replace(stopSQL, "AND note = @token", "OR note = @token")
+	r.expect(r.fails("audit"), "StopJobs departs from stopJobs")
+}
+
 func TestAnUpgradeRepointsWhatIsUnchangedAndHoldsTheRest(t *testing.T) {
 	r := newRepository(t)
 	before, err := audit.Load(r.root)

@@ -11,51 +11,11 @@ import (
 	"github.com/liteboss/liteboss/internal/pgvalue"
 )
 
-const addStarts = `-- name: AddStarts :exec
-WITH forgotten AS (
-  DELETE FROM pgboss.liteboss_start f WHERE f.name = $1::text AND f.started_on <= $4::timestamptz
-)
-INSERT INTO pgboss.liteboss_start (name, started_on, total, jobs)
-SELECT $1::text, $2::timestamptz, $3::bigint + COALESCE((
-  SELECT n.total FROM pgboss.liteboss_start n WHERE n.name = $1::text ORDER BY n.started_on DESC, n.total DESC LIMIT 1
-), 0), $3::bigint
-`
-
-type AddStartsParams struct {
-	Name  string
-	Now   pgvalue.Time
-	Jobs  int64
-	Since pgvalue.Time
-}
-
-// addition: logs a fetch under a rate limit, and trims the log.
-func (q *Queries) AddStarts(ctx context.Context, arg AddStartsParams) error {
-	_, err := q.db.ExecContext(ctx, addStarts,
-		arg.Name,
-		arg.Now,
-		arg.Jobs,
-		arg.Since,
-	)
-	return err
-}
-
-const countWaiting = `-- name: CountWaiting :one
-SELECT count(*) FROM (
-  SELECT 1 FROM pgboss.job WHERE name = $1 AND state IN ('created', 'retry') LIMIT $2::integer
-) AS waiting
-`
-
-// addition: counts the jobs that maxSize limits.
-func (q *Queries) CountWaiting(ctx context.Context, name string, enough int64) (int64, error) {
-	row := q.db.QueryRowContext(ctx, countWaiting, name, enough)
-	var count int64
-	err := row.Scan(&count)
-	return count, err
-}
-
 const getControls = `-- name: GetControls :many
-SELECT max_size, start_delay, key_window, max_wait, rate_count, rate_per, namespace, priority, encrypt, labelled, sealed, enforced, name
-FROM pgboss.liteboss_control WHERE name = ANY($1)
+SELECT c.max_size, c.start_delay, c.key_window, c.max_wait, c.rate_count, c.rate_per, c.namespace, c.priority,
+  c.encrypt, c.labelled, c.sealed, c.enforced, c.name,
+  EXISTS (SELECT 1 FROM pgboss.liteboss_window w WHERE w.name = c.name) AS held
+FROM pgboss.liteboss_control c WHERE c.name = ANY($1)
 `
 
 type GetControlsRow struct {
@@ -72,6 +32,7 @@ type GetControlsRow struct {
 	Sealed     bool
 	Enforced   bool
 	Name       string
+	Held       bool
 }
 
 // addition: reads queues' controls.
@@ -98,6 +59,7 @@ func (q *Queries) GetControls(ctx context.Context, names string) ([]*GetControls
 			&i.Sealed,
 			&i.Enforced,
 			&i.Name,
+			&i.Held,
 		); err != nil {
 			return nil, err
 		}
@@ -171,28 +133,38 @@ func (q *Queries) GetSnapshot(ctx context.Context) (string, error) {
 	return column_1, err
 }
 
-const getStarts = `-- name: GetStarts :one
-SELECT oldest.started_on AS oldest, newest.started_on AS newest, (newest.total - oldest.total + oldest.jobs)::bigint AS jobs
-FROM (
-  SELECT o.started_on, o.total, o.jobs FROM pgboss.liteboss_start o WHERE o.name = $1 AND o.started_on > $2::timestamptz
-  ORDER BY o.started_on, o.total LIMIT 1
-) AS oldest, (
-  SELECT n.started_on, n.total FROM pgboss.liteboss_start n WHERE n.name = $1 ORDER BY n.started_on DESC, n.total DESC LIMIT 1
-) AS newest
+const getStandings = `-- name: GetStandings :many
+SELECT id, state, retry_count FROM pgboss.job WHERE name = $1 AND id = ANY($2) ORDER BY id FOR NO KEY UPDATE
 `
 
-type GetStartsRow struct {
-	Oldest pgvalue.Time
-	Newest pgvalue.Time
-	Jobs   int64
+type GetStandingsRow struct {
+	ID         string
+	State      string
+	RetryCount int64
 }
 
-// addition: sums a rate limit's log from its two ends.
-func (q *Queries) GetStarts(ctx context.Context, name string, since pgvalue.Time) (*GetStartsRow, error) {
-	row := q.db.QueryRowContext(ctx, getStarts, name, since)
-	var i GetStartsRow
-	err := row.Scan(&i.Oldest, &i.Newest, &i.Jobs)
-	return &i, err
+// addition: locks jobs and reads where they are, for their transitions.
+func (q *Queries) GetStandings(ctx context.Context, name string, ids string) ([]*GetStandingsRow, error) {
+	rows, err := q.db.QueryContext(ctx, getStandings, name, ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*GetStandingsRow
+	for rows.Next() {
+		var i GetStandingsRow
+		if err := rows.Scan(&i.ID, &i.State, &i.RetryCount); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const getWallTime = `-- name: GetWallTime :one
@@ -205,6 +177,32 @@ func (q *Queries) GetWallTime(ctx context.Context, now pgvalue.Time) (pgvalue.Ti
 	var column_1 pgvalue.Time
 	err := row.Scan(&column_1)
 	return column_1, err
+}
+
+const lockControlsToChange = `-- name: LockControlsToChange :execrows
+SELECT 1 FROM pgboss.liteboss_control WHERE name = $1 FOR NO KEY UPDATE
+`
+
+// addition: keeps out another change, but not those who rely on the controls.
+func (q *Queries) LockControlsToChange(ctx context.Context, name string) (int64, error) {
+	result, err := q.db.ExecContext(ctx, lockControlsToChange, name)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
+const lockIdleControls = `-- name: LockIdleControls :execrows
+SELECT 1 FROM pgboss.liteboss_control WHERE name = $1 FOR UPDATE SKIP LOCKED
+`
+
+// addition: takes the controls, unless another transaction relies on them.
+func (q *Queries) LockIdleControls(ctx context.Context, name string) (int64, error) {
+	result, err := q.db.ExecContext(ctx, lockIdleControls, name)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
 }
 
 const putControls = `-- name: PutControls :exec
@@ -258,6 +256,19 @@ func (q *Queries) PutControls(ctx context.Context, arg PutControlsParams) error 
 	return err
 }
 
+const relyOnControls = `-- name: RelyOnControls :execrows
+SELECT 1 FROM pgboss.liteboss_control WHERE name = $1 FOR KEY SHARE
+`
+
+// addition: takes the lock that a label's or a window's foreign key takes.
+func (q *Queries) RelyOnControls(ctx context.Context, name string) (int64, error) {
+	result, err := q.db.ExecContext(ctx, relyOnControls, name)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
 const restampQueue = `-- name: RestampQueue :exec
 UPDATE pgboss.queue SET updated_on = updated_on WHERE name = $1
 `
@@ -265,26 +276,6 @@ UPDATE pgboss.queue SET updated_on = updated_on WHERE name = $1
 // addition: makes every process look at a queue's controls again.
 func (q *Queries) RestampQueue(ctx context.Context, name string) error {
 	_, err := q.db.ExecContext(ctx, restampQueue, name)
-	return err
-}
-
-const rewindStarts = `-- name: RewindStarts :exec
-UPDATE pgboss.liteboss_start SET started_on = $1::timestamptz WHERE name = $2 AND started_on > $1::timestamptz
-`
-
-// addition: follows a clock that has stepped back.
-func (q *Queries) RewindStarts(ctx context.Context, now pgvalue.Time, name string) error {
-	_, err := q.db.ExecContext(ctx, rewindStarts, now, name)
-	return err
-}
-
-const setRootID = `-- name: SetRootID :exec
-UPDATE pgboss.job SET source_root_id = $1::uuid WHERE name = $2 AND id = $3
-`
-
-// addition: keeps the id that a redriven job's ciphertext is bound to.
-func (q *Queries) SetRootID(ctx context.Context, rootID string, name string, iD string) error {
-	_, err := q.db.ExecContext(ctx, setRootID, rootID, name, iD)
 	return err
 }
 

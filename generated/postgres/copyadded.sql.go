@@ -158,6 +158,42 @@ func (q *Queries) ListLedgerRows(ctx context.Context, after string, maxRows int6
 	return items, nil
 }
 
+const listPlainRows = `-- name: ListPlainRows :many
+SELECT json_build_array(head)::text AS row_key, 0::bigint AS size FROM pgboss.liteboss_plain
+WHERE $1::text = '[]' OR head > $1::text::json ->> 0
+ORDER BY head
+LIMIT $2::bigint
+`
+
+type ListPlainRowsRow struct {
+	RowKey string
+	Size   int64
+}
+
+// addition: a copy lists the records of plain payloads.
+func (q *Queries) ListPlainRows(ctx context.Context, after string, maxRows int64) ([]*ListPlainRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listPlainRows, after, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*ListPlainRowsRow
+	for rows.Next() {
+		var i ListPlainRowsRow
+		if err := rows.Scan(&i.RowKey, &i.Size); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listStartRows = `-- name: ListStartRows :many
 SELECT json_build_array(name, total)::text AS row_key, 0::bigint AS size FROM pgboss.liteboss_start
 WHERE $1::text = '[]' OR (name, total) > ($1::text::json ->> 0, ($1::text::json ->> 1)::bigint)
@@ -371,6 +407,35 @@ func (q *Queries) ReadLedgerRows(ctx context.Context, rowKeys string) ([]*Pgboss
 	return items, nil
 }
 
+const readPlainRows = `-- name: ReadPlainRows :many
+SELECT r.head FROM json_array_elements($1::text::json) AS wanted (item)
+JOIN pgboss.liteboss_plain r ON r.head = wanted.item ->> 0
+`
+
+// addition: a copy reads them.
+func (q *Queries) ReadPlainRows(ctx context.Context, rowKeys string) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, readPlainRows, rowKeys)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var head string
+		if err := rows.Scan(&head); err != nil {
+			return nil, err
+		}
+		items = append(items, head)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const readStartRows = `-- name: ReadStartRows :many
 SELECT s.name, s.started_on, s.total, s.jobs FROM json_array_elements($1::text::json) AS wanted (item)
 JOIN pgboss.liteboss_start s ON s.name = wanted.item ->> 0 AND s.total = (wanted.item ->> 1)::bigint
@@ -499,6 +564,18 @@ WHERE l.completed + l.failed + l.dropped = 0
 // addition: a copy adds ledgers, or fills empty ones.
 func (q *Queries) WriteLedgerRows(ctx context.Context, records string) error {
 	_, err := q.db.ExecContext(ctx, writeLedgerRows, records)
+	return err
+}
+
+const writePlainRows = `-- name: WritePlainRows :exec
+INSERT INTO pgboss.liteboss_plain (head)
+SELECT n."Head" FROM json_to_recordset($1::text::json) AS n ("Head" text)
+ON CONFLICT DO NOTHING
+`
+
+// addition: a copy adds them.
+func (q *Queries) WritePlainRows(ctx context.Context, records string) error {
+	_, err := q.db.ExecContext(ctx, writePlainRows, records)
 	return err
 }
 

@@ -41,27 +41,29 @@ func (q *Queries) CountRetainedJobs(ctx context.Context, arg CountRetainedJobsPa
 const deleteJobBatch = `-- name: DeleteJobBatch :one
 WITH gone AS (
   DELETE FROM pgboss.job j
-  WHERE j.name = $1 AND ($3::uuid IS NULL OR j.id > $3::uuid) AND j.id <= $4::uuid
-    AND (NOT $5::boolean OR j.state < 'active')
-    AND (NOT $6::boolean OR j.state > 'active')
-    AND (NOT $7::boolean
-      OR (j.deletion_seconds > 0 AND j.completed_on + j.deletion_seconds * interval '1 second' < COALESCE($8::timestamptz, pgboss.job_now()))
-      OR (j.state < 'active' AND j.keep_until < COALESCE($8::timestamptz, pgboss.job_now())))
-  RETURNING j.state, j.completed_on
+  WHERE j.name = $2 AND ($4::uuid IS NULL OR j.id > $4::uuid) AND j.id <= $5::uuid
+    AND (NOT $6::boolean OR j.state < 'active')
+    AND (NOT $7::boolean OR j.state > 'active')
+    AND (NOT $8::boolean
+      OR (j.deletion_seconds > 0 AND j.completed_on + j.deletion_seconds * interval '1 second' < COALESCE($9::timestamptz, pgboss.job_now()))
+      OR (j.state < 'active' AND j.keep_until < COALESCE($9::timestamptz, pgboss.job_now())))
+  RETURNING j.id, j.state, j.retry_count, j.completed_on
 )
 SELECT
   (SELECT count(*) FROM gone) AS deleted,
+  COALESCE((SELECT json_agg(json_build_object('ID', g.id, 'State', g.state, 'Attempt', g.retry_count)) FROM gone g WHERE $1::boolean), '[]')::text AS standings,
   (SELECT count(*) FROM gone g
     WHERE g.state IN ('completed', 'cancelled')
-      AND g.completed_on <= (SELECT q.retained_on FROM pgboss.queue q WHERE q.name = $1)) AS deleted_retained,
+      AND g.completed_on <= (SELECT q.retained_on FROM pgboss.queue q WHERE q.name = $2)) AS deleted_retained,
   (SELECT count(*) FROM gone g WHERE g.state = 'created') AS unrun,
   (SELECT count(*) FROM gone g WHERE g.state = 'retry') AS unretried,
-  (SELECT count(*) FROM gone g WHERE g.state = 'completed' AND (g.completed_on <= $2::timestamptz) IS NOT TRUE) AS completed,
-  (SELECT count(*) FROM gone g WHERE g.state = 'failed' AND (g.completed_on <= $2::timestamptz) IS NOT TRUE) AS failed,
-  (SELECT count(*) FROM gone g WHERE (g.completed_on <= $2::timestamptz) IS NOT TRUE) AS unbooked
+  (SELECT count(*) FROM gone g WHERE g.state = 'completed' AND (g.completed_on <= $3::timestamptz) IS NOT TRUE) AS completed,
+  (SELECT count(*) FROM gone g WHERE g.state = 'failed' AND (g.completed_on <= $3::timestamptz) IS NOT TRUE) AS failed,
+  (SELECT count(*) FROM gone g WHERE (g.completed_on <= $3::timestamptz) IS NOT TRUE) AS unbooked
 `
 
 type DeleteJobBatchParams struct {
+	Listed  bool
 	Name    string
 	Through pgvalue.Time
 	After   *string
@@ -74,6 +76,7 @@ type DeleteJobBatchParams struct {
 
 type DeleteJobBatchRow struct {
 	Deleted         int64
+	Standings       string
 	DeletedRetained int64
 	Unrun           int64
 	Unretried       int64
@@ -89,6 +92,7 @@ type DeleteJobBatchRow struct {
 // With no switch set, it deletes the whole batch. The last three counts are of the jobs that the ledger does not have.
 func (q *Queries) DeleteJobBatch(ctx context.Context, arg DeleteJobBatchParams) (*DeleteJobBatchRow, error) {
 	row := q.db.QueryRowContext(ctx, deleteJobBatch,
+		arg.Listed,
 		arg.Name,
 		arg.Through,
 		arg.After,
@@ -101,6 +105,7 @@ func (q *Queries) DeleteJobBatch(ctx context.Context, arg DeleteJobBatchParams) 
 	var i DeleteJobBatchRow
 	err := row.Scan(
 		&i.Deleted,
+		&i.Standings,
 		&i.DeletedRetained,
 		&i.Unrun,
 		&i.Unretried,

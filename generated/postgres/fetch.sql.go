@@ -80,7 +80,7 @@ type ClaimJobsParams struct {
 // rules: returns(upsert_by_key), variants
 // differs: group_id [2d26ea] A fetch with a group limit is ClaimLimitedJobs.
 // This is the fetch that no policy or group limits, which costs far less to plan than ClaimLimitedJobs. Both claim
-// nothing if the queue's row has changed since stamp, when it had none of the additions' controls.
+// nothing if the queue's row has changed since stamp, when it had no features.
 func (q *Queries) ClaimJobs(ctx context.Context, arg ClaimJobsParams) ([]*PgbossJob, error) {
 	rows, err := q.db.QueryContext(ctx, claimJobs,
 		arg.Now,
@@ -189,13 +189,19 @@ WITH busy AS MATERIALIZED (
       )
     ))
     AND (j.group_id IS NULL OR j.group_id <> ALL($10))
-    AND ($11::boolean OR j.id = ANY($12))
-    AND ($13::timestamptz IS NULL OR j.started_on IS NOT NULL OR j.start_after > $13::timestamptz)
+    AND (j.group_id IS NULL OR $11::text = '{}'
+      OR COALESCE(array_position($12::text::text[], j.group_tier), 0) || ':' || j.group_id <> ALL($11::text::text[]))
+    AND ($13::text = '{}' OR NOT EXISTS (
+      SELECT 1 FROM unnest($13::text::text[]) AS skipped (prefix)
+      WHERE starts_with(j.data::text, skipped.prefix) OR starts_with(j.output::text, skipped.prefix) OR starts_with(j.source_output::text, skipped.prefix)
+    ))
+    AND ($14::boolean OR j.id = ANY($15))
+    AND ($16::timestamptz IS NULL OR j.started_on IS NOT NULL OR j.start_after > $16::timestamptz)
     AND ($3::bigint = 0 OR j.group_id IS NULL
       OR COALESCE(((SELECT by_group FROM busy) ->> j.group_id)::bigint, 0)
         < COALESCE(($4::text::jsonb ->> j.group_tier)::bigint, $3::bigint))
   ORDER BY j.priority DESC, j.created_on
-  LIMIT $14::bigint
+  LIMIT $17::bigint
   FOR UPDATE SKIP LOCKED
 ), by_key AS (
   SELECT n.id, n.singleton_key, n.group_id, n.group_tier, n.priority, n.created_on, row_number() OVER (PARTITION BY n.singleton_key ORDER BY n.priority DESC, n.created_on, n.id) AS key_place
@@ -231,6 +237,9 @@ type ClaimLimitedJobsParams struct {
 	MaxPriority      int64
 	Policy           string
 	IgnoreGroups     *string
+	FullTiers        string
+	LocalTiers       string
+	SkipPrefixes     string
 	Every            bool
 	Ids              string
 	OverdueBy        pgvalue.Time
@@ -241,6 +250,7 @@ type ClaimLimitedJobsParams struct {
 // rules: returns(upsert_by_key), distinct-on, tie-break, variants
 // differs: group_id [2db372] The counts of the groups serve a limit of one too, for which the plan has a probe.
 // differs: start_after [33d475] MaxWait, an addition, leaves out the overdue jobs.
+// ours: full_tiers, skip_prefixes: Tiers that this process has filled, and ciphertext under keys that it lacks.
 // A group_limit of 0 means none. Of the next jobs it keeps the first of each key, where the policy lets a key have
 // one active, and then as many of each group as fit.
 func (q *Queries) ClaimLimitedJobs(ctx context.Context, arg ClaimLimitedJobsParams) ([]*PgbossJob, error) {
@@ -255,6 +265,9 @@ func (q *Queries) ClaimLimitedJobs(ctx context.Context, arg ClaimLimitedJobsPara
 		arg.MaxPriority,
 		arg.Policy,
 		arg.IgnoreGroups,
+		arg.FullTiers,
+		arg.LocalTiers,
+		arg.SkipPrefixes,
 		arg.Every,
 		arg.Ids,
 		arg.OverdueBy,
@@ -319,20 +332,77 @@ func (q *Queries) ClaimLimitedJobs(ctx context.Context, arg ClaimLimitedJobsPara
 	return items, nil
 }
 
-const restoreJobs = `-- name: RestoreJobs :exec
-UPDATE pgboss.job j SET state = 'created', started_on = NULL, heartbeat_on = NULL, upsert_by_key = NULL
-WHERE j.name = $1 AND j.id = ANY($2) AND j.state = 'active'
-  AND j.retry_count = ($3::text::jsonb ->> j.id::text)::integer
+const restampClaim = `-- name: RestampClaim :exec
+UPDATE pgboss.job SET started_on = $1::timestamptz
+WHERE name = $2 AND id = $3 AND state = 'active' AND started_on = $4::timestamptz
 `
 
-// plan: restoreJobs
-// differs: retry_count, state [bce67a] A late restore must not undo a cancellation or another worker's attempt.
-func (q *Queries) RestoreJobs(ctx context.Context, name string, ids string, attempts string) error {
-	_, err := q.db.ExecContext(ctx, restoreJobs, name, ids, attempts)
+type RestampClaimParams struct {
+	StartedOn pgvalue.Time
+	Name      string
+	ID        string
+	ClaimedOn pgvalue.Time
+}
+
+// addition: tells a claim from an earlier one of the same job at the same instant.
+func (q *Queries) RestampClaim(ctx context.Context, arg RestampClaimParams) error {
+	_, err := q.db.ExecContext(ctx, restampClaim,
+		arg.StartedOn,
+		arg.Name,
+		arg.ID,
+		arg.ClaimedOn,
+	)
 	return err
 }
 
-const returnJobs = `-- name: ReturnJobs :exec
+const restoreJobs = `-- name: RestoreJobs :many
+UPDATE pgboss.job j SET state = 'created', started_on = NULL, heartbeat_on = NULL, upsert_by_key = NULL
+WHERE j.name = $1 AND j.id = ANY($2) AND j.state = 'active'
+  AND j.retry_count = ($3::text::jsonb ->> j.id::text)::integer
+  AND j.started_on <= ($4::text::jsonb ->> j.id::text)::timestamptz
+RETURNING j.id
+`
+
+type RestoreJobsParams struct {
+	Name     string
+	Ids      string
+	Attempts string
+	Claims   string
+}
+
+// plan: restoreJobs
+// rules: returns(id)
+// differs: retry_count, state [bce67a] A late restore must not undo a cancellation or another worker's attempt.
+// ours: claims: The tokens of claims.
+func (q *Queries) RestoreJobs(ctx context.Context, arg RestoreJobsParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, restoreJobs,
+		arg.Name,
+		arg.Ids,
+		arg.Attempts,
+		arg.Claims,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var id string
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const returnJobs = `-- name: ReturnJobs :many
 UPDATE pgboss.job j SET
   state = CASE WHEN (j.retry_count > 0 OR j.output IS NOT NULL) <> $1::boolean THEN 'retry' ELSE 'created' END::pgboss.job_state,
   started_on = CASE WHEN j.retry_count > 0 THEN j.started_on END,
@@ -340,6 +410,8 @@ UPDATE pgboss.job j SET
   heartbeat_on = NULL, upsert_by_key = NULL
 WHERE j.name = $2 AND j.id = ANY($3) AND j.state = 'active'
   AND j.retry_count = ($4::text::jsonb ->> j.id::text)::integer
+  AND j.started_on <= ($5::text::jsonb ->> j.id::text)::timestamptz
+RETURNING j.id
 `
 
 type ReturnJobsParams struct {
@@ -347,15 +419,35 @@ type ReturnJobsParams struct {
 	Name       string
 	Ids        string
 	Attempts   string
+	Claims     string
 }
 
 // addition: undoes claims whose jobs never reached their caller. A claim counts an attempt only if started_on is set.
-func (q *Queries) ReturnJobs(ctx context.Context, arg ReturnJobsParams) error {
-	_, err := q.db.ExecContext(ctx, returnJobs,
+func (q *Queries) ReturnJobs(ctx context.Context, arg ReturnJobsParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, returnJobs,
 		arg.OtherState,
 		arg.Name,
 		arg.Ids,
 		arg.Attempts,
+		arg.Claims,
 	)
-	return err
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var id string
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }

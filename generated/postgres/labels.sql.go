@@ -188,6 +188,18 @@ func (q *Queries) GetLabels(ctx context.Context, name string, ids string) ([]*Ge
 	return items, nil
 }
 
+const hasLabels = `-- name: HasLabels :one
+SELECT EXISTS (SELECT 1 FROM pgboss.liteboss_label WHERE name = $1)
+`
+
+// addition: tells whether any of a queue's jobs has a label.
+func (q *Queries) HasLabels(ctx context.Context, name string) (bool, error) {
+	row := q.db.QueryRowContext(ctx, hasLabels, name)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
+}
+
 const nextLabelledJobs = `-- name: NextLabelledJobs :many
 SELECT j.id
 FROM pgboss.job j

@@ -22,7 +22,7 @@ func (q *Queries) DeleteRedrivenJobs(ctx context.Context, name string, ids strin
 	return err
 }
 
-const failRedriveConflicts = `-- name: FailRedriveConflicts :exec
+const failRedriveConflicts = `-- name: FailRedriveConflicts :many
 UPDATE pgboss.job j SET
   state = 'failed',
   completed_on = COALESCE($1::timestamptz, pgboss.job_now()),
@@ -44,6 +44,7 @@ WHERE j.name = $2 AND j.id = ANY($3) AND q.name = COALESCE($4::text, j.source_na
     WHERE oldest.name = $2 AND oldest.id = ANY($3) AND oldest.policy = 'key_strict_fifo'
     ORDER BY oldest.singleton_key, oldest.created_on, oldest.id
   ))
+RETURNING j.id
 `
 
 type FailRedriveConflictsParams struct {
@@ -54,18 +55,36 @@ type FailRedriveConflictsParams struct {
 }
 
 // plan: redriveJobs
-// rules: row-by-row
+// rules: returns(id), row-by-row
 // differs: created_on [88b773] This is the order of the plan's insert, which is InsertRedrivenJobs.
 // differs: output [35d342] A queue's policy is never NULL.
 // A key_strict_fifo queue has room for one failed job a key; the key's other jobs stay as they are.
-func (q *Queries) FailRedriveConflicts(ctx context.Context, arg FailRedriveConflictsParams) error {
-	_, err := q.db.ExecContext(ctx, failRedriveConflicts,
+func (q *Queries) FailRedriveConflicts(ctx context.Context, arg FailRedriveConflictsParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, failRedriveConflicts,
 		arg.Now,
 		arg.Name,
 		arg.Ids,
 		arg.Destination,
 	)
-	return err
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var id string
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const insertRedrivenJobs = `-- name: InsertRedrivenJobs :many

@@ -12,6 +12,7 @@ import (
 const getAdditionRights = `-- name: GetAdditionRights :one
 SELECT
   (count(*) > 0)::boolean AS installed,
+  COALESCE(bool_or(c.relname = 'liteboss_plain'), false)::boolean AS up_to_date,
   COALESCE(bool_and(has_table_privilege(c.oid, 'SELECT')), false)::boolean AS readable,
   COALESCE(bool_and(
     has_table_privilege(c.oid, 'INSERT') AND has_table_privilege(c.oid, 'UPDATE') AND has_table_privilege(c.oid, 'DELETE')
@@ -23,6 +24,7 @@ WHERE n.nspname = $1::text AND c.relkind = 'r' AND c.relname = ANY($2)
 
 type GetAdditionRightsRow struct {
 	Installed bool
+	UpToDate  bool
 	Readable  bool
 	Writable  bool
 }
@@ -31,7 +33,12 @@ type GetAdditionRightsRow struct {
 func (q *Queries) GetAdditionRights(ctx context.Context, schema string, tables string) (*GetAdditionRightsRow, error) {
 	row := q.db.QueryRowContext(ctx, getAdditionRights, schema, tables)
 	var i GetAdditionRightsRow
-	err := row.Scan(&i.Installed, &i.Readable, &i.Writable)
+	err := row.Scan(
+		&i.Installed,
+		&i.UpToDate,
+		&i.Readable,
+		&i.Writable,
+	)
 	return &i, err
 }
 

@@ -15,7 +15,8 @@ const cancelJobs = `-- name: CancelJobs :many
 UPDATE pgboss.job j SET state = 'cancelled', completed_on = COALESCE($1::timestamptz, pgboss.job_now())
 WHERE j.name = $2 AND j.id = ANY($3) AND j.state < 'completed'
   AND ($4::text::jsonb ->> j.id::text IS NULL
-    OR (j.state = 'active' AND j.retry_count = ($4::text::jsonb ->> j.id::text)::integer))
+    OR (j.state = 'active' AND j.retry_count = ($4::text::jsonb ->> j.id::text)::integer
+      AND j.started_on <= ($5::text::jsonb ->> j.id::text)::timestamptz))
 RETURNING j.id
 `
 
@@ -24,16 +25,19 @@ type CancelJobsParams struct {
 	Name     string
 	Ids      string
 	Attempts string
+	Claims   string
 }
 
 // plan: cancelJobs
 // rules: returns(id), row-by-row, variants
+// ours: claims: The tokens of claims.
 func (q *Queries) CancelJobs(ctx context.Context, arg CancelJobsParams) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, cancelJobs,
 		arg.Now,
 		arg.Name,
 		arg.Ids,
 		arg.Attempts,
+		arg.Claims,
 	)
 	if err != nil {
 		return nil, err
@@ -63,7 +67,8 @@ UPDATE pgboss.job j SET
   output = COALESCE($2::text::jsonb -> j.id::text, $3::text::jsonb)
 WHERE j.name = $4 AND j.id = ANY($5) AND j.state = 'active'
   AND ($6::text::jsonb ->> j.id::text IS NULL
-    OR j.retry_count = ($6::text::jsonb ->> j.id::text)::integer)
+    OR (j.retry_count = ($6::text::jsonb ->> j.id::text)::integer
+      AND j.started_on <= ($7::text::jsonb ->> j.id::text)::timestamptz))
 RETURNING j.id
 `
 
@@ -74,11 +79,13 @@ type CompleteJobsParams struct {
 	Name     string
 	Ids      string
 	Attempts string
+	Claims   string
 }
 
 // plan: completeJobs, completeJobsWithOutputs
 // rules: returns(id), row-by-row, variants, in-go(output)
-// Here and below, attempts and outputs are objects by job id. A join with them would be planned on stale counts of
+// ours: claims: The tokens of claims.
+// Here and below, attempts, claims and outputs are objects by job id. A join with them would be planned on stale counts of
 // the active jobs, and can turn quadratic.
 func (q *Queries) CompleteJobs(ctx context.Context, arg CompleteJobsParams) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, completeJobs,
@@ -88,6 +95,7 @@ func (q *Queries) CompleteJobs(ctx context.Context, arg CompleteJobsParams) ([]s
 		arg.Name,
 		arg.Ids,
 		arg.Attempts,
+		arg.Claims,
 	)
 	if err != nil {
 		return nil, err
@@ -119,7 +127,8 @@ UPDATE pgboss.job j SET
   pending_dependencies = 0
 WHERE j.name = $4 AND j.id = ANY($5) AND j.state < 'completed'
   AND ($6::text::jsonb ->> j.id::text IS NULL
-    OR (j.state = 'active' AND j.retry_count = ($6::text::jsonb ->> j.id::text)::integer))
+    OR (j.state = 'active' AND j.retry_count = ($6::text::jsonb ->> j.id::text)::integer
+      AND j.started_on <= ($7::text::jsonb ->> j.id::text)::timestamptz))
 RETURNING j.id
 `
 
@@ -130,10 +139,12 @@ type CompleteQueuedJobsParams struct {
 	Name     string
 	Ids      string
 	Attempts string
+	Claims   string
 }
 
 // plan: completeJobs
 // rules: returns(id), row-by-row, variants, in-go(output)
+// ours: claims: The tokens of claims.
 func (q *Queries) CompleteQueuedJobs(ctx context.Context, arg CompleteQueuedJobsParams) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, completeQueuedJobs,
 		arg.Now,
@@ -142,6 +153,7 @@ func (q *Queries) CompleteQueuedJobs(ctx context.Context, arg CompleteQueuedJobs
 		arg.Name,
 		arg.Ids,
 		arg.Attempts,
+		arg.Claims,
 	)
 	if err != nil {
 		return nil, err
@@ -169,7 +181,8 @@ WITH gone AS (
   DELETE FROM pgboss.job j
   WHERE j.name = $1 AND j.id = ANY($2)
     AND ($3::text::jsonb ->> j.id::text IS NULL
-      OR (j.state = 'active' AND j.retry_count = ($3::text::jsonb ->> j.id::text)::integer))
+      OR (j.state = 'active' AND j.retry_count = ($3::text::jsonb ->> j.id::text)::integer
+        AND j.started_on <= ($4::text::jsonb ->> j.id::text)::timestamptz))
   RETURNING j.id, j.state, j.completed_on
 )
 SELECT gone.id, (
@@ -179,6 +192,13 @@ SELECT gone.id, (
 FROM gone
 `
 
+type DeleteJobsParams struct {
+	Name     string
+	Ids      string
+	Attempts string
+	Claims   string
+}
+
 type DeleteJobsRow struct {
 	ID       string
 	Retained int64
@@ -186,8 +206,14 @@ type DeleteJobsRow struct {
 
 // plan: deleteJobsById
 // rules: returns(id), row-by-row, variants
-func (q *Queries) DeleteJobs(ctx context.Context, name string, ids string, attempts string) ([]*DeleteJobsRow, error) {
-	rows, err := q.db.QueryContext(ctx, deleteJobs, name, ids, attempts)
+// ours: claims: The tokens of claims.
+func (q *Queries) DeleteJobs(ctx context.Context, arg DeleteJobsParams) ([]*DeleteJobsRow, error) {
+	rows, err := q.db.QueryContext(ctx, deleteJobs,
+		arg.Name,
+		arg.Ids,
+		arg.Attempts,
+		arg.Claims,
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -301,7 +327,8 @@ const touchJobs = `-- name: TouchJobs :many
 UPDATE pgboss.job j SET heartbeat_on = COALESCE($1::timestamptz, pgboss.job_now())
 WHERE j.name = $2 AND j.id = ANY($3) AND j.state = 'active'
   AND ($4::text::jsonb ->> j.id::text IS NULL
-    OR j.retry_count = ($4::text::jsonb ->> j.id::text)::integer)
+    OR (j.retry_count = ($4::text::jsonb ->> j.id::text)::integer
+      AND j.started_on <= ($5::text::jsonb ->> j.id::text)::timestamptz))
 RETURNING j.id
 `
 
@@ -310,16 +337,19 @@ type TouchJobsParams struct {
 	Name     string
 	Ids      string
 	Attempts string
+	Claims   string
 }
 
 // plan: touchJobs
 // rules: returns(id), row-by-row, variants
+// ours: claims: The tokens of claims.
 func (q *Queries) TouchJobs(ctx context.Context, arg TouchJobsParams) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, touchJobs,
 		arg.Now,
 		arg.Name,
 		arg.Ids,
 		arg.Attempts,
+		arg.Claims,
 	)
 	if err != nil {
 		return nil, err

@@ -22,9 +22,10 @@ func (q *Queries) DeleteWindows(ctx context.Context, ids string) error {
 }
 
 const extendWindow = `-- name: ExtendWindow :one
-UPDATE pgboss.liteboss_window SET closes_on = $1
-WHERE name = $2 AND singleton_key = $3 AND closes_on > $4::timestamptz
-RETURNING id
+UPDATE pgboss.liteboss_window w SET closes_on = $1
+FROM pgboss.liteboss_window was
+WHERE w.name = $2 AND w.singleton_key = $3 AND w.closes_on > $4::timestamptz AND was.id = w.id
+RETURNING w.id, (w.closes_on < was.closes_on)::boolean AS sooner
 `
 
 type ExtendWindowParams struct {
@@ -34,17 +35,22 @@ type ExtendWindowParams struct {
 	Now          pgvalue.Time
 }
 
+type ExtendWindowRow struct {
+	ID     string
+	Sooner bool
+}
+
 // addition: starts a key's open window afresh.
-func (q *Queries) ExtendWindow(ctx context.Context, arg ExtendWindowParams) (string, error) {
+func (q *Queries) ExtendWindow(ctx context.Context, arg ExtendWindowParams) (*ExtendWindowRow, error) {
 	row := q.db.QueryRowContext(ctx, extendWindow,
 		arg.ClosesOn,
 		arg.Name,
 		arg.SingletonKey,
 		arg.Now,
 	)
-	var id string
-	err := row.Scan(&id)
-	return id, err
+	var i ExtendWindowRow
+	err := row.Scan(&i.ID, &i.Sooner)
+	return &i, err
 }
 
 const firstClosing = `-- name: FirstClosing :one

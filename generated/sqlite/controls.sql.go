@@ -9,42 +9,11 @@ import (
 	"context"
 )
 
-const addStarts = `-- name: AddStarts :exec
-INSERT INTO liteboss_start (name, started_on, total, jobs)
-SELECT CAST(?1 AS TEXT), CAST(?2 AS INTEGER), CAST(?3 AS INTEGER) + COALESCE((
-  SELECT n.total FROM liteboss_start n WHERE n.name = CAST(?1 AS TEXT) ORDER BY n.started_on DESC, n.total DESC LIMIT 1
-), 0), CAST(?3 AS INTEGER)
-`
-
-// addition: logs a fetch under a rate limit.
-func (q *Queries) AddStarts(ctx context.Context, name string, now int64, jobs int64) error {
-	_, err := q.db.ExecContext(ctx, addStarts, name, now, jobs)
-	return err
-}
-
-const addWaiting = `-- name: AddWaiting :exec
-UPDATE liteboss_control SET waiting = waiting + CAST(?1 AS INTEGER) WHERE name = ?2 AND max_size > 0
-`
-
-// addition: counts inserted or claimed jobs, which no trigger sees.
-func (q *Queries) AddWaiting(ctx context.Context, jobs int64, name string) error {
-	_, err := q.db.ExecContext(ctx, addWaiting, jobs, name)
-	return err
-}
-
-const forgetStarts = `-- name: ForgetStarts :exec
-DELETE FROM liteboss_start WHERE name = ?1 AND started_on <= CAST(?2 AS INTEGER)
-`
-
-// addition: trims a rate limit's log.
-func (q *Queries) ForgetStarts(ctx context.Context, name string, since int64) error {
-	_, err := q.db.ExecContext(ctx, forgetStarts, name, since)
-	return err
-}
-
 const getControls = `-- name: GetControls :many
-SELECT max_size, start_delay, key_window, max_wait, rate_count, rate_per, namespace, priority, encrypt, labelled, sealed, enforced, name
-FROM liteboss_control WHERE name IN (SELECT value FROM json_each(CAST(?1 AS TEXT)))
+SELECT c.max_size, c.start_delay, c.key_window, c.max_wait, c.rate_count, c.rate_per, c.namespace, c.priority,
+  c.encrypt, c.labelled, c.sealed, c.enforced, c.name,
+  CAST(EXISTS (SELECT 1 FROM liteboss_window w WHERE w.name = c.name) AS BOOLEAN) AS held
+FROM liteboss_control c WHERE c.name IN (SELECT value FROM json_each(CAST(?1 AS TEXT)))
 `
 
 type GetControlsRow struct {
@@ -61,6 +30,7 @@ type GetControlsRow struct {
 	Sealed     bool
 	Enforced   bool
 	Name       string
+	Held       bool
 }
 
 // addition: reads queues' controls.
@@ -87,6 +57,7 @@ func (q *Queries) GetControls(ctx context.Context, names string) ([]*GetControls
 			&i.Sealed,
 			&i.Enforced,
 			&i.Name,
+			&i.Held,
 		); err != nil {
 			return nil, err
 		}
@@ -136,55 +107,39 @@ func (q *Queries) GetNamespace(ctx context.Context, path string) ([]*GetNamespac
 	return items, nil
 }
 
-const getStarts = `-- name: GetStarts :one
-SELECT
-  oldest.started_on AS oldest,
-  CAST((SELECT max(n.started_on) FROM liteboss_start n WHERE n.name = oldest.name) AS INTEGER) AS newest,
-  CAST((
-    SELECT n.total FROM liteboss_start n WHERE n.name = oldest.name ORDER BY n.started_on DESC, n.total DESC LIMIT 1
-  ) - oldest.total + oldest.jobs AS INTEGER) AS jobs
-FROM liteboss_start oldest
-WHERE oldest.name = ?1 AND oldest.started_on > CAST(?2 AS INTEGER)
-ORDER BY oldest.started_on, oldest.total
-LIMIT 1
+const getStandings = `-- name: GetStandings :many
+SELECT id, state, retry_count FROM liteboss_job INDEXED BY liteboss_job_id
+WHERE name = CAST(?1 AS TEXT) AND id IN (SELECT value FROM json_each(CAST(?2 AS TEXT)))
 `
 
-type GetStartsRow struct {
-	Oldest int64
-	Newest int64
-	Jobs   int64
+type GetStandingsRow struct {
+	ID         string
+	State      int64
+	RetryCount int64
 }
 
-// addition: sums a rate limit's log from its two ends.
-func (q *Queries) GetStarts(ctx context.Context, name string, since int64) (*GetStartsRow, error) {
-	row := q.db.QueryRowContext(ctx, getStarts, name, since)
-	var i GetStartsRow
-	err := row.Scan(&i.Oldest, &i.Newest, &i.Jobs)
-	return &i, err
-}
-
-const getWaiting = `-- name: GetWaiting :one
-SELECT waiting FROM liteboss_control WHERE name = ?1
-`
-
-// addition: reads the waiting count.
-func (q *Queries) GetWaiting(ctx context.Context, name string) (int64, error) {
-	row := q.db.QueryRowContext(ctx, getWaiting, name)
-	var waiting int64
-	err := row.Scan(&waiting)
-	return waiting, err
-}
-
-const isEnforced = `-- name: IsEnforced :one
-SELECT CAST(EXISTS (SELECT 1 FROM liteboss_control WHERE name = ?1 AND enforced = 1) AS BOOLEAN)
-`
-
-// addition: tells why an insert stored nothing.
-func (q *Queries) IsEnforced(ctx context.Context, name string) (bool, error) {
-	row := q.db.QueryRowContext(ctx, isEnforced, name)
-	var column_1 bool
-	err := row.Scan(&column_1)
-	return column_1, err
+// addition: reads where jobs are, for their transitions.
+func (q *Queries) GetStandings(ctx context.Context, name string, ids string) ([]*GetStandingsRow, error) {
+	rows, err := q.db.QueryContext(ctx, getStandings, name, ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*GetStandingsRow
+	for rows.Next() {
+		var i GetStandingsRow
+		if err := rows.Scan(&i.ID, &i.State, &i.RetryCount); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const putControls = `-- name: PutControls :exec
@@ -236,39 +191,6 @@ func (q *Queries) PutControls(ctx context.Context, arg PutControlsParams) error 
 		arg.Enforced,
 		arg.Name,
 	)
-	return err
-}
-
-const recountWaiting = `-- name: RecountWaiting :exec
-UPDATE liteboss_control SET waiting = (
-  SELECT count(*) FROM liteboss_job j INDEXED BY liteboss_job_queued WHERE j.name = CAST(?1 AS TEXT) AND j.state < 2
-)
-WHERE liteboss_control.name = CAST(?1 AS TEXT) AND max_size > 0
-`
-
-// addition: starts the waiting count of a queue with a maxSize.
-func (q *Queries) RecountWaiting(ctx context.Context, name string) error {
-	_, err := q.db.ExecContext(ctx, recountWaiting, name)
-	return err
-}
-
-const rewindStarts = `-- name: RewindStarts :exec
-UPDATE liteboss_start SET started_on = CAST(?1 AS INTEGER) WHERE name = ?2 AND started_on > CAST(?1 AS INTEGER)
-`
-
-// addition: follows a clock that has stepped back.
-func (q *Queries) RewindStarts(ctx context.Context, now int64, name string) error {
-	_, err := q.db.ExecContext(ctx, rewindStarts, now, name)
-	return err
-}
-
-const setRootID = `-- name: SetRootID :exec
-UPDATE liteboss_job SET source_root_id = CAST(?1 AS TEXT) WHERE name = CAST(?2 AS TEXT) AND id = ?3
-`
-
-// addition: keeps the id that a redriven job's ciphertext is bound to.
-func (q *Queries) SetRootID(ctx context.Context, rootID string, name string, iD string) error {
-	_, err := q.db.ExecContext(ctx, setRootID, rootID, name, iD)
 	return err
 }
 

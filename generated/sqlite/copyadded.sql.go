@@ -161,6 +161,42 @@ func (q *Queries) ListLedgerRows(ctx context.Context, after string, maxRows int6
 	return items, nil
 }
 
+const listPlainRows = `-- name: ListPlainRows :many
+SELECT CAST(json_array(head) AS TEXT) AS row_key, CAST(0 AS INTEGER) AS size FROM liteboss_plain
+WHERE head > COALESCE(json_extract(CAST(?1 AS TEXT), '$[0]'), '')
+ORDER BY head
+LIMIT CAST(?2 AS INTEGER)
+`
+
+type ListPlainRowsRow struct {
+	RowKey string
+	Size   int64
+}
+
+// addition: a copy lists the records of plain payloads. It writes them with PutPlain.
+func (q *Queries) ListPlainRows(ctx context.Context, after string, maxRows int64) ([]*ListPlainRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listPlainRows, after, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*ListPlainRowsRow
+	for rows.Next() {
+		var i ListPlainRowsRow
+		if err := rows.Scan(&i.RowKey, &i.Size); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listStartRows = `-- name: ListStartRows :many
 SELECT CAST(json_array(name, total) AS TEXT) AS row_key, CAST(0 AS INTEGER) AS size FROM liteboss_start
 WHERE (name, total) > (
@@ -410,6 +446,35 @@ func (q *Queries) ReadLedgerRows(ctx context.Context, rowKeys string) ([]*ReadLe
 			return nil, err
 		}
 		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const readPlainRows = `-- name: ReadPlainRows :many
+SELECT head FROM liteboss_plain
+WHERE head IN (SELECT json_extract(wanted.value, '$[0]') FROM json_each(CAST(?1 AS TEXT)) AS wanted)
+`
+
+// addition: a copy reads them.
+func (q *Queries) ReadPlainRows(ctx context.Context, rowKeys string) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, readPlainRows, rowKeys)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var head string
+		if err := rows.Scan(&head); err != nil {
+			return nil, err
+		}
+		items = append(items, head)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err

@@ -39,16 +39,18 @@ func (q *Queries) CountRetainedJobs(ctx context.Context, arg CountRetainedJobsPa
 const deleteAllJobs = `-- name: DeleteAllJobs :many
 DELETE FROM liteboss_job
 WHERE name = CAST(?1 AS TEXT) AND id > CAST(?2 AS TEXT) AND id <= CAST(?3 AS TEXT)
-RETURNING state, completed_on
+RETURNING id, state, retry_count, completed_on
 `
 
 type DeleteAllJobsRow struct {
+	ID          string
 	State       int64
+	RetryCount  int64
 	CompletedOn *int64
 }
 
 // plan: deleteAllJobs, truncateTable
-// rules: returns(completed_on, state), in-go(completed_on, id, state)
+// rules: returns(completed_on, retry_count, state), in-go(completed_on, id, state)
 func (q *Queries) DeleteAllJobs(ctx context.Context, name string, after string, edge string) ([]*DeleteAllJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, deleteAllJobs, name, after, edge)
 	if err != nil {
@@ -58,7 +60,12 @@ func (q *Queries) DeleteAllJobs(ctx context.Context, name string, after string, 
 	var items []*DeleteAllJobsRow
 	for rows.Next() {
 		var i DeleteAllJobsRow
-		if err := rows.Scan(&i.State, &i.CompletedOn); err != nil {
+		if err := rows.Scan(
+			&i.ID,
+			&i.State,
+			&i.RetryCount,
+			&i.CompletedOn,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, &i)
@@ -77,7 +84,7 @@ DELETE FROM liteboss_job
 WHERE name = CAST(?1 AS TEXT) AND id > CAST(?2 AS TEXT) AND id <= CAST(?3 AS TEXT)
   AND ((deletion_seconds > 0 AND completed_on + deletion_seconds * 1000000 < CAST(?4 AS INTEGER))
     OR (state < 2 AND keep_until < CAST(?4 AS INTEGER)))
-RETURNING state, completed_on
+RETURNING id, state, retry_count, completed_on
 `
 
 type DeleteLapsedJobsParams struct {
@@ -88,12 +95,14 @@ type DeleteLapsedJobsParams struct {
 }
 
 type DeleteLapsedJobsRow struct {
+	ID          string
 	State       int64
+	RetryCount  int64
 	CompletedOn *int64
 }
 
 // plan: deletion
-// rules: integers, microseconds, returns(completed_on, state), in-go(completed_on, id)
+// rules: integers, microseconds, returns(completed_on, retry_count, state), in-go(completed_on, id)
 func (q *Queries) DeleteLapsedJobs(ctx context.Context, arg DeleteLapsedJobsParams) ([]*DeleteLapsedJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, deleteLapsedJobs,
 		arg.Name,
@@ -108,7 +117,12 @@ func (q *Queries) DeleteLapsedJobs(ctx context.Context, arg DeleteLapsedJobsPara
 	var items []*DeleteLapsedJobsRow
 	for rows.Next() {
 		var i DeleteLapsedJobsRow
-		if err := rows.Scan(&i.State, &i.CompletedOn); err != nil {
+		if err := rows.Scan(
+			&i.ID,
+			&i.State,
+			&i.RetryCount,
+			&i.CompletedOn,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, &i)
@@ -125,16 +139,18 @@ func (q *Queries) DeleteLapsedJobs(ctx context.Context, arg DeleteLapsedJobsPara
 const deleteQueuedJobs = `-- name: DeleteQueuedJobs :many
 DELETE FROM liteboss_job
 WHERE name = CAST(?1 AS TEXT) AND id > CAST(?2 AS TEXT) AND id <= CAST(?3 AS TEXT) AND state < 2
-RETURNING state, completed_on
+RETURNING id, state, retry_count, completed_on
 `
 
 type DeleteQueuedJobsRow struct {
+	ID          string
 	State       int64
+	RetryCount  int64
 	CompletedOn *int64
 }
 
 // plan: deleteQueuedJobs
-// rules: integers, returns(completed_on, state), in-go(completed_on, id, state)
+// rules: integers, returns(completed_on, retry_count, state), in-go(completed_on, id, state)
 func (q *Queries) DeleteQueuedJobs(ctx context.Context, name string, after string, edge string) ([]*DeleteQueuedJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, deleteQueuedJobs, name, after, edge)
 	if err != nil {
@@ -144,7 +160,12 @@ func (q *Queries) DeleteQueuedJobs(ctx context.Context, name string, after strin
 	var items []*DeleteQueuedJobsRow
 	for rows.Next() {
 		var i DeleteQueuedJobsRow
-		if err := rows.Scan(&i.State, &i.CompletedOn); err != nil {
+		if err := rows.Scan(
+			&i.ID,
+			&i.State,
+			&i.RetryCount,
+			&i.CompletedOn,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, &i)
@@ -161,16 +182,18 @@ func (q *Queries) DeleteQueuedJobs(ctx context.Context, name string, after strin
 const deleteStoredJobs = `-- name: DeleteStoredJobs :many
 DELETE FROM liteboss_job
 WHERE name = CAST(?1 AS TEXT) AND id > CAST(?2 AS TEXT) AND id <= CAST(?3 AS TEXT) AND state > 2
-RETURNING state, completed_on
+RETURNING id, state, retry_count, completed_on
 `
 
 type DeleteStoredJobsRow struct {
+	ID          string
 	State       int64
+	RetryCount  int64
 	CompletedOn *int64
 }
 
 // plan: deleteStoredJobs
-// rules: integers, returns(completed_on, state), in-go(completed_on, id, state)
+// rules: integers, returns(completed_on, retry_count, state), in-go(completed_on, id, state)
 func (q *Queries) DeleteStoredJobs(ctx context.Context, name string, after string, edge string) ([]*DeleteStoredJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, deleteStoredJobs, name, after, edge)
 	if err != nil {
@@ -180,7 +203,12 @@ func (q *Queries) DeleteStoredJobs(ctx context.Context, name string, after strin
 	var items []*DeleteStoredJobsRow
 	for rows.Next() {
 		var i DeleteStoredJobsRow
-		if err := rows.Scan(&i.State, &i.CompletedOn); err != nil {
+		if err := rows.Scan(
+			&i.ID,
+			&i.State,
+			&i.RetryCount,
+			&i.CompletedOn,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, &i)

@@ -49,13 +49,26 @@ func (q *Queries) InsertDeadLetter(ctx context.Context, iD string, now int64, se
 const jobToFail = `-- name: JobToFail :one
 SELECT seq FROM liteboss_job
 WHERE name = CAST(?1 AS TEXT) AND id = ?2 AND state < 3
-  AND (CAST(?3 AS INTEGER) IS NULL OR (state = 2 AND retry_count = ?3))
+  AND (CAST(?3 AS INTEGER) IS NULL OR (state = 2 AND retry_count = ?3 AND started_on <= CAST(?4 AS INTEGER)))
 `
+
+type JobToFailParams struct {
+	Name      string
+	ID        string
+	Attempt   *int64
+	ClaimedOn int64
+}
 
 // plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs
 // rules: integers, returns(id), row-by-row, variants
-func (q *Queries) JobToFail(ctx context.Context, name string, iD string, attempt *int64) (int64, error) {
-	row := q.db.QueryRowContext(ctx, jobToFail, name, iD, attempt)
+// ours: claimed_on: The token of a claim.
+func (q *Queries) JobToFail(ctx context.Context, arg JobToFailParams) (int64, error) {
+	row := q.db.QueryRowContext(ctx, jobToFail,
+		arg.Name,
+		arg.ID,
+		arg.Attempt,
+		arg.ClaimedOn,
+	)
 	var seq int64
 	err := row.Scan(&seq)
 	return seq, err
@@ -160,27 +173,32 @@ func (q *Queries) RetryOrFailJob(ctx context.Context, arg RetryOrFailJobParams) 
 }
 
 const silentJobs = `-- name: SilentJobs :many
-SELECT seq FROM liteboss_job INDEXED BY liteboss_job_active
+SELECT name, id FROM liteboss_job INDEXED BY liteboss_job_active
 WHERE state = 2 AND heartbeat_seconds IS NOT NULL AND heartbeat_on + heartbeat_seconds * 1000000 < CAST(?1 AS INTEGER)
   AND name IN (SELECT value FROM json_each(CAST(?2 AS TEXT)))
 LIMIT CAST(?3 AS INTEGER)
 `
 
+type SilentJobsRow struct {
+	Name string
+	ID   string
+}
+
 // plan: failJobsByHeartbeat
-// rules: integers, microseconds, returns(id)
-func (q *Queries) SilentJobs(ctx context.Context, now int64, names string, maxRows int64) ([]int64, error) {
+// rules: integers, microseconds, returns(id, name)
+func (q *Queries) SilentJobs(ctx context.Context, now int64, names string, maxRows int64) ([]*SilentJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, silentJobs, now, names, maxRows)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []int64
+	var items []*SilentJobsRow
 	for rows.Next() {
-		var seq int64
-		if err := rows.Scan(&seq); err != nil {
+		var i SilentJobsRow
+		if err := rows.Scan(&i.Name, &i.ID); err != nil {
 			return nil, err
 		}
-		items = append(items, seq)
+		items = append(items, &i)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err
@@ -192,27 +210,32 @@ func (q *Queries) SilentJobs(ctx context.Context, now int64, names string, maxRo
 }
 
 const timedOutJobs = `-- name: TimedOutJobs :many
-SELECT seq FROM liteboss_job INDEXED BY liteboss_job_active
+SELECT name, id FROM liteboss_job INDEXED BY liteboss_job_active
 WHERE state = 2 AND started_on + expire_seconds * 1000000 < CAST(?1 AS INTEGER)
   AND name IN (SELECT value FROM json_each(CAST(?2 AS TEXT)))
 LIMIT CAST(?3 AS INTEGER)
 `
 
+type TimedOutJobsRow struct {
+	Name string
+	ID   string
+}
+
 // plan: failJobsByTimeout
-// rules: integers, microseconds, returns(id)
-func (q *Queries) TimedOutJobs(ctx context.Context, now int64, names string, maxRows int64) ([]int64, error) {
+// rules: integers, microseconds, returns(id, name)
+func (q *Queries) TimedOutJobs(ctx context.Context, now int64, names string, maxRows int64) ([]*TimedOutJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, timedOutJobs, now, names, maxRows)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []int64
+	var items []*TimedOutJobsRow
 	for rows.Next() {
-		var seq int64
-		if err := rows.Scan(&seq); err != nil {
+		var i TimedOutJobsRow
+		if err := rows.Scan(&i.Name, &i.ID); err != nil {
 			return nil, err
 		}
-		items = append(items, seq)
+		items = append(items, &i)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err

@@ -46,6 +46,39 @@ func (q *Queries) ActiveGroupCounts(ctx context.Context, name string, groupIds s
 	return items, nil
 }
 
+const attemptsBySeq = `-- name: AttemptsBySeq :many
+SELECT id, retry_count FROM liteboss_job WHERE seq IN (SELECT value FROM json_each(CAST(?1 AS TEXT)))
+`
+
+type AttemptsBySeqRow struct {
+	ID         string
+	RetryCount int64
+}
+
+// addition: reads as little of the jobs that NextSeqs found as their transitions need.
+func (q *Queries) AttemptsBySeq(ctx context.Context, seqs string) ([]*AttemptsBySeqRow, error) {
+	rows, err := q.db.QueryContext(ctx, attemptsBySeq, seqs)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*AttemptsBySeqRow
+	for rows.Next() {
+		var i AttemptsBySeqRow
+		if err := rows.Scan(&i.ID, &i.RetryCount); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const beforeClaim = `-- name: BeforeClaim :one
 SELECT
   CAST(COALESCE((
@@ -54,19 +87,19 @@ SELECT
     ORDER BY j.start_after
     LIMIT 1
   ), 9223372036854775807) AS INTEGER) AS next_due,
-  CAST(EXISTS (SELECT 1 FROM liteboss_control c WHERE c.name = CAST(?1 AS TEXT) AND c.enforced = 1) AS BOOLEAN) AS enforced
+  CAST(EXISTS (SELECT 1 FROM liteboss_control c WHERE c.name = CAST(?1 AS TEXT) AND c.enforced = 1) AS BOOLEAN) AS featured
 `
 
 type BeforeClaimRow struct {
 	NextDue  int64
-	Enforced bool
+	Featured bool
 }
 
-// engine: NextDue, or the end of time, and in the same statement whether the queue has controls to enforce.
+// engine: NextDue, or the end of time, and in the same statement whether the queue has features.
 func (q *Queries) BeforeClaim(ctx context.Context, name string) (*BeforeClaimRow, error) {
 	row := q.db.QueryRowContext(ctx, beforeClaim, name)
 	var i BeforeClaimRow
-	err := row.Scan(&i.NextDue, &i.Enforced)
+	err := row.Scan(&i.NextDue, &i.Featured)
 	return &i, err
 }
 
@@ -386,8 +419,17 @@ WHERE j.name = CAST(?1 AS TEXT)
   AND (j.group_id IS NULL OR CAST(?10 AS INTEGER) = 0 OR (
     SELECT count(*) FROM liteboss_job g WHERE g.name = j.name AND g.state = 2 AND g.group_id = j.group_id
   ) < COALESCE((SELECT value FROM json_each(CAST(?11 AS TEXT)) WHERE key = j.group_tier), CAST(?10 AS INTEGER)))
+  AND (j.group_id IS NULL OR CAST(?12 AS TEXT) = '[]' OR NOT EXISTS (
+    SELECT 1 FROM json_each(CAST(?12 AS TEXT)) AS filled
+    WHERE filled.value = COALESCE((SELECT key + 1 FROM json_each(CAST(?13 AS TEXT)) WHERE value = j.group_tier), 0) || ':' || j.group_id
+  ))
+  AND (CAST(?14 AS TEXT) = '[]' OR NOT EXISTS (
+    SELECT 1 FROM json_each(CAST(?14 AS TEXT)) AS skipped
+    WHERE substr(COALESCE(j.data, p.data), 1, length(skipped.value)) = skipped.value
+      OR substr(j.output, 1, length(skipped.value)) = skipped.value OR substr(j.source_output, 1, length(skipped.value)) = skipped.value
+  ))
 ORDER BY j.priority DESC, j.created_on
-LIMIT CAST(?12 AS INTEGER)
+LIMIT CAST(?15 AS INTEGER)
 `
 
 type NextJobsParams struct {
@@ -402,6 +444,9 @@ type NextJobsParams struct {
 	Policy            string
 	GroupLimit        int64
 	Tiers             string
+	FullTiers         string
+	LocalTiers        string
+	SkipPrefixes      string
 	MaxRows           int64
 }
 
@@ -414,6 +459,7 @@ type NextJobsRow struct {
 // rules: integers, one-writer, seq, returns(data, deferred, upsert_by_key), own-columns(deferred, payload), distinct-on, variants, in-go(start_after)
 // differs: group_id [d8b468] A count of the group's active jobs replaces both the plan's map of counts and its probe for a limit of one. The first group to ignore is also tested by itself, which is quicker.
 // differs: singleton_key [127c03] The keys to ignore are ones that the policy's own test would refuse.
+// ours: full_tiers, skip_prefixes: Tiers that this process has filled, and ciphertext under keys that it lacks.
 // A group_limit of 0 means none. The two lists to ignore are tested on the index alone, so they come first.
 func (q *Queries) NextJobs(ctx context.Context, arg NextJobsParams) ([]*NextJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, nextJobs,
@@ -428,6 +474,9 @@ func (q *Queries) NextJobs(ctx context.Context, arg NextJobsParams) ([]*NextJobs
 		arg.Policy,
 		arg.GroupLimit,
 		arg.Tiers,
+		arg.FullTiers,
+		arg.LocalTiers,
+		arg.SkipPrefixes,
 		arg.MaxRows,
 	)
 	if err != nil {
@@ -496,7 +545,7 @@ const nextJobsAmongHeads = `-- name: NextJobsAmongHeads :many
 SELECT j.seq, j.id, j.name, j.state, j."deferred", j.blocked, j.blocking, j.pending_dependencies, j.upsert_by_key, j.policy, j.priority, j.singleton_key, j.singleton_on, j.group_id, j.group_tier, j.retry_limit, j.retry_count, j.retry_delay, j.retry_backoff, j.retry_delay_max, j.expire_seconds, j.deletion_seconds, j.heartbeat_seconds, j.start_after, j.created_on, j.started_on, j.heartbeat_on, j.completed_on, j.keep_until, j.dead_letter, j.source_name, j.source_id, j.source_created_on, j.source_retry_count, j.source_root_id, j.source_output, j.trace_context, j.data, j.output, p.data AS payload
 FROM liteboss_job j NOT INDEXED
 LEFT JOIN liteboss_payload p ON p.seq = j.seq
-WHERE j.seq IN (SELECT value FROM json_each(CAST(?1 AS TEXT)))
+WHERE j.seq IN (SELECT value FROM json_each(CAST(?1 AS TEXT))) AND j.deferred < 2
   AND NOT EXISTS (SELECT 1 FROM liteboss_queue q WHERE q.name = j.name AND q.paused_on IS NOT NULL)
   AND j.priority >= CAST(?2 AS INTEGER)
   AND j.priority <= CAST(?3 AS INTEGER)
@@ -661,29 +710,65 @@ func (q *Queries) PromoteDueJobs(ctx context.Context, name string, now int64, ma
 	return result.RowsAffected()
 }
 
+const restampClaim = `-- name: RestampClaim :exec
+UPDATE liteboss_job SET started_on = CAST(?1 AS INTEGER)
+WHERE name = CAST(?2 AS TEXT) AND id = ?3 AND state = 2 AND started_on = CAST(?4 AS INTEGER)
+`
+
+type RestampClaimParams struct {
+	StartedOn int64
+	Name      string
+	ID        string
+	ClaimedOn int64
+}
+
+// addition: tells a claim from an earlier one of the same job at the same instant.
+func (q *Queries) RestampClaim(ctx context.Context, arg RestampClaimParams) error {
+	_, err := q.db.ExecContext(ctx, restampClaim,
+		arg.StartedOn,
+		arg.Name,
+		arg.ID,
+		arg.ClaimedOn,
+	)
+	return err
+}
+
 const restoreJob = `-- name: RestoreJob :execrows
 UPDATE liteboss_job SET state = 0, started_on = NULL, heartbeat_on = NULL, upsert_by_key = 0, deferred = deferred
-WHERE name = CAST(?1 AS TEXT) AND id = ?2 AND state = 2 AND retry_count = ?3
+WHERE name = CAST(?1 AS TEXT) AND id = ?2 AND state = 2 AND retry_count = ?3 AND started_on <= CAST(?4 AS INTEGER)
 `
+
+type RestoreJobParams struct {
+	Name      string
+	ID        string
+	Attempt   int64
+	ClaimedOn int64
+}
 
 // plan: restoreJobs
 // rules: integers, row-by-row
 // differs: retry_count, state [bce67a] A late restore must not undo a cancellation or another worker's attempt.
-func (q *Queries) RestoreJob(ctx context.Context, name string, iD string, attempt int64) (int64, error) {
-	result, err := q.db.ExecContext(ctx, restoreJob, name, iD, attempt)
+// ours: claimed_on: The token of a claim.
+func (q *Queries) RestoreJob(ctx context.Context, arg RestoreJobParams) (int64, error) {
+	result, err := q.db.ExecContext(ctx, restoreJob,
+		arg.Name,
+		arg.ID,
+		arg.Attempt,
+		arg.ClaimedOn,
+	)
 	if err != nil {
 		return 0, err
 	}
 	return result.RowsAffected()
 }
 
-const returnJob = `-- name: ReturnJob :exec
+const returnJob = `-- name: ReturnJob :execrows
 UPDATE liteboss_job SET
   state = (retry_count > 0 OR output IS NOT NULL) <> CAST(?1 AS BOOLEAN),
   started_on = CASE WHEN retry_count > 0 THEN started_on END,
   retry_count = max(retry_count - 1, 0),
   heartbeat_on = NULL, upsert_by_key = 0, deferred = deferred
-WHERE name = CAST(?2 AS TEXT) AND id = ?3 AND state = 2 AND retry_count = ?4
+WHERE name = CAST(?2 AS TEXT) AND id = ?3 AND state = 2 AND retry_count = ?4 AND started_on <= CAST(?5 AS INTEGER)
 `
 
 type ReturnJobParams struct {
@@ -691,17 +776,22 @@ type ReturnJobParams struct {
 	Name       string
 	ID         string
 	Attempt    int64
+	ClaimedOn  int64
 }
 
 // addition: undoes a claim whose job never reached its caller. A claim counts an attempt only if started_on is set.
-func (q *Queries) ReturnJob(ctx context.Context, arg ReturnJobParams) error {
-	_, err := q.db.ExecContext(ctx, returnJob,
+func (q *Queries) ReturnJob(ctx context.Context, arg ReturnJobParams) (int64, error) {
+	result, err := q.db.ExecContext(ctx, returnJob,
 		arg.OtherState,
 		arg.Name,
 		arg.ID,
 		arg.Attempt,
+		arg.ClaimedOn,
 	)
-	return err
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
 }
 
 const stillQueuedJobs = `-- name: StillQueuedJobs :many
@@ -709,7 +799,7 @@ SELECT j.seq, j.id, j.name, j.state, j."deferred", j.blocked, j.blocking, j.pend
 FROM liteboss_job j NOT INDEXED
 LEFT JOIN liteboss_payload p ON p.seq = j.seq
 WHERE j.seq IN (SELECT value FROM json_each(CAST(?1 AS TEXT)))
-  AND j.name = CAST(?2 AS TEXT) AND j.state < 2 AND j.blocked = 0 AND j.start_after <= CAST(?3 AS INTEGER)
+  AND j.name = CAST(?2 AS TEXT) AND j.state < 2 AND j.blocked = 0 AND j.deferred < 2 AND j.start_after <= CAST(?3 AS INTEGER)
 ORDER BY j.priority DESC, j.created_on, j.start_after, j.seq
 `
 

@@ -218,6 +218,18 @@ func (q *Queries) GetLabels(ctx context.Context, name string, ids string) ([]*Ge
 	return items, nil
 }
 
+const hasLabels = `-- name: HasLabels :one
+SELECT CAST(EXISTS (SELECT 1 FROM liteboss_label INDEXED BY liteboss_label_created WHERE name = CAST(?1 AS TEXT)) AS BOOLEAN)
+`
+
+// addition: tells whether any of a queue's jobs has a label.
+func (q *Queries) HasLabels(ctx context.Context, name string) (bool, error) {
+	row := q.db.QueryRowContext(ctx, hasLabels, name)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const nextLabelledJobs = `-- name: NextLabelledJobs :many
 SELECT j.seq, j.id, j.name, j.state, j."deferred", j.blocked, j.blocking, j.pending_dependencies, j.upsert_by_key, j.policy, j.priority, j.singleton_key, j.singleton_on, j.group_id, j.group_tier, j.retry_limit, j.retry_count, j.retry_delay, j.retry_backoff, j.retry_delay_max, j.expire_seconds, j.deletion_seconds, j.heartbeat_seconds, j.start_after, j.created_on, j.started_on, j.heartbeat_on, j.completed_on, j.keep_until, j.dead_letter, j.source_name, j.source_id, j.source_created_on, j.source_retry_count, j.source_root_id, j.source_output, j.trace_context, j.data, j.output, p.data AS payload
 FROM liteboss_label l INDEXED BY liteboss_label_queued
@@ -262,8 +274,17 @@ WHERE l.name = CAST(?1 AS TEXT) AND l.label = CAST(?2 AS TEXT) AND l.value = CAS
   AND (j.group_id IS NULL OR CAST(?12 AS INTEGER) = 0 OR (
     SELECT count(*) FROM liteboss_job g WHERE g.name = j.name AND g.state = 2 AND g.group_id = j.group_id
   ) < COALESCE((SELECT value FROM json_each(CAST(?13 AS TEXT)) WHERE key = j.group_tier), CAST(?12 AS INTEGER)))
+  AND (j.group_id IS NULL OR CAST(?14 AS TEXT) = '[]' OR NOT EXISTS (
+    SELECT 1 FROM json_each(CAST(?14 AS TEXT)) AS filled
+    WHERE filled.value = COALESCE((SELECT key + 1 FROM json_each(CAST(?15 AS TEXT)) WHERE value = j.group_tier), 0) || ':' || j.group_id
+  ))
+  AND (CAST(?16 AS TEXT) = '[]' OR NOT EXISTS (
+    SELECT 1 FROM json_each(CAST(?16 AS TEXT)) AS skipped
+    WHERE substr(COALESCE(j.data, p.data), 1, length(skipped.value)) = skipped.value
+      OR substr(j.output, 1, length(skipped.value)) = skipped.value OR substr(j.source_output, 1, length(skipped.value)) = skipped.value
+  ))
 ORDER BY l.priority DESC, l.created_on
-LIMIT CAST(?14 AS INTEGER)
+LIMIT CAST(?17 AS INTEGER)
 `
 
 type NextLabelledJobsParams struct {
@@ -280,6 +301,9 @@ type NextLabelledJobsParams struct {
 	Policy       string
 	GroupLimit   int64
 	Tiers        string
+	FullTiers    string
+	LocalTiers   string
+	SkipPrefixes string
 	MaxRows      int64
 }
 
@@ -305,6 +329,9 @@ func (q *Queries) NextLabelledJobs(ctx context.Context, arg NextLabelledJobsPara
 		arg.Policy,
 		arg.GroupLimit,
 		arg.Tiers,
+		arg.FullTiers,
+		arg.LocalTiers,
+		arg.SkipPrefixes,
 		arg.MaxRows,
 	)
 	if err != nil {
@@ -370,11 +397,14 @@ func (q *Queries) NextLabelledJobs(ctx context.Context, arg NextLabelledJobsPara
 }
 
 const unlistLabels = `-- name: UnlistLabels :exec
-UPDATE liteboss_label SET lane = NULL WHERE seq IN (SELECT value FROM json_each(CAST(?1 AS TEXT)))
+UPDATE liteboss_label SET lane = NULL
+WHERE seq IN (
+  SELECT j.seq FROM liteboss_job j WHERE j.name = CAST(?1 AS TEXT) AND j.id IN (SELECT value FROM json_each(CAST(?2 AS TEXT)))
+)
 `
 
 // addition: takes claimed jobs, which no trigger sees, out of the index that a fetch reads.
-func (q *Queries) UnlistLabels(ctx context.Context, seqs string) error {
-	_, err := q.db.ExecContext(ctx, unlistLabels, seqs)
+func (q *Queries) UnlistLabels(ctx context.Context, name string, ids string) error {
+	_, err := q.db.ExecContext(ctx, unlistLabels, name, ids)
 	return err
 }

@@ -127,6 +127,10 @@ type LitebossPayload struct {
 	Data string
 }
 
+type LitebossPlain struct {
+	Head string
+}
+
 type LitebossQueue struct {
 	Name               string
 	Policy             string

@@ -28,21 +28,23 @@ SELECT
   q.notify_count,
   CAST(q.paused_on IS NULL AND EXISTS (
     SELECT 1 FROM liteboss_job j WHERE j.name = q.name AND j.state < 2 AND j.blocked = 0 AND j.deferred = 0
-  ) AS BOOLEAN) AS ready
+  ) AS BOOLEAN) AS ready,
+  CAST(COALESCE((SELECT min(w.closes_on) FROM liteboss_window w WHERE w.name = q.name), 0) AS INTEGER) AS first_closing
 FROM liteboss_queue q
 WHERE q.name = ?1
 `
 
 type ProbeQueueRow struct {
-	NotifyCount int64
-	Ready       bool
+	NotifyCount  int64
+	Ready        bool
+	FirstClosing int64
 }
 
 // engine: after another connection's commit, tells whether a queue's workers have reason to wake.
 func (q *Queries) ProbeQueue(ctx context.Context, name string) (*ProbeQueueRow, error) {
 	row := q.db.QueryRowContext(ctx, probeQueue, name)
 	var i ProbeQueueRow
-	err := row.Scan(&i.NotifyCount, &i.Ready)
+	err := row.Scan(&i.NotifyCount, &i.Ready, &i.FirstClosing)
 	return &i, err
 }
 

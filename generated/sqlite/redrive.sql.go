@@ -21,7 +21,7 @@ func (q *Queries) DeleteRedrivenJob(ctx context.Context, seq int64) error {
 	return err
 }
 
-const failRedriveConflict = `-- name: FailRedriveConflict :exec
+const failRedriveConflict = `-- name: FailRedriveConflict :execrows
 UPDATE OR IGNORE liteboss_job SET
   state = 5,
   deferred = deferred,
@@ -48,9 +48,12 @@ WHERE seq = ?3
 // differs: output [faa801] A queue's policy is never NULL.
 // differs: conflict, created_on, id, job, limit, name, policy, singleton_key [160c55] Go fails the jobs oldest first, and OR IGNORE skips a key's later ones as the plan's DISTINCT ON does.
 // A key_strict_fifo queue has room for one failed job a key; the key's other jobs stay as they are.
-func (q *Queries) FailRedriveConflict(ctx context.Context, now int64, destination string, seq int64) error {
-	_, err := q.db.ExecContext(ctx, failRedriveConflict, now, destination, seq)
-	return err
+func (q *Queries) FailRedriveConflict(ctx context.Context, now int64, destination string, seq int64) (int64, error) {
+	result, err := q.db.ExecContext(ctx, failRedriveConflict, now, destination, seq)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
 }
 
 const insertRedrivenJob = `-- name: InsertRedrivenJob :execresult
@@ -89,28 +92,29 @@ func (q *Queries) InsertRedrivenJob(ctx context.Context, arg InsertRedrivenJobPa
 }
 
 const redriveCandidates = `-- name: RedriveCandidates :many
-SELECT j.seq, j.id, j.created_on, q.name AS destination, j.data, p.data AS payload
+SELECT j.seq, j.id, j.created_on, q.name AS destination, CAST(CASE WHEN CAST(?1 AS BOOLEAN) THEN COALESCE(j.data, p.data, '') ELSE '' END AS TEXT) AS data
 FROM liteboss_job j
 LEFT JOIN liteboss_payload p ON p.seq = j.seq
-LEFT JOIN liteboss_queue q ON q.name = COALESCE(CAST(?1 AS TEXT), j.source_name)
-WHERE j.name = CAST(?2 AS TEXT)
+LEFT JOIN liteboss_queue q ON q.name = COALESCE(CAST(?2 AS TEXT), j.source_name)
+WHERE j.name = CAST(?3 AS TEXT)
   AND j.state < 2
-  AND (q.name IS NOT NULL) = CAST(?3 AS BOOLEAN)
+  AND (q.name IS NOT NULL) = CAST(?4 AS BOOLEAN)
   AND NOT EXISTS (
     SELECT 1 FROM liteboss_job k
     WHERE j.policy = 'key_strict_fifo' AND k.name = j.name AND k.singleton_key = j.singleton_key
       AND k.policy = 'key_strict_fifo' AND (k.state = 2 OR k.state = 1 OR k.state = 5)
   )
-  AND (CAST(?4 AS TEXT) IS NULL OR j.source_name = ?4)
-  AND j.created_on < CAST(?5 AS INTEGER)
-  AND (CAST(?6 AS TEXT) IS NULL OR j.id IN (SELECT value FROM json_each(CAST(?6 AS TEXT))))
-  AND j.created_on >= CAST(?7 AS INTEGER)
-  AND (j.created_on, j.seq) > (CAST(?7 AS INTEGER), CAST(?8 AS INTEGER))
+  AND (CAST(?5 AS TEXT) IS NULL OR j.source_name = ?5)
+  AND j.created_on < CAST(?6 AS INTEGER)
+  AND (CAST(?7 AS TEXT) IS NULL OR j.id IN (SELECT value FROM json_each(CAST(?7 AS TEXT))))
+  AND j.created_on >= CAST(?8 AS INTEGER)
+  AND (j.created_on, j.seq) > (CAST(?8 AS INTEGER), CAST(?9 AS INTEGER))
 ORDER BY j.created_on, j.seq
-LIMIT CAST(?9 AS INTEGER)
+LIMIT CAST(?10 AS INTEGER)
 `
 
 type RedriveCandidatesParams struct {
+	WithData       bool
 	Destination    *string
 	Name           string
 	Routable       bool
@@ -127,17 +131,17 @@ type RedriveCandidatesRow struct {
 	ID          string
 	CreatedOn   int64
 	Destination *string
-	Data        *string
-	Payload     *string
+	Data        string
 }
 
 // plan: redriveJobs, previewRedrive
-// rules: integers, one-writer, returns(created_on, data, id), own-columns(payload), tie-break, variants, in-go(data)
+// rules: integers, one-writer, returns(created_on, id), own-columns(payload), tie-break, variants, in-go(data)
 // differs: created_on, id [2c6b99] Go reads pages in this order, for the preview too, since it filters by data afterwards.
 // differs: name [15189e] A parameter picks the jobs that have a destination, or those that have none.
 // The destination is NULL for a job that has nowhere to go.
 func (q *Queries) RedriveCandidates(ctx context.Context, arg RedriveCandidatesParams) ([]*RedriveCandidatesRow, error) {
 	rows, err := q.db.QueryContext(ctx, redriveCandidates,
+		arg.WithData,
 		arg.Destination,
 		arg.Name,
 		arg.Routable,
@@ -161,7 +165,6 @@ func (q *Queries) RedriveCandidates(ctx context.Context, arg RedriveCandidatesPa
 			&i.CreatedOn,
 			&i.Destination,
 			&i.Data,
-			&i.Payload,
 		); err != nil {
 			return nil, err
 		}

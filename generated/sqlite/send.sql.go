@@ -94,7 +94,7 @@ type InsertJobsParams struct {
 	UpsertByKey         bool
 	Jobs                string
 	Name                string
-	Controlled          bool
+	Admitted            bool
 }
 
 // plan: insertJobs, insertFlowJobs
@@ -103,7 +103,8 @@ type InsertJobsParams struct {
 // differs: order [061922] Go sorts the batch by singleton key.
 // differs: start_after [c62008] Go notifies if an inserted job is due.
 // differs: upsert_by_key [94fa8a] One parameter serves both variants.
-// The jobs share their options. They come as one object, of each id and the text of its payload.
+// The jobs share their options. They come as one object, of each id and the text of its payload. Unless they have been
+// admitted, a queue with features takes none.
 func (q *Queries) InsertJobs(ctx context.Context, arg InsertJobsParams) (sql.Result, error) {
 	return q.db.ExecContext(ctx, insertJobs,
 		arg.Priority,
@@ -128,7 +129,7 @@ func (q *Queries) InsertJobs(ctx context.Context, arg InsertJobsParams) (sql.Res
 		arg.UpsertByKey,
 		arg.Jobs,
 		arg.Name,
-		arg.Controlled,
+		arg.Admitted,
 	)
 }
 

@@ -12,24 +12,27 @@ import (
 const cancelJob = `-- name: CancelJob :execrows
 UPDATE liteboss_job SET completed_on = CAST(?1 AS INTEGER), state = 4, deferred = deferred
 WHERE name = CAST(?2 AS TEXT) AND id = ?3 AND state < 3
-  AND (CAST(?4 AS INTEGER) IS NULL OR (state = 2 AND retry_count = ?4))
+  AND (CAST(?4 AS INTEGER) IS NULL OR (state = 2 AND retry_count = ?4 AND started_on <= CAST(?5 AS INTEGER)))
 `
 
 type CancelJobParams struct {
-	Now     int64
-	Name    string
-	ID      string
-	Attempt *int64
+	Now       int64
+	Name      string
+	ID        string
+	Attempt   *int64
+	ClaimedOn int64
 }
 
 // plan: cancelJobs
 // rules: integers, row-by-row, variants
+// ours: claimed_on: The token of a claim.
 func (q *Queries) CancelJob(ctx context.Context, arg CancelJobParams) (int64, error) {
 	result, err := q.db.ExecContext(ctx, cancelJob,
 		arg.Now,
 		arg.Name,
 		arg.ID,
 		arg.Attempt,
+		arg.ClaimedOn,
 	)
 	if err != nil {
 		return 0, err
@@ -40,19 +43,21 @@ func (q *Queries) CancelJob(ctx context.Context, arg CancelJobParams) (int64, er
 const completeJob = `-- name: CompleteJob :execrows
 UPDATE liteboss_job SET completed_on = CAST(?1 AS INTEGER), state = 3, output = ?2
 WHERE name = CAST(?3 AS TEXT) AND id = ?4 AND state = 2
-  AND (CAST(?5 AS INTEGER) IS NULL OR retry_count = ?5)
+  AND (CAST(?5 AS INTEGER) IS NULL OR (retry_count = ?5 AND started_on <= CAST(?6 AS INTEGER)))
 `
 
 type CompleteJobParams struct {
-	Now     int64
-	Output  *string
-	Name    string
-	ID      string
-	Attempt *int64
+	Now       int64
+	Output    *string
+	Name      string
+	ID        string
+	Attempt   *int64
+	ClaimedOn int64
 }
 
 // plan: completeJobs, completeJobsWithOutputs
 // rules: integers, row-by-row, variants
+// ours: claimed_on: The token of a claim.
 func (q *Queries) CompleteJob(ctx context.Context, arg CompleteJobParams) (int64, error) {
 	result, err := q.db.ExecContext(ctx, completeJob,
 		arg.Now,
@@ -60,6 +65,7 @@ func (q *Queries) CompleteJob(ctx context.Context, arg CompleteJobParams) (int64
 		arg.Name,
 		arg.ID,
 		arg.Attempt,
+		arg.ClaimedOn,
 	)
 	if err != nil {
 		return 0, err
@@ -70,20 +76,22 @@ func (q *Queries) CompleteJob(ctx context.Context, arg CompleteJobParams) (int64
 const completeJobs = `-- name: CompleteJobs :many
 UPDATE liteboss_job SET completed_on = CAST(?1 AS INTEGER), state = 3, output = ?2
 WHERE name = CAST(?3 AS TEXT) AND id IN (SELECT value FROM json_each(CAST(?4 AS TEXT))) AND state = 2
-  AND (CAST(?5 AS INTEGER) IS NULL OR retry_count = ?5)
+  AND (CAST(?5 AS INTEGER) IS NULL OR (retry_count = ?5 AND started_on <= CAST(?6 AS INTEGER)))
 RETURNING id
 `
 
 type CompleteJobsParams struct {
-	Now     int64
-	Output  *string
-	Name    string
-	Ids     string
-	Attempt *int64
+	Now       int64
+	Output    *string
+	Name      string
+	Ids       string
+	Attempt   *int64
+	ClaimedOn int64
 }
 
 // plan: completeJobs
 // rules: integers, returns(id), row-by-row, variants
+// ours: claimed_on: The token of a claim.
 func (q *Queries) CompleteJobs(ctx context.Context, arg CompleteJobsParams) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, completeJobs,
 		arg.Now,
@@ -91,6 +99,7 @@ func (q *Queries) CompleteJobs(ctx context.Context, arg CompleteJobsParams) ([]s
 		arg.Name,
 		arg.Ids,
 		arg.Attempt,
+		arg.ClaimedOn,
 	)
 	if err != nil {
 		return nil, err
@@ -117,19 +126,21 @@ const completeQueuedJob = `-- name: CompleteQueuedJob :execrows
 UPDATE liteboss_job SET
   completed_on = CAST(?1 AS INTEGER), state = 3, output = ?2, blocked = 0, pending_dependencies = 0
 WHERE name = CAST(?3 AS TEXT) AND id = ?4 AND state < 3
-  AND (CAST(?5 AS INTEGER) IS NULL OR (state = 2 AND retry_count = ?5))
+  AND (CAST(?5 AS INTEGER) IS NULL OR (state = 2 AND retry_count = ?5 AND started_on <= CAST(?6 AS INTEGER)))
 `
 
 type CompleteQueuedJobParams struct {
-	Now     int64
-	Output  *string
-	Name    string
-	ID      string
-	Attempt *int64
+	Now       int64
+	Output    *string
+	Name      string
+	ID        string
+	Attempt   *int64
+	ClaimedOn int64
 }
 
 // plan: completeJobs
 // rules: integers, row-by-row, variants
+// ours: claimed_on: The token of a claim.
 func (q *Queries) CompleteQueuedJob(ctx context.Context, arg CompleteQueuedJobParams) (int64, error) {
 	result, err := q.db.ExecContext(ctx, completeQueuedJob,
 		arg.Now,
@@ -137,6 +148,7 @@ func (q *Queries) CompleteQueuedJob(ctx context.Context, arg CompleteQueuedJobPa
 		arg.Name,
 		arg.ID,
 		arg.Attempt,
+		arg.ClaimedOn,
 	)
 	if err != nil {
 		return 0, err
@@ -147,13 +159,26 @@ func (q *Queries) CompleteQueuedJob(ctx context.Context, arg CompleteQueuedJobPa
 const deleteJob = `-- name: DeleteJob :execrows
 DELETE FROM liteboss_job
 WHERE name = CAST(?1 AS TEXT) AND id = ?2
-  AND (CAST(?3 AS INTEGER) IS NULL OR (state = 2 AND retry_count = ?3))
+  AND (CAST(?3 AS INTEGER) IS NULL OR (state = 2 AND retry_count = ?3 AND started_on <= CAST(?4 AS INTEGER)))
 `
+
+type DeleteJobParams struct {
+	Name      string
+	ID        string
+	Attempt   *int64
+	ClaimedOn int64
+}
 
 // plan: deleteJobsById
 // rules: integers, row-by-row, variants
-func (q *Queries) DeleteJob(ctx context.Context, name string, iD string, attempt *int64) (int64, error) {
-	result, err := q.db.ExecContext(ctx, deleteJob, name, iD, attempt)
+// ours: claimed_on: The token of a claim.
+func (q *Queries) DeleteJob(ctx context.Context, arg DeleteJobParams) (int64, error) {
+	result, err := q.db.ExecContext(ctx, deleteJob,
+		arg.Name,
+		arg.ID,
+		arg.Attempt,
+		arg.ClaimedOn,
+	)
 	if err != nil {
 		return 0, err
 	}
@@ -223,24 +248,27 @@ func (q *Queries) RetryJob(ctx context.Context, now int64, name string, iD strin
 const touchJob = `-- name: TouchJob :execrows
 UPDATE liteboss_job SET heartbeat_on = CAST(?1 AS INTEGER)
 WHERE name = CAST(?2 AS TEXT) AND id = ?3 AND state = 2
-  AND (CAST(?4 AS INTEGER) IS NULL OR retry_count = ?4)
+  AND (CAST(?4 AS INTEGER) IS NULL OR (retry_count = ?4 AND started_on <= CAST(?5 AS INTEGER)))
 `
 
 type TouchJobParams struct {
-	Now     int64
-	Name    string
-	ID      string
-	Attempt *int64
+	Now       int64
+	Name      string
+	ID        string
+	Attempt   *int64
+	ClaimedOn int64
 }
 
 // plan: touchJobs
 // rules: integers, row-by-row, variants
+// ours: claimed_on: The token of a claim.
 func (q *Queries) TouchJob(ctx context.Context, arg TouchJobParams) (int64, error) {
 	result, err := q.db.ExecContext(ctx, touchJob,
 		arg.Now,
 		arg.Name,
 		arg.ID,
 		arg.Attempt,
+		arg.ClaimedOn,
 	)
 	if err != nil {
 		return 0, err

@@ -1,6 +1,7 @@
 package clock
 
 import (
+	"reflect"
 	"slices"
 	"sort"
 	"sync"
@@ -13,6 +14,7 @@ import (
 type Manual struct {
 	patience time.Duration
 	moving   chan struct{} // held by the one Tick or SetTime in progress
+	shared   sync.Map
 
 	mu      sync.Mutex
 	now     time.Time
@@ -158,4 +160,13 @@ func (m *Manual) Lend() *Loan {
 func (m *Manual) Stall() func() {
 	m.change(func() { m.stalls++ })
 	return func() { m.change(func() { m.stalls-- }) }
+}
+
+// Shared returns the one T of all that run on a manual clock, or a new T for any other clock.
+func Shared[T any](c Clock) *T {
+	if manual, ok := c.(*Manual); ok {
+		shared, _ := manual.shared.LoadOrStore(reflect.TypeFor[T](), new(T))
+		return shared.(*T)
+	}
+	return new(T)
 }

@@ -19,7 +19,7 @@ type Core struct {
 	Clock      clock.Clock
 	DB         store.Database
 	Queues     QueueCache
-	Rota       Rota
+	Seams      *store.Seams
 	Changes    Changes
 	Lapsed     Lapsed
 	Payloads   Payloads

@@ -27,6 +27,12 @@ func (s Share) Unshared() Share {
 	return s
 }
 
+// Apart returns the same call under a key of its own. Unlike an unshared one, it may run on its caller's goroutine.
+func (s Share) Apart() Share {
+	s.key = s.item
+	return s
+}
+
 func (s Share) runAlone(ctx context.Context, tx *Tx) error { return s.run(ctx, tx, []any{s.item}) }
 
 // WriteMerged implements Runner.

@@ -3,12 +3,14 @@ package litedb
 import (
 	"context"
 	"time"
+
+	"github.com/liteboss/liteboss/internal/store"
 )
 
 // runSolo runs one send, claim or completion on its caller's goroutine, which saves a lone sender two hand-overs a commit.
 // It reports false, having done nothing, if there is any sign of company or anything to wait for.
 func (w *writer) runSolo(ctx context.Context, c *call) bool {
-	if c.key == nil || !w.wal || w.source.Borrowed {
+	if c.key == nil || !w.wal || w.source.Borrowed || w.env.Strategy == store.Merged {
 		return false
 	}
 	select {
@@ -18,7 +20,7 @@ func (w *writer) runSolo(ctx context.Context, c *call) bool {
 		return false
 	}
 	// The log is tended on the writer's own goroutine, where no caller waits for it.
-	if !w.solitary || w.conn == nil || time.Now().After(w.log.nextLook) || w.courtesy.due() > 0 || w.pending() {
+	if !w.solitary && w.env.Strategy != store.Solo || w.conn == nil || time.Now().After(w.log.nextLook) || w.courtesy.due() > 0 || w.pending() {
 		return false
 	}
 	select {

@@ -44,7 +44,7 @@ type watches struct {
 type watch struct {
 	users int
 	// What the workers have been told already.
-	notifyCount, nextDue int64
+	notifyCount, nextDue, firstClosing int64
 }
 
 // Watch has changes to a queue announced until unwatch.
@@ -204,7 +204,7 @@ func (w *writer) announceOthersWork(names []string) error {
 	return nil
 }
 
-// probe announces a queue that has a ready job, a new notification or a new first deferred job.
+// probe announces a queue that has a ready job, a new notification, or a new first deferred job or window.
 func (w *writer) probe(name string) (work bool, err error) {
 	ctx, tx := context.Background(), w.conn.begin(0)
 	row, err := tx.ProbeQueue(ctx, name)
@@ -218,8 +218,9 @@ func (w *writer) probe(name string) (work bool, err error) {
 	var notified bool
 	w.watches.update(name, func(seen *watch) {
 		notified = row.NotifyCount != seen.notifyCount
-		work = row.Ready || notified || nextDue != 0 && nextDue != seen.nextDue
-		seen.notifyCount, seen.nextDue = row.NotifyCount, nextDue
+		work = row.Ready || notified || nextDue != 0 && nextDue != seen.nextDue ||
+			row.FirstClosing != 0 && row.FirstClosing != seen.firstClosing
+		seen.notifyCount, seen.nextDue, seen.firstClosing = row.NotifyCount, nextDue, row.FirstClosing
 	})
 	if work {
 		w.env.OnChange(store.Change{Queue: name, Notified: notified})

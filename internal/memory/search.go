@@ -24,7 +24,7 @@ func Search(ctx context.Context, s store.Store, name string, search store.JobSea
 		if err != nil {
 			return err
 		}
-		if s.SearchesData() && !controls.Sealed {
+		if s.SearchesData() && !controls.Ciphertext {
 			filter = nil
 		} else {
 			search.Data = nil

@@ -16,34 +16,48 @@ import (
 // additions is what an open database remembers for the sake of liteboss's additions.
 type additions struct {
 	// rights are kept once they are complete, until the server refuses a statement.
-	rights   atomic.Pointer[Rights]
+	rights   atomic.Pointer[knownRights]
 	stamps   sync.Map // of a queue's name to its stamp
+	lines    sync.Map // of a turn's task to its line
 	watching sync.Once
 }
 
 // AdditionTables is the literal of an array of the names of the additions' tables.
 var AdditionTables = func() string {
-	declaration, _ := pgqueries.Schema.ReadFile(pgqueries.AdditionsFile) // the files are fixed
-	found := regexp.MustCompile(`CREATE TABLE pgboss\.(\w+)`).FindAllStringSubmatch(string(declaration), -1)
+	first, _ := pgqueries.Schema.ReadFile(pgqueries.AdditionsFile) // the files are fixed
+	later, _ := pgqueries.Schema.ReadFile(pgqueries.LaterAdditionsFile)
+	found := regexp.MustCompile(`CREATE TABLE pgboss\.(\w+)`).FindAllStringSubmatch(string(first)+string(later), -1)
 	return pgvalue.List(column.Mapped(found, func(match []string) string { return match[1] }))
 }()
 
 // Rights tell whether the additions' tables exist, and what the role may do with them.
 type Rights = pggen.GetAdditionRightsRow
 
-// Rights asks the server, unless it knows that the role has them all.
+// Rights asks the server, unless it knows that the role has them all. While the later tables are missing it asks once a
+// minute, since another process may add them.
 func (t *Tx) Rights(ctx context.Context) (Rights, error) {
-	if known := t.open.additions.rights.Load(); known != nil {
-		return *known, nil
+	if known := t.open.additions.rights.Load(); known != nil && (known.UpToDate || time.Since(known.on) < time.Minute) {
+		return known.Rights, nil
 	}
+	rights, err := t.ReadRights(ctx)
+	if rights.Readable && rights.Writable {
+		t.open.additions.rights.Store(&knownRights{rights, time.Now()})
+	}
+	return rights, err
+}
+
+// ReadRights always asks.
+func (t *Tx) ReadRights(ctx context.Context) (Rights, error) {
 	rights, err := t.GetAdditionRights(ctx, t.Schema().Name(), AdditionTables)
 	if err != nil {
 		return Rights{}, err
 	}
-	if rights.Readable && rights.Writable {
-		t.open.additions.rights.Store(rights)
-	}
 	return *rights, nil
+}
+
+type knownRights struct {
+	Rights
+	on time.Time
 }
 
 // Added reports whether the schema has the additions' tables, and the role may read them.

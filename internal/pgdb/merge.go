@@ -24,6 +24,9 @@ var ErrApart = errors.New("the calls must run apart")
 // Merger runs the calls that arrive during one statement of their key as the next. A call that finds none running
 // waits for nothing. The zero value is ready to use.
 type Merger[Key comparable, In, Out any] struct {
+	// Always has even a lone call run as a merged one does.
+	Always bool
+
 	mu sync.Mutex
 	// waiting has an entry for each key with a statement running.
 	waiting map[Key][]*call[In, Out]
@@ -107,7 +110,7 @@ func (m *Merger[Key, In, Out]) leave(key Key, c *call[In, Out]) bool {
 func (m *Merger[Key, In, Out]) lead(key Key, calls []*call[In, Out], run Merged[In, Out]) {
 	handOver := func() { m.startNext(key, run) }
 	stall := time.AfterFunc(stalled, handOver)
-	if first := calls[0]; len(calls) == 1 {
+	if first := calls[0]; len(calls) == 1 && !m.Always {
 		first.out, first.err = run.alone(first.ctx, first.in)
 	} else {
 		outs, err := run.together(calls)

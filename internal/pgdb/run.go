@@ -14,6 +14,9 @@ import (
 // attempts is how often an operation runs that Postgres undid for no fault of its own.
 const attempts = 5
 
+// lockTimeout is the one in begin.
+const lockTimeout = 30 * time.Second
+
 const (
 	// The queries are written for read committed, whatever the session's default.
 	beginStatement = "BEGIN ISOLATION LEVEL READ COMMITTED"
@@ -30,6 +33,10 @@ func (o *open) run(ctx context.Context, scope Scope, op Op) error {
 		return store.NotOpen()
 	}
 	defer o.running.Done()
+	return o.inTurn(ctx, func(ctx context.Context) error { return o.persist(ctx, scope, op) })
+}
+
+func (o *open) persist(ctx context.Context, scope Scope, op Op) error {
 	// Each connection that is read-only is discarded, until a new one has said so too.
 	for attempt, lastReadOnly := 1, 0; ; attempt++ {
 		err := o.attempt(ctx, scope, op)

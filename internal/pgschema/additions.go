@@ -35,16 +35,20 @@ func forbidden(err error) bool {
 }
 
 func createAdditions(ctx context.Context, tx *pgdb.Tx) (created bool, _ error) {
-	rights, err := tx.Rights(ctx)
-	if err == nil && !rights.Installed {
+	rights, err := tx.ReadRights(ctx)
+	if err == nil && !rights.UpToDate {
 		if err = tx.Lock(ctx, ""); err == nil {
-			rights, err = tx.Rights(ctx)
+			rights, err = tx.ReadRights(ctx)
 		}
 	}
-	if err != nil || rights.Installed {
+	if err != nil || rights.UpToDate {
 		return false, err
 	}
-	return true, tx.Exec(ctx, read(pgqueries.AdditionsFile))
+	statements := read(pgqueries.LaterAdditionsFile)
+	if !rights.Installed {
+		statements = read(pgqueries.AdditionsFile) + statements
+	}
+	return true, tx.Exec(ctx, statements)
 }
 
 // runWritten runs the statements that a query writes. It locks, since two sessions cannot alter one table's rights at once.

@@ -23,7 +23,7 @@ func read(file string) string {
 // declaration returns the statement that creates the schema, and those that fill it with what pg-boss has.
 func declaration() (create, contents string) {
 	files, _ := fs.Glob(pgqueries.Schema, "schema/*.sql") // so is the pattern
-	texts := column.Mapped(slices.DeleteFunc(files, func(file string) bool { return file == pgqueries.AdditionsFile }), read)
+	texts := column.Mapped(slices.DeleteFunc(files, func(file string) bool { return file >= pgqueries.AdditionsFile }), read)
 	return texts[0], strings.Join(texts[1:], "\n")
 }
 

@@ -2,11 +2,11 @@ package store
 
 import (
 	"context"
-	"errors"
 	"time"
 )
 
-// Controls are the settings that liteboss adds to a queue. The zero value is a queue as pg-boss has it.
+// Controls are the settings that liteboss adds to a queue, and what it knows of its jobs. They decide its features.
+// The zero value is a queue as pg-boss has it.
 type Controls struct {
 	MaxSize                int
 	Delay, Window, MaxWait time.Duration
@@ -15,8 +15,9 @@ type Controls struct {
 	Priority               int
 	Encrypt                bool
 	Marks
-	// Enforced is set for good once a setting or a mark has to be applied to the queue's sends and fetches.
-	Enforced bool
+	// Featured is the stored flag that some feature applies. It is what guards a send or a claim that takes the queue
+	// for plain, in this release and the last.
+	Featured bool
 }
 
 // RateLimit allows Count job starts in any span of Per.
@@ -25,12 +26,15 @@ type RateLimit struct {
 	Per   time.Duration
 }
 
-// Marks say what a queue's jobs may have. They are set with the first such job, and never cleared.
-type Marks struct{ Labelled, Sealed bool }
+// Marks say what a queue's jobs may have: labels, ciphertext, or a window that holds them.
+type Marks struct{ Labelled, Ciphertext, Held bool }
 
-// Has reports whether every mark of other is set.
-func (m Marks) Has(other Marks) bool {
-	return (m.Labelled || !other.Labelled) && (m.Sealed || !other.Sealed)
+func (m Marks) with(more Marks) Marks {
+	return Marks{m.Labelled || more.Labelled, m.Ciphertext || more.Ciphertext, m.Held || more.Held}
+}
+
+func (m Marks) without(less Marks) Marks {
+	return Marks{m.Labelled && !less.Labelled, m.Ciphertext && !less.Ciphertext, m.Held && !less.Held}
 }
 
 // ControlChanges set the controls that are not nil.
@@ -43,99 +47,139 @@ type ControlChanges struct {
 	Encrypt                *bool
 }
 
-// Labels are a job's pairs of key and value.
-type Labels = map[string]string
-
-// ErrControlled is how InsertJobs and ClaimJobs refuse, with no effect, a queue with enforced controls outside Control.
-// So a queue without them costs no extra statement, and no process can act on a stale view of them.
-var ErrControlled = errors.New("the queue has controls to enforce")
-
-// Member is a queue in a namespace.
-type Member struct {
-	Name     string
-	Priority int64
+func (changes ControlChanges) apply(c *Controls) {
+	set(&c.MaxSize, changes.MaxSize)
+	set(&c.Delay, changes.Delay)
+	set(&c.Window, changes.Window)
+	set(&c.MaxWait, changes.MaxWait)
+	set(&c.RateLimit, changes.RateLimit)
+	set(&c.Namespace, changes.Namespace)
+	set(&c.Priority, changes.Priority)
+	set(&c.Encrypt, changes.Encrypt)
 }
 
-// Overdue is a job that has been due for too long and has never started.
-type Overdue struct {
-	ID string
-	// FIFOKey is its key, if its policy has room for only one failed job of a key.
-	FIFOKey string
+func set[T any](field, value *T) {
+	if value != nil {
+		*field = *value
+	}
 }
 
-// Controlling reads what the additions keep.
-type Controlling interface {
-	// GetControls returns those of the named queues that have any.
-	GetControls(ctx context.Context, names []string) (map[string]Controls, error)
-	// GetNamespace lists the queues at or under a path, by priority from the highest, then by name.
-	GetNamespace(ctx context.Context, path string) ([]Member, error)
-	// GetLabels returns, by id, the labels of those jobs that have any.
-	GetLabels(ctx context.Context, name string, ids []string) (map[string]Labels, error)
-	// OverdueJobs lists jobs that were due by a time and can be failed. With ids, it looks among those and locks them.
-	OverdueJobs(ctx context.Context, name string, dueBy time.Time, ids []string, limit int) ([]Overdue, error)
-	// UnfinishedJobs returns those of ids that are queued or active.
-	UnfinishedJobs(ctx context.Context, name string, ids []string) ([]string, error)
-	// Control is Atomic with a queue's current controls, and a store that leaves their enforcing to fn.
-	Control(ctx context.Context, name string, fn func(context.Context, Controlled, Controls) error) error
+// ControlRow is a queue's controls as every engine's generated queries write them.
+type ControlRow = struct {
+	MaxSize, StartDelay, KeyWindow, MaxWait, RateCount, RatePer int64
+	Namespace                                                   string
+	Priority                                                    int64
+	Encrypt, Labelled, Sealed, Enforced                         bool
+	Name                                                        string
 }
 
-// Turn is a task on a queue that one transaction at a time may do.
-type Turn string
-
-// The turns.
-const (
-	SendTurn  Turn = "send"
-	FetchTurn Turn = "fetch"
-	// CreateTurn is the one that CreateQueue takes.
-	CreateTurn Turn = "create"
-)
-
-// KeyWindow is the time for which a key's new jobs are held.
-type KeyWindow struct {
-	ID, Key  string
-	ClosesOn time.Time
+// Row returns the controls as they are stored. Held is not: it is whether the queue has a window.
+func (c Controls) Row(name string) ControlRow {
+	return ControlRow{
+		Name: name, MaxSize: int64(c.MaxSize), StartDelay: c.Delay.Microseconds(), KeyWindow: c.Window.Microseconds(),
+		MaxWait: c.MaxWait.Microseconds(), RateCount: int64(c.RateLimit.Count), RatePer: c.RateLimit.Per.Microseconds(),
+		Namespace: c.Namespace, Priority: int64(c.Priority),
+		Encrypt: c.Encrypt, Labelled: c.Labelled, Sealed: c.Ciphertext, Enforced: c.Featured,
+	}
 }
 
-// Starts are the job starts since some time.
-type Starts struct {
-	Jobs           int
-	Oldest, Newest time.Time
+type controlsRead = struct {
+	MaxSize, StartDelay, KeyWindow, MaxWait, RateCount, RatePer int64
+	Namespace                                                   string
+	Priority                                                    int64
+	Encrypt, Labelled, Sealed, Enforced                         bool
+	Name                                                        string
+	Held                                                        bool
 }
 
-// Controlled is a transaction that enforces controls. Its ClaimJobs returns a policy's refusal as fault.ErrConflict,
-// which must end the transaction.
-type Controlled interface {
-	Store
-
-	// TakeTurn waits for a turn, which lasts until the transaction ends, and returns the time at which it began.
-	TakeTurn(ctx context.Context, name string, turn Turn) (time.Time, error)
-	// LockControls reads a queue's controls for PutControls, which does nothing if there is no such queue.
-	LockControls(ctx context.Context, name string) (Controls, error)
-	PutControls(ctx context.Context, name string, controls Controls) error
-	// CountWaiting counts the queued jobs of a queue with a MaxSize. It may stop at enough.
-	CountWaiting(ctx context.Context, name string, enough int) (int, error)
-
-	// PutLabels replaces the labels of each job, by id.
-	PutLabels(ctx context.Context, name string, labels map[string]Labels) error
-	SetRootID(ctx context.Context, job JobRef, rootID string) error
-
-	// HoldJobs blocks jobs until their key's window closes. If one is open at now it takes the new closing time, and
-	// otherwise window is opened.
-	HoldJobs(ctx context.Context, name string, window KeyWindow, ids []string, now time.Time) error
-	// FirstClosing returns when the first of a queue's windows closes, or zero if it has none.
-	FirstClosing(ctx context.Context, name string) (time.Time, error)
-	// ReleaseJobs unblocks up to limit jobs of the windows that have closed, and reports whether there may be more.
-	ReleaseJobs(ctx context.Context, name string, now time.Time, limit int) (more bool, err error)
-
-	GetStarts(ctx context.Context, name string, since time.Time) (Starts, error)
-	// AddStarts logs that jobs started at now, and forgets the starts up to since.
-	AddStarts(ctx context.Context, name string, jobs int, now, since time.Time) error
-	// RewindStarts moves the starts that lie in the future to now.
-	RewindStarts(ctx context.Context, name string, now time.Time) error
+// ControlsByName reads the result of GetControls.
+func ControlsByName[Row ~controlsRead](rows []*Row, err error) (map[string]Controls, error) {
+	byName := make(map[string]Controls, len(rows))
+	span := func(micros int64) time.Duration { return time.Duration(micros) * time.Microsecond }
+	for _, row := range rows {
+		r := controlsRead(*row)
+		byName[r.Name] = Controls{
+			MaxSize: int(r.MaxSize), Delay: span(r.StartDelay), Window: span(r.KeyWindow), MaxWait: span(r.MaxWait),
+			RateLimit: RateLimit{int(r.RateCount), span(r.RatePer)}, Namespace: r.Namespace, Priority: int(r.Priority),
+			Encrypt: r.Encrypt, Marks: Marks{r.Labelled, r.Sealed, r.Held}, Featured: r.Enforced,
+		}
+	}
+	return byName, err
 }
 
 // ControlsOf returns one queue's controls.
-func ControlsOf(ctx context.Context, s Controlling, name string) (Controls, error) {
+func ControlsOf(ctx context.Context, s Featuring, name string) (Controls, error) {
 	controls, err := s.GetControls(ctx, []string{name})
 	return controls[name], err
+}
+
+// change edits the queue's controls under their lock. It may raise Featured, which only Shed lowers.
+func (s *Step) change(ctx context.Context, edit func(*Controls)) error {
+	_, err := s.Tx.LockControls(ctx, s.Name, ToChange)
+	if err == nil {
+		err = s.reread(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	controls := s.Controls
+	edit(&controls)
+	controls.Featured = controls.Featured || len(s.seams.applyingTo(controls)) > 0
+	return s.put(ctx, controls)
+}
+
+func (s *Step) reread(ctx context.Context) error {
+	controls, err := ControlsOf(ctx, s.Tx, s.Name)
+	s.adopt(controls)
+	return err
+}
+
+func (s *Step) put(ctx context.Context, controls Controls) error {
+	if controls == s.Controls {
+		return nil
+	}
+	s.adopt(controls)
+	return s.Tx.PutControls(ctx, s.Name, controls)
+}
+
+// Mark makes sure of some marks, and keeps any other transaction from shedding them before this one ends.
+func (s *Step) Mark(ctx context.Context, marks Marks) error {
+	locked, err := s.Tx.LockControls(ctx, s.Name, ToRelyOn)
+	if err == nil && locked {
+		err = s.reread(ctx)
+	}
+	if err != nil || locked && s.Featured && s.with(marks) == s.Marks {
+		return err
+	}
+	return s.change(ctx, func(c *Controls) { c.Marks = c.with(marks) })
+}
+
+// Shed takes marks away unless inUse, and has the queue plain again if no feature is left. It never waits: where another
+// transaction relies on the controls, it leaves them to upkeep. With no marks, inUse may be nil.
+func (s *Step) Shed(ctx context.Context, marks Marks, inUse func(context.Context) (bool, error)) error {
+	shed := func() (Controls, error) {
+		controls := s.Controls
+		if controls.without(marks) != controls.Marks {
+			if used, err := inUse(ctx); used || err != nil {
+				return controls, err
+			}
+			controls.Marks = controls.without(marks)
+		}
+		controls.Featured = controls.Featured && len(s.seams.applyingTo(controls)) > 0
+		return controls, nil
+	}
+	if controls, err := shed(); err != nil || controls == s.Controls {
+		return err
+	}
+	if locked, err := s.Tx.LockControls(ctx, s.Name, ToShed); !locked {
+		return err
+	}
+	if err := s.reread(ctx); err != nil {
+		return err
+	}
+	controls, err := shed()
+	if err != nil {
+		return err
+	}
+	return s.put(ctx, controls)
 }

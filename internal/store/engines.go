@@ -5,7 +5,8 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"time"
+	"maps"
+	"slices"
 
 	"github.com/liteboss/liteboss/internal/column"
 )
@@ -56,6 +57,30 @@ func FindReferrer(ctx context.Context, name string, byQueue, byJob func(context.
 	return &Referrer{Name: referrer, ByJob: noQueue}, nil
 }
 
+// Refs reads the result of a query for jobs' queues and ids.
+func Refs[Row ~struct{ Name, ID string }](rows []*Row, err error) ([]JobRef, error) {
+	return column.Mapped(rows, func(row *Row) JobRef { return JobRef(*row) }), err
+}
+
+// EachQueue calls visit with each queue's jobs, in the order of the queues' names.
+func EachQueue(jobs []JobRef, visit func(name string, ids []string) error) error {
+	byQueue := map[string][]string{}
+	for _, job := range jobs {
+		byQueue[job.Name] = append(byQueue[job.Name], job.ID)
+	}
+	for _, name := range slices.Sorted(maps.Keys(byQueue)) {
+		if err := visit(name, byQueue[name]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// TargetsOf names jobs in any attempt, with one output for all.
+func TargetsOf(ids []string, output []byte) []Target {
+	return column.Mapped(ids, func(id string) Target { return Target{ID: id, Output: output} })
+}
+
 // GaugesOf reads the six counts of a queue or of a snapshot.
 func GaugesOf(deferred, queued, ready, active, failed, total int64) Gauges {
 	return Gauges{
@@ -93,70 +118,4 @@ func FilterInGo(search JobSearch, find func(JobSearch) ([]*Job, error)) (matches
 		}
 		next.After = page[len(page)-1]
 	}
-}
-
-// ControlRow is a queue's controls as every engine's generated queries read and write them.
-type ControlRow = struct {
-	MaxSize, StartDelay, KeyWindow, MaxWait, RateCount, RatePer int64
-	Namespace                                                   string
-	Priority                                                    int64
-	Encrypt, Labelled, Sealed, Enforced                         bool
-	Name                                                        string
-}
-
-// Row returns the controls as they are stored.
-func (c Controls) Row(name string) ControlRow {
-	return ControlRow{
-		Name: name, MaxSize: int64(c.MaxSize), StartDelay: c.Delay.Microseconds(), KeyWindow: c.Window.Microseconds(),
-		MaxWait: c.MaxWait.Microseconds(), RateCount: int64(c.RateLimit.Count), RatePer: c.RateLimit.Per.Microseconds(),
-		Namespace: c.Namespace, Priority: int64(c.Priority),
-		Encrypt: c.Encrypt, Labelled: c.Labelled, Sealed: c.Sealed, Enforced: c.Enforced,
-	}
-}
-
-// ControlsByName reads the result of GetControls.
-func ControlsByName[Row ~ControlRow](rows []*Row, err error) (map[string]Controls, error) {
-	byName := make(map[string]Controls, len(rows))
-	span := func(micros int64) time.Duration { return time.Duration(micros) * time.Microsecond }
-	for _, row := range rows {
-		r := ControlRow(*row)
-		byName[r.Name] = Controls{
-			MaxSize: int(r.MaxSize), Delay: span(r.StartDelay), Window: span(r.KeyWindow), MaxWait: span(r.MaxWait),
-			RateLimit: RateLimit{int(r.RateCount), span(r.RatePer)}, Namespace: r.Namespace, Priority: int(r.Priority),
-			Encrypt: r.Encrypt, Marks: Marks{r.Labelled, r.Sealed}, Enforced: r.Enforced,
-		}
-	}
-	return byName, err
-}
-
-type labelRow = struct{ ID, Label, Value string }
-
-// LabelsByID reads the result of GetLabels.
-func LabelsByID[Row ~labelRow](rows []*Row, err error) (map[string]Labels, error) {
-	byID := map[string]Labels{}
-	for _, row := range rows {
-		r := labelRow(*row)
-		if byID[r.ID] == nil {
-			byID[r.ID] = Labels{}
-		}
-		byID[r.ID][r.Label] = r.Value
-	}
-	return byID, err
-}
-
-type memberRow = struct {
-	Name     string
-	Priority int64
-}
-
-// Members reads the result of GetNamespace.
-func Members[Row ~memberRow](rows []*Row, err error) ([]Member, error) {
-	return column.Mapped(rows, func(row *Row) Member { return Member(*row) }), err
-}
-
-type overdueRow = struct{ ID, FifoKey string }
-
-// OverdueOf reads the result of OverdueJobs.
-func OverdueOf[Row ~overdueRow](rows []*Row, err error) ([]Overdue, error) {
-	return column.Mapped(rows, func(row *Row) Overdue { return Overdue{overdueRow(*row).ID, overdueRow(*row).FifoKey} }), err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -45,13 +46,54 @@ type FetchRequest struct {
 	Groups                   GroupLimits
 	IgnoreGroups             []string
 
-	// Only a Controlled store takes the rest.
+	// FullTiers leaves out the jobs that this process's own group limits have no room for.
+	FullTiers FullTiers
+	Labels    Labels
 
-	Labels Labels
+	// Admission sets the rest.
+
 	// OverdueBy, if set, leaves out the jobs that were due by then and have never started.
 	OverdueBy time.Time
+	// SkipPrefixes leaves out the jobs whose payload or outputs begin, as JSON, with one of these.
+	SkipPrefixes []string
 	// At, if set, is the start of the transaction's turn, which the jobs get as theirs.
 	At time.Time
+}
+
+// FullTiers are the tiers that have no room, of groups that have some for another tier.
+type FullTiers struct {
+	// Tiers have limits of their own.
+	Tiers []string
+	Full  []string
+}
+
+// Add notes that a group has no room for a tier: the one at a place in Tiers, from 1, or with 0 any other.
+func (f *FullTiers) Add(place int, group string) {
+	f.Full = append(f.Full, fmt.Sprintf("%d:%s", place, group))
+}
+
+// Restricted reports whether a claim may have to pass over jobs for their key or group. Such claims cannot be merged.
+func (r *FetchRequest) Restricted() bool {
+	return r.Policy.LimitsKeys() || r.Groups.Default > 0 || len(r.IgnoreGroups) > 0 || len(r.FullTiers.Full) > 0
+}
+
+// LimitsKeys reports whether a policy lets a key have only one active job, beside others that wait.
+func (p Policy) LimitsKeys() bool { return p == Singleton || p == Stately || p == KeyStrictFIFO }
+
+// ClaimKey is what claims that are not restricted must share to be merged.
+type ClaimKey struct {
+	name, labels             string
+	minPriority, maxPriority int64
+	ignoreStartAfter         bool
+}
+
+// Key returns the request's ClaimKey.
+func (r *FetchRequest) Key() ClaimKey {
+	key := ClaimKey{name: r.Name, minPriority: r.MinPriority, maxPriority: r.MaxPriority, ignoreStartAfter: r.IgnoreStartAfter}
+	if len(r.Labels) > 0 {
+		key.labels = fmt.Sprintf("%q", r.Labels) // in the order of their keys
+	}
+	return key
 }
 
 // Fetched is the result of a fetch.
@@ -59,8 +101,17 @@ type Fetched struct {
 	Jobs []*Job
 	// NextDue is when the queue's first deferred job falls due, if there is one and the engine knows.
 	NextDue time.Time
-	// Again is set by a Controlled store that has only prepared for the claim, which is to be made in a new transaction.
+	// Refusal is why there are no jobs, where that had to be committed: the one that was claimed has been failed.
+	Refusal error
+	// Again tells an engine that its transaction has only prepared for the claim, which is to be made in a new one.
 	Again bool
+}
+
+// Deal takes the first limit jobs, for one of the claims that were merged.
+func (f *Fetched) Deal(limit int) Fetched {
+	share, count := *f, min(limit, len(f.Jobs))
+	share.Jobs, f.Jobs = f.Jobs[:count:count], f.Jobs[count:]
+	return share
 }
 
 // Fetching claims jobs.
@@ -74,12 +125,9 @@ type Fetching interface {
 	// ReturnJobs undoes claims, so that each job's next claim is the same attempt, and wakes the queue's workers. A job
 	// goes back to created or retry, whichever it came from or, with otherState, did not.
 	ReturnJobs(ctx context.Context, name string, claims []Target, otherState bool) error
+	// RestampClaim moves the start of a claim.
+	RestampClaim(ctx context.Context, name string, claim Target, startedOn time.Time) error
 	Weighing
-}
-
-// Claim names the attempt that a fetch returned the job for, so that a change to it cannot touch a later one.
-func (j *Job) Claim(output []byte) Target {
-	return Target{ID: j.ID, Attempt: new(int64(j.RetryCount)), Output: output, Fetched: j}
 }
 
 // FetchAttempts is how often a fetch outside a caller's transaction may claim.

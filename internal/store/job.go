@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"reflect"
 	"time"
@@ -47,7 +48,7 @@ type Job struct {
 	SourceRetryCount                   int
 	SourceOutput, TraceContext         []byte
 
-	// Package addition fills in the rest.
+	// Features fill in the rest.
 
 	Labels Labels
 	// Secret is set if what is stored on the job has to be encrypted.
@@ -55,6 +56,12 @@ type Job struct {
 	// Unreadable is why its JSON could not be decrypted, and was left out.
 	Unreadable error
 }
+
+// RootID returns the id of the first job in this one's chain of dead letters and redrives.
+func (j *Job) RootID() string { return cmp.Or(j.SourceRootID, j.ID) }
+
+// Labels are a job's pairs of key and value.
+type Labels = map[string]string
 
 // Settings are what a job takes from its queue unless it has its own. Times are seconds; nil is unset.
 type Settings struct {
@@ -82,7 +89,7 @@ type NewJob struct {
 	PendingDependencies            int64
 	Blocking, UpsertByKey          bool
 
-	// The engines leave the rest to package addition.
+	// The rest is for features.
 
 	Labels Labels
 	// NamedID and NamedStart are set if the sender chose them.
@@ -117,7 +124,7 @@ type JobUpdate struct {
 	Priority           *int64
 	Start              *starttime.Start
 	GroupID, GroupTier string
-	// Labels, unless nil, replace the job's. The engines leave them to package addition.
+	// Labels, unless nil, replace the job's. The engines leave them to that feature.
 	Labels Labels
 }
 
@@ -133,7 +140,9 @@ type Target struct {
 	ID string
 	// Attempt, if set, is the retry count at which the job must still be active.
 	Attempt *int64
-	Output  []byte
+	// ClaimedOn, if set, is when that attempt started. A claim that started later is another one.
+	ClaimedOn time.Time
+	Output    []byte
 	// Fetched is the job, if this process has claimed it.
 	Fetched *Job
 }
@@ -188,6 +197,8 @@ type Finding interface {
 	FindJobs(ctx context.Context, name string, search *JobSearch) ([]*Job, error)
 	// BrowseJobs lists ids, newest first.
 	BrowseJobs(ctx context.Context, name string, page JobPage) ([]string, error)
+	// UnfinishedJobs returns those of ids that are queued or active.
+	UnfinishedJobs(ctx context.Context, name string, ids []string) ([]string, error)
 	GetBlockedKeys(ctx context.Context, name, after string, limit int) ([]string, error)
 }
 

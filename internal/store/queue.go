@@ -74,7 +74,7 @@ type QueueSettings struct {
 	Partition        bool
 	WarningQueueSize *int64
 	Notify           *bool
-	// The engines leave Controls to package addition.
+	// The engines leave Controls to Seams.Wrap.
 	Controls ControlChanges
 }
 

@@ -21,7 +21,7 @@ type Schedule struct {
 	CreatedOn, UpdatedOn time.Time
 	LastJobID            string
 
-	// Ciphertext is Data as it is stored, if package addition has decrypted it, and Unreadable why it could not.
+	// Ciphertext is Data as it is stored, if it has been decrypted, and Unreadable why it could not.
 	Ciphertext []byte
 	Unreadable error
 }

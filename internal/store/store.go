@@ -36,7 +36,7 @@ type Store interface {
 	History
 	Warnings
 	Instances
-	Controlling
+	Featuring
 	Sampling
 
 	// Atomic runs fn in one transaction. It may run fn more than once, and keeps only the last run.
@@ -84,9 +84,11 @@ type Connection interface {
 	WatchCommits() (unwatch func())
 }
 
-// Env is what an engine needs from the queue that it serves.
+// Env is what an engine needs from the queue that it serves. Only tests set Strategy.
 type Env struct {
 	Clock     clock.Clock
+	Seams     *Seams
+	Strategy  Strategy
 	NoMigrate bool
 	// AsFound, beside NoMigrate, has Open accept any schema or none.
 	AsFound bool
@@ -103,7 +105,7 @@ type Env struct {
 // Unattended returns the Env of a database that a tool opens with no queue to listen to it.
 func Unattended(noMigrate, asFound bool) Env {
 	return Env{
-		Clock: clock.System{}, NoMigrate: noMigrate, AsFound: asFound,
+		Clock: clock.System{}, Seams: NewSeams(clock.System{}), NoMigrate: noMigrate, AsFound: asFound,
 		OnChange: func(Change) {}, OnCommit: func() {}, OnWarning: func(Warning) {}, OnError: func(error) {},
 	}
 }

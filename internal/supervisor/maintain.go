@@ -8,10 +8,10 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// maintain applies retention to the queues that are due for it. It hands back the claims that it cannot finish.
+// maintain applies retention to the queues that are due for it, and reports whether there were any. It hands back the claims that it cannot finish.
 //
 // pg-boss: boss.js #maintain
-func (s *Supervisor) maintain(ctx context.Context, f *failures, names []string) {
+func (s *Supervisor) maintain(ctx context.Context, f *failures, names []string) (anyDue bool) {
 	db, life := s.core.DB, s.core.Life()
 	type claim struct {
 		names []string
@@ -24,6 +24,7 @@ func (s *Supervisor) maintain(ctx context.Context, f *failures, names []string) 
 		return err
 	})
 	for _, claim := range claims {
+		anyDue = anyDue || len(claim.names) > 0
 		unfinished := slices.DeleteFunc(claim.names, func(name string) bool {
 			return f.one(name, func() error { return s.maintainQueue(ctx, name) })
 		})
@@ -31,6 +32,7 @@ func (s *Supervisor) maintain(ctx context.Context, f *failures, names []string) 
 			s.core.Report(life, db.ReleaseMaintenance(life, unfinished, claim.on))
 		}
 	}
+	return anyDue
 }
 
 // pg-boss: boss.js #maintainQueue

@@ -5,7 +5,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/addition"
 	"github.com/liteboss/liteboss/internal/clock"
 	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/registrar"
@@ -55,15 +54,18 @@ func (s *Supervisor) pass(ctx context.Context, names []string, claimsSettled fun
 	if err != nil {
 		return err
 	}
-	f := &failures{ctx: ctx, db: s.core.DB}
+	f, maintained := &failures{ctx: ctx, db: s.core.DB}, false
 	f.run(func() error { _, err := s.rewinder.Passes(ctx); return err })
 	for _, chunk := range chunks(queues) {
 		f.together(chunk, func(names []string) error { return s.rewinder.Queues(ctx, names) })
 		s.monitor(ctx, f, chunk)
-		f.together(chunk, func(names []string) error { return addition.Supervise(ctx, s.core.DB, names) })
-		s.maintain(ctx, f, chunk)
+		f.together(chunk, func(names []string) error { return s.core.Seams.Upkeep(ctx, s.core.DB, names) })
+		maintained = s.maintain(ctx, f, chunk) || maintained
 	}
 	claimsSettled()
+	if maintained {
+		f.run(func() error { return s.core.Seams.Maintain(ctx, s.core.DB) })
+	}
 	s.pruneRecords(ctx, f)
 	return f.err()
 }

@@ -82,7 +82,7 @@ func (t *Timekeeper) forward(ctx context.Context, jobs []*store.Job) error {
 	newest := map[store.ScheduleRef]sent{}
 	targets := make([]store.Target, len(jobs))
 	for i, job := range jobs {
-		targets[i] = store.Target{ID: job.ID, Attempt: new(int64(job.RetryCount))}
+		targets[i] = job.Claim(nil)
 		var request sendItJob
 		if err := json.Unmarshal(job.Data, &request); err != nil {
 			t.core.Report(ctx, fmt.Errorf("job %s of queue %s cannot be forwarded: %w", job.ID, store.SendIt, err))

@@ -3,6 +3,7 @@ package transfer
 import (
 	"context"
 
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -29,12 +30,13 @@ var (
 	Windows  = &Table{name: "windows", key: []string{"ID"}}
 	Holds    = &Table{name: "jobs in windows", key: []string{"Name", "JobID"}}
 	Starts   = &Table{name: "rate limit entries", key: []string{"Name", "Total"}}
+	Plain    = &Table{name: "records of plain payloads", key: []string{"Head"}}
 	Ledgers  = &Table{name: "ledgers", key: []string{"Name"}}
 )
 
 // tables has each after those that it refers to.
 var tables = []*Table{
-	Queues, DeadLetters, Controls, Jobs, Dependencies, Labels, Windows, Holds, Starts, Ledgers, Schedules, Subscriptions, LastPass,
+	Queues, DeadLetters, Controls, Jobs, Dependencies, Labels, Windows, Holds, Starts, Plain, Ledgers, Schedules, Subscriptions, LastPass,
 }
 
 func (t *Table) String() string { return t.name }
@@ -64,6 +66,14 @@ type Entry struct {
 	RowKey string
 	// Size is about the bytes of the row's JSON.
 	Size int64
+}
+
+// PlainRow is a row of Plain, for which sqlc makes no struct.
+type PlainRow struct{ Head string }
+
+// PlainRows reads the result of ReadPlainRows.
+func PlainRows(heads []string, err error) ([]*PlainRow, error) {
+	return column.Mapped(heads, func(head string) *PlainRow { return &PlainRow{head} }), err
 }
 
 // Listed is what a generated List query returns.

@@ -158,7 +158,7 @@ func (b *batch) selective(queues []string) bool {
 	return o.GroupConcurrency.Default > 0 || len(o.IgnoreGroups) > 0 || len(o.Labels) > 0 || o.MinPriority != nil || o.MaxPriority != nil ||
 		o.IgnoreStartAfter || slices.ContainsFunc(queues, func(name string) bool {
 		q := core.Of(b.boss).Queues.Cached(name)
-		return q == nil || q.Policy == store.Singleton || q.Policy == store.Stately || q.Policy == store.KeyStrictFIFO
+		return q == nil || q.Policy.LimitsKeys()
 	})
 }
 
@@ -170,7 +170,7 @@ func (s *Stream) owe(job *RawJob) {
 	if s.undelivered == nil {
 		s.undelivered = map[string][]store.Target{}
 	}
-	s.undelivered[job.Name] = append(s.undelivered[job.Name], store.Target{ID: string(job.ID), Attempt: new(int64(job.RetryCount))})
+	s.undelivered[job.Name] = append(s.undelivered[job.Name], store.Target{ID: string(job.ID), Attempt: new(int64(job.RetryCount)), ClaimedOn: job.StartedOn})
 }
 
 func (s *Stream) forgive(job *RawJob) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/feature/namespace"
 	"github.com/liteboss/liteboss/internal/memory"
 	"github.com/liteboss/liteboss/queue"
 )
@@ -33,7 +34,7 @@ func fetchNamespace(ctx context.Context, boss *queue.Boss, a *arguments) (any, e
 		if err := attorney.Namespace(path); err != nil {
 			return nil, err
 		}
-		return core.Of(boss).Rota.Order(ctx, core.StoreOf(boss), path)
+		return new(namespace.RoundRobin).Order(ctx, core.StoreOf(boss), path)
 	})
 }
 

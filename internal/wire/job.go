@@ -32,13 +32,14 @@ type job struct {
 	GroupID          *string         `json:"groupId"`
 	GroupTier        *string         `json:"groupTier"`
 	Labels           queue.Labels    `json:"labels,omitempty"`
+	Claim            string          `json:"claim,omitempty"`
 }
 
 func jobOf(j *RawJob) job {
 	return job{
 		ID: j.ID, Name: j.Name, Data: j.Data, RetryCount: j.RetryCount,
 		ExpireInSeconds: j.ExpireIn.Seconds(), HeartbeatSeconds: orNull(j.Heartbeat.Seconds()),
-		GroupID: orNull(j.GroupID), GroupTier: orNull(j.GroupTier), Labels: j.Labels,
+		GroupID: orNull(j.GroupID), GroupTier: orNull(j.GroupTier), Labels: j.Labels, Claim: claimOf(j),
 	}
 }
 

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"math"
@@ -21,7 +22,7 @@ func commanded(response queue.CommandResponse, err error) (any, error) {
 	return commandResult(response), err
 }
 
-// target reads an id, a job, or a list of either.
+// target reads an id, a job, a job's claim, or a list of them.
 //
 // pg-boss: manager.js mapAttemptArg
 func (a *arguments) target() queue.Target {
@@ -33,8 +34,8 @@ func (a *arguments) target() queue.Target {
 	if text[0] == '[' {
 		items = a.array("id", "id must be an array")
 	}
-	if slices.ContainsFunc(items, func(item json.RawMessage) bool { return item[0] != '"' }) {
-		return queue.Attempts(decodeEach(a, items, a.attempt))
+	if slices.ContainsFunc(items, func(item json.RawMessage) bool { return item[0] != '"' || claimIn(item) != nil }) {
+		return queue.Targets(decodeEach(a, items, a.fenced))
 	}
 	return queue.IDs(list(items, func(item json.RawMessage) (id queue.ID) {
 		a.check(json.Unmarshal(item, &id))
@@ -42,17 +43,37 @@ func (a *arguments) target() queue.Target {
 	}))
 }
 
-// attempt reads the two fields that count of a job, which may have come whole from a fetch.
-func (a *arguments) attempt(text json.RawMessage) queue.Attempt {
+func claimIn(text json.RawMessage) *RawJob {
+	var token string
+	if !bytes.ContainsRune(text, '.') || json.Unmarshal(text, &token) != nil {
+		return nil
+	}
+	return parseClaim(token)
+}
+
+// fenced reads a claim, or the fields that count of a job, which may have come whole from a fetch.
+func (a *arguments) fenced(text json.RawMessage) queue.Target {
+	if claim := claimIn(text); claim != nil {
+		return claim.Claim()
+	}
 	var job struct {
 		ID         *queue.ID       `json:"id"`
 		RetryCount attorney.Number `json:"retryCount"`
+		Claim      json.RawMessage `json:"claim"`
 	}
 	err := json.Unmarshal(text, &job)
 	count := job.RetryCount
+	if err == nil && !isNull(job.Claim) {
+		claim := claimIn(job.Claim)
+		a.assert(claim != nil, "%s(): claim must be the string that a fetch gave with the job", a.method)
+		// A job whose id or retry count has been edited names another attempt than its claim does.
+		if claim == nil || (job.ID == nil || *job.ID == claim.ID) && (!count.Given || count.Value == float64(claim.RetryCount)) {
+			return claim.Claim()
+		}
+	}
 	a.assert(err == nil && job.ID != nil && count.Set() && count.Value >= 0 && count.Value == math.Trunc(count.Value),
 		"%s() requires either ids or jobs with an id and an integer retryCount, not a mix", a.method)
-	return queue.Attempt{ID: orZero(job.ID), RetryCount: count.Int()}
+	return queue.Attempts{{ID: orZero(job.ID), RetryCount: count.Int()}}
 }
 
 func complete(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {

@@ -1,6 +1,8 @@
 package worker
 
 import (
+	"maps"
+	"slices"
 	"sync"
 
 	"github.com/liteboss/liteboss/internal/store"
@@ -24,22 +26,31 @@ func (g *localGroups) setLimits(limits store.GroupLimits) {
 	}
 }
 
-// full returns the groups that have no room for a job of any tier.
+// exclude has a request pass over the jobs that there is no room for, so that none is claimed only to be given back.
 //
 // pg-boss: manager.js #getGroupsAtLocalCapacity
-func (g *localGroups) full() (groups []string) {
-	if g == nil {
-		return nil
+func (g *localGroups) exclude(request *store.FetchRequest) {
+	if request.IgnoreGroups = nil; g == nil {
+		return
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	highest := g.limits.Highest()
+	highest, tiers := g.limits.Highest(), slices.Collect(maps.Keys(g.limits.Tiers))
+	request.FullTiers.Tiers = tiers
 	for group, active := range g.active {
 		if active >= highest {
-			groups = append(groups, group)
+			request.IgnoreGroups = append(request.IgnoreGroups, group)
+			continue
+		}
+		if active >= g.limits.Default {
+			request.FullTiers.Add(0, group)
+		}
+		for i, tier := range tiers {
+			if active >= g.limits.Tiers[tier] {
+				request.FullTiers.Add(i+1, group)
+			}
 		}
 	}
-	return groups
 }
 
 // admit takes a place for each job that has room, until leave, and returns the claims on the others.

@@ -12,19 +12,21 @@ import (
 	"github.com/liteboss/liteboss/internal/clock"
 	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/feature/namespace"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 // Manager owns a queue's workers.
 type Manager struct {
-	core     *core.Core
-	onWIP    func([]Status)
-	wipAt    atomic.Int64 // when the last wip event was raised, in milliseconds
-	wipLoop  *clock.Loop
-	drains   drains
-	waits    waits
-	overruns overruns
-	txClaims sync.Map // of *sql.Tx to *TxClaims
+	core       *core.Core
+	namespaces *namespace.RoundRobin
+	onWIP      func([]Status)
+	wipAt      atomic.Int64 // when the last wip event was raised, in milliseconds
+	wipLoop    *clock.Loop
+	drains     drains
+	waits      waits
+	overruns   overruns
+	txClaims   sync.Map // of *sql.Tx to *TxClaims
 
 	mu      sync.RWMutex
 	stopped bool
@@ -40,8 +42,8 @@ type groupScope struct {
 }
 
 // NewManager returns a manager with no workers. onWIP may be nil.
-func NewManager(c *core.Core, onWIP func([]Status)) *Manager {
-	m := &Manager{core: c, onWIP: onWIP, pools: map[string][]*pool{}, groups: map[groupScope]*localGroups{}}
+func NewManager(c *core.Core, namespaces *namespace.RoundRobin, onWIP func([]Status)) *Manager {
+	m := &Manager{core: c, namespaces: namespaces, onWIP: onWIP, pools: map[string][]*pool{}, groups: map[groupScope]*localGroups{}}
 	m.overruns.core = c
 	m.wipAt.Store(c.Clock.Now().UnixMilli())
 	return m

@@ -42,8 +42,8 @@ func (p *pool) follow(ctx context.Context, queues []string) {
 
 // fetchNamespace takes a batch from the first of the namespace's queues that has any. One that fails holds up no other.
 func (w *worker) fetchNamespace() (none store.Fetched, failure error) {
-	rota := &w.core.Rota
-	queues, err := rota.Order(w.stopping, w.core.DB, w.pool.Name)
+	turns := w.pool.manager.namespaces
+	queues, err := turns.Order(w.stopping, w.core.DB, w.pool.Name)
 	if err != nil {
 		return none, err
 	}
@@ -51,7 +51,7 @@ func (w *worker) fetchNamespace() (none store.Fetched, failure error) {
 	for _, name := range queues {
 		fetched, err := w.fetchQueue(name)
 		if len(fetched.Jobs) > 0 {
-			rota.Served(name)
+			turns.Served(name)
 			w.report(failure)
 			return fetched, nil
 		}

@@ -16,7 +16,7 @@ import (
 // TxClaims are the jobs of a transactional handler, which it may settle itself through its transaction.
 // All methods work on nil, which stands for any other transaction.
 type TxClaims struct {
-	attempts map[string]int64
+	attempts map[string]store.Target
 
 	mu      sync.Mutex
 	settled map[string]bool
@@ -40,7 +40,8 @@ func (c *TxClaims) Fence(targets []store.Target) {
 		return
 	}
 	for i := range targets {
-		targets[i].Attempt = new(c.attempts[targets[i].ID])
+		claim := c.attempts[targets[i].ID]
+		targets[i].Attempt, targets[i].ClaimedOn = claim.Attempt, claim.ClaimedOn
 	}
 }
 
@@ -130,9 +131,9 @@ func (b *batch) transact(beat *heartbeat) (results []Result, landed []string, er
 		defer time.AfterFunc(limit, func() { end(timedOut) }).Stop()
 	}
 
-	claims := &TxClaims{attempts: map[string]int64{}, settled: map[string]bool{}}
+	claims := &TxClaims{attempts: map[string]store.Target{}, settled: map[string]bool{}}
 	for _, job := range b.jobs {
-		claims.attempts[job.ID] = int64(job.RetryCount)
+		claims.attempts[job.ID] = job.Claim(nil)
 	}
 	b.pool.manager.txClaims.Store(tx, claims)
 	defer b.pool.manager.txClaims.Delete(tx)

@@ -120,7 +120,7 @@ func (w *worker) round() {
 			p.notePace(fetched.Jobs, interval)
 			w.rest(interval - took)
 		}
-	case !worked && fault.Lasting(err):
+	case !worked && fault.OfStorage(err):
 		// Not parked, or every commit would bring on another failure.
 		w.rest(p.interval(0))
 	case !worked && p.park(w, rings):
@@ -149,7 +149,7 @@ func (w *worker) fetch() (fetched store.Fetched, err error) {
 	} else {
 		fetched, err = w.fetchQueue(p.Name)
 	}
-	if err == nil && len(fetched.Jobs) == 0 {
+	if len(fetched.Jobs) == 0 && (err == nil || fault.Code(err) == fault.CodeKeyMissing) {
 		w.emptyAt.Store(epoch)
 		p.manager.checkDrains()
 	} else {
@@ -168,7 +168,8 @@ func (w *worker) fetchQueue(name string) (store.Fetched, error) {
 	if err != nil {
 		return store.Fetched{}, err
 	}
-	request.IgnoreStartAfter, request.IgnoreGroups = false, p.groups.full()
+	request.IgnoreStartAfter = false
+	p.groups.exclude(request)
 	return store.Fetch(w.stopping, w.core.DB, request, store.FetchAttempts)
 }
 

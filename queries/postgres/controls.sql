@@ -16,8 +16,10 @@ SELECT pg_current_snapshot()::text;
 
 -- name: GetControls :many
 -- addition: reads queues' controls.
-SELECT max_size, start_delay, key_window, max_wait, rate_count, rate_per, namespace, priority, encrypt, labelled, sealed, enforced, name
-FROM pgboss.liteboss_control WHERE name = ANY(@names);
+SELECT c.max_size, c.start_delay, c.key_window, c.max_wait, c.rate_count, c.rate_per, c.namespace, c.priority,
+  c.encrypt, c.labelled, c.sealed, c.enforced, c.name,
+  EXISTS (SELECT 1 FROM pgboss.liteboss_window w WHERE w.name = c.name) AS held
+FROM pgboss.liteboss_control c WHERE c.name = ANY(@names);
 
 -- name: PutControls :exec
 -- addition: stores the controls of a queue that exists.
@@ -34,46 +36,28 @@ ON CONFLICT (name) DO UPDATE SET
   rate_count = excluded.rate_count, rate_per = excluded.rate_per, namespace = excluded.namespace, priority = excluded.priority,
   encrypt = excluded.encrypt, labelled = excluded.labelled, sealed = excluded.sealed, enforced = excluded.enforced;
 
+-- name: RelyOnControls :execrows
+-- addition: takes the lock that a label's or a window's foreign key takes.
+SELECT 1 FROM pgboss.liteboss_control WHERE name = @name FOR KEY SHARE;
+
+-- name: LockControlsToChange :execrows
+-- addition: keeps out another change, but not those who rely on the controls.
+SELECT 1 FROM pgboss.liteboss_control WHERE name = @name FOR NO KEY UPDATE;
+
+-- name: LockIdleControls :execrows
+-- addition: takes the controls, unless another transaction relies on them.
+SELECT 1 FROM pgboss.liteboss_control WHERE name = @name FOR UPDATE SKIP LOCKED;
+
+-- name: GetStandings :many
+-- addition: locks jobs and reads where they are, for their transitions.
+SELECT id, state, retry_count FROM pgboss.job WHERE name = @name AND id = ANY(@ids) ORDER BY id FOR NO KEY UPDATE;
+
 -- name: GetNamespace :many
 -- addition: lists the queues at or under a path. The character after a slash is 0.
 SELECT name, priority FROM pgboss.liteboss_control
 WHERE namespace = @path::text OR (namespace > @path::text || '/' AND namespace < @path::text || '0')
 ORDER BY priority DESC, name COLLATE "C";
 
--- name: CountWaiting :one
--- addition: counts the jobs that maxSize limits.
-SELECT count(*) FROM (
-  SELECT 1 FROM pgboss.job WHERE name = @name AND state IN ('created', 'retry') LIMIT @enough::integer
-) AS waiting;
-
--- name: SetRootID :exec
--- addition: keeps the id that a redriven job's ciphertext is bound to.
-UPDATE pgboss.job SET source_root_id = @root_id::uuid WHERE name = @name AND id = @id;
-
 -- name: UnfinishedJobs :many
 -- addition: tells Await which of its jobs to go on waiting for.
 SELECT id FROM pgboss.job WHERE name = @name AND id = ANY(@ids) AND state < 'completed';
-
--- name: GetStarts :one
--- addition: sums a rate limit's log from its two ends.
-SELECT oldest.started_on AS oldest, newest.started_on AS newest, (newest.total - oldest.total + oldest.jobs)::bigint AS jobs
-FROM (
-  SELECT o.started_on, o.total, o.jobs FROM pgboss.liteboss_start o WHERE o.name = @name AND o.started_on > @since::timestamptz
-  ORDER BY o.started_on, o.total LIMIT 1
-) AS oldest, (
-  SELECT n.started_on, n.total FROM pgboss.liteboss_start n WHERE n.name = @name ORDER BY n.started_on DESC, n.total DESC LIMIT 1
-) AS newest;
-
--- name: AddStarts :exec
--- addition: logs a fetch under a rate limit, and trims the log.
-WITH forgotten AS (
-  DELETE FROM pgboss.liteboss_start f WHERE f.name = @name::text AND f.started_on <= @since::timestamptz
-)
-INSERT INTO pgboss.liteboss_start (name, started_on, total, jobs)
-SELECT @name::text, @now::timestamptz, sqlc.arg(jobs)::bigint + COALESCE((
-  SELECT n.total FROM pgboss.liteboss_start n WHERE n.name = @name::text ORDER BY n.started_on DESC, n.total DESC LIMIT 1
-), 0), @jobs::bigint;
-
--- name: RewindStarts :exec
--- addition: follows a clock that has stepped back.
-UPDATE pgboss.liteboss_start SET started_on = @now::timestamptz WHERE name = @name AND started_on > @now::timestamptz;

@@ -127,3 +127,21 @@ FROM json_to_recordset(sqlc.arg(records)::text::json) AS n (
 ON CONFLICT (name) DO UPDATE SET
   through = excluded.through, completed = excluded.completed, failed = excluded.failed, dropped = excluded.dropped
 WHERE l.completed + l.failed + l.dropped = 0;
+
+-- name: ListPlainRows :many
+-- addition: a copy lists the records of plain payloads.
+SELECT json_build_array(head)::text AS row_key, 0::bigint AS size FROM pgboss.liteboss_plain
+WHERE sqlc.arg(after)::text = '[]' OR head > sqlc.arg(after)::text::json ->> 0
+ORDER BY head
+LIMIT sqlc.arg(max_rows)::bigint;
+
+-- name: ReadPlainRows :many
+-- addition: a copy reads them.
+SELECT r.head FROM json_array_elements(sqlc.arg(row_keys)::text::json) AS wanted (item)
+JOIN pgboss.liteboss_plain r ON r.head = wanted.item ->> 0;
+
+-- name: WritePlainRows :exec
+-- addition: a copy adds them.
+INSERT INTO pgboss.liteboss_plain (head)
+SELECT n."Head" FROM json_to_recordset(sqlc.arg(records)::text::json) AS n ("Head" text)
+ON CONFLICT DO NOTHING;

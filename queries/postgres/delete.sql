@@ -20,10 +20,11 @@ WITH gone AS (
     AND (NOT @lapsed::boolean
       OR (j.deletion_seconds > 0 AND j.completed_on + j.deletion_seconds * interval '1 second' < COALESCE(@now::timestamptz, pgboss.job_now()))
       OR (j.state < 'active' AND j.keep_until < COALESCE(@now::timestamptz, pgboss.job_now())))
-  RETURNING j.state, j.completed_on
+  RETURNING j.id, j.state, j.retry_count, j.completed_on
 )
 SELECT
   (SELECT count(*) FROM gone) AS deleted,
+  COALESCE((SELECT json_agg(json_build_object('ID', g.id, 'State', g.state, 'Attempt', g.retry_count)) FROM gone g WHERE @listed::boolean), '[]')::text AS standings,
   (SELECT count(*) FROM gone g
     WHERE g.state IN ('completed', 'cancelled')
       AND g.completed_on <= (SELECT q.retained_on FROM pgboss.queue q WHERE q.name = @name)) AS deleted_retained,

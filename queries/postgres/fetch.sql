@@ -3,7 +3,7 @@
 -- rules: returns(upsert_by_key), variants
 -- differs: group_id [2d26ea] A fetch with a group limit is ClaimLimitedJobs.
 -- This is the fetch that no policy or group limits, which costs far less to plan than ClaimLimitedJobs. Both claim
--- nothing if the queue's row has changed since stamp, when it had none of the additions' controls.
+-- nothing if the queue's row has changed since stamp, when it had no features.
 UPDATE pgboss.job c SET
   state = 'active',
   started_on = COALESCE(@now::timestamptz, pgboss.job_now()),
@@ -26,6 +26,7 @@ RETURNING c.*;
 -- rules: returns(upsert_by_key), distinct-on, tie-break, variants
 -- differs: group_id [2db372] The counts of the groups serve a limit of one too, for which the plan has a probe.
 -- differs: start_after [33d475] MaxWait, an addition, leaves out the overdue jobs.
+-- ours: full_tiers, skip_prefixes: Tiers that this process has filled, and ciphertext under keys that it lacks.
 -- A group_limit of 0 means none. Of the next jobs it keeps the first of each key, where the policy lets a key have
 -- one active, and then as many of each group as fit.
 WITH busy AS MATERIALIZED (
@@ -66,6 +67,12 @@ WITH busy AS MATERIALIZED (
       )
     ))
     AND (j.group_id IS NULL OR j.group_id <> ALL(@ignore_groups))
+    AND (j.group_id IS NULL OR sqlc.arg(full_tiers)::text = '{}'
+      OR COALESCE(array_position(sqlc.arg(local_tiers)::text::text[], j.group_tier), 0) || ':' || j.group_id <> ALL(sqlc.arg(full_tiers)::text::text[]))
+    AND (sqlc.arg(skip_prefixes)::text = '{}' OR NOT EXISTS (
+      SELECT 1 FROM unnest(sqlc.arg(skip_prefixes)::text::text[]) AS skipped (prefix)
+      WHERE starts_with(j.data::text, skipped.prefix) OR starts_with(j.output::text, skipped.prefix) OR starts_with(j.source_output::text, skipped.prefix)
+    ))
     AND (@every::boolean OR j.id = ANY(@ids))
     AND (@overdue_by::timestamptz IS NULL OR j.started_on IS NOT NULL OR j.start_after > @overdue_by::timestamptz)
     AND (@group_limit::bigint = 0 OR j.group_id IS NULL
@@ -103,14 +110,18 @@ FROM pgboss.job
 WHERE name = @name AND state = 'active' AND group_id = ANY(@group_ids)
 GROUP BY group_id;
 
--- name: RestoreJobs :exec
+-- name: RestoreJobs :many
 -- plan: restoreJobs
+-- rules: returns(id)
 -- differs: retry_count, state [bce67a] A late restore must not undo a cancellation or another worker's attempt.
+-- ours: claims: The tokens of claims.
 UPDATE pgboss.job j SET state = 'created', started_on = NULL, heartbeat_on = NULL, upsert_by_key = NULL
 WHERE j.name = @name AND j.id = ANY(@ids) AND j.state = 'active'
-  AND j.retry_count = (sqlc.arg(attempts)::text::jsonb ->> j.id::text)::integer;
+  AND j.retry_count = (sqlc.arg(attempts)::text::jsonb ->> j.id::text)::integer
+  AND j.started_on <= (sqlc.arg(claims)::text::jsonb ->> j.id::text)::timestamptz
+RETURNING j.id;
 
--- name: ReturnJobs :exec
+-- name: ReturnJobs :many
 -- addition: undoes claims whose jobs never reached their caller. A claim counts an attempt only if started_on is set.
 UPDATE pgboss.job j SET
   state = CASE WHEN (j.retry_count > 0 OR j.output IS NOT NULL) <> @other_state::boolean THEN 'retry' ELSE 'created' END::pgboss.job_state,
@@ -118,4 +129,11 @@ UPDATE pgboss.job j SET
   retry_count = GREATEST(j.retry_count - 1, 0),
   heartbeat_on = NULL, upsert_by_key = NULL
 WHERE j.name = @name AND j.id = ANY(@ids) AND j.state = 'active'
-  AND j.retry_count = (sqlc.arg(attempts)::text::jsonb ->> j.id::text)::integer;
+  AND j.retry_count = (sqlc.arg(attempts)::text::jsonb ->> j.id::text)::integer
+  AND j.started_on <= (sqlc.arg(claims)::text::jsonb ->> j.id::text)::timestamptz
+RETURNING j.id;
+
+-- name: RestampClaim :exec
+-- addition: tells a claim from an earlier one of the same job at the same instant.
+UPDATE pgboss.job SET started_on = @started_on::timestamptz
+WHERE name = @name AND id = @id AND state = 'active' AND started_on = @claimed_on::timestamptz;

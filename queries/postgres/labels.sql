@@ -17,6 +17,10 @@ WHERE l.name = @name AND (sqlc.narg(after)::uuid IS NULL OR l.job_id > sqlc.narg
     WHERE j.name = @name AND j.id = l.job_id AND (sqlc.narg(after)::uuid IS NULL OR j.id > sqlc.narg(after)::uuid) AND j.id <= @edge::uuid
   );
 
+-- name: HasLabels :one
+-- addition: tells whether any of a queue's jobs has a label.
+SELECT EXISTS (SELECT 1 FROM pgboss.liteboss_label WHERE name = @name);
+
 -- name: GetLabels :many
 -- addition: reads jobs' labels.
 SELECT job_id AS id, label, value FROM pgboss.liteboss_label WHERE name = @name AND job_id = ANY(@ids);

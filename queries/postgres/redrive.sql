@@ -68,9 +68,9 @@ RETURNING id;
 -- rules: row-by-row
 DELETE FROM pgboss.job WHERE name = @name AND id = ANY(@ids);
 
--- name: FailRedriveConflicts :exec
+-- name: FailRedriveConflicts :many
 -- plan: redriveJobs
--- rules: row-by-row
+-- rules: returns(id), row-by-row
 -- differs: created_on [88b773] This is the order of the plan's insert, which is InsertRedrivenJobs.
 -- differs: output [35d342] A queue's policy is never NULL.
 -- A key_strict_fifo queue has room for one failed job a key; the key's other jobs stay as they are.
@@ -94,4 +94,5 @@ WHERE j.name = @name AND j.id = ANY(@ids) AND q.name = COALESCE(sqlc.narg(destin
     SELECT DISTINCT ON (oldest.singleton_key) oldest.id FROM pgboss.job oldest
     WHERE oldest.name = @name AND oldest.id = ANY(@ids) AND oldest.policy = 'key_strict_fifo'
     ORDER BY oldest.singleton_key, oldest.created_on, oldest.id
-  ));
+  ))
+RETURNING j.id;

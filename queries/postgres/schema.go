@@ -8,5 +8,8 @@ import "embed"
 //go:embed schema/*.sql
 var Schema embed.FS
 
-// AdditionsFile is the one that declares what pg-boss does not have.
-const AdditionsFile = "schema/5-additions.sql"
+// These declare what pg-boss does not have: the tables that the first release installed, and those that came later.
+const (
+	AdditionsFile      = "schema/5-additions.sql"
+	LaterAdditionsFile = "schema/6-additions.sql"
+)

@@ -1,7 +1,8 @@
 -- name: CompleteJobs :many
 -- plan: completeJobs, completeJobsWithOutputs
 -- rules: returns(id), row-by-row, variants, in-go(output)
--- Here and below, attempts and outputs are objects by job id. A join with them would be planned on stale counts of
+-- ours: claims: The tokens of claims.
+-- Here and below, attempts, claims and outputs are objects by job id. A join with them would be planned on stale counts of
 -- the active jobs, and can turn quadratic.
 UPDATE pgboss.job j SET
   state = 'completed',
@@ -9,12 +10,14 @@ UPDATE pgboss.job j SET
   output = COALESCE(sqlc.arg(outputs)::text::jsonb -> j.id::text, sqlc.narg(output)::text::jsonb)
 WHERE j.name = @name AND j.id = ANY(@ids) AND j.state = 'active'
   AND (sqlc.arg(attempts)::text::jsonb ->> j.id::text IS NULL
-    OR j.retry_count = (sqlc.arg(attempts)::text::jsonb ->> j.id::text)::integer)
+    OR (j.retry_count = (sqlc.arg(attempts)::text::jsonb ->> j.id::text)::integer
+      AND j.started_on <= (sqlc.arg(claims)::text::jsonb ->> j.id::text)::timestamptz))
 RETURNING j.id;
 
 -- name: CompleteQueuedJobs :many
 -- plan: completeJobs
 -- rules: returns(id), row-by-row, variants, in-go(output)
+-- ours: claims: The tokens of claims.
 UPDATE pgboss.job j SET
   state = 'completed',
   completed_on = COALESCE(@now::timestamptz, pgboss.job_now()),
@@ -23,25 +26,30 @@ UPDATE pgboss.job j SET
   pending_dependencies = 0
 WHERE j.name = @name AND j.id = ANY(@ids) AND j.state < 'completed'
   AND (sqlc.arg(attempts)::text::jsonb ->> j.id::text IS NULL
-    OR (j.state = 'active' AND j.retry_count = (sqlc.arg(attempts)::text::jsonb ->> j.id::text)::integer))
+    OR (j.state = 'active' AND j.retry_count = (sqlc.arg(attempts)::text::jsonb ->> j.id::text)::integer
+      AND j.started_on <= (sqlc.arg(claims)::text::jsonb ->> j.id::text)::timestamptz))
 RETURNING j.id;
 
 -- name: CancelJobs :many
 -- plan: cancelJobs
 -- rules: returns(id), row-by-row, variants
+-- ours: claims: The tokens of claims.
 UPDATE pgboss.job j SET state = 'cancelled', completed_on = COALESCE(@now::timestamptz, pgboss.job_now())
 WHERE j.name = @name AND j.id = ANY(@ids) AND j.state < 'completed'
   AND (sqlc.arg(attempts)::text::jsonb ->> j.id::text IS NULL
-    OR (j.state = 'active' AND j.retry_count = (sqlc.arg(attempts)::text::jsonb ->> j.id::text)::integer))
+    OR (j.state = 'active' AND j.retry_count = (sqlc.arg(attempts)::text::jsonb ->> j.id::text)::integer
+      AND j.started_on <= (sqlc.arg(claims)::text::jsonb ->> j.id::text)::timestamptz))
 RETURNING j.id;
 
 -- name: TouchJobs :many
 -- plan: touchJobs
 -- rules: returns(id), row-by-row, variants
+-- ours: claims: The tokens of claims.
 UPDATE pgboss.job j SET heartbeat_on = COALESCE(@now::timestamptz, pgboss.job_now())
 WHERE j.name = @name AND j.id = ANY(@ids) AND j.state = 'active'
   AND (sqlc.arg(attempts)::text::jsonb ->> j.id::text IS NULL
-    OR j.retry_count = (sqlc.arg(attempts)::text::jsonb ->> j.id::text)::integer)
+    OR (j.retry_count = (sqlc.arg(attempts)::text::jsonb ->> j.id::text)::integer
+      AND j.started_on <= (sqlc.arg(claims)::text::jsonb ->> j.id::text)::timestamptz))
 RETURNING j.id;
 
 -- name: ResumeJobs :many
@@ -82,11 +90,13 @@ RETURNING j.id;
 -- name: DeleteJobs :many
 -- plan: deleteJobsById
 -- rules: returns(id), row-by-row, variants
+-- ours: claims: The tokens of claims.
 WITH gone AS (
   DELETE FROM pgboss.job j
   WHERE j.name = @name AND j.id = ANY(@ids)
     AND (sqlc.arg(attempts)::text::jsonb ->> j.id::text IS NULL
-      OR (j.state = 'active' AND j.retry_count = (sqlc.arg(attempts)::text::jsonb ->> j.id::text)::integer))
+      OR (j.state = 'active' AND j.retry_count = (sqlc.arg(attempts)::text::jsonb ->> j.id::text)::integer
+        AND j.started_on <= (sqlc.arg(claims)::text::jsonb ->> j.id::text)::timestamptz))
   RETURNING j.id, j.state, j.completed_on
 )
 SELECT gone.id, (

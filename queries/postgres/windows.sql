@@ -1,8 +1,9 @@
 -- name: ExtendWindow :one
 -- addition: starts a key's open window afresh.
-UPDATE pgboss.liteboss_window SET closes_on = @closes_on
-WHERE name = @name AND singleton_key = @singleton_key AND closes_on > @now::timestamptz
-RETURNING id;
+UPDATE pgboss.liteboss_window w SET closes_on = @closes_on
+FROM pgboss.liteboss_window was
+WHERE w.name = @name AND w.singleton_key = @singleton_key AND w.closes_on > @now::timestamptz AND was.id = w.id
+RETURNING w.id, (w.closes_on < was.closes_on)::boolean AS sooner;
 
 -- name: OpenWindow :exec
 -- addition: opens a key's window.

@@ -122,3 +122,15 @@ VALUES (@name, COALESCE(CAST(sqlc.narg(through) AS INTEGER), -922337203685477580
 ON CONFLICT (name) DO UPDATE SET
   through = excluded.through, completed = excluded.completed, failed = excluded.failed, dropped = excluded.dropped
 WHERE completed + failed + dropped = 0;
+
+-- name: ListPlainRows :many
+-- addition: a copy lists the records of plain payloads. It writes them with PutPlain.
+SELECT CAST(json_array(head) AS TEXT) AS row_key, CAST(0 AS INTEGER) AS size FROM liteboss_plain
+WHERE head > COALESCE(json_extract(CAST(@after AS TEXT), '$[0]'), '')
+ORDER BY head
+LIMIT CAST(@max_rows AS INTEGER);
+
+-- name: ReadPlainRows :many
+-- addition: a copy reads them.
+SELECT head FROM liteboss_plain
+WHERE head IN (SELECT json_extract(wanted.value, '$[0]') FROM json_each(CAST(@row_keys AS TEXT)) AS wanted);

@@ -7,33 +7,33 @@ LIMIT 1 OFFSET CAST(@skipped AS INTEGER);
 
 -- name: DeleteLapsedJobs :many
 -- plan: deletion
--- rules: integers, microseconds, returns(completed_on, state), in-go(completed_on, id)
+-- rules: integers, microseconds, returns(completed_on, retry_count, state), in-go(completed_on, id)
 DELETE FROM liteboss_job
 WHERE name = CAST(@name AS TEXT) AND id > CAST(@after AS TEXT) AND id <= CAST(@edge AS TEXT)
   AND ((deletion_seconds > 0 AND completed_on + deletion_seconds * 1000000 < CAST(@now AS INTEGER))
     OR (state < 2 AND keep_until < CAST(@now AS INTEGER)))
-RETURNING state, completed_on;
+RETURNING id, state, retry_count, completed_on;
 
 -- name: DeleteQueuedJobs :many
 -- plan: deleteQueuedJobs
--- rules: integers, returns(completed_on, state), in-go(completed_on, id, state)
+-- rules: integers, returns(completed_on, retry_count, state), in-go(completed_on, id, state)
 DELETE FROM liteboss_job
 WHERE name = CAST(@name AS TEXT) AND id > CAST(@after AS TEXT) AND id <= CAST(@edge AS TEXT) AND state < 2
-RETURNING state, completed_on;
+RETURNING id, state, retry_count, completed_on;
 
 -- name: DeleteStoredJobs :many
 -- plan: deleteStoredJobs
--- rules: integers, returns(completed_on, state), in-go(completed_on, id, state)
+-- rules: integers, returns(completed_on, retry_count, state), in-go(completed_on, id, state)
 DELETE FROM liteboss_job
 WHERE name = CAST(@name AS TEXT) AND id > CAST(@after AS TEXT) AND id <= CAST(@edge AS TEXT) AND state > 2
-RETURNING state, completed_on;
+RETURNING id, state, retry_count, completed_on;
 
 -- name: DeleteAllJobs :many
 -- plan: deleteAllJobs, truncateTable
--- rules: returns(completed_on, state), in-go(completed_on, id, state)
+-- rules: returns(completed_on, retry_count, state), in-go(completed_on, id, state)
 DELETE FROM liteboss_job
 WHERE name = CAST(@name AS TEXT) AND id > CAST(@after AS TEXT) AND id <= CAST(@edge AS TEXT)
-RETURNING state, completed_on;
+RETURNING id, state, retry_count, completed_on;
 
 -- name: GetRetainedOn :one
 -- plan: deletion, deleteQueuedJobs, deleteStoredJobs, deleteAllJobs

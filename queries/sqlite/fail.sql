@@ -1,22 +1,23 @@
 -- name: JobToFail :one
 -- plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs
 -- rules: integers, returns(id), row-by-row, variants
+-- ours: claimed_on: The token of a claim.
 SELECT seq FROM liteboss_job
 WHERE name = CAST(@name AS TEXT) AND id = @id AND state < 3
-  AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR (state = 2 AND retry_count = sqlc.narg(attempt)));
+  AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR (state = 2 AND retry_count = sqlc.narg(attempt) AND started_on <= CAST(@claimed_on AS INTEGER)));
 
 -- name: TimedOutJobs :many
 -- plan: failJobsByTimeout
--- rules: integers, microseconds, returns(id)
-SELECT seq FROM liteboss_job INDEXED BY liteboss_job_active
+-- rules: integers, microseconds, returns(id, name)
+SELECT name, id FROM liteboss_job INDEXED BY liteboss_job_active
 WHERE state = 2 AND started_on + expire_seconds * 1000000 < CAST(@now AS INTEGER)
   AND name IN (SELECT value FROM json_each(CAST(@names AS TEXT)))
 LIMIT CAST(@max_rows AS INTEGER);
 
 -- name: SilentJobs :many
 -- plan: failJobsByHeartbeat
--- rules: integers, microseconds, returns(id)
-SELECT seq FROM liteboss_job INDEXED BY liteboss_job_active
+-- rules: integers, microseconds, returns(id, name)
+SELECT name, id FROM liteboss_job INDEXED BY liteboss_job_active
 WHERE state = 2 AND heartbeat_seconds IS NOT NULL AND heartbeat_on + heartbeat_seconds * 1000000 < CAST(@now AS INTEGER)
   AND name IN (SELECT value FROM json_each(CAST(@names AS TEXT)))
 LIMIT CAST(@max_rows AS INTEGER);

@@ -6,7 +6,7 @@ ORDER BY start_after
 LIMIT 1;
 
 -- name: BeforeClaim :one
--- engine: NextDue, or the end of time, and in the same statement whether the queue has controls to enforce.
+-- engine: NextDue, or the end of time, and in the same statement whether the queue has features.
 SELECT
   CAST(COALESCE((
     SELECT j.start_after FROM liteboss_job j
@@ -14,7 +14,7 @@ SELECT
     ORDER BY j.start_after
     LIMIT 1
   ), 9223372036854775807) AS INTEGER) AS next_due,
-  CAST(EXISTS (SELECT 1 FROM liteboss_control c WHERE c.name = CAST(@name AS TEXT) AND c.enforced = 1) AS BOOLEAN) AS enforced;
+  CAST(EXISTS (SELECT 1 FROM liteboss_control c WHERE c.name = CAST(@name AS TEXT) AND c.enforced = 1) AS BOOLEAN) AS featured;
 
 -- name: PromoteDueJobs :execrows
 -- engine: moves deferred jobs that have fallen due to where NextJobs looks.
@@ -30,6 +30,7 @@ WHERE seq IN (
 -- rules: integers, one-writer, seq, returns(data, deferred, upsert_by_key), own-columns(deferred, payload), distinct-on, variants, in-go(start_after)
 -- differs: group_id [d8b468] A count of the group's active jobs replaces both the plan's map of counts and its probe for a limit of one. The first group to ignore is also tested by itself, which is quicker.
 -- differs: singleton_key [127c03] The keys to ignore are ones that the policy's own test would refuse.
+-- ours: full_tiers, skip_prefixes: Tiers that this process has filled, and ciphertext under keys that it lacks.
 -- A group_limit of 0 means none. The two lists to ignore are tested on the index alone, so they come first.
 SELECT sqlc.embed(j), p.data AS payload
 FROM liteboss_job j INDEXED BY liteboss_job_queued
@@ -72,6 +73,15 @@ WHERE j.name = CAST(@name AS TEXT)
   AND (j.group_id IS NULL OR CAST(@group_limit AS INTEGER) = 0 OR (
     SELECT count(*) FROM liteboss_job g WHERE g.name = j.name AND g.state = 2 AND g.group_id = j.group_id
   ) < COALESCE((SELECT value FROM json_each(CAST(@tiers AS TEXT)) WHERE key = j.group_tier), CAST(@group_limit AS INTEGER)))
+  AND (j.group_id IS NULL OR CAST(@full_tiers AS TEXT) = '[]' OR NOT EXISTS (
+    SELECT 1 FROM json_each(CAST(@full_tiers AS TEXT)) AS filled
+    WHERE filled.value = COALESCE((SELECT key + 1 FROM json_each(CAST(@local_tiers AS TEXT)) WHERE value = j.group_tier), 0) || ':' || j.group_id
+  ))
+  AND (CAST(@skip_prefixes AS TEXT) = '[]' OR NOT EXISTS (
+    SELECT 1 FROM json_each(CAST(@skip_prefixes AS TEXT)) AS skipped
+    WHERE substr(COALESCE(j.data, p.data), 1, length(skipped.value)) = skipped.value
+      OR substr(j.output, 1, length(skipped.value)) = skipped.value OR substr(j.source_output, 1, length(skipped.value)) = skipped.value
+  ))
 ORDER BY j.priority DESC, j.created_on
 LIMIT CAST(@max_rows AS INTEGER);
 
@@ -134,7 +144,7 @@ LIMIT 1;
 SELECT sqlc.embed(j), p.data AS payload
 FROM liteboss_job j NOT INDEXED
 LEFT JOIN liteboss_payload p ON p.seq = j.seq
-WHERE j.seq IN (SELECT value FROM json_each(CAST(@seqs AS TEXT)))
+WHERE j.seq IN (SELECT value FROM json_each(CAST(@seqs AS TEXT))) AND j.deferred < 2
   AND NOT EXISTS (SELECT 1 FROM liteboss_queue q WHERE q.name = j.name AND q.paused_on IS NOT NULL)
   AND j.priority >= CAST(@min_priority AS INTEGER)
   AND j.priority <= CAST(@max_priority AS INTEGER)
@@ -152,7 +162,7 @@ SELECT sqlc.embed(j), p.data AS payload
 FROM liteboss_job j NOT INDEXED
 LEFT JOIN liteboss_payload p ON p.seq = j.seq
 WHERE j.seq IN (SELECT value FROM json_each(CAST(@seqs AS TEXT)))
-  AND j.name = CAST(@name AS TEXT) AND j.state < 2 AND j.blocked = 0 AND j.start_after <= CAST(@due AS INTEGER)
+  AND j.name = CAST(@name AS TEXT) AND j.state < 2 AND j.blocked = 0 AND j.deferred < 2 AND j.start_after <= CAST(@due AS INTEGER)
 ORDER BY j.priority DESC, j.created_on, j.start_after, j.seq;
 
 -- name: FirstJobOfEachKey :many
@@ -201,14 +211,24 @@ GROUP BY group_id;
 -- plan: restoreJobs
 -- rules: integers, row-by-row
 -- differs: retry_count, state [bce67a] A late restore must not undo a cancellation or another worker's attempt.
+-- ours: claimed_on: The token of a claim.
 UPDATE liteboss_job SET state = 0, started_on = NULL, heartbeat_on = NULL, upsert_by_key = 0, deferred = deferred
-WHERE name = CAST(@name AS TEXT) AND id = @id AND state = 2 AND retry_count = @attempt;
+WHERE name = CAST(@name AS TEXT) AND id = @id AND state = 2 AND retry_count = @attempt AND started_on <= CAST(@claimed_on AS INTEGER);
 
--- name: ReturnJob :exec
+-- name: ReturnJob :execrows
 -- addition: undoes a claim whose job never reached its caller. A claim counts an attempt only if started_on is set.
 UPDATE liteboss_job SET
   state = (retry_count > 0 OR output IS NOT NULL) <> CAST(@other_state AS BOOLEAN),
   started_on = CASE WHEN retry_count > 0 THEN started_on END,
   retry_count = max(retry_count - 1, 0),
   heartbeat_on = NULL, upsert_by_key = 0, deferred = deferred
-WHERE name = CAST(@name AS TEXT) AND id = @id AND state = 2 AND retry_count = @attempt;
+WHERE name = CAST(@name AS TEXT) AND id = @id AND state = 2 AND retry_count = @attempt AND started_on <= CAST(@claimed_on AS INTEGER);
+
+-- name: RestampClaim :exec
+-- addition: tells a claim from an earlier one of the same job at the same instant.
+UPDATE liteboss_job SET started_on = CAST(@started_on AS INTEGER)
+WHERE name = CAST(@name AS TEXT) AND id = @id AND state = 2 AND started_on = CAST(@claimed_on AS INTEGER);
+
+-- name: AttemptsBySeq :many
+-- addition: reads as little of the jobs that NextSeqs found as their transitions need.
+SELECT id, retry_count FROM liteboss_job WHERE seq IN (SELECT value FROM json_each(CAST(@seqs AS TEXT)));

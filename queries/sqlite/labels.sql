@@ -15,7 +15,14 @@ WHERE seq IN (
 
 -- name: UnlistLabels :exec
 -- addition: takes claimed jobs, which no trigger sees, out of the index that a fetch reads.
-UPDATE liteboss_label SET lane = NULL WHERE seq IN (SELECT value FROM json_each(CAST(@seqs AS TEXT)));
+UPDATE liteboss_label SET lane = NULL
+WHERE seq IN (
+  SELECT j.seq FROM liteboss_job j WHERE j.name = CAST(@name AS TEXT) AND j.id IN (SELECT value FROM json_each(CAST(@ids AS TEXT)))
+);
+
+-- name: HasLabels :one
+-- addition: tells whether any of a queue's jobs has a label.
+SELECT CAST(EXISTS (SELECT 1 FROM liteboss_label INDEXED BY liteboss_label_created WHERE name = CAST(@name AS TEXT)) AS BOOLEAN);
 
 -- name: GetLabels :many
 -- addition: reads jobs' labels.
@@ -86,6 +93,15 @@ WHERE l.name = CAST(@name AS TEXT) AND l.label = CAST(@label AS TEXT) AND l.valu
   AND (j.group_id IS NULL OR CAST(@group_limit AS INTEGER) = 0 OR (
     SELECT count(*) FROM liteboss_job g WHERE g.name = j.name AND g.state = 2 AND g.group_id = j.group_id
   ) < COALESCE((SELECT value FROM json_each(CAST(@tiers AS TEXT)) WHERE key = j.group_tier), CAST(@group_limit AS INTEGER)))
+  AND (j.group_id IS NULL OR CAST(@full_tiers AS TEXT) = '[]' OR NOT EXISTS (
+    SELECT 1 FROM json_each(CAST(@full_tiers AS TEXT)) AS filled
+    WHERE filled.value = COALESCE((SELECT key + 1 FROM json_each(CAST(@local_tiers AS TEXT)) WHERE value = j.group_tier), 0) || ':' || j.group_id
+  ))
+  AND (CAST(@skip_prefixes AS TEXT) = '[]' OR NOT EXISTS (
+    SELECT 1 FROM json_each(CAST(@skip_prefixes AS TEXT)) AS skipped
+    WHERE substr(COALESCE(j.data, p.data), 1, length(skipped.value)) = skipped.value
+      OR substr(j.output, 1, length(skipped.value)) = skipped.value OR substr(j.source_output, 1, length(skipped.value)) = skipped.value
+  ))
 ORDER BY l.priority DESC, l.created_on
 LIMIT CAST(@max_rows AS INTEGER);
 

@@ -10,7 +10,8 @@ SELECT
   q.notify_count,
   CAST(q.paused_on IS NULL AND EXISTS (
     SELECT 1 FROM liteboss_job j WHERE j.name = q.name AND j.state < 2 AND j.blocked = 0 AND j.deferred = 0
-  ) AS BOOLEAN) AS ready
+  ) AS BOOLEAN) AS ready,
+  CAST(COALESCE((SELECT min(w.closes_on) FROM liteboss_window w WHERE w.name = q.name), 0) AS INTEGER) AS first_closing
 FROM liteboss_queue q
 WHERE q.name = @name;
 

@@ -1,10 +1,10 @@
 -- name: RedriveCandidates :many
 -- plan: redriveJobs, previewRedrive
--- rules: integers, one-writer, returns(created_on, data, id), own-columns(payload), tie-break, variants, in-go(data)
+-- rules: integers, one-writer, returns(created_on, id), own-columns(payload), tie-break, variants, in-go(data)
 -- differs: created_on, id [2c6b99] Go reads pages in this order, for the preview too, since it filters by data afterwards.
 -- differs: name [15189e] A parameter picks the jobs that have a destination, or those that have none.
 -- The destination is NULL for a job that has nowhere to go.
-SELECT j.seq, j.id, j.created_on, q.name AS destination, j.data, p.data AS payload
+SELECT j.seq, j.id, j.created_on, q.name AS destination, CAST(CASE WHEN CAST(@with_data AS BOOLEAN) THEN COALESCE(j.data, p.data, '') ELSE '' END AS TEXT) AS data
 FROM liteboss_job j
 LEFT JOIN liteboss_payload p ON p.seq = j.seq
 LEFT JOIN liteboss_queue q ON q.name = COALESCE(CAST(sqlc.narg(destination) AS TEXT), j.source_name)
@@ -47,7 +47,7 @@ ON CONFLICT DO NOTHING;
 -- rules: seq
 DELETE FROM liteboss_job WHERE seq = @seq;
 
--- name: FailRedriveConflict :exec
+-- name: FailRedriveConflict :execrows
 -- plan: redriveJobs
 -- rules: integers, seq, in-go(name)
 -- differs: output [faa801] A queue's policy is never NULL.

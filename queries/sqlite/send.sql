@@ -5,7 +5,8 @@
 -- differs: order [061922] Go sorts the batch by singleton key.
 -- differs: start_after [c62008] Go notifies if an inserted job is due.
 -- differs: upsert_by_key [94fa8a] One parameter serves both variants.
--- The jobs share their options. They come as one object, of each id and the text of its payload.
+-- The jobs share their options. They come as one object, of each id and the text of its payload. Unless they have been
+-- admitted, a queue with features takes none.
 INSERT INTO liteboss_job (
   id, name, data, priority, start_after, deferred, created_on, singleton_key, singleton_on, group_id, group_tier,
   expire_seconds, deletion_seconds, keep_until, retry_limit, retry_delay, retry_backoff, retry_delay_max, policy,
@@ -41,7 +42,7 @@ SELECT
 FROM liteboss_queue q
 CROSS JOIN json_each(CAST(@jobs AS TEXT)) AS job
 WHERE q.name = @name
-  AND (CAST(@controlled AS BOOLEAN) OR NOT EXISTS (SELECT 1 FROM liteboss_control c WHERE c.name = q.name AND c.enforced = 1))
+  AND (CAST(@admitted AS BOOLEAN) OR NOT EXISTS (SELECT 1 FROM liteboss_control c WHERE c.name = q.name AND c.enforced = 1))
 ON CONFLICT DO NOTHING;
 
 -- name: JobsInsertedSince :many

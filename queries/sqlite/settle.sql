@@ -1,39 +1,44 @@
 -- name: CompleteJob :execrows
 -- plan: completeJobs, completeJobsWithOutputs
 -- rules: integers, row-by-row, variants
+-- ours: claimed_on: The token of a claim.
 UPDATE liteboss_job SET completed_on = CAST(@now AS INTEGER), state = 3, output = sqlc.narg(output)
 WHERE name = CAST(@name AS TEXT) AND id = @id AND state = 2
-  AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR retry_count = sqlc.narg(attempt));
+  AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR (retry_count = sqlc.narg(attempt) AND started_on <= CAST(@claimed_on AS INTEGER)));
 
 -- name: CompleteJobs :many
 -- plan: completeJobs
 -- rules: integers, returns(id), row-by-row, variants
+-- ours: claimed_on: The token of a claim.
 UPDATE liteboss_job SET completed_on = CAST(@now AS INTEGER), state = 3, output = sqlc.narg(output)
 WHERE name = CAST(@name AS TEXT) AND id IN (SELECT value FROM json_each(CAST(@ids AS TEXT))) AND state = 2
-  AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR retry_count = sqlc.narg(attempt))
+  AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR (retry_count = sqlc.narg(attempt) AND started_on <= CAST(@claimed_on AS INTEGER)))
 RETURNING id;
 
 -- name: CompleteQueuedJob :execrows
 -- plan: completeJobs
 -- rules: integers, row-by-row, variants
+-- ours: claimed_on: The token of a claim.
 UPDATE liteboss_job SET
   completed_on = CAST(@now AS INTEGER), state = 3, output = sqlc.narg(output), blocked = 0, pending_dependencies = 0
 WHERE name = CAST(@name AS TEXT) AND id = @id AND state < 3
-  AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR (state = 2 AND retry_count = sqlc.narg(attempt)));
+  AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR (state = 2 AND retry_count = sqlc.narg(attempt) AND started_on <= CAST(@claimed_on AS INTEGER)));
 
 -- name: CancelJob :execrows
 -- plan: cancelJobs
 -- rules: integers, row-by-row, variants
+-- ours: claimed_on: The token of a claim.
 UPDATE liteboss_job SET completed_on = CAST(@now AS INTEGER), state = 4, deferred = deferred
 WHERE name = CAST(@name AS TEXT) AND id = @id AND state < 3
-  AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR (state = 2 AND retry_count = sqlc.narg(attempt)));
+  AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR (state = 2 AND retry_count = sqlc.narg(attempt) AND started_on <= CAST(@claimed_on AS INTEGER)));
 
 -- name: TouchJob :execrows
 -- plan: touchJobs
 -- rules: integers, row-by-row, variants
+-- ours: claimed_on: The token of a claim.
 UPDATE liteboss_job SET heartbeat_on = CAST(@now AS INTEGER)
 WHERE name = CAST(@name AS TEXT) AND id = @id AND state = 2
-  AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR retry_count = sqlc.narg(attempt));
+  AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR (retry_count = sqlc.narg(attempt) AND started_on <= CAST(@claimed_on AS INTEGER)));
 
 -- name: IsRetainedJob :one
 -- plan: resumeJobs, deleteJobsById
@@ -72,6 +77,7 @@ WHERE name = CAST(@name AS TEXT) AND id = @id AND state = 5;
 -- name: DeleteJob :execrows
 -- plan: deleteJobsById
 -- rules: integers, row-by-row, variants
+-- ours: claimed_on: The token of a claim.
 DELETE FROM liteboss_job
 WHERE name = CAST(@name AS TEXT) AND id = @id
-  AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR (state = 2 AND retry_count = sqlc.narg(attempt)));
+  AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR (state = 2 AND retry_count = sqlc.narg(attempt) AND started_on <= CAST(@claimed_on AS INTEGER)));

@@ -7,65 +7,132 @@ import (
 	pggen "github.com/liteboss/liteboss/generated/postgres"
 	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/feature/namespace"
 	"github.com/liteboss/liteboss/internal/pgdb"
 	"github.com/liteboss/liteboss/internal/pgvalue"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// controlled implements store.Controlled.
-type controlled struct {
-	tables
-	tx *pgdb.Tx
-}
+// This file is the engine's side of the seams.
 
-func controlledIn(tx *pgdb.Tx) controlled { return controlled{tables{on: tx, controlled: true}, tx} }
+var (
+	_ store.Transaction = tables{}
+	_ namespace.Tables  = tables{}
+)
 
-func (t tables) Control(ctx context.Context, name string, fn func(context.Context, store.Controlled, store.Controls) error) error {
-	return missingQueue(name, t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
-		s := controlledIn(tx)
-		controls, err := store.ControlsOf(ctx, s, name)
+func (t tables) Bare() store.Store { return t }
+
+// stepOp is an operation on a queue's jobs. Its step is nil if the queue is taken for plain, and it then has no transaction.
+type stepOp[T any] func(context.Context, *pgdb.Tx, *store.Step) (T, error)
+
+func inStep[T any](ctx context.Context, t tables, name string, op stepOp[T]) (T, error) {
+	return transact(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (none T, _ error) {
+		step, err := t.env.Seams.Open(ctx, t.in(tx), name)
 		if err != nil {
-			return err
+			return none, err
 		}
-		return fn(ctx, s, controls)
-	}))
+		return op(ctx, tx, step)
+	})
 }
 
-// unlessControlled runs a send or a fetch, which has no effect unless the queue's row still has the stamp that it is
-// given: the one with which this process found the queue free of controls. Our own tables may not exist, so the
-// statement cannot look at them itself. op reports whether it had an effect.
-func (t tables) unlessControlled(ctx context.Context, tx *pgdb.Tx, name string, op func(stamp *string) (bool, error)) error {
-	if t.controlled {
-		_, err := op(nil)
-		return err
+func (t tables) InStep(ctx context.Context, name string, fn func(context.Context, *store.Step) error) error {
+	_, err := inStep(ctx, t, name, func(ctx context.Context, _ *pgdb.Tx, step *store.Step) (bool, error) { return true, fn(ctx, step) })
+	return missingQueue(name, err)
+}
+
+// Our own tables may not exist, so a ported statement cannot look for a queue's features itself. Instead it is given a
+// stamp: what the queue's row had when this process found it plain. Whatever gives a queue a feature changes its stamp.
+
+// stampFor returns the stamp that guards a send or a claim, or nil if a step has admitted it.
+func stampFor(tx *pgdb.Tx, step *store.Step, name string) *string {
+	if step != nil {
+		return nil
 	}
-	for stamp := tx.Stamp(name); ; {
-		if stamp != "" {
-			if effective, err := op(&stamp); effective || err != nil {
-				return err
+	return new(tx.Stamp(name))
+}
+
+// recheck reads a queue's stamp and, if that is not the one that the caller went by, whether the queue has features.
+func (t tables) recheck(ctx context.Context, tx *pgdb.Tx, name, stamp string) (changed, featured bool, _ error) {
+	current, err := tx.GetQueueStamp(ctx, name)
+	if exists, err := column.Found(err); !exists || current == stamp {
+		return false, false, err
+	}
+	controls, err := store.ControlsOf(ctx, t.in(tx), name)
+	if t.env.Seams.Note(name, controls); err == nil && !controls.Featured {
+		tx.KeepStamp(name, current)
+	}
+	return true, controls.Featured, err
+}
+
+// guarded runs a send or a claim: in one guarded statement if the queue is likely plain, and otherwise in a step.
+// effective tells from op's result that the guard let it through.
+func guarded[T any](ctx context.Context, t tables, name string, likelyPlain bool, effective func(T) bool, op stepOp[T]) (T, error) {
+	if likelyPlain {
+		var featured bool
+		result, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (result T, err error) {
+			for changed := true; changed && !featured && err == nil; {
+				stamp := tx.Stamp(name)
+				if result, err = op(ctx, tx, nil); err != nil || effective(result) {
+					break
+				}
+				changed, featured, err = t.recheck(ctx, tx, name, stamp)
 			}
+			return result, err
+		})
+		if !featured {
+			return result, err
 		}
-		current, err := tx.GetQueueStamp(ctx, name)
-		if exists, err := column.Found(err); !exists || current == stamp {
-			return err
-		}
-		controls, err := store.ControlsOf(ctx, tables{on: tx}, name)
-		if err != nil {
-			return err
-		}
-		if controls.Enforced {
-			return store.ErrControlled
-		}
-		stamp = current
-		tx.KeepStamp(name, stamp)
 	}
+	return inStep(ctx, t, name, op)
 }
 
-// ifAdded is run for a read of our own tables, which finds nothing where they do not exist.
+// followed runs a change of jobs, in a step unless nothing could hear of it.
+func followed[T any](ctx context.Context, t tables, name string, cause store.Cause, op stepOp[T]) (T, error) {
+	follows := t.env.Seams.Follow(cause)
+	if !follows || t.env.Seams.LikelyPlain(name) {
+		var featured bool
+		result, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (none T, err error) {
+			if follows {
+				_, featured, err = t.recheck(ctx, tx, name, tx.Stamp(name))
+			}
+			if featured || err != nil {
+				return none, err
+			}
+			return op(ctx, tx, nil)
+		})
+		if !featured {
+			return result, err
+		}
+	}
+	return inStep(ctx, t, name, op)
+}
+
+// ifAdded is run for a query on our own tables, which finds nothing where they do not exist.
 func ifAdded[T any](ctx context.Context, t tables, op func(context.Context, *pgdb.Tx) (T, error)) (T, error) {
 	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (nothing T, _ error) {
 		if added, err := tx.Added(ctx); !added {
 			return nothing, err
+		}
+		return op(ctx, tx)
+	})
+}
+
+// hasLaterTables reports whether the role may use the tables that the first release did not install.
+func hasLaterTables(ctx context.Context, tx *pgdb.Tx) (bool, error) {
+	rights, err := tx.Rights(ctx)
+	return rights.UpToDate && rights.Readable && rights.Writable, err
+}
+
+func readsLaterTables(ctx context.Context, tx *pgdb.Tx) (bool, error) {
+	rights, err := tx.Rights(ctx)
+	return rights.UpToDate && rights.Readable, err
+}
+
+// withLaterTables runs op if hasLaterTables.
+func (t tables) withLaterTables(ctx context.Context, op pgdb.Op) error {
+	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+		if has, err := hasLaterTables(ctx, tx); !has {
+			return err
 		}
 		return op(ctx, tx)
 	})
@@ -77,58 +144,67 @@ func (t tables) GetControls(ctx context.Context, names []string) (map[string]sto
 	})
 }
 
-func (t tables) GetNamespace(ctx context.Context, path string) ([]store.Member, error) {
-	return ifAdded(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]store.Member, error) {
-		return store.Members(tx.GetNamespace(ctx, path))
+func (t tables) WallTime(ctx context.Context) (time.Time, error) {
+	now, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (pgvalue.Time, error) {
+		if tx.Now.Valid {
+			return tx.Now, nil
+		}
+		return tx.GetWallTime(ctx, tx.Now)
 	})
-}
-
-func (t tables) UnfinishedJobs(ctx context.Context, name string, ids []string) ([]string, error) {
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]string, error) {
-		return tx.UnfinishedJobs(ctx, name, pgvalue.List(ids))
-	})
-}
-
-func (t tables) OverdueJobs(ctx context.Context, name string, dueBy time.Time, ids []string, limit int) ([]store.Overdue, error) {
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]store.Overdue, error) {
-		return store.OverdueOf(tx.OverdueJobs(ctx, pggen.OverdueJobsParams{
-			Name: name, Every: ids == nil, Ids: pgvalue.List(ids), DueBy: pgvalue.At(dueBy), MaxRows: int64(limit),
-		}))
-	})
-}
-
-// Now is the time on the wall, where a caller's transaction would give the time that it began.
-func (c controlled) Now(ctx context.Context) (time.Time, error) {
-	now, err := c.tx.GetWallTime(ctx, c.tx.Now)
 	return now.Time, err
 }
 
-func (c controlled) TakeTurn(ctx context.Context, name string, turn store.Turn) (time.Time, error) {
-	task := turnTask(name, turn)
-	if turn == store.CreateTurn {
-		task = createTask
-	}
-	if err := c.tx.Lock(ctx, task); err != nil {
-		return time.Time{}, err
-	}
-	return c.Now(ctx)
-}
+// changeTurn keeps a change of the controls from waiting, on a connection of the pool, for the row lock of another.
+const changeTurn store.Turn = "change"
 
 func turnTask(name string, turn store.Turn) string { return "liteboss " + string(turn) + " " + name }
 
-func (c controlled) LockControls(ctx context.Context, name string) (store.Controls, error) {
-	if err := c.tx.RestampQueue(ctx, name); err != nil {
-		return store.Controls{}, err
-	}
-	return store.ControlsOf(ctx, c, name)
+func (t tables) TakeTurn(ctx context.Context, name string, turn store.Turn) error {
+	return t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+		if turn == store.CreateTurn {
+			return tx.Lock(ctx, createTask)
+		}
+		return tx.TakeTurn(ctx, turnTask(name, turn))
+	})
 }
 
-func (c controlled) PutControls(ctx context.Context, name string, controls store.Controls) error {
-	if err := requireAdditions(ctx, c.tx); err != nil {
-		return err
-	}
-	c.tx.Wake(name)
-	return c.tx.PutControls(ctx, pggen.PutControlsParams(controls.Row(name)))
+func (t tables) LockControls(ctx context.Context, name string, purpose store.Purpose) (bool, error) {
+	rows, err := ifAdded(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (int64, error) {
+		switch {
+		case purpose == store.ToRelyOn:
+			return tx.RelyOnControls(ctx, name)
+		case purpose == store.ToShed && tx.Scope == pgdb.CallersTransaction:
+			return 0, nil // which would keep every sender of labels waiting for as long as it liked
+		case purpose == store.ToShed:
+			return tx.LockIdleControls(ctx, name)
+		}
+		if err := tx.TakeTurn(ctx, turnTask(name, changeTurn)); err != nil {
+			return 0, err
+		}
+		if _, err := tx.LockControlsToChange(ctx, name); err != nil {
+			return 0, err
+		}
+		return 1, tx.RestampQueue(ctx, name)
+	})
+	return rows > 0, err
+}
+
+func (t tables) PutControls(ctx context.Context, name string, controls store.Controls) error {
+	return t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+		if err := requireAdditions(ctx, tx); err != nil {
+			return err
+		}
+		tx.Wake(name)
+		before, err := store.ControlsOf(ctx, t.in(tx), name)
+		if err == nil {
+			err = tx.PutControls(ctx, pggen.PutControlsParams(controls.Row(name)))
+		}
+		if err != nil || before.MaxSize == controls.MaxSize {
+			return err
+		}
+		// Under the old limit, arrivals may have gone unnoted. So the next send is to count.
+		return t.in(tx).noteIntake(ctx, name, controls.MaxSize, controls.MaxSize)
+	})
 }
 
 func requireAdditions(ctx context.Context, tx *pgdb.Tx) error {
@@ -140,27 +216,28 @@ func requireAdditions(ctx context.Context, tx *pgdb.Tx) error {
 	return err
 }
 
-func (c controlled) CountWaiting(ctx context.Context, name string, enough int) (int, error) {
-	waiting, err := c.tx.CountWaiting(ctx, name, int64(enough))
-	return int(waiting), err
+// GetStandings looks twice for a job that is missing: one that is failed meanwhile is deleted, and inserted again.
+func (t tables) GetStandings(ctx context.Context, name string, ids []string) ([]store.Standing, error) {
+	rows, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]*pggen.GetStandingsRow, error) {
+		rows, err := tx.GetStandings(ctx, name, pgvalue.List(ids))
+		if err != nil || len(rows) == len(ids) {
+			return rows, err
+		}
+		return tx.GetStandings(ctx, name, pgvalue.List(ids))
+	})
+	return column.Mapped(rows, func(row *pggen.GetStandingsRow) store.Standing {
+		return store.Standing{ID: row.ID, State: store.State(row.State), Attempt: int(row.RetryCount)}
+	}), err
 }
 
-func (c controlled) SetRootID(ctx context.Context, job store.JobRef, rootID string) error {
-	return c.tx.SetRootID(ctx, rootID, job.Name, job.ID)
+func (t tables) GetNamespace(ctx context.Context, path string) ([]namespace.Member, error) {
+	return ifAdded(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]namespace.Member, error) {
+		return namespace.Members(tx.GetNamespace(ctx, path))
+	})
 }
 
-func (c controlled) GetStarts(ctx context.Context, name string, since time.Time) (store.Starts, error) {
-	row, err := c.tx.GetStarts(ctx, name, pgvalue.At(since))
-	if ok, err := column.Found(err); !ok {
-		return store.Starts{}, err
-	}
-	return store.Starts{Jobs: int(row.Jobs), Oldest: row.Oldest.Time, Newest: row.Newest.Time}, nil
-}
-
-func (c controlled) AddStarts(ctx context.Context, name string, jobs int, now, since time.Time) error {
-	return c.tx.AddStarts(ctx, pggen.AddStartsParams{Name: name, Jobs: int64(jobs), Now: pgvalue.At(now), Since: pgvalue.At(since)})
-}
-
-func (c controlled) RewindStarts(ctx context.Context, name string, now time.Time) error {
-	return c.tx.RewindStarts(ctx, pgvalue.At(now), name)
+func (t tables) UnfinishedJobs(ctx context.Context, name string, ids []string) ([]string, error) {
+	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]string, error) {
+		return tx.UnfinishedJobs(ctx, name, pgvalue.List(ids))
+	})
 }

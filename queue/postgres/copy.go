@@ -42,6 +42,10 @@ func (d *database) CopyTable(table *transfer.Table) *transfer.Access {
 		return d.added(access(d.tables, q.ListHoldRows, q.ReadHoldRows, q.WriteHoldRows))
 	case transfer.Starts:
 		return d.added(access(d.tables, q.ListStartRows, q.ReadStartRows, q.WriteStartRows))
+	case transfer.Plain:
+		return d.provided(readsLaterTables, access(d.tables, q.ListPlainRows, func(tx q, ctx context.Context, keys string) ([]*transfer.PlainRow, error) {
+			return transfer.PlainRows(tx.ReadPlainRows(ctx, keys))
+		}, q.WritePlainRows))
 	case transfer.Ledgers:
 		return d.added(access(d.tables, q.ListLedgerRows, q.ReadLedgerRows, q.WriteLedgerRows))
 	}
@@ -50,9 +54,11 @@ func (d *database) CopyTable(table *transfer.Table) *transfer.Access {
 
 // added adapts the access to one of our own tables, which a schema that only pg-boss has used does not have.
 func (d *database) added(table *transfer.Access) *transfer.Access {
-	exists := func(ctx context.Context) (bool, error) {
-		return run(ctx, d.tables, func(ctx context.Context, tx *pgdb.Tx) (bool, error) { return tx.Added(ctx) })
-	}
+	return d.provided(func(ctx context.Context, tx *pgdb.Tx) (bool, error) { return tx.Added(ctx) }, table)
+}
+
+func (d *database) provided(isThere func(context.Context, *pgdb.Tx) (bool, error), table *transfer.Access) *transfer.Access {
+	exists := func(ctx context.Context) (bool, error) { return run(ctx, d.tables, isThere) }
 	return &transfer.Access{
 		List: func(ctx context.Context, after string, limit int64) ([]transfer.Entry, error) {
 			if exists, err := exists(ctx); !exists {

@@ -17,7 +17,6 @@ import (
 type database struct {
 	*pgdb.DB
 	tables
-	env     store.Env
 	options Options
 }
 
@@ -26,9 +25,10 @@ type tables struct {
 	on pgdb.Runner
 	// merge is nil in a transaction.
 	merge *mergers
-	// controlled is set inside Control.
-	controlled bool
+	env   *store.Env
 }
+
+func (t tables) in(on pgdb.Runner) tables { return tables{on: on, env: t.env} }
 
 // pg-boss: contractor.js start
 func (d *database) Open(ctx context.Context) error {
@@ -36,7 +36,7 @@ func (d *database) Open(ctx context.Context) error {
 		if d.env.AsFound {
 			return nil
 		}
-		installed, err := run(ctx, tables{on: on}, pgschema.IsInstalled)
+		installed, err := run(ctx, d.in(on), pgschema.IsInstalled)
 		if err == nil && !installed {
 			err = d.install(ctx, on)
 		}
@@ -52,7 +52,7 @@ func (d *database) Open(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		return d.warnOfGaps(ctx, tables{on: on})
+		return d.warnOfGaps(ctx, d.in(on))
 	})
 }
 
@@ -114,10 +114,10 @@ func (d *database) BamStatus(ctx context.Context) ([]store.BamStatusSummary, err
 	return run(ctx, d.tables, pgschema.BamStatus)
 }
 
-func (d *database) WithTx(tx *sql.Tx) store.Store { return tables{on: d.In(tx)} }
+func (d *database) WithTx(tx *sql.Tx) store.Store { return d.in(d.In(tx)) }
 
 func (t tables) Atomic(ctx context.Context, fn func(context.Context, store.Store) error) error {
-	return missingQueue("", t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error { return fn(ctx, tables{on: tx}) }))
+	return missingQueue("", t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error { return fn(ctx, t.in(tx)) }))
 }
 
 // run is pgdb.Runner's Run for an operation with a result.

@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"encoding/json"
 	"time"
 
 	pggen "github.com/liteboss/liteboss/generated/postgres"
@@ -19,7 +20,7 @@ func (t tables) SweepJobs(ctx context.Context, name string, sweep store.Sweep, a
 		Name: name, After: column.OrNull(after),
 		Lapsed: sweep == store.SweepLapsed, Queued: sweep == store.SweepQueued, Stored: sweep == store.SweepStored,
 	}
-	return transact(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (swept store.Swept, err error) {
+	return inStep(ctx, t, name, func(ctx context.Context, tx *pgdb.Tx, step *store.Step) (swept store.Swept, err error) {
 		if batch.Now = tx.Now; batch.Lapsed {
 			if err := lockTables(ctx, tx, "deletion", name); err != nil {
 				return swept, err
@@ -29,7 +30,15 @@ func (t tables) SweepJobs(ctx context.Context, name string, sweep store.Sweep, a
 			return swept, err
 		}
 		tx.Free(name)
+		batch.Listed = step.Follows(store.Deletion)
 		gone, err := deleteAndBook(ctx, tx, batch)
+		var standings []store.Standing
+		if err == nil {
+			err = json.Unmarshal([]byte(gone.Standings), &standings)
+		}
+		if err == nil {
+			err = step.ReportDeleted(ctx, standings)
+		}
 		if err != nil {
 			return swept, err
 		}
@@ -57,6 +66,28 @@ func (t tables) TruncateJobs(ctx context.Context, name string) error {
 		if err := tx.Exec(ctx, "TRUNCATE pgboss."+table); err != nil {
 			return err
 		}
+		if err := t.in(tx).reportEmptied(ctx, name); err != nil {
+			return err
+		}
 		return tx.ZeroCounts(ctx, tx.Now, name)
 	})
+}
+
+// reportEmptied follows the truncation of one queue or, with "", of all.
+func (t tables) reportEmptied(ctx context.Context, name string) error {
+	names := []string{name}
+	if name == "" {
+		queues, err := t.GetQueues(ctx, nil, "", store.NoLimit)
+		if err != nil {
+			return err
+		}
+		names = column.Mapped(queues, func(queue *store.Queue) string { return queue.Name })
+	}
+	controls, err := t.GetControls(ctx, names)
+	for _, name := range names {
+		if err == nil && controls[name].Featured {
+			err = t.InStep(ctx, name, func(ctx context.Context, step *store.Step) error { return step.ReportEmptied(ctx) })
+		}
+	}
+	return err
 }

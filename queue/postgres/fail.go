@@ -2,7 +2,6 @@ package postgres
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	pggen "github.com/liteboss/liteboss/generated/postgres"
@@ -13,33 +12,46 @@ import (
 )
 
 func (t tables) FailJobs(ctx context.Context, name string, targets []store.Target, terminal bool) ([]string, error) {
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]string, error) {
-		return failJobs(ctx, tx, name, targets, terminal)
-	})
+	fail := func(ctx context.Context, tx *pgdb.Tx, step *store.Step) ([]string, error) {
+		return failJobs(ctx, tx, step, name, store.Failure, targets, terminal)
+	}
+	if slices.ContainsFunc(targets, func(target store.Target) bool { return mayLeaveLetter(target.Fetched, terminal) }) {
+		return inStep(ctx, t, name, fail)
+	}
+	return followed(ctx, t, name, store.Failure, fail)
 }
 
-func failJobs(ctx context.Context, tx *pgdb.Tx, name string, targets []store.Target, terminal bool) ([]string, error) {
-	letterOf := newIDs(idsOf(targets))
+// mayLeaveLetter reports whether failing a job, which is nil if it is unknown, may make a dead letter. That needs a
+// transaction, for the features of the queue that it goes to.
+func mayLeaveLetter(job *store.Job, terminal bool) bool {
+	return job == nil || job.DeadLetter != "" && (terminal || job.RetryCount >= job.RetryLimit || job.Policy != store.Standard)
+}
+
+func failJobs(
+	ctx context.Context, tx *pgdb.Tx, step *store.Step, name string, cause store.Cause, targets []store.Target, terminal bool,
+) ([]string, error) {
+	letterOf := newIDs(store.IDsOf(targets))
 	params := pggen.FailJobsParams{
-		Name: name, Ids: listOf(targets), Attempts: attemptsOf(targets), LetterIds: jsonOf(letterOf),
+		Name: name, Ids: listOf(targets), Attempts: attemptsOf(targets), Claims: claimsOf(targets), LetterIds: jsonOf(letterOf),
 		Terminal: terminal, Now: tx.Now,
 	}
 	params.Output, params.Outputs = outputsOf(targets)
-	rows, err := tx.FailJobs(ctx, params)
 	tx.Wake(name)
-	var letters []store.Heir
-	ids := column.Mapped(rows, func(row *pggen.FailJobsRow) string {
-		if row.DeadLetter != nil && row.State == pggen.PgbossJobStateFailed {
-			tx.Wake(*row.DeadLetter)
-			letters = append(letters, store.Heir{JobRef: store.JobRef{Name: *row.DeadLetter, ID: letterOf[row.ID]}, SourceID: row.ID})
-		}
-		return row.ID
+	var letters []store.Copy
+	ids, err := step.Settle(ctx, cause, targets, func() ([]string, error) {
+		rows, err := tx.FailJobs(ctx, params)
+		return column.Mapped(rows, func(row *pggen.FailJobsRow) string {
+			if row.DeadLetter != nil && row.State == pggen.PgbossJobStateFailed {
+				tx.Wake(*row.DeadLetter)
+				letters = append(letters, store.Copy{JobRef: store.JobRef{Name: *row.DeadLetter, ID: letterOf[row.ID]}, SourceID: row.ID})
+			}
+			return row.ID
+		}), err
 	})
-	// Package addition opens a transaction for every queue whose letters have something to inherit.
-	if err == nil && tx.Scope != pgdb.NoTransaction {
-		err = store.Inherit(ctx, controlledIn(tx), name, letters)
+	if err != nil || step == nil {
+		return ids, err
 	}
-	return ids, err
+	return ids, step.Copied(ctx, store.DeadLettering, letters)
 }
 
 func (t tables) ExpireJobs(ctx context.Context, names []string, reason store.Expiry, output []byte, limit int) (int, error) {
@@ -48,10 +60,11 @@ func (t tables) ExpireJobs(ctx context.Context, names []string, reason store.Exp
 		if err != nil {
 			return 0, err
 		}
-		return len(expired), eachQueue(expired, func(name string, ids []string) error {
-			targets := column.Mapped(ids, func(id string) store.Target { return store.Target{ID: id, Output: output} })
-			_, err := failJobs(ctx, tx, name, targets, false)
-			return err
+		return len(expired), store.EachQueue(expired, func(name string, ids []string) error {
+			return t.in(tx).InStep(ctx, name, func(ctx context.Context, step *store.Step) error {
+				_, err := failJobs(ctx, tx, step, name, store.Expiration, store.TargetsOf(ids, output), false)
+				return err
+			})
 		})
 	})
 }
@@ -61,28 +74,10 @@ func lockExpiredJobs(ctx context.Context, tx *pgdb.Tx, names []string, reason st
 		if err := lockTables(ctx, tx, "failJobsByTimeout", names...); err != nil {
 			return nil, err
 		}
-		return refs(tx.TimedOutJobs(ctx, pgvalue.List(names), tx.Now, limit))
+		return store.Refs(tx.TimedOutJobs(ctx, pgvalue.List(names), tx.Now, limit))
 	}
 	if err := lockTables(ctx, tx, "failJobsByHeartbeat", names...); err != nil {
 		return nil, err
 	}
-	return refs(tx.SilentJobs(ctx, pgvalue.List(names), tx.Now, limit))
-}
-
-func refs[Row ~struct{ Name, ID string }](rows []*Row, err error) ([]store.JobRef, error) {
-	return column.Mapped(rows, func(row *Row) store.JobRef { return store.JobRef(*row) }), err
-}
-
-// eachQueue calls visit with each queue's jobs, in the order of the queues' names.
-func eachQueue(jobs []store.JobRef, visit func(name string, ids []string) error) error {
-	byQueue := map[string][]string{}
-	for _, job := range jobs {
-		byQueue[job.Name] = append(byQueue[job.Name], job.ID)
-	}
-	for _, name := range slices.Sorted(maps.Keys(byQueue)) {
-		if err := visit(name, byQueue[name]); err != nil {
-			return err
-		}
-	}
-	return nil
+	return store.Refs(tx.SilentJobs(ctx, pgvalue.List(names), tx.Now, limit))
 }

@@ -15,93 +15,73 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// fetchKey is a fetch that no policy or group limits, less its batch size.
-type fetchKey struct {
-	name                     string
-	ignoreStartAfter         bool
-	minPriority, maxPriority int64
-}
-
-func isLimited(r *store.FetchRequest) bool {
-	return r.Policy == store.Singleton || r.Policy == store.Stately || r.Policy == store.KeyStrictFIFO ||
-		r.Groups.Default > 0 || len(r.IgnoreGroups) > 0 || len(r.Labels) > 0 || !r.OverdueBy.IsZero() || !r.At.IsZero()
-}
-
-func (t tables) ClaimJobs(ctx context.Context, r *store.FetchRequest) (fetched store.Fetched, err error) {
-	if isLimited(r) {
-		fetched, err = t.claimLimited(ctx, r)
-	} else {
-		var merger *pgdb.Merger[fetchKey, int, store.Fetched]
-		if t.merge != nil && r.Limit <= maxMergedFetch {
-			merger = &t.merge.fetches
-		}
-		key := fetchKey{r.Name, r.IgnoreStartAfter, r.MinPriority, r.MaxPriority}
-		fetched, err = merger.Do(ctx, key, r.Limit, func(ctx context.Context, limits []int) ([]store.Fetched, error) {
-			return t.claimFor(ctx, key, limits)
-		})
+func (t tables) ClaimJobs(ctx context.Context, request *store.FetchRequest) (store.Fetched, error) {
+	var merger *pgdb.Merger[store.ClaimKey, *store.FetchRequest, store.Fetched]
+	if !request.Restricted() && t.merges(request.Limit <= maxMergedFetch) {
+		merger = &t.merge.fetches
 	}
-	if errors.Is(err, fault.ErrConflict) && !t.controlled {
+	fetched, err := merger.Do(ctx, request.Key(), request, t.claimTogether)
+	if errors.Is(err, fault.ErrConflict) {
 		return store.Fetched{}, nil
 	}
 	return fetched, err
 }
 
-// claimFor claims the jobs of several fetches at once, and deals them out in order.
-func (t tables) claimFor(ctx context.Context, key fetchKey, limits []int) ([]store.Fetched, error) {
-	params := pggen.ClaimJobsParams{
-		Name: key.name, IgnoreStartAfter: key.ignoreStartAfter, MinPriority: key.minPriority, MaxPriority: key.maxPriority,
+// claimTogether claims the jobs of several fetches at once, and deals them out in order.
+func (t tables) claimTogether(ctx context.Context, requests []*store.FetchRequest) (_ []store.Fetched, err error) {
+	request := *requests[0]
+	for _, other := range requests[1:] {
+		request.Limit += other.Limit
 	}
-	for _, limit := range limits {
-		params.MaxRows += int64(limit)
+	found := func(fetched store.Fetched) bool { return len(fetched.Jobs) > 0 }
+	all := store.Fetched{Again: true}
+	for all.Again && err == nil {
+		all, err = guarded(ctx, t, request.Name, t.env.Seams.LikelyPlain(request.Name), found,
+			func(ctx context.Context, tx *pgdb.Tx, step *store.Step) (store.Fetched, error) {
+				return step.Claim(ctx, &request, func(admitted *store.FetchRequest) (store.Fetched, error) { return take(ctx, tx, step, admitted) })
+			})
 	}
-	all, err := t.claim(ctx, key.name, func(ctx context.Context, tx *pgdb.Tx, stamp *string) ([]*pggen.PgbossJob, error) {
-		params.Now, params.Stamp = tx.Now, stamp
-		return tx.ClaimJobs(ctx, params)
-	})
-	return column.Mapped(limits, func(limit int) store.Fetched {
-		share := min(limit, len(all.Jobs))
-		fetched := store.Fetched{Jobs: all.Jobs[:share:share], NextDue: all.NextDue}
-		all.Jobs = all.Jobs[share:]
-		return fetched
-	}), err
+	return column.Mapped(requests, func(r *store.FetchRequest) store.Fetched { return all.Deal(r.Limit) }), err
 }
 
-func (t tables) claimLimited(ctx context.Context, r *store.FetchRequest) (store.Fetched, error) {
-	return t.claim(ctx, r.Name, func(ctx context.Context, tx *pgdb.Tx, stamp *string) ([]*pggen.PgbossJob, error) {
-		tx.Limited(r.Name)
-		params := pggen.ClaimLimitedJobsParams{
-			Name: r.Name, Policy: string(r.Policy), MaxRows: int64(r.Limit), IgnoreStartAfter: r.IgnoreStartAfter,
-			MinPriority: r.MinPriority, MaxPriority: r.MaxPriority, Now: cmp.Or(pgvalue.AtOrNull(r.At), tx.Now),
-			IgnoreGroups: new(pgvalue.List(r.IgnoreGroups)), GroupLimit: int64(r.Groups.Default), Tiers: jsonOf(r.Groups.Tiers),
-			Stamp: stamp, OverdueBy: pgvalue.AtOrNull(r.OverdueBy), Every: true, Ids: pgvalue.List(nil),
-		}
-		if len(r.Labels) > 0 {
-			return claimLabelled(ctx, tx, r.Labels, params)
-		}
-		return tx.ClaimLimitedJobs(ctx, params)
-	})
-}
-
-func (t tables) claim(
-	ctx context.Context, name string, query func(ctx context.Context, tx *pgdb.Tx, stamp *string) ([]*pggen.PgbossJob, error),
-) (store.Fetched, error) {
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (fetched store.Fetched, err error) {
-		var rows []*pggen.PgbossJob
-		if err := t.unlessControlled(ctx, tx, name, func(stamp *string) (_ bool, err error) {
-			rows, err = query(ctx, tx, stamp)
-			return len(rows) > 0, err
-		}); err != nil {
-			return fetched, err
-		}
-		// RETURNING has no order.
-		slices.SortFunc(rows, func(a, b *pggen.PgbossJob) int {
-			return cmp.Or(cmp.Compare(b.Priority, a.Priority), a.CreatedOn.Compare(b.CreatedOn.Time),
-				a.StartAfter.Compare(b.StartAfter.Time), strings.Compare(a.ID, b.ID))
-		})
-		fetched.Jobs = column.Mapped(rows, toJob)
-		fetched.NextDue, err = tx.Fetched(ctx, name, len(rows) > 0)
+func take(ctx context.Context, tx *pgdb.Tx, step *store.Step, r *store.FetchRequest) (fetched store.Fetched, _ error) {
+	rows, err := claimRows(ctx, tx, step, r)
+	if err != nil {
 		return fetched, err
+	}
+	// RETURNING has no order.
+	slices.SortFunc(rows, func(a, b *pggen.PgbossJob) int {
+		return cmp.Or(cmp.Compare(b.Priority, a.Priority), a.CreatedOn.Compare(b.CreatedOn.Time),
+			a.StartAfter.Compare(b.StartAfter.Time), strings.Compare(a.ID, b.ID))
 	})
+	fetched.Jobs = column.Mapped(rows, toJob)
+	fetched.NextDue, err = tx.Fetched(ctx, r.Name, len(rows) > 0)
+	return fetched, err
+}
+
+func claimRows(ctx context.Context, tx *pgdb.Tx, step *store.Step, r *store.FetchRequest) ([]*pggen.PgbossJob, error) {
+	now, stamp := cmp.Or(pgvalue.AtOrNull(r.At), tx.Now), stampFor(tx, step, r.Name)
+	if !r.Restricted() && len(r.Labels) == 0 && len(r.SkipPrefixes) == 0 && r.OverdueBy.IsZero() {
+		return tx.ClaimJobs(ctx, pggen.ClaimJobsParams{
+			Name: r.Name, MaxRows: int64(r.Limit), IgnoreStartAfter: r.IgnoreStartAfter,
+			MinPriority: r.MinPriority, MaxPriority: r.MaxPriority, Now: now, Stamp: stamp,
+		})
+	}
+	tx.Limited(r.Name)
+	params := pggen.ClaimLimitedJobsParams{
+		Name: r.Name, Policy: string(r.Policy), MaxRows: int64(r.Limit), IgnoreStartAfter: r.IgnoreStartAfter,
+		MinPriority: r.MinPriority, MaxPriority: r.MaxPriority, Now: now, Stamp: stamp,
+		IgnoreGroups: new(pgvalue.List(r.IgnoreGroups)), GroupLimit: int64(r.Groups.Default), Tiers: jsonOf(r.Groups.Tiers),
+		LocalTiers: pgvalue.List(r.FullTiers.Tiers), FullTiers: pgvalue.List(r.FullTiers.Full), SkipPrefixes: pgvalue.List(r.SkipPrefixes),
+		OverdueBy: pgvalue.AtOrNull(r.OverdueBy), Every: true, Ids: pgvalue.List(nil),
+	}
+	switch {
+	case len(r.Labels) == 0:
+		return tx.ClaimLimitedJobs(ctx, params)
+	case step == nil || !step.Labelled:
+		return nil, nil
+	}
+	return claimLabelled(ctx, tx, r.Labels, params)
 }
 
 func (t tables) ActiveGroupCounts(ctx context.Context, name string, groupIDs []string) (map[string]int, error) {
@@ -112,19 +92,5 @@ func (t tables) ActiveGroupCounts(ctx context.Context, name string, groupIDs []s
 			counts[row.GroupID] = int(row.Active)
 		}
 		return counts, err
-	})
-}
-
-// RestoreJobs wakes no worker: the next one would only claim the same jobs and give them back too.
-func (t tables) RestoreJobs(ctx context.Context, name string, claims []store.Target) error {
-	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
-		return tx.RestoreJobs(ctx, name, listOf(claims), attemptsOf(claims))
-	})
-}
-
-func (t tables) ReturnJobs(ctx context.Context, name string, claims []store.Target, otherState bool) error {
-	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
-		tx.Wake(name)
-		return tx.ReturnJobs(ctx, pggen.ReturnJobsParams{Name: name, Ids: listOf(claims), Attempts: attemptsOf(claims), OtherState: otherState})
 	})
 }

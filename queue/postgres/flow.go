@@ -28,23 +28,23 @@ func relativesOf(job, after store.JobRef, limit int) pggen.GetDependenciesParams
 
 func (t tables) GetDependencies(ctx context.Context, child, after store.JobRef, limit int) ([]store.JobRef, error) {
 	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]store.JobRef, error) {
-		return refs(tx.GetDependencies(ctx, relativesOf(child, after, limit)))
+		return store.Refs(tx.GetDependencies(ctx, relativesOf(child, after, limit)))
 	})
 }
 
 func (t tables) GetDependents(ctx context.Context, parent, after store.JobRef, limit int) ([]store.JobRef, error) {
 	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]store.JobRef, error) {
-		return refs(tx.GetDependents(ctx, pggen.GetDependentsParams(relativesOf(parent, after, limit))))
+		return store.Refs(tx.GetDependents(ctx, pggen.GetDependentsParams(relativesOf(parent, after, limit))))
 	})
 }
 
 func (t tables) ResolveFlows(ctx context.Context, names []string, limit int) (int, error) {
 	return transact(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (int, error) {
-		parents, err := refs(tx.CompletedParents(ctx, pgvalue.List(names), int64(limit)))
+		parents, err := store.Refs(tx.CompletedParents(ctx, pgvalue.List(names), int64(limit)))
 		if err != nil {
 			return 0, err
 		}
-		return len(parents), eachQueue(parents, func(name string, ids []string) error {
+		return len(parents), store.EachQueue(parents, func(name string, ids []string) error {
 			childQueues, err := tx.UnblockChildren(ctx, tx.Now, name, pgvalue.List(ids))
 			if err != nil {
 				return err

@@ -6,23 +6,44 @@ import (
 	"slices"
 
 	pggen "github.com/liteboss/liteboss/generated/postgres"
+	"github.com/liteboss/liteboss/internal/feature/label"
 	"github.com/liteboss/liteboss/internal/pgdb"
 	"github.com/liteboss/liteboss/internal/pgvalue"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
+var _ label.Tables = tables{}
+
 func (t tables) GetLabels(ctx context.Context, name string, ids []string) (map[string]store.Labels, error) {
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (map[string]store.Labels, error) {
-		return store.LabelsByID(tx.GetLabels(ctx, name, pgvalue.List(ids)))
+	return ifAdded(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (map[string]store.Labels, error) {
+		return label.ByID(tx.GetLabels(ctx, name, pgvalue.List(ids)))
 	})
 }
 
-func (c controlled) PutLabels(ctx context.Context, name string, labels map[string]store.Labels) error {
-	if err := c.tx.DeleteLabels(ctx, name, pgvalue.List(slices.Collect(maps.Keys(labels)))); err != nil {
-		return err
-	}
-	c.tx.Wake(name)
-	return c.tx.AddLabels(ctx, name, jsonOf(labels))
+func (t tables) PutLabels(ctx context.Context, name string, labels map[string]store.Labels) error {
+	return t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+		if err := tx.DeleteLabels(ctx, name, pgvalue.List(slices.Collect(maps.Keys(labels)))); err != nil {
+			return err
+		}
+		tx.Wake(name)
+		return tx.AddLabels(ctx, name, jsonOf(labels))
+	})
+}
+
+// UnlistLabels has nothing to do: a claim by label reads the jobs' own state.
+func (tables) UnlistLabels(context.Context, string, []string) error { return nil }
+
+func (t tables) DropLabels(ctx context.Context, name string, ids []string) error {
+	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+		if ids == nil {
+			return tx.DeleteLabelsOfMissingJobs(ctx, name, nil, store.MaxID)
+		}
+		return tx.DeleteLabels(ctx, name, pgvalue.List(ids))
+	})
+}
+
+func (t tables) HasLabels(ctx context.Context, name string) (bool, error) {
+	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (bool, error) { return tx.HasLabels(ctx, name) })
 }
 
 func firstLabel(labels store.Labels) string { return slices.Min(slices.Collect(maps.Keys(labels))) }
@@ -30,9 +51,9 @@ func firstLabel(labels store.Labels) string { return slices.Min(slices.Collect(m
 // claimLabelled lists the first jobs with the labels, and claims among those. It lists more while a policy, a group or
 // other fetches leave the batch short.
 func claimLabelled(ctx context.Context, tx *pgdb.Tx, labels store.Labels, claim pggen.ClaimLimitedJobsParams) (jobs []*pggen.PgbossJob, _ error) {
-	label := firstLabel(labels)
+	key := firstLabel(labels)
 	list := pggen.NextLabelledJobsParams{
-		Label: label, Value: labels[label], Labels: jsonOf(labels), MaxRows: claim.MaxRows + 64,
+		Label: key, Value: labels[key], Labels: jsonOf(labels), MaxRows: claim.MaxRows + 64,
 		Name: claim.Name, IgnoreStartAfter: claim.IgnoreStartAfter, MinPriority: claim.MinPriority, MaxPriority: claim.MaxPriority, Now: claim.Now,
 	}
 	for ; ; list.MaxRows *= 8 {
@@ -50,9 +71,9 @@ func claimLabelled(ctx context.Context, tx *pgdb.Tx, labels store.Labels, claim 
 }
 
 func findLabelledJobs(ctx context.Context, tx *pgdb.Tx, labels store.Labels, p pggen.FindJobsParams) ([]*pggen.PgbossJob, error) {
-	label := firstLabel(labels)
+	key := firstLabel(labels)
 	return tx.FindLabelledJobs(ctx, pggen.FindLabelledJobsParams{
-		Label: label, Value: labels[label], Labels: jsonOf(labels),
+		Label: key, Value: labels[key], Labels: jsonOf(labels),
 		Name: p.Name, ID: p.ID, SingletonKey: p.SingletonKey, Data: p.Data, Queued: p.Queued,
 		AfterID: p.AfterID, AfterCreatedOn: p.AfterCreatedOn, MaxRows: p.MaxRows,
 	})

@@ -9,9 +9,23 @@ import (
 
 // mergers join concurrent calls of the three kinds that every job goes through.
 type mergers struct {
-	sends       pgdb.Merger[sendKey, []store.NewJob, []string]
-	fetches     pgdb.Merger[fetchKey, int, store.Fetched]
+	sends       pgdb.Merger[sendKey, []store.NewJob, *store.Send]
+	fetches     pgdb.Merger[store.ClaimKey, *store.FetchRequest, store.Fetched]
 	completions pgdb.Merger[string, []store.Target, []string]
+}
+
+func newMergers(forced store.Strategy) *mergers {
+	if forced == store.Solo {
+		return nil
+	}
+	m, always := &mergers{}, forced == store.Merged
+	m.sends.Always, m.fetches.Always, m.completions.Always = always, always, always
+	return m
+}
+
+// merges reports whether a call may share its statement.
+func (t tables) merges(small bool) bool {
+	return t.merge != nil && (small || t.env.Strategy == store.Merged)
 }
 
 // A call above these sizes has little to gain from merging, and would hold up the others.

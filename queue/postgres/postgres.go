@@ -92,7 +92,7 @@ func engine(given *Options, open func(Options) (pgdb.Pools, error)) queue.Engine
 	}
 	return queue.Engine(store.NewEngine(func(env store.Env) store.Database {
 		db := pgdb.New(source, env)
-		return &database{DB: db, tables: tables{on: db, merge: &mergers{}}, env: env, options: options}
+		return &database{DB: db, tables: tables{db, newMergers(env.Strategy), &env}, options: options}
 	}))
 }
 

@@ -70,7 +70,7 @@ const deleteAttempts = 12
 // pg-boss: manager.js deleteQueue
 func (t tables) DeleteQueue(ctx context.Context, name string) error {
 	for attempt := 1; ; attempt++ {
-		err := t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error { return deleteQueue(ctx, tx, name) })
+		err := t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error { return t.deleteQueue(ctx, tx, name) })
 		switch code := fault.Code(err); {
 		case code == fault.CodeForeignKey:
 			return fault.Wrap(pgdb.Refusal(err), fault.ErrConflict, code, "%v", err)
@@ -87,7 +87,7 @@ func (t tables) DeleteQueue(ctx context.Context, name string) error {
 	}
 }
 
-func deleteQueue(ctx context.Context, tx *pgdb.Tx, name string) error {
+func (t tables) deleteQueue(ctx context.Context, tx *pgdb.Tx, name string) error {
 	if err := tx.Lock(ctx, "delete-queue"); err != nil {
 		return err
 	}
@@ -109,7 +109,12 @@ func deleteQueue(ctx context.Context, tx *pgdb.Tx, name string) error {
 	if err != nil {
 		return err
 	}
-	return tx.DeleteQueue(ctx, name)
+	return t.in(tx).InStep(ctx, name, func(ctx context.Context, step *store.Step) error {
+		if err := tx.DeleteQueue(ctx, name); err != nil {
+			return err
+		}
+		return step.ReportEmptied(ctx)
+	})
 }
 
 // shutOutSenders keeps a job from arriving between the deletion of a queue's jobs and that of its row.

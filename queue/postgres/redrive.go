@@ -20,43 +20,53 @@ func selection(name string, f *store.RedriveFilter) pggen.RedriveCandidatesParam
 
 func (t tables) RedriveJobs(ctx context.Context, name string, filter *store.RedriveFilter) (int, error) {
 	s := selection(name, filter)
-	return transact(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (int, error) {
+	return inStep(ctx, t, name, func(ctx context.Context, tx *pgdb.Tx, step *store.Step) (moved int, _ error) {
 		letters, err := tx.RedriveCandidates(ctx, s)
 		if err != nil || len(letters) == 0 {
 			return 0, err
 		}
-		ids := column.Mapped(letters, func(letter *pggen.RedriveCandidatesRow) string {
-			tx.Wake(letter.Destination)
-			return letter.ID
-		})
-		copyOf := newIDs(ids)
-		copies, err := tx.InsertRedrivenJobs(ctx, pggen.InsertRedrivenJobsParams{
-			Name: name, Ids: pgvalue.List(ids), CopyIds: jsonOf(copyOf), Destination: s.Destination, Now: tx.Now,
-		})
-		if err != nil {
-			return 0, err
-		}
-		slices.Sort(copies)
-		var moved, refused []string
-		var heirs []store.Heir
-		for i, id := range ids {
-			if _, copied := slices.BinarySearch(copies, copyOf[id]); copied {
-				moved = append(moved, id)
-				heirs = append(heirs, store.Heir{JobRef: store.JobRef{Name: letters[i].Destination, ID: copyOf[id]}, SourceID: id})
-			} else {
-				refused = append(refused, id)
+		ids := column.Mapped(letters, func(letter *pggen.RedriveCandidatesRow) string { return letter.ID })
+		_, err = step.Settle(ctx, store.Redrive, store.TargetsOf(ids, nil), func() ([]string, error) {
+			copied, refused, err := copyBack(ctx, tx, step, s.Destination, letters)
+			if moved = len(copied); err == nil {
+				err = tx.DeleteRedrivenJobs(ctx, name, pgvalue.List(copied))
 			}
-		}
-		if err := store.Inherit(ctx, controlledIn(tx), name, heirs); err != nil {
-			return 0, err
-		}
-		if err := tx.DeleteRedrivenJobs(ctx, name, pgvalue.List(moved)); err != nil || refused == nil {
-			return len(moved), err
-		}
-		return len(moved), tx.FailRedriveConflicts(ctx, pggen.FailRedriveConflictsParams{
-			Name: name, Ids: pgvalue.List(refused), Destination: s.Destination, Now: tx.Now,
+			if err != nil || refused == nil {
+				return copied, err
+			}
+			failed, err := tx.FailRedriveConflicts(ctx, pggen.FailRedriveConflictsParams{
+				Name: name, Ids: pgvalue.List(refused), Destination: s.Destination, Now: tx.Now,
+			})
+			return append(copied, failed...), err
 		})
+		return moved, err
 	})
+}
+
+// copyBack returns the letters whose destination took a copy, and the others.
+func copyBack(
+	ctx context.Context, tx *pgdb.Tx, step *store.Step, destination *string, letters []*pggen.RedriveCandidatesRow,
+) (copied, refused []string, _ error) {
+	ids := column.Mapped(letters, func(letter *pggen.RedriveCandidatesRow) string { return letter.ID })
+	copyOf := newIDs(ids)
+	stored, err := tx.InsertRedrivenJobs(ctx, pggen.InsertRedrivenJobsParams{
+		Name: step.Name, Ids: pgvalue.List(ids), CopyIds: jsonOf(copyOf), Destination: destination, Now: tx.Now,
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	slices.Sort(stored)
+	var copies []store.Copy
+	for _, letter := range letters {
+		tx.Wake(letter.Destination)
+		if _, found := slices.BinarySearch(stored, copyOf[letter.ID]); found {
+			copied = append(copied, letter.ID)
+			copies = append(copies, store.Copy{JobRef: store.JobRef{Name: letter.Destination, ID: copyOf[letter.ID]}, SourceID: letter.ID})
+		} else {
+			refused = append(refused, letter.ID)
+		}
+	}
+	return copied, refused, step.Copied(ctx, store.Redrive, copies)
 }
 
 func (t tables) PreviewRedrive(ctx context.Context, name string, filter *store.RedriveFilter) (map[string]int, error) {

@@ -100,7 +100,7 @@ func (t tables) CountSince(ctx context.Context, name string, since time.Time) (s
 	})
 }
 
-// deleteAndBook deletes a batch of jobs, enters them in the ledger and removes their labels.
+// deleteAndBook deletes a batch of jobs, enters them in the ledger and removes the labels that Node or the first release left behind.
 func deleteAndBook(ctx context.Context, tx *pgdb.Tx, batch pggen.DeleteJobBatchParams) (*pggen.DeleteJobBatchRow, error) {
 	booking, err := openLedger(ctx, tx, batch.Name)
 	if booking {

@@ -30,38 +30,46 @@ func (t tables) InsertJobs(ctx context.Context, name string, jobs []store.NewJob
 	if len(jobs) == 0 {
 		return nil, nil
 	}
-	var merger *pgdb.Merger[sendKey, []store.NewJob, []string]
-	if t.merge != nil && weigh(jobs, func(job *store.NewJob) []byte { return job.Data }) <= maxMergedBytes {
+	var merger *pgdb.Merger[sendKey, []store.NewJob, *store.Send]
+	if t.merges(weigh(jobs, func(job *store.NewJob) []byte { return job.Data }) <= maxMergedBytes) {
 		merger = &t.merge.sends
 	}
 	key := sendKey{name, notify}
-	ids, err := merger.Do(ctx, key, jobs, func(ctx context.Context, calls [][]store.NewJob) ([][]string, error) {
-		return shareOut(calls, func(job *store.NewJob) string { return job.ID }, func(jobs []store.NewJob) ([]string, error) {
-			return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]string, error) { return t.insertJobs(ctx, tx, key, jobs) })
-		})
+	sent, err := merger.Do(ctx, key, jobs, func(ctx context.Context, calls [][]store.NewJob) ([]*store.Send, error) {
+		sends := column.Mapped(calls, func(jobs []store.NewJob) *store.Send { return &store.Send{Jobs: jobs} })
+		return sends, t.sendTogether(ctx, key, sends)
 	})
-	return ids, missingQueue(name, err)
+	if err != nil {
+		return nil, missingQueue(name, err)
+	}
+	return sent.IDs, sent.Refusal
 }
 
-// maxKeptBytes is the most that goes to a prepared statement. The server counts as idle while it receives the arguments of
-// one, so a long upload would pass for a lost connection.
-const maxKeptBytes = 1 << 20
+func (t tables) sendTogether(ctx context.Context, key sendKey, sends []*store.Send) error {
+	_, err := guarded(ctx, t, key.name, t.env.Seams.LikelyPlain(key.name, sends...), func(stored bool) bool { return stored },
+		func(ctx context.Context, tx *pgdb.Tx, step *store.Step) (stored bool, err error) {
+			err = step.Send(ctx, sends, func(admitted []*store.Send) error {
+				calls := column.Mapped(admitted, func(send *store.Send) []store.NewJob { return send.Jobs })
+				shares, err := shareOut(calls, func(job *store.NewJob) string { return job.ID }, func(jobs []store.NewJob) ([]string, error) {
+					return insertJobs(ctx, tx, key, jobs, stampFor(tx, step, key.name))
+				})
+				for i, ids := range shares {
+					admitted[i].IDs, stored = ids, stored || len(ids) > 0
+				}
+				return err
+			})
+			return stored, err
+		})
+	return err
+}
 
-func (t tables) insertJobs(ctx context.Context, tx *pgdb.Tx, key sendKey, jobs []store.NewJob) ([]string, error) {
+func insertJobs(ctx context.Context, tx *pgdb.Tx, key sendKey, jobs []store.NewJob, stamp *string) ([]string, error) {
 	records, err := encodeJobs(tx, jobs)
 	if err != nil {
 		return nil, err
 	}
-	queries := tx.Kept()
-	if len(records) > maxKeptBytes {
-		queries = tx.Queries
-	}
-	var rows []*pggen.InsertJobsRow
-	err = t.unlessControlled(ctx, tx, key.name, func(stamp *string) (_ bool, err error) {
-		rows, err = queries.InsertJobs(ctx, pggen.InsertJobsParams{
-			Name: key.name, Jobs: records, Notify: key.notify, Channel: tx.Channel(), Now: tx.Now, Stamp: stamp,
-		})
-		return len(rows) > 0, err
+	rows, err := tx.Kept().InsertJobs(ctx, pggen.InsertJobsParams{
+		Name: key.name, Jobs: records, Notify: key.notify, Channel: tx.Channel(), Now: tx.Now, Stamp: stamp,
 	})
 	if err != nil {
 		return nil, err

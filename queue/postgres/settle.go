@@ -13,11 +13,7 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-func idsOf(targets []store.Target) []string {
-	return column.Mapped(targets, func(target store.Target) string { return target.ID })
-}
-
-func listOf(targets []store.Target) string { return pgvalue.List(idsOf(targets)) }
+func listOf(targets []store.Target) string { return pgvalue.List(store.IDsOf(targets)) }
 
 // byID returns a JSON object of each target's value, which is JSON, or nil for none.
 func byID(targets []store.Target, value func(store.Target) []byte) string {
@@ -39,6 +35,44 @@ func attemptsOf(targets []store.Target) string {
 	})
 }
 
+// claimsOf gives each fenced target the latest start that its attempt may have.
+func claimsOf(targets []store.Target) string {
+	return byID(targets, func(target store.Target) []byte {
+		switch {
+		case target.Attempt == nil:
+			return nil
+		case target.ClaimedOn.IsZero():
+			return []byte(`"infinity"`)
+		}
+		return strconv.AppendQuote(nil, pgvalue.At(target.ClaimedOn).Literal())
+	})
+}
+
+// settle runs a statement that changes jobs and returns their ids, through the seam.
+func (t tables) settle(
+	ctx context.Context, name string, cause store.Cause, targets []store.Target, change func(context.Context, *pgdb.Tx) ([]string, error),
+) ([]string, error) {
+	return followed(ctx, t, name, cause, func(ctx context.Context, tx *pgdb.Tx, step *store.Step) ([]string, error) {
+		return step.Settle(ctx, cause, targets, func() ([]string, error) { return change(ctx, tx) })
+	})
+}
+
+// release is settle for a change that takes jobs out of the queue's retained count.
+func (t tables) release(
+	ctx context.Context, name string, cause store.Cause, targets []store.Target, change func(context.Context, *pgdb.Tx) (store.Released, error),
+) (store.Released, error) {
+	var retained int
+	ids, err := t.settle(ctx, name, cause, targets, func(ctx context.Context, tx *pgdb.Tx) ([]string, error) {
+		all, err := change(ctx, tx)
+		retained = all.Retained
+		return all.IDs, err
+	})
+	if err != nil {
+		return store.Released{}, err
+	}
+	return store.Released{IDs: ids, Retained: retained}, nil
+}
+
 // outputsOf returns the output that all the targets share, or else each one's own.
 func outputsOf(targets []store.Target) (shared *string, own string) {
 	if len(targets) > 0 && !slices.ContainsFunc(targets, func(t store.Target) bool { return !bytes.Equal(t.Output, targets[0].Output) }) {
@@ -49,7 +83,7 @@ func outputsOf(targets []store.Target) (shared *string, own string) {
 
 func (t tables) CompleteJobs(ctx context.Context, name string, targets []store.Target, includeQueued bool) ([]string, error) {
 	var merger *pgdb.Merger[string, []store.Target, []string]
-	if t.merge != nil && !includeQueued && weigh(targets, func(target *store.Target) []byte { return target.Output }) <= maxMergedBytes {
+	if !includeQueued && t.merges(weigh(targets, func(target *store.Target) []byte { return target.Output }) <= maxMergedBytes) {
 		merger = &t.merge.completions
 	}
 	return merger.Do(ctx, name, targets, func(ctx context.Context, calls [][]store.Target) ([][]string, error) {
@@ -60,9 +94,9 @@ func (t tables) CompleteJobs(ctx context.Context, name string, targets []store.T
 }
 
 func (t tables) complete(ctx context.Context, name string, targets []store.Target, includeQueued bool) ([]string, error) {
-	params := pggen.CompleteJobsParams{Name: name, Ids: listOf(targets), Attempts: attemptsOf(targets)}
+	params := pggen.CompleteJobsParams{Name: name, Ids: listOf(targets), Attempts: attemptsOf(targets), Claims: claimsOf(targets)}
 	params.Output, params.Outputs = outputsOf(targets)
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]string, error) {
+	return t.settle(ctx, name, store.Completion, targets, func(ctx context.Context, tx *pgdb.Tx) ([]string, error) {
 		tx.Free(name)
 		if params.Now = tx.Now; includeQueued {
 			return tx.CompleteQueuedJobs(ctx, pggen.CompleteQueuedJobsParams(params))
@@ -72,36 +106,36 @@ func (t tables) complete(ctx context.Context, name string, targets []store.Targe
 }
 
 func (t tables) CancelJobs(ctx context.Context, name string, targets []store.Target) ([]string, error) {
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]string, error) {
+	return t.settle(ctx, name, store.Cancellation, targets, func(ctx context.Context, tx *pgdb.Tx) ([]string, error) {
 		tx.Free(name)
-		return tx.CancelJobs(ctx, pggen.CancelJobsParams{Name: name, Ids: listOf(targets), Attempts: attemptsOf(targets), Now: tx.Now})
+		return tx.CancelJobs(ctx, pggen.CancelJobsParams{Name: name, Ids: listOf(targets), Attempts: attemptsOf(targets), Claims: claimsOf(targets), Now: tx.Now})
 	})
 }
 
 func (t tables) TouchJobs(ctx context.Context, name string, targets []store.Target) ([]string, error) {
 	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]string, error) {
-		return tx.TouchJobs(ctx, pggen.TouchJobsParams{Name: name, Ids: listOf(targets), Attempts: attemptsOf(targets), Now: tx.Now})
+		return tx.TouchJobs(ctx, pggen.TouchJobsParams{Name: name, Ids: listOf(targets), Attempts: attemptsOf(targets), Claims: claimsOf(targets), Now: tx.Now})
 	})
 }
 
 func (t tables) RetryJobs(ctx context.Context, name string, targets []store.Target) ([]string, error) {
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]string, error) {
+	return t.settle(ctx, name, store.Retrial, targets, func(ctx context.Context, tx *pgdb.Tx) ([]string, error) {
 		tx.Wake(name)
 		return tx.RetryJobs(ctx, tx.Now, name, listOf(targets))
 	})
 }
 
 func (t tables) ResumeJobs(ctx context.Context, name string, targets []store.Target) (store.Released, error) {
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (store.Released, error) {
+	return t.release(ctx, name, store.Resumption, targets, func(ctx context.Context, tx *pgdb.Tx) (store.Released, error) {
 		tx.Wake(name)
 		return released(tx.ResumeJobs(ctx, name, tx.Now, listOf(targets)))
 	})
 }
 
 func (t tables) DeleteJobs(ctx context.Context, name string, targets []store.Target) (store.Released, error) {
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (store.Released, error) {
+	return t.release(ctx, name, store.Deletion, targets, func(ctx context.Context, tx *pgdb.Tx) (store.Released, error) {
 		tx.Free(name)
-		return released(tx.DeleteJobs(ctx, name, listOf(targets), attemptsOf(targets)))
+		return released(tx.DeleteJobs(ctx, pggen.DeleteJobsParams{Name: name, Ids: listOf(targets), Attempts: attemptsOf(targets), Claims: claimsOf(targets)}))
 	})
 }
 

@@ -8,44 +8,51 @@ import (
 
 	pggen "github.com/liteboss/liteboss/generated/postgres"
 	"github.com/liteboss/liteboss/internal/column"
+	"github.com/liteboss/liteboss/internal/feature/window"
+	"github.com/liteboss/liteboss/internal/pgdb"
 	"github.com/liteboss/liteboss/internal/pgvalue"
-	"github.com/liteboss/liteboss/internal/store"
 )
 
-func (c controlled) HoldJobs(ctx context.Context, name string, window store.KeyWindow, ids []string, now time.Time) error {
-	closesOn := pgvalue.At(window.ClosesOn)
-	id, err := c.tx.ExtendWindow(ctx, pggen.ExtendWindowParams{Name: name, SingletonKey: window.Key, ClosesOn: closesOn, Now: pgvalue.At(now)})
-	if errors.Is(err, sql.ErrNoRows) {
-		id, err = window.ID, c.tx.OpenWindow(ctx, pggen.OpenWindowParams{ID: window.ID, Name: name, SingletonKey: window.Key, ClosesOn: closesOn})
-		if err == nil {
-			err = c.tx.Notify(ctx, name) // other processes' polls see no blocked job
+var _ window.Tables = tables{}
+
+func (t tables) HoldJobs(ctx context.Context, name string, w window.Window, ids []string, now time.Time) error {
+	closesOn := pgvalue.At(w.ClosesOn)
+	return t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+		held, err := tx.ExtendWindow(ctx, pggen.ExtendWindowParams{Name: name, SingletonKey: w.Key, ClosesOn: closesOn, Now: pgvalue.At(now)})
+		if errors.Is(err, sql.ErrNoRows) {
+			held = &pggen.ExtendWindowRow{ID: w.ID, Sooner: true}
+			err = tx.OpenWindow(ctx, pggen.OpenWindowParams{ID: w.ID, Name: name, SingletonKey: w.Key, ClosesOn: closesOn})
 		}
-	}
-	if err != nil {
-		return err
-	}
-	return c.tx.HoldJobs(ctx, id, name, pgvalue.List(ids))
+		if err == nil && held.Sooner {
+			err = tx.Notify(ctx, name) // other processes' polls see no blocked job
+		}
+		if err != nil {
+			return err
+		}
+		return tx.HoldJobs(ctx, held.ID, name, pgvalue.List(ids))
+	})
 }
 
-func (c controlled) FirstClosing(ctx context.Context, name string) (time.Time, error) {
-	if added, err := c.tx.Added(ctx); !added {
-		return time.Time{}, err
-	}
-	closesOn, err := c.tx.FirstClosing(ctx, name)
-	_, err = column.Found(err)
-	return closesOn.Time, err
+func (t tables) FirstClosing(ctx context.Context, name string) (time.Time, error) {
+	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (time.Time, error) {
+		closesOn, err := tx.FirstClosing(ctx, name)
+		_, err = column.Found(err)
+		return closesOn.Time, err
+	})
 }
 
 // ReleaseJobs locks the windows in a statement of its own, so that the next sees every job that was put in them.
-func (c controlled) ReleaseJobs(ctx context.Context, name string, now time.Time, limit int) (more bool, err error) {
-	windows, err := c.tx.LockClosedWindows(ctx, name, pgvalue.At(now), int64(limit))
-	if err != nil || len(windows) == 0 {
-		return false, err
-	}
-	c.tx.Wake(name)
-	released, err := c.tx.ReleaseJobs(ctx, name, pgvalue.List(windows), int64(limit))
-	if err != nil || int(released) == limit {
-		return true, err
-	}
-	return len(windows) == limit, c.tx.DeleteWindows(ctx, pgvalue.List(windows))
+func (t tables) ReleaseJobs(ctx context.Context, name string, now time.Time, limit int) (more bool, err error) {
+	return transact(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (bool, error) {
+		windows, err := tx.LockClosedWindows(ctx, name, pgvalue.At(now), int64(limit))
+		if err != nil || len(windows) == 0 {
+			return false, err
+		}
+		tx.Wake(name)
+		released, err := tx.ReleaseJobs(ctx, name, pgvalue.List(windows), int64(limit))
+		if err != nil || int(released) == limit {
+			return true, err
+		}
+		return len(windows) == limit, tx.DeleteWindows(ctx, pgvalue.List(windows))
+	})
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/litedb"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -13,8 +14,15 @@ import (
 // bulkFrom is the batch size from which reading the jobs is worth taking off the writer. It is a quarter of their cost.
 const bulkFrom = 100
 
-func inBulk(request *store.FetchRequest) bool {
-	return request.Limit >= bulkFrom && !request.IgnoreStartAfter && !restricted(request)
+func (t tables) bulkFrom() int {
+	if t.env.Strategy == store.Bulk {
+		return 1
+	}
+	return bulkFrom
+}
+
+func (t tables) inBulk(request *store.FetchRequest) bool {
+	return request.Limit >= t.bulkFrom() && t.env.Strategy != store.Merged && !request.IgnoreStartAfter && !request.Restricted() && len(request.Labels) == 0
 }
 
 // claimInBulk has the writer claim jobs without reading them, and reads them after the commit. The reader is taken
@@ -27,27 +35,33 @@ func (d *database) claimInBulk(ctx context.Context, request *store.FetchRequest)
 		claimedOn int64
 	)
 	defer func() { reader.Release() }()
-	fetched, err := d.claim(ctx, &claim{request: request, find: func(ctx context.Context, tx *litedb.Tx, limit int) (candidates, error) {
-		claimed = ""
+	c := &claim{request: request}
+	c.take = func(ctx context.Context, tx *litedb.Tx, step *store.Step, admitted *store.FetchRequest) (candidates, bool, error) {
+		// A feature may have to see the jobs before the commit.
+		if step.ReadsClaimed() || !admitted.OverdueBy.IsZero() {
+			return finder(findNext).take(ctx, tx, step, admitted)
+		}
 		seqs, err := tx.NextSeqs(ctx, sqlitegen.NextSeqsParams{
-			Name: request.Name, Due: tx.Now, MinPriority: request.MinPriority, MaxPriority: request.MaxPriority, MaxRows: int64(limit),
+			Name: request.Name, Due: tx.Now, MinPriority: request.MinPriority, MaxPriority: request.MaxPriority, MaxRows: int64(admitted.Limit),
 		})
 		if len(seqs) == 0 {
-			return nil, err
+			return nil, false, err
 		}
-		if reader == nil && len(seqs) >= bulkFrom {
+		if reader == nil && len(seqs) >= d.bulkFrom() {
 			reader = d.Spare()
 		}
 		list := jsonList(seqs)
 		if reader == nil {
-			rows, err := tx.StillQueuedJobs(ctx, list, request.Name, tx.Now)
-			return asCandidates(rows), err
+			return stillQueued(list).take(ctx, tx, step, admitted)
 		}
-		if err = tx.ClaimJobs(ctx, tx.Now, list); err == nil {
-			claimed, claimedOn = list, tx.Now
-		}
-		return nil, err
-	}})
+		claimed, claimedOn = list, tx.Now
+		rows, err := claimUnread(ctx, tx, step, list)
+		return rows, false, err
+	}
+	fetched, err := d.claim(ctx, c, litedb.NewShare(c, c, func(ctx context.Context, tx *litedb.Tx, claims []*claim) error {
+		claimed = "" // by an earlier run, which was rolled back
+		return d.claimTogether(ctx, tx, claims)
+	}), true)
 	if err != nil || claimed == "" {
 		return fetched, err
 	}
@@ -64,4 +78,23 @@ func (d *database) claimInBulk(ctx context.Context, request *store.FetchRequest)
 		return cmp.Or(cmp.Compare(b.Priority, a.Priority), a.CreatedOn.Compare(b.CreatedOn), a.StartAfter.Compare(b.StartAfter))
 	})
 	return fetched, err
+}
+
+// stillQueued finds those of a list of jobs that a claim may still take.
+func stillQueued(seqs string) finder {
+	return func(ctx context.Context, tx *litedb.Tx, request *store.FetchRequest) (candidates, error) {
+		rows, err := tx.StillQueuedJobs(ctx, seqs, request.Name, dueBy(tx, request))
+		return asCandidates(rows), err
+	}
+}
+
+// claimUnread claims jobs, and returns only what their transitions need, if a feature follows those.
+func claimUnread(ctx context.Context, tx *litedb.Tx, step *store.Step, seqs string) (candidates, error) {
+	if err := tx.ClaimJobs(ctx, tx.Now, seqs); err != nil || !step.Follows(store.Claimed) {
+		return nil, err
+	}
+	rows, err := tx.AttemptsBySeq(ctx, seqs)
+	return column.Mapped(rows, func(row *sqlitegen.AttemptsBySeqRow) *sqlitegen.NextJobsRow {
+		return &sqlitegen.NextJobsRow{LitebossJob: sqlitegen.LitebossJob{ID: row.ID, Name: step.Name, State: stateActive, RetryCount: row.RetryCount}}
+	}), err
 }

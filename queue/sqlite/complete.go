@@ -3,6 +3,7 @@ package sqlite
 import (
 	"bytes"
 	"context"
+	"slices"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
 	"github.com/liteboss/liteboss/internal/column"
@@ -26,26 +27,32 @@ type finishing struct {
 }
 
 func (t tables) CompleteJobs(ctx context.Context, name string, targets []store.Target, includeQueued bool) ([]string, error) {
-	if includeQueued {
-		return t.settle(ctx, name, targets, func(ctx context.Context, tx *litedb.Tx, job store.Target) (int64, error) {
+	if includeQueued || len(targets) == 0 {
+		return t.settle(ctx, name, store.Completion, targets, func(ctx context.Context, tx *litedb.Tx, job store.Target) (int64, error) {
 			return tx.CompleteQueuedJob(ctx, sqlitegen.CompleteQueuedJobParams{
-				Name: name, ID: job.ID, Attempt: job.Attempt, Output: column.TextOf(job.Output), Now: tx.Now,
+				Name: name, ID: job.ID, Attempt: job.Attempt, ClaimedOn: claimedOn(job), Output: column.TextOf(job.Output), Now: tx.Now,
 			})
 		})
 	}
-	call, key := &completion{targets: targets}, completeKey(name)
-	share := litedb.NewShare(key, call, key.complete)
-	if len(targets) > 1 {
-		share = share.Unshared()
-	}
-	if err := t.run.WriteMerged(ctx, share); err != nil {
+	call := &completion{targets: targets}
+	if err := t.merge(ctx, litedb.NewShare(completeKey(name), call, func(ctx context.Context, tx *litedb.Tx, calls []*completion) error {
+		return t.completeTogether(ctx, tx, name, calls)
+	}), len(targets) > 1); err != nil {
 		return nil, err
 	}
 	return call.ids, nil
 }
 
-func (key completeKey) complete(ctx context.Context, tx *litedb.Tx, calls []*completion) error {
-	tx.Wake(string(key))
+func (t tables) completeTogether(ctx context.Context, tx *litedb.Tx, name string, calls []*completion) error {
+	tx.Wake(name)
+	step, err := t.openFor(ctx, tx, name, store.Completion)
+	if err != nil {
+		return err
+	}
+	if len(calls) > 1 {
+		// Jobs that were claimed together can share a statement.
+		slices.SortStableFunc(calls, func(a, b *completion) int { return a.targets[0].ClaimedOn.Compare(b.targets[0].ClaimedOn) })
+	}
 	jobs := make([]finishing, 0, len(calls)*len(calls[0].targets))
 	for _, call := range calls {
 		call.ids = make([]string, 0, len(call.targets))
@@ -53,31 +60,40 @@ func (key completeKey) complete(ctx context.Context, tx *litedb.Tx, calls []*com
 			jobs = append(jobs, finishing{target, call})
 		}
 	}
-	for run := range runs(jobs, finishAlike) {
-		ids, err := completeRun(ctx, tx, string(key), run)
-		if err != nil {
-			return err
-		}
-		credit(run, ids)
+	var targets []store.Target
+	if step != nil {
+		targets = column.Mapped(jobs, func(job finishing) store.Target { return job.Target })
 	}
-	return nil
+	_, err = step.Settle(ctx, store.Completion, targets, func() (all []string, _ error) {
+		for run := range runs(jobs, finishAlike) {
+			ids, err := t.completeRun(ctx, tx, name, run)
+			if err != nil {
+				return nil, err
+			}
+			credit(run, ids)
+			all = append(all, ids...)
+		}
+		return all, nil
+	})
+	return err
 }
 
 func finishAlike(a, b finishing) bool {
-	return (a.Attempt == nil) == (b.Attempt == nil) && column.OrZero(a.Attempt) == column.OrZero(b.Attempt) && bytes.Equal(a.Output, b.Output)
+	return (a.Attempt == nil) == (b.Attempt == nil) && column.OrZero(a.Attempt) == column.OrZero(b.Attempt) &&
+		a.ClaimedOn.Equal(b.ClaimedOn) && bytes.Equal(a.Output, b.Output)
 }
 
 // completeRun returns the ids of the jobs that it completed. For one job, a statement with no list is quicker.
-func completeRun(ctx context.Context, tx *litedb.Tx, name string, run []finishing) ([]string, error) {
+func (t tables) completeRun(ctx context.Context, tx *litedb.Tx, name string, run []finishing) ([]string, error) {
 	first := run[0]
-	if len(run) > 1 {
+	if len(run) > 1 || t.env.Strategy == store.Merged {
 		ids := jsonList(column.Mapped(run, func(job finishing) string { return job.ID }))
 		return tx.CompleteJobs(ctx, sqlitegen.CompleteJobsParams{
-			Name: name, Ids: ids, Attempt: first.Attempt, Output: column.TextOf(first.Output), Now: tx.Now,
+			Name: name, Ids: ids, Attempt: first.Attempt, ClaimedOn: claimedOn(first.Target), Output: column.TextOf(first.Output), Now: tx.Now,
 		})
 	}
 	completed, err := tx.CompleteJob(ctx, sqlitegen.CompleteJobParams{
-		Name: name, ID: first.ID, Attempt: first.Attempt, Output: column.TextOf(first.Output), Now: tx.Now,
+		Name: name, ID: first.ID, Attempt: first.Attempt, ClaimedOn: claimedOn(first.Target), Output: column.TextOf(first.Output), Now: tx.Now,
 	})
 	if completed == 0 {
 		return nil, err

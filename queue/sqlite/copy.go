@@ -53,6 +53,13 @@ func (d *database) CopyTable(table *transfer.Table) *transfer.Access {
 		})
 	case transfer.Starts:
 		return access(d.tables, q.ListStartRows, q.ReadStartRows, q.WriteStartRow)
+	case transfer.Plain:
+		return access(d.tables, func(tx q, ctx context.Context, after string, limit int64) ([]*sqlitegen.ListPlainRowsRow, error) {
+			rows, err := tx.ListPlainRows(ctx, after, limit)
+			return rows, ifPlainTable(err)
+		}, func(tx q, ctx context.Context, keys string) ([]*transfer.PlainRow, error) {
+			return transfer.PlainRows(tx.ReadPlainRows(ctx, keys))
+		}, func(tx q, ctx context.Context, row transfer.PlainRow) error { return tx.PutPlain(ctx, row.Head) })
 	case transfer.Ledgers:
 		return access(d.tables, q.ListLedgerRows, q.ReadLedgerRows, q.WriteLedgerRow)
 	}

@@ -1,6 +1,7 @@
 package sqlite
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -35,8 +36,14 @@ type crowd struct {
 	searching chan struct{}
 }
 
-// searching returns the turn to search a crowded queue, or nil for any other.
-func (c *crowds) searching(name string) chan struct{} {
+// searching returns the turn to search past a crowd, or nil if the request will meet none.
+func (c *crowds) searching(request *store.FetchRequest, forced store.Strategy) chan struct{} {
+	name := request.Name
+	if forced == store.Crowded || forced == store.Heads {
+		c.mark(name)
+	} else if !request.Restricted() {
+		return nil
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if found := c.byQueue[name]; found != nil && time.Now().Before(found.until) {
@@ -68,7 +75,7 @@ func (c *crowds) mark(name string) {
 // search is nextJobs, timed.
 func (c *crowds) search(ctx context.Context, tx *litedb.Tx, request *store.FetchRequest, ignoreKeys []string) (candidates, error) {
 	began := time.Now()
-	rows, err := nextJobs(ctx, tx, request, ignoreKeys, request.Limit)
+	rows, err := nextJobs(ctx, tx, request, ignoreKeys)
 	if time.Since(began) > slowSearch+time.Duration(len(rows))*slowSearchPerJob {
 		c.mark(request.Name)
 	}
@@ -76,10 +83,14 @@ func (c *crowds) search(ctx context.Context, tx *litedb.Tx, request *store.Fetch
 }
 
 func (d *database) claimInCrowd(ctx context.Context, request *store.FetchRequest, searching chan struct{}) (store.Fetched, error) {
-	// Only the writer can promote the jobs that have fallen due. Doing so first also meets any lock outside the turn.
-	nothing := func(context.Context, *litedb.Tx, int) (candidates, error) { return nil, nil }
-	empty, err := d.claim(ctx, &claim{request: request, find: nothing})
-	if err != nil {
+	// Only the writer can promote the jobs that have fallen due, and admit the request. Doing so first also meets any lock
+	// outside the turn.
+	var admitted *store.FetchRequest
+	empty, err := d.claimAlone(ctx, request, func(_ context.Context, _ *litedb.Tx, _ *store.Step, r *store.FetchRequest) (candidates, bool, error) {
+		admitted = cmp.Or(admitted, new(*r))
+		return nil, false, nil
+	})
+	if err != nil || admitted == nil {
 		return empty, err
 	}
 	select {
@@ -90,18 +101,22 @@ func (d *database) claimInCrowd(ctx context.Context, request *store.FetchRequest
 	}
 	for {
 		seen, err := read(ctx, d.tables, func(ctx context.Context, tx *litedb.Tx) (candidates, error) {
-			return d.searchPastTheBusy(ctx, tx, *request)
+			return d.searchPastTheBusy(ctx, tx, *admitted)
 		})
+		if err == nil && len(seen) == 0 && len(admitted.SkipPrefixes) > 0 {
+			admitted.SkipPrefixes = nil // as in Step.Claim
+			continue
+		}
 		if err != nil || len(seen) == 0 {
 			return empty, err
 		}
 		taken := false
-		fetched, err := d.claim(ctx, &claim{request: request, find: func(ctx context.Context, tx *litedb.Tx, _ int) (candidates, error) {
-			rows, err := tx.StillQueuedJobs(ctx, seqsOf(seen), request.Name, dueBy(tx, request))
-			same := unchanged(asCandidates(rows), seen)
+		fetched, err := d.claimAlone(ctx, request, finder(func(ctx context.Context, tx *litedb.Tx, r *store.FetchRequest) (candidates, error) {
+			rows, err := stillQueued(seqsOf(seen))(ctx, tx, r)
+			same := unchanged(rows, seen)
 			taken = len(same) == 0
-			return same, err
-		}})
+			return same[:min(len(same), r.Limit)], err
+		}).take)
 		if err != nil || !taken {
 			return fetched, err
 		}
@@ -127,13 +142,13 @@ func unchanged(rows, seen candidates) candidates {
 
 // searchPastTheBusy lists the busy keys and full groups first, since passing over a listed one is many times cheaper.
 func (d *database) searchPastTheBusy(ctx context.Context, tx *litedb.Tx, request store.FetchRequest) (_ candidates, err error) {
-	if request.Policy == store.KeyStrictFIFO && request.Groups.Default == 0 && len(request.IgnoreGroups) == 0 && d.crowds.justSeen(request.Name) {
+	if onlyKeysMatter(request) && d.env.Strategy != store.Crowded && d.crowds.justSeen(request.Name) {
 		if rows, done, err := searchByKey(ctx, tx, &request); done {
 			return rows, err
 		}
 	}
 	var busyKeys, fullGroups []string
-	if limitsKeys(request.Policy) {
+	if request.Policy.LimitsKeys() {
 		busyKeys, err = tx.BusyKeys(ctx, request.Name, string(request.Policy), dueBy(tx, &request))
 	}
 	if err == nil && request.Groups.Default > 0 {
@@ -144,6 +159,13 @@ func (d *database) searchPastTheBusy(ctx context.Context, tx *litedb.Tx, request
 	}
 	request.IgnoreGroups = slices.Concat(fullGroups, request.IgnoreGroups)
 	return d.crowds.search(ctx, tx, &request, busyKeys)
+}
+
+// onlyKeysMatter reports whether a request is for a FIFO queue, and passes over no job for any other reason than its key.
+func onlyKeysMatter(request store.FetchRequest) bool {
+	fifo := request.Policy == store.KeyStrictFIFO
+	request.Policy = store.Standard
+	return fifo && !request.Restricted() && len(request.Labels) == 0 && len(request.SkipPrefixes) == 0
 }
 
 // fewKeys is the most keys for which a step to each beats a walk through a crowd.

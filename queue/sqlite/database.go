@@ -18,27 +18,38 @@ import (
 type database struct {
 	*litedb.DB
 	tables
-	crowds             crowds
-	label              string
-	noMigrate, asFound bool
+	crowds crowds
+	label  string
 }
 
 // tables implements store.Store, on the database or in a transaction.
 type tables struct {
 	run litedb.Runner
-	// controlled is set inside Control.
-	controlled bool
+	env *store.Env
 }
 
 func newDatabase(source litedb.Source, env store.Env) *database {
 	db := litedb.New(source, env)
-	return &database{DB: db, tables: tables{run: db}, label: source.Label, noMigrate: env.NoMigrate, asFound: env.AsFound}
+	return &database{DB: db, tables: tables{db, &env}, label: source.Label}
 }
 
-func (d *database) WithTx(tx *sql.Tx) store.Store { return tables{run: d.In(tx)} }
+func (t tables) on(run litedb.Runner) tables { return tables{run, t.env} }
+
+func (d *database) WithTx(tx *sql.Tx) store.Store { return d.on(d.In(tx)) }
 
 func (t tables) Atomic(ctx context.Context, fn func(context.Context, store.Store) error) error {
-	return t.run.Write(ctx, func(_ context.Context, tx *litedb.Tx) error { return fn(context.WithoutCancel(ctx), tables{run: tx}) })
+	return t.run.Write(ctx, func(_ context.Context, tx *litedb.Tx) error { return fn(context.WithoutCancel(ctx), t.on(tx)) })
+}
+
+// merge runs a call that can share its statement with others, unless it is large enough by itself.
+func (t tables) merge(ctx context.Context, share litedb.Share, large bool) error {
+	switch {
+	case t.env.Strategy == store.Solo:
+		share = share.Apart()
+	case large && t.env.Strategy != store.Merged:
+		share = share.Unshared()
+	}
+	return t.run.WriteMerged(ctx, share)
 }
 
 func read[T any](ctx context.Context, t tables, op func(context.Context, *litedb.Tx) (T, error)) (T, error) {

@@ -15,7 +15,9 @@ const sweepBatch = 1000
 
 // deletedRow is the result of every bulk delete.
 type deletedRow = struct {
+	ID          string
 	State       int64
+	RetryCount  int64
 	CompletedOn *int64
 }
 
@@ -33,6 +35,20 @@ func deleteBatch(ctx context.Context, tx *litedb.Tx, name string, sweep store.Sw
 		return deleted(tx.DeleteStoredJobs(ctx, name, after, edge))
 	}
 	return deleted(tx.DeleteAllJobs(ctx, name, after, edge))
+}
+
+func (t tables) deleteAndReport(ctx context.Context, tx *litedb.Tx, name string, sweep store.Sweep, after, edge string) ([]deletedRow, error) {
+	rows, err := deleteBatch(ctx, tx, name, sweep, after, edge)
+	if len(rows) == 0 {
+		return nil, err
+	}
+	step, err := t.openFor(ctx, tx, name, store.Deletion)
+	if !step.Follows(store.Deletion) {
+		return rows, err
+	}
+	return rows, step.ReportDeleted(ctx, column.Mapped(rows, func(row deletedRow) store.Standing {
+		return store.Standing{ID: row.ID, State: states[row.State], Attempt: int(row.RetryCount)}
+	}))
 }
 
 func (t tables) SweepJobs(ctx context.Context, name string, sweep store.Sweep, after string, retainedBefore time.Time) (swept store.Swept, err error) {
@@ -59,7 +75,7 @@ func (t tables) sweepJobs(
 		if _, err = column.Found(err); err != nil {
 			return swept, err
 		}
-		rows, err := deleteBatch(ctx, tx, name, sweep, after, edge)
+		rows, err := t.deleteAndReport(ctx, tx, name, sweep, after, edge)
 		swept.Deleted = len(rows)
 		for _, row := range rows {
 			retained := row.State == stateCompleted || row.State == stateCancelled

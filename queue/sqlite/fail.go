@@ -12,41 +12,56 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// outputs holds, by seq, the jobs to fail and what to store on each.
-type outputs map[int64]*string
-
 func (t tables) FailJobs(ctx context.Context, name string, targets []store.Target, terminal bool) ([]string, error) {
 	return write(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]string, error) {
-		jobs := make(outputs, len(targets))
-		for _, target := range targets {
-			seq, err := tx.JobToFail(ctx, name, target.ID, target.Attempt)
-			if ok, err := column.Found(err); ok {
-				jobs[seq] = column.TextOf(target.Output)
-			} else if err != nil {
-				return nil, err
-			}
-		}
-		return failJobs(ctx, tx, jobs, terminal)
+		return t.fail(ctx, tx, name, store.Failure, targets, terminal)
 	})
 }
 
-func failJobs(ctx context.Context, tx *litedb.Tx, jobs outputs, terminal bool) ([]string, error) {
-	plans, err := tx.PlanRetries(ctx, tx.Now, jsonList(slices.Collect(maps.Keys(jobs))))
+func (t tables) fail(ctx context.Context, tx *litedb.Tx, name string, cause store.Cause, targets []store.Target, terminal bool) ([]string, error) {
+	step, err := t.openFor(ctx, tx, name, cause)
 	if err != nil {
 		return nil, err
 	}
-	ids := make([]string, len(plans))
-	for i, plan := range plans {
-		ids[i] = plan.ID
-		tx.Wake(plan.Name)
-		if err := failJob(ctx, tx, plan, jobs[plan.Seq], terminal); err != nil {
-			return nil, violation(ctx, tx, plan.Name, err)
-		}
+	var letters []store.Copy
+	ids, err := step.Settle(ctx, cause, targets, func() (ids []string, err error) {
+		ids, letters, err = failJobs(ctx, tx, name, targets, terminal)
+		return ids, violation(ctx, tx, name, err)
+	})
+	if err == nil && letters != nil && step == nil {
+		step, err = t.open(ctx, tx, name)
 	}
-	return ids, nil
+	if err != nil || letters == nil {
+		return ids, err
+	}
+	return ids, step.Copied(ctx, store.DeadLettering, letters)
 }
 
-func failJob(ctx context.Context, tx *litedb.Tx, plan *sqlitegen.PlanRetriesRow, output *string, terminal bool) error {
+func failJobs(ctx context.Context, tx *litedb.Tx, name string, targets []store.Target, terminal bool) (ids []string, letters []store.Copy, _ error) {
+	outputs := make(map[int64]*string, len(targets)) // by seq
+	for _, target := range targets {
+		seq, err := tx.JobToFail(ctx, sqlitegen.JobToFailParams{Name: name, ID: target.ID, Attempt: target.Attempt, ClaimedOn: claimedOn(target)})
+		if ok, err := column.Found(err); ok {
+			outputs[seq] = column.TextOf(target.Output)
+		} else if err != nil {
+			return nil, nil, err
+		}
+	}
+	plans, err := tx.PlanRetries(ctx, tx.Now, jsonList(slices.Collect(maps.Keys(outputs))))
+	ids = make([]string, len(plans))
+	for i := 0; i < len(plans) && err == nil; i++ {
+		var letter *store.Copy
+		if letter, err = failJob(ctx, tx, plans[i], outputs[plans[i].Seq], terminal); letter != nil {
+			letters = append(letters, *letter)
+		}
+		ids[i] = plans[i].ID
+	}
+	return ids, letters, err
+}
+
+// failJob returns the job's dead letter, if it makes one.
+func failJob(ctx context.Context, tx *litedb.Tx, plan *sqlitegen.PlanRetriesRow, output *string, terminal bool) (*store.Copy, error) {
+	tx.Wake(plan.Name)
 	retry := plan.HasRetries && !terminal
 	moved, err := tx.RetryOrFailJob(ctx, sqlitegen.RetryOrFailJobParams{
 		Seq: plan.Seq, Retry: retry, NextStartAfter: plan.NextStartAfter, Output: output, Now: tx.Now,
@@ -55,29 +70,26 @@ func failJob(ctx context.Context, tx *litedb.Tx, plan *sqlitegen.PlanRetriesRow,
 		retry, err = false, tx.FailJob(ctx, tx.Now, output, plan.Seq)
 	}
 	if err != nil || retry || plan.DeadLetter == nil {
-		return err
+		return nil, err
 	}
 	tx.Wake(*plan.DeadLetter)
-	letter := store.Heir{JobRef: store.JobRef{Name: *plan.DeadLetter, ID: store.NewID()}, SourceID: plan.ID}
+	letter := &store.Copy{JobRef: store.JobRef{Name: *plan.DeadLetter, ID: store.NewID()}, SourceID: plan.ID}
 	seq, err := insertedSeq(tx.InsertDeadLetter(ctx, letter.ID, tx.Now, plan.Seq))
 	if seq == 0 {
-		return err
+		return nil, err
 	}
-	if err := tx.CopyPayload(ctx, seq, plan.Seq); err != nil {
-		return err
-	}
-	return inherit(ctx, tx, plan.Name, letter)
+	return letter, tx.CopyPayload(ctx, seq, plan.Seq)
 }
 
 func (t tables) ExpireJobs(ctx context.Context, names []string, reason store.Expiry, output []byte, limit int) (int, error) {
 	var asOf int64
-	expired := func(ctx context.Context, tx *litedb.Tx) ([]int64, error) {
+	expired := func(ctx context.Context, tx *litedb.Tx) ([]store.JobRef, error) {
 		if reason == store.TimedOut {
-			return tx.TimedOutJobs(ctx, asOf, jsonList(names), int64(limit))
+			return store.Refs(tx.TimedOutJobs(ctx, asOf, jsonList(names), int64(limit)))
 		}
-		return tx.SilentJobs(ctx, asOf, jsonList(names), int64(limit))
+		return store.Refs(tx.SilentJobs(ctx, asOf, jsonList(names), int64(limit)))
 	}
-	suspects, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]int64, error) {
+	suspects, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]store.JobRef, error) {
 		asOf = tx.Now
 		return expired(ctx, tx)
 	})
@@ -88,16 +100,14 @@ func (t tables) ExpireJobs(ctx context.Context, names []string, reason store.Exp
 		return 0, err
 	}
 	return write(ctx, t, func(ctx context.Context, tx *litedb.Tx) (int, error) {
-		seqs, err := expired(ctx, tx)
+		jobs, err := expired(ctx, tx)
 		if err != nil {
 			return 0, err
 		}
-		jobs := make(outputs, len(seqs))
-		for _, seq := range seqs {
-			jobs[seq] = column.TextOf(output)
-		}
-		_, err = failJobs(ctx, tx, jobs, false)
-		return len(seqs), err
+		return len(jobs), store.EachQueue(jobs, func(name string, ids []string) error {
+			_, err := t.fail(ctx, tx, name, store.Expiration, store.TargetsOf(ids, output), false)
+			return err
+		})
 	})
 }
 

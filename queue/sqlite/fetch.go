@@ -7,7 +7,6 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"time"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
 	"github.com/liteboss/liteboss/internal/column"
@@ -29,131 +28,139 @@ func asCandidates[Row ~jobRow](rows []*Row) candidates {
 	return column.Mapped(rows, func(row *Row) *sqlitegen.NextJobsRow { return new(sqlitegen.NextJobsRow(*row)) })
 }
 
+// finder returns the jobs that a request may take, at most its Limit.
+type finder func(context.Context, *litedb.Tx, *store.FetchRequest) (candidates, error)
+
+// taker claims the jobs of a request that a step has admitted, or asks to be run again in a new transaction.
+type taker func(context.Context, *litedb.Tx, *store.Step, *store.FetchRequest) (_ candidates, again bool, _ error)
+
+// take is the usual taker.
+func (find finder) take(ctx context.Context, tx *litedb.Tx, _ *store.Step, request *store.FetchRequest) (rows candidates, again bool, err error) {
+	if request.OverdueBy.IsZero() {
+		rows, err = find(ctx, tx, request)
+	} else {
+		rows, again, err = find.inTime(ctx, tx, *request)
+	}
+	if err == nil && len(rows) > 0 {
+		rows, err = claimJobs(ctx, tx, request, rows)
+	}
+	return rows, again, err
+}
+
+func findNext(ctx context.Context, tx *litedb.Tx, request *store.FetchRequest) (candidates, error) {
+	return nextJobs(ctx, tx, request, nil)
+}
+
 // claim is one call of ClaimJobs.
 type claim struct {
 	request *store.FetchRequest
-	// find returns the jobs that the claim may take, at most limit.
-	find func(ctx context.Context, tx *litedb.Tx, limit int) (candidates, error)
+	take    taker
 
-	rows    candidates
-	nextDue time.Time
-	// again is set if the claim has to be made again, since it was still busy with jobs that have fallen due or overdue.
-	again      bool
-	controlled bool
-}
-
-// claimKey is what unrestricted claims must have in common to be merged.
-type claimKey struct {
-	name                     string
-	minPriority, maxPriority int64
-	ignoreStartAfter         bool
-}
-
-// restricted reports whether a fetch may have to pass over jobs for their key or group.
-func restricted(request *store.FetchRequest) bool {
-	return limitsKeys(request.Policy) || request.Groups.Default > 0 || len(request.IgnoreGroups) > 0
-}
-
-func limitsKeys(policy store.Policy) bool {
-	return policy == store.Singleton || policy == store.Stately || policy == store.KeyStrictFIFO
+	store.Fetched
+	// rows stand for the jobs of a plain queue, which their caller converts so that the writer need not.
+	rows candidates
 }
 
 // ClaimJobs outside a transaction can make use of a reader.
 func (d *database) ClaimJobs(ctx context.Context, request *store.FetchRequest) (store.Fetched, error) {
-	if inBulk(request) {
-		return d.claimInBulk(ctx, request)
+	if searching := d.crowds.searching(request, d.env.Strategy); searching != nil {
+		return d.claimInCrowd(ctx, request, searching)
 	}
-	if !restricted(request) {
+	switch {
+	case d.inBulk(request):
+		return d.claimInBulk(ctx, request)
+	case !request.Restricted():
 		return d.tables.ClaimJobs(ctx, request)
 	}
-	searching := d.crowds.searching(request.Name)
-	if searching == nil {
-		return d.claim(ctx, &claim{request: request, find: func(ctx context.Context, tx *litedb.Tx, _ int) (candidates, error) {
-			return d.crowds.search(ctx, tx, request, nil)
-		}})
-	}
-	return d.claimInCrowd(ctx, request, searching)
+	return d.claimAlone(ctx, request, finder(func(ctx context.Context, tx *litedb.Tx, admitted *store.FetchRequest) (candidates, error) {
+		return d.crowds.search(ctx, tx, admitted, nil)
+	}).take)
 }
 
 func (t tables) ClaimJobs(ctx context.Context, request *store.FetchRequest) (store.Fetched, error) {
-	return t.claim(ctx, &claim{request: request, find: func(ctx context.Context, tx *litedb.Tx, limit int) (candidates, error) {
-		return nextJobs(ctx, tx, request, nil, limit)
-	}})
+	if request.Restricted() {
+		return t.claimAlone(ctx, request, finder(findNext).take)
+	}
+	c := &claim{request: request, take: finder(findNext).take}
+	return t.claim(ctx, c, litedb.NewShare(request.Key(), c, t.claimTogether), request.Limit >= mergedBelow)
 }
 
-func (t tables) claim(ctx context.Context, c *claim) (store.Fetched, error) {
-	request := c.request
-	c.controlled = t.controlled
-	share := litedb.NewShare(claimKey{request.Name, request.MinPriority, request.MaxPriority, request.IgnoreStartAfter}, c, claimTogether)
-	if restricted(request) || request.Limit >= mergedBelow {
-		share = share.Unshared()
-	}
+func (t tables) claimAlone(ctx context.Context, request *store.FetchRequest, take taker) (store.Fetched, error) {
+	c := &claim{request: request, take: take}
+	return t.claim(ctx, c, litedb.NewShare(c, c, t.claimTogether), true)
+}
+
+func (t tables) claim(ctx context.Context, c *claim, share litedb.Share, large bool) (store.Fetched, error) {
 	for {
-		err := t.run.WriteMerged(ctx, share)
-		switch {
-		case errors.Is(err, fault.ErrConflict) && !t.controlled:
+		switch err := t.merge(ctx, share, large); {
+		case errors.Is(err, fault.ErrConflict):
 			return store.Fetched{}, nil
 		case err != nil:
 			return store.Fetched{}, err
-		case !c.again || t.controlled:
-			return store.Fetched{Jobs: toJobs(c.rows), NextDue: c.nextDue, Again: c.again}, nil
+		case len(c.rows) > 0:
+			return store.Fetched{Jobs: toJobs(c.rows), NextDue: c.NextDue}, nil
+		case !c.Again:
+			return c.Fetched, nil
 		}
 	}
 }
 
 // claimTogether claims the jobs of all the claims at once, and deals them out in order.
-func claimTogether(ctx context.Context, tx *litedb.Tx, claims []*claim) error {
-	first, limit := claims[0], 0
-	for _, c := range claims {
-		limit += c.request.Limit
+func (t tables) claimTogether(ctx context.Context, tx *litedb.Tx, claims []*claim) error {
+	request := *claims[0].request
+	for _, c := range claims[1:] {
+		request.Limit += c.request.Limit
 	}
-	rows, err := first.take(ctx, tx, limit)
+	all := claim{request: &request, take: claims[0].take}
+	err := t.admitAndTake(ctx, tx, &all)
 	for _, c := range claims {
-		share := min(len(rows), c.request.Limit)
-		c.rows, rows, c.nextDue, c.again = rows[:share], rows[share:], first.nextDue, first.again
+		share := min(len(all.rows), c.request.Limit)
+		c.rows, all.rows, c.Fetched = all.rows[:share], all.rows[share:], all.Deal(c.request.Limit)
 	}
-	return violation(ctx, tx, first.request.Name, err)
+	return violation(ctx, tx, request.Name, err)
 }
 
-func (c *claim) take(ctx context.Context, tx *litedb.Tx, limit int) (rows candidates, err error) {
-	if err := c.promoteDueJobs(ctx, tx); err != nil || c.again {
-		return nil, err
+func (t tables) admitAndTake(ctx context.Context, tx *litedb.Tx, c *claim) error {
+	featured, err := c.promoteDueJobs(ctx, tx)
+	if err != nil || c.Again {
+		return err
 	}
-	if c.request.OverdueBy.IsZero() {
-		rows, err = c.find(ctx, tx, limit)
-	} else {
-		rows, err = c.findInTime(ctx, tx, limit)
+	if !featured {
+		c.rows, c.Again, err = c.take(ctx, tx, nil, c.request)
+		return err
 	}
-	if err == nil && len(rows) > 0 {
-		rows, err = claimJobs(ctx, tx, c.request, rows)
+	step, err := t.open(ctx, tx, c.request.Name)
+	if err != nil {
+		return err
 	}
-	if err == nil && len(rows) > 0 && c.controlled {
-		err = leaveQueue(ctx, tx, c.request.Name, rows)
-	}
-	return rows, err
+	nextDue := c.NextDue
+	c.Fetched, err = step.Claim(ctx, c.request, func(admitted *store.FetchRequest) (store.Fetched, error) {
+		rows, again, err := c.take(ctx, tx, step, admitted)
+		return store.Fetched{Jobs: toJobs(rows), NextDue: nextDue, Again: again}, err
+	})
+	return err
 }
 
-// promoteDueJobs sets when the next deferred job falls due or, if due ones are left to promote, again.
-func (c *claim) promoteDueJobs(ctx context.Context, tx *litedb.Tx) error {
-	for c.nextDue, c.again = (time.Time{}), false; !c.again; {
+// promoteDueJobs sets when the next deferred job falls due or, if due ones are left to promote, Again. Its first
+// statement also tells whether the queue has features.
+func (c *claim) promoteDueJobs(ctx context.Context, tx *litedb.Tx) (featured bool, _ error) {
+	for !c.Again {
 		first, err := tx.BeforeClaim(ctx, c.request.Name)
 		switch {
 		case err != nil:
-			return err
-		case first.Enforced && !c.controlled:
-			return store.ErrControlled
+			return false, err
 		case first.NextDue == math.MaxInt64:
-			return nil
+			return first.Featured, nil
 		case first.NextDue > tx.Now:
-			c.nextDue = instant(first.NextDue)
-			return nil
+			c.NextDue = instant(first.NextDue)
+			return first.Featured, nil
 		}
 		promoted, err := tx.PromoteDueJobs(ctx, c.request.Name, tx.Now, promotionBatch)
-		if c.again = promoted == promotionBatch; err != nil {
-			return err
+		if c.Again = promoted == promotionBatch; err != nil {
+			return false, err
 		}
 	}
-	return nil
+	return false, nil
 }
 
 // claimJobs claims, and returns, those of rows that their keys and groups have room for together.
@@ -193,11 +200,12 @@ func dueBy(tx *litedb.Tx, request *store.FetchRequest) int64 {
 	return tx.Now
 }
 
-func nextJobs(ctx context.Context, tx *litedb.Tx, request *store.FetchRequest, ignoreKeys []string, limit int) (candidates, error) {
+func nextJobs(ctx context.Context, tx *litedb.Tx, request *store.FetchRequest, ignoreKeys []string) (candidates, error) {
 	params := sqlitegen.NextJobsParams{
-		Name: request.Name, Policy: string(request.Policy), Due: dueBy(tx, request), MaxRows: int64(limit),
+		Name: request.Name, Policy: string(request.Policy), Due: dueBy(tx, request), MaxRows: int64(request.Limit),
 		MinPriority: request.MinPriority, MaxPriority: request.MaxPriority, IgnoreKeys: jsonList(ignoreKeys),
 		IgnoreGroups: jsonList(request.IgnoreGroups), GroupLimit: int64(request.Groups.Default), Tiers: tiersOf(request),
+		LocalTiers: jsonList(request.FullTiers.Tiers), FullTiers: jsonList(request.FullTiers.Full), SkipPrefixes: jsonList(request.SkipPrefixes),
 		FirstIgnoredGroup: "\x00", // which no group can be
 	}
 	if len(request.IgnoreGroups) > 0 {
@@ -225,7 +233,7 @@ func nextJobs(ctx context.Context, tx *litedb.Tx, request *store.FetchRequest, i
 			cmp.Compare(b.LitebossJob.Priority, a.LitebossJob.Priority),
 			cmp.Compare(a.LitebossJob.CreatedOn, b.LitebossJob.CreatedOn))
 	})
-	return rows[:min(len(rows), limit)], err
+	return rows[:min(len(rows), request.Limit)], err
 }
 
 func tiersOf(request *store.FetchRequest) string {
@@ -254,27 +262,5 @@ func (t tables) ActiveGroupCounts(ctx context.Context, name string, groupIDs []s
 			counts[row.GroupID] = int(row.Active)
 		}
 		return counts, err
-	})
-}
-
-// RestoreJobs wakes no worker: the next one would only claim the same jobs and give them back too.
-func (t tables) RestoreJobs(ctx context.Context, name string, claims []store.Target) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
-		for _, claim := range claims {
-			if _, err := tx.RestoreJob(ctx, name, claim.ID, *claim.Attempt); err != nil {
-				return violation(ctx, tx, name, err)
-			}
-		}
-		return nil
-	})
-}
-
-func (t tables) ReturnJobs(ctx context.Context, name string, claims []store.Target, otherState bool) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) (err error) {
-		tx.Wake(name)
-		for i := 0; i < len(claims) && err == nil; i++ {
-			err = tx.ReturnJob(ctx, sqlitegen.ReturnJobParams{Name: name, ID: claims[i].ID, Attempt: *claims[i].Attempt, OtherState: otherState})
-		}
-		return violation(ctx, tx, name, err)
 	})
 }

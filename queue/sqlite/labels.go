@@ -9,9 +9,12 @@ import (
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
 	"github.com/liteboss/liteboss/internal/column"
+	"github.com/liteboss/liteboss/internal/feature/label"
 	"github.com/liteboss/liteboss/internal/litedb"
 	"github.com/liteboss/liteboss/internal/store"
 )
+
+var _ label.Tables = tables{}
 
 func labelsJSON(labels store.Labels) string {
 	text, _ := json.Marshal(labels) // only strings
@@ -20,63 +23,77 @@ func labelsJSON(labels store.Labels) string {
 
 func (t tables) GetLabels(ctx context.Context, name string, ids []string) (map[string]store.Labels, error) {
 	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (map[string]store.Labels, error) {
-		return store.LabelsByID(tx.GetLabels(ctx, name, jsonList(ids)))
+		return label.ByID(tx.GetLabels(ctx, name, jsonList(ids)))
 	})
 }
 
-func (c controlled) PutLabels(ctx context.Context, name string, labels map[string]store.Labels) error {
+func (t tables) PutLabels(ctx context.Context, name string, labels map[string]store.Labels) error {
 	ids := slices.Sorted(maps.Keys(labels))
-	err := c.tx.DeleteLabels(ctx, name, jsonList(ids))
-	for _, id := range ids {
-		if err == nil && len(labels[id]) > 0 {
-			err = c.tx.AddLabels(ctx, labelsJSON(labels[id]), name, id)
+	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+		err := tx.DeleteLabels(ctx, name, jsonList(ids))
+		for _, id := range ids {
+			if err == nil && len(labels[id]) > 0 {
+				err = tx.AddLabels(ctx, labelsJSON(labels[id]), name, id)
+			}
 		}
-	}
-	c.tx.Wake(name)
-	return err
+		tx.Wake(name)
+		return err
+	})
+}
+
+func (t tables) UnlistLabels(ctx context.Context, name string, ids []string) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error { return tx.UnlistLabels(ctx, name, jsonList(ids)) })
+}
+
+// DropLabels finds them gone: a trigger takes a job's labels with it.
+func (tables) DropLabels(context.Context, string, []string) error { return nil }
+
+func (t tables) HasLabels(ctx context.Context, name string) (bool, error) {
+	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (bool, error) { return tx.HasLabels(ctx, name) })
 }
 
 // rarest returns the label whose index has the fewest jobs to read.
 func rarest(
-	ctx context.Context, name string, labels store.Labels, count func(ctx context.Context, name, label, value string) (int64, error),
+	ctx context.Context, name string, labels store.Labels, count func(ctx context.Context, name, key, value string) (int64, error),
 ) (best string, _ error) {
 	fewest := int64(math.MaxInt64)
-	for _, label := range slices.Sorted(maps.Keys(labels)) {
+	for _, key := range slices.Sorted(maps.Keys(labels)) {
 		if len(labels) == 1 {
-			return label, nil
+			return key, nil
 		}
-		jobs, err := count(ctx, name, label, labels[label])
+		jobs, err := count(ctx, name, key, labels[key])
 		if err != nil {
 			return "", err
 		}
 		if jobs < fewest {
-			best, fewest = label, jobs
+			best, fewest = key, jobs
 		}
 	}
 	return best, nil
 }
 
 func nextLabelledJobs(ctx context.Context, tx *litedb.Tx, labels store.Labels, p sqlitegen.NextJobsParams) (candidates, error) {
-	label, err := rarest(ctx, p.Name, labels, tx.CountQueuedByLabel)
+	key, err := rarest(ctx, p.Name, labels, tx.CountQueuedByLabel)
 	if err != nil {
 		return nil, err
 	}
 	rows, err := tx.NextLabelledJobs(ctx, sqlitegen.NextLabelledJobsParams{
-		Label: label, Value: labels[label], Labels: labelsJSON(labels),
+		Label: key, Value: labels[key], Labels: labelsJSON(labels),
 		Name: p.Name, Deferred: p.Deferred, Policy: p.Policy, Due: p.Due, MaxRows: p.MaxRows,
 		MinPriority: p.MinPriority, MaxPriority: p.MaxPriority, IgnoreKeys: p.IgnoreKeys,
 		IgnoreGroups: p.IgnoreGroups, GroupLimit: p.GroupLimit, Tiers: p.Tiers,
+		LocalTiers: p.LocalTiers, FullTiers: p.FullTiers, SkipPrefixes: p.SkipPrefixes,
 	})
 	return asCandidates(rows), err
 }
 
 func findLabelledJobs(ctx context.Context, tx *litedb.Tx, s *store.JobSearch, p sqlitegen.FindJobsParams) ([]*store.Job, error) {
-	label, err := rarest(ctx, p.Name, s.Labels, tx.CountByLabel)
+	key, err := rarest(ctx, p.Name, s.Labels, tx.CountByLabel)
 	if err != nil {
 		return nil, err
 	}
 	rows, err := tx.FindLabelledJobs(ctx, sqlitegen.FindLabelledJobsParams{
-		Label: label, Value: s.Labels[label], Labels: labelsJSON(s.Labels), ID: column.OrNull(s.ID),
+		Label: key, Value: s.Labels[key], Labels: labelsJSON(s.Labels), ID: column.OrNull(s.ID),
 		Name: p.Name, SingletonKey: p.SingletonKey, Queued: p.Queued, AfterCreatedOn: p.AfterCreatedOn, AfterID: p.AfterID, MaxRows: p.MaxRows,
 	})
 	return toJobs(rows), err

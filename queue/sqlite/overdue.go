@@ -6,36 +6,38 @@ import (
 	"time"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/feature/maxwait"
 	"github.com/liteboss/liteboss/internal/litedb"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-func (t tables) OverdueJobs(ctx context.Context, name string, dueBy time.Time, ids []string, limit int) ([]store.Overdue, error) {
-	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]store.Overdue, error) {
+var _ maxwait.Tables = tables{}
+
+func (t tables) OverdueJobs(ctx context.Context, name string, dueBy time.Time, ids []string, limit int) ([]maxwait.Overdue, error) {
+	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]maxwait.Overdue, error) {
 		if ids != nil {
-			return store.OverdueOf(tx.StillOverdueJobs(ctx, name, jsonList(ids), dueBy.UnixMicro()))
+			return maxwait.OverdueOf(tx.StillOverdueJobs(ctx, name, jsonList(ids), dueBy.UnixMicro()))
 		}
-		return store.OverdueOf(tx.OverdueJobs(ctx, name, dueBy.UnixMicro(), int64(limit)))
+		return maxwait.OverdueOf(tx.OverdueJobs(ctx, name, dueBy.UnixMicro(), int64(limit)))
 	})
 }
 
-// findInTime is c.find for a queue with a MaxWait. It sets aside the overdue jobs that it meets, so that no later fetch
-// has to pass over them, and sets c.again once that has taken long enough for one transaction.
-func (c *claim) findInTime(ctx context.Context, tx *litedb.Tx, limit int) (candidates, error) {
+// inTime is find for a queue with a MaxWait. It sets aside the overdue jobs that it meets, so that no later fetch has to
+// pass over them, and asks to be run again once that has taken long enough for one transaction.
+func (find finder) inTime(ctx context.Context, tx *litedb.Tx, request store.FetchRequest) (_ candidates, again bool, _ error) {
 	inTime := func(row *sqlitegen.NextJobsRow) bool {
-		return row.LitebossJob.StartedOn != nil || row.LitebossJob.StartAfter > c.request.OverdueBy.UnixMicro()
+		return row.LitebossJob.StartedOn != nil || row.LitebossJob.StartAfter > request.OverdueBy.UnixMicro()
 	}
-	for setAside := 0; setAside < promotionBatch; {
-		rows, err := c.find(ctx, tx, limit+setAside)
+	for limit := request.Limit; request.Limit < limit+promotionBatch; {
+		rows, err := find(ctx, tx, &request)
 		overdue := slices.DeleteFunc(slices.Clone(rows), inTime)
 		if err != nil || len(overdue) == 0 {
-			return rows[:min(len(rows), limit)], err
+			return rows[:min(len(rows), limit)], false, err
 		}
 		if err := tx.SetAsideJobs(ctx, seqsOf(overdue)); err != nil {
-			return nil, err
+			return nil, false, err
 		}
-		setAside += len(overdue)
+		request.Limit += len(overdue)
 	}
-	c.again = true
-	return nil, nil
+	return nil, true, nil
 }

@@ -56,7 +56,14 @@ func (t tables) DeleteQueue(ctx context.Context, name string) error {
 		} else if !errors.Is(err, sql.ErrNoRows) {
 			return err
 		}
-		if err := tx.DeleteQueueJobs(ctx, name); err != nil {
+		step, err := t.openFor(ctx, tx, name, store.Deletion)
+		if err == nil {
+			err = tx.DeleteQueueJobs(ctx, name)
+		}
+		if err == nil {
+			err = step.ReportEmptied(ctx)
+		}
+		if err != nil {
 			return err
 		}
 		if err := tx.DeleteQueueSchedules(ctx, name); err != nil {

@@ -1,7 +1,6 @@
 package sqlite
 
 import (
-	"cmp"
 	"context"
 	"math"
 
@@ -23,36 +22,48 @@ func (t tables) RedriveJobs(ctx context.Context, name string, filter *store.Redr
 		if err != nil {
 			return 0, err
 		}
-		// All copies first: an original still counts against the policy when a queue is redriven into itself.
-		copied, err := copyBack(ctx, tx, name, letters)
-		for i := 0; i < len(letters) && err == nil; i++ {
-			if letter := letters[i]; copied[i] {
-				moved, err = moved+1, tx.DeleteRedrivenJob(ctx, letter.seq)
-			} else {
-				err = tx.FailRedriveConflict(ctx, tx.Now, letter.destination, letter.seq)
-			}
+		step, err := t.open(ctx, tx, name)
+		if err != nil {
+			return 0, err
 		}
+		targets := column.Mapped(letters, func(letter deadLetter) store.Target { return store.Target{ID: letter.id} })
+		_, err = step.Settle(ctx, store.Redrive, targets, func() (changed []string, err error) {
+			// All copies first: an original still counts against the policy when a queue is redriven into itself.
+			copied, err := copyBack(ctx, tx, step, letters)
+			for i := 0; i < len(letters) && err == nil; i++ {
+				letter, rows := letters[i], int64(1)
+				if copied[i] {
+					moved, err = moved+1, tx.DeleteRedrivenJob(ctx, letter.seq)
+				} else {
+					rows, err = tx.FailRedriveConflict(ctx, tx.Now, letter.destination, letter.seq)
+				}
+				if rows > 0 {
+					changed = append(changed, letter.id)
+				}
+			}
+			return changed, err
+		})
 		return moved, err
 	})
 }
 
 // copyBack reports, for each letter, whether its destination took a copy.
-func copyBack(ctx context.Context, tx *litedb.Tx, name string, letters []deadLetter) (copied []bool, _ error) {
-	var heirs []store.Heir
+func copyBack(ctx context.Context, tx *litedb.Tx, step *store.Step, letters []deadLetter) (copied []bool, _ error) {
+	var copies []store.Copy
 	for _, letter := range letters {
 		tx.Wake(letter.destination)
-		heir := store.Heir{JobRef: store.JobRef{Name: letter.destination, ID: store.NewID()}, SourceID: letter.id}
+		made := store.Copy{JobRef: store.JobRef{Name: letter.destination, ID: store.NewID()}, SourceID: letter.id}
 		seq, err := insertedSeq(tx.InsertRedrivenJob(ctx, sqlitegen.InsertRedrivenJobParams{
-			ID: heir.ID, Seq: letter.seq, Destination: letter.destination, Now: tx.Now,
+			ID: made.ID, Seq: letter.seq, Destination: letter.destination, Now: tx.Now,
 		}))
 		if copied = append(copied, seq != 0); seq != 0 {
-			heirs, err = append(heirs, heir), tx.CopyPayload(ctx, seq, letter.seq)
+			copies, err = append(copies, made), tx.CopyPayload(ctx, seq, letter.seq)
 		}
 		if err != nil {
 			return nil, violation(ctx, tx, letter.destination, err)
 		}
 	}
-	return copied, inherit(ctx, tx, name, heirs...)
+	return copied, step.Copied(ctx, store.Redrive, copies)
 }
 
 func (t tables) PreviewRedrive(ctx context.Context, name string, filter *store.RedriveFilter) (map[string]int, error) {
@@ -71,10 +82,16 @@ func (t tables) PreviewRedrive(ctx context.Context, name string, filter *store.R
 	})
 }
 
+// payloadsAtOnce bounds the memory that filtering by data takes.
+const payloadsAtOnce = 8
+
 func deadLetters(ctx context.Context, tx *litedb.Tx, name string, filter *store.RedriveFilter, routable bool) ([]deadLetter, error) {
 	params := sqlitegen.RedriveCandidatesParams{
 		Name: name, Routable: routable, Destination: column.OrNull(filter.Destination), SourceName: column.OrNull(filter.SourceName),
 		CreatedBefore: math.MaxInt64, AfterCreatedOn: math.MinInt64, MaxRows: store.ScanPage,
+	}
+	if params.WithData = filter.Data != nil; params.WithData {
+		params.MaxRows = payloadsAtOnce
 	}
 	if !filter.CreatedBefore.IsZero() {
 		params.CreatedBefore = filter.CreatedBefore.UnixMicro()
@@ -87,12 +104,11 @@ func deadLetters(ctx context.Context, tx *litedb.Tx, name string, filter *store.
 		rows, err := tx.RedriveCandidates(ctx, params)
 		for _, row := range rows {
 			params.AfterCreatedOn, params.AfterSeq = row.CreatedOn, row.Seq
-			data := cmp.Or(row.Data, row.Payload)
-			if len(letters) < filter.Limit && (filter.Data == nil || data != nil && filter.Data.Matches([]byte(*data))) {
+			if len(letters) < filter.Limit && (filter.Data == nil || row.Data != "" && filter.Data.Matches([]byte(row.Data))) {
 				letters = append(letters, deadLetter{row.Seq, row.ID, column.OrZero(row.Destination)})
 			}
 		}
-		if len(rows) < store.ScanPage || len(letters) == filter.Limit {
+		if int64(len(rows)) < params.MaxRows || len(letters) == filter.Limit {
 			return letters, err
 		}
 	}

@@ -3,6 +3,7 @@ package sqlite
 import (
 	"context"
 	"database/sql"
+	"slices"
 	"strings"
 
 	sqlite3 "modernc.org/sqlite/lib"
@@ -20,9 +21,9 @@ func (d *database) Open(ctx context.Context) error {
 	switch {
 	case litedb.Code(err)&0xff != sqlite3.SQLITE_CANTOPEN:
 		return err
-	case d.asFound:
+	case d.env.AsFound:
 		return fault.Wrap(err, nil, fault.CodeIO, "%s does not exist, or cannot be opened", d.label)
-	case d.noMigrate:
+	case d.env.NoMigrate:
 		return fault.Wrap(err, nil, "", "%v", store.NotInstalled())
 	}
 	return err
@@ -30,19 +31,27 @@ func (d *database) Open(ctx context.Context) error {
 
 // prepare takes the write lock only if there is something to repair.
 func (d *database) prepare(ctx context.Context, db litedb.Opening) error {
-	if d.asFound {
+	if d.env.AsFound {
 		return nil
 	}
-	status, err := read(ctx, tables{run: db}, liteschema.Inspect)
+	status, err := read(ctx, d.on(db), liteschema.Inspect)
 	switch {
 	case err != nil || status.Drift.OK:
 		return err
-	case !d.noMigrate:
+	case !d.env.NoMigrate:
 		return db.Alter(ctx, liteschema.Repair)
+	case lacksOnlyPlain(*status.Drift):
+		return nil
 	case status.Installed:
 		return fault.New(nil, "", "pg-boss database requires migrations")
 	}
 	return store.NotInstalled()
+}
+
+// lacksOnlyPlain reports whether a database is as the first release left it. That can be used as it is: see ifPlainTable.
+func lacksOnlyPlain(drift store.SchemaDriftReport) bool {
+	return slices.Equal(drift.MissingTables, []string{plainTable}) && len(drift.Missing)+len(drift.Mismatched)+len(drift.MissingFunctions)+
+		len(drift.MismatchedFunctions)+len(drift.ColumnDrift)+len(drift.ConstraintDrift)+len(drift.Retired) == 0
 }
 
 func (d *database) IsInstalled(ctx context.Context) (bool, error) {

@@ -27,76 +27,81 @@ func inline(data []byte) *string {
 	return column.TextOf(data)
 }
 
-// insertion is one call of InsertJobs.
-type insertion struct {
-	jobs []store.NewJob
-	ids  []string
-}
-
-// insertKey is what insertions must have in common to be merged.
+// insertKey is what sends must have in common to be merged.
 type insertKey struct {
-	name               string
-	notify, controlled bool
+	name   string
+	notify bool
 }
 
 // pending is a job on its way in, and the call that it belongs to.
 type pending struct {
 	*store.NewJob
-	call *insertion
+	call *store.Send
 }
 
 func (t tables) InsertJobs(ctx context.Context, name string, jobs []store.NewJob, notify bool) ([]string, error) {
 	if !slices.IsSortedFunc(jobs, bySingletonKey) {
 		slices.SortStableFunc(jobs, bySingletonKey)
 	}
-	call, key := &insertion{jobs: jobs}, insertKey{name, notify, t.controlled}
-	share := litedb.NewShare(key, call, key.insert)
-	if len(jobs) > 1 {
-		share = share.Unshared()
-	}
-	if err := t.run.WriteMerged(ctx, share); err != nil {
+	call, key := &store.Send{Jobs: jobs}, insertKey{name, notify}
+	if err := t.merge(ctx, litedb.NewShare(key, call, func(ctx context.Context, tx *litedb.Tx, calls []*store.Send) error {
+		return t.sendTogether(ctx, tx, key, calls)
+	}), len(jobs) > 1); err != nil {
 		return nil, err
 	}
-	return call.ids, nil
+	return call.IDs, call.Refusal
 }
 
-func (key insertKey) insert(ctx context.Context, tx *litedb.Tx, calls []*insertion) error {
-	tx.Wake(key.name)
-	jobs := make([]pending, 0, len(calls)*len(calls[0].jobs))
-	for _, call := range calls {
-		call.ids = make([]string, 0, len(call.jobs))
-		for i := range call.jobs {
-			jobs = append(jobs, pending{&call.jobs[i], call})
+// sendTogether first takes the queue for plain, in which case it reads nothing. The statement stores no job if it is not.
+func (t tables) sendTogether(ctx context.Context, tx *litedb.Tx, key insertKey, calls []*store.Send) error {
+	stored := false
+	send := func(step *store.Step) error {
+		return step.Send(ctx, calls, func(admitted []*store.Send) (err error) {
+			stored, err = key.insert(ctx, tx, admitted, step != nil)
+			return err
+		})
+	}
+	tried := t.env.Seams.LikelyPlain(key.name, calls...)
+	if tried {
+		if err := send(nil); err != nil || stored {
+			return err
 		}
 	}
-	anyStored, anyDue := false, false
+	step, err := t.open(ctx, tx, key.name)
+	if err == nil && (step.Featured || !tried) {
+		err = send(step)
+	}
+	if err != nil || stored || len(calls[0].Jobs) == 0 {
+		return err
+	}
+	return requireQueue(ctx, tx, &key.name, func() error { return fault.QueueNotFound(key.name) })
+}
+
+func (key insertKey) insert(ctx context.Context, tx *litedb.Tx, calls []*store.Send, admitted bool) (anyStored bool, _ error) {
+	tx.Wake(key.name)
+	jobs := make([]pending, 0, len(calls)*len(calls[0].Jobs))
+	for _, call := range calls {
+		call.IDs = make([]string, 0, len(call.Jobs))
+		for i := range call.Jobs {
+			jobs = append(jobs, pending{&call.Jobs[i], call})
+		}
+	}
+	anyDue := false
 	for run := range runs(jobs, shareAStatement) {
 		start, err := resolve(run[0].Start, tx.Now)
 		if err != nil {
-			return err
+			return false, err
 		}
-		stored, err := key.insertRun(ctx, tx, run, start)
+		stored, err := key.insertRun(ctx, tx, run, start, admitted)
 		if err != nil {
-			return violation(ctx, tx, key.name, err)
+			return false, violation(ctx, tx, key.name, err)
 		}
 		anyStored, anyDue = anyStored || stored, anyDue || stored && start <= tx.Now
 	}
-	switch {
-	case !anyStored && len(jobs) > 0:
-		return key.explainNothing(ctx, tx)
-	case key.notify && anyDue:
-		return tx.Notify(ctx, key.name)
+	if key.notify && anyDue {
+		return true, tx.Notify(ctx, key.name)
 	}
-	return nil
-}
-
-// explainNothing returns why an insert stored no job, or nil if that was for their ids, keys or slots.
-func (key insertKey) explainNothing(ctx context.Context, tx *litedb.Tx) error {
-	enforced, err := tx.IsEnforced(ctx, key.name)
-	if err != nil || enforced && !key.controlled {
-		return cmp.Or(err, store.ErrControlled)
-	}
-	return requireQueue(ctx, tx, &key.name, func() error { return fault.QueueNotFound(key.name) })
+	return anyStored, nil
 }
 
 // shareAStatement reports whether two jobs differ only in their ids and small payloads.
@@ -121,10 +126,10 @@ func resolve(start starttime.Start, now int64) (int64, error) {
 }
 
 // insertRun stores jobs that share a statement, tells their calls, and reports whether it stored any.
-func (key insertKey) insertRun(ctx context.Context, tx *litedb.Tx, run []pending, start int64) (bool, error) {
+func (key insertKey) insertRun(ctx context.Context, tx *litedb.Tx, run []pending, start int64, admitted bool) (bool, error) {
 	job := run[0].NewJob
 	result, err := tx.InsertJobs(ctx, sqlitegen.InsertJobsParams{
-		Name: key.name, Controlled: key.controlled, Jobs: payloadsByID(run), Priority: job.Priority, StartAfter: start, Now: tx.Now,
+		Name: key.name, Admitted: admitted, Jobs: payloadsByID(run), Priority: job.Priority, StartAfter: start, Now: tx.Now,
 		SingletonKey: column.OrNull(job.SingletonKey), SingletonOn: singletonOn(job, tx.Now), UpsertByKey: job.UpsertByKey,
 		GroupID: column.OrNull(job.GroupID), GroupTier: column.OrNull(job.GroupTier),
 		ExpireSeconds: job.ExpireIn, DeletionSeconds: job.DeleteAfter, RetentionSeconds: job.Retention,
@@ -143,9 +148,6 @@ func (key insertKey) insertRun(ctx context.Context, tx *litedb.Tx, run []pending
 	} else if len(job.Data) > maxInlinePayload {
 		err = tx.SetPayload(ctx, lastSeq, string(job.Data))
 	}
-	if err == nil && key.controlled {
-		err = tx.AddWaiting(ctx, count, key.name)
-	}
 	if err != nil {
 		return false, err
 	}
@@ -156,7 +158,7 @@ func (key insertKey) insertRun(ctx context.Context, tx *litedb.Tx, run []pending
 			}
 			stored = stored[1:]
 		}
-		p.call.ids = append(p.call.ids, p.ID)
+		p.call.IDs = append(p.call.IDs, p.ID)
 	}
 	return true, requireQueue(ctx, tx, job.DeadLetter, func() error { return store.MissingDeadLetter(*job.DeadLetter) })
 }

@@ -16,6 +16,8 @@ type Header struct {
 	Reason  string
 	Rules   []compare.Use
 	Differs []Differs
+	// Ours names the parameters of additions. The conditions that use them are not compared with the plan.
+	Ours []string
 }
 
 // Differs accepts the departures on some subjects, exactly as they were when its hash was taken.
@@ -27,6 +29,7 @@ type Differs struct {
 var (
 	rulePattern    = regexp.MustCompile(`([^\s,()]+)(?:\(([^)]*)\))?`)
 	differsPattern = regexp.MustCompile(`^([\w, ]+) \[(\w*)\] (\S.*)$`)
+	oursPattern    = regexp.MustCompile(`^([\w, ]+): \S`)
 )
 
 func parseHeader(lines []string, s *Statement, findings *finding.List) Header {
@@ -43,6 +46,12 @@ func parseHeader(lines []string, s *Statement, findings *finding.List) Header {
 			}
 		case "rules":
 			h.Rules = append(h.Rules, parseRules(value, s, findings)...)
+		case "ours":
+			if match := oursPattern.FindStringSubmatch(value); match != nil {
+				h.Ours = append(h.Ours, list(match[1])...)
+			} else {
+				findings.Addf(s.Place, "%s: an ours line needs parameters, a colon and their purpose: %s", s.Name, line)
+			}
 		case "differs":
 			if match := differsPattern.FindStringSubmatch(value); match != nil && !strings.HasPrefix(match[3], "<") {
 				h.Differs = append(h.Differs, Differs{list(match[1]), match[2], match[3]})

@@ -153,5 +153,10 @@ func (s *Statement) parse(findings *finding.List) {
 		findings.Addf(s.Place, "%s holds %d statements: sqlc keeps one a name and drops the others silently", s.Name, len(tree.Statements))
 	default:
 		s.Tree = tree
+		for _, parameter := range s.Ours {
+			if !tree.SetAside(parameter) {
+				findings.Addf(s.Place, "%s calls %s ours, but no condition after an AND uses it", s.Name, parameter)
+			}
+		}
 	}
 }

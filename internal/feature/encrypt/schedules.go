@@ -1,27 +1,25 @@
-package addition
+package encrypt
 
 import (
 	"context"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/seal"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-func placeOf(schedule *store.Schedule) seal.Place { return seal.Schedule(schedule.Name, schedule.Key) }
+func placeOf(schedule *store.Schedule) place { return scheduleOf(schedule.Name, schedule.Key) }
 
 func (s wrapped) PutSchedule(ctx context.Context, schedule *store.Schedule) error {
-	_, err := control(ctx, s, schedule.Name, func(ctx context.Context, s step) (bool, error) {
+	return s.InStep(ctx, schedule.Name, func(ctx context.Context, step *store.Step) error {
 		stored := *schedule
-		if s.Encrypt {
-			if err := s.keys.Require(s.name); err != nil {
-				return false, err
+		if step.Encrypt {
+			if err := s.keys.require(step.Name); err != nil {
+				return err
 			}
-			stored.Data = s.keys.Seal(stored.Data, placeOf(schedule))
+			stored.Data = s.keys.seal(stored.Data, placeOf(schedule))
 		}
-		return true, s.tx.PutSchedule(ctx, &stored)
+		return step.Tx.PutSchedule(ctx, &stored)
 	})
-	return err
 }
 
 func (s wrapped) GetSchedule(ctx context.Context, ref store.ScheduleRef) (*store.Schedule, error) {
@@ -49,7 +47,7 @@ func (s wrapped) GetSchedules(ctx context.Context, name string, after store.Sche
 func (s wrapped) decryptSchedules(ctx context.Context, schedules ...*store.Schedule) error {
 	var names []string
 	for _, schedule := range schedules {
-		if seal.IsCiphertext(schedule.Data) {
+		if isCiphertext(schedule.Data) {
 			names = append(names, schedule.Name)
 		}
 	}
@@ -60,7 +58,7 @@ func (s wrapped) decryptSchedules(ctx context.Context, schedules ...*store.Sched
 	for _, schedule := range schedules {
 		if controls[schedule.Name].Encrypt {
 			schedule.Ciphertext = schedule.Data
-			schedule.Data, schedule.Unreadable = s.keys.Open(schedule.Data, placeOf(schedule))
+			schedule.Data, schedule.Unreadable = s.keys.open(schedule.Data, placeOf(schedule))
 		}
 	}
 	return err

@@ -1,4 +1,5 @@
-package addition
+// Package await waits for jobs to finish, in any process. It is an addition to pg-boss.
+package await
 
 import (
 	"context"

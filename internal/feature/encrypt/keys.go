@@ -1,8 +1,4 @@
-// Package seal encrypts JSON at rest with AES-256-GCM. Ciphertext is a JSON string, so that either engine stores it
-// as it stores any payload:
-//
-//	"liteboss:aes256gcm:<key id>:<key fingerprint>:<base64 of nonce, ciphertext and tag>"
-package seal
+package encrypt
 
 import (
 	"bytes"
@@ -23,22 +19,28 @@ const (
 	secretSize = 32
 )
 
-// IsCiphertext reports whether JSON has the form of ciphertext.
-func IsCiphertext(json []byte) bool { return bytes.HasPrefix(json, []byte(prefix)) }
+// isCiphertext reports whether JSON has the form of ciphertext.
+func isCiphertext(json []byte) bool { return bytes.HasPrefix(json, []byte(prefix)) }
 
-// Place is where a value belongs. Its ciphertext opens nowhere else.
-type Place struct{ field, owner string }
+// keyPrefix returns the part of ciphertext that names its key.
+func keyPrefix(ciphertext []byte) string {
+	parts := bytes.SplitAfterN(ciphertext[len(prefix):], []byte(":"), 3)
+	return prefix + string(parts[0]) + string(parts[1])
+}
 
-// Data is the payload of the jobs with a root id.
-func Data(rootID string) Place { return Place{"data", "job " + rootID} }
+// place is where a value belongs. Its ciphertext opens nowhere else.
+type place struct{ field, owner string }
 
-// Output is the output of the jobs with a root id.
-func Output(rootID string) Place { return Place{"output", "job " + rootID} }
+// dataOf is the payload of the jobs with a root id.
+func dataOf(rootID string) place { return place{"data", "job " + rootID} }
 
-// Schedule is a schedule's payload. Neither a name nor a key can have a colon.
-func Schedule(name, key string) Place { return Place{"data", "schedule " + name + ":" + key} }
+// outputOf is the output of the jobs with a root id.
+func outputOf(rootID string) place { return place{"output", "job " + rootID} }
 
-func (p Place) String() string { return p.field + " of " + p.owner }
+// scheduleOf is a schedule's payload. Neither a name nor a key can have a colon.
+func scheduleOf(name, key string) place { return place{"data", "schedule " + name + ":" + key} }
+
+func (p place) String() string { return p.field + " of " + p.owner }
 
 type key struct {
 	id string
@@ -78,8 +80,8 @@ func (k *Keys) find(id string) *key {
 	return nil
 }
 
-// Require refuses to go on with an encrypted queue if there is no key.
-func (k *Keys) Require(queue string) error {
+// require refuses to go on with an encrypted queue if there is no key.
+func (k *Keys) require(queue string) error {
 	if len(k.keys) == 0 {
 		return missingKey("Queue %s holds encrypted data, and this process has no key", queue)
 	}
@@ -90,43 +92,43 @@ func missingKey(format string, args ...any) error {
 	return fault.New(fault.ErrEncryption, fault.CodeKeyMissing, format, args...)
 }
 
-// Seal encrypts JSON, after Require has passed. NULL stays NULL.
-func (k *Keys) Seal(json []byte, place Place) []byte {
+// seal encrypts JSON, after require has passed. NULL stays NULL.
+func (k *Keys) seal(json []byte, at place) []byte {
 	if json == nil {
 		return nil
 	}
 	key := k.keys[0]
 	text := []byte(prefix + key.id + ":" + key.fingerprint + ":")
-	text = base64.RawURLEncoding.AppendEncode(text, key.cipher.Seal(nil, nil, json, []byte(place.String())))
+	text = base64.RawURLEncoding.AppendEncode(text, key.cipher.Seal(nil, nil, json, []byte(at.String())))
 	return append(text, '"')
 }
 
-// Open decrypts ciphertext, and returns any other JSON as it is.
-func (k *Keys) Open(json []byte, place Place) ([]byte, error) {
-	if !IsCiphertext(json) {
+// open decrypts ciphertext, and returns any other JSON as it is.
+func (k *Keys) open(json []byte, at place) ([]byte, error) {
+	if !isCiphertext(json) {
 		return json, nil
 	}
 	parts := bytes.SplitN(bytes.TrimSuffix(json[len(prefix):], []byte(`"`)), []byte(":"), 3)
 	if len(parts) != 3 || !keyID.Match(parts[0]) {
-		return nil, damaged(place)
+		return nil, damaged(at)
 	}
 	key := k.find(string(parts[0]))
 	if key == nil {
-		return nil, missingKey("The %v is encrypted with key %s, which this process does not have", place, parts[0])
+		return nil, missingKey("The %v is encrypted with key %s, which this process does not have", at, parts[0])
 	}
 	sealed, err := base64.RawURLEncoding.AppendDecode(nil, parts[2])
 	if err == nil {
-		json, err = key.cipher.Open(nil, nil, sealed, []byte(place.String()))
+		json, err = key.cipher.Open(nil, nil, sealed, []byte(at.String()))
 	}
 	switch {
 	case err == nil:
 		return json, nil
 	case key.fingerprint != string(parts[1]):
-		return nil, missingKey("The %v is encrypted with key %s, and this process has another secret under that id", place, key.id)
+		return nil, missingKey("The %v is encrypted with key %s, and this process has another secret under that id", at, key.id)
 	}
-	return nil, damaged(place)
+	return nil, damaged(at)
 }
 
-func damaged(place Place) error {
-	return fault.New(fault.ErrEncryption, fault.CodeBadCiphertext, "The %v cannot be decrypted: it was altered, or belongs elsewhere", place)
+func damaged(at place) error {
+	return fault.New(fault.ErrEncryption, fault.CodeBadCiphertext, "The %v cannot be decrypted: it was altered, or belongs elsewhere", at)
 }

@@ -1,0 +1,73 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"sync"
+	"time"
+)
+
+// Claim names the claim that a fetch returned the job under, so that a change to it touches no other.
+func (j *Job) Claim(output []byte) Target {
+	return Target{ID: j.ID, Attempt: new(int64(j.RetryCount)), ClaimedOn: j.StartedOn, Output: output, Fetched: j}
+}
+
+// A claim's token is its job's id, retry count and start. On a clock that stands still, a job that is given back, or
+// deleted and sent again, could be claimed twice under one token. So the later claim starts a microsecond later.
+
+// repeats counts the claims that share the latest start.
+type repeats struct {
+	mu        sync.Mutex
+	startedOn time.Time
+	claims    map[attemptOf]int
+}
+
+type attemptOf struct {
+	JobRef
+	retryCount int
+}
+
+// count returns how many earlier claims had the job's token.
+func (r *repeats) count(job *Job) int {
+	if r.claims == nil || !r.startedOn.Equal(job.StartedOn) {
+		r.startedOn, r.claims = job.StartedOn, map[attemptOf]int{}
+	}
+	key := attemptOf{JobRef{job.Name, job.ID}, job.RetryCount}
+	r.claims[key]++
+	return r.claims[key] - 1
+}
+
+// separating keeps the tokens of claims apart.
+type separating struct {
+	Store
+	repeats *repeats
+}
+
+func (c separating) ClaimJobs(ctx context.Context, request *FetchRequest) (Fetched, error) {
+	fetched, err := c.Store.ClaimJobs(ctx, request)
+	if len(fetched.Jobs) == 0 {
+		return fetched, cmp.Or(err, fetched.Refusal)
+	}
+	for job, earlier := range c.repeats.among(fetched.Jobs) {
+		// Should this fail, the job is claimed all the same, under the shared token.
+		if later := job.StartedOn.Add(time.Duration(earlier) * time.Microsecond); c.RestampClaim(ctx, job.Name, job.Claim(nil), later) == nil {
+			job.StartedOn = later
+		}
+	}
+	return fetched, err
+}
+
+// among returns the jobs whose token an earlier claim had, with the number of those claims.
+func (r *repeats) among(jobs []*Job) (repeated map[*Job]int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, job := range jobs {
+		if earlier := r.count(job); earlier > 0 {
+			if repeated == nil {
+				repeated = map[*Job]int{}
+			}
+			repeated[job] = earlier
+		}
+	}
+	return repeated
+}

@@ -1,0 +1,29 @@
+package queue
+
+import (
+	"context"
+
+	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/feature/delay"
+	"github.com/liteboss/liteboss/internal/feature/encrypt"
+	"github.com/liteboss/liteboss/internal/feature/label"
+	"github.com/liteboss/liteboss/internal/feature/maxsize"
+	"github.com/liteboss/liteboss/internal/feature/maxwait"
+	"github.com/liteboss/liteboss/internal/feature/rate"
+	"github.com/liteboss/liteboss/internal/feature/window"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+// newSeams lists the additions to pg-boss, in the order in which they admit a call. A window goes by the start that a
+// delay has set, and a rate limit takes its turn before any other feature reads the time.
+func newSeams(c *core.Core, keys *encrypt.Keys) *store.Seams {
+	return store.NewSeams(c.Clock,
+		maxsize.Feature(),
+		rate.Feature(),
+		delay.Feature(),
+		window.Feature(),
+		maxwait.Feature(),
+		encrypt.Feature(keys, func(err error) { c.Report(context.Background(), err) }),
+		label.Feature(),
+	)
+}

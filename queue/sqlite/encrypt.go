@@ -1,0 +1,51 @@
+package sqlite
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/liteboss/liteboss/internal/feature/encrypt"
+	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+var _ encrypt.Tables = tables{}
+
+func (t tables) SetRootID(ctx context.Context, job store.JobRef, rootID string) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error { return tx.SetRootID(ctx, rootID, job.Name, job.ID) })
+}
+
+func (t tables) MayHoldCiphertext(ctx context.Context, name string, since time.Time) (bool, error) {
+	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (bool, error) {
+		return tx.MayHoldCiphertext(ctx, name, since.UnixMicro())
+	})
+}
+
+const plainTable = "liteboss_plain"
+
+// ifPlainTable drops the error of a query on a table that the first release did not make, and NoMigrate has not added.
+func ifPlainTable(err error) error {
+	if err != nil && strings.Contains(err.Error(), "no such table: "+plainTable) {
+		return nil
+	}
+	return err
+}
+
+func (t tables) PutPlain(ctx context.Context, heads []string) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) (err error) {
+		for i := 0; i < len(heads) && err == nil; i++ {
+			err = tx.PutPlain(ctx, heads[i])
+		}
+		return ifPlainTable(err)
+	})
+}
+
+func (t tables) IsPlain(ctx context.Context, head string) (bool, error) {
+	plain, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (bool, error) { return tx.IsPlain(ctx, head) })
+	return plain, ifPlainTable(err)
+}
+
+func (t tables) ForgetPlain(ctx context.Context) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error { return ifPlainTable(tx.ForgetPlain(ctx)) })
+}

@@ -1,0 +1,28 @@
+package sqlite
+
+import (
+	"context"
+
+	"github.com/liteboss/liteboss/internal/feature/maxsize"
+	"github.com/liteboss/liteboss/internal/litedb"
+)
+
+var _ maxsize.Tables = tables{}
+
+func (t tables) CountWaiting(ctx context.Context, name string, _, _ int) (int, error) {
+	waiting, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (int64, error) { return tx.GetWaiting(ctx, name) })
+	return int(waiting), err
+}
+
+// CountMoves counts inserts and claims. A trigger counts every other change.
+func (t tables) CountMoves(ctx context.Context, name string, _ int, moves maxsize.Moves) error {
+	if moves.Arrived == moves.Claimed {
+		return nil
+	}
+	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+		return tx.AddWaiting(ctx, int64(moves.Arrived-moves.Claimed), name)
+	})
+}
+
+// TidyCounts has only one number to keep.
+func (tables) TidyCounts(context.Context, string) error { return nil }
