@@ -68,7 +68,7 @@ parity: node_modules ## Run the scenarios on real pg-boss; RECORD=1 rewrites the
 # The packages with a test that needs a server, or that runs on every engine. Given a server, that means Postgres alone.
 ON_POSTGRES = $(sort $(dir $(shell grep -rlE --include='*_test.go' --exclude-dir='.?*' --exclude-dir=node_modules \
 	--exclude-dir=bench --exclude-dir=drivers --exclude-dir=parity 'pgtest\.|enginetest\.(Each|Factories)' .))) ./parity/interop/
-WITH_SERVER := go run ./internal/pgtest/withserver
+WITH_SERVER := go run ./internal/testkit/pgtest/withserver
 
 postgres: node_modules ## Run the behaviour suite, the scenarios and random sequences on a throwaway PostgreSQL server
 	@scripts/need-postgres && mkdir -p $(TOOLS)

@@ -39,10 +39,10 @@ sql:
         # sqlc would import lib/pq for an array. So a list is bound as its literal, in `= ANY(@list)` with no cast or
         # after a cast to text, and the array columns have types that scan themselves.
         overrides:
-          - { column: "pgboss.*.wait_bins", go_type: &integers github.com/liteboss/liteboss/internal/pgvalue.Integers }
+          - { column: "pgboss.*.wait_bins", go_type: &integers github.com/liteboss/liteboss/internal/engine/postgres/value.Integers }
           - { column: "pgboss.*.run_bins", go_type: *integers }
           - { column: "pgboss.*.ready_history", go_type: *integers }
-          - { column: "pgboss.*.singletons_active", go_type: github.com/liteboss/liteboss/internal/pgvalue.Texts }
+          - { column: "pgboss.*.singletons_active", go_type: github.com/liteboss/liteboss/internal/engine/postgres/value.Texts }
           - { column: "pgboss.job.state", go_type: string }
           - { db_type: uuid, go_type: string }
           - { db_type: uuid, nullable: true, go_type: { type: string, pointer: true } }
@@ -51,9 +51,9 @@ sql:
           - { db_type: pg_catalog.int4, nullable: true, go_type: { type: int64, pointer: true } }
           - { db_type: pg_catalog.int8, nullable: true, go_type: { type: int64, pointer: true } }
           - { db_type: pg_catalog.bool, nullable: true, go_type: { type: bool, pointer: true } }
-          - { db_type: jsonb, go_type: &json github.com/liteboss/liteboss/internal/pgvalue.JSON }
+          - { db_type: jsonb, go_type: &json github.com/liteboss/liteboss/internal/engine/postgres/value.JSON }
           - { db_type: jsonb, nullable: true, go_type: *json }
-          - { db_type: timestamptz, go_type: &time github.com/liteboss/liteboss/internal/pgvalue.Time }
+          - { db_type: timestamptz, go_type: &time github.com/liteboss/liteboss/internal/engine/postgres/value.Time }
           - { db_type: timestamptz, nullable: true, go_type: *time }
           - { db_type: pg_catalog.timestamp, go_type: *time }
           - { db_type: pg_catalog.timestamp, nullable: true, go_type: *time }

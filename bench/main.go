@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/bench/workload"
-	"github.com/liteboss/liteboss/internal/pgtest"
+	"github.com/liteboss/liteboss/internal/testkit/pgtest"
 )
 
 // childEnv holds the order of a process that the benchmark has started.

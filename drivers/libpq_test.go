@@ -9,7 +9,7 @@ import (
 
 	_ "github.com/lib/pq"
 
-	"github.com/liteboss/liteboss/internal/pgtest"
+	"github.com/liteboss/liteboss/internal/testkit/pgtest"
 	"github.com/liteboss/liteboss/queue"
 	"github.com/liteboss/liteboss/queue/postgres"
 )

@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/core"
-	"github.com/liteboss/liteboss/internal/enginetest"
 	"github.com/liteboss/liteboss/internal/store"
+	"github.com/liteboss/liteboss/internal/testkit/enginetest"
 	"github.com/liteboss/liteboss/queue"
 	"github.com/liteboss/liteboss/queue/sqlite"
 )

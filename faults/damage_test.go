@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/core"
-	"github.com/liteboss/liteboss/internal/enginetest"
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/testkit/enginetest"
 	"github.com/liteboss/liteboss/queue"
 	"github.com/liteboss/liteboss/queue/queuetest"
 )
@@ -50,9 +50,9 @@ func TestADamagedFileGivesOneErrorAMinuteAndNoBusyLoop(t *testing.T) {
 		return times
 	}
 	clock.Tick(time.Millisecond)
-	wantError(t, receive(t, r.errors), fault.CodeCorrupt, "jobs.db is damaged: restore a backup")
-	wantError(t, errorOf(r.Fetch(r.ctx, "q", nil)), fault.CodeCorrupt, "jobs.db is damaged")
-	wantError(t, core.Of(r.Boss).DB.Health(r.ctx), fault.CodeCorrupt, "jobs.db is damaged")
+	wantError(t, receive(t, r.errors), errs.CodeCorrupt, "jobs.db is damaged: restore a backup")
+	wantError(t, errorOf(r.Fetch(r.ctx, "q", nil)), errs.CodeCorrupt, "jobs.db is damaged")
+	wantError(t, core.Of(r.Boss).DB.Health(r.ctx), errs.CodeCorrupt, "jobs.db is damaged")
 
 	before := lastErrors()
 	for range 20 {
@@ -63,7 +63,7 @@ func TestADamagedFileGivesOneErrorAMinuteAndNoBusyLoop(t *testing.T) {
 	clock.Tick(59 * time.Second)
 	equal(t, "further errors in the first minute", len(r.errors), 0)
 	clock.Tick(time.Minute)
-	wantError(t, receive(t, r.errors), fault.CodeCorrupt, "is damaged")
+	wantError(t, receive(t, r.errors), errs.CodeCorrupt, "is damaged")
 	equal(t, "runs", runs.Load(), 0)
 }
 
@@ -77,7 +77,7 @@ func TestStartNamesDamageAndChangesNothing(t *testing.T) {
 		"is not a SQLite database": whole[100:],
 	} {
 		check(t, os.WriteFile(path, content, 0o600))
-		wantError(t, must(queue.New(file(path), nil))(t).Start(t.Context(), nil), fault.CodeCorrupt, words)
+		wantError(t, must(queue.New(file(path), nil))(t).Start(t.Context(), nil), errs.CodeCorrupt, words)
 		equal(t, "the file is as it was", bytes.Equal(must(os.ReadFile(path))(t), content), true)
 	}
 }

@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/liteboss/liteboss/internal/enginetest"
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/testkit/enginetest"
 	"github.com/liteboss/liteboss/queue"
 	"github.com/liteboss/liteboss/queue/sqlite"
 )
@@ -42,7 +42,7 @@ func sendWhileSyncsFail(c *child, path string) {
 	check(c, r.CreateQueue(r.ctx, "q", nil))
 	r.send(nil, nil)
 	failSyncs(c)
-	wantUnknown := func(err error) { wantError(c, err, fault.CodeOutcomeUnknown, "the outcome is unknown") }
+	wantUnknown := func(err error) { wantError(c, err, errs.CodeOutcomeUnknown, "the outcome is unknown") }
 	wantUnknown(sendInTx(r.ctx, r.Boss, nil))
 	var senders sync.WaitGroup
 	for range 16 {
@@ -107,7 +107,7 @@ func TestDeletesFreeAFullDisk(t *testing.T) {
 						_, err = r.Insert(r.ctx, "q", batch, nil)
 					}
 				}
-				wantError(t, err, fault.CodeDiskFull, "the disk is full")
+				wantError(t, err, errs.CodeDiskFull, "the disk is full")
 				stored := len(r.states())
 
 				// As an operator's command would, with an engine of its own.

@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"github.com/liteboss/liteboss/internal/core"
-	"github.com/liteboss/liteboss/internal/enginetest"
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/testkit/enginetest"
 	"github.com/liteboss/liteboss/queue"
 	"github.com/liteboss/liteboss/queue/sqlite"
 )
@@ -59,7 +59,7 @@ func TestADatabaseThatCannotGrowLosesNothing(t *testing.T) {
 	outlastFullDisk(r,
 		func() { must(pool.Exec("PRAGMA max_page_count = 200"))(t) },
 		func() { must(pool.Exec("PRAGMA max_page_count = 1000000"))(t) },
-		fault.CodeDiskFull, "the disk is full")
+		errs.CodeDiskFull, "the disk is full")
 }
 
 func fillTheDisk(c *child, path string) {
@@ -70,7 +70,7 @@ func fillTheDisk(c *child, path string) {
 			check(c, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1 << 20, Max: former.Max}))
 		},
 		func() { check(c, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &former)) },
-		fault.CodeIO, "jobs.db could not be read or written")
+		errs.CodeIO, "jobs.db could not be read or written")
 }
 
 func TestWritesThatTheSystemRefusesLoseNothing(t *testing.T) {
@@ -114,11 +114,11 @@ func meetAReadOnlyFile(c *child, path string) {
 
 	setMode(0o444)
 	check(c, r.Start(r.ctx, nil))
-	wantError(c, receive(c, r.errors), fault.CodeReadOnly, "jobs.db is read-only") // from registering the instance
-	wantError(c, errorOf(r.Send(r.ctx, "q", nil, nil)), fault.CodeReadOnly, "jobs.db is read-only")
-	wantError(c, errorOf(r.Fetch(r.ctx, "q", nil)), fault.CodeReadOnly, "jobs.db is read-only")
-	wantError(c, sendInTx(r.ctx, r.Boss, nil), fault.CodeReadOnly, "jobs.db is read-only")
-	wantError(c, core.Of(r.Boss).DB.Health(r.ctx), fault.CodeReadOnly, "jobs.db is read-only")
+	wantError(c, receive(c, r.errors), errs.CodeReadOnly, "jobs.db is read-only") // from registering the instance
+	wantError(c, errorOf(r.Send(r.ctx, "q", nil, nil)), errs.CodeReadOnly, "jobs.db is read-only")
+	wantError(c, errorOf(r.Fetch(r.ctx, "q", nil)), errs.CodeReadOnly, "jobs.db is read-only")
+	wantError(c, sendInTx(r.ctx, r.Boss, nil), errs.CodeReadOnly, "jobs.db is read-only")
+	wantError(c, core.Of(r.Boss).DB.Health(r.ctx), errs.CodeReadOnly, "jobs.db is read-only")
 	equal(c, "jobs", r.states(), map[queue.ID]queue.State{kept: queue.StateCreated})
 
 	setMode(0o644)

@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/enginetest"
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/testkit/enginetest"
 	"github.com/liteboss/liteboss/queue"
 )
 
@@ -57,7 +57,7 @@ func holdToLimit(c *child, path string, under, over json.RawMessage, words strin
 		r.Schedule(r.ctx, "q", "* * * * *", over, nil),
 		errors.Unwrap(r.Publish(r.ctx, "event", over, nil)),
 	} {
-		wantError(c, err, fault.CodeLimitExceeded, words)
+		wantError(c, err, errs.CodeLimitExceeded, words)
 	}
 	equal(c, "jobs", r.states(), map[queue.ID]queue.State{id: queue.StateCreated})
 
@@ -85,7 +85,7 @@ func testPayloadLimit(c *child, path string) {
 	config.MaxPayloadBytes = 100
 	r := start(c, file(path), config)
 	r.send(strings.Repeat("x", 98), nil)
-	wantError(c, errorOf(r.Send(r.ctx, "q", strings.Repeat("x", 99), nil)), fault.CodeLimitExceeded, "limit of 100 bytes")
+	wantError(c, errorOf(r.Send(r.ctx, "q", strings.Repeat("x", 99), nil)), errs.CodeLimitExceeded, "limit of 100 bytes")
 }
 
 func testNestingLimit(c *child, path string) {
@@ -97,12 +97,12 @@ func testNestingLimit(c *child, path string) {
 
 	r := start(c, file(path), quiet())
 	equal(c, "jobs that the deepest filter finds", len(must(r.FindJobs(r.ctx, "q", &queue.FindJobsOptions{Data: nested(10_000)}))(c)), 1)
-	wantError(c, errorOf(r.FindJobs(r.ctx, "q", &queue.FindJobsOptions{Data: nested(10_001)})), fault.CodeLimitExceeded, "10000")
+	wantError(c, errorOf(r.FindJobs(r.ctx, "q", &queue.FindJobsOptions{Data: nested(10_001)})), errs.CodeLimitExceeded, "10000")
 	// Far over: the deepest text that the payload limit lets in, and a Go value with no end.
-	wantError(c, errorOf(r.Send(r.ctx, "q", json.RawMessage(strings.Repeat("[", 16<<20)), nil)), fault.CodeLimitExceeded, "10000")
+	wantError(c, errorOf(r.Send(r.ctx, "q", json.RawMessage(strings.Repeat("[", 16<<20)), nil)), errs.CodeLimitExceeded, "10000")
 	cycle := map[string]any{}
 	cycle["a"] = cycle
-	wantError(c, errorOf(r.Send(r.ctx, "q", cycle, nil)), fault.CodeLimitExceeded, "10000")
+	wantError(c, errorOf(r.Send(r.ctx, "q", cycle, nil)), errs.CodeLimitExceeded, "10000")
 }
 
 func testSearchLimit(c *child, path string) {

@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/core"
-	"github.com/liteboss/liteboss/internal/enginetest"
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
+	"github.com/liteboss/liteboss/internal/testkit/enginetest"
 	"github.com/liteboss/liteboss/queue"
 	"github.com/liteboss/liteboss/queue/sqlite"
 )
@@ -143,7 +143,7 @@ func TestACompletionOutlastsALock(t *testing.T) {
 	holder := lock(t, path)
 	close(locked)
 	for range 3 {
-		wantError(t, errorOf(worker.Send(r.ctx, "q", nil, nil)), fault.CodeLockNotAvailable, "stayed locked")
+		wantError(t, errorOf(worker.Send(r.ctx, "q", nil, nil)), errs.CodeLockNotAvailable, "stayed locked")
 	}
 	equal(t, "state behind the lock", r.job(id).State, queue.StateActive)
 	holder.finish()
@@ -284,7 +284,7 @@ func TestASendBesideAHandlersOnlyConnectionFailsAndNamesTheCause(t *testing.T) {
 		return nil, nil
 	}), nil))(t)
 	for range 3 {
-		wantError(t, receive(t, results), fault.CodeLockNotAvailable, "WithTx")
+		wantError(t, receive(t, results), errs.CodeLockNotAvailable, "WithTx")
 	}
 	r.awaitState(id, queue.StateCompleted)
 	equal(t, "jobs", len(r.states()), 1)

@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/core"
-	"github.com/liteboss/liteboss/internal/enginetest"
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/testkit/enginetest"
 	"github.com/liteboss/liteboss/queue"
 	"github.com/liteboss/liteboss/queue/sqlite"
 )
@@ -43,7 +43,7 @@ func onOwnAndBorrowed(t *testing.T, test func(t *testing.T, r *rig, path string)
 // restartAfterLoss requires that the loss has been reported once, and starts on what is at the path.
 func (r *rig) restartAfterLoss(words string) {
 	r.t.Helper()
-	wantError(r.t, receive(r.t, r.errors), fault.CodeFileGone, words)
+	wantError(r.t, receive(r.t, r.errors), errs.CodeFileGone, words)
 	check(r.t, r.Stop(r.ctx, nil))
 	equal(r.t, "further errors", len(r.errors), 0)
 	check(r.t, r.Start(r.ctx, nil))
@@ -104,7 +104,7 @@ func TestNothingIsAcknowledgedIntoALostFile(t *testing.T) {
 					errorOf(r.Fetch(r.ctx, "q", nil)), errorOf(r.FindJobs(r.ctx, "q", nil)),
 					sendInTx(r.ctx, r.Boss, nil), core.Of(r.Boss).DB.Health(r.ctx),
 				} {
-					wantError(t, err, fault.CodeFileGone, loss.words)
+					wantError(t, err, errs.CodeFileGone, loss.words)
 				}
 				_, after := os.Stat(path)
 				equal(t, "a file is at the path", after == nil, before == nil)
@@ -144,7 +144,7 @@ func TestEverySendAcknowledgedAroundTheLossOfTheLogIsSaved(t *testing.T) {
 					tooLate := removed.Load()
 					id, err := r.Send(r.ctx, "q", nil, nil)
 					if err != nil || tooLate {
-						if fault.Code(err) != fault.CodeFileGone {
+						if errs.Code(err) != errs.CodeFileGone {
 							t.Errorf("a send after the loss got %v", err)
 						}
 						return
@@ -188,7 +188,7 @@ func TestACommitAfterTheLossFailsAndSparesTheNewDatabase(t *testing.T) {
 
 	successor := startFile(t, path, nil)
 	want := map[queue.ID]queue.State{successor.send(nil, nil): queue.StateCreated}
-	wantError(t, tx.Commit(), fault.CodeFileGone, "has been deleted")
+	wantError(t, tx.Commit(), errs.CodeFileGone, "has been deleted")
 	old.restartAfterLoss("has been deleted")
 	want[successor.send(nil, nil)] = queue.StateCreated
 	equal(t, "jobs", old.states(), want)
@@ -203,7 +203,7 @@ func TestARepointedLinkIsALoss(t *testing.T) {
 	check(t, os.Remove(link))
 	check(t, os.Symlink(second, link))
 	time.Sleep(time.Millisecond) // or the send might be refused only after its commit
-	wantError(t, errorOf(r.Send(r.ctx, "q", nil, nil)), fault.CodeFileGone, "link.db has been")
+	wantError(t, errorOf(r.Send(r.ctx, "q", nil, nil)), errs.CodeFileGone, "link.db has been")
 	r.restartAfterLoss("link.db has been")
 	equal(t, "jobs in the two files", []int{countJobsIn(t, first), len(r.states())}, []int{1, 0})
 }

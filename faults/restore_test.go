@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/enginetest"
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/testkit/enginetest"
 	"github.com/liteboss/liteboss/queue"
 	"github.com/liteboss/liteboss/queue/sqlite"
 )
@@ -32,7 +32,7 @@ func TestWorkGoesOnFromABackupAfterTheFileIsRuined(t *testing.T) {
 	check(t, r.Stop(r.ctx, nil))
 
 	check(t, os.WriteFile(path, []byte("something else has been saved over the database"), 0o600))
-	wantError(t, r.Start(r.ctx, nil), fault.CodeCorrupt, "jobs.db is not a SQLite database")
+	wantError(t, r.Start(r.ctx, nil), errs.CodeCorrupt, "jobs.db is not a SQLite database")
 	for _, name := range must(filepath.Glob(path + "*"))(t) {
 		check(t, os.Rename(name, filepath.Join(away, filepath.Base(name))))
 	}

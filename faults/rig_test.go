@@ -64,7 +64,7 @@ func start(t tester, engine queue.Engine, config queue.Config) *rig {
 	t.Helper()
 	r := &rig{t: t, ctx: context.Background(), clock: &wallClock{}, errors: make(chan error, 10_000)}
 	if config.Clock == nil {
-		config.Clock = clock.Seal(r.clock)
+		config.Clock = clock.Wrap(r.clock)
 	}
 	if config.Events.Error == nil {
 		config.Events.Error = func(err error) { r.errors <- err }

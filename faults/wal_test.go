@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/enginetest"
+	"github.com/liteboss/liteboss/internal/testkit/enginetest"
 )
 
 // logLimit is the size that the write-ahead log returns to.

@@ -11,7 +11,7 @@ import (
 	"sync/atomic"
 
 	"github.com/liteboss/liteboss/internal/clock"
-	"github.com/liteboss/liteboss/internal/wire"
+	"github.com/liteboss/liteboss/internal/front/wire"
 	"github.com/liteboss/liteboss/queue"
 )
 
@@ -94,7 +94,7 @@ func (s script) write(ctx context.Context, boss *queue.Boss, job *wire.RawJob) (
 
 func (h *handlers) run(ctx context.Context, s script, jobs []*wire.RawJob) error {
 	if s.Holds != "" {
-		h.hold(clock.LoanOf(ctx), jobs, s.Holds == "listening")
+		h.hold(clock.HandlerHoldOf(ctx), jobs, s.Holds == "listening")
 	}
 	if s.Throws != "" && slices.ContainsFunc(jobs, func(job *wire.RawJob) bool { return s.Until == nil || job.RetryCount < *s.Until }) {
 		return errors.New(s.Throws)
@@ -103,11 +103,11 @@ func (h *handlers) run(ctx context.Context, s script, jobs []*wire.RawJob) error
 }
 
 // hold waits for a release, and reports each job whose context ends meanwhile. The clock does not wait for it.
-func (h *handlers) hold(loan *clock.Loan, jobs []*wire.RawJob, listening bool) {
+func (h *handlers) hold(hold *clock.HandlerHold, jobs []*wire.RawJob, listening bool) {
 	released := make(chan struct{})
 	h.mu.Lock()
 	h.held = append(h.held, func() {
-		loan.Renew()
+		hold.Renew()
 		close(released)
 	})
 	h.mu.Unlock()
@@ -117,7 +117,7 @@ func (h *handlers) hold(loan *clock.Loan, jobs []*wire.RawJob, listening bool) {
 		for _, job := range live {
 			waits = append(waits, reflect.SelectCase{Dir: reflect.SelectRecv, Chan: reflect.ValueOf(job.Context().Done())})
 		}
-		loan.Yield()
+		hold.Yield()
 		if chosen, _, _ := reflect.Select(waits); chosen == 0 {
 			return
 		}

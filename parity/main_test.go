@@ -12,7 +12,7 @@ import (
 	"time"
 	_ "time/tzdata"
 
-	"github.com/liteboss/liteboss/internal/pgtest"
+	"github.com/liteboss/liteboss/internal/testkit/pgtest"
 	"github.com/liteboss/liteboss/parity"
 )
 

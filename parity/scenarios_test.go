@@ -8,7 +8,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/wire"
+	"github.com/liteboss/liteboss/internal/front/wire"
 	"github.com/liteboss/liteboss/parity"
 	"github.com/liteboss/liteboss/queue"
 	"github.com/liteboss/liteboss/queue/sqlite"

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/clock"
-	"github.com/liteboss/liteboss/internal/wire"
+	"github.com/liteboss/liteboss/internal/front/wire"
 	"github.com/liteboss/liteboss/queue"
 )
 
@@ -164,7 +164,7 @@ func (s *Subject) construct(instance string, options json.RawMessage) error {
 	if err != nil {
 		return err
 	}
-	config.Clock = clock.Seal(s.clock)
+	config.Clock = clock.Wrap(s.clock)
 	config.Logger = slog.New(slog.DiscardHandler)
 	config.Events = wire.Events(func(name string, data any) { s.emit(instance, name, data) })
 	boss, err := queue.New(s.database.Engine(), config)

@@ -7,7 +7,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/liteboss/liteboss/internal/wire"
+	"github.com/liteboss/liteboss/internal/front/wire"
 	"github.com/liteboss/liteboss/queue"
 )
 

@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 
 	"github.com/liteboss/liteboss/internal/attorney"
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -26,13 +26,13 @@ func (b *Boss) Await(ctx context.Context, name string, id ID) (*Job[json.RawMess
 	case err != nil:
 		return nil, err
 	case job == nil:
-		return nil, fault.New(ErrNotFound, fault.CodeJobNotFound, "Job %s does not exist in queue %s: it was deleted, or never sent", id, name)
+		return nil, errs.New(ErrNotFound, errs.CodeJobNotFound, "Job %s does not exist in queue %s: it was deleted, or never sent", id, name)
 	case job.Unreadable != nil:
 		return nil, job.Unreadable
 	case job.State == store.Failed:
-		return toRawJob(job), fault.New(ErrJobFailed, fault.CodeJobFailed, "Job %s failed%s", id, reasonIn(job.Output))
+		return toRawJob(job), errs.New(ErrJobFailed, errs.CodeJobFailed, "Job %s failed%s", id, reasonIn(job.Output))
 	case job.State == store.Cancelled:
-		return toRawJob(job), fault.New(ErrJobCancelled, fault.CodeJobCancelled, "Job %s was cancelled", id)
+		return toRawJob(job), errs.New(ErrJobCancelled, errs.CodeJobCancelled, "Job %s was cancelled", id)
 	}
 	return toRawJob(job), nil
 }
@@ -48,14 +48,14 @@ func (b *Boss) Request(ctx context.Context, name string, data any, options *Send
 		return nil, err
 	}
 	if id == "" {
-		return nil, fault.New(ErrConflict, fault.CodeJobRefused, "Queue %s refused the job for its id, its slot or the queue's policy", name)
+		return nil, errs.New(ErrConflict, errs.CodeJobRefused, "Queue %s refused the job for its id, its slot or the queue's policy", name)
 	}
 	return b.Await(ctx, name, id)
 }
 
 func (b *Boss) checkNoTx(method string) error {
 	if b.tx != nil {
-		return fault.New(ErrInvalid, "", "%s() cannot join a transaction, whose jobs no worker sees before it commits", method)
+		return errs.New(ErrInvalid, "", "%s() cannot join a transaction, whose jobs no worker sees before it commits", method)
 	}
 	return nil
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/column"
+	"github.com/liteboss/liteboss/internal/engine/column"
 	"github.com/liteboss/liteboss/internal/store"
 )
 

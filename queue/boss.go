@@ -4,16 +4,16 @@ import (
 	"context"
 	"database/sql"
 
-	"github.com/liteboss/liteboss/internal/await"
 	"github.com/liteboss/liteboss/internal/core"
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/feature/namespace"
-	"github.com/liteboss/liteboss/internal/rewind"
+	"github.com/liteboss/liteboss/internal/run/await"
+	"github.com/liteboss/liteboss/internal/run/rewind"
+	"github.com/liteboss/liteboss/internal/run/supervisor"
+	"github.com/liteboss/liteboss/internal/run/timekeeper"
+	"github.com/liteboss/liteboss/internal/run/worker"
 	"github.com/liteboss/liteboss/internal/store"
-	"github.com/liteboss/liteboss/internal/supervisor"
 	"github.com/liteboss/liteboss/internal/telemetry"
-	"github.com/liteboss/liteboss/internal/timekeeper"
-	"github.com/liteboss/liteboss/internal/worker"
 )
 
 // Engine is a database for a queue to run on. Packages sqlite and postgres make them.
@@ -21,14 +21,14 @@ type Engine store.Engine
 
 // Boss is a job queue. It is safe for concurrent use.
 type Boss struct {
-	sealed
+	internals
 	*services
 	// store is the database or, after WithTx, the caller's transaction tx.
 	store store.Store
 	tx    *sql.Tx
 }
 
-type sealed = core.Sealed
+type internals = core.Internals
 
 // services are shared by a Boss and those that WithTx makes of it.
 type services struct {
@@ -79,10 +79,10 @@ func New(engine Engine, config *Config) (*Boss, error) {
 		},
 	})
 	if db == nil {
-		return nil, fault.Assert("configuration assert: an engine, such as sqlite.File, is required")
+		return nil, errs.Assert("configuration assert: an engine, such as sqlite.File, is required")
 	}
 	c.DB = c.Seams.Wrap(db)
-	b := &Boss{sealed: core.Seal(c, c.DB), services: s, store: c.DB}
+	b := &Boss{internals: core.Hide(c, c.DB), services: s, store: c.DB}
 	s.timekeeper = timekeeper.New(c, rewinder, b.sendScheduled)
 	return b, nil
 }
@@ -95,7 +95,7 @@ func (b *Boss) BeginTx(ctx context.Context) (*sql.Tx, error) { return b.core.DB.
 // the transaction as it was. Workers and upkeep never join it.
 func (b *Boss) WithTx(tx *sql.Tx) *Boss {
 	joined := b.core.DB.WithTx(tx)
-	return &Boss{sealed: core.Seal(b.core, joined), services: b.services, store: joined, tx: tx}
+	return &Boss{internals: core.Hide(b.core, joined), services: b.services, store: joined, tx: tx}
 }
 
 // IsInstalled reports whether the database has the queue's tables.
@@ -112,7 +112,7 @@ func (b *Boss) SchemaVersion(ctx context.Context) (int, error) {
 		return 0, err
 	}
 	if !installed {
-		return 0, fault.New(ErrNotFound, "", "%v", store.NotInstalled())
+		return 0, errs.New(ErrNotFound, "", "%v", store.NotInstalled())
 	}
 	return store.SchemaVersion, nil
 }

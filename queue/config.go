@@ -8,7 +8,7 @@ import (
 	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/clock"
 	"github.com/liteboss/liteboss/internal/core"
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -110,12 +110,12 @@ func (c *Config) core() (*core.Core, error) {
 		return nil, err
 	}
 	if c.MaxPayloadBytes < 0 {
-		return nil, fault.Assert("configuration assert: maxPayloadBytes must be at least 1")
+		return nil, errs.Assert("configuration assert: maxPayloadBytes must be at least 1")
 	}
 	return &core.Core{
 		InstanceID: store.NewID(),
 		Config:     resolved,
-		Clock:      clock.Unseal(c.Clock),
+		Clock:      clock.Unwrap(c.Clock),
 		Payloads:   core.Payloads{MaxBytes: cmp.Or(c.MaxPayloadBytes, 16<<20)},
 		Logger:     cmp.Or(c.Logger, slog.Default()),
 		OnError:    c.Events.Error,

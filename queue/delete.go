@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/liteboss/liteboss/internal/run/supervisor"
 	"github.com/liteboss/liteboss/internal/store"
-	"github.com/liteboss/liteboss/internal/supervisor"
 )
 
 // DeleteQueuedJobs deletes a queue's created and retry jobs, and returns how many. The bulk deletes work in batches:

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
 )
 
 // Verdict is what a series of samples says about a queue.
@@ -89,11 +89,11 @@ type series []Sample
 func (s series) check() error {
 	switch {
 	case !slices.IsSortedFunc(s, func(a, b Sample) int { return a.At.Compare(b.At) }):
-		return fault.New(ErrInvalid, "", "the samples must be in the order of their times")
+		return errs.New(ErrInvalid, "", "the samples must be in the order of their times")
 	case len(s) < 2 || s.seconds() == 0:
-		return fault.New(ErrInvalid, "", "a diagnosis needs two samples that are apart in time")
+		return errs.New(ErrInvalid, "", "a diagnosis needs two samples that are apart in time")
 	case s.count(func(sample Sample) bool { return sample.Name != s[0].Name }) > 0:
-		return fault.New(ErrInvalid, "", "the samples must be of one queue")
+		return errs.New(ErrInvalid, "", "the samples must be of one queue")
 	}
 	return nil
 }

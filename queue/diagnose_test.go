@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/clock"
-	"github.com/liteboss/liteboss/internal/enginetest"
+	"github.com/liteboss/liteboss/internal/testkit/enginetest"
 	"github.com/liteboss/liteboss/queue"
 	"github.com/liteboss/liteboss/queue/queuetest"
 )
@@ -28,7 +28,7 @@ type load struct {
 func (r *rig) taking(d time.Duration) queue.Handler {
 	return queue.Handle(func(ctx context.Context, job *rawJob) error {
 		elapsed := make(chan struct{})
-		timer := clock.Unseal(r.clock).AfterFunc(job.StartedOn.Add(d).Sub(r.clock.Now()), func() {
+		timer := clock.Unwrap(r.clock).AfterFunc(job.StartedOn.Add(d).Sub(r.clock.Now()), func() {
 			now := r.clock.Now()
 			for close(elapsed); r.GetWIPData()[0].LastJobEndedOn.Before(now); {
 				runtime.Gosched()

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/clock"
-	"github.com/liteboss/liteboss/internal/enginetest"
 	"github.com/liteboss/liteboss/internal/store"
+	"github.com/liteboss/liteboss/internal/testkit/enginetest"
 	"github.com/liteboss/liteboss/queue"
 	"github.com/liteboss/liteboss/queue/queuetest"
 	"github.com/liteboss/liteboss/queue/sqlite"
@@ -46,7 +46,7 @@ func (r *rig) encrypt() {
 func (r *rig) atRest() store.Database {
 	r.t.Helper()
 	env := store.Unattended(true, false)
-	env.Clock = clock.Unseal(r.clock)
+	env.Clock = clock.Unwrap(r.clock)
 	db := store.Bind(store.Engine(r.db.Engine()), env)
 	check(r.t, db.Open(r.ctx))
 	r.t.Cleanup(func() { check(r.t, db.Close()) })

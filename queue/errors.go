@@ -1,42 +1,42 @@
 package queue
 
 import (
-	"github.com/liteboss/liteboss/internal/fault"
-	"github.com/liteboss/liteboss/internal/worker"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/run/worker"
 )
 
 // Error is a refusal or a failure in pg-boss's words, the same on every engine. It has two fields: Message, which is
 // also its text, and Code, which is a SQLSTATE, "PGBOSS_QUEUE_NOT_FOUND", "ERR_ASSERTION" or empty. It matches one of
 // the sentinels with errors.Is, and unwraps to the driver's error if there was one.
-type Error = fault.Error
+type Error = errs.Error
 
 // Sentinels for errors.Is.
 var (
 	// ErrInvalid is an argument or an option that is refused.
-	ErrInvalid = fault.ErrInvalid
+	ErrInvalid = errs.ErrInvalid
 	// ErrNotFound stands for pg-boss's null: there is no such queue, job or schedule to get.
-	ErrNotFound = fault.ErrNotFound
+	ErrNotFound = errs.ErrNotFound
 	// ErrQueueNotFound is a call that needs a queue that does not exist.
-	ErrQueueNotFound = fault.ErrQueueNotFound
+	ErrQueueNotFound = errs.ErrQueueNotFound
 	// ErrConflict is a change that a queue's policy, or another queue's use of it, has no room for.
-	ErrConflict = fault.ErrConflict
+	ErrConflict = errs.ErrConflict
 	// ErrBusy is a write that could not get the lock. It did not happen.
-	ErrBusy = fault.ErrBusy
+	ErrBusy = errs.ErrBusy
 	// ErrStopped is a call before Start or after Stop. It is also the cause of a handler's context that Stop ended.
-	ErrStopped = fault.ErrStopped
+	ErrStopped = errs.ErrStopped
 	// ErrUnsupportedStartAfter is a start time that Postgres can read and this package cannot.
-	ErrUnsupportedStartAfter = fault.ErrUnsupportedStartAfter
+	ErrUnsupportedStartAfter = errs.ErrUnsupportedStartAfter
 )
 
 // Sentinels of the additions to pg-boss.
 var (
 	// ErrQueueFull is a send past [QueueOptions].MaxSize. It stored nothing.
-	ErrQueueFull = fault.ErrQueueFull
+	ErrQueueFull = errs.ErrQueueFull
 	// ErrEncryption is a key that [Config].Keys lacks, or ciphertext that has been altered or moved.
-	ErrEncryption = fault.ErrEncryption
+	ErrEncryption = errs.ErrEncryption
 	// ErrJobFailed and ErrJobCancelled are how a job that was awaited can end.
-	ErrJobFailed    = fault.ErrJobFailed
-	ErrJobCancelled = fault.ErrJobCancelled
+	ErrJobFailed    = errs.ErrJobFailed
+	ErrJobCancelled = errs.ErrJobCancelled
 )
 
 // Causes of a handler's context, for context.Cause, beside [ErrStopped].

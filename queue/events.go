@@ -1,9 +1,9 @@
 package queue
 
 import (
-	"github.com/liteboss/liteboss/internal/column"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/run/worker"
 	"github.com/liteboss/liteboss/internal/store"
-	"github.com/liteboss/liteboss/internal/worker"
 )
 
 // Events are listeners, each of which may be nil. They are called from several goroutines with no lock held, and may

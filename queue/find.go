@@ -6,11 +6,11 @@ import (
 	"encoding/json"
 
 	"github.com/liteboss/liteboss/internal/attorney"
-	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/core"
-	"github.com/liteboss/liteboss/internal/fault"
-	"github.com/liteboss/liteboss/internal/jsonb"
-	"github.com/liteboss/liteboss/internal/memory"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/front/memory"
+	"github.com/liteboss/liteboss/internal/pgcompat/jsonb"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -120,7 +120,7 @@ func (b *Boss) GetJobByID(ctx context.Context, name string, id ID) (*Job[json.Ra
 	}
 	job, err := b.store.GetJob(ctx, name, canonical)
 	if job == nil {
-		return nil, cmp.Or(err, error(fault.New(ErrNotFound, "", "Job %s does not exist in queue %s", id, name)))
+		return nil, cmp.Or(err, error(errs.New(ErrNotFound, "", "Job %s does not exist in queue %s", id, name)))
 	}
 	if job.Unreadable != nil {
 		return nil, &core.UnreadableJob{Err: job.Unreadable, Job: toRawJob(job)}
@@ -143,7 +143,7 @@ func (b *Boss) GetBlockedKeys(ctx context.Context, name string, options *ListOpt
 		return nil, err
 	}
 	if queue.Policy != store.KeyStrictFIFO {
-		return nil, fault.New(ErrInvalid, "", "getBlockedKeys is only available for key_strict_fifo queues")
+		return nil, errs.New(ErrInvalid, "", "getBlockedKeys is only available for key_strict_fifo queues")
 	}
 	return b.store.GetBlockedKeys(ctx, name, options.After, limit)
 }

@@ -5,7 +5,7 @@ import (
 	"database/sql"
 
 	"github.com/liteboss/liteboss/internal/core"
-	"github.com/liteboss/liteboss/internal/worker"
+	"github.com/liteboss/liteboss/internal/run/worker"
 )
 
 // Handler is the code that [Boss.Work] runs on jobs. The Handle functions make one.

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/attorney"
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -83,7 +83,7 @@ func checkBatch(jobs []JobInsert) error {
 	seen := map[ID]bool{}
 	for i := range jobs {
 		if id := jobs[i].ID; seen[id] {
-			return fault.New(ErrInvalid, "", "duplicate job id in insert batch: %s", id)
+			return errs.New(ErrInvalid, "", "duplicate job id in insert batch: %s", id)
 		} else if id != "" {
 			seen[id] = true
 		}

@@ -5,10 +5,10 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/errs/usercode"
 	"github.com/liteboss/liteboss/internal/store"
-	"github.com/liteboss/liteboss/internal/usercode"
 )
 
 // ID is a job's id, a UUID. It is unique within its queue.
@@ -106,7 +106,7 @@ func toRawJob(j *store.Job) *Job[json.RawMessage] {
 func decodeJob[T any](j *store.Job) (job *Job[T], err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			job, err = nil, fault.New(ErrInvalid, "", "decoding the data of job %s panicked: %s", j.ID, usercode.Describe(cause))
+			job, err = nil, errs.New(ErrInvalid, "", "decoding the data of job %s panicked: %s", j.ID, usercode.Describe(cause))
 		}
 	}()
 	if _, raw := any(job).(*Job[json.RawMessage]); raw {
@@ -119,7 +119,7 @@ func decodeJob[T any](j *store.Job) (job *Job[T], err error) {
 	}
 	if err := json.Unmarshal(j.Data, &job.Data); err != nil {
 		err = usercode.Cause(err)
-		return nil, fault.Wrap(err, ErrInvalid, "", "cannot decode the data of job %s as %T: %v", j.ID, zero, err)
+		return nil, errs.Wrap(err, ErrInvalid, "", "cannot decode the data of job %s as %T: %v", j.ID, zero, err)
 	}
 	return job, nil
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/clock"
 	"github.com/liteboss/liteboss/internal/core"
-	"github.com/liteboss/liteboss/internal/fault"
-	"github.com/liteboss/liteboss/internal/registrar"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/run/registrar"
 )
 
 // StartOptions are the options of [Boss.Start].
@@ -130,7 +130,7 @@ func (s *services) startUnlessStuck(ctx context.Context, t *transition, attempt 
 	defer context.AfterFunc(patient, interrupt)()
 	err := s.start(starting, attempt)
 	if err != nil && patient.Err() != nil {
-		return fault.New(ErrStopped, "", "Stop was called, and the database kept Start waiting for %v more", stopPatience)
+		return errs.New(ErrStopped, "", "Stop was called, and the database kept Start waiting for %v more", stopPatience)
 	}
 	return err
 }

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/jsonb"
+	"github.com/liteboss/liteboss/internal/pgcompat/jsonb"
 	"github.com/liteboss/liteboss/queue"
 )
 

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/attorney"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -81,12 +81,12 @@ func (b *Boss) Publish(ctx context.Context, event string, data any, options *Sen
 	subscriptions, err := b.store.GetSubscriptions(ctx, event, store.Subscription{}, store.NoLimit)
 	var failures []error
 	for _, subscription := range subscriptions {
-		if _, err := b.Send(ctx, subscription.Name, data, options); err != nil && fault.Code(err) != fault.CodeQueueNotFound {
+		if _, err := b.Send(ctx, subscription.Name, data, options); err != nil && errs.Code(err) != errs.CodeQueueNotFound {
 			failures = append(failures, fmt.Errorf("%s: %w", subscription.Name, err))
 		}
 	}
 	if failures != nil {
-		return fault.Wrap(errors.Join(failures...), nil, "",
+		return errs.Wrap(errors.Join(failures...), nil, "",
 			"publish('%s') failed for %d of %d subscribed queue(s)", event, len(failures), len(subscriptions))
 	}
 	return err

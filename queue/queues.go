@@ -7,7 +7,7 @@ import (
 
 	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/core"
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -93,9 +93,9 @@ func (b *Boss) stillInUse(ctx context.Context, queue *store.Queue, referrer *sto
 	case queue.Partition:
 		return store.StillReferenced("queue", "queue_dead_letter_fkey")
 	case referrer.ByJob:
-		return fault.New(ErrConflict, "", "Queue %s was not deleted: jobs in queue %s name it as their dead letter queue", queue.Name, referrer.Name)
+		return errs.New(ErrConflict, "", "Queue %s was not deleted: jobs in queue %s name it as their dead letter queue", queue.Name, referrer.Name)
 	}
-	return fault.New(ErrConflict, "", "Queue %s was not deleted: queue %s uses it as its dead letter queue", queue.Name, referrer.Name)
+	return errs.New(ErrConflict, "", "Queue %s was not deleted: queue %s uses it as its dead letter queue", queue.Name, referrer.Name)
 }
 
 // GetQueue returns a queue, or [ErrNotFound].
@@ -104,7 +104,7 @@ func (b *Boss) stillInUse(ctx context.Context, queue *store.Queue, referrer *sto
 func (b *Boss) GetQueue(ctx context.Context, name string) (*Queue, error) {
 	queue, err := core.ReadQueue(ctx, b.store, name)
 	if errors.Is(err, ErrQueueNotFound) {
-		return nil, fault.Wrap(err, ErrNotFound, "", "%v", err)
+		return nil, errs.Wrap(err, ErrNotFound, "", "%v", err)
 	}
 	if err != nil {
 		return nil, err

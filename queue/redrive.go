@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/attorney"
-	"github.com/liteboss/liteboss/internal/fault"
-	"github.com/liteboss/liteboss/internal/jsonb"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/pgcompat/jsonb"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -92,9 +92,9 @@ func (b *Boss) redriveFilter(ctx context.Context, name string, o *RedriveOptions
 	var shapeErr error
 	switch {
 	case o.Data != nil && dataErr == nil && !bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")):
-		shapeErr = fault.Assert("data must be an object")
+		shapeErr = errs.Assert("data must be an object")
 	case o.IDs != nil && len(o.IDs) == 0:
-		shapeErr = fault.Assert("ids must be a non-empty array of strings")
+		shapeErr = errs.Assert("ids must be a non-empty array of strings")
 	}
 	namesErr := cmp.Or(attorney.ObjectName("Name", o.Destination), attorney.ObjectName("Name", o.SourceName))
 	if err := cmp.Or(attorney.QueueName(name), before, namesErr, shapeErr, after); err != nil {

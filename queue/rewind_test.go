@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/clock"
-	"github.com/liteboss/liteboss/internal/enginetest"
+	"github.com/liteboss/liteboss/internal/testkit/enginetest"
 	"github.com/liteboss/liteboss/queue"
 	"github.com/liteboss/liteboss/queue/queuetest"
 )
@@ -182,7 +182,7 @@ func (f frozen) Now() time.Time { return f.at }
 func TestAnInstanceThatDiedWhileTheClockWasAheadIsNotLiveForLong(t *testing.T) {
 	enginetest.Each(t, func(t *testing.T, db enginetest.Database) {
 		dead := must(queue.New(db.Engine(), &queue.Config{
-			Clock: clock.Seal(frozen{clock.NewManual(epoch, 0), epoch.Add(day)}), NoSupervise: true, NoSchedule: true, InstanceName: "dead",
+			Clock: clock.Wrap(frozen{clock.NewManual(epoch, 0), epoch.Add(day)}), NoSupervise: true, NoSchedule: true, InstanceName: "dead",
 		}))(t)
 		check(t, dead.Start(t.Context(), nil))
 		defer func() { check(t, dead.Stop(context.WithoutCancel(t.Context()), nil)) }()

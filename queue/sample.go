@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/attorney"
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
 )
 
 // Sample is a queue at one instant. [Diagnose] reads a series of them.
@@ -47,7 +47,7 @@ func (b *Boss) Sample(ctx context.Context, name string) (Sample, error) {
 		return Sample{}, err
 	}
 	if s == nil {
-		return Sample{}, fault.QueueNotFound(name)
+		return Sample{}, errs.QueueNotFound(name)
 	}
 	load := b.workers.Load(name)
 	sample := Sample{

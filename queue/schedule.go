@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/attorney"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/run/timekeeper"
 	"github.com/liteboss/liteboss/internal/store"
-	"github.com/liteboss/liteboss/internal/timekeeper"
 )
 
 // ScheduleKind is the format of a schedule's expression.
@@ -79,7 +79,7 @@ func (b *Boss) GetSchedule(ctx context.Context, name, key string) (*Schedule, er
 	}
 	schedule, err := b.store.GetSchedule(ctx, store.ScheduleRef{Name: name, Key: key})
 	if schedule == nil {
-		return nil, cmp.Or(err, error(fault.New(ErrNotFound, "", "Queue %s has no schedule with key %q", name, key)))
+		return nil, cmp.Or(err, error(errs.New(ErrNotFound, "", "Queue %s has no schedule with key %q", name, key)))
 	}
 	if schedule.Unreadable != nil {
 		return nil, schedule.Unreadable

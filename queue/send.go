@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/attorney"
-	"github.com/liteboss/liteboss/internal/starttime"
+	"github.com/liteboss/liteboss/internal/pgcompat/starttime"
 	"github.com/liteboss/liteboss/internal/store"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/clock"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -127,10 +127,10 @@ func (b *Boss) command(ctx context.Context, method, name string, target Target, 
 	}
 	jobs := Targets{target}.selection()
 	if len(jobs) == 0 {
-		return CommandResponse{}, fault.Assert("%s() requires an id", method)
+		return CommandResponse{}, errs.Assert("%s() requires an id", method)
 	}
 	if slices.ContainsFunc(jobs, func(job selected) bool { return job.RetryCount < 0 || job.fenced != jobs[0].fenced }) {
-		return CommandResponse{}, fault.Assert("%s() requires either ids or jobs with an id and an integer retryCount, not a mix", method)
+		return CommandResponse{}, errs.Assert("%s() requires either ids or jobs with an id and an integer retryCount, not a mix", method)
 	}
 	if span := settleSpans[method]; span != "" {
 		_, operation := b.core.Telemetry.Settle(ctx, span, name, len(jobs), string(jobs[0].ID))

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/attorney"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/stats"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/run/stats"
 	"github.com/liteboss/liteboss/internal/store"
 )
 

@@ -8,9 +8,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/enginetest"
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
+	"github.com/liteboss/liteboss/internal/testkit/enginetest"
 	"github.com/liteboss/liteboss/queue"
 	"github.com/liteboss/liteboss/queue/queuetest"
 )
@@ -70,7 +70,7 @@ func (d brokenQueue) ExpireJobs(ctx context.Context, names []string, reason stor
 
 func (d brokenQueue) SweepJobs(ctx context.Context, name string, sweep store.Sweep, after string, before time.Time) (store.Swept, error) {
 	if name == "broken" {
-		return store.Swept{}, fault.SQLState(fault.CodeLockNotAvailable, "a row is locked")
+		return store.Swept{}, errs.SQLState(errs.CodeLockNotAvailable, "a row is locked")
 	}
 	return d.Database.SweepJobs(ctx, name, sweep, after, before)
 }

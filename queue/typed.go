@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/clock"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/errs"
 )
 
 // Typed is a queue whose payloads are of type T.
@@ -31,7 +31,7 @@ func (q Typed[T]) Send(ctx context.Context, data T, options *SendOptions) (ID, e
 func (q Typed[T]) Insert(ctx context.Context, data []T, options *SendOptions) ([]ID, error) {
 	o := orDefault(options)
 	if o.ID != "" || o.SingletonNextSlot {
-		return nil, fault.New(ErrInvalid, "", "jobs that are inserted together can have neither one ID nor SingletonNextSlot")
+		return nil, errs.New(ErrInvalid, "", "jobs that are inserted together can have neither one ID nor SingletonNextSlot")
 	}
 	jobs := column.Mapped(data, func(data T) JobInsert {
 		return JobInsert{

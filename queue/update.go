@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/attorney"
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -157,7 +157,7 @@ func (b *Boss) upsert(ctx context.Context, queue *store.Queue, update *store.Job
 		updated, err = s.UpdateJobs(ctx, queue.Name, update, queue.Notify)
 		return err
 	})
-	if fault.Code(err) == fault.CodeForeignKey && update.DeadLetter != nil {
+	if errs.Code(err) == errs.CodeForeignKey && update.DeadLetter != nil {
 		err = store.MissingDeadLetter(*update.DeadLetter)
 	}
 	if b.forgetIfGone(queue.Name, err); err != nil {

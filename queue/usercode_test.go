@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/core"
-	"github.com/liteboss/liteboss/internal/enginetest"
+	"github.com/liteboss/liteboss/internal/testkit/enginetest"
 	"github.com/liteboss/liteboss/queue"
 	"github.com/liteboss/liteboss/queue/queuetest"
 )

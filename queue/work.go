@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/attorney"
-	"github.com/liteboss/liteboss/internal/column"
 	"github.com/liteboss/liteboss/internal/core"
-	"github.com/liteboss/liteboss/internal/fault"
-	"github.com/liteboss/liteboss/internal/worker"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/run/worker"
 )
 
 // WorkID names the workers of one call of [Boss.Work], or one of them.
@@ -85,13 +85,13 @@ func (b *Boss) Work(ctx context.Context, name string, handler Handler, options *
 func (b *Boss) work(ctx context.Context, name string, namespace bool, handler Handler, options *WorkOptions) (WorkID, error) {
 	given := options.given(handler)
 	if name != "" && handler.run == nil {
-		return "", fault.Assert("expected callback to be a function")
+		return "", errs.Assert("expected callback to be a function")
 	}
 	if err := cmp.Or(given.Check(name), ctx.Err()); err != nil {
 		return "", err
 	}
 	if handler.oneJob && options.BatchSize > 1 {
-		return "", fault.New(ErrInvalid, "", "batchSize is %d, but the handler takes one job: use HandleBatch or HandleEach", options.BatchSize)
+		return "", errs.New(ErrInvalid, "", "batchSize is %d, but the handler takes one job: use HandleBatch or HandleEach", options.BatchSize)
 	}
 	if handler.transactional && !namespace {
 		if queue, err := core.ReadQueue(ctx, b.store, name); err == nil {

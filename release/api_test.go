@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/liteboss/liteboss/internal/baseline"
+	"github.com/liteboss/liteboss/internal/testkit/baseline"
 )
 
 func check(t testing.TB, err error) {

@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/clock"
-	"github.com/liteboss/liteboss/internal/enginetest"
-	"github.com/liteboss/liteboss/internal/wire"
+	"github.com/liteboss/liteboss/internal/front/wire"
+	"github.com/liteboss/liteboss/internal/testkit/enginetest"
 	"github.com/liteboss/liteboss/queue"
 	"github.com/liteboss/liteboss/queue/sqlite"
 )
@@ -30,7 +30,7 @@ var (
 
 func open(t *testing.T, path string, at time.Time, config queue.Config) wire.Session {
 	frozen := clock.NewManual(at, 0)
-	config.Clock, config.Keys = clock.Seal(frozen), []queue.Key{{ID: "k1", Secret: bytes.Repeat([]byte{7}, 32)}}
+	config.Clock, config.Keys = clock.Wrap(frozen), []queue.Key{{ID: "k1", Secret: bytes.Repeat([]byte{7}, 32)}}
 	config.PersistQueueStats, config.PersistWarnings, config.Events.Warning = true, true, func(queue.Warning) {}
 	config.Events.Error = func(err error) { t.Error(err) }
 	boss := must(queue.New(sqlite.File(path, nil), &config))(t)

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/liteboss/liteboss/internal/baseline"
+	"github.com/liteboss/liteboss/internal/testkit/baseline"
 	"github.com/liteboss/liteboss/queue"
 	"github.com/liteboss/liteboss/queue/sqlite"
 	"github.com/liteboss/liteboss/queue/web"

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/liteboss/liteboss/internal/baseline"
+	"github.com/liteboss/liteboss/internal/testkit/baseline"
 )
 
 func TestTheCommandsKeepTheirBaseline(t *testing.T) {

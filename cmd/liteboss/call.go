@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/liteboss/liteboss/internal/clock"
-	"github.com/liteboss/liteboss/internal/wire"
+	"github.com/liteboss/liteboss/internal/front/wire"
 	"github.com/liteboss/liteboss/queue"
 	"github.com/liteboss/liteboss/queue/postgres"
 )
@@ -92,7 +92,7 @@ func (f callFlags) session() (session wire.Session, err error) {
 			return session, fmt.Errorf("--clock: %w", err)
 		}
 		session.Clock = clock.NewManual(start, 0) // There are no handlers to wait for.
-		config.Clock = clock.Seal(session.Clock)
+		config.Clock = clock.Wrap(session.Clock)
 	}
 	session.Boss, err = queue.New(engine, config)
 	return session, err

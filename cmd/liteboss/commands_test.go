@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/liteboss/liteboss/internal/enginetest"
-	"github.com/liteboss/liteboss/internal/pgtest"
+	"github.com/liteboss/liteboss/internal/testkit/enginetest"
+	"github.com/liteboss/liteboss/internal/testkit/pgtest"
 )
 
 func TestQueuesAreCreatedChangedPausedAndDeleted(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/liteboss/liteboss/internal/engine/transfer"
 	"github.com/liteboss/liteboss/internal/store"
-	"github.com/liteboss/liteboss/internal/transfer"
 	"github.com/liteboss/liteboss/queue/postgres"
 )
 

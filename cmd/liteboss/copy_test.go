@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/enginetest"
-	"github.com/liteboss/liteboss/internal/pgtest"
+	"github.com/liteboss/liteboss/internal/testkit/enginetest"
+	"github.com/liteboss/liteboss/internal/testkit/pgtest"
 	"github.com/liteboss/liteboss/queue"
 )
 

@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/liteboss/liteboss/internal/fault"
-	"github.com/liteboss/liteboss/internal/inspect"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/front/inspect"
 	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/queue"
 	"github.com/liteboss/liteboss/queue/postgres"
@@ -62,7 +62,7 @@ func (a *app) engine(mustExist bool) (queue.Engine, error) {
 	if info, err := os.Stat(db); err == nil && info.IsDir() {
 		return engine, invalid("%s is a folder: name a file in it", db)
 	} else if mustExist && errors.Is(err, fs.ErrNotExist) {
-		return engine, fault.New(queue.ErrNotFound, "", "%s does not exist: 'liteboss queue create' makes a database", db)
+		return engine, errs.New(queue.ErrNotFound, "", "%s does not exist: 'liteboss queue create' makes a database", db)
 	}
 	return engine, nil
 }

@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/liteboss/liteboss/internal/display"
-	"github.com/liteboss/liteboss/internal/fault"
-	"github.com/liteboss/liteboss/internal/inspect"
-	"github.com/liteboss/liteboss/internal/wire"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/front/display"
+	"github.com/liteboss/liteboss/internal/front/inspect"
+	"github.com/liteboss/liteboss/internal/front/wire"
 	"github.com/liteboss/liteboss/queue"
 )
 
@@ -116,7 +116,7 @@ func (a *app) jobChange(
 				err = a.say(wire.Command(response), "%s %s", done, counted(response.Affected))
 			}
 			if left := response.Requested - response.Affected; err == nil && left > 0 {
-				return fault.New(queue.ErrConflict, "", "%s could not be %s in the present state", counted(left), strings.ToLower(done))
+				return errs.New(queue.ErrConflict, "", "%s could not be %s in the present state", counted(left), strings.ToLower(done))
 			}
 			return err
 		}),

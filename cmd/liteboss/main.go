@@ -14,8 +14,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/liteboss/liteboss/internal/display"
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/front/display"
 	"github.com/liteboss/liteboss/queue"
 )
 
@@ -85,7 +85,7 @@ func exitCode(err error) int {
 }
 
 func invalid(format string, args ...any) error {
-	return fault.New(fault.ErrInvalid, "", format, args...)
+	return errs.New(errs.ErrInvalid, "", format, args...)
 }
 
 // run returns the exit code.

@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/liteboss/liteboss/internal/display"
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/engine/transfer"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/front/display"
 	"github.com/liteboss/liteboss/internal/store"
-	"github.com/liteboss/liteboss/internal/transfer"
 	"github.com/liteboss/liteboss/queue"
 	"github.com/liteboss/liteboss/queue/sqlite"
 )
@@ -41,7 +41,7 @@ From Postgres it writes what 'copy' does, which needs every process stopped; pg_
 			if err != nil {
 				return err
 			}
-			if err := sqlite.CheckIntegrity(command.Context(), sqlite.File(args[0], nil)); fault.Code(err) == fault.CodeCorrupt {
+			if err := sqlite.CheckIntegrity(command.Context(), sqlite.File(args[0], nil)); errs.Code(err) == errs.CodeCorrupt {
 				return fmt.Errorf("%w, and neither is its backup: %w", errUnsound, err)
 			} else if err != nil {
 				return err
@@ -54,7 +54,7 @@ From Postgres it writes what 'copy' does, which needs every process stopped; pg_
 // copyToNewFile has the file appear complete, or not at all.
 func copyToNewFile(ctx context.Context, engine queue.Engine, path string) error {
 	if _, err := os.Lstat(path); err == nil {
-		return fault.New(queue.ErrConflict, "", "%s exists", path)
+		return errs.New(queue.ErrConflict, "", "%s exists", path)
 	}
 	folder, err := os.MkdirTemp(filepath.Dir(path), ".liteboss-backup-")
 	if err != nil {
@@ -100,7 +100,7 @@ func (a *app) check(ctx context.Context) (findings, error) {
 	found := findings{Integrity: "not checked on Postgres"}
 	engine, err := a.engine(true)
 	if err == nil && !isPostgres(a.database()) {
-		if found.Integrity, err = "ok", sqlite.CheckIntegrity(ctx, engine); fault.Code(err) == fault.CodeCorrupt {
+		if found.Integrity, err = "ok", sqlite.CheckIntegrity(ctx, engine); errs.Code(err) == errs.CodeCorrupt {
 			return findings{Integrity: err.Error()}, nil
 		}
 	}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/mattn/go-isatty"
 
-	"github.com/liteboss/liteboss/internal/display"
-	"github.com/liteboss/liteboss/internal/wire"
+	"github.com/liteboss/liteboss/internal/front/display"
+	"github.com/liteboss/liteboss/internal/front/wire"
 )
 
 // object is a result that only the command line has.

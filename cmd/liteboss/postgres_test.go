@@ -3,8 +3,8 @@ package main
 import (
 	"testing"
 
-	"github.com/liteboss/liteboss/internal/pgdb"
-	"github.com/liteboss/liteboss/internal/pgtest"
+	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
+	"github.com/liteboss/liteboss/internal/testkit/pgtest"
 )
 
 // postgresShell is newShell on a server, with a way to run SQL that is written for the schema pgboss.
@@ -14,7 +14,7 @@ func postgresShell(t *testing.T) (_ *shell, exec func(statement string)) {
 	s.run("queue create q").want(0)
 	return s, func(statement string) {
 		t.Helper()
-		if _, err := pgtest.Open(t, url).Exec(pgdb.Schema(schema).Qualify(statement)); err != nil {
+		if _, err := pgtest.Open(t, url).Exec(conn.Schema(schema).Qualify(statement)); err != nil {
 			t.Fatal(err)
 		}
 	}

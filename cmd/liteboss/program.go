@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/display"
-	"github.com/liteboss/liteboss/internal/wire"
+	"github.com/liteboss/liteboss/internal/front/display"
+	"github.com/liteboss/liteboss/internal/front/wire"
 )
 
 // killDelay is how long a program that is told to end has before it is killed. It is also how long its output is

@@ -7,10 +7,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/liteboss/liteboss/internal/attorney"
-	"github.com/liteboss/liteboss/internal/display"
-	"github.com/liteboss/liteboss/internal/fault"
-	"github.com/liteboss/liteboss/internal/inspect"
-	"github.com/liteboss/liteboss/internal/wire"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/front/display"
+	"github.com/liteboss/liteboss/internal/front/inspect"
+	"github.com/liteboss/liteboss/internal/front/wire"
 	"github.com/liteboss/liteboss/queue"
 )
 
@@ -107,7 +107,7 @@ func (a *app) queueDelete() *cobra.Command {
 		RunE: a.onBoss(writing, func(ctx context.Context, boss *queue.Boss, args []string) error {
 			s, err := boss.Sample(ctx, args[0])
 			if unfinished := s.Depth + s.Deferred + s.Blocked + s.Active; unfinished > 0 && !force {
-				err = fault.New(queue.ErrConflict, "", "Queue %s has %s still to finish: add --force to delete it", s.Name, counted(unfinished))
+				err = errs.New(queue.ErrConflict, "", "Queue %s has %s still to finish: add --force to delete it", s.Name, counted(unfinished))
 			}
 			if err == nil {
 				err = boss.DeleteQueue(ctx, args[0])

@@ -14,10 +14,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/liteboss/liteboss/internal/core"
-	"github.com/liteboss/liteboss/internal/display"
-	"github.com/liteboss/liteboss/internal/fault"
-	"github.com/liteboss/liteboss/internal/inspect"
-	"github.com/liteboss/liteboss/internal/wire"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/front/display"
+	"github.com/liteboss/liteboss/internal/front/inspect"
+	"github.com/liteboss/liteboss/internal/front/wire"
 	"github.com/liteboss/liteboss/queue"
 )
 
@@ -73,7 +73,7 @@ func (s *sending) prepare(ctx context.Context) error {
 }
 
 func (s *sending) dropped() error {
-	return fault.New(queue.ErrConflict, "", "Queue %s dropped the job for its id, its slot or the queue's policy", s.name)
+	return errs.New(queue.ErrConflict, "", "Queue %s dropped the job for its id, its slot or the queue's policy", s.name)
 }
 
 func (s *sending) sendArgument(ctx context.Context, argument string) error {

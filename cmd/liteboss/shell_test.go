@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/liteboss/liteboss/internal/pgtest"
+	"github.com/liteboss/liteboss/internal/testkit/pgtest"
 )
 
 // shell runs commands on one database: a file or, given a server, a Postgres schema.

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/liteboss/liteboss/internal/display"
-	"github.com/liteboss/liteboss/internal/inspect"
-	"github.com/liteboss/liteboss/internal/monitor"
-	"github.com/liteboss/liteboss/internal/wire"
+	"github.com/liteboss/liteboss/internal/front/display"
+	"github.com/liteboss/liteboss/internal/front/inspect"
+	"github.com/liteboss/liteboss/internal/front/sampler"
+	"github.com/liteboss/liteboss/internal/front/wire"
 	"github.com/liteboss/liteboss/queue"
 )
 
@@ -35,7 +35,7 @@ func (a *app) topCommand() *cobra.Command {
 				}
 			}
 			// The first reading is not printed, since a rate needs two.
-			watch, ticks := monitor.New(boss), time.Tick(interval)
+			watch, ticks := sampler.New(boss), time.Tick(interval)
 			for reading := 0; ; reading++ {
 				statuses, err := watch.Statuses(ctx, names...)
 				if err == nil && reading > 0 {
@@ -57,7 +57,7 @@ func (a *app) topCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) printStatuses(statuses []monitor.Status) error {
+func (a *app) printStatuses(statuses []sampler.Status) error {
 	values, rows := []object{}, [][]string{}
 	for _, s := range statuses {
 		d, drain, verdict := s.Diagnosis, "", cmp.Or(string(s.Diagnosis.Verdict), "measuring")

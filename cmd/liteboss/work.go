@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/liteboss/liteboss/internal/display"
-	"github.com/liteboss/liteboss/internal/fault"
-	"github.com/liteboss/liteboss/internal/inspect"
-	"github.com/liteboss/liteboss/internal/wire"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/front/display"
+	"github.com/liteboss/liteboss/internal/front/inspect"
+	"github.com/liteboss/liteboss/internal/front/wire"
 	"github.com/liteboss/liteboss/queue"
 )
 
@@ -77,7 +77,7 @@ func (w *working) run(ctx context.Context, name string) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	w.config.Events.Error = func(err error) {
-		if fault.Code(err) == fault.CodeKeyMissing {
+		if errs.Code(err) == errs.CodeKeyMissing {
 			stop(err)
 		} else {
 			w.logger().Error("liteboss: background error", "error", err)

@@ -8,7 +8,7 @@ package pggen
 import (
 	"context"
 
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
 const browseJobs = `-- name: BrowseJobs :many
@@ -30,7 +30,7 @@ type BrowseJobsParams struct {
 	Finished        bool
 	SingletonKey    *string
 	BeforeID        *string
-	BeforeCreatedOn pgvalue.Time
+	BeforeCreatedOn value.Time
 	MaxRows         int64
 }
 

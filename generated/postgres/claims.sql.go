@@ -8,7 +8,7 @@ package pggen
 import (
 	"context"
 
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
 const claimFlow = `-- name: ClaimFlow :many
@@ -19,15 +19,15 @@ RETURNING flow_on
 `
 
 // plan: trySetFlowTime
-func (q *Queries) ClaimFlow(ctx context.Context, now pgvalue.Time, seconds float64) ([]pgvalue.Time, error) {
+func (q *Queries) ClaimFlow(ctx context.Context, now value.Time, seconds float64) ([]value.Time, error) {
 	rows, err := q.db.QueryContext(ctx, claimFlow, now, seconds)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []pgvalue.Time
+	var items []value.Time
 	for rows.Next() {
-		var flow_on pgvalue.Time
+		var flow_on value.Time
 		if err := rows.Scan(&flow_on); err != nil {
 			return nil, err
 		}
@@ -57,12 +57,12 @@ RETURNING q.name, q.maintain_on
 
 type ClaimMaintenanceRow struct {
 	Name       string
-	MaintainOn pgvalue.Time
+	MaintainOn value.Time
 }
 
 // plan: trySetQueueDeletionTime
 // rules: returns(maintain_on)
-func (q *Queries) ClaimMaintenance(ctx context.Context, now pgvalue.Time, names string, seconds float64) ([]*ClaimMaintenanceRow, error) {
+func (q *Queries) ClaimMaintenance(ctx context.Context, now value.Time, names string, seconds float64) ([]*ClaimMaintenanceRow, error) {
 	rows, err := q.db.QueryContext(ctx, claimMaintenance, now, names, seconds)
 	if err != nil {
 		return nil, err
@@ -100,14 +100,14 @@ RETURNING q.name, q.paused_on, q.queued_count, q.warning_queued
 
 type ClaimMonitoringRow struct {
 	Name          string
-	PausedOn      pgvalue.Time
+	PausedOn      value.Time
 	QueuedCount   int64
 	WarningQueued int64
 }
 
 // plan: trySetQueueMonitorTime
 // rules: returns(warning_queued)
-func (q *Queries) ClaimMonitoring(ctx context.Context, now pgvalue.Time, names string, seconds float64) ([]*ClaimMonitoringRow, error) {
+func (q *Queries) ClaimMonitoring(ctx context.Context, now value.Time, names string, seconds float64) ([]*ClaimMonitoringRow, error) {
 	rows, err := q.db.QueryContext(ctx, claimMonitoring, now, names, seconds)
 	if err != nil {
 		return nil, err
@@ -141,7 +141,7 @@ SELECT EXISTS (SELECT 1 FROM pgboss.version WHERE monitor_backoff_on > COALESCE(
 
 // plan: trySetQueueMonitorTime
 // A pg-boss whose count took long keeps every process from counting for a while, to make room for autovacuum.
-func (q *Queries) IsMonitoringBackedOff(ctx context.Context, now pgvalue.Time) (bool, error) {
+func (q *Queries) IsMonitoringBackedOff(ctx context.Context, now value.Time) (bool, error) {
 	row := q.db.QueryRowContext(ctx, isMonitoringBackedOff, now)
 	var exists bool
 	err := row.Scan(&exists)
@@ -159,7 +159,7 @@ WHERE q.name = ANY(ARRAY(
 `
 
 // plan: releaseQueueDeletionTime
-func (q *Queries) ReleaseMaintenance(ctx context.Context, names string, claimedOn pgvalue.Time) error {
+func (q *Queries) ReleaseMaintenance(ctx context.Context, names string, claimedOn value.Time) error {
 	_, err := q.db.ExecContext(ctx, releaseMaintenance, names, claimedOn)
 	return err
 }

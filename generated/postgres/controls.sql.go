@@ -8,7 +8,7 @@ package pggen
 import (
 	"context"
 
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
 const getControls = `-- name: GetControls :many
@@ -172,9 +172,9 @@ SELECT COALESCE($1::timestamptz, clock_timestamp())::timestamptz
 `
 
 // addition: reads the database's clock, which within a transaction job_now does not.
-func (q *Queries) GetWallTime(ctx context.Context, now pgvalue.Time) (pgvalue.Time, error) {
+func (q *Queries) GetWallTime(ctx context.Context, now value.Time) (value.Time, error) {
 	row := q.db.QueryRowContext(ctx, getWallTime, now)
-	var column_1 pgvalue.Time
+	var column_1 value.Time
 	err := row.Scan(&column_1)
 	return column_1, err
 }

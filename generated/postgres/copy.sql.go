@@ -8,7 +8,7 @@ package pggen
 import (
 	"context"
 
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
 const identifyServer = `-- name: IdentifyServer :one
@@ -16,9 +16,9 @@ SELECT pg_postmaster_start_time()::timestamptz
 `
 
 // engine: tells one running server from another, by whatever address it is reached.
-func (q *Queries) IdentifyServer(ctx context.Context) (pgvalue.Time, error) {
+func (q *Queries) IdentifyServer(ctx context.Context) (value.Time, error) {
 	row := q.db.QueryRowContext(ctx, identifyServer)
-	var column_1 pgvalue.Time
+	var column_1 value.Time
 	err := row.Scan(&column_1)
 	return column_1, err
 }
@@ -386,7 +386,7 @@ type ReadJobRowsRow struct {
 	PendingDependencies int64
 	UpsertByKey         bool
 	SingletonKey        *string
-	SingletonOn         pgvalue.Time
+	SingletonOn         value.Time
 	GroupID             *string
 	GroupTier           *string
 	RetryLimit          int64
@@ -397,22 +397,22 @@ type ReadJobRowsRow struct {
 	ExpireSeconds       int64
 	DeletionSeconds     int64
 	HeartbeatSeconds    *int64
-	StartAfter          pgvalue.Time
-	CreatedOn           pgvalue.Time
-	StartedOn           pgvalue.Time
-	HeartbeatOn         pgvalue.Time
-	CompletedOn         pgvalue.Time
-	KeepUntil           pgvalue.Time
+	StartAfter          value.Time
+	CreatedOn           value.Time
+	StartedOn           value.Time
+	HeartbeatOn         value.Time
+	CompletedOn         value.Time
+	KeepUntil           value.Time
 	DeadLetter          *string
 	SourceName          *string
 	SourceID            *string
-	SourceCreatedOn     pgvalue.Time
+	SourceCreatedOn     value.Time
 	SourceRetryCount    *int64
 	SourceRootID        *string
-	SourceOutput        pgvalue.JSON
-	TraceContext        pgvalue.JSON
-	Data                pgvalue.JSON
-	Output              pgvalue.JSON
+	SourceOutput        value.JSON
+	TraceContext        value.JSON
+	Data                value.JSON
+	Output              value.JSON
 }
 
 // engine: a copy reads jobs.
@@ -484,7 +484,7 @@ CROSS JOIN pgboss.version v
 
 type ReadLastPassRowsRow struct {
 	ID     int64
-	CronOn pgvalue.Time
+	CronOn value.Time
 }
 
 // engine: a copy reads the time of the last cron pass.
@@ -535,9 +535,9 @@ type ReadQueueRowsRow struct {
 	HeartbeatSeconds *int64
 	WarningQueued    int64
 	Notify           bool
-	PausedOn         pgvalue.Time
-	CreatedOn        pgvalue.Time
-	UpdatedOn        pgvalue.Time
+	PausedOn         value.Time
+	CreatedOn        value.Time
+	UpdatedOn        value.Time
 }
 
 // engine: a copy reads the queues' settings.

@@ -8,7 +8,7 @@ package pggen
 import (
 	"context"
 
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
 const cacheCounts = `-- name: CacheCounts :exec
@@ -41,14 +41,14 @@ type CacheCountsParams struct {
 	ReadyCount       int64
 	ActiveCount      int64
 	FailedCount      int64
-	RetainedFrom     pgvalue.Time
+	RetainedFrom     value.Time
 	RetainedSince    int64
-	WindowEnd        pgvalue.Time
+	WindowEnd        value.Time
 	LiveCount        int64
 	RetainedRecent   int64
 	SingletonsActive string
 	Monitoring       bool
-	Now              pgvalue.Time
+	Now              value.Time
 	Name             string
 }
 
@@ -109,7 +109,7 @@ WHERE q.name = $1
 `
 
 type CountJobsRow struct {
-	RetainedOn       pgvalue.Time
+	RetainedOn       value.Time
 	QueuedCount      int64
 	BlockedCount     int64
 	DeferredCount    int64
@@ -126,7 +126,7 @@ type CountJobsRow struct {
 // differs: group [7223b9] These bin the timings, which Go does with the rows of GetJobTimings.
 // differs: lock, name [260e7a] CacheCounts updates one queue, so its row needs no lock in order first.
 // The live jobs are one scan of an index. Finished jobs are counted from retained_on onwards only.
-func (q *Queries) CountJobs(ctx context.Context, name string, windowEnd pgvalue.Time, now pgvalue.Time) (*CountJobsRow, error) {
+func (q *Queries) CountJobs(ctx context.Context, name string, windowEnd value.Time, now value.Time) (*CountJobsRow, error) {
 	row := q.db.QueryRowContext(ctx, countJobs, name, windowEnd, now)
 	var i CountJobsRow
 	err := row.Scan(
@@ -171,9 +171,9 @@ WHERE q.name = $3
 
 type SetRetainedCountParams struct {
 	Retained   int64
-	RetainedOn pgvalue.Time
+	RetainedOn value.Time
 	Name       string
-	Now        pgvalue.Time
+	Now        value.Time
 }
 
 // plan: setRetainedCount
@@ -203,7 +203,7 @@ WHERE q.name = ANY(ARRAY(
 // rules: variants
 // differs: job [ca467a] TRUNCATE names a partition, so Go runs it as DDL, just before this in one transaction.
 // An empty name means every queue.
-func (q *Queries) ZeroCounts(ctx context.Context, now pgvalue.Time, name string) error {
+func (q *Queries) ZeroCounts(ctx context.Context, now value.Time, name string) error {
 	_, err := q.db.ExecContext(ctx, zeroCounts, now, name)
 	return err
 }

@@ -8,7 +8,7 @@ package pggen
 import (
 	"context"
 
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
 const countRetainedJobs = `-- name: CountRetainedJobs :one
@@ -21,7 +21,7 @@ type CountRetainedJobsParams struct {
 	Name           string
 	After          *string
 	Edge           string
-	RetainedBefore pgvalue.Time
+	RetainedBefore value.Time
 }
 
 // plan: deletion
@@ -65,13 +65,13 @@ SELECT
 type DeleteJobBatchParams struct {
 	Listed  bool
 	Name    string
-	Through pgvalue.Time
+	Through value.Time
 	After   *string
 	Edge    string
 	Queued  bool
 	Stored  bool
 	Lapsed  bool
-	Now     pgvalue.Time
+	Now     value.Time
 }
 
 type DeleteJobBatchRow struct {

@@ -8,7 +8,7 @@ package pggen
 import (
 	"context"
 
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
 const getBamStatus = `-- name: GetBamStatus :many
@@ -21,7 +21,7 @@ ORDER BY status
 type GetBamStatusRow struct {
 	Status        string
 	Commands      int64
-	LastCreatedOn pgvalue.Time
+	LastCreatedOn value.Time
 }
 
 // engine: counts the commands of pg-boss's migrations, as its getBamStatus does. SQLite has none.

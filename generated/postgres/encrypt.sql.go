@@ -8,7 +8,7 @@ package pggen
 import (
 	"context"
 
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
 const forgetPlain = `-- name: ForgetPlain :exec
@@ -44,7 +44,7 @@ SELECT (EXISTS (
 `
 
 // addition: tells whether a queue takes the dead letters of an encrypted one, or has a copy of a job from since on.
-func (q *Queries) MayHoldCiphertext(ctx context.Context, name string, since pgvalue.Time) (bool, error) {
+func (q *Queries) MayHoldCiphertext(ctx context.Context, name string, since value.Time) (bool, error) {
 	row := q.db.QueryRowContext(ctx, mayHoldCiphertext, name, since)
 	var column_1 bool
 	err := row.Scan(&column_1)

@@ -8,7 +8,7 @@ package pggen
 import (
 	"context"
 
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
 const failJobs = `-- name: FailJobs :many
@@ -95,7 +95,7 @@ type FailJobsParams struct {
 	Attempts  string
 	Claims    string
 	Terminal  bool
-	Now       pgvalue.Time
+	Now       value.Time
 	Outputs   string
 	Output    *string
 	LetterIds string
@@ -164,7 +164,7 @@ type SilentJobsRow struct {
 // plan: failJobsByHeartbeat
 // rules: returns(id, name)
 // differs: lock [7e4c50] The lock keeps the job as it is until FailJobs. One that another transaction is settling is left to it.
-func (q *Queries) SilentJobs(ctx context.Context, names string, now pgvalue.Time, maxRows int64) ([]*SilentJobsRow, error) {
+func (q *Queries) SilentJobs(ctx context.Context, names string, now value.Time, maxRows int64) ([]*SilentJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, silentJobs, names, now, maxRows)
 	if err != nil {
 		return nil, err
@@ -203,7 +203,7 @@ type TimedOutJobsRow struct {
 // plan: failJobsByTimeout
 // rules: returns(id, name)
 // differs: lock [7e4c50] The lock keeps the job as it is until FailJobs. One that another transaction is settling is left to it.
-func (q *Queries) TimedOutJobs(ctx context.Context, names string, now pgvalue.Time, maxRows int64) ([]*TimedOutJobsRow, error) {
+func (q *Queries) TimedOutJobs(ctx context.Context, names string, now value.Time, maxRows int64) ([]*TimedOutJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, timedOutJobs, names, now, maxRows)
 	if err != nil {
 		return nil, err

@@ -8,7 +8,7 @@ package pggen
 import (
 	"context"
 
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
 const activeGroupCounts = `-- name: ActiveGroupCounts :many
@@ -67,7 +67,7 @@ RETURNING c.id, c.name, c.priority, c.data, c.state, c.retry_limit, c.retry_coun
 `
 
 type ClaimJobsParams struct {
-	Now              pgvalue.Time
+	Now              value.Time
 	Name             string
 	Stamp            *string
 	IgnoreStartAfter bool
@@ -227,7 +227,7 @@ RETURNING c.id, c.name, c.priority, c.data, c.state, c.retry_limit, c.retry_coun
 `
 
 type ClaimLimitedJobsParams struct {
-	Now              pgvalue.Time
+	Now              value.Time
 	Name             string
 	GroupLimit       int64
 	Tiers            string
@@ -242,7 +242,7 @@ type ClaimLimitedJobsParams struct {
 	SkipPrefixes     string
 	Every            bool
 	Ids              string
-	OverdueBy        pgvalue.Time
+	OverdueBy        value.Time
 	MaxRows          int64
 }
 
@@ -338,10 +338,10 @@ WHERE name = $2 AND id = $3 AND state = 'active' AND started_on = $4::timestampt
 `
 
 type RestampClaimParams struct {
-	StartedOn pgvalue.Time
+	StartedOn value.Time
 	Name      string
 	ID        string
-	ClaimedOn pgvalue.Time
+	ClaimedOn value.Time
 }
 
 // addition: tells a claim from an earlier one of the same job at the same instant.

@@ -8,7 +8,7 @@ package pggen
 import (
 	"context"
 
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
 const findJobs = `-- name: FindJobs :many
@@ -32,7 +32,7 @@ type FindJobsParams struct {
 	Data           *string
 	Queued         bool
 	AfterID        *string
-	AfterCreatedOn pgvalue.Time
+	AfterCreatedOn value.Time
 	MaxRows        int64
 }
 

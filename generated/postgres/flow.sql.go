@@ -8,7 +8,7 @@ package pggen
 import (
 	"context"
 
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
 const childBatchEdge = `-- name: ChildBatchEdge :one
@@ -267,7 +267,7 @@ RETURNING j.name
 // plan: resolveFlowJobs
 // rules: returns(name), row-by-row
 // The children are locked in order first, since two passes may share some.
-func (q *Queries) UnblockChildren(ctx context.Context, now pgvalue.Time, parentName string, parentIds string) ([]string, error) {
+func (q *Queries) UnblockChildren(ctx context.Context, now value.Time, parentName string, parentIds string) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, unblockChildren, now, parentName, parentIds)
 	if err != nil {
 		return nil, err

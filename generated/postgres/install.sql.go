@@ -8,7 +8,7 @@ package pggen
 import (
 	"context"
 
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
 const cancelStatement = `-- name: CancelStatement :exec
@@ -75,9 +75,9 @@ SELECT COALESCE($1::timestamptz, pgboss.job_now())::timestamptz
 `
 
 // engine: reads the database's clock.
-func (q *Queries) GetTime(ctx context.Context, now pgvalue.Time) (pgvalue.Time, error) {
+func (q *Queries) GetTime(ctx context.Context, now value.Time) (value.Time, error) {
 	row := q.db.QueryRowContext(ctx, getTime, now)
-	var column_1 pgvalue.Time
+	var column_1 value.Time
 	err := row.Scan(&column_1)
 	return column_1, err
 }

@@ -8,7 +8,7 @@ package pggen
 import (
 	"context"
 
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
 const deleteOldInstances = `-- name: DeleteOldInstances :exec
@@ -16,7 +16,7 @@ DELETE FROM pgboss.instance WHERE heartbeat_on < COALESCE($1::timestamptz, pgbos
 `
 
 // plan: deleteOldInstances
-func (q *Queries) DeleteOldInstances(ctx context.Context, now pgvalue.Time, days int64) error {
+func (q *Queries) DeleteOldInstances(ctx context.Context, now value.Time, days int64) error {
 	_, err := q.db.ExecContext(ctx, deleteOldInstances, now, days)
 	return err
 }
@@ -100,7 +100,7 @@ type GetInstancesRow struct {
 
 // plan: getInstances
 // rules: variants
-func (q *Queries) GetInstances(ctx context.Context, now pgvalue.Time, after *string, maxRows int64) ([]*GetInstancesRow, error) {
+func (q *Queries) GetInstances(ctx context.Context, now value.Time, after *string, maxRows int64) ([]*GetInstancesRow, error) {
 	rows, err := q.db.QueryContext(ctx, getInstances, now, after, maxRows)
 	if err != nil {
 		return nil, err
@@ -186,11 +186,11 @@ type HeartbeatInstanceParams struct {
 	PoolTotal         *int64
 	PoolIdle          *int64
 	PoolWaiting       *int64
-	Workers           pgvalue.JSON
-	Metrics           pgvalue.JSON
-	Config            pgvalue.JSON
-	StartedOn         pgvalue.Time
-	Now               pgvalue.Time
+	Workers           value.JSON
+	Metrics           value.JSON
+	Config            value.JSON
+	StartedOn         value.Time
+	Now               value.Time
 }
 
 // plan: heartbeatInstance
@@ -253,7 +253,7 @@ type PruneInstanceLivesParams struct {
 	ID   string
 	Name *string
 	Host string
-	Now  pgvalue.Time
+	Now  value.Time
 	Keep int64
 }
 
@@ -325,16 +325,16 @@ type RegisterInstanceParams struct {
 	PoolTotal         *int64
 	PoolIdle          *int64
 	PoolWaiting       *int64
-	Workers           pgvalue.JSON
-	Metrics           pgvalue.JSON
-	Config            pgvalue.JSON
-	StartedOn         pgvalue.Time
-	Now               pgvalue.Time
+	Workers           value.JSON
+	Metrics           value.JSON
+	Config            value.JSON
+	StartedOn         value.Time
+	Now               value.Time
 }
 
 // plan: registerInstance
 // differs: started_on [13ea68] Go binds the same time as for now, so that this shares HeartbeatInstance's parameters.
-func (q *Queries) RegisterInstance(ctx context.Context, arg RegisterInstanceParams) (pgvalue.Time, error) {
+func (q *Queries) RegisterInstance(ctx context.Context, arg RegisterInstanceParams) (value.Time, error) {
 	row := q.db.QueryRowContext(ctx, registerInstance,
 		arg.ID,
 		arg.Name,
@@ -358,7 +358,7 @@ func (q *Queries) RegisterInstance(ctx context.Context, arg RegisterInstancePara
 		arg.StartedOn,
 		arg.Now,
 	)
-	var started_on pgvalue.Time
+	var started_on value.Time
 	err := row.Scan(&started_on)
 	return started_on, err
 }
@@ -370,7 +370,7 @@ UPDATE pgboss.instance SET crash_restarts = $1, crash_restarts_since = $2 WHERE 
 // plan: countCrashRestarts
 // rules: in-go(crash_restarts, crash_restarts_since)
 // differs: id, instance, pid, started_on, stopped_on, where [9b13ee] Go numbers the dead lives of the streak, and writes each by its id.
-func (q *Queries) SetCrashRestarts(ctx context.Context, restarts int64, since pgvalue.Time, iD string) error {
+func (q *Queries) SetCrashRestarts(ctx context.Context, restarts int64, since value.Time, iD string) error {
 	_, err := q.db.ExecContext(ctx, setCrashRestarts, restarts, since, iD)
 	return err
 }
@@ -380,7 +380,7 @@ UPDATE pgboss.instance SET stopped_on = COALESCE($1::timestamptz, pgboss.job_now
 `
 
 // plan: stopInstance
-func (q *Queries) StopInstance(ctx context.Context, now pgvalue.Time, iD string) error {
+func (q *Queries) StopInstance(ctx context.Context, now value.Time, iD string) error {
 	_, err := q.db.ExecContext(ctx, stopInstance, now, iD)
 	return err
 }
@@ -402,7 +402,7 @@ DELETE FROM pgboss.instance doomed WHERE doomed.id IN (
 // plan: trimDeadInstances
 // rules: variants, split
 // differs: id, instance, offset, started_on, where [9a1022] OFFSET skips the rows that the plan numbers, in the same order.
-func (q *Queries) TrimDeadInstances(ctx context.Context, now pgvalue.Time, keep int64) error {
+func (q *Queries) TrimDeadInstances(ctx context.Context, now value.Time, keep int64) error {
 	_, err := q.db.ExecContext(ctx, trimDeadInstances, now, keep)
 	return err
 }

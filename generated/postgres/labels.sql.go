@@ -8,7 +8,7 @@ package pggen
 import (
 	"context"
 
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
 const addLabels = `-- name: AddLabels :exec
@@ -76,7 +76,7 @@ type FindLabelledJobsParams struct {
 	Data           *string
 	Queued         bool
 	AfterID        *string
-	AfterCreatedOn pgvalue.Time
+	AfterCreatedOn value.Time
 	MaxRows        int64
 }
 
@@ -219,7 +219,7 @@ type NextLabelledJobsParams struct {
 	Label            string
 	Value            string
 	IgnoreStartAfter bool
-	Now              pgvalue.Time
+	Now              value.Time
 	MinPriority      int64
 	MaxPriority      int64
 	Labels           string

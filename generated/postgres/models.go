@@ -8,7 +8,7 @@ import (
 	"database/sql/driver"
 	"fmt"
 
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
 type PgbossJobState string
@@ -75,21 +75,21 @@ type PgbossInstance struct {
 	PoolTotal          *int64
 	PoolIdle           *int64
 	PoolWaiting        *int64
-	Workers            pgvalue.JSON
-	Metrics            pgvalue.JSON
-	Config             pgvalue.JSON
+	Workers            value.JSON
+	Metrics            value.JSON
+	Config             value.JSON
 	CrashRestarts      int64
-	CrashRestartsSince pgvalue.Time
-	StartedOn          pgvalue.Time
-	HeartbeatOn        pgvalue.Time
-	StoppedOn          pgvalue.Time
+	CrashRestartsSince value.Time
+	StartedOn          value.Time
+	HeartbeatOn        value.Time
+	StoppedOn          value.Time
 }
 
 type PgbossJob struct {
 	ID                  string
 	Name                string
 	Priority            int64
-	Data                pgvalue.JSON
+	Data                value.JSON
 	State               string
 	RetryLimit          int64
 	RetryCount          int64
@@ -99,29 +99,29 @@ type PgbossJob struct {
 	ExpireSeconds       int64
 	DeletionSeconds     int64
 	SingletonKey        *string
-	SingletonOn         pgvalue.Time
+	SingletonOn         value.Time
 	GroupID             *string
 	GroupTier           *string
-	StartAfter          pgvalue.Time
-	CreatedOn           pgvalue.Time
-	StartedOn           pgvalue.Time
-	CompletedOn         pgvalue.Time
-	KeepUntil           pgvalue.Time
-	Output              pgvalue.JSON
+	StartAfter          value.Time
+	CreatedOn           value.Time
+	StartedOn           value.Time
+	CompletedOn         value.Time
+	KeepUntil           value.Time
+	Output              value.JSON
 	DeadLetter          *string
 	Policy              *string
-	HeartbeatOn         pgvalue.Time
+	HeartbeatOn         value.Time
 	HeartbeatSeconds    *int64
 	Blocked             bool
 	Blocking            bool
 	PendingDependencies int64
 	SourceName          *string
 	SourceID            *string
-	SourceCreatedOn     pgvalue.Time
+	SourceCreatedOn     value.Time
 	SourceRetryCount    *int64
-	SourceOutput        pgvalue.JSON
+	SourceOutput        value.JSON
 	SourceRootID        *string
-	TraceContext        pgvalue.JSON
+	TraceContext        value.JSON
 	UpsertByKey         *bool
 }
 
@@ -163,7 +163,7 @@ type PgbossLitebossLabel struct {
 
 type PgbossLitebossLedger struct {
 	Name      string
-	Through   pgvalue.Time
+	Through   value.Time
 	Completed int64
 	Failed    int64
 	Dropped   int64
@@ -171,7 +171,7 @@ type PgbossLitebossLedger struct {
 
 type PgbossLitebossStart struct {
 	Name      string
-	StartedOn pgvalue.Time
+	StartedOn value.Time
 	Total     int64
 	Jobs      int64
 }
@@ -180,7 +180,7 @@ type PgbossLitebossWindow struct {
 	ID           string
 	Name         string
 	SingletonKey string
-	ClosesOn     pgvalue.Time
+	ClosesOn     value.Time
 }
 
 type PgbossQueue struct {
@@ -205,25 +205,25 @@ type PgbossQueue struct {
 	FailedCount        int64
 	TotalCount         int64
 	RetainedCount      *int64
-	RetainedOn         pgvalue.Time
+	RetainedOn         value.Time
 	CreatedDelta       int64
 	CompletedDelta     int64
 	FailedDelta        int64
-	DeltaOn            pgvalue.Time
+	DeltaOn            value.Time
 	DeltaSeconds       *int64
-	WaitBins           pgvalue.Integers
-	RunBins            pgvalue.Integers
+	WaitBins           value.Integers
+	RunBins            value.Integers
 	ReadyOldestSeconds *int64
-	ReadyHistory       pgvalue.Integers
+	ReadyHistory       value.Integers
 	HeartbeatSeconds   *int64
 	Notify             bool
-	PausedOn           pgvalue.Time
-	SingletonsActive   pgvalue.Texts
-	MonitorClaimOn     pgvalue.Time
-	MonitorOn          pgvalue.Time
-	MaintainOn         pgvalue.Time
-	CreatedOn          pgvalue.Time
-	UpdatedOn          pgvalue.Time
+	PausedOn           value.Time
+	SingletonsActive   value.Texts
+	MonitorClaimOn     value.Time
+	MonitorOn          value.Time
+	MaintainOn         value.Time
+	CreatedOn          value.Time
+	UpdatedOn          value.Time
 }
 
 type PgbossQueueStat struct {
@@ -239,11 +239,11 @@ type PgbossQueueStat struct {
 	CompletedDelta     *int64
 	FailedDelta        *int64
 	DeltaSeconds       *int64
-	DeltaOn            pgvalue.Time
-	WaitBins           pgvalue.Integers
-	RunBins            pgvalue.Integers
+	DeltaOn            value.Time
+	WaitBins           value.Integers
+	RunBins            value.Integers
 	ReadyOldestSeconds *int64
-	CapturedOn         pgvalue.Time
+	CapturedOn         value.Time
 }
 
 type PgbossSchedule struct {
@@ -252,25 +252,25 @@ type PgbossSchedule struct {
 	Kind      string
 	Cron      string
 	Timezone  *string
-	Data      pgvalue.JSON
-	Options   pgvalue.JSON
-	CreatedOn pgvalue.Time
-	UpdatedOn pgvalue.Time
+	Data      value.JSON
+	Options   value.JSON
+	CreatedOn value.Time
+	UpdatedOn value.Time
 	LastJobID *string
-	SentOn    pgvalue.Time
+	SentOn    value.Time
 }
 
 type PgbossSubscription struct {
 	Event     string
 	Name      string
-	CreatedOn pgvalue.Time
-	UpdatedOn pgvalue.Time
+	CreatedOn value.Time
+	UpdatedOn value.Time
 }
 
 type PgbossWarning struct {
 	ID        string
 	Type      string
 	Message   string
-	Data      pgvalue.JSON
-	CreatedOn pgvalue.Time
+	Data      value.JSON
+	CreatedOn value.Time
 }

@@ -8,7 +8,7 @@ package pggen
 import (
 	"context"
 
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
 const notifyQueue = `-- name: NotifyQueue :exec
@@ -45,14 +45,14 @@ GROUP BY q.name
 
 type ProbeQueuesRow struct {
 	Name       string
-	At         pgvalue.Time
-	FirstStart pgvalue.Time
-	NextDue    pgvalue.Time
+	At         value.Time
+	FirstStart value.Time
+	NextDue    value.Time
 }
 
 // engine: tells whether each queue's workers have reason to wake, now or later.
 // Each subquery reads one entry of job_i14.
-func (q *Queries) ProbeQueues(ctx context.Context, now pgvalue.Time, names string) ([]*ProbeQueuesRow, error) {
+func (q *Queries) ProbeQueues(ctx context.Context, now value.Time, names string) ([]*ProbeQueuesRow, error) {
 	rows, err := q.db.QueryContext(ctx, probeQueues, now, names)
 	if err != nil {
 		return nil, err

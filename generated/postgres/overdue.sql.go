@@ -8,7 +8,7 @@ package pggen
 import (
 	"context"
 
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
 const overdueJobs = `-- name: OverdueJobs :many
@@ -30,7 +30,7 @@ type OverdueJobsParams struct {
 	Name    string
 	Every   bool
 	Ids     string
-	DueBy   pgvalue.Time
+	DueBy   value.Time
 	MaxRows int64
 }
 

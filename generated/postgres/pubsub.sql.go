@@ -8,7 +8,7 @@ package pggen
 import (
 	"context"
 
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
 const getSubscriptions = `-- name: GetSubscriptions :many
@@ -103,7 +103,7 @@ ON CONFLICT (event, name) DO UPDATE SET updated_on = excluded.updated_on
 `
 
 // plan: subscribe
-func (q *Queries) Subscribe(ctx context.Context, event string, name string, now pgvalue.Time) error {
+func (q *Queries) Subscribe(ctx context.Context, event string, name string, now value.Time) error {
 	_, err := q.db.ExecContext(ctx, subscribe, event, name, now)
 	return err
 }

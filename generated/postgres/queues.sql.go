@@ -8,7 +8,7 @@ package pggen
 import (
 	"context"
 
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
 const createQueue = `-- name: CreateQueue :exec
@@ -26,7 +26,7 @@ UPDATE pgboss.queue SET created_on = $1, updated_on = $1 WHERE name = $2 AND cre
 `
 
 // engine: create_queue reads the server's clock, so under a test clock a queue that this transaction made is dated anew.
-func (q *Queries) DateQueue(ctx context.Context, now pgvalue.Time, name string) error {
+func (q *Queries) DateQueue(ctx context.Context, now value.Time, name string) error {
 	_, err := q.db.ExecContext(ctx, dateQueue, now, name)
 	return err
 }
@@ -227,7 +227,7 @@ UPDATE pgboss.queue SET paused_on = COALESCE(paused_on, COALESCE($1::timestamptz
 `
 
 // plan: pauseQueue
-func (q *Queries) PauseQueue(ctx context.Context, now pgvalue.Time, name string) (string, error) {
+func (q *Queries) PauseQueue(ctx context.Context, now value.Time, name string) (string, error) {
 	row := q.db.QueryRowContext(ctx, pauseQueue, now, name)
 	var name_2 string
 	err := row.Scan(&name_2)
@@ -280,7 +280,7 @@ type UpdateQueueParams struct {
 	Notify             *bool
 	ClearDeadLetter    bool
 	DeadLetter         *string
-	Now                pgvalue.Time
+	Now                value.Time
 	Name               string
 }
 

@@ -8,7 +8,7 @@ package pggen
 import (
 	"context"
 
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
 const addStarts = `-- name: AddStarts :exec
@@ -23,9 +23,9 @@ SELECT $1::text, $2::timestamptz, $3::bigint + COALESCE((
 
 type AddStartsParams struct {
 	Name  string
-	Now   pgvalue.Time
+	Now   value.Time
 	Jobs  int64
-	Since pgvalue.Time
+	Since value.Time
 }
 
 // addition: logs a fetch under a rate limit, and trims the log.
@@ -50,13 +50,13 @@ FROM (
 `
 
 type GetStartsRow struct {
-	Oldest pgvalue.Time
-	Newest pgvalue.Time
+	Oldest value.Time
+	Newest value.Time
 	Jobs   int64
 }
 
 // addition: sums a rate limit's log from its two ends.
-func (q *Queries) GetStarts(ctx context.Context, name string, since pgvalue.Time) (*GetStartsRow, error) {
+func (q *Queries) GetStarts(ctx context.Context, name string, since value.Time) (*GetStartsRow, error) {
 	row := q.db.QueryRowContext(ctx, getStarts, name, since)
 	var i GetStartsRow
 	err := row.Scan(&i.Oldest, &i.Newest, &i.Jobs)
@@ -68,7 +68,7 @@ UPDATE pgboss.liteboss_start SET started_on = $1::timestamptz WHERE name = $2 AN
 `
 
 // addition: follows a clock that has stepped back.
-func (q *Queries) RewindStarts(ctx context.Context, now pgvalue.Time, name string) error {
+func (q *Queries) RewindStarts(ctx context.Context, now value.Time, name string) error {
 	_, err := q.db.ExecContext(ctx, rewindStarts, now, name)
 	return err
 }

@@ -8,7 +8,7 @@ package pggen
 import (
 	"context"
 
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
 const deleteRedrivenJobs = `-- name: DeleteRedrivenJobs :exec
@@ -48,7 +48,7 @@ RETURNING j.id
 `
 
 type FailRedriveConflictsParams struct {
-	Now         pgvalue.Time
+	Now         value.Time
 	Name        string
 	Ids         string
 	Destination *string
@@ -111,7 +111,7 @@ RETURNING id
 type InsertRedrivenJobsParams struct {
 	CopyIds     string
 	Destination *string
-	Now         pgvalue.Time
+	Now         value.Time
 	Name        string
 	Ids         string
 }
@@ -173,7 +173,7 @@ type PreviewRedriveParams struct {
 	Name          string
 	SourceName    *string
 	Data          *string
-	CreatedBefore pgvalue.Time
+	CreatedBefore value.Time
 	Every         bool
 	Ids           string
 	Routable      bool
@@ -240,7 +240,7 @@ type RedriveCandidatesParams struct {
 	Name          string
 	SourceName    *string
 	Data          *string
-	CreatedBefore pgvalue.Time
+	CreatedBefore value.Time
 	Every         bool
 	Ids           string
 	MaxRows       int64

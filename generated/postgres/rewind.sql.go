@@ -8,7 +8,7 @@ package pggen
 import (
 	"context"
 
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
 const deleteFutureBridges = `-- name: DeleteFutureBridges :exec
@@ -17,7 +17,7 @@ WHERE name = $1 AND state = 'completed' AND completed_on > $2::timestamptz AND s
 `
 
 // addition: forgets the occurrences that were sent before their time.
-func (q *Queries) DeleteFutureBridges(ctx context.Context, name string, now pgvalue.Time) error {
+func (q *Queries) DeleteFutureBridges(ctx context.Context, name string, now value.Time) error {
 	_, err := q.db.ExecContext(ctx, deleteFutureBridges, name, now)
 	return err
 }
@@ -27,7 +27,7 @@ DELETE FROM pgboss.queue_stats WHERE name = $1 AND captured_on > $2::timestamptz
 `
 
 // addition: keeps a wrong clock's statistics from passing for the newest.
-func (q *Queries) DeleteFutureSnapshots(ctx context.Context, name string, now pgvalue.Time) error {
+func (q *Queries) DeleteFutureSnapshots(ctx context.Context, name string, now value.Time) error {
 	_, err := q.db.ExecContext(ctx, deleteFutureSnapshots, name, now)
 	return err
 }
@@ -41,12 +41,12 @@ LIMIT $3::integer
 
 type JobsSentAfterRow struct {
 	ID         string
-	CreatedOn  pgvalue.Time
-	StartAfter pgvalue.Time
+	CreatedOn  value.Time
+	StartAfter value.Time
 }
 
 // addition: lists the unfinished jobs that were sent in the future.
-func (q *Queries) JobsSentAfter(ctx context.Context, name string, after pgvalue.Time, maxRows int64) ([]*JobsSentAfterRow, error) {
+func (q *Queries) JobsSentAfter(ctx context.Context, name string, after value.Time, maxRows int64) ([]*JobsSentAfterRow, error) {
 	rows, err := q.db.QueryContext(ctx, jobsSentAfter, name, after, maxRows)
 	if err != nil {
 		return nil, err
@@ -78,12 +78,12 @@ SELECT GREATEST(
 `
 
 type PassStampRow struct {
-	Latest pgvalue.Time
-	At     pgvalue.Time
+	Latest value.Time
+	At     value.Time
 }
 
 // addition: finds a clock that has stepped back from the cron or flow pass, a schedule's cursor or a heartbeat.
-func (q *Queries) PassStamp(ctx context.Context, now pgvalue.Time) (*PassStampRow, error) {
+func (q *Queries) PassStamp(ctx context.Context, now value.Time) (*PassStampRow, error) {
 	row := q.db.QueryRowContext(ctx, passStamp, now)
 	var i PassStampRow
 	err := row.Scan(&i.Latest, &i.At)
@@ -102,11 +102,11 @@ WHERE q.name = ANY($2)
 
 type QueueStampsRow struct {
 	Name   string
-	Latest pgvalue.Time
+	Latest value.Time
 }
 
 // addition: finds a clock that has stepped back from a queue's upkeep or its unfinished jobs.
-func (q *Queries) QueueStamps(ctx context.Context, now pgvalue.Time, names string) ([]*QueueStampsRow, error) {
+func (q *Queries) QueueStamps(ctx context.Context, now value.Time, names string) ([]*QueueStampsRow, error) {
 	rows, err := q.db.QueryContext(ctx, queueStamps, now, names)
 	if err != nil {
 		return nil, err
@@ -137,9 +137,9 @@ WHERE name = $4 AND id = $5
 `
 
 type RedateJobParams struct {
-	NewCreatedOn  pgvalue.Time
-	StartAfter    pgvalue.Time
-	NewStartAfter pgvalue.Time
+	NewCreatedOn  value.Time
+	StartAfter    value.Time
+	NewStartAfter value.Time
 	Name          string
 	ID            string
 }
@@ -164,7 +164,7 @@ WHERE name = $2 AND state = 'active' AND GREATEST(started_on, heartbeat_on) > $1
 `
 
 // addition: lets an attempt expire.
-func (q *Queries) RewindActiveJobs(ctx context.Context, now pgvalue.Time, name string) error {
+func (q *Queries) RewindActiveJobs(ctx context.Context, now value.Time, name string) error {
 	_, err := q.db.ExecContext(ctx, rewindActiveJobs, now, name)
 	return err
 }
@@ -179,7 +179,7 @@ WHERE j.name = $2 AND j.state = 'created' AND NOT j.blocked AND j.start_after > 
 `
 
 // addition: brings forward a flow's job that was unblocked by a completion in the future.
-func (q *Queries) RewindChildren(ctx context.Context, now pgvalue.Time, name string, latest pgvalue.Time) error {
+func (q *Queries) RewindChildren(ctx context.Context, now value.Time, name string, latest value.Time) error {
 	_, err := q.db.ExecContext(ctx, rewindChildren, now, name, latest)
 	return err
 }
@@ -194,7 +194,7 @@ UPDATE pgboss.version SET
 `
 
 // addition: frees the cron and flow passes and pg-boss's own, and ends a rest from counting.
-func (q *Queries) RewindClaims(ctx context.Context, now pgvalue.Time) error {
+func (q *Queries) RewindClaims(ctx context.Context, now value.Time) error {
 	_, err := q.db.ExecContext(ctx, rewindClaims, now)
 	return err
 }
@@ -207,7 +207,7 @@ WHERE sent_on > $1::timestamptz
 `
 
 // addition: has schedules go on. One by the minute looks a minute back, since its bridges keep it from sending twice.
-func (q *Queries) RewindCursors(ctx context.Context, now pgvalue.Time) error {
+func (q *Queries) RewindCursors(ctx context.Context, now value.Time) error {
 	_, err := q.db.ExecContext(ctx, rewindCursors, now)
 	return err
 }
@@ -217,7 +217,7 @@ UPDATE pgboss.instance SET heartbeat_on = $1::timestamptz WHERE heartbeat_on > $
 `
 
 // addition: lets a dead instance go quiet.
-func (q *Queries) RewindHeartbeats(ctx context.Context, now pgvalue.Time) error {
+func (q *Queries) RewindHeartbeats(ctx context.Context, now value.Time) error {
 	_, err := q.db.ExecContext(ctx, rewindHeartbeats, now)
 	return err
 }
@@ -235,7 +235,7 @@ WHERE l.name = $3 AND l.through > $2::timestamptz
 `
 
 // addition: takes the outcomes that lie in the future out of the ledger, so that Sample counts them with the new ones.
-func (q *Queries) RewindLedger(ctx context.Context, through pgvalue.Time, now pgvalue.Time, name string) error {
+func (q *Queries) RewindLedger(ctx context.Context, through value.Time, now value.Time, name string) error {
 	_, err := q.db.ExecContext(ctx, rewindLedger, through, now, name)
 	return err
 }
@@ -247,7 +247,7 @@ WHERE name = $2
 `
 
 // addition: has a queue monitored, maintained and counted afresh.
-func (q *Queries) RewindQueue(ctx context.Context, now pgvalue.Time, name string) error {
+func (q *Queries) RewindQueue(ctx context.Context, now value.Time, name string) error {
 	_, err := q.db.ExecContext(ctx, rewindQueue, now, name)
 	return err
 }
@@ -261,7 +261,7 @@ WHERE name = $2 AND state = 'retry'
 `
 
 // addition: brings forward a retry that is further off than its delay can make it, but no further than a wrong clock could.
-func (q *Queries) RewindRetries(ctx context.Context, now pgvalue.Time, name string, latest pgvalue.Time) error {
+func (q *Queries) RewindRetries(ctx context.Context, now value.Time, name string, latest value.Time) error {
 	_, err := q.db.ExecContext(ctx, rewindRetries, now, name, latest)
 	return err
 }
@@ -273,7 +273,7 @@ WHERE w.name = $2 AND c.name = w.name AND w.closes_on > $1::timestamptz + c.key_
 `
 
 // addition: has a window close no later than one that opened now.
-func (q *Queries) RewindWindows(ctx context.Context, now pgvalue.Time, name string) error {
+func (q *Queries) RewindWindows(ctx context.Context, now value.Time, name string) error {
 	_, err := q.db.ExecContext(ctx, rewindWindows, now, name)
 	return err
 }

@@ -8,7 +8,7 @@ package pggen
 import (
 	"context"
 
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
 const addToLedger = `-- name: AddToLedger :exec
@@ -50,7 +50,7 @@ WHERE l.name = $2
 `
 
 // addition: enters the outcomes between the ledger's time and a later one.
-func (q *Queries) AdvanceLedger(ctx context.Context, until pgvalue.Time, name string, through pgvalue.Time) error {
+func (q *Queries) AdvanceLedger(ctx context.Context, until value.Time, name string, through value.Time) error {
 	_, err := q.db.ExecContext(ctx, advanceLedger, until, name, through)
 	return err
 }
@@ -71,7 +71,7 @@ type CountSinceRow struct {
 }
 
 // addition: counts the stored jobs that arrived, completed or failed after a time.
-func (q *Queries) CountSince(ctx context.Context, name string, since pgvalue.Time) (*CountSinceRow, error) {
+func (q *Queries) CountSince(ctx context.Context, name string, since value.Time) (*CountSinceRow, error) {
 	row := q.db.QueryRowContext(ctx, countSince, name, since)
 	var i CountSinceRow
 	err := row.Scan(&i.Arrived, &i.Completed, &i.Failed)
@@ -99,7 +99,7 @@ type GetHeadRow struct {
 }
 
 // addition: finds the ready job with the first start time, and tells whether another outranks it.
-func (q *Queries) GetHead(ctx context.Context, name string, at pgvalue.Time, firstStart pgvalue.Time) (*GetHeadRow, error) {
+func (q *Queries) GetHead(ctx context.Context, name string, at value.Time, firstStart value.Time) (*GetHeadRow, error) {
 	row := q.db.QueryRowContext(ctx, getHead, name, at, firstStart)
 	var i GetHeadRow
 	err := row.Scan(&i.ID, &i.Outranked)
@@ -129,9 +129,9 @@ SELECT through FROM pgboss.liteboss_ledger WHERE name = $1 FOR UPDATE
 `
 
 // addition: keeps the ledger's time where it is while jobs are deleted.
-func (q *Queries) LockLedger(ctx context.Context, name string) (pgvalue.Time, error) {
+func (q *Queries) LockLedger(ctx context.Context, name string) (value.Time, error) {
 	row := q.db.QueryRowContext(ctx, lockLedger, name)
-	var through pgvalue.Time
+	var through value.Time
 	err := row.Scan(&through)
 	return through, err
 }
@@ -141,9 +141,9 @@ SELECT through FROM pgboss.liteboss_ledger WHERE name = $1 FOR UPDATE SKIP LOCKE
 `
 
 // addition: takes the ledger, unless a bulk delete has it.
-func (q *Queries) LockLedgerIfFree(ctx context.Context, name string) (pgvalue.Time, error) {
+func (q *Queries) LockLedgerIfFree(ctx context.Context, name string) (value.Time, error) {
 	row := q.db.QueryRowContext(ctx, lockLedgerIfFree, name)
-	var through pgvalue.Time
+	var through value.Time
 	err := row.Scan(&through)
 	return through, err
 }
@@ -188,20 +188,20 @@ WHERE q.name = $2
 `
 
 type SampleQueueRow struct {
-	At         pgvalue.Time
+	At         value.Time
 	Paused     bool
 	Ready      int64
 	Deferred   int64
 	Blocked    int64
 	Active     int64
-	FirstStart pgvalue.Time
+	FirstStart value.Time
 	Completed  int64
 	Failed     int64
 	Dropped    int64
 }
 
 // addition: counts a queue's jobs at one instant, with the outcomes after the ledger's time.
-func (q *Queries) SampleQueue(ctx context.Context, now pgvalue.Time, name string, through pgvalue.Time) (*SampleQueueRow, error) {
+func (q *Queries) SampleQueue(ctx context.Context, now value.Time, name string, through value.Time) (*SampleQueueRow, error) {
 	row := q.db.QueryRowContext(ctx, sampleQueue, now, name, through)
 	var i SampleQueueRow
 	err := row.Scan(

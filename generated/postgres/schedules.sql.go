@@ -8,7 +8,7 @@ package pggen
 import (
 	"context"
 
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
 const claimCron = `-- name: ClaimCron :one
@@ -23,14 +23,14 @@ FROM pgboss.version v
 `
 
 type ClaimCronRow struct {
-	Prior pgvalue.Time
-	At    pgvalue.Time
+	Prior value.Time
+	At    value.Time
 	Won   bool
 }
 
 // plan: trySetCronTime
 // The outer query sees the row as it was before the claim.
-func (q *Queries) ClaimCron(ctx context.Context, now pgvalue.Time, seconds float64) (*ClaimCronRow, error) {
+func (q *Queries) ClaimCron(ctx context.Context, now value.Time, seconds float64) (*ClaimCronRow, error) {
 	row := q.db.QueryRowContext(ctx, claimCron, now, seconds)
 	var i ClaimCronRow
 	err := row.Scan(&i.Prior, &i.At, &i.Won)
@@ -66,7 +66,7 @@ type GetCursorParams struct {
 
 // plan: sendScheduledJobs
 // differs: lock, sent_on [2cf9f2] The lock keeps the cursor from moving between this read and MoveCursor.
-func (q *Queries) GetCursor(ctx context.Context, arg GetCursorParams) (pgvalue.Time, error) {
+func (q *Queries) GetCursor(ctx context.Context, arg GetCursorParams) (value.Time, error) {
 	row := q.db.QueryRowContext(ctx, getCursor,
 		arg.Name,
 		arg.Key,
@@ -75,7 +75,7 @@ func (q *Queries) GetCursor(ctx context.Context, arg GetCursorParams) (pgvalue.T
 		arg.Data,
 		arg.Options,
 	)
-	var sent_on pgvalue.Time
+	var sent_on value.Time
 	err := row.Scan(&sent_on)
 	return sent_on, err
 }
@@ -225,8 +225,8 @@ type InsertBridgeParams struct {
 	ID           string
 	Data         string
 	SingletonKey string
-	Slot         pgvalue.Time
-	Now          pgvalue.Time
+	Slot         value.Time
+	Now          value.Time
 	Name         string
 }
 
@@ -258,7 +258,7 @@ WHERE name = $2 AND key = $3 AND (sent_on IS NULL OR sent_on < $1::timestamptz)
 // rules: split
 // differs: cron, data, options, timezone [849cce] GetCursor has just matched the definition, and holds the row.
 // differs: job, order [460c99] These belong to the insert, which is InsertBridge and InsertJobs, in the order of the schedules.
-func (q *Queries) MoveCursor(ctx context.Context, through pgvalue.Time, name string, key string) (int64, error) {
+func (q *Queries) MoveCursor(ctx context.Context, through value.Time, name string, key string) (int64, error) {
 	result, err := q.db.ExecContext(ctx, moveCursor, through, name, key)
 	if err != nil {
 		return 0, err
@@ -297,7 +297,7 @@ type PutScheduleParams struct {
 	Timezone *string
 	Data     *string
 	Options  *string
-	Now      pgvalue.Time
+	Now      value.Time
 }
 
 // plan: schedule

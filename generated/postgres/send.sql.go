@@ -8,7 +8,7 @@ package pggen
 import (
 	"context"
 
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
 const insertJobs = `-- name: InsertJobs :many
@@ -69,7 +69,7 @@ type InsertJobsParams struct {
 	Channel string
 	Name    string
 	Notify  bool
-	Now     pgvalue.Time
+	Now     value.Time
 	Jobs    string
 	Stamp   *string
 }

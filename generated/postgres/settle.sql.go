@@ -8,7 +8,7 @@ package pggen
 import (
 	"context"
 
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
 const cancelJobs = `-- name: CancelJobs :many
@@ -21,7 +21,7 @@ RETURNING j.id
 `
 
 type CancelJobsParams struct {
-	Now      pgvalue.Time
+	Now      value.Time
 	Name     string
 	Ids      string
 	Attempts string
@@ -73,7 +73,7 @@ RETURNING j.id
 `
 
 type CompleteJobsParams struct {
-	Now      pgvalue.Time
+	Now      value.Time
 	Outputs  string
 	Output   *string
 	Name     string
@@ -133,7 +133,7 @@ RETURNING j.id
 `
 
 type CompleteQueuedJobsParams struct {
-	Now      pgvalue.Time
+	Now      value.Time
 	Outputs  string
 	Output   *string
 	Name     string
@@ -263,7 +263,7 @@ type ResumeJobsRow struct {
 // rules: returns(id), row-by-row, split
 // differs: id [92194f] The plan tests the state on both sides of its join, and this only on the row that it updates.
 // retained, here and in DeleteJobs, is how many of all the jobs the queue's retained_count included.
-func (q *Queries) ResumeJobs(ctx context.Context, name string, now pgvalue.Time, ids string) ([]*ResumeJobsRow, error) {
+func (q *Queries) ResumeJobs(ctx context.Context, name string, now value.Time, ids string) ([]*ResumeJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, resumeJobs, name, now, ids)
 	if err != nil {
 		return nil, err
@@ -300,7 +300,7 @@ RETURNING j.id
 
 // plan: retryJobs
 // rules: returns(id)
-func (q *Queries) RetryJobs(ctx context.Context, now pgvalue.Time, name string, ids string) ([]string, error) {
+func (q *Queries) RetryJobs(ctx context.Context, now value.Time, name string, ids string) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, retryJobs, now, name, ids)
 	if err != nil {
 		return nil, err
@@ -333,7 +333,7 @@ RETURNING j.id
 `
 
 type TouchJobsParams struct {
-	Now      pgvalue.Time
+	Now      value.Time
 	Name     string
 	Ids      string
 	Attempts string

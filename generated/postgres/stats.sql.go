@@ -8,7 +8,7 @@ package pggen
 import (
 	"context"
 
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
 const cacheThroughput = `-- name: CacheThroughput :execrows
@@ -29,12 +29,12 @@ type CacheThroughputParams struct {
 	CompletedDelta     int64
 	FailedDelta        int64
 	DeltaSeconds       *int64
-	DeltaOn            pgvalue.Time
-	WaitBins           pgvalue.Integers
-	RunBins            pgvalue.Integers
+	DeltaOn            value.Time
+	WaitBins           value.Integers
+	RunBins            value.Integers
 	ReadyOldestSeconds *int64
 	Name               string
-	LastDeltaOn        pgvalue.Time
+	LastDeltaOn        value.Time
 }
 
 // plan: cacheQueueStats
@@ -78,7 +78,7 @@ type CountMovedJobsRow struct {
 // plan: getQueueStats, cacheQueueStats, trueUpQueueStats
 // rules: split, in-go(completed_on, created_on)
 // differs: completed_on, created_on, name, state [08a5b7] A true-up asks for each window in turn, in place of grouping by window, and each state has its own count.
-func (q *Queries) CountMovedJobs(ctx context.Context, name string, windowStart pgvalue.Time, windowEnd pgvalue.Time) (*CountMovedJobsRow, error) {
+func (q *Queries) CountMovedJobs(ctx context.Context, name string, windowStart value.Time, windowEnd value.Time) (*CountMovedJobsRow, error) {
 	row := q.db.QueryRowContext(ctx, countMovedJobs, name, windowStart, windowEnd)
 	var i CountMovedJobsRow
 	err := row.Scan(&i.Created, &i.Completed, &i.Failed)
@@ -98,14 +98,14 @@ type GetCachedCountsRow struct {
 	ActiveCount   int64
 	FailedCount   int64
 	TotalCount    int64
-	MonitorOn     pgvalue.Time
-	At            pgvalue.Time
+	MonitorOn     value.Time
+	At            value.Time
 }
 
 // plan: getQueueStatsCache
 // differs: completed_delta, created_delta, delta_on, delta_seconds, failed_delta, name, ready_oldest_seconds, run_bins, table_name, wait_bins [175a31] getQueueStats returns only the gauges from the cache, and queries name the parent table.
 // differs: version [4a90ea] Only a monitoring pass heeds the backoff, through IsMonitoringBackedOff.
-func (q *Queries) GetCachedCounts(ctx context.Context, now pgvalue.Time, name string) (*GetCachedCountsRow, error) {
+func (q *Queries) GetCachedCounts(ctx context.Context, now value.Time, name string) (*GetCachedCountsRow, error) {
 	row := q.db.QueryRowContext(ctx, getCachedCounts, now, name)
 	var i GetCachedCountsRow
 	err := row.Scan(
@@ -131,15 +131,15 @@ LIMIT $5::integer
 
 type GetGaugesParams struct {
 	Name     string
-	Earliest pgvalue.Time
-	Latest   pgvalue.Time
+	Earliest value.Time
+	Latest   value.Time
 	BeforeID string
 	MaxRows  int64
 }
 
 type GetGaugesRow struct {
 	ID            string
-	CapturedOn    pgvalue.Time
+	CapturedOn    value.Time
 	DeferredCount int64
 	QueuedCount   int64
 	ReadyCount    int64
@@ -194,8 +194,8 @@ SELECT min(captured_on)::timestamptz AS earliest, max(captured_on)::timestamptz 
 `
 
 type GetHistoryExtentRow struct {
-	Earliest pgvalue.Time
-	Latest   pgvalue.Time
+	Earliest value.Time
+	Latest   value.Time
 }
 
 // plan: getQueueStatsHistoryBucketed
@@ -251,17 +251,17 @@ LIMIT $5::integer
 
 type GetJobTimingsParams struct {
 	Name        string
-	WindowStart pgvalue.Time
-	WindowEnd   pgvalue.Time
+	WindowStart value.Time
+	WindowEnd   value.Time
 	AfterID     *string
 	MaxRows     int64
 }
 
 type GetJobTimingsRow struct {
 	ID          string
-	CompletedOn pgvalue.Time
-	StartedOn   pgvalue.Time
-	ReadyOn     pgvalue.Time
+	CompletedOn value.Time
+	StartedOn   value.Time
+	ReadyOn     value.Time
 }
 
 // plan: getQueueStats, cacheQueueStats
@@ -308,12 +308,12 @@ WHERE j.name = $2 AND j.state < 'active' AND NOT j.blocked AND j.start_after <= 
 `
 
 type GetOldestReadyRow struct {
-	ReadyOn pgvalue.Time
-	At      pgvalue.Time
+	ReadyOn value.Time
+	At      value.Time
 }
 
 // plan: getQueueStats, cacheQueueStats
-func (q *Queries) GetOldestReady(ctx context.Context, now pgvalue.Time, name string) (*GetOldestReadyRow, error) {
+func (q *Queries) GetOldestReady(ctx context.Context, now value.Time, name string) (*GetOldestReadyRow, error) {
 	row := q.db.QueryRowContext(ctx, getOldestReady, now, name)
 	var i GetOldestReadyRow
 	err := row.Scan(&i.ReadyOn, &i.At)
@@ -329,8 +329,8 @@ ORDER BY s.delta_on, s.captured_on
 
 type GetRecentDeltasRow struct {
 	ID             string
-	CapturedOn     pgvalue.Time
-	DeltaOn        pgvalue.Time
+	CapturedOn     value.Time
+	DeltaOn        value.Time
 	DeltaSeconds   *int64
 	CreatedDelta   *int64
 	CompletedDelta *int64
@@ -340,7 +340,7 @@ type GetRecentDeltasRow struct {
 // plan: trueUpQueueStats, getQueueStats, cacheQueueStats
 // rules: returns(captured_on, completed_delta, created_delta, delta_on, delta_seconds, failed_delta, id), row-by-row, in-go(captured_on)
 // differs: captured_on, delta_on, delta_seconds [adfa4f] Go finds the anchor among these rows, which come in the order of their windows.
-func (q *Queries) GetRecentDeltas(ctx context.Context, name string, since pgvalue.Time) ([]*GetRecentDeltasRow, error) {
+func (q *Queries) GetRecentDeltas(ctx context.Context, name string, since value.Time) ([]*GetRecentDeltasRow, error) {
 	rows, err := q.db.QueryContext(ctx, getRecentDeltas, name, since)
 	if err != nil {
 		return nil, err
@@ -380,8 +380,8 @@ LIMIT $4::integer
 
 type GetSnapshotsParams struct {
 	Name     string
-	Earliest pgvalue.Time
-	Latest   pgvalue.Time
+	Earliest value.Time
+	Latest   value.Time
 	MaxRows  int64
 }
 
@@ -443,8 +443,8 @@ LIMIT $5::integer
 
 type GetThroughputsParams struct {
 	Name     string
-	Earliest pgvalue.Time
-	Latest   pgvalue.Time
+	Earliest value.Time
+	Latest   value.Time
 	BeforeID string
 	MaxRows  int64
 }
@@ -513,7 +513,7 @@ FROM pgboss.queue q WHERE q.name = $3
 
 // plan: insertQueueStats
 // rules: row-by-row, in-go(id, name)
-func (q *Queries) InsertSnapshot(ctx context.Context, iD string, now pgvalue.Time, name string) error {
+func (q *Queries) InsertSnapshot(ctx context.Context, iD string, now value.Time, name string) error {
 	_, err := q.db.ExecContext(ctx, insertSnapshot, iD, now, name)
 	return err
 }
@@ -531,7 +531,7 @@ type RaiseDeltasParams struct {
 	Completed  int64
 	Failed     int64
 	ID         string
-	CapturedOn pgvalue.Time
+	CapturedOn value.Time
 }
 
 // plan: trueUpQueueStats

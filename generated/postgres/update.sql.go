@@ -8,7 +8,7 @@ package pggen
 import (
 	"context"
 
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
 const newestQueuedJobByKey = `-- name: NewestQueuedJobByKey :many
@@ -130,7 +130,7 @@ RETURNING id, start_after
 type UpdateJobsParams struct {
 	Data               *string
 	Priority           *int64
-	StartAfter         pgvalue.Time
+	StartAfter         value.Time
 	RetentionSeconds   *int64
 	ExpireSeconds      *int64
 	DeletionSeconds    *int64
@@ -151,7 +151,7 @@ type UpdateJobsParams struct {
 
 type UpdateJobsRow struct {
 	ID         string
-	StartAfter pgvalue.Time
+	StartAfter value.Time
 }
 
 // plan: updateJob

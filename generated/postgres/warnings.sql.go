@@ -8,7 +8,7 @@ package pggen
 import (
 	"context"
 
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
 const deleteOldWarnings = `-- name: DeleteOldWarnings :exec
@@ -16,7 +16,7 @@ DELETE FROM pgboss.warning WHERE created_on < COALESCE($1::timestamptz, pgboss.j
 `
 
 // plan: deleteOldWarnings
-func (q *Queries) DeleteOldWarnings(ctx context.Context, now pgvalue.Time, days int64) error {
+func (q *Queries) DeleteOldWarnings(ctx context.Context, now value.Time, days int64) error {
 	_, err := q.db.ExecContext(ctx, deleteOldWarnings, now, days)
 	return err
 }
@@ -71,7 +71,7 @@ type InsertWarningParams struct {
 	Type    string
 	Message string
 	Data    *string
-	Now     pgvalue.Time
+	Now     value.Time
 }
 
 // plan: insertWarning

@@ -8,7 +8,7 @@ package pggen
 import (
 	"context"
 
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
 const weighJobs = `-- name: WeighJobs :many
@@ -34,7 +34,7 @@ type WeighJobsParams struct {
 	Data           *string
 	Queued         bool
 	AfterID        *string
-	AfterCreatedOn pgvalue.Time
+	AfterCreatedOn value.Time
 	MaxRows        int64
 }
 
@@ -87,7 +87,7 @@ FROM (
 type WeighNextJobsParams struct {
 	Name             string
 	IgnoreStartAfter bool
-	Now              pgvalue.Time
+	Now              value.Time
 	MaxRows          int64
 }
 

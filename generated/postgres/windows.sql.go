@@ -8,7 +8,7 @@ package pggen
 import (
 	"context"
 
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
 const deleteWindows = `-- name: DeleteWindows :exec
@@ -29,10 +29,10 @@ RETURNING w.id, (w.closes_on < was.closes_on)::boolean AS sooner
 `
 
 type ExtendWindowParams struct {
-	ClosesOn     pgvalue.Time
+	ClosesOn     value.Time
 	Name         string
 	SingletonKey string
-	Now          pgvalue.Time
+	Now          value.Time
 }
 
 type ExtendWindowRow struct {
@@ -58,9 +58,9 @@ SELECT closes_on FROM pgboss.liteboss_window WHERE name = $1 ORDER BY closes_on 
 `
 
 // addition: when the first of a queue's windows closes.
-func (q *Queries) FirstClosing(ctx context.Context, name string) (pgvalue.Time, error) {
+func (q *Queries) FirstClosing(ctx context.Context, name string) (value.Time, error) {
 	row := q.db.QueryRowContext(ctx, firstClosing, name)
-	var closes_on pgvalue.Time
+	var closes_on value.Time
 	err := row.Scan(&closes_on)
 	return closes_on, err
 }
@@ -89,7 +89,7 @@ FOR UPDATE SKIP LOCKED
 `
 
 // addition: takes the windows that have closed, unless a sender or another fetch has them.
-func (q *Queries) LockClosedWindows(ctx context.Context, name string, now pgvalue.Time, maxRows int64) ([]string, error) {
+func (q *Queries) LockClosedWindows(ctx context.Context, name string, now value.Time, maxRows int64) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, lockClosedWindows, name, now, maxRows)
 	if err != nil {
 		return nil, err
@@ -120,7 +120,7 @@ type OpenWindowParams struct {
 	ID           string
 	Name         string
 	SingletonKey string
-	ClosesOn     pgvalue.Time
+	ClosesOn     value.Time
 }
 
 // addition: opens a key's window.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -113,14 +113,14 @@ const (
 // CheckLabels checks the labels of a job, or those that select jobs.
 func CheckLabels(labels store.Labels) error {
 	if len(labels) > maxLabels {
-		return fault.Assert("labels has %d pairs, over the limit of %d", len(labels), maxLabels)
+		return errs.Assert("labels has %d pairs, over the limit of %d", len(labels), maxLabels)
 	}
 	for key, value := range labels {
 		switch {
 		case key == "" || len(key) > maxLabelKey:
-			return fault.Assert("a label's key must have 1 to %d bytes", maxLabelKey)
+			return errs.Assert("a label's key must have 1 to %d bytes", maxLabelKey)
 		case len(value) > maxLabelValue:
-			return fault.Assert("the value of label %q is over the limit of %d bytes", key, maxLabelValue)
+			return errs.Assert("the value of label %q is over the limit of %d bytes", key, maxLabelValue)
 		}
 		if err := Text(key, value); err != nil {
 			return err

@@ -3,7 +3,7 @@ package attorney
 import (
 	"cmp"
 
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
 )
 
 const day = 24 * 60 * 60
@@ -92,7 +92,7 @@ func checkRetention(option string, days Number) error {
 
 func assertConfig(assertions ...assertion) error {
 	if err := assertAll(assertions...); err != nil {
-		return fault.Assert("configuration assert: %v", err)
+		return errs.Assert("configuration assert: %v", err)
 	}
 	return nil
 }
@@ -102,7 +102,7 @@ func assertConfig(assertions ...assertion) error {
 // pg-boss: index.js start
 func StartAttempts(attempts Number) (int, error) {
 	if !attempts.wholeFrom(1) {
-		return 0, fault.Assert("start() attempts must be an integer of 1 or more")
+		return 0, errs.Assert("start() attempts must be an integer of 1 or more")
 	}
 	return attempts.Or(1).Int(), nil
 }

@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -159,7 +159,7 @@ func (o *FetchOptions) Request(queue *store.Queue) (*store.FetchRequest, error) 
 // pg-boss: manager.js redrive
 func RedriveLimit(limit Number) (int, error) {
 	if !limit.wholeFrom(1) {
-		return 0, fault.Assert("limit must be an integer >= 1")
+		return 0, errs.Assert("limit must be an integer >= 1")
 	}
 	return limit.Or(1000).Int(), nil
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
 )
 
 // FlowNode is a job's place in a flow.
@@ -18,7 +18,7 @@ type FlowNode struct {
 // pg-boss: attorney.js validateFlowJobs
 func CheckFlow(nodes []FlowNode) error {
 	if len(nodes) < 2 {
-		return fault.Assert("flow requires at least 2 jobs")
+		return errs.Assert("flow requires at least 2 jobs")
 	}
 	children := make(map[string][]string, len(nodes))
 	for _, node := range nodes {
@@ -28,24 +28,24 @@ func CheckFlow(nodes []FlowNode) error {
 		children[node.Ref] = nil
 	}
 	if !slices.ContainsFunc(nodes, func(node FlowNode) bool { return len(node.DependsOn) > 0 }) {
-		return fault.Assert("flow requires at least one job with dependsOn")
+		return errs.Assert("flow requires at least one job with dependsOn")
 	}
 	for _, node := range nodes {
 		for _, parent := range node.DependsOn {
 			_, known := children[parent]
 			switch {
 			case parent == "":
-				return fault.Assert("dependsOn entries must be non-empty strings")
+				return errs.Assert("dependsOn entries must be non-empty strings")
 			case parent == node.Ref:
-				return fault.Assert(`job "%s" cannot depend on itself`, node.Ref)
+				return errs.Assert(`job "%s" cannot depend on itself`, node.Ref)
 			case !known:
-				return fault.Assert(`dependsOn ref "%s" not found in flow`, parent)
+				return errs.Assert(`dependsOn ref "%s" not found in flow`, parent)
 			}
 			children[parent] = append(children[parent], node.Ref)
 		}
 	}
 	if cycle := findCycle(nodes, children); cycle != nil {
-		return fault.Assert("flow contains a dependency cycle: %s", strings.Join(cycle, " -> "))
+		return errs.Assert("flow contains a dependency cycle: %s", strings.Join(cycle, " -> "))
 	}
 	return nil
 }
@@ -54,11 +54,11 @@ func checkNode(node FlowNode, earlier map[string][]string) error {
 	_, taken := earlier[node.Ref]
 	switch {
 	case node.Ref == "":
-		return fault.Assert("each flow job must have a non-empty ref")
+		return errs.Assert("each flow job must have a non-empty ref")
 	case taken:
-		return fault.Assert(`duplicate ref: "%s"`, node.Ref)
+		return errs.Assert(`duplicate ref: "%s"`, node.Ref)
 	case node.Name == "":
-		return fault.Assert("each flow job must have a non-empty name")
+		return errs.Assert("each flow job must have a non-empty name")
 	}
 	return ObjectName("Name", node.Name)
 }

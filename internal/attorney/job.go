@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/fault"
-	"github.com/liteboss/liteboss/internal/starttime"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/pgcompat/starttime"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -138,7 +138,7 @@ func (o *JobOptions) CheckGroup() error {
 // CheckKey refuses a job with no singleton key on a queue that needs one.
 func (o *JobOptions) CheckKey(policy store.Policy) error {
 	if policy == store.KeyStrictFIFO && o.SingletonKey == "" {
-		return fault.New(fault.ErrInvalid, "", "key_strict_fifo queues require a singletonKey")
+		return errs.New(errs.ErrInvalid, "", "key_strict_fifo queues require a singletonKey")
 	}
 	return nil
 }
@@ -184,7 +184,7 @@ func (o *JobOptions) NewJob(data []byte) (store.NewJob, error) {
 //
 // pg-boss: manager.js rethrowWriteError
 func NotCreated() error {
-	return fault.New(fault.ErrConflict, "", "one or more jobs could not be created. This usually means a job id was "+
+	return errs.New(errs.ErrConflict, "", "one or more jobs could not be created. This usually means a job id was "+
 		"duplicated, collided with an existing job, or was rejected by a queue policy (short, singleton, stately, or exclusive).")
 }
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
 )
 
 // QueueName checks the name of a queue.
@@ -14,7 +14,7 @@ import (
 // pg-boss: attorney.js assertQueueName
 func QueueName(name string) error {
 	if name == "" {
-		return fault.Assert("Name is required")
+		return errs.Assert("Name is required")
 	}
 	return ObjectName("Name", name)
 }
@@ -27,7 +27,7 @@ func ObjectName(label, name string) error {
 		switch c := name[i]; {
 		case c >= 'a' && c <= 'z', c >= 'A' && c <= 'Z', c >= '0' && c <= '9', c == '_', c == '.', c == '-', c == '/':
 		default:
-			return fault.Assert("%s can only contain alphanumeric characters, underscores, hyphens, periods, or forward slashes", label)
+			return errs.Assert("%s can only contain alphanumeric characters, underscores, hyphens, periods, or forward slashes", label)
 		}
 	}
 	return nil
@@ -42,10 +42,10 @@ func Required(value, message string) error {
 func Text(values ...string) error {
 	for _, value := range values {
 		if strings.IndexByte(value, 0) >= 0 {
-			return fault.SQLState(fault.CodeBadEncoding, `invalid byte sequence for encoding "UTF8": 0x00`)
+			return errs.SQLState(errs.CodeBadEncoding, `invalid byte sequence for encoding "UTF8": 0x00`)
 		}
 		if !utf8.ValidString(value) {
-			return fault.SQLState(fault.CodeBadEncoding, `invalid byte sequence for encoding "UTF8" in %q`, value)
+			return errs.SQLState(errs.CodeBadEncoding, `invalid byte sequence for encoding "UTF8" in %q`, value)
 		}
 	}
 	return nil
@@ -55,7 +55,7 @@ func Text(values ...string) error {
 func jsonText(values ...string) error {
 	for _, value := range values {
 		if strings.IndexByte(value, 0) >= 0 {
-			return fault.SQLState(fault.CodeBadEscape, "unsupported Unicode escape sequence")
+			return errs.SQLState(errs.CodeBadEscape, "unsupported Unicode escape sequence")
 		}
 	}
 	return Text(values...)
@@ -69,7 +69,7 @@ func UUID(id string) (string, error) {
 		return id, nil
 	}
 	if !uuidInput.MatchString(id) {
-		return "", cmp.Or(Text(id), error(fault.SQLState(fault.CodeBadText, `invalid input syntax for type uuid: "%s"`, id)))
+		return "", cmp.Or(Text(id), error(errs.SQLState(errs.CodeBadText, `invalid input syntax for type uuid: "%s"`, id)))
 	}
 	hex := strings.ToLower(strings.NewReplacer("{", "", "}", "", "-", "").Replace(id))
 	return strings.Join([]string{hex[:8], hex[8:12], hex[12:16], hex[16:20], hex[20:]}, "-"), nil
@@ -97,7 +97,7 @@ func isCanonicalUUID(id string) bool {
 // pg-boss: attorney.js assertListLimit
 func ListLimit(method string, limit Number) (int, error) {
 	if !limit.whole() || !limit.within(1, 100_000) {
-		return 0, fault.Assert("%s: limit must be an integer between 1 and 100000", method)
+		return 0, errs.Assert("%s: limit must be an integer between 1 and 100000", method)
 	}
 	return limit.Or(1000).Int(), nil
 }
@@ -111,12 +111,12 @@ func AfterID(method, label, after string) (string, error) {
 	}
 	id, err := UUID(after)
 	if err != nil {
-		return "", fault.Assert("%s: %s must be a uuid", method, label)
+		return "", errs.Assert("%s: %s must be a uuid", method, label)
 	}
 	return id, nil
 }
 
 // AfterIsGone refuses a page that starts after a deleted row.
 func AfterIsGone(method string) error {
-	return fault.Assert("%s: after names a row that no longer exists", method)
+	return errs.Assert("%s: after names a row that no longer exists", method)
 }

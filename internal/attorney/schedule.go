@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
 )
 
 // The values of the missed and precision options.
@@ -67,7 +67,7 @@ func unsetOr(value *string, known ...string) bool {
 // PreviewCount returns how many times a preview lists.
 func PreviewCount(count Number) (int, error) {
 	if !count.whole() || !count.within(1, 1000) {
-		return 0, fault.Assert("count must be an integer between 1 and 1000")
+		return 0, errs.Assert("count must be an integer between 1 and 1000")
 	}
 	return count.Or(5).Int(), nil
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -107,7 +107,7 @@ func (o *QueueOptions) CheckCreate(name string) error {
 		return err
 	}
 	if o.Policy != "" && !slices.Contains(policies, o.Policy) {
-		return fault.Assert("%s is not a valid queue policy", o.Policy)
+		return errs.Assert("%s is not a valid queue policy", o.Policy)
 	}
 	return o.check(name)
 }
@@ -121,13 +121,13 @@ func (o *QueueOptions) CheckUpdate(name string) error {
 	}
 	switch {
 	case *o == QueueOptions{}:
-		return fault.Assert("no properties found to update")
+		return errs.Assert("no properties found to update")
 	case o.Policy != "":
-		return fault.New(fault.ErrInvalid, "", "queue policy cannot be changed after creation")
+		return errs.New(errs.ErrInvalid, "", "queue policy cannot be changed after creation")
 	case o.Partition.Given:
-		return fault.New(fault.ErrInvalid, "", "queue partitioning cannot be changed after creation")
+		return errs.New(errs.ErrInvalid, "", "queue partitioning cannot be changed after creation")
 	case o.Encrypt.Given:
-		return fault.New(fault.ErrInvalid, "", "queue encryption cannot be changed after creation")
+		return errs.New(errs.ErrInvalid, "", "queue encryption cannot be changed after creation")
 	}
 	return o.check(name)
 }

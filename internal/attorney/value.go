@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
 )
 
 // Number is a numeric option as JavaScript has it: absent, null or a number. Any other JSON value reads as NaN.
@@ -98,10 +98,10 @@ func (n Number) Column() (*int64, error) {
 		return nil, nil
 	}
 	if !n.whole() {
-		return nil, fault.SQLState(fault.CodeBadText, `invalid input syntax for type integer: "%s"`, n.text())
+		return nil, errs.SQLState(errs.CodeBadText, `invalid input syntax for type integer: "%s"`, n.text())
 	}
 	if !n.within(math.MinInt32, math.MaxInt32) {
-		return nil, fault.SQLState(fault.CodeOutOfRange, `value "%s" is out of range for type integer`, n.text())
+		return nil, errs.SQLState(errs.CodeOutOfRange, `value "%s" is out of range for type integer`, n.text())
 	}
 	return new(int64(n.Value)), nil
 }
@@ -150,7 +150,7 @@ type assertion struct {
 func assertAll(assertions ...assertion) error {
 	for _, a := range assertions {
 		if !a.holds {
-			return fault.Assert("%s", a.message)
+			return errs.Assert("%s", a.message)
 		}
 	}
 	return nil

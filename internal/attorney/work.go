@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
 )
 
 // maxLocalConcurrency is our own limit, so that a mistaken number is an error and not an exhausted machine.
@@ -97,7 +97,7 @@ func (o *WorkOptions) checkGroups() error {
 		o.LocalGroupConcurrency.check("localGroupConcurrency"),
 		o.LocalGroupConcurrency.each("localGroupConcurrency", func(label string, limit Number) error {
 			if limit.Value > workers.Value {
-				return fault.Assert("%s (%s) cannot exceed localConcurrency (%s)", label, limit.text(), workers.text())
+				return errs.Assert("%s (%s) cannot exceed localConcurrency (%s)", label, limit.text(), workers.text())
 			}
 			return nil
 		}),

@@ -21,8 +21,8 @@ type Clock interface {
 	// Hold marks the start of some work, and Release its end.
 	Hold()
 	Release()
-	// Lend is a hold for user code, which lapses by itself. It is nil where holds do not matter.
-	Lend() *Loan
+	// HoldForHandler is a hold for user code, which lapses by itself. It is nil where holds do not matter.
+	HoldForHandler() *HandlerHold
 	// Stall marks that work is stuck behind a lock that only someone else can release.
 	Stall() (end func())
 }
@@ -62,25 +62,25 @@ func (System) Hold() {}
 // Release implements Clock.
 func (System) Release() {}
 
-// Lend implements Clock.
-func (System) Lend() *Loan { return nil }
+// HoldForHandler implements Clock.
+func (System) HoldForHandler() *HandlerHold { return nil }
 
 // Stall implements Clock.
 func (System) Stall() func() { return func() {} }
 
-// Opaque is how a clock crosses the public API: only a type that embeds Sealed has the method.
+// Opaque is how a clock crosses the public API: only a type that embeds Wrapped has the method.
 type Opaque interface{ clock() Clock }
 
-// Sealed hides a Clock.
-type Sealed struct{ hidden Clock }
+// Wrapped hides a Clock.
+type Wrapped struct{ hidden Clock }
 
-// Seal hides c.
-func Seal(c Clock) Sealed { return Sealed{c} }
+// Wrap hides c.
+func Wrap(c Clock) Wrapped { return Wrapped{c} }
 
-func (s Sealed) clock() Clock { return s.hidden }
+func (s Wrapped) clock() Clock { return s.hidden }
 
-// Unseal returns the clock in o, or the system's if there is none.
-func Unseal(o Opaque) Clock {
+// Unwrap returns the clock in o, or the system's if there is none.
+func Unwrap(o Opaque) Clock {
 	if v := reflect.ValueOf(o); o == nil || v.Kind() == reflect.Pointer && v.IsNil() || o.clock() == nil {
 		return System{}
 	}

@@ -149,11 +149,11 @@ func (m *Manual) Hold() { m.change(func() { m.holds++ }) }
 // Release implements Clock.
 func (m *Manual) Release() { m.change(func() { m.holds-- }) }
 
-// Lend implements Clock.
-func (m *Manual) Lend() *Loan {
-	loan := &Loan{clock: m}
-	loan.Renew()
-	return loan
+// HoldForHandler implements Clock.
+func (m *Manual) HoldForHandler() *HandlerHold {
+	hold := &HandlerHold{clock: m}
+	hold.Renew()
+	return hold
 }
 
 // Stall implements Clock.

@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/liteboss/liteboss/internal/attorney"
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -91,7 +91,7 @@ func ReadQueue(ctx context.Context, from store.Queues, name string) (*store.Queu
 		return nil, err
 	}
 	if len(queues) == 0 {
-		return nil, fault.QueueNotFound(name)
+		return nil, errs.QueueNotFound(name)
 	}
 	return queues[0], nil
 }

@@ -35,25 +35,25 @@ type Core struct {
 	storageErrors   sync.Map // of a code to when it was last reported
 }
 
-// Opaque is how the project's other packages reach the Core of a *queue.Boss, which embeds Sealed.
-type Opaque interface{ sealed() Sealed }
+// Opaque is how the project's other packages reach the Core of a *queue.Boss, which embeds Internals.
+type Opaque interface{ internals() Internals }
 
-// Sealed hides a Core, and the database or transaction that a Boss uses.
-type Sealed struct {
+// Internals hides a Core, and the database or transaction that a Boss uses.
+type Internals struct {
 	hidden *Core
 	store  store.Store
 }
 
-// Seal hides c and s.
-func Seal(c *Core, s store.Store) Sealed { return Sealed{c, s} }
+// Hide hides c and s.
+func Hide(c *Core, s store.Store) Internals { return Internals{c, s} }
 
-func (s Sealed) sealed() Sealed { return s }
+func (s Internals) internals() Internals { return s }
 
 // Of returns the Core in o.
-func Of(o Opaque) *Core { return o.sealed().hidden }
+func Of(o Opaque) *Core { return o.internals().hidden }
 
 // StoreOf returns what the data methods of o run on.
-func StoreOf(o Opaque) store.Store { return o.sealed().store }
+func StoreOf(o Opaque) store.Store { return o.internals().store }
 
 // UnreadableJob is the error of a job that cannot be decrypted. It carries the rest of the job, for the project's own tools.
 type UnreadableJob struct {

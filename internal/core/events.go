@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/clock"
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/errs/usercode"
 	"github.com/liteboss/liteboss/internal/store"
-	"github.com/liteboss/liteboss/internal/usercode"
 )
 
 const (
@@ -86,12 +86,12 @@ const storageErrorInterval = time.Minute
 
 // repeats reports whether err is a lasting failure that has just been reported. Every worker and pass runs into it.
 func (c *Core) repeats(err error) bool {
-	if !fault.Lasting(err) {
+	if !errs.Lasting(err) {
 		return false
 	}
 	now := c.Clock.Now()
-	last, seen := c.storageErrors.LoadOrStore(fault.Code(err), now)
-	return seen && (now.Sub(last.(time.Time)).Abs() < storageErrorInterval || !c.storageErrors.CompareAndSwap(fault.Code(err), last, now))
+	last, seen := c.storageErrors.LoadOrStore(errs.Code(err), now)
+	return seen && (now.Sub(last.(time.Time)).Abs() < storageErrorInterval || !c.storageErrors.CompareAndSwap(errs.Code(err), last, now))
 }
 
 // Fields are a warning's data.

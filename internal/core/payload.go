@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/liteboss/liteboss/internal/fault"
-	"github.com/liteboss/liteboss/internal/jsonb"
-	"github.com/liteboss/liteboss/internal/usercode"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/errs/usercode"
+	"github.com/liteboss/liteboss/internal/pgcompat/jsonb"
 )
 
 // Payloads turns Go values into the JSON that is stored. Nil stands for NULL.
@@ -36,7 +36,7 @@ func (p Payloads) Data(value any) ([]byte, error) {
 }
 
 func (p Payloads) tooLarge(text []byte) error {
-	return fault.SQLState(fault.CodeLimitExceeded,
+	return errs.SQLState(errs.CodeLimitExceeded,
 		"JSON of %d bytes exceeds the limit of %d bytes (Config.MaxPayloadBytes)", len(text), p.MaxBytes)
 }
 
@@ -69,7 +69,7 @@ func Failure(err error) []byte {
 		Message string `json:"message"`
 		Code    string `json:"code,omitempty"`
 		Stack   string `json:"stack,omitempty"`
-	}{Name: "Error", Message: storable(read.Message), Code: storable(fault.Code(read)), Stack: storable(read.Stack)}
+	}{Name: "Error", Message: storable(read.Message), Code: storable(errs.Code(read)), Stack: storable(read.Stack)}
 	text, _ := json.Marshal(failure)
 	return text
 }

@@ -8,7 +8,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/liteboss/liteboss/internal/column"
+	"github.com/liteboss/liteboss/internal/engine/column"
 )
 
 // This file holds the steps that every engine takes alike around its generated queries.

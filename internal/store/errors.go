@@ -1,16 +1,16 @@
 package store
 
-import "github.com/liteboss/liteboss/internal/fault"
+import "github.com/liteboss/liteboss/internal/errs"
 
 // MissingReference is Postgres's refusal of a row that names a queue that does not exist.
 func MissingReference(table, constraint string) error {
-	return fault.SQLState(fault.CodeForeignKey,
+	return errs.SQLState(errs.CodeForeignKey,
 		`insert or update on table "%s" violates foreign key constraint "%s"`, table, constraint)
 }
 
 // StillReferenced is Postgres's refusal to delete a dead letter queue that is in use.
 func StillReferenced(table, constraint string) error {
-	return fault.New(fault.ErrConflict, fault.CodeForeignKey,
+	return errs.New(errs.ErrConflict, errs.CodeForeignKey,
 		`update or delete on table "queue" violates foreign key constraint "%s" on table "%s"`, constraint, table)
 }
 
@@ -18,5 +18,5 @@ func StillReferenced(table, constraint string) error {
 //
 // pg-boss: manager.js #rethrowInsertError
 func MissingDeadLetter(name string) error {
-	return fault.New(fault.ErrQueueNotFound, "", "Dead letter queue %s does not exist", name)
+	return errs.New(errs.ErrQueueNotFound, "", "Dead letter queue %s does not exist", name)
 }

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/clock"
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
 )
 
 // GroupLimits caps the active jobs of each group. The zero value is no cap.
@@ -196,7 +196,7 @@ func giveBack(ctx context.Context, s Fetching, name string, claims []Target) (re
 	if err == nil {
 		return claims
 	}
-	if errors.Is(err, fault.ErrConflict) && len(claims) > 1 {
+	if errors.Is(err, errs.ErrConflict) && len(claims) > 1 {
 		for _, claim := range claims {
 			restored = append(restored, giveBack(ctx, s, name, []Target{claim})...)
 		}
@@ -211,7 +211,7 @@ func Return(ctx context.Context, s Fetching, name string, claims []Target) (fail
 	for some := range slices.Chunk(claims, perWrite) {
 		err := s.ReturnJobs(ctx, name, some, false)
 		switch {
-		case !errors.Is(err, fault.ErrConflict):
+		case !errors.Is(err, errs.ErrConflict):
 		case len(some) == 1:
 			err = s.ReturnJobs(ctx, name, some, true)
 		default:

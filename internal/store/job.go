@@ -7,8 +7,8 @@ import (
 	"reflect"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/jsonb"
-	"github.com/liteboss/liteboss/internal/starttime"
+	"github.com/liteboss/liteboss/internal/pgcompat/jsonb"
+	"github.com/liteboss/liteboss/internal/pgcompat/starttime"
 )
 
 // State is where a job is in its life.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
 )
 
 // SendIt is pg-boss's queue of occurrences. A release before 12.40 sends each one through it.
@@ -73,5 +73,5 @@ type Schedules interface {
 
 // ScheduleWithoutQueue refuses a schedule for a queue that does not exist.
 func ScheduleWithoutQueue(name string) error {
-	return fault.SQLState(fault.CodeForeignKey, "Queue %s not found", name)
+	return errs.SQLState(errs.CodeForeignKey, "Queue %s not found", name)
 }

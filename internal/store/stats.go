@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
 )
 
 // Gauges are a queue's counts at one moment.
@@ -44,7 +44,7 @@ type HistoryPage struct {
 
 // NoQueueToCount is the error of GetCachedCounts, to which pg-boss gives no code.
 func NoQueueToCount(name string) error {
-	return fault.New(fault.ErrQueueNotFound, "", "%v", fault.QueueNotFound(name))
+	return errs.New(errs.ErrQueueNotFound, "", "%v", errs.QueueNotFound(name))
 }
 
 // Measuring reads a queue's throughput from its jobs.

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/clock"
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
 )
 
 // PgBossVersion is the pg-boss that plans/ pins.
@@ -137,7 +137,7 @@ func RequireInstalled(ctx context.Context, engine Engine) error {
 		installed, err := db.IsInstalled(ctx)
 		if err == nil && !installed {
 			database, schema := db.Namespace()
-			return fault.New(fault.ErrNotFound, "", "no queue is installed in schema %s of %s", schema, database)
+			return errs.New(errs.ErrNotFound, "", "no queue is installed in schema %s of %s", schema, database)
 		}
 		return err
 	})
@@ -147,7 +147,7 @@ func RequireInstalled(ctx context.Context, engine Engine) error {
 func AsFound(ctx context.Context, engine Engine, fn func(Database) error) error {
 	db := Bind(engine, Unattended(true, true))
 	if db == nil {
-		return fault.New(fault.ErrInvalid, "", "an engine, such as sqlite.File, is required")
+		return errs.New(errs.ErrInvalid, "", "an engine, such as sqlite.File, is required")
 	}
 	if err := db.Open(ctx); err != nil {
 		return err
@@ -163,7 +163,7 @@ func AsFound(ctx context.Context, engine Engine, fn func(Database) error) error 
 //
 // pg-boss: manager.js assertDb
 func NotOpen() error {
-	return fault.New(fault.ErrStopped, fault.CodeAssertion,
+	return errs.New(errs.ErrStopped, errs.CodeAssertion,
 		"Database not opened. Call start() before using pg-boss, or again after stop().")
 }
 
@@ -178,5 +178,5 @@ func Ping(ctx context.Context, db Connection) error {
 
 // NotInstalled is the error of opening an empty database with NoMigrate.
 func NotInstalled() error {
-	return fault.New(nil, "", "pg-boss is not installed")
+	return errs.New(nil, "", "pg-boss is not installed")
 }

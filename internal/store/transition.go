@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/liteboss/liteboss/internal/column"
+	"github.com/liteboss/liteboss/internal/engine/column"
 )
 
 // Cause is why a job changed. Causes combine as a set.

@@ -12,9 +12,9 @@ import (
 	"go.opentelemetry.io/otel/metric"
 	"go.opentelemetry.io/otel/trace"
 
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/errs/usercode"
 	"github.com/liteboss/liteboss/internal/store"
-	"github.com/liteboss/liteboss/internal/usercode"
 )
 
 const (
@@ -63,11 +63,11 @@ func (o *Operation) end(duration metric.Float64Histogram, err error) metric.Meas
 
 // errorType is the class that pg-boss's error would have, or the name of the application's own type.
 func errorType(err error) string {
-	if ours, ok := errors.AsType[*fault.Error](err); ok {
+	if ours, ok := errors.AsType[*errs.Error](err); ok {
 		switch {
-		case ours.Code == fault.CodeAssertion:
+		case ours.Code == errs.CodeAssertion:
 			return "AssertionError"
-		case len(ours.Code) == len(fault.CodeUnique):
+		case len(ours.Code) == len(errs.CodeUnique):
 			return "DatabaseError"
 		}
 		return "Error"

@@ -8,8 +8,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/liteboss/liteboss/internal/jsonb"
-	"github.com/liteboss/liteboss/internal/pgtest"
+	"github.com/liteboss/liteboss/internal/pgcompat/jsonb"
+	"github.com/liteboss/liteboss/internal/testkit/pgtest"
 )
 
 var brisk = object{"pollingIntervalSeconds": 0.5}

@@ -6,7 +6,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/liteboss/liteboss/internal/pgtest"
+	"github.com/liteboss/liteboss/internal/testkit/pgtest"
 )
 
 var timekeeping = object{"schedule": true}

@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/pgtest"
-	"github.com/liteboss/liteboss/internal/wire"
+	"github.com/liteboss/liteboss/internal/front/wire"
+	"github.com/liteboss/liteboss/internal/testkit/pgtest"
 	"github.com/liteboss/liteboss/queue"
 	"github.com/liteboss/liteboss/queue/postgres"
 )

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/recurrence"
+	"github.com/liteboss/liteboss/internal/pgcompat/recurrence"
 )
 
 // eachRule checks the random questions that parse, with the first times that Next gives.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/recurrence/timeline"
+	"github.com/liteboss/liteboss/internal/pgcompat/recurrence/timeline"
 )
 
 // dice make the random choices of a generator.

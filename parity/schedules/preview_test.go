@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/fault"
-	"github.com/liteboss/liteboss/internal/recurrence"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/pgcompat/recurrence"
 )
 
 // TestMain moves the machine's zone, on which no answer may depend.
@@ -89,7 +89,7 @@ func (c exchange) preview() ([]time.Time, error) {
 
 // judge returns the verdict on our answer, or "" if it is wrong. An edge whose kind is a verdict must get that one.
 func (c exchange) judge(got []time.Time, err error) string {
-	if err != nil && !errors.Is(err, fault.ErrInvalid) || !ascendsFrom(c.From, got) {
+	if err != nil && !errors.Is(err, errs.ErrInvalid) || !ascendsFrom(c.From, got) {
 		return ""
 	}
 	atLimit := err != nil && strings.Contains(err.Error(), "search limit")
@@ -115,10 +115,10 @@ func (c exchange) judge(got []time.Time, err error) string {
 func (c exchange) isRefusal(err error) bool {
 	if ownWords.MatchString(c.Error) {
 		// The corpus has no codes.
-		return err.Error() == c.Error && (fault.Code(err) == c.Code || c.Code == "" && c.Kind != "")
+		return err.Error() == c.Error && (errs.Code(err) == c.Code || c.Code == "" && c.Kind != "")
 	}
 	ours := strings.HasPrefix(err.Error(), "Invalid ") || strings.HasPrefix(err.Error(), "Constraint error, got ")
-	return c.Error != "" && !gaveUp.MatchString(c.Error) && ours && fault.Code(err) == ""
+	return c.Error != "" && !gaveUp.MatchString(c.Error) && ours && errs.Code(err) == ""
 }
 
 func ascendsFrom(from time.Time, times []time.Time) bool {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/liteboss/liteboss/internal/jsonb"
+	"github.com/liteboss/liteboss/internal/pgcompat/jsonb"
 )
 
 func TestJSONCorpus(t *testing.T) {

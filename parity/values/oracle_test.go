@@ -13,7 +13,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
 )
 
 var (
@@ -97,7 +97,7 @@ func sameRefusal(err error, want *refusal) bool {
 	if err == nil || want == nil {
 		return err == nil && want == nil
 	}
-	return errors.Is(err, fault.ErrInvalid) && refusal{fault.Code(err), err.Error()} == *want
+	return errors.Is(err, errs.ErrInvalid) && refusal{errs.Code(err), err.Error()} == *want
 }
 
 func readFile(t *testing.T, path string) []byte {

@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/fault"
-	"github.com/liteboss/liteboss/internal/starttime"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/pgcompat/starttime"
 )
 
 // pg-boss answers in UTC. Our side runs in a zone far from it, which must not matter.
@@ -64,7 +64,7 @@ func TestStartTimes(t *testing.T) {
 	for _, c := range starts.exchanges(t) {
 		got, err := resolve(t, c.Now, *c.StartAfter)
 		switch {
-		case errors.Is(err, fault.ErrUnsupportedStartAfter) && c.Error == nil && mayBeUnsupported(*c.StartAfter, decode[string](t, c.Want)):
+		case errors.Is(err, errs.ErrUnsupportedStartAfter) && c.Error == nil && mayBeUnsupported(*c.StartAfter, decode[string](t, c.Want)):
 			unsupported++
 		case err != nil && sameRefusal(err, c.Error):
 			refused++

@@ -5,11 +5,11 @@ import (
 	"time"
 
 	pggen "github.com/liteboss/liteboss/generated/postgres"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/feature/namespace"
-	"github.com/liteboss/liteboss/internal/pgdb"
-	"github.com/liteboss/liteboss/internal/pgvalue"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -23,10 +23,10 @@ var (
 func (t tables) Bare() store.Store { return t }
 
 // stepOp is an operation on a queue's jobs. Its step is nil if the queue is taken for plain, and it then has no transaction.
-type stepOp[T any] func(context.Context, *pgdb.Tx, *store.Step) (T, error)
+type stepOp[T any] func(context.Context, *conn.Tx, *store.Step) (T, error)
 
 func inStep[T any](ctx context.Context, t tables, name string, op stepOp[T]) (T, error) {
-	return transact(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (none T, _ error) {
+	return transact(ctx, t, func(ctx context.Context, tx *conn.Tx) (none T, _ error) {
 		step, err := t.env.Seams.Open(ctx, t.in(tx), name)
 		if err != nil {
 			return none, err
@@ -36,7 +36,7 @@ func inStep[T any](ctx context.Context, t tables, name string, op stepOp[T]) (T,
 }
 
 func (t tables) InStep(ctx context.Context, name string, fn func(context.Context, *store.Step) error) error {
-	_, err := inStep(ctx, t, name, func(ctx context.Context, _ *pgdb.Tx, step *store.Step) (bool, error) { return true, fn(ctx, step) })
+	_, err := inStep(ctx, t, name, func(ctx context.Context, _ *conn.Tx, step *store.Step) (bool, error) { return true, fn(ctx, step) })
 	return missingQueue(name, err)
 }
 
@@ -44,7 +44,7 @@ func (t tables) InStep(ctx context.Context, name string, fn func(context.Context
 // stamp: what the queue's row had when this process found it plain. Whatever gives a queue a feature changes its stamp.
 
 // stampFor returns the stamp that guards a send or a claim, or nil if a step has admitted it.
-func stampFor(tx *pgdb.Tx, step *store.Step, name string) *string {
+func stampFor(tx *conn.Tx, step *store.Step, name string) *string {
 	if step != nil {
 		return nil
 	}
@@ -52,7 +52,7 @@ func stampFor(tx *pgdb.Tx, step *store.Step, name string) *string {
 }
 
 // recheck reads a queue's stamp and, if that is not the one that the caller went by, whether the queue has features.
-func (t tables) recheck(ctx context.Context, tx *pgdb.Tx, name, stamp string) (changed, featured bool, _ error) {
+func (t tables) recheck(ctx context.Context, tx *conn.Tx, name, stamp string) (changed, featured bool, _ error) {
 	current, err := tx.GetQueueStamp(ctx, name)
 	if exists, err := column.Found(err); !exists || current == stamp {
 		return false, false, err
@@ -69,7 +69,7 @@ func (t tables) recheck(ctx context.Context, tx *pgdb.Tx, name, stamp string) (c
 func guarded[T any](ctx context.Context, t tables, name string, likelyPlain bool, effective func(T) bool, op stepOp[T]) (T, error) {
 	if likelyPlain {
 		var featured bool
-		result, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (result T, err error) {
+		result, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) (result T, err error) {
 			for changed := true; changed && !featured && err == nil; {
 				stamp := tx.Stamp(name)
 				if result, err = op(ctx, tx, nil); err != nil || effective(result) {
@@ -91,7 +91,7 @@ func followed[T any](ctx context.Context, t tables, name string, cause store.Cau
 	follows := t.env.Seams.Follow(cause)
 	if !follows || t.env.Seams.LikelyPlain(name) {
 		var featured bool
-		result, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (none T, err error) {
+		result, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) (none T, err error) {
 			if follows {
 				_, featured, err = t.recheck(ctx, tx, name, tx.Stamp(name))
 			}
@@ -108,8 +108,8 @@ func followed[T any](ctx context.Context, t tables, name string, cause store.Cau
 }
 
 // ifAdded is run for a query on our own tables, which finds nothing where they do not exist.
-func ifAdded[T any](ctx context.Context, t tables, op func(context.Context, *pgdb.Tx) (T, error)) (T, error) {
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (nothing T, _ error) {
+func ifAdded[T any](ctx context.Context, t tables, op func(context.Context, *conn.Tx) (T, error)) (T, error) {
+	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) (nothing T, _ error) {
 		if added, err := tx.Added(ctx); !added {
 			return nothing, err
 		}
@@ -118,19 +118,19 @@ func ifAdded[T any](ctx context.Context, t tables, op func(context.Context, *pgd
 }
 
 // hasLaterTables reports whether the role may use the tables that the first release did not install.
-func hasLaterTables(ctx context.Context, tx *pgdb.Tx) (bool, error) {
+func hasLaterTables(ctx context.Context, tx *conn.Tx) (bool, error) {
 	rights, err := tx.Rights(ctx)
 	return rights.UpToDate && rights.Readable && rights.Writable, err
 }
 
-func readsLaterTables(ctx context.Context, tx *pgdb.Tx) (bool, error) {
+func readsLaterTables(ctx context.Context, tx *conn.Tx) (bool, error) {
 	rights, err := tx.Rights(ctx)
 	return rights.UpToDate && rights.Readable, err
 }
 
 // withLaterTables runs op if hasLaterTables.
-func (t tables) withLaterTables(ctx context.Context, op pgdb.Op) error {
-	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+func (t tables) withLaterTables(ctx context.Context, op conn.Op) error {
+	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		if has, err := hasLaterTables(ctx, tx); !has {
 			return err
 		}
@@ -139,13 +139,13 @@ func (t tables) withLaterTables(ctx context.Context, op pgdb.Op) error {
 }
 
 func (t tables) GetControls(ctx context.Context, names []string) (map[string]store.Controls, error) {
-	return ifAdded(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (map[string]store.Controls, error) {
-		return store.ControlsByName(tx.GetControls(ctx, pgvalue.List(names)))
+	return ifAdded(ctx, t, func(ctx context.Context, tx *conn.Tx) (map[string]store.Controls, error) {
+		return store.ControlsByName(tx.GetControls(ctx, value.List(names)))
 	})
 }
 
 func (t tables) WallTime(ctx context.Context) (time.Time, error) {
-	now, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (pgvalue.Time, error) {
+	now, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) (value.Time, error) {
 		if tx.Now.Valid {
 			return tx.Now, nil
 		}
@@ -160,7 +160,7 @@ const changeTurn store.Turn = "change"
 func turnTask(name string, turn store.Turn) string { return "liteboss " + string(turn) + " " + name }
 
 func (t tables) TakeTurn(ctx context.Context, name string, turn store.Turn) error {
-	return t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+	return t.on.Transact(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		if turn == store.CreateTurn {
 			return tx.Lock(ctx, createTask)
 		}
@@ -169,11 +169,11 @@ func (t tables) TakeTurn(ctx context.Context, name string, turn store.Turn) erro
 }
 
 func (t tables) LockControls(ctx context.Context, name string, purpose store.Purpose) (bool, error) {
-	rows, err := ifAdded(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (int64, error) {
+	rows, err := ifAdded(ctx, t, func(ctx context.Context, tx *conn.Tx) (int64, error) {
 		switch {
 		case purpose == store.ToRelyOn:
 			return tx.RelyOnControls(ctx, name)
-		case purpose == store.ToShed && tx.Scope == pgdb.CallersTransaction:
+		case purpose == store.ToShed && tx.Scope == conn.CallersTransaction:
 			return 0, nil // which would keep every sender of labels waiting for as long as it liked
 		case purpose == store.ToShed:
 			return tx.LockIdleControls(ctx, name)
@@ -190,7 +190,7 @@ func (t tables) LockControls(ctx context.Context, name string, purpose store.Pur
 }
 
 func (t tables) PutControls(ctx context.Context, name string, controls store.Controls) error {
-	return t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+	return t.on.Transact(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		if err := requireAdditions(ctx, tx); err != nil {
 			return err
 		}
@@ -207,10 +207,10 @@ func (t tables) PutControls(ctx context.Context, name string, controls store.Con
 	})
 }
 
-func requireAdditions(ctx context.Context, tx *pgdb.Tx) error {
+func requireAdditions(ctx context.Context, tx *conn.Tx) error {
 	added, err := tx.Added(ctx)
 	if err == nil && !added {
-		return fault.New(fault.ErrInvalid, "", "schema %s lacks the tables of liteboss's additions, or this role may not read them: "+
+		return errs.New(errs.ErrInvalid, "", "schema %s lacks the tables of liteboss's additions, or this role may not read them: "+
 			"Start once without NoMigrate, as a role that may create tables there and refer to its queue table", tx.Schema())
 	}
 	return err
@@ -218,12 +218,12 @@ func requireAdditions(ctx context.Context, tx *pgdb.Tx) error {
 
 // GetStandings looks twice for a job that is missing: one that is failed meanwhile is deleted, and inserted again.
 func (t tables) GetStandings(ctx context.Context, name string, ids []string) ([]store.Standing, error) {
-	rows, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]*pggen.GetStandingsRow, error) {
-		rows, err := tx.GetStandings(ctx, name, pgvalue.List(ids))
+	rows, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*pggen.GetStandingsRow, error) {
+		rows, err := tx.GetStandings(ctx, name, value.List(ids))
 		if err != nil || len(rows) == len(ids) {
 			return rows, err
 		}
-		return tx.GetStandings(ctx, name, pgvalue.List(ids))
+		return tx.GetStandings(ctx, name, value.List(ids))
 	})
 	return column.Mapped(rows, func(row *pggen.GetStandingsRow) store.Standing {
 		return store.Standing{ID: row.ID, State: store.State(row.State), Attempt: int(row.RetryCount)}
@@ -231,13 +231,13 @@ func (t tables) GetStandings(ctx context.Context, name string, ids []string) ([]
 }
 
 func (t tables) GetNamespace(ctx context.Context, path string) ([]namespace.Member, error) {
-	return ifAdded(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]namespace.Member, error) {
+	return ifAdded(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]namespace.Member, error) {
 		return namespace.Members(tx.GetNamespace(ctx, path))
 	})
 }
 
 func (t tables) UnfinishedJobs(ctx context.Context, name string, ids []string) ([]string, error) {
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]string, error) {
-		return tx.UnfinishedJobs(ctx, name, pgvalue.List(ids))
+	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]string, error) {
+		return tx.UnfinishedJobs(ctx, name, value.List(ids))
 	})
 }

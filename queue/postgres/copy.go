@@ -7,16 +7,16 @@ import (
 	"reflect"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/pgdb"
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
+	"github.com/liteboss/liteboss/internal/engine/transfer"
 	"github.com/liteboss/liteboss/internal/store"
-	"github.com/liteboss/liteboss/internal/transfer"
 )
 
 // CopyTable implements transfer.Database.
 func (d *database) CopyTable(table *transfer.Table) *transfer.Access {
-	type q = *pgdb.Tx
+	type q = *conn.Tx
 	switch table {
 	case transfer.Queues:
 		return d.queueAccess()
@@ -54,10 +54,10 @@ func (d *database) CopyTable(table *transfer.Table) *transfer.Access {
 
 // added adapts the access to one of our own tables, which a schema that only pg-boss has used does not have.
 func (d *database) added(table *transfer.Access) *transfer.Access {
-	return d.provided(func(ctx context.Context, tx *pgdb.Tx) (bool, error) { return tx.Added(ctx) }, table)
+	return d.provided(func(ctx context.Context, tx *conn.Tx) (bool, error) { return tx.Added(ctx) }, table)
 }
 
-func (d *database) provided(isThere func(context.Context, *pgdb.Tx) (bool, error), table *transfer.Access) *transfer.Access {
+func (d *database) provided(isThere func(context.Context, *conn.Tx) (bool, error), table *transfer.Access) *transfer.Access {
 	exists := func(ctx context.Context) (bool, error) { return run(ctx, d.tables, isThere) }
 	return &transfer.Access{
 		List: func(ctx context.Context, after string, limit int64) ([]transfer.Entry, error) {
@@ -84,17 +84,17 @@ func (d *database) provided(isThere func(context.Context, *pgdb.Tx) (bool, error
 // access puts a table's three queries together.
 func access[Listed transfer.Listed, Read any](
 	t tables,
-	list func(*pgdb.Tx, context.Context, string, int64) ([]*Listed, error),
-	read func(*pgdb.Tx, context.Context, string) ([]*Read, error),
-	write func(*pgdb.Tx, context.Context, string) error,
+	list func(*conn.Tx, context.Context, string, int64) ([]*Listed, error),
+	read func(*conn.Tx, context.Context, string) ([]*Read, error),
+	write func(*conn.Tx, context.Context, string) error,
 ) *transfer.Access {
 	return &transfer.Access{
 		List: func(ctx context.Context, after string, limit int64) ([]transfer.Entry, error) {
-			rows, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]*Listed, error) { return list(tx, ctx, after, limit) })
+			rows, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*Listed, error) { return list(tx, ctx, after, limit) })
 			return column.Mapped(rows, transfer.EntryOf), err
 		},
 		Read: func(ctx context.Context, keys string) ([]transfer.Row, error) {
-			rows, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]*Read, error) { return read(tx, ctx, keys) })
+			rows, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*Read, error) { return read(tx, ctx, keys) })
 			return column.Mapped(rows, copiedRow), err
 		},
 		Write: func(ctx context.Context, rows []transfer.Row) error {
@@ -102,14 +102,14 @@ func access[Listed transfer.Listed, Read any](
 			if err != nil {
 				return err
 			}
-			return t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error { return write(tx, ctx, records) })
+			return t.on.Transact(ctx, func(ctx context.Context, tx *conn.Tx) error { return write(tx, ctx, records) })
 		},
 	}
 }
 
 // queueAccess has create_queue make each queue, in a transaction of its own since a partition takes many locks.
 func (d *database) queueAccess() *transfer.Access {
-	type q = *pgdb.Tx
+	type q = *conn.Tx
 	on := func(t tables) *transfer.Access { return access(t, q.ListQueueRows, q.ReadQueueRows, q.WriteQueueRows) }
 	queues := on(d.tables)
 	queues.Write = func(ctx context.Context, rows []transfer.Row) error {
@@ -122,8 +122,8 @@ func (d *database) queueAccess() *transfer.Access {
 			if err != nil {
 				return err
 			}
-			if err := d.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
-				if existing, err := tx.GetQueueTables(ctx, pgvalue.List([]string{fixed.Name})); err != nil || len(existing) > 0 {
+			if err := d.on.Transact(ctx, func(ctx context.Context, tx *conn.Tx) error {
+				if existing, err := tx.GetQueueTables(ctx, value.List([]string{fixed.Name})); err != nil || len(existing) > 0 {
 					return err
 				}
 				inTx := tables{on: tx}
@@ -142,15 +142,15 @@ func (d *database) queueAccess() *transfer.Access {
 
 func copiedRow[Read any](read *Read) transfer.Row {
 	row := transfer.RowOf(read)
-	for name, value := range row {
-		switch value := value.(type) {
-		case pgvalue.Time:
-			if row[name] = nil; value.Valid {
-				row[name] = value.UnixMicro()
+	for name, cell := range row {
+		switch cell := cell.(type) {
+		case value.Time:
+			if row[name] = nil; cell.Valid {
+				row[name] = cell.UnixMicro()
 			}
-		case pgvalue.JSON:
-			if row[name] = nil; value != nil {
-				row[name] = transfer.JSON(value)
+		case value.JSON:
+			if row[name] = nil; cell != nil {
+				row[name] = transfer.JSON(cell)
 			}
 		}
 	}
@@ -161,12 +161,12 @@ func copiedRow[Read any](read *Read) transfer.Row {
 func recordsOf[Read any](rows []transfer.Row) (string, error) {
 	records := column.Mapped(rows, maps.Clone)
 	for field := range reflect.TypeFor[Read]().Fields() {
-		if field.Type != reflect.TypeFor[pgvalue.Time]() {
+		if field.Type != reflect.TypeFor[value.Time]() {
 			continue
 		}
 		for _, record := range records {
 			if microseconds, set := record[field.Name].(int64); set {
-				record[field.Name] = pgvalue.At(time.UnixMicro(microseconds)).Literal()
+				record[field.Name] = value.At(time.UnixMicro(microseconds)).Literal()
 			}
 		}
 	}
@@ -194,7 +194,7 @@ type identity struct {
 }
 
 func (d *database) identify(ctx context.Context) (id identity, err error) {
-	started, err := run(ctx, d.tables, func(ctx context.Context, tx *pgdb.Tx) (pgvalue.Time, error) { return tx.IdentifyServer(ctx) })
+	started, err := run(ctx, d.tables, func(ctx context.Context, tx *conn.Tx) (value.Time, error) { return tx.IdentifyServer(ctx) })
 	id.serverStart = started.UnixMicro()
 	id.database, id.schema = d.Namespace()
 	return id, err

@@ -5,14 +5,14 @@ import (
 	"time"
 
 	pggen "github.com/liteboss/liteboss/generated/postgres"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/pgdb"
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 func (t tables) CacheCounts(ctx context.Context, name string, monitoring bool) (int, error) {
-	return transact(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (_ int, err error) {
+	return transact(ctx, t, func(ctx context.Context, tx *conn.Tx) (_ int, err error) {
 		var queued int64
 		if monitoring {
 			queued, err = monitorCounts(ctx, tx, name)
@@ -26,7 +26,7 @@ func (t tables) CacheCounts(ctx context.Context, name string, monitoring bool) (
 
 // monitorCounts leaves the counts as they are while pg-boss has asked for a rest from counting, or another process
 // is at it. In the second case the next pass tries again.
-func monitorCounts(ctx context.Context, tx *pgdb.Tx, name string) (queued int64, err error) {
+func monitorCounts(ctx context.Context, tx *conn.Tx, name string) (queued int64, err error) {
 	backedOff, err := tx.IsMonitoringBackedOff(ctx, tx.Now)
 	if err != nil {
 		return 0, err
@@ -46,12 +46,12 @@ func monitorCounts(ctx context.Context, tx *pgdb.Tx, name string) (queued int64,
 	return cached.QueuedCount, err
 }
 
-func cacheCounts(ctx context.Context, tx *pgdb.Tx, name string, monitoring bool) (queued int64, err error) {
+func cacheCounts(ctx context.Context, tx *conn.Tx, name string, monitoring bool) (queued int64, err error) {
 	now, err := tx.Time(ctx)
 	if err != nil {
 		return 0, err
 	}
-	windowEnd := pgvalue.At(now.Add(-store.CountLag))
+	windowEnd := value.At(now.Add(-store.CountLag))
 	c, err := tx.CountJobs(ctx, name, windowEnd, now)
 	if err != nil {
 		return 0, err
@@ -65,13 +65,13 @@ func cacheCounts(ctx context.Context, tx *pgdb.Tx, name string, monitoring bool)
 }
 
 func (t tables) SetRetainedCount(ctx context.Context, name string, retained int, on time.Time) error {
-	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
-		return tx.SetRetainedCount(ctx, pggen.SetRetainedCountParams{Name: name, Retained: int64(retained), RetainedOn: pgvalue.At(on), Now: tx.Now})
+	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error {
+		return tx.SetRetainedCount(ctx, pggen.SetRetainedCountParams{Name: name, Retained: int64(retained), RetainedOn: value.At(on), Now: tx.Now})
 	})
 }
 
 func (t tables) ReduceRetainedCount(ctx context.Context, name string, retained, deleted int) error {
-	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		return tx.ReduceRetainedCount(ctx, int64(retained), int64(deleted), name)
 	})
 }

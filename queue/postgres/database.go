@@ -5,49 +5,49 @@ import (
 	"database/sql"
 
 	"github.com/liteboss/liteboss/internal/core"
-	"github.com/liteboss/liteboss/internal/fault"
-	"github.com/liteboss/liteboss/internal/pgdb"
-	"github.com/liteboss/liteboss/internal/pgschema"
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
+	"github.com/liteboss/liteboss/internal/engine/postgres/schema"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/queue"
 )
 
 // database implements store.Database.
 type database struct {
-	*pgdb.DB
+	*conn.DB
 	tables
 	options Options
 }
 
 // tables implements store.Store, on the database or in a transaction.
 type tables struct {
-	on pgdb.Runner
+	on conn.Runner
 	// merge is nil in a transaction.
 	merge *mergers
 	env   *store.Env
 }
 
-func (t tables) in(on pgdb.Runner) tables { return tables{on: on, env: t.env} }
+func (t tables) in(on conn.Runner) tables { return tables{on: on, env: t.env} }
 
 // pg-boss: contractor.js start
 func (d *database) Open(ctx context.Context) error {
-	return d.DB.Open(ctx, func(ctx context.Context, on pgdb.Runner) error {
+	return d.DB.Open(ctx, func(ctx context.Context, on conn.Runner) error {
 		if d.env.AsFound {
 			return nil
 		}
-		installed, err := run(ctx, d.in(on), pgschema.IsInstalled)
+		installed, err := run(ctx, d.in(on), schema.IsInstalled)
 		if err == nil && !installed {
 			err = d.install(ctx, on)
 		}
 		if err != nil {
 			return err
 		}
-		err = on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
-			return pgschema.CheckVersion(ctx, tx, d.options.AllowNewerSchema)
+		err = on.Transact(ctx, func(ctx context.Context, tx *conn.Tx) error {
+			return schema.CheckVersion(ctx, tx, d.options.AllowNewerSchema)
 		})
 		if err == nil && !d.env.NoMigrate {
-			err = pgschema.InstallAdditions(ctx, on)
+			err = schema.InstallAdditions(ctx, on)
 		}
 		if err != nil {
 			return err
@@ -61,14 +61,14 @@ func (d *database) warnOfGaps(ctx context.Context, t tables) error {
 	warn := func(kind queue.WarningType, message string) {
 		d.env.OnWarning(core.NewWarning(string(kind), message, core.Fields{"type": kind, "schema": d.Schema()}))
 	}
-	summaries, err := run(ctx, t, pgschema.BamStatus)
-	if err != nil && pgdb.Refusal(err) == nil { // nothing else needs that table, or a right to it
+	summaries, err := run(ctx, t, schema.BamStatus)
+	if err != nil && conn.Refusal(err) == nil { // nothing else needs that table, or a right to it
 		return err
 	}
 	if builds := store.UnfinishedBuilds(summaries); builds != "" {
 		warn(queue.WarningIndexBuildsPending, "A migration of pg-boss's has index builds left: "+builds+". "+store.FinishBuildsAdvice)
 	}
-	rights, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (pgdb.Rights, error) { return tx.Rights(ctx) })
+	rights, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) (conn.Rights, error) { return tx.Rights(ctx) })
 	if rights.Installed && !rights.Readable {
 		warn(queue.WarningAdditionsUnavailable, "This role may not read the liteboss_ tables, so like Node's pg-boss it honours no addition, "+
 			"not even Encrypt. Start liteboss once as their owner, which gives them the job table's grants")
@@ -76,20 +76,20 @@ func (d *database) warnOfGaps(ctx context.Context, t tables) error {
 	return err
 }
 
-func (d *database) install(ctx context.Context, on pgdb.Runner) error {
+func (d *database) install(ctx context.Context, on conn.Runner) error {
 	if d.env.NoMigrate {
 		return store.NotInstalled()
 	}
 	if !d.options.AllowSchemaCaseVariant {
-		if err := on.Run(ctx, pgschema.CheckCase); err != nil {
+		if err := on.Run(ctx, schema.CheckCase); err != nil {
 			return err
 		}
 	}
-	return on.Transact(ctx, pgschema.Install)
+	return on.Transact(ctx, schema.Install)
 }
 
 func (d *database) IsInstalled(ctx context.Context) (bool, error) {
-	return run(ctx, d.tables, pgschema.IsInstalled)
+	return run(ctx, d.tables, schema.IsInstalled)
 }
 
 // Health fails inside its operation, as a write would, so that the pool looks for a server that takes writes.
@@ -97,42 +97,42 @@ func (d *database) Health(ctx context.Context) error {
 	if err := store.Ping(ctx, d); err != nil {
 		return err
 	}
-	return d.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+	return d.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		readOnly, err := tx.IsReadOnly(ctx)
 		if readOnly {
-			return fault.New(nil, fault.CodeReadOnly, "the Postgres server is read-only")
+			return errs.New(nil, errs.CodeReadOnly, "the Postgres server is read-only")
 		}
 		return err
 	})
 }
 
 func (d *database) DetectDrift(ctx context.Context) (*store.SchemaDriftReport, error) {
-	return transact(ctx, d.tables, pgschema.DetectDrift)
+	return transact(ctx, d.tables, schema.DetectDrift)
 }
 
 func (d *database) BamStatus(ctx context.Context) ([]store.BamStatusSummary, error) {
-	return run(ctx, d.tables, pgschema.BamStatus)
+	return run(ctx, d.tables, schema.BamStatus)
 }
 
 func (d *database) WithTx(tx *sql.Tx) store.Store { return d.in(d.In(tx)) }
 
 func (t tables) Atomic(ctx context.Context, fn func(context.Context, store.Store) error) error {
-	return missingQueue("", t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error { return fn(ctx, t.in(tx)) }))
+	return missingQueue("", t.on.Transact(ctx, func(ctx context.Context, tx *conn.Tx) error { return fn(ctx, t.in(tx)) }))
 }
 
-// run is pgdb.Runner's Run for an operation with a result.
-func run[T any](ctx context.Context, t tables, op func(context.Context, *pgdb.Tx) (T, error)) (T, error) {
+// run is conn.Runner's Run for an operation with a result.
+func run[T any](ctx context.Context, t tables, op func(context.Context, *conn.Tx) (T, error)) (T, error) {
 	return store.Returning(ctx, t.on.Run, op)
 }
 
-// transact is pgdb.Runner's Transact for an operation with a result.
-func transact[T any](ctx context.Context, t tables, op func(context.Context, *pgdb.Tx) (T, error)) (T, error) {
+// transact is conn.Runner's Transact for an operation with a result.
+func transact[T any](ctx context.Context, t tables, op func(context.Context, *conn.Tx) (T, error)) (T, error) {
 	return store.Returning(ctx, t.on.Transact, op)
 }
 
 // lockTables takes pg-boss's lock for a task on each table that holds one of the queues.
-func lockTables(ctx context.Context, tx *pgdb.Tx, task string, names ...string) error {
-	tables, err := tx.GetQueueTables(ctx, pgvalue.List(names))
+func lockTables(ctx context.Context, tx *conn.Tx, task string, names ...string) error {
+	tables, err := tx.GetQueueTables(ctx, value.List(names))
 	for _, table := range tables {
 		if err == nil {
 			err = tx.Lock(ctx, table+task)
@@ -143,8 +143,8 @@ func lockTables(ctx context.Context, tx *pgdb.Tx, task string, names ...string) 
 
 // requireQueue returns missing if there is no such queue. In a transaction it stands in for the jobs' foreign keys,
 // which would object only at the commit.
-func requireQueue(ctx context.Context, tx *pgdb.Tx, name string, missing error) error {
-	tables, err := tx.GetQueueTables(ctx, pgvalue.List([]string{name}))
+func requireQueue(ctx context.Context, tx *conn.Tx, name string, missing error) error {
+	tables, err := tx.GetQueueTables(ctx, value.List([]string{name}))
 	if err == nil && len(tables) == 0 {
 		return missing
 	}
@@ -153,8 +153,8 @@ func requireQueue(ctx context.Context, tx *pgdb.Tx, name string, missing error) 
 
 // checkReferences has the jobs' foreign keys checked now, in a caller's transaction: Postgres alters no table on which
 // a check is pending.
-func checkReferences(ctx context.Context, tx *pgdb.Tx) error {
-	if tx.Scope != pgdb.CallersTransaction {
+func checkReferences(ctx context.Context, tx *conn.Tx) error {
+	if tx.Scope != conn.CallersTransaction {
 		return nil
 	}
 	return tx.Exec(ctx, "SET CONSTRAINTS pgboss.q_fkey, pgboss.dlq_fkey IMMEDIATE")

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	pggen "github.com/liteboss/liteboss/generated/postgres"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/pgdb"
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -20,7 +20,7 @@ func (t tables) SweepJobs(ctx context.Context, name string, sweep store.Sweep, a
 		Name: name, After: column.OrNull(after),
 		Lapsed: sweep == store.SweepLapsed, Queued: sweep == store.SweepQueued, Stored: sweep == store.SweepStored,
 	}
-	return inStep(ctx, t, name, func(ctx context.Context, tx *pgdb.Tx, step *store.Step) (swept store.Swept, err error) {
+	return inStep(ctx, t, name, func(ctx context.Context, tx *conn.Tx, step *store.Step) (swept store.Swept, err error) {
 		if batch.Now = tx.Now; batch.Lapsed {
 			if err := lockTables(ctx, tx, "deletion", name); err != nil {
 				return swept, err
@@ -47,7 +47,7 @@ func (t tables) SweepJobs(ctx context.Context, name string, sweep store.Sweep, a
 			return swept, nil
 		}
 		retained, err := tx.CountRetainedJobs(ctx, pggen.CountRetainedJobsParams{
-			Name: name, After: batch.After, Edge: batch.Edge, RetainedBefore: pgvalue.At(retainedBefore),
+			Name: name, After: batch.After, Edge: batch.Edge, RetainedBefore: value.At(retainedBefore),
 		})
 		swept.Retained = int(retained)
 		return swept, err
@@ -59,7 +59,7 @@ func (t tables) TruncateJobs(ctx context.Context, name string) error {
 	if name != "" {
 		table = store.TableOf(name, true)
 	}
-	return t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+	return t.on.Transact(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		if err := checkReferences(ctx, tx); err != nil {
 			return err
 		}

@@ -4,30 +4,30 @@ import (
 	"context"
 	"time"
 
+	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 	"github.com/liteboss/liteboss/internal/feature/encrypt"
-	"github.com/liteboss/liteboss/internal/pgdb"
-	"github.com/liteboss/liteboss/internal/pgvalue"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 var _ encrypt.Tables = tables{}
 
 func (t tables) SetRootID(ctx context.Context, job store.JobRef, rootID string) error {
-	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error { return tx.SetRootID(ctx, rootID, job.Name, job.ID) })
+	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.SetRootID(ctx, rootID, job.Name, job.ID) })
 }
 
 func (t tables) MayHoldCiphertext(ctx context.Context, name string, since time.Time) (bool, error) {
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (bool, error) {
-		return tx.MayHoldCiphertext(ctx, name, pgvalue.At(since))
+	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) (bool, error) {
+		return tx.MayHoldCiphertext(ctx, name, value.At(since))
 	})
 }
 
 func (t tables) PutPlain(ctx context.Context, heads []string) error {
-	return t.withLaterTables(ctx, func(ctx context.Context, tx *pgdb.Tx) error { return tx.PutPlain(ctx, pgvalue.List(heads)) })
+	return t.withLaterTables(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.PutPlain(ctx, value.List(heads)) })
 }
 
 func (t tables) IsPlain(ctx context.Context, head string) (bool, error) {
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (bool, error) {
+	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) (bool, error) {
 		if readable, err := readsLaterTables(ctx, tx); !readable {
 			return false, err
 		}
@@ -36,5 +36,5 @@ func (t tables) IsPlain(ctx context.Context, head string) (bool, error) {
 }
 
 func (t tables) ForgetPlain(ctx context.Context) error {
-	return t.withLaterTables(ctx, func(ctx context.Context, tx *pgdb.Tx) error { return tx.ForgetPlain(ctx) })
+	return t.withLaterTables(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.ForgetPlain(ctx) })
 }

@@ -5,14 +5,14 @@ import (
 	"slices"
 
 	pggen "github.com/liteboss/liteboss/generated/postgres"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/pgdb"
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 func (t tables) FailJobs(ctx context.Context, name string, targets []store.Target, terminal bool) ([]string, error) {
-	fail := func(ctx context.Context, tx *pgdb.Tx, step *store.Step) ([]string, error) {
+	fail := func(ctx context.Context, tx *conn.Tx, step *store.Step) ([]string, error) {
 		return failJobs(ctx, tx, step, name, store.Failure, targets, terminal)
 	}
 	if slices.ContainsFunc(targets, func(target store.Target) bool { return mayLeaveLetter(target.Fetched, terminal) }) {
@@ -28,7 +28,7 @@ func mayLeaveLetter(job *store.Job, terminal bool) bool {
 }
 
 func failJobs(
-	ctx context.Context, tx *pgdb.Tx, step *store.Step, name string, cause store.Cause, targets []store.Target, terminal bool,
+	ctx context.Context, tx *conn.Tx, step *store.Step, name string, cause store.Cause, targets []store.Target, terminal bool,
 ) ([]string, error) {
 	letterOf := newIDs(store.IDsOf(targets))
 	params := pggen.FailJobsParams{
@@ -55,7 +55,7 @@ func failJobs(
 }
 
 func (t tables) ExpireJobs(ctx context.Context, names []string, reason store.Expiry, output []byte, limit int) (int, error) {
-	return transact(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (int, error) {
+	return transact(ctx, t, func(ctx context.Context, tx *conn.Tx) (int, error) {
 		expired, err := lockExpiredJobs(ctx, tx, names, reason, int64(limit))
 		if err != nil {
 			return 0, err
@@ -69,15 +69,15 @@ func (t tables) ExpireJobs(ctx context.Context, names []string, reason store.Exp
 	})
 }
 
-func lockExpiredJobs(ctx context.Context, tx *pgdb.Tx, names []string, reason store.Expiry, limit int64) ([]store.JobRef, error) {
+func lockExpiredJobs(ctx context.Context, tx *conn.Tx, names []string, reason store.Expiry, limit int64) ([]store.JobRef, error) {
 	if reason == store.TimedOut {
 		if err := lockTables(ctx, tx, "failJobsByTimeout", names...); err != nil {
 			return nil, err
 		}
-		return store.Refs(tx.TimedOutJobs(ctx, pgvalue.List(names), tx.Now, limit))
+		return store.Refs(tx.TimedOutJobs(ctx, value.List(names), tx.Now, limit))
 	}
 	if err := lockTables(ctx, tx, "failJobsByHeartbeat", names...); err != nil {
 		return nil, err
 	}
-	return store.Refs(tx.SilentJobs(ctx, pgvalue.List(names), tx.Now, limit))
+	return store.Refs(tx.SilentJobs(ctx, value.List(names), tx.Now, limit))
 }

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/core"
-	"github.com/liteboss/liteboss/internal/fault"
-	"github.com/liteboss/liteboss/internal/pgtest"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/testkit/pgtest"
 	"github.com/liteboss/liteboss/queue"
 	"github.com/liteboss/liteboss/queue/postgres"
 )
@@ -86,8 +86,8 @@ func TestEverythingMovesToAPromotedReplica(t *testing.T) {
 			switch fate {
 			case "read-only":
 				old.setOnServer("default_transaction_read_only", "on")
-				equal(t, "health with one host", fault.Code(health(t, installer)), fault.CodeReadOnly)
-				equal(t, "health with no writable host", fault.Code(health(t, senders[0])), fault.CodeReadOnly)
+				equal(t, "health with one host", errs.Code(health(t, installer)), errs.CodeReadOnly)
+				equal(t, "health with no writable host", errs.Code(health(t, senders[0])), errs.CodeReadOnly)
 			case "crashed":
 				check(t, primary.Crash())
 			case "silent":
@@ -122,7 +122,7 @@ func TestAReplicaCanBeRead(t *testing.T) {
 	boss := must(replica.tryStart(quiet))(t)
 	equal(t, "jobs", len(must(boss.FindJobs(t.Context(), "q", nil))(t)), 1)
 	equal(t, "the drift", must(boss.DetectSchemaDrift(t.Context()))(t), must(s.start(quiet).DetectSchemaDrift(t.Context()))(t))
-	equal(t, "health", fault.Code(health(t, boss)), fault.CodeReadOnly)
+	equal(t, "health", errs.Code(health(t, boss)), errs.CodeReadOnly)
 	wantError(t, errorOf(boss.Send(t.Context(), "q", nil, nil)), nil, "read-only")
 }
 

@@ -8,20 +8,20 @@ import (
 	"strings"
 
 	pggen "github.com/liteboss/liteboss/generated/postgres"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/fault"
-	"github.com/liteboss/liteboss/internal/pgdb"
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 func (t tables) ClaimJobs(ctx context.Context, request *store.FetchRequest) (store.Fetched, error) {
-	var merger *pgdb.Merger[store.ClaimKey, *store.FetchRequest, store.Fetched]
+	var merger *conn.Merger[store.ClaimKey, *store.FetchRequest, store.Fetched]
 	if !request.Restricted() && t.merges(request.Limit <= maxMergedFetch) {
 		merger = &t.merge.fetches
 	}
 	fetched, err := merger.Do(ctx, request.Key(), request, t.claimTogether)
-	if errors.Is(err, fault.ErrConflict) {
+	if errors.Is(err, errs.ErrConflict) {
 		return store.Fetched{}, nil
 	}
 	return fetched, err
@@ -37,14 +37,14 @@ func (t tables) claimTogether(ctx context.Context, requests []*store.FetchReques
 	all := store.Fetched{Again: true}
 	for all.Again && err == nil {
 		all, err = guarded(ctx, t, request.Name, t.env.Seams.LikelyPlain(request.Name), found,
-			func(ctx context.Context, tx *pgdb.Tx, step *store.Step) (store.Fetched, error) {
+			func(ctx context.Context, tx *conn.Tx, step *store.Step) (store.Fetched, error) {
 				return step.Claim(ctx, &request, func(admitted *store.FetchRequest) (store.Fetched, error) { return take(ctx, tx, step, admitted) })
 			})
 	}
 	return column.Mapped(requests, func(r *store.FetchRequest) store.Fetched { return all.Deal(r.Limit) }), err
 }
 
-func take(ctx context.Context, tx *pgdb.Tx, step *store.Step, r *store.FetchRequest) (fetched store.Fetched, _ error) {
+func take(ctx context.Context, tx *conn.Tx, step *store.Step, r *store.FetchRequest) (fetched store.Fetched, _ error) {
 	rows, err := claimRows(ctx, tx, step, r)
 	if err != nil {
 		return fetched, err
@@ -59,8 +59,8 @@ func take(ctx context.Context, tx *pgdb.Tx, step *store.Step, r *store.FetchRequ
 	return fetched, err
 }
 
-func claimRows(ctx context.Context, tx *pgdb.Tx, step *store.Step, r *store.FetchRequest) ([]*pggen.PgbossJob, error) {
-	now, stamp := cmp.Or(pgvalue.AtOrNull(r.At), tx.Now), stampFor(tx, step, r.Name)
+func claimRows(ctx context.Context, tx *conn.Tx, step *store.Step, r *store.FetchRequest) ([]*pggen.PgbossJob, error) {
+	now, stamp := cmp.Or(value.AtOrNull(r.At), tx.Now), stampFor(tx, step, r.Name)
 	if !r.Restricted() && len(r.Labels) == 0 && len(r.SkipPrefixes) == 0 && r.OverdueBy.IsZero() {
 		return tx.ClaimJobs(ctx, pggen.ClaimJobsParams{
 			Name: r.Name, MaxRows: int64(r.Limit), IgnoreStartAfter: r.IgnoreStartAfter,
@@ -71,9 +71,9 @@ func claimRows(ctx context.Context, tx *pgdb.Tx, step *store.Step, r *store.Fetc
 	params := pggen.ClaimLimitedJobsParams{
 		Name: r.Name, Policy: string(r.Policy), MaxRows: int64(r.Limit), IgnoreStartAfter: r.IgnoreStartAfter,
 		MinPriority: r.MinPriority, MaxPriority: r.MaxPriority, Now: now, Stamp: stamp,
-		IgnoreGroups: new(pgvalue.List(r.IgnoreGroups)), GroupLimit: int64(r.Groups.Default), Tiers: jsonOf(r.Groups.Tiers),
-		LocalTiers: pgvalue.List(r.FullTiers.Tiers), FullTiers: pgvalue.List(r.FullTiers.Full), SkipPrefixes: pgvalue.List(r.SkipPrefixes),
-		OverdueBy: pgvalue.AtOrNull(r.OverdueBy), Every: true, Ids: pgvalue.List(nil),
+		IgnoreGroups: new(value.List(r.IgnoreGroups)), GroupLimit: int64(r.Groups.Default), Tiers: jsonOf(r.Groups.Tiers),
+		LocalTiers: value.List(r.FullTiers.Tiers), FullTiers: value.List(r.FullTiers.Full), SkipPrefixes: value.List(r.SkipPrefixes),
+		OverdueBy: value.AtOrNull(r.OverdueBy), Every: true, Ids: value.List(nil),
 	}
 	switch {
 	case len(r.Labels) == 0:
@@ -85,8 +85,8 @@ func claimRows(ctx context.Context, tx *pgdb.Tx, step *store.Step, r *store.Fetc
 }
 
 func (t tables) ActiveGroupCounts(ctx context.Context, name string, groupIDs []string) (map[string]int, error) {
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (map[string]int, error) {
-		rows, err := tx.ActiveGroupCounts(ctx, name, new(pgvalue.List(groupIDs)))
+	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) (map[string]int, error) {
+		rows, err := tx.ActiveGroupCounts(ctx, name, new(value.List(groupIDs)))
 		counts := make(map[string]int, len(rows))
 		for _, row := range rows {
 			counts[row.GroupID] = int(row.Active)

@@ -4,14 +4,14 @@ import (
 	"context"
 
 	pggen "github.com/liteboss/liteboss/generated/postgres"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/pgdb"
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 func (t tables) GetJob(ctx context.Context, name, id string) (*store.Job, error) {
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (*store.Job, error) {
+	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) (*store.Job, error) {
 		row, err := tx.GetJob(ctx, name, id)
 		if ok, err := column.Found(err); !ok {
 			return nil, err
@@ -26,9 +26,9 @@ func (t tables) FindJobs(ctx context.Context, name string, s *store.JobSearch) (
 		Queued: s.Queued, MaxRows: int64(s.Limit),
 	}
 	if s.After != nil {
-		params.AfterID, params.AfterCreatedOn = &s.After.ID, pgvalue.At(s.After.CreatedOn)
+		params.AfterID, params.AfterCreatedOn = &s.After.ID, value.At(s.After.CreatedOn)
 	}
-	rows, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]*pggen.PgbossJob, error) {
+	rows, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*pggen.PgbossJob, error) {
 		if len(s.Labels) > 0 {
 			return findLabelledJobs(ctx, tx, s.Labels, params)
 		}
@@ -38,16 +38,16 @@ func (t tables) FindJobs(ctx context.Context, name string, s *store.JobSearch) (
 }
 
 func (t tables) GetBlockedKeys(ctx context.Context, name, after string, limit int) ([]string, error) {
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]string, error) {
+	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]string, error) {
 		return tx.GetBlockedKeys(ctx, name, after, int64(limit))
 	})
 }
 
 func (t tables) BrowseJobs(ctx context.Context, name string, page store.JobPage) ([]string, error) {
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]string, error) {
+	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]string, error) {
 		return tx.BrowseJobs(ctx, pggen.BrowseJobsParams{
 			Name: name, State: column.OrNull(string(page.State)), Finished: page.State.Final(), SingletonKey: column.OrNull(page.SingletonKey),
-			BeforeID: column.OrNull(page.BeforeID), BeforeCreatedOn: pgvalue.At(page.BeforeCreatedOn), MaxRows: int64(page.Limit),
+			BeforeID: column.OrNull(page.BeforeID), BeforeCreatedOn: value.At(page.BeforeCreatedOn), MaxRows: int64(page.Limit),
 		})
 	})
 }

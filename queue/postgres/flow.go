@@ -7,9 +7,9 @@ import (
 	"github.com/google/uuid"
 
 	pggen "github.com/liteboss/liteboss/generated/postgres"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/pgdb"
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -17,7 +17,7 @@ func (t tables) InsertDependencies(ctx context.Context, dependencies []store.Dep
 	records := jsonOf(column.Mapped(dependencies, func(d store.Dependency) map[string]string {
 		return map[string]string{"child_name": d.Child.Name, "child_id": d.Child.ID, "parent_name": d.Parent.Name, "parent_id": d.Parent.ID}
 	}))
-	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error { return tx.InsertDependencies(ctx, records) })
+	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.InsertDependencies(ctx, records) })
 }
 
 func relativesOf(job, after store.JobRef, limit int) pggen.GetDependenciesParams {
@@ -27,38 +27,38 @@ func relativesOf(job, after store.JobRef, limit int) pggen.GetDependenciesParams
 }
 
 func (t tables) GetDependencies(ctx context.Context, child, after store.JobRef, limit int) ([]store.JobRef, error) {
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]store.JobRef, error) {
+	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]store.JobRef, error) {
 		return store.Refs(tx.GetDependencies(ctx, relativesOf(child, after, limit)))
 	})
 }
 
 func (t tables) GetDependents(ctx context.Context, parent, after store.JobRef, limit int) ([]store.JobRef, error) {
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]store.JobRef, error) {
+	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]store.JobRef, error) {
 		return store.Refs(tx.GetDependents(ctx, pggen.GetDependentsParams(relativesOf(parent, after, limit))))
 	})
 }
 
 func (t tables) ResolveFlows(ctx context.Context, names []string, limit int) (int, error) {
-	return transact(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (int, error) {
-		parents, err := store.Refs(tx.CompletedParents(ctx, pgvalue.List(names), int64(limit)))
+	return transact(ctx, t, func(ctx context.Context, tx *conn.Tx) (int, error) {
+		parents, err := store.Refs(tx.CompletedParents(ctx, value.List(names), int64(limit)))
 		if err != nil {
 			return 0, err
 		}
 		return len(parents), store.EachQueue(parents, func(name string, ids []string) error {
-			childQueues, err := tx.UnblockChildren(ctx, tx.Now, name, pgvalue.List(ids))
+			childQueues, err := tx.UnblockChildren(ctx, tx.Now, name, value.List(ids))
 			if err != nil {
 				return err
 			}
 			for _, childQueue := range childQueues {
 				tx.Wake(childQueue)
 			}
-			return tx.ClearBlocking(ctx, name, pgvalue.List(ids))
+			return tx.ClearBlocking(ctx, name, value.List(ids))
 		})
 	})
 }
 
 func (t tables) SweepDependencies(ctx context.Context, name string, side store.Side, after string) (string, error) {
-	return transact(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (string, error) {
+	return transact(ctx, t, func(ctx context.Context, tx *conn.Tx) (string, error) {
 		if err := lockTables(ctx, tx, "cleanupDependencies", name); err != nil {
 			return "", err
 		}

@@ -5,14 +5,14 @@ import (
 	"time"
 
 	pggen "github.com/liteboss/liteboss/generated/postgres"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/pgdb"
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 // instanceRow leaves out how many calls wait for a connection, which database/sql does not tell.
-func instanceRow(tx *pgdb.Tx, me *store.Instance, startedOn pgvalue.Time) pggen.RegisterInstanceParams {
+func instanceRow(tx *conn.Tx, me *store.Instance, startedOn value.Time) pggen.RegisterInstanceParams {
 	row := pggen.RegisterInstanceParams{
 		ID: me.ID, Name: column.OrNull(me.Name), Host: me.Host, Pid: int64(me.PID), Version: me.Version, NodeVersion: me.NodeVersion,
 		HeartbeatSeconds: int64(me.Heartbeat / time.Second), Supervise: me.Supervise, Schedule: me.Schedule, Migrate: me.Migrate,
@@ -26,24 +26,24 @@ func instanceRow(tx *pgdb.Tx, me *store.Instance, startedOn pgvalue.Time) pggen.
 }
 
 func (t tables) RegisterInstance(ctx context.Context, me *store.Instance) (time.Time, error) {
-	startedOn, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (pgvalue.Time, error) {
+	startedOn, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) (value.Time, error) {
 		return tx.RegisterInstance(ctx, instanceRow(tx, me, tx.Now))
 	})
 	return startedOn.Time, err
 }
 
 func (t tables) HeartbeatInstance(ctx context.Context, me *store.Instance) error {
-	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
-		return tx.HeartbeatInstance(ctx, pggen.HeartbeatInstanceParams(instanceRow(tx, me, pgvalue.At(me.StartedOn))))
+	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error {
+		return tx.HeartbeatInstance(ctx, pggen.HeartbeatInstanceParams(instanceRow(tx, me, value.At(me.StartedOn))))
 	})
 }
 
 func (t tables) StopInstance(ctx context.Context, id string) error {
-	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error { return tx.StopInstance(ctx, tx.Now, id) })
+	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.StopInstance(ctx, tx.Now, id) })
 }
 
 func (t tables) GetInstances(ctx context.Context, after string, limit int) ([]*store.Instance, error) {
-	rows, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]*pggen.GetInstancesRow, error) {
+	rows, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*pggen.GetInstancesRow, error) {
 		return tx.GetInstances(ctx, tx.Now, column.OrNull(after), int64(limit))
 	})
 	return column.Mapped(rows, func(row *pggen.GetInstancesRow) *store.Instance {
@@ -54,24 +54,24 @@ func (t tables) GetInstances(ctx context.Context, after string, limit int) ([]*s
 }
 
 func (t tables) InstanceExists(ctx context.Context, id string) (bool, error) {
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (bool, error) { return tx.InstanceExists(ctx, id) })
+	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) (bool, error) { return tx.InstanceExists(ctx, id) })
 }
 
 func (t tables) GetEarlierLives(ctx context.Context, me *store.Instance) ([]*store.Instance, error) {
-	rows, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]*pggen.PgbossInstance, error) {
+	rows, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*pggen.PgbossInstance, error) {
 		return tx.GetEarlierLives(ctx, me.ID, me.Host, column.OrNull(me.Name))
 	})
 	return column.Mapped(rows, toInstance), err
 }
 
 func (t tables) SetCrashes(ctx context.Context, id string, crashes store.Crashes) error {
-	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
-		return tx.SetCrashRestarts(ctx, int64(crashes.Restarts), pgvalue.AtOrNull(crashes.Since), id)
+	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error {
+		return tx.SetCrashRestarts(ctx, int64(crashes.Restarts), value.AtOrNull(crashes.Since), id)
 	})
 }
 
 func (t tables) PruneInstanceLives(ctx context.Context, me *store.Instance, keep int) error {
-	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		return tx.PruneInstanceLives(ctx, pggen.PruneInstanceLivesParams{
 			ID: me.ID, Name: column.OrNull(me.Name), Host: me.Host, Now: tx.Now, Keep: int64(keep),
 		})
@@ -79,7 +79,7 @@ func (t tables) PruneInstanceLives(ctx context.Context, me *store.Instance, keep
 }
 
 func (t tables) PruneInstances(ctx context.Context, days, keep int) error {
-	return t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+	return t.on.Transact(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		if err := tx.DeleteOldInstances(ctx, tx.Now, int64(days)); err != nil {
 			return err
 		}

@@ -6,23 +6,23 @@ import (
 	"slices"
 
 	pggen "github.com/liteboss/liteboss/generated/postgres"
+	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 	"github.com/liteboss/liteboss/internal/feature/label"
-	"github.com/liteboss/liteboss/internal/pgdb"
-	"github.com/liteboss/liteboss/internal/pgvalue"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 var _ label.Tables = tables{}
 
 func (t tables) GetLabels(ctx context.Context, name string, ids []string) (map[string]store.Labels, error) {
-	return ifAdded(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (map[string]store.Labels, error) {
-		return label.ByID(tx.GetLabels(ctx, name, pgvalue.List(ids)))
+	return ifAdded(ctx, t, func(ctx context.Context, tx *conn.Tx) (map[string]store.Labels, error) {
+		return label.ByID(tx.GetLabels(ctx, name, value.List(ids)))
 	})
 }
 
 func (t tables) PutLabels(ctx context.Context, name string, labels map[string]store.Labels) error {
-	return t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
-		if err := tx.DeleteLabels(ctx, name, pgvalue.List(slices.Collect(maps.Keys(labels)))); err != nil {
+	return t.on.Transact(ctx, func(ctx context.Context, tx *conn.Tx) error {
+		if err := tx.DeleteLabels(ctx, name, value.List(slices.Collect(maps.Keys(labels)))); err != nil {
 			return err
 		}
 		tx.Wake(name)
@@ -34,23 +34,23 @@ func (t tables) PutLabels(ctx context.Context, name string, labels map[string]st
 func (tables) UnlistLabels(context.Context, string, []string) error { return nil }
 
 func (t tables) DropLabels(ctx context.Context, name string, ids []string) error {
-	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		if ids == nil {
 			return tx.DeleteLabelsOfMissingJobs(ctx, name, nil, store.MaxID)
 		}
-		return tx.DeleteLabels(ctx, name, pgvalue.List(ids))
+		return tx.DeleteLabels(ctx, name, value.List(ids))
 	})
 }
 
 func (t tables) HasLabels(ctx context.Context, name string) (bool, error) {
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (bool, error) { return tx.HasLabels(ctx, name) })
+	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) (bool, error) { return tx.HasLabels(ctx, name) })
 }
 
 func firstLabel(labels store.Labels) string { return slices.Min(slices.Collect(maps.Keys(labels))) }
 
 // claimLabelled lists the first jobs with the labels, and claims among those. It lists more while a policy, a group or
 // other fetches leave the batch short.
-func claimLabelled(ctx context.Context, tx *pgdb.Tx, labels store.Labels, claim pggen.ClaimLimitedJobsParams) (jobs []*pggen.PgbossJob, _ error) {
+func claimLabelled(ctx context.Context, tx *conn.Tx, labels store.Labels, claim pggen.ClaimLimitedJobsParams) (jobs []*pggen.PgbossJob, _ error) {
 	key := firstLabel(labels)
 	list := pggen.NextLabelledJobsParams{
 		Label: key, Value: labels[key], Labels: jsonOf(labels), MaxRows: claim.MaxRows + 64,
@@ -61,7 +61,7 @@ func claimLabelled(ctx context.Context, tx *pgdb.Tx, labels store.Labels, claim 
 		if err != nil || len(ids) == 0 {
 			return jobs, err
 		}
-		claim.Every, claim.Ids = false, pgvalue.List(ids)
+		claim.Every, claim.Ids = false, value.List(ids)
 		claimed, err := tx.ClaimLimitedJobs(ctx, claim)
 		jobs, claim.MaxRows = append(jobs, claimed...), claim.MaxRows-int64(len(claimed))
 		if err != nil || claim.MaxRows == 0 || int64(len(ids)) < list.MaxRows {
@@ -70,7 +70,7 @@ func claimLabelled(ctx context.Context, tx *pgdb.Tx, labels store.Labels, claim 
 	}
 }
 
-func findLabelledJobs(ctx context.Context, tx *pgdb.Tx, labels store.Labels, p pggen.FindJobsParams) ([]*pggen.PgbossJob, error) {
+func findLabelledJobs(ctx context.Context, tx *conn.Tx, labels store.Labels, p pggen.FindJobsParams) ([]*pggen.PgbossJob, error) {
 	key := firstLabel(labels)
 	return tx.FindLabelledJobs(ctx, pggen.FindLabelledJobsParams{
 		Label: key, Value: labels[key], Labels: jsonOf(labels),

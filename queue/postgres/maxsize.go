@@ -3,8 +3,8 @@ package postgres
 import (
 	"context"
 
+	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
 	"github.com/liteboss/liteboss/internal/feature/maxsize"
-	"github.com/liteboss/liteboss/internal/pgdb"
 )
 
 var _ maxsize.Tables = tables{}
@@ -15,7 +15,7 @@ var _ maxsize.Tables = tables{}
 const alwaysCounted = 1000
 
 func (t tables) CountWaiting(ctx context.Context, name string, maxSize, wanted int) (int, error) {
-	waiting, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (int64, error) {
+	waiting, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) (int64, error) {
 		switch has, err := hasLaterTables(ctx, tx); {
 		case err != nil:
 			return 0, err
@@ -39,9 +39,9 @@ func (t tables) noteIntake(ctx context.Context, name string, maxSize, jobs int) 
 	if maxSize <= alwaysCounted || jobs == 0 {
 		return nil
 	}
-	return t.withLaterTables(ctx, func(ctx context.Context, tx *pgdb.Tx) error { return tx.AddIntake(ctx, int64(jobs), name) })
+	return t.withLaterTables(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.AddIntake(ctx, int64(jobs), name) })
 }
 
 func (t tables) TidyCounts(ctx context.Context, name string) error {
-	return t.withLaterTables(ctx, func(ctx context.Context, tx *pgdb.Tx) error { return tx.ForgetIntake(ctx, name) })
+	return t.withLaterTables(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.ForgetIntake(ctx, name) })
 }

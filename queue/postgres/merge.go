@@ -3,15 +3,15 @@ package postgres
 import (
 	"slices"
 
-	"github.com/liteboss/liteboss/internal/pgdb"
+	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 // mergers join concurrent calls of the three kinds that every job goes through.
 type mergers struct {
-	sends       pgdb.Merger[sendKey, []store.NewJob, *store.Send]
-	fetches     pgdb.Merger[store.ClaimKey, *store.FetchRequest, store.Fetched]
-	completions pgdb.Merger[string, []store.Target, []string]
+	sends       conn.Merger[sendKey, []store.NewJob, *store.Send]
+	fetches     conn.Merger[store.ClaimKey, *store.FetchRequest, store.Fetched]
+	completions conn.Merger[string, []store.Target, []string]
 }
 
 func newMergers(forced store.Strategy) *mergers {
@@ -53,7 +53,7 @@ func shareOut[Job any](calls [][]Job, idOf func(*Job) string, run func([]Job) ([
 		for i := range jobs {
 			id := idOf(&jobs[i])
 			if other, named := callOf[id]; named && other != call {
-				return nil, pgdb.ErrApart // only one of them can have the job, and the result would not say which
+				return nil, conn.ErrApart // only one of them can have the job, and the result would not say which
 			}
 			callOf[id] = call
 		}

@@ -14,7 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/jackc/pgx/v5"
 
-	"github.com/liteboss/liteboss/internal/pgdb"
+	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
 	"github.com/liteboss/liteboss/queue"
 	"github.com/liteboss/liteboss/queue/queuetest"
 )
@@ -45,7 +45,7 @@ func (s *site) catalog() []string {
 		UNION ALL SELECT proname || ' ' || p.xmin FROM pg_proc p WHERE pronamespace = n.oid
 		UNION ALL SELECT conname || ' ' || k.xmin FROM pg_constraint k WHERE connamespace = n.oid
 		UNION ALL SELECT typname || ' ' || y.xmin FROM pg_type y WHERE typnamespace = n.oid
-	) AS objects (object) WHERE nspname = $1`, pgdb.Schema(s.options.Schema).Name()), "\n")
+	) AS objects (object) WHERE nspname = $1`, conn.Schema(s.options.Schema).Name()), "\n")
 }
 
 func (s *site) signatures() string {

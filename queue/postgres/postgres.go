@@ -13,8 +13,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/liteboss/liteboss/internal/fault"
-	"github.com/liteboss/liteboss/internal/pgdb"
+	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/queue"
 )
@@ -42,16 +42,16 @@ type Options struct {
 // URL returns the engine for the database at url, such as postgres://user:password@host/database. It takes whatever
 // pgx does: also keyword=value pairs, and the PG environment variables for what is left out.
 func URL(url string, options *Options) queue.Engine {
-	return engine(options, func(options Options) (pgdb.Pools, error) {
+	return engine(options, func(options Options) (conn.Pools, error) {
 		config, err := pgx.ParseConfig(url)
 		if err != nil {
-			return pgdb.Pools{}, fault.Wrap(err, fault.ErrInvalid, "", "%v", err)
+			return conn.Pools{}, errs.Wrap(err, errs.ErrInvalid, "", "%v", err)
 		}
 		// The hosts share the time, so that one that is silent leaves some for the next.
 		config.ConnectTimeout = cmp.Or(config.ConnectTimeout, options.ConnectTimeout/time.Duration(countHosts(config)))
 		config.RuntimeParams["application_name"] = cmp.Or(config.RuntimeParams["application_name"], "liteboss")
 		config.RuntimeParams["client_encoding"] = "UTF8"
-		return pgdb.OpenPools(config, options.MaxConnections), nil
+		return conn.OpenPools(config, options.MaxConnections), nil
 	})
 }
 
@@ -67,31 +67,31 @@ func countHosts(config *pgx.ConnConfig) int {
 // The engine changes no setting of the pool or of its sessions. Give it more connections than there are transactional
 // workers, and let it keep them idle. To listen for notifications it opens one more like them.
 func DB(db *sql.DB, options *Options) queue.Engine {
-	return engine(options, func(Options) (pgdb.Pools, error) {
+	return engine(options, func(Options) (conn.Pools, error) {
 		if db == nil {
-			return pgdb.Pools{}, fault.New(fault.ErrInvalid, "", "postgres.DB was given a nil pool")
+			return conn.Pools{}, errs.New(errs.ErrInvalid, "", "postgres.DB was given a nil pool")
 		}
-		return pgdb.Pools{Calls: db, Transactions: db, Borrowed: true}, nil
+		return conn.Pools{Calls: db, Transactions: db, Borrowed: true}, nil
 	})
 }
 
-func engine(given *Options, open func(Options) (pgdb.Pools, error)) queue.Engine {
+func engine(given *Options, open func(Options) (conn.Pools, error)) queue.Engine {
 	options := *cmp.Or(given, &Options{})
-	options.Schema = cmp.Or(options.Schema, string(pgdb.DefaultSchema))
+	options.Schema = cmp.Or(options.Schema, string(conn.DefaultSchema))
 	options.MaxConnections = cmp.Or(options.MaxConnections, 10)
 	options.ConnectTimeout = cmp.Or(options.ConnectTimeout, 10*time.Second)
 	options.ListenHeartbeat = cmp.Or(options.ListenHeartbeat, 10*time.Second)
-	source := pgdb.Source{
-		Schema: pgdb.Schema(options.Schema), ConnectTimeout: options.ConnectTimeout, ListenHeartbeat: options.ListenHeartbeat,
-		Open: func() (pgdb.Pools, error) {
+	source := conn.Source{
+		Schema: conn.Schema(options.Schema), ConnectTimeout: options.ConnectTimeout, ListenHeartbeat: options.ListenHeartbeat,
+		Open: func() (conn.Pools, error) {
 			if err := options.check(); err != nil {
-				return pgdb.Pools{}, err
+				return conn.Pools{}, err
 			}
 			return open(options)
 		},
 	}
 	return queue.Engine(store.NewEngine(func(env store.Env) store.Database {
-		db := pgdb.New(source, env)
+		db := conn.New(source, env)
 		return &database{DB: db, tables: tables{db, newMergers(env.Strategy), &env}, options: options}
 	}))
 }
@@ -99,11 +99,11 @@ func engine(given *Options, open func(Options) (pgdb.Pools, error)) queue.Engine
 func (o Options) check() error {
 	switch {
 	case o.MaxConnections < 1:
-		return fault.New(fault.ErrInvalid, "", "MaxConnections is %d: it must be at least 1", o.MaxConnections)
+		return errs.New(errs.ErrInvalid, "", "MaxConnections is %d: it must be at least 1", o.MaxConnections)
 	case o.ConnectTimeout < time.Millisecond:
-		return fault.New(fault.ErrInvalid, "", "ConnectTimeout is %v: it must be at least a millisecond", o.ConnectTimeout)
+		return errs.New(errs.ErrInvalid, "", "ConnectTimeout is %v: it must be at least a millisecond", o.ConnectTimeout)
 	case o.ListenHeartbeat < time.Millisecond:
-		return fault.New(fault.ErrInvalid, "", "ListenHeartbeat is %v: it must be at least a millisecond", o.ListenHeartbeat)
+		return errs.New(errs.ErrInvalid, "", "ListenHeartbeat is %v: it must be at least a millisecond", o.ListenHeartbeat)
 	}
-	return pgdb.Schema(o.Schema).Check()
+	return conn.Schema(o.Schema).Check()
 }

@@ -13,8 +13,8 @@ import (
 	"go.uber.org/goleak"
 	_ "modernc.org/sqlite"
 
-	"github.com/liteboss/liteboss/internal/pgdb"
-	"github.com/liteboss/liteboss/internal/pgtest"
+	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
+	"github.com/liteboss/liteboss/internal/testkit/pgtest"
 	"github.com/liteboss/liteboss/queue"
 	"github.com/liteboss/liteboss/queue/postgres"
 )
@@ -65,12 +65,12 @@ func (s *site) start(config queue.Config) *queue.Boss {
 // exec runs SQL that is written for the schema pgboss, as does value.
 func (s *site) exec(statement string) {
 	s.t.Helper()
-	must(s.pool.Exec(pgdb.Schema(s.options.Schema).Qualify(statement)))(s.t)
+	must(s.pool.Exec(conn.Schema(s.options.Schema).Qualify(statement)))(s.t)
 }
 
 func (s *site) value(query string, args ...any) (text string) {
 	s.t.Helper()
-	check(s.t, s.pool.QueryRow(pgdb.Schema(s.options.Schema).Qualify(query), args...).Scan(&text))
+	check(s.t, s.pool.QueryRow(conn.Schema(s.options.Schema).Qualify(query), args...).Scan(&text))
 	return text
 }
 
@@ -79,7 +79,7 @@ func (s *site) begin(statement string, args ...any) *sql.Tx {
 	s.t.Helper()
 	tx := must(s.pool.Begin())(s.t)
 	s.t.Cleanup(func() { _ = tx.Rollback() })
-	must(tx.Exec(pgdb.Schema(s.options.Schema).Qualify(statement), args...))(s.t)
+	must(tx.Exec(conn.Schema(s.options.Schema).Qualify(statement), args...))(s.t)
 	return tx
 }
 

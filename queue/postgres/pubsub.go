@@ -4,21 +4,21 @@ import (
 	"context"
 
 	pggen "github.com/liteboss/liteboss/generated/postgres"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/pgdb"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 func (t tables) Subscribe(ctx context.Context, event, name string) error {
-	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error { return tx.Subscribe(ctx, event, name, tx.Now) })
+	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.Subscribe(ctx, event, name, tx.Now) })
 }
 
 func (t tables) Unsubscribe(ctx context.Context, event, name string) error {
-	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error { return tx.Unsubscribe(ctx, event, name) })
+	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.Unsubscribe(ctx, event, name) })
 }
 
 func (t tables) GetSubscriptions(ctx context.Context, event string, after store.Subscription, limit int) ([]store.Subscription, error) {
-	rows, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]*pggen.PgbossSubscription, error) {
+	rows, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*pggen.PgbossSubscription, error) {
 		if event == "" {
 			return tx.GetSubscriptions(ctx, after.Event, after.Name, int64(limit))
 		}

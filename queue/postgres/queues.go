@@ -8,10 +8,10 @@ import (
 	"time"
 
 	pggen "github.com/liteboss/liteboss/generated/postgres"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/fault"
-	"github.com/liteboss/liteboss/internal/pgdb"
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -40,7 +40,7 @@ func (t tables) CreateQueue(ctx context.Context, name string, s *store.QueueSett
 		RetryLimit: s.RetryLimit, RetryDelay: s.RetryDelay, RetryBackoff: s.RetryBackoff, RetryDelayMax: s.RetryDelayMax,
 		ExpireIn: s.ExpireIn, Retention: s.Retention, DeleteAfter: s.DeleteAfter, Heartbeat: s.Heartbeat,
 	})
-	return t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+	return t.on.Transact(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		if err := tx.Lock(ctx, createTask); err != nil {
 			return err
 		}
@@ -52,7 +52,7 @@ func (t tables) CreateQueue(ctx context.Context, name string, s *store.QueueSett
 }
 
 func (t tables) UpdateQueue(ctx context.Context, name string, s *store.QueueSettings) error {
-	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		return tx.UpdateQueue(ctx, pggen.UpdateQueueParams{
 			Name: name, WarningQueued: s.WarningQueueSize, Notify: s.Notify, Now: tx.Now,
 			RetryLimit: s.RetryLimit, RetryDelay: s.RetryDelay, RetryBackoff: s.RetryBackoff,
@@ -70,14 +70,14 @@ const deleteAttempts = 12
 // pg-boss: manager.js deleteQueue
 func (t tables) DeleteQueue(ctx context.Context, name string) error {
 	for attempt := 1; ; attempt++ {
-		err := t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error { return t.deleteQueue(ctx, tx, name) })
-		switch code := fault.Code(err); {
-		case code == fault.CodeForeignKey:
-			return fault.Wrap(pgdb.Refusal(err), fault.ErrConflict, code, "%v", err)
-		case code != fault.CodeLockNotAvailable:
+		err := t.on.Transact(ctx, func(ctx context.Context, tx *conn.Tx) error { return t.deleteQueue(ctx, tx, name) })
+		switch code := errs.Code(err); {
+		case code == errs.CodeForeignKey:
+			return errs.Wrap(conn.Refusal(err), errs.ErrConflict, code, "%v", err)
+		case code != errs.CodeLockNotAvailable:
 			return err
 		case attempt == deleteAttempts:
-			return fault.Wrap(err, fault.ErrBusy, "", "Queue %s was not deleted: its tables stayed locked through %d tries", name, attempt)
+			return errs.Wrap(err, errs.ErrBusy, "", "Queue %s was not deleted: its tables stayed locked through %d tries", name, attempt)
 		}
 		select {
 		case <-time.After(100*time.Millisecond + rand.N(200*time.Millisecond)):
@@ -87,11 +87,11 @@ func (t tables) DeleteQueue(ctx context.Context, name string) error {
 	}
 }
 
-func (t tables) deleteQueue(ctx context.Context, tx *pgdb.Tx, name string) error {
+func (t tables) deleteQueue(ctx context.Context, tx *conn.Tx, name string) error {
 	if err := tx.Lock(ctx, "delete-queue"); err != nil {
 		return err
 	}
-	tables, err := tx.GetQueueTables(ctx, pgvalue.List([]string{name}))
+	tables, err := tx.GetQueueTables(ctx, value.List([]string{name}))
 	if err != nil || len(tables) == 0 {
 		return err
 	}
@@ -118,7 +118,7 @@ func (t tables) deleteQueue(ctx context.Context, tx *pgdb.Tx, name string) error
 }
 
 // shutOutSenders keeps a job from arriving between the deletion of a queue's jobs and that of its row.
-func shutOutSenders(ctx context.Context, tx *pgdb.Tx, name string) error {
+func shutOutSenders(ctx context.Context, tx *conn.Tx, name string) error {
 	rights, err := tx.Rights(ctx)
 	if rights.Readable && rights.Writable {
 		err = tx.LockQueueControls(ctx, name)
@@ -132,11 +132,11 @@ func shutOutSenders(ctx context.Context, tx *pgdb.Tx, name string) error {
 	return tx.LockQueue(ctx, name)
 }
 
-func prepareToDrop(ctx context.Context, tx *pgdb.Tx, table string) error {
+func prepareToDrop(ctx context.Context, tx *conn.Tx, table string) error {
 	if err := tx.DeleteIndexBuilds(ctx, table); err != nil {
 		return err
 	}
-	if tx.Scope == pgdb.CallersTransaction {
+	if tx.Scope == conn.CallersTransaction {
 		return checkReferences(ctx, tx)
 	}
 	// Every queue waits behind a wait for these locks.
@@ -144,27 +144,27 @@ func prepareToDrop(ctx context.Context, tx *pgdb.Tx, table string) error {
 }
 
 func (t tables) GetQueues(ctx context.Context, names []string, after string, limit int) ([]*store.Queue, error) {
-	rows, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]*pggen.PgbossQueue, error) {
-		return tx.GetQueues(ctx, pggen.GetQueuesParams{Every: len(names) == 0, Names: pgvalue.List(names), After: after, MaxRows: int64(limit)})
+	rows, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*pggen.PgbossQueue, error) {
+		return tx.GetQueues(ctx, pggen.GetQueuesParams{Every: len(names) == 0, Names: value.List(names), After: after, MaxRows: int64(limit)})
 	})
 	return column.Mapped(rows, toQueue), err
 }
 
 func (t tables) GetDeadLetterReferrer(ctx context.Context, name string) (*store.Referrer, error) {
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (*store.Referrer, error) {
+	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) (*store.Referrer, error) {
 		return store.FindReferrer(ctx, name, tx.GetReferringQueue, tx.GetReferringJob)
 	})
 }
 
 func (t tables) PauseQueue(ctx context.Context, name string) error {
-	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		_, err := tx.PauseQueue(ctx, tx.Now, name)
 		return orQueueNotFound(name, err)
 	})
 }
 
 func (t tables) ResumeQueue(ctx context.Context, name string) error {
-	return t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+	return t.on.Transact(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		tx.Wake(name)
 		notify, err := tx.ResumeQueue(ctx, name)
 		if err == nil && notify {
@@ -176,7 +176,7 @@ func (t tables) ResumeQueue(ctx context.Context, name string) error {
 
 func orQueueNotFound(name string, err error) error {
 	if errors.Is(err, sql.ErrNoRows) {
-		return fault.QueueNotFound(name)
+		return errs.QueueNotFound(name)
 	}
 	return err
 }

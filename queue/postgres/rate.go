@@ -5,17 +5,17 @@ import (
 	"time"
 
 	pggen "github.com/liteboss/liteboss/generated/postgres"
-	"github.com/liteboss/liteboss/internal/column"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 	"github.com/liteboss/liteboss/internal/feature/rate"
-	"github.com/liteboss/liteboss/internal/pgdb"
-	"github.com/liteboss/liteboss/internal/pgvalue"
 )
 
 var _ rate.Tables = tables{}
 
 func (t tables) GetStarts(ctx context.Context, name string, since time.Time) (rate.Starts, error) {
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (rate.Starts, error) {
-		row, err := tx.GetStarts(ctx, name, pgvalue.At(since))
+	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) (rate.Starts, error) {
+		row, err := tx.GetStarts(ctx, name, value.At(since))
 		if ok, err := column.Found(err); !ok {
 			return rate.Starts{}, err
 		}
@@ -24,11 +24,11 @@ func (t tables) GetStarts(ctx context.Context, name string, since time.Time) (ra
 }
 
 func (t tables) AddStarts(ctx context.Context, name string, jobs int, now, since time.Time) error {
-	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
-		return tx.AddStarts(ctx, pggen.AddStartsParams{Name: name, Jobs: int64(jobs), Now: pgvalue.At(now), Since: pgvalue.At(since)})
+	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error {
+		return tx.AddStarts(ctx, pggen.AddStartsParams{Name: name, Jobs: int64(jobs), Now: value.At(now), Since: value.At(since)})
 	})
 }
 
 func (t tables) RewindStarts(ctx context.Context, name string, now time.Time) error {
-	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error { return tx.RewindStarts(ctx, pgvalue.At(now), name) })
+	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.RewindStarts(ctx, value.At(now), name) })
 }

@@ -5,22 +5,22 @@ import (
 	"slices"
 
 	pggen "github.com/liteboss/liteboss/generated/postgres"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/pgdb"
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 func selection(name string, f *store.RedriveFilter) pggen.RedriveCandidatesParams {
 	return pggen.RedriveCandidatesParams{
 		Name: name, Destination: column.OrNull(f.Destination), SourceName: column.OrNull(f.SourceName), Data: column.TextOf(f.Data.JSON()),
-		CreatedBefore: pgvalue.AtOrNull(f.CreatedBefore), Every: f.IDs == nil, Ids: pgvalue.List(f.IDs), MaxRows: int64(f.Limit),
+		CreatedBefore: value.AtOrNull(f.CreatedBefore), Every: f.IDs == nil, Ids: value.List(f.IDs), MaxRows: int64(f.Limit),
 	}
 }
 
 func (t tables) RedriveJobs(ctx context.Context, name string, filter *store.RedriveFilter) (int, error) {
 	s := selection(name, filter)
-	return inStep(ctx, t, name, func(ctx context.Context, tx *pgdb.Tx, step *store.Step) (moved int, _ error) {
+	return inStep(ctx, t, name, func(ctx context.Context, tx *conn.Tx, step *store.Step) (moved int, _ error) {
 		letters, err := tx.RedriveCandidates(ctx, s)
 		if err != nil || len(letters) == 0 {
 			return 0, err
@@ -29,13 +29,13 @@ func (t tables) RedriveJobs(ctx context.Context, name string, filter *store.Redr
 		_, err = step.Settle(ctx, store.Redrive, store.TargetsOf(ids, nil), func() ([]string, error) {
 			copied, refused, err := copyBack(ctx, tx, step, s.Destination, letters)
 			if moved = len(copied); err == nil {
-				err = tx.DeleteRedrivenJobs(ctx, name, pgvalue.List(copied))
+				err = tx.DeleteRedrivenJobs(ctx, name, value.List(copied))
 			}
 			if err != nil || refused == nil {
 				return copied, err
 			}
 			failed, err := tx.FailRedriveConflicts(ctx, pggen.FailRedriveConflictsParams{
-				Name: name, Ids: pgvalue.List(refused), Destination: s.Destination, Now: tx.Now,
+				Name: name, Ids: value.List(refused), Destination: s.Destination, Now: tx.Now,
 			})
 			return append(copied, failed...), err
 		})
@@ -45,12 +45,12 @@ func (t tables) RedriveJobs(ctx context.Context, name string, filter *store.Redr
 
 // copyBack returns the letters whose destination took a copy, and the others.
 func copyBack(
-	ctx context.Context, tx *pgdb.Tx, step *store.Step, destination *string, letters []*pggen.RedriveCandidatesRow,
+	ctx context.Context, tx *conn.Tx, step *store.Step, destination *string, letters []*pggen.RedriveCandidatesRow,
 ) (copied, refused []string, _ error) {
 	ids := column.Mapped(letters, func(letter *pggen.RedriveCandidatesRow) string { return letter.ID })
 	copyOf := newIDs(ids)
 	stored, err := tx.InsertRedrivenJobs(ctx, pggen.InsertRedrivenJobsParams{
-		Name: step.Name, Ids: pgvalue.List(ids), CopyIds: jsonOf(copyOf), Destination: destination, Now: tx.Now,
+		Name: step.Name, Ids: value.List(ids), CopyIds: jsonOf(copyOf), Destination: destination, Now: tx.Now,
 	})
 	if err != nil {
 		return nil, nil, err
@@ -71,7 +71,7 @@ func copyBack(
 
 func (t tables) PreviewRedrive(ctx context.Context, name string, filter *store.RedriveFilter) (map[string]int, error) {
 	s := selection(name, filter)
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (map[string]int, error) {
+	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) (map[string]int, error) {
 		counts := map[string]int{}
 		for _, routable := range []bool{true, false} {
 			destinations, err := tx.PreviewRedrive(ctx, pggen.PreviewRedriveParams{

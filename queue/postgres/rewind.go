@@ -5,22 +5,22 @@ import (
 	"time"
 
 	pggen "github.com/liteboss/liteboss/generated/postgres"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/pgdb"
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 func (t tables) PassStamp(ctx context.Context) (store.Stamp, error) {
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (store.Stamp, error) {
+	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) (store.Stamp, error) {
 		row, err := tx.PassStamp(ctx, tx.Now)
 		return store.Stamp{Latest: row.Latest.Time, Now: row.At.Time}, err
 	})
 }
 
 // rewinding runs op in a transaction, with one time for all its statements.
-func (t tables) rewinding(ctx context.Context, op func(ctx context.Context, tx *pgdb.Tx, now pgvalue.Time) error) error {
-	return t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+func (t tables) rewinding(ctx context.Context, op func(ctx context.Context, tx *conn.Tx, now value.Time) error) error {
+	return t.on.Transact(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		now, err := tx.Time(ctx)
 		if err != nil {
 			return err
@@ -30,7 +30,7 @@ func (t tables) rewinding(ctx context.Context, op func(ctx context.Context, tx *
 }
 
 func (t tables) RewindPasses(ctx context.Context, resend bool) error {
-	return t.rewinding(ctx, func(ctx context.Context, tx *pgdb.Tx, now pgvalue.Time) error {
+	return t.rewinding(ctx, func(ctx context.Context, tx *conn.Tx, now value.Time) error {
 		if resend {
 			if err := tx.DeleteFutureBridges(ctx, store.SendIt, now); err != nil {
 				return err
@@ -41,12 +41,12 @@ func (t tables) RewindPasses(ctx context.Context, resend bool) error {
 }
 
 func (t tables) QueueStamps(ctx context.Context, names []string) (map[string]store.Stamp, error) {
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (map[string]store.Stamp, error) {
+	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) (map[string]store.Stamp, error) {
 		now, err := tx.Time(ctx)
 		if err != nil {
 			return nil, err
 		}
-		rows, err := tx.QueueStamps(ctx, now, pgvalue.List(names))
+		rows, err := tx.QueueStamps(ctx, now, value.List(names))
 		stamps := make(map[string]store.Stamp, len(rows))
 		for _, row := range rows {
 			stamps[row.Name] = store.Stamp{Latest: row.Latest.Time, Now: now.Time}
@@ -56,7 +56,7 @@ func (t tables) QueueStamps(ctx context.Context, names []string) (map[string]sto
 }
 
 func (t tables) RewindQueue(ctx context.Context, name string) error {
-	return t.rewinding(ctx, func(ctx context.Context, tx *pgdb.Tx, now pgvalue.Time) error {
+	return t.rewinding(ctx, func(ctx context.Context, tx *conn.Tx, now value.Time) error {
 		tx.Wake(name)
 		if err := tx.RewindQueue(ctx, now, name); err != nil {
 			return err
@@ -67,7 +67,7 @@ func (t tables) RewindQueue(ctx context.Context, name string) error {
 		if added, err := tx.Added(ctx); !added {
 			return err
 		}
-		if err := tx.RewindLedger(ctx, pgvalue.At(now.Add(-store.CountLag)), now, name); err != nil {
+		if err := tx.RewindLedger(ctx, value.At(now.Add(-store.CountLag)), now, name); err != nil {
 			return err
 		}
 		return tx.RewindWindows(ctx, now, name)
@@ -75,20 +75,20 @@ func (t tables) RewindQueue(ctx context.Context, name string) error {
 }
 
 func (t tables) RewindStarted(ctx context.Context, name string, latest time.Time) error {
-	return t.rewinding(ctx, func(ctx context.Context, tx *pgdb.Tx, now pgvalue.Time) error {
+	return t.rewinding(ctx, func(ctx context.Context, tx *conn.Tx, now value.Time) error {
 		if err := tx.RewindActiveJobs(ctx, now, name); err != nil {
 			return err
 		}
-		if err := tx.RewindRetries(ctx, now, name, pgvalue.At(latest)); err != nil {
+		if err := tx.RewindRetries(ctx, now, name, value.At(latest)); err != nil {
 			return err
 		}
-		return tx.RewindChildren(ctx, now, name, pgvalue.At(latest))
+		return tx.RewindChildren(ctx, now, name, value.At(latest))
 	})
 }
 
 func (t tables) JobsSentAfter(ctx context.Context, name string, after time.Time, limit int) ([]store.SentJob, error) {
-	rows, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]*pggen.JobsSentAfterRow, error) {
-		return tx.JobsSentAfter(ctx, name, pgvalue.At(after), int64(limit))
+	rows, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*pggen.JobsSentAfterRow, error) {
+		return tx.JobsSentAfter(ctx, name, value.At(after), int64(limit))
 	})
 	return column.Mapped(rows, func(row *pggen.JobsSentAfterRow) store.SentJob {
 		return store.SentJob{ID: row.ID, CreatedOn: row.CreatedOn.Time, StartAfter: row.StartAfter.Time}
@@ -96,11 +96,11 @@ func (t tables) JobsSentAfter(ctx context.Context, name string, after time.Time,
 }
 
 func (t tables) RedateJobs(ctx context.Context, name string, jobs []store.Redated) error {
-	return t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+	return t.on.Transact(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		for _, job := range jobs {
 			if err := tx.RedateJob(ctx, pggen.RedateJobParams{
-				Name: name, ID: job.ID, StartAfter: pgvalue.At(job.StartAfter),
-				NewCreatedOn: pgvalue.At(job.NewCreatedOn), NewStartAfter: pgvalue.At(job.NewStartAfter),
+				Name: name, ID: job.ID, StartAfter: value.At(job.StartAfter),
+				NewCreatedOn: value.At(job.NewCreatedOn), NewStartAfter: value.At(job.NewStartAfter),
 			}); err != nil {
 				return err
 			}

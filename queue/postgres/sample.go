@@ -5,9 +5,9 @@ import (
 	"time"
 
 	pggen "github.com/liteboss/liteboss/generated/postgres"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/pgdb"
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -15,7 +15,7 @@ import (
 const sampleAttempts = 5
 
 func (t tables) Sample(ctx context.Context, name string) (*store.Sample, error) {
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (*store.Sample, error) {
+	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) (*store.Sample, error) {
 		ledger, err := readLedger(ctx, tx, name)
 		for attempt := 1; err == nil; attempt++ {
 			var sample *store.Sample
@@ -31,7 +31,7 @@ func (t tables) Sample(ctx context.Context, name string) (*store.Sample, error) 
 	})
 }
 
-func readLedger(ctx context.Context, tx *pgdb.Tx, name string) (none pggen.PgbossLitebossLedger, _ error) {
+func readLedger(ctx context.Context, tx *conn.Tx, name string) (none pggen.PgbossLitebossLedger, _ error) {
 	if added, err := tx.Added(ctx); !added {
 		return none, err
 	}
@@ -42,7 +42,7 @@ func readLedger(ctx context.Context, tx *pgdb.Tx, name string) (none pggen.Pgbos
 	return *ledger, nil
 }
 
-func sampleAfter(ctx context.Context, tx *pgdb.Tx, name string, ledger pggen.PgbossLitebossLedger) (*store.Sample, error) {
+func sampleAfter(ctx context.Context, tx *conn.Tx, name string, ledger pggen.PgbossLitebossLedger) (*store.Sample, error) {
 	row, err := tx.SampleQueue(ctx, tx.Now, name, ledger.Through)
 	if ok, err := column.Found(err); !ok {
 		return nil, err
@@ -67,7 +67,7 @@ func sampleAfter(ctx context.Context, tx *pgdb.Tx, name string, ledger pggen.Pgb
 }
 
 // openLedger reports whether the schema has ledgers that the role may write, and makes sure of the queue's if so.
-func openLedger(ctx context.Context, tx *pgdb.Tx, name string) (bool, error) {
+func openLedger(ctx context.Context, tx *conn.Tx, name string) (bool, error) {
 	rights, err := tx.Rights(ctx)
 	if !rights.Readable || !rights.Writable {
 		return false, err
@@ -77,7 +77,7 @@ func openLedger(ctx context.Context, tx *pgdb.Tx, name string) (bool, error) {
 }
 
 func (t tables) AdvanceLedger(ctx context.Context, name string) error {
-	return t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+	return t.on.Transact(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		if open, err := openLedger(ctx, tx, name); !open {
 			return err
 		}
@@ -87,21 +87,21 @@ func (t tables) AdvanceLedger(ctx context.Context, name string) error {
 		}
 		now, err := tx.Time(ctx)
 		if until := now.Add(-store.CountLag); err == nil && until.After(through.Time) {
-			err = tx.AdvanceLedger(ctx, pgvalue.At(until), name, through)
+			err = tx.AdvanceLedger(ctx, value.At(until), name, through)
 		}
 		return err
 	})
 }
 
 func (t tables) CountSince(ctx context.Context, name string, since time.Time) (store.Traffic, error) {
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (store.Traffic, error) {
-		row, err := tx.CountSince(ctx, name, pgvalue.At(since))
+	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) (store.Traffic, error) {
+		row, err := tx.CountSince(ctx, name, value.At(since))
 		return store.Traffic(*row), err
 	})
 }
 
 // deleteAndBook deletes a batch of jobs, enters them in the ledger and removes the labels that Node or the first release left behind.
-func deleteAndBook(ctx context.Context, tx *pgdb.Tx, batch pggen.DeleteJobBatchParams) (*pggen.DeleteJobBatchRow, error) {
+func deleteAndBook(ctx context.Context, tx *conn.Tx, batch pggen.DeleteJobBatchParams) (*pggen.DeleteJobBatchRow, error) {
 	booking, err := openLedger(ctx, tx, batch.Name)
 	if booking {
 		batch.Through, err = tx.LockLedger(ctx, batch.Name)

@@ -6,32 +6,32 @@ import (
 	"time"
 
 	pggen "github.com/liteboss/liteboss/generated/postgres"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/fault"
-	"github.com/liteboss/liteboss/internal/pgdb"
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 func (t tables) PutSchedule(ctx context.Context, s *store.Schedule) error {
-	err := t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+	err := t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		return tx.PutSchedule(ctx, pggen.PutScheduleParams{
 			Name: s.Name, Key: s.Key, Kind: s.Kind, Cron: s.Cron, Timezone: &s.Timezone,
 			Data: column.TextOf(s.Data), Options: column.TextOf(s.Options), Now: tx.Now,
 		})
 	})
-	if code := fault.Code(err); code == fault.CodeForeignKey {
-		return fault.Wrap(pgdb.Refusal(err), fault.ErrQueueNotFound, code, "%v", store.ScheduleWithoutQueue(s.Name))
+	if code := errs.Code(err); code == errs.CodeForeignKey {
+		return errs.Wrap(conn.Refusal(err), errs.ErrQueueNotFound, code, "%v", store.ScheduleWithoutQueue(s.Name))
 	}
 	return err
 }
 
 func (t tables) DeleteSchedule(ctx context.Context, ref store.ScheduleRef) error {
-	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error { return tx.DeleteSchedule(ctx, ref.Name, ref.Key) })
+	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.DeleteSchedule(ctx, ref.Name, ref.Key) })
 }
 
 func (t tables) GetSchedule(ctx context.Context, ref store.ScheduleRef) (*store.Schedule, error) {
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (*store.Schedule, error) {
+	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) (*store.Schedule, error) {
 		row, err := tx.GetSchedule(ctx, ref.Name, ref.Key)
 		if ok, err := column.Found(err); !ok {
 			return nil, err
@@ -41,7 +41,7 @@ func (t tables) GetSchedule(ctx context.Context, ref store.ScheduleRef) (*store.
 }
 
 func (t tables) GetSchedules(ctx context.Context, name string, after store.ScheduleRef, limit int) ([]*store.Schedule, error) {
-	rows, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]*pggen.PgbossSchedule, error) {
+	rows, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*pggen.PgbossSchedule, error) {
 		if name == "" {
 			return tx.GetSchedules(ctx, after.Name, after.Key, int64(limit))
 		}
@@ -67,44 +67,44 @@ func toSchedule(row *pggen.PgbossSchedule) *store.Schedule {
 }
 
 func (t tables) SetLastJobID(ctx context.Context, ref store.ScheduleRef, id string) error {
-	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error { return tx.SetLastJobID(ctx, id, ref.Name, ref.Key) })
+	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.SetLastJobID(ctx, id, ref.Name, ref.Key) })
 }
 
 func (t tables) SetScheduleKind(ctx context.Context, ref store.ScheduleRef, cron, kind string) error {
-	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		return tx.SetScheduleKind(ctx, pggen.SetScheduleKindParams{Name: ref.Name, Key: ref.Key, Cron: cron, Kind: kind})
 	})
 }
 
 func (t tables) ClaimCron(ctx context.Context, interval time.Duration) (store.CronClaim, error) {
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (store.CronClaim, error) {
+	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) (store.CronClaim, error) {
 		row, err := tx.ClaimCron(ctx, tx.Now, interval.Seconds())
 		return store.CronClaim{Won: row.Won, At: row.At.Time, Prior: row.Prior.Time}, err
 	})
 }
 
 func (t tables) MoveCursor(ctx context.Context, s *store.Schedule, through time.Time) (store.Cursor, error) {
-	return transact(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (store.Cursor, error) {
+	return transact(ctx, t, func(ctx context.Context, tx *conn.Tx) (store.Cursor, error) {
 		prior, err := tx.GetCursor(ctx, pggen.GetCursorParams{
 			Name: s.Name, Key: s.Key, Cron: s.Cron, Timezone: s.Timezone, Data: column.TextOf(s.Data), Options: column.TextOf(s.Options),
 		})
 		if ok, err := column.Found(err); !ok {
 			return store.Cursor{}, err
 		}
-		moved, err := tx.MoveCursor(ctx, pgvalue.At(through), s.Name, s.Key)
+		moved, err := tx.MoveCursor(ctx, value.At(through), s.Name, s.Key)
 		return store.Cursor{Matched: true, Moved: moved > 0, Prior: prior.Time}, err
 	})
 }
 
 func (t tables) InsertBridge(ctx context.Context, bridge *store.Bridge) (bool, error) {
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (bool, error) {
+	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) (bool, error) {
 		inserted, err := tx.InsertBridge(ctx, pggen.InsertBridgeParams{
 			Name: store.SendIt, ID: bridge.ID, Data: string(bridge.Data),
-			SingletonKey: bridge.SingletonKey, Slot: pgvalue.At(bridge.Slot), Now: tx.Now,
+			SingletonKey: bridge.SingletonKey, Slot: value.At(bridge.Slot), Now: tx.Now,
 		})
 		if err != nil || inserted > 0 {
 			return err == nil, err
 		}
-		return false, requireQueue(ctx, tx, store.SendIt, fault.QueueNotFound(store.SendIt))
+		return false, requireQueue(ctx, tx, store.SendIt, errs.QueueNotFound(store.SendIt))
 	})
 }

@@ -5,15 +5,15 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/liteboss/liteboss/internal/pgdb"
-	"github.com/liteboss/liteboss/internal/pgtest"
+	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
+	"github.com/liteboss/liteboss/internal/testkit/pgtest"
 	"github.com/liteboss/liteboss/queue"
 	"github.com/liteboss/liteboss/queue/postgres"
 )
 
 // namedSite is a site with a schema that is spelled as given.
 func namedSite(t *testing.T, schema string) *site {
-	pgtest.DropAtEnd(t, pgdb.Schema(schema).Name())
+	pgtest.DropAtEnd(t, conn.Schema(schema).Name())
 	return siteAt(t, pgtest.URL(t), schema)
 }
 

@@ -12,11 +12,11 @@ import (
 	"time"
 
 	pggen "github.com/liteboss/liteboss/generated/postgres"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/fault"
-	"github.com/liteboss/liteboss/internal/pgdb"
-	"github.com/liteboss/liteboss/internal/pgvalue"
-	"github.com/liteboss/liteboss/internal/starttime"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/pgcompat/starttime"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -30,7 +30,7 @@ func (t tables) InsertJobs(ctx context.Context, name string, jobs []store.NewJob
 	if len(jobs) == 0 {
 		return nil, nil
 	}
-	var merger *pgdb.Merger[sendKey, []store.NewJob, *store.Send]
+	var merger *conn.Merger[sendKey, []store.NewJob, *store.Send]
 	if t.merges(weigh(jobs, func(job *store.NewJob) []byte { return job.Data }) <= maxMergedBytes) {
 		merger = &t.merge.sends
 	}
@@ -47,7 +47,7 @@ func (t tables) InsertJobs(ctx context.Context, name string, jobs []store.NewJob
 
 func (t tables) sendTogether(ctx context.Context, key sendKey, sends []*store.Send) error {
 	_, err := guarded(ctx, t, key.name, t.env.Seams.LikelyPlain(key.name, sends...), func(stored bool) bool { return stored },
-		func(ctx context.Context, tx *pgdb.Tx, step *store.Step) (stored bool, err error) {
+		func(ctx context.Context, tx *conn.Tx, step *store.Step) (stored bool, err error) {
 			err = step.Send(ctx, sends, func(admitted []*store.Send) error {
 				calls := column.Mapped(admitted, func(send *store.Send) []store.NewJob { return send.Jobs })
 				shares, err := shareOut(calls, func(job *store.NewJob) string { return job.ID }, func(jobs []store.NewJob) ([]string, error) {
@@ -63,7 +63,7 @@ func (t tables) sendTogether(ctx context.Context, key sendKey, sends []*store.Se
 	return err
 }
 
-func insertJobs(ctx context.Context, tx *pgdb.Tx, key sendKey, jobs []store.NewJob, stamp *string) ([]string, error) {
+func insertJobs(ctx context.Context, tx *conn.Tx, key sendKey, jobs []store.NewJob, stamp *string) ([]string, error) {
 	records, err := encodeJobs(tx, jobs)
 	if err != nil {
 		return nil, err
@@ -76,20 +76,20 @@ func insertJobs(ctx context.Context, tx *pgdb.Tx, key sendKey, jobs []store.NewJ
 	}
 	switch {
 	case len(rows) == 0:
-		return nil, requireQueue(ctx, tx, key.name, fault.QueueNotFound(key.name))
+		return nil, requireQueue(ctx, tx, key.name, errs.QueueNotFound(key.name))
 	case rows[0].Notified > 0:
 		tx.Notified(key.name)
 	default:
 		tx.Wake(key.name)
 	}
 	ids := column.Mapped(rows, func(row *pggen.InsertJobsRow) string { return row.ID })
-	if tx.Scope != pgdb.NoTransaction {
+	if tx.Scope != conn.NoTransaction {
 		err = requireDeadLetters(ctx, tx, jobs, ids)
 	}
 	return ids, err
 }
 
-func requireDeadLetters(ctx context.Context, tx *pgdb.Tx, jobs []store.NewJob, stored []string) error {
+func requireDeadLetters(ctx context.Context, tx *conn.Tx, jobs []store.NewJob, stored []string) error {
 	checked := map[string]bool{}
 	for i := range jobs {
 		if name := jobs[i].DeadLetter; name != nil && !checked[*name] && slices.Contains(stored, jobs[i].ID) {
@@ -109,8 +109,8 @@ var absentKey = regexp.MustCompile(`\((?:name|dead_letter)\)=\((.*?)\)`)
 //
 // pg-boss: manager.js #rethrowInsertError
 func missingQueue(name string, err error) error {
-	refusal := pgdb.Refusal(err)
-	if refusal == nil || fault.Code(err) != fault.CodeForeignKey || errors.Is(err, fault.ErrConflict) {
+	refusal := conn.Refusal(err)
+	if refusal == nil || errs.Code(err) != errs.CodeForeignKey || errors.Is(err, errs.ErrConflict) {
 		return err
 	}
 	var absent string
@@ -120,13 +120,13 @@ func missingQueue(name string, err error) error {
 	var missing error
 	switch constraint := refusal.ConstraintName; {
 	case constraint == "q_fkey", strings.HasPrefix(constraint, "liteboss_") && strings.HasSuffix(constraint, "_name_fkey"):
-		missing = fault.QueueNotFound(cmp.Or(name, absent))
+		missing = errs.QueueNotFound(cmp.Or(name, absent))
 	case constraint == "dlq_fkey" && absent != "":
 		missing = store.MissingDeadLetter(absent)
 	default:
 		return err
 	}
-	return fault.Wrap(refusal, fault.ErrQueueNotFound, fault.Code(missing), "%v", missing)
+	return errs.Wrap(refusal, errs.ErrQueueNotFound, errs.Code(missing), "%v", missing)
 }
 
 // record is a job's options as InsertJobs reads them.
@@ -156,7 +156,7 @@ type record struct {
 }
 
 // encodeJobs returns the jobs as a JSON array. It copies each payload in as it is, since that has been validated.
-func encodeJobs(tx *pgdb.Tx, jobs []store.NewJob) (string, error) {
+func encodeJobs(tx *conn.Tx, jobs []store.NewJob) (string, error) {
 	text := append(make([]byte, 0, weigh(jobs, func(job *store.NewJob) []byte { return job.Data })), '[')
 	var members string
 	for i := range jobs {
@@ -184,7 +184,7 @@ func encodeJobs(tx *pgdb.Tx, jobs []store.NewJob) (string, error) {
 	return string(append(text, ']')), nil
 }
 
-func recordOf(tx *pgdb.Tx, job *store.NewJob) (r *record, err error) {
+func recordOf(tx *conn.Tx, job *store.NewJob) (r *record, err error) {
 	r = &record{
 		Priority: job.Priority, Key: job.SingletonKey, Slot: job.SingletonSlot, SlotOffset: job.SingletonOffset,
 		GroupID: job.GroupID, GroupTier: job.GroupTier,
@@ -205,10 +205,10 @@ const longestDelay = 1 << 53
 
 // resolve returns a start as an instant, or as the microseconds for the server to add to its own time. Months and days
 // are measured here, in UTC, so that the session's time zone plays no part.
-func resolve(tx *pgdb.Tx, start starttime.Start) (instant string, delay int64, err error) {
+func resolve(tx *conn.Tx, start starttime.Start) (instant string, delay int64, err error) {
 	now := tx.Now
 	if !now.Valid {
-		now = pgvalue.At(time.Now())
+		now = value.At(time.Now())
 	}
 	at, err := start.Resolve(now.Time)
 	if err != nil {
@@ -216,7 +216,7 @@ func resolve(tx *pgdb.Tx, start starttime.Start) (instant string, delay int64, e
 	}
 	delay = at.UnixMicro() - now.UnixMicro()
 	if _, absolute := start.Instant(); absolute || max(delay, -delay) > longestDelay {
-		return pgvalue.At(at).Literal(), 0, nil
+		return value.At(at).Literal(), 0, nil
 	}
 	return "", delay, nil
 }

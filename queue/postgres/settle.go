@@ -7,13 +7,13 @@ import (
 	"strconv"
 
 	pggen "github.com/liteboss/liteboss/generated/postgres"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/pgdb"
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-func listOf(targets []store.Target) string { return pgvalue.List(store.IDsOf(targets)) }
+func listOf(targets []store.Target) string { return value.List(store.IDsOf(targets)) }
 
 // byID returns a JSON object of each target's value, which is JSON, or nil for none.
 func byID(targets []store.Target, value func(store.Target) []byte) string {
@@ -44,25 +44,25 @@ func claimsOf(targets []store.Target) string {
 		case target.ClaimedOn.IsZero():
 			return []byte(`"infinity"`)
 		}
-		return strconv.AppendQuote(nil, pgvalue.At(target.ClaimedOn).Literal())
+		return strconv.AppendQuote(nil, value.At(target.ClaimedOn).Literal())
 	})
 }
 
 // settle runs a statement that changes jobs and returns their ids, through the seam.
 func (t tables) settle(
-	ctx context.Context, name string, cause store.Cause, targets []store.Target, change func(context.Context, *pgdb.Tx) ([]string, error),
+	ctx context.Context, name string, cause store.Cause, targets []store.Target, change func(context.Context, *conn.Tx) ([]string, error),
 ) ([]string, error) {
-	return followed(ctx, t, name, cause, func(ctx context.Context, tx *pgdb.Tx, step *store.Step) ([]string, error) {
+	return followed(ctx, t, name, cause, func(ctx context.Context, tx *conn.Tx, step *store.Step) ([]string, error) {
 		return step.Settle(ctx, cause, targets, func() ([]string, error) { return change(ctx, tx) })
 	})
 }
 
 // release is settle for a change that takes jobs out of the queue's retained count.
 func (t tables) release(
-	ctx context.Context, name string, cause store.Cause, targets []store.Target, change func(context.Context, *pgdb.Tx) (store.Released, error),
+	ctx context.Context, name string, cause store.Cause, targets []store.Target, change func(context.Context, *conn.Tx) (store.Released, error),
 ) (store.Released, error) {
 	var retained int
-	ids, err := t.settle(ctx, name, cause, targets, func(ctx context.Context, tx *pgdb.Tx) ([]string, error) {
+	ids, err := t.settle(ctx, name, cause, targets, func(ctx context.Context, tx *conn.Tx) ([]string, error) {
 		all, err := change(ctx, tx)
 		retained = all.Retained
 		return all.IDs, err
@@ -82,7 +82,7 @@ func outputsOf(targets []store.Target) (shared *string, own string) {
 }
 
 func (t tables) CompleteJobs(ctx context.Context, name string, targets []store.Target, includeQueued bool) ([]string, error) {
-	var merger *pgdb.Merger[string, []store.Target, []string]
+	var merger *conn.Merger[string, []store.Target, []string]
 	if !includeQueued && t.merges(weigh(targets, func(target *store.Target) []byte { return target.Output }) <= maxMergedBytes) {
 		merger = &t.merge.completions
 	}
@@ -96,7 +96,7 @@ func (t tables) CompleteJobs(ctx context.Context, name string, targets []store.T
 func (t tables) complete(ctx context.Context, name string, targets []store.Target, includeQueued bool) ([]string, error) {
 	params := pggen.CompleteJobsParams{Name: name, Ids: listOf(targets), Attempts: attemptsOf(targets), Claims: claimsOf(targets)}
 	params.Output, params.Outputs = outputsOf(targets)
-	return t.settle(ctx, name, store.Completion, targets, func(ctx context.Context, tx *pgdb.Tx) ([]string, error) {
+	return t.settle(ctx, name, store.Completion, targets, func(ctx context.Context, tx *conn.Tx) ([]string, error) {
 		tx.Free(name)
 		if params.Now = tx.Now; includeQueued {
 			return tx.CompleteQueuedJobs(ctx, pggen.CompleteQueuedJobsParams(params))
@@ -106,34 +106,34 @@ func (t tables) complete(ctx context.Context, name string, targets []store.Targe
 }
 
 func (t tables) CancelJobs(ctx context.Context, name string, targets []store.Target) ([]string, error) {
-	return t.settle(ctx, name, store.Cancellation, targets, func(ctx context.Context, tx *pgdb.Tx) ([]string, error) {
+	return t.settle(ctx, name, store.Cancellation, targets, func(ctx context.Context, tx *conn.Tx) ([]string, error) {
 		tx.Free(name)
 		return tx.CancelJobs(ctx, pggen.CancelJobsParams{Name: name, Ids: listOf(targets), Attempts: attemptsOf(targets), Claims: claimsOf(targets), Now: tx.Now})
 	})
 }
 
 func (t tables) TouchJobs(ctx context.Context, name string, targets []store.Target) ([]string, error) {
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]string, error) {
+	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]string, error) {
 		return tx.TouchJobs(ctx, pggen.TouchJobsParams{Name: name, Ids: listOf(targets), Attempts: attemptsOf(targets), Claims: claimsOf(targets), Now: tx.Now})
 	})
 }
 
 func (t tables) RetryJobs(ctx context.Context, name string, targets []store.Target) ([]string, error) {
-	return t.settle(ctx, name, store.Retrial, targets, func(ctx context.Context, tx *pgdb.Tx) ([]string, error) {
+	return t.settle(ctx, name, store.Retrial, targets, func(ctx context.Context, tx *conn.Tx) ([]string, error) {
 		tx.Wake(name)
 		return tx.RetryJobs(ctx, tx.Now, name, listOf(targets))
 	})
 }
 
 func (t tables) ResumeJobs(ctx context.Context, name string, targets []store.Target) (store.Released, error) {
-	return t.release(ctx, name, store.Resumption, targets, func(ctx context.Context, tx *pgdb.Tx) (store.Released, error) {
+	return t.release(ctx, name, store.Resumption, targets, func(ctx context.Context, tx *conn.Tx) (store.Released, error) {
 		tx.Wake(name)
 		return released(tx.ResumeJobs(ctx, name, tx.Now, listOf(targets)))
 	})
 }
 
 func (t tables) DeleteJobs(ctx context.Context, name string, targets []store.Target) (store.Released, error) {
-	return t.release(ctx, name, store.Deletion, targets, func(ctx context.Context, tx *pgdb.Tx) (store.Released, error) {
+	return t.release(ctx, name, store.Deletion, targets, func(ctx context.Context, tx *conn.Tx) (store.Released, error) {
 		tx.Free(name)
 		return released(tx.DeleteJobs(ctx, pggen.DeleteJobsParams{Name: name, Ids: listOf(targets), Attempts: attemptsOf(targets), Claims: claimsOf(targets)}))
 	})

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/pgtest"
+	"github.com/liteboss/liteboss/internal/testkit/pgtest"
 	"github.com/liteboss/liteboss/queue"
 	"github.com/liteboss/liteboss/queue/postgres"
 )

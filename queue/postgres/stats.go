@@ -7,16 +7,16 @@ import (
 	"time"
 
 	pggen "github.com/liteboss/liteboss/generated/postgres"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/pgdb"
-	"github.com/liteboss/liteboss/internal/pgschema"
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
+	"github.com/liteboss/liteboss/internal/engine/postgres/schema"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 func (t tables) CountMovedJobs(ctx context.Context, name string, window store.Window) (store.Deltas, error) {
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (store.Deltas, error) {
-		row, err := tx.CountMovedJobs(ctx, name, pgvalue.At(window.Start), pgvalue.At(window.End))
+	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) (store.Deltas, error) {
+		row, err := tx.CountMovedJobs(ctx, name, value.At(window.Start), value.At(window.End))
 		return store.Deltas{Created: int(row.Created), Completed: int(row.Completed), Failed: int(row.Failed)}, err
 	})
 }
@@ -25,9 +25,9 @@ func (t tables) CountMovedJobs(ctx context.Context, name string, window store.Wi
 const timingsPage = 10_000
 
 func (t tables) EachTiming(ctx context.Context, name string, window store.Window, visit func(waited, ran time.Duration)) error {
-	page := pggen.GetJobTimingsParams{Name: name, WindowStart: pgvalue.At(window.Start), WindowEnd: pgvalue.At(window.End), MaxRows: timingsPage}
+	page := pggen.GetJobTimingsParams{Name: name, WindowStart: value.At(window.Start), WindowEnd: value.At(window.End), MaxRows: timingsPage}
 	for {
-		rows, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]*pggen.GetJobTimingsRow, error) {
+		rows, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*pggen.GetJobTimingsRow, error) {
 			return tx.GetJobTimings(ctx, page)
 		})
 		for _, row := range rows {
@@ -41,7 +41,7 @@ func (t tables) EachTiming(ctx context.Context, name string, window store.Window
 }
 
 func (t tables) OldestReadyAge(ctx context.Context, name string) (time.Duration, error) {
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (time.Duration, error) {
+	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) (time.Duration, error) {
 		row, err := tx.GetOldestReady(ctx, tx.Now, name)
 		if !row.ReadyOn.Valid {
 			return 0, err
@@ -51,7 +51,7 @@ func (t tables) OldestReadyAge(ctx context.Context, name string) (time.Duration,
 }
 
 func (t tables) GetCachedCounts(ctx context.Context, name string) (cached store.Snapshot, age time.Duration, err error) {
-	err = t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+	err = t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		q, err := tx.GetCachedCounts(ctx, tx.Now, name)
 		cached.Gauges = store.GaugesOf(q.DeferredCount, q.QueuedCount, q.ReadyCount, q.ActiveCount, q.FailedCount, q.TotalCount)
 		cached.CapturedOn, age = q.MonitorOn.Time, q.At.Sub(q.MonitorOn.Time)
@@ -65,11 +65,11 @@ func (t tables) GetCachedCounts(ctx context.Context, name string) (cached store.
 
 func (t tables) RecordThroughput(ctx context.Context, name string, lastDeltaOn time.Time, c *store.Throughput) error {
 	row := pggen.CacheThroughputParams{
-		Name: name, LastDeltaOn: pgvalue.AtOrNull(lastDeltaOn), DeltaOn: pgvalue.At(c.DeltaOn), DeltaSeconds: column.WholeSeconds(c.Delta),
+		Name: name, LastDeltaOn: value.AtOrNull(lastDeltaOn), DeltaOn: value.At(c.DeltaOn), DeltaSeconds: column.WholeSeconds(c.Delta),
 		CreatedDelta: int64(c.Deltas.Created), CompletedDelta: int64(c.Deltas.Completed), FailedDelta: int64(c.Deltas.Failed),
 		WaitBins: c.WaitBins, RunBins: c.RunBins, ReadyOldestSeconds: new(column.OrZero(column.WholeSeconds(c.ReadyOldest))),
 	}
-	return t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+	return t.on.Transact(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		if err := tx.Lock(ctx, "queue-stats-insert"); err != nil {
 			return err
 		}
@@ -77,7 +77,7 @@ func (t tables) RecordThroughput(ctx context.Context, name string, lastDeltaOn t
 		if err != nil {
 			return err
 		}
-		if err := pgschema.AddHistoryDays(ctx, tx, now.Time); err != nil {
+		if err := schema.AddHistoryDays(ctx, tx, now.Time); err != nil {
 			return err
 		}
 		if moved, err := tx.CacheThroughput(ctx, row); err != nil || moved == 0 {
@@ -88,8 +88,8 @@ func (t tables) RecordThroughput(ctx context.Context, name string, lastDeltaOn t
 }
 
 func (t tables) GetRecentDeltas(ctx context.Context, name string, since time.Time) ([]store.Snapshot, error) {
-	rows, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]*pggen.GetRecentDeltasRow, error) {
-		return tx.GetRecentDeltas(ctx, name, pgvalue.At(since))
+	rows, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*pggen.GetRecentDeltasRow, error) {
+		return tx.GetRecentDeltas(ctx, name, value.At(since))
 	})
 	return column.Mapped(rows, func(s *pggen.GetRecentDeltasRow) store.Snapshot {
 		return toSnapshot(&pggen.PgbossQueueStat{
@@ -100,9 +100,9 @@ func (t tables) GetRecentDeltas(ctx context.Context, name string, since time.Tim
 }
 
 func (t tables) RaiseDeltas(ctx context.Context, s *store.Snapshot) error {
-	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		return tx.RaiseDeltas(ctx, pggen.RaiseDeltasParams{
-			ID: s.ID, CapturedOn: pgvalue.At(s.CapturedOn),
+			ID: s.ID, CapturedOn: value.At(s.CapturedOn),
 			Created: int64(s.Deltas.Created), Completed: int64(s.Deltas.Completed), Failed: int64(s.Deltas.Failed),
 		})
 	})
@@ -110,20 +110,20 @@ func (t tables) RaiseDeltas(ctx context.Context, s *store.Snapshot) error {
 
 func historyPage(name string, page store.HistoryPage) pggen.GetGaugesParams {
 	return pggen.GetGaugesParams{
-		Name: name, Earliest: pgvalue.At(page.From), Latest: pgvalue.At(page.To), BeforeID: page.BeforeID, MaxRows: int64(page.Limit),
+		Name: name, Earliest: value.At(page.From), Latest: value.At(page.To), BeforeID: page.BeforeID, MaxRows: int64(page.Limit),
 	}
 }
 
 func (t tables) GetSnapshots(ctx context.Context, name string, page store.HistoryPage) ([]store.Snapshot, error) {
 	p := historyPage(name, page)
-	rows, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]*pggen.PgbossQueueStat, error) {
+	rows, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*pggen.PgbossQueueStat, error) {
 		return tx.GetSnapshots(ctx, pggen.GetSnapshotsParams{Name: name, Earliest: p.Earliest, Latest: p.Latest, MaxRows: p.MaxRows})
 	})
 	return column.Mapped(rows, toSnapshot), err
 }
 
 func (t tables) GetGauges(ctx context.Context, name string, page store.HistoryPage) ([]store.Snapshot, error) {
-	rows, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]*pggen.GetGaugesRow, error) {
+	rows, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*pggen.GetGaugesRow, error) {
 		return tx.GetGauges(ctx, historyPage(name, page))
 	})
 	return column.Mapped(rows, func(s *pggen.GetGaugesRow) store.Snapshot {
@@ -135,14 +135,14 @@ func (t tables) GetGauges(ctx context.Context, name string, page store.HistoryPa
 }
 
 func (t tables) GetThroughputs(ctx context.Context, name string, page store.HistoryPage) ([]store.Snapshot, error) {
-	rows, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]*pggen.PgbossQueueStat, error) {
+	rows, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*pggen.PgbossQueueStat, error) {
 		return tx.GetThroughputs(ctx, pggen.GetThroughputsParams(historyPage(name, page)))
 	})
 	return column.Mapped(rows, toSnapshot), err
 }
 
 func (t tables) GetHistoryExtent(ctx context.Context, name string) (first, last time.Time, err error) {
-	err = t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+	err = t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		extent, err := tx.GetHistoryExtent(ctx, name)
 		first, last = extent.Earliest.Time, extent.Latest.Time
 		return err
@@ -151,12 +151,12 @@ func (t tables) GetHistoryExtent(ctx context.Context, name string) (first, last 
 }
 
 func (t tables) DeleteOldSnapshots(ctx context.Context, days int) error {
-	return t.on.Transact(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+	return t.on.Transact(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		now, err := tx.Time(ctx)
 		if err != nil {
 			return err
 		}
-		return pgschema.DropHistoryDays(ctx, tx, now.AddDate(0, 0, -days))
+		return schema.DropHistoryDays(ctx, tx, now.AddDate(0, 0, -days))
 	})
 }
 

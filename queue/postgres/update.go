@@ -5,14 +5,14 @@ import (
 	"slices"
 
 	pggen "github.com/liteboss/liteboss/generated/postgres"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/pgdb"
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 func (t tables) UpdateJobs(ctx context.Context, name string, update *store.JobUpdate, notify bool) ([]string, error) {
-	return transact(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]string, error) {
+	return transact(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]string, error) {
 		ids, err := jobsToUpdate(ctx, tx, name, update)
 		if err != nil || len(ids) == 0 {
 			return nil, err
@@ -33,7 +33,7 @@ func (t tables) UpdateJobs(ctx context.Context, name string, update *store.JobUp
 	})
 }
 
-func jobsToUpdate(ctx context.Context, tx *pgdb.Tx, name string, update *store.JobUpdate) ([]string, error) {
+func jobsToUpdate(ctx context.Context, tx *conn.Tx, name string, update *store.JobUpdate) ([]string, error) {
 	switch {
 	case update.ID != "":
 		return tx.QueuedJobByID(ctx, name, update.ID)
@@ -45,9 +45,9 @@ func jobsToUpdate(ctx context.Context, tx *pgdb.Tx, name string, update *store.J
 	return tx.OldestQueuedJobsByKey(ctx, name, update.SingletonKey, store.NoLimit)
 }
 
-func updateJobs(ctx context.Context, tx *pgdb.Tx, name string, ids []string, u *store.JobUpdate, now pgvalue.Time) ([]*pggen.UpdateJobsRow, error) {
+func updateJobs(ctx context.Context, tx *conn.Tx, name string, ids []string, u *store.JobUpdate, now value.Time) ([]*pggen.UpdateJobsRow, error) {
 	params := pggen.UpdateJobsParams{
-		Name: name, Ids: pgvalue.List(ids), Data: column.TextOf(u.Data), Priority: u.Priority,
+		Name: name, Ids: value.List(ids), Data: column.TextOf(u.Data), Priority: u.Priority,
 		GroupID: column.OrNull(u.GroupID), GroupTier: column.OrNull(u.GroupTier),
 		RetentionSeconds: u.Retention, ExpireSeconds: u.ExpireIn, DeletionSeconds: u.DeleteAfter,
 		RetryLimit: u.RetryLimit, RetryDelay: u.RetryDelay, RetryBackoff: u.RetryBackoff,
@@ -60,13 +60,13 @@ func updateJobs(ctx context.Context, tx *pgdb.Tx, name string, ids []string, u *
 		if err != nil {
 			return nil, err
 		}
-		params.StartAfter = pgvalue.At(start)
+		params.StartAfter = value.At(start)
 	}
 	return tx.UpdateJobs(ctx, params)
 }
 
-func requireDeadLetter(ctx context.Context, tx *pgdb.Tx, name, deadLetter string) error {
-	tables, err := tx.GetQueueTables(ctx, pgvalue.List([]string{name}))
+func requireDeadLetter(ctx context.Context, tx *conn.Tx, name, deadLetter string) error {
+	tables, err := tx.GetQueueTables(ctx, value.List([]string{name}))
 	if err != nil || len(tables) == 0 {
 		return err
 	}

@@ -5,13 +5,13 @@ import (
 	"encoding/json"
 
 	pggen "github.com/liteboss/liteboss/generated/postgres"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/pgdb"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 func (t tables) InsertWarning(ctx context.Context, warning store.Warning) error {
-	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error {
+	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		return tx.InsertWarning(ctx, pggen.InsertWarningParams{
 			ID: store.NewID(), Type: warning.Type, Message: warning.Message, Data: column.TextOf(warning.Data), Now: tx.Now,
 		})
@@ -19,7 +19,7 @@ func (t tables) InsertWarning(ctx context.Context, warning store.Warning) error 
 }
 
 func (t tables) GetWarnings(ctx context.Context, kind, after string, limit int) ([]store.Warning, error) {
-	rows, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]*pggen.PgbossWarning, error) {
+	rows, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*pggen.PgbossWarning, error) {
 		return tx.GetWarnings(ctx, column.OrNull(kind), column.OrNull(after), int64(limit))
 	})
 	return column.Mapped(rows, func(row *pggen.PgbossWarning) store.Warning {
@@ -28,9 +28,9 @@ func (t tables) GetWarnings(ctx context.Context, kind, after string, limit int) 
 }
 
 func (t tables) WarningExists(ctx context.Context, id string) (bool, error) {
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (bool, error) { return tx.WarningExists(ctx, id) })
+	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) (bool, error) { return tx.WarningExists(ctx, id) })
 }
 
 func (t tables) DeleteOldWarnings(ctx context.Context, days int) error {
-	return t.on.Run(ctx, func(ctx context.Context, tx *pgdb.Tx) error { return tx.DeleteOldWarnings(ctx, tx.Now, int64(days)) })
+	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.DeleteOldWarnings(ctx, tx.Now, int64(days)) })
 }

@@ -4,9 +4,9 @@ import (
 	"context"
 
 	pggen "github.com/liteboss/liteboss/generated/postgres"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/pgdb"
-	"github.com/liteboss/liteboss/internal/pgvalue"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
+	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -18,7 +18,7 @@ func expanded(stored int64) int {
 }
 
 func (t tables) WeighNextJobs(ctx context.Context, name string, limit int, ignoreStartAfter bool) (store.Upcoming, error) {
-	return run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) (store.Upcoming, error) {
+	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) (store.Upcoming, error) {
 		row, err := tx.WeighNextJobs(ctx, pggen.WeighNextJobsParams{Name: name, IgnoreStartAfter: ignoreStartAfter, Now: tx.Now, MaxRows: int64(limit)})
 		return store.Upcoming{Jobs: int(row.Jobs), Largest: expanded(row.Largest)}, err
 	})
@@ -29,9 +29,9 @@ func (t tables) WeighJobs(ctx context.Context, name string, s *store.JobSearch) 
 		Name: name, ID: column.OrNull(s.ID), Data: column.TextOf(s.Data.JSON()), Queued: s.Queued, MaxRows: int64(s.Limit),
 	}
 	if s.After != nil {
-		params.AfterID, params.AfterCreatedOn = &s.After.ID, pgvalue.At(s.After.CreatedOn)
+		params.AfterID, params.AfterCreatedOn = &s.After.ID, value.At(s.After.CreatedOn)
 	}
-	sizes, err := run(ctx, t, func(ctx context.Context, tx *pgdb.Tx) ([]int64, error) { return tx.WeighJobs(ctx, params) })
+	sizes, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]int64, error) { return tx.WeighJobs(ctx, params) })
 	return column.Mapped(sizes, expanded), err
 }
 

@@ -9,18 +9,18 @@ import (
 // handlerPatience is the real time for which a tick waits for a handler.
 const handlerPatience = 50 * time.Millisecond
 
-type sealed = clock.Sealed
+type wrapped = clock.Wrapped
 
 // Clock is a queue.Clock that moves only when told to. Several queues may share one.
 type Clock struct {
-	sealed
+	wrapped
 	manual *clock.Manual
 }
 
 // NewClock returns a clock that stands at start.
 func NewClock(start time.Time) *Clock {
 	manual := clock.NewManual(start, handlerPatience)
-	return &Clock{sealed: clock.Seal(manual), manual: manual}
+	return &Clock{wrapped: clock.Wrap(manual), manual: manual}
 }
 
 // Now returns the clock's time.

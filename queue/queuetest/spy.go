@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/liteboss/liteboss/internal/core"
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/queue"
 )
 
@@ -77,7 +77,7 @@ func (s *Spy) WaitForJobWithID(ctx context.Context, id queue.ID, state queue.Sta
 
 func (s *Spy) wait(ctx context.Context, state queue.State, match func(SpyJob) bool) (SpyJob, error) {
 	if !slices.Contains([]queue.State{queue.StateCreated, queue.StateActive, queue.StateCompleted, queue.StateFailed}, state) {
-		return SpyJob{}, fault.New(queue.ErrInvalid, "", "a spy sees jobs that are created, active, completed or failed, and none that is %q", state)
+		return SpyJob{}, errs.New(queue.ErrInvalid, "", "a spy sees jobs that are created, active, completed or failed, and none that is %q", state)
 	}
 	for {
 		s.mu.Lock()

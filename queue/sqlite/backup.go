@@ -13,10 +13,10 @@ import (
 	modernc "modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/fault"
-	"github.com/liteboss/liteboss/internal/litedb"
-	"github.com/liteboss/liteboss/internal/litefile"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/guard"
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/queue"
 )
@@ -58,7 +58,7 @@ func withSnapshot(ctx context.Context, engine queue.Engine, fn func(label string
 	return store.AsFound(ctx, store.Engine(engine), func(opened store.Database) error {
 		d, ok := opened.(*database)
 		if !ok {
-			return fault.New(fault.ErrInvalid, "", "the engine is not one of package sqlite")
+			return errs.New(errs.ErrInvalid, "", "the engine is not one of package sqlite")
 		}
 		file, err := d.fileBehindOneConnection(ctx)
 		if err != nil {
@@ -117,7 +117,7 @@ const pagesPerStep = 256
 // copyPages needs its connection to be in a read transaction, without which each commit of another's would restart it.
 func copyPages(ctx context.Context, copier pageCopier, path string) error {
 	// A copy that fails is thrown away, and one that succeeds is synced once the source is let go.
-	backup, err := copier.NewBackup(litefile.URI(path, url.Values{"_pragma": {"journal_mode(OFF)", "synchronous(OFF)"}}))
+	backup, err := copier.NewBackup(guard.URI(path, url.Values{"_pragma": {"journal_mode(OFF)", "synchronous(OFF)"}}))
 	if err != nil {
 		return err
 	}
@@ -177,14 +177,14 @@ func requireAbsent(path string) error {
 
 func cannotBackUp(path string, cause error) error {
 	var kind error
-	code := fault.CodeIO
+	code := errs.CodeIO
 	switch {
 	case cause == nil:
 		return nil
 	case errors.Is(cause, fs.ErrExist):
-		kind, code = fault.ErrConflict, ""
-	case litedb.Code(cause)&0xff == sqlite3.SQLITE_FULL:
-		code = fault.CodeDiskFull
+		kind, code = errs.ErrConflict, ""
+	case conn.Code(cause)&0xff == sqlite3.SQLITE_FULL:
+		code = errs.CodeDiskFull
 	}
-	return fault.Wrap(cause, kind, code, "cannot back up to %s: %v", path, cause)
+	return errs.Wrap(cause, kind, code, "cannot back up to %s: %v", path, cause)
 }

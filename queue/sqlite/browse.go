@@ -5,8 +5,8 @@ import (
 	"math"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -28,7 +28,7 @@ func (t tables) BrowseJobs(ctx context.Context, name string, page store.JobPage)
 			params.State = number
 		}
 	}
-	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]string, error) {
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]string, error) {
 		seqs, few, err := fewCandidates(ctx, tx, params)
 		if err != nil {
 			return nil, err
@@ -44,7 +44,7 @@ func (t tables) BrowseJobs(ctx context.Context, name string, page store.JobPage)
 }
 
 // fewCandidates returns all the jobs that a filter may select, if they are few.
-func fewCandidates(ctx context.Context, tx *litedb.Tx, p sqlitegen.BrowseJobsParams) (seqs []int64, few bool, err error) {
+func fewCandidates(ctx context.Context, tx *conn.Tx, p sqlitegen.BrowseJobsParams) (seqs []int64, few bool, err error) {
 	if p.State != anyState {
 		if seqs, err = tx.SomeJobsInState(ctx, fewJobs, p.State, p.Name); len(seqs) < fewJobs {
 			return seqs, true, err

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -30,13 +30,13 @@ func (t tables) inBulk(request *store.FetchRequest) bool {
 // call has settled in between is left out.
 func (d *database) claimInBulk(ctx context.Context, request *store.FetchRequest) (store.Fetched, error) {
 	var (
-		reader    *litedb.Spare
+		reader    *conn.FreeReader
 		claimed   string
 		claimedOn int64
 	)
 	defer func() { reader.Release() }()
 	c := &claim{request: request}
-	c.take = func(ctx context.Context, tx *litedb.Tx, step *store.Step, admitted *store.FetchRequest) (candidates, bool, error) {
+	c.take = func(ctx context.Context, tx *conn.Tx, step *store.Step, admitted *store.FetchRequest) (candidates, bool, error) {
 		// A feature may have to see the jobs before the commit.
 		if step.ReadsClaimed() || !admitted.OverdueBy.IsZero() {
 			return finder(findNext).take(ctx, tx, step, admitted)
@@ -48,7 +48,7 @@ func (d *database) claimInBulk(ctx context.Context, request *store.FetchRequest)
 			return nil, false, err
 		}
 		if reader == nil && len(seqs) >= d.bulkFrom() {
-			reader = d.Spare()
+			reader = d.FreeReader()
 		}
 		list := jsonList(seqs)
 		if reader == nil {
@@ -58,14 +58,14 @@ func (d *database) claimInBulk(ctx context.Context, request *store.FetchRequest)
 		rows, err := claimUnread(ctx, tx, step, list)
 		return rows, false, err
 	}
-	fetched, err := d.claim(ctx, c, litedb.NewShare(c, c, func(ctx context.Context, tx *litedb.Tx, claims []*claim) error {
+	fetched, err := d.claim(ctx, c, conn.NewShare(c, c, func(ctx context.Context, tx *conn.Tx, claims []*claim) error {
 		claimed = "" // by an earlier run, which was rolled back
 		return d.claimTogether(ctx, tx, claims)
 	}), true)
 	if err != nil || claimed == "" {
 		return fetched, err
 	}
-	readClaimed := func(ctx context.Context, tx *litedb.Tx) ([]*sqlitegen.ClaimedJobsRow, error) {
+	readClaimed := func(ctx context.Context, tx *conn.Tx) ([]*sqlitegen.ClaimedJobsRow, error) {
 		return tx.ClaimedJobs(ctx, claimed, request.Name, claimedOn)
 	}
 	ctx = context.WithoutCancel(ctx)
@@ -82,14 +82,14 @@ func (d *database) claimInBulk(ctx context.Context, request *store.FetchRequest)
 
 // stillQueued finds those of a list of jobs that a claim may still take.
 func stillQueued(seqs string) finder {
-	return func(ctx context.Context, tx *litedb.Tx, request *store.FetchRequest) (candidates, error) {
+	return func(ctx context.Context, tx *conn.Tx, request *store.FetchRequest) (candidates, error) {
 		rows, err := tx.StillQueuedJobs(ctx, seqs, request.Name, dueBy(tx, request))
 		return asCandidates(rows), err
 	}
 }
 
 // claimUnread claims jobs, and returns only what their transitions need, if a feature follows those.
-func claimUnread(ctx context.Context, tx *litedb.Tx, step *store.Step, seqs string) (candidates, error) {
+func claimUnread(ctx context.Context, tx *conn.Tx, step *store.Step, seqs string) (candidates, error) {
 	if err := tx.ClaimJobs(ctx, tx.Now, seqs); err != nil || !step.Follows(store.Claimed) {
 		return nil, err
 	}

@@ -7,17 +7,17 @@ import (
 	"time"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 func (t tables) Now(ctx context.Context) (time.Time, error) {
-	return read(ctx, t, func(_ context.Context, tx *litedb.Tx) (time.Time, error) { return instant(tx.Now), nil })
+	return read(ctx, t, func(_ context.Context, tx *conn.Tx) (time.Time, error) { return instant(tx.Now), nil })
 }
 
 func (t tables) ClaimMonitoring(ctx context.Context, names []string, interval time.Duration) ([]store.Monitored, error) {
-	rows, err := write(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]*sqlitegen.ClaimMonitoringRow, error) {
+	rows, err := write(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*sqlitegen.ClaimMonitoringRow, error) {
 		return tx.ClaimMonitoring(ctx, tx.Now, jsonList(names), interval.Microseconds())
 	})
 	claimed := column.Mapped(rows, func(row *sqlitegen.ClaimMonitoringRow) store.Monitored {
@@ -31,7 +31,7 @@ func (t tables) ClaimMonitoring(ctx context.Context, names []string, interval ti
 }
 
 func (t tables) ClaimMaintenance(ctx context.Context, names []string, interval time.Duration) (claimed []string, on time.Time, err error) {
-	claimed, err = write(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]string, error) {
+	claimed, err = write(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]string, error) {
 		on = instant(tx.Now)
 		return tx.ClaimMaintenance(ctx, tx.Now, jsonList(names), interval.Microseconds())
 	})
@@ -39,13 +39,13 @@ func (t tables) ClaimMaintenance(ctx context.Context, names []string, interval t
 }
 
 func (t tables) ReleaseMaintenance(ctx context.Context, names []string, claimedOn time.Time) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		return tx.ReleaseMaintenance(ctx, jsonList(names), claimedOn.UnixMicro())
 	})
 }
 
 func (t tables) ClaimFlow(ctx context.Context, interval time.Duration) (bool, error) {
-	return write(ctx, t, func(ctx context.Context, tx *litedb.Tx) (bool, error) {
+	return write(ctx, t, func(ctx context.Context, tx *conn.Tx) (bool, error) {
 		claimed, err := tx.ClaimFlow(ctx, tx.Now, interval.Microseconds())
 		return claimed > 0, err
 	})

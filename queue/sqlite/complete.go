@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -28,14 +28,14 @@ type finishing struct {
 
 func (t tables) CompleteJobs(ctx context.Context, name string, targets []store.Target, includeQueued bool) ([]string, error) {
 	if includeQueued || len(targets) == 0 {
-		return t.settle(ctx, name, store.Completion, targets, func(ctx context.Context, tx *litedb.Tx, job store.Target) (int64, error) {
+		return t.settle(ctx, name, store.Completion, targets, func(ctx context.Context, tx *conn.Tx, job store.Target) (int64, error) {
 			return tx.CompleteQueuedJob(ctx, sqlitegen.CompleteQueuedJobParams{
 				Name: name, ID: job.ID, Attempt: job.Attempt, ClaimedOn: claimedOn(job), Output: column.TextOf(job.Output), Now: tx.Now,
 			})
 		})
 	}
 	call := &completion{targets: targets}
-	if err := t.merge(ctx, litedb.NewShare(completeKey(name), call, func(ctx context.Context, tx *litedb.Tx, calls []*completion) error {
+	if err := t.merge(ctx, conn.NewShare(completeKey(name), call, func(ctx context.Context, tx *conn.Tx, calls []*completion) error {
 		return t.completeTogether(ctx, tx, name, calls)
 	}), len(targets) > 1); err != nil {
 		return nil, err
@@ -43,7 +43,7 @@ func (t tables) CompleteJobs(ctx context.Context, name string, targets []store.T
 	return call.ids, nil
 }
 
-func (t tables) completeTogether(ctx context.Context, tx *litedb.Tx, name string, calls []*completion) error {
+func (t tables) completeTogether(ctx context.Context, tx *conn.Tx, name string, calls []*completion) error {
 	tx.Wake(name)
 	step, err := t.openFor(ctx, tx, name, store.Completion)
 	if err != nil {
@@ -84,7 +84,7 @@ func finishAlike(a, b finishing) bool {
 }
 
 // completeRun returns the ids of the jobs that it completed. For one job, a statement with no list is quicker.
-func (t tables) completeRun(ctx context.Context, tx *litedb.Tx, name string, run []finishing) ([]string, error) {
+func (t tables) completeRun(ctx context.Context, tx *conn.Tx, name string, run []finishing) ([]string, error) {
 	first := run[0]
 	if len(run) > 1 || t.env.Strategy == store.Merged {
 		ids := jsonList(column.Mapped(run, func(job finishing) string { return job.ID }))

@@ -5,9 +5,9 @@ import (
 	"time"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
-	"github.com/liteboss/liteboss/internal/column"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 	"github.com/liteboss/liteboss/internal/feature/namespace"
-	"github.com/liteboss/liteboss/internal/litedb"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -20,12 +20,12 @@ var (
 
 func (t tables) Bare() store.Store { return t }
 
-func (t tables) open(ctx context.Context, tx *litedb.Tx, name string) (*store.Step, error) {
+func (t tables) open(ctx context.Context, tx *conn.Tx, name string) (*store.Step, error) {
 	return t.env.Seams.Open(ctx, t.on(tx), name)
 }
 
 // openFor is open, or a nil step if no feature anywhere follows the cause.
-func (t tables) openFor(ctx context.Context, tx *litedb.Tx, name string, cause store.Cause) (*store.Step, error) {
+func (t tables) openFor(ctx context.Context, tx *conn.Tx, name string, cause store.Cause) (*store.Step, error) {
 	if !t.env.Seams.Follow(cause) {
 		return nil, nil
 	}
@@ -33,7 +33,7 @@ func (t tables) openFor(ctx context.Context, tx *litedb.Tx, name string, cause s
 }
 
 func (t tables) InStep(ctx context.Context, name string, fn func(context.Context, *store.Step) error) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		step, err := t.open(ctx, tx, name)
 		if err != nil {
 			return err
@@ -43,7 +43,7 @@ func (t tables) InStep(ctx context.Context, name string, fn func(context.Context
 }
 
 func (t tables) GetControls(ctx context.Context, names []string) (map[string]store.Controls, error) {
-	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (map[string]store.Controls, error) {
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (map[string]store.Controls, error) {
 		return store.ControlsByName(tx.GetControls(ctx, jsonList(names)))
 	})
 }
@@ -56,7 +56,7 @@ func (tables) TakeTurn(context.Context, string, store.Turn) error { return nil }
 func (tables) LockControls(context.Context, string, store.Purpose) (bool, error) { return true, nil }
 
 func (t tables) PutControls(ctx context.Context, name string, controls store.Controls) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		before, err := store.ControlsOf(ctx, t.on(tx), name)
 		if err == nil {
 			err = tx.PutControls(ctx, sqlitegen.PutControlsParams(controls.Row(name)))
@@ -73,7 +73,7 @@ func (t tables) PutControls(ctx context.Context, name string, controls store.Con
 }
 
 func (t tables) GetStandings(ctx context.Context, name string, ids []string) ([]store.Standing, error) {
-	rows, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]*sqlitegen.GetStandingsRow, error) {
+	rows, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*sqlitegen.GetStandingsRow, error) {
 		return tx.GetStandings(ctx, name, jsonList(ids))
 	})
 	return column.Mapped(rows, func(row *sqlitegen.GetStandingsRow) store.Standing {
@@ -82,13 +82,13 @@ func (t tables) GetStandings(ctx context.Context, name string, ids []string) ([]
 }
 
 func (t tables) GetNamespace(ctx context.Context, path string) ([]namespace.Member, error) {
-	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]namespace.Member, error) {
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]namespace.Member, error) {
 		return namespace.Members(tx.GetNamespace(ctx, path))
 	})
 }
 
 func (t tables) UnfinishedJobs(ctx context.Context, name string, ids []string) ([]string, error) {
-	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]string, error) {
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]string, error) {
 		return tx.UnfinishedJobs(ctx, name, jsonList(ids))
 	})
 }

@@ -6,15 +6,15 @@ import (
 	"os"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
+	"github.com/liteboss/liteboss/internal/engine/transfer"
 	"github.com/liteboss/liteboss/internal/store"
-	"github.com/liteboss/liteboss/internal/transfer"
 )
 
 // CopyTable implements transfer.Database.
 func (d *database) CopyTable(table *transfer.Table) *transfer.Access {
-	type q = *litedb.Tx
+	type q = *conn.Tx
 	switch table {
 	case transfer.Queues:
 		return access(d.tables, q.ListQueueRows, q.ReadQueueRows, q.WriteQueueRow)
@@ -69,21 +69,21 @@ func (d *database) CopyTable(table *transfer.Table) *transfer.Access {
 // access puts a table's three queries together. Written is any struct whose fields are among Read's.
 func access[Listed transfer.Listed, Read, Written any](
 	t tables,
-	list func(*litedb.Tx, context.Context, string, int64) ([]*Listed, error),
-	readRows func(*litedb.Tx, context.Context, string) ([]*Read, error),
-	writeRow func(*litedb.Tx, context.Context, Written) error,
+	list func(*conn.Tx, context.Context, string, int64) ([]*Listed, error),
+	readRows func(*conn.Tx, context.Context, string) ([]*Read, error),
+	writeRow func(*conn.Tx, context.Context, Written) error,
 ) *transfer.Access {
 	return &transfer.Access{
 		List: func(ctx context.Context, after string, limit int64) ([]transfer.Entry, error) {
-			rows, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]*Listed, error) { return list(tx, ctx, after, limit) })
+			rows, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*Listed, error) { return list(tx, ctx, after, limit) })
 			return column.Mapped(rows, transfer.EntryOf), err
 		},
 		Read: func(ctx context.Context, keys string) ([]transfer.Row, error) {
-			rows, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]*Read, error) { return readRows(tx, ctx, keys) })
+			rows, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*Read, error) { return readRows(tx, ctx, keys) })
 			return column.Mapped(rows, transfer.RowOf), err
 		},
 		Write: func(ctx context.Context, rows []transfer.Row) error {
-			return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+			return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 				for _, row := range rows {
 					written, err := transfer.As[Written](row)
 					if err == nil {
@@ -99,7 +99,7 @@ func access[Listed transfer.Listed, Read, Written any](
 	}
 }
 
-func writeJobRow(ctx context.Context, tx *litedb.Tx, job sqlitegen.WriteJobRowParams) error {
+func writeJobRow(ctx context.Context, tx *conn.Tx, job sqlitegen.WriteJobRowParams) error {
 	payload := column.OrZero(job.Data)
 	if len(payload) > maxInlinePayload {
 		job.Data = nil

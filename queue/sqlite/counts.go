@@ -5,8 +5,8 @@ import (
 	"time"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -14,7 +14,7 @@ func windowEnd(now int64) int64 { return now - store.CountLag.Microseconds() }
 
 // CacheCounts counts on a reader, so that a long queue holds up no writer.
 func (t tables) CacheCounts(ctx context.Context, name string, monitoring bool) (int, error) {
-	counts, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (sqlitegen.CacheCountsParams, error) {
+	counts, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) (sqlitegen.CacheCountsParams, error) {
 		c, err := tx.CountJobs(ctx, tx.Now, windowEnd(tx.Now), name)
 		queued := c.BlockedCount + c.DeferredCount + c.ReadyCount
 		return sqlitegen.CacheCountsParams{
@@ -27,7 +27,7 @@ func (t tables) CacheCounts(ctx context.Context, name string, monitoring bool) (
 	if ok, err := column.Found(err); !ok {
 		return 0, err
 	}
-	return write(ctx, t, func(ctx context.Context, tx *litedb.Tx) (int, error) {
+	return write(ctx, t, func(ctx context.Context, tx *conn.Tx) (int, error) {
 		_, err := tx.CacheCounts(ctx, counts)
 		if err == nil && monitoring {
 			err = tx.RecordReadyCount(ctx, name)
@@ -37,7 +37,7 @@ func (t tables) CacheCounts(ctx context.Context, name string, monitoring bool) (
 }
 
 func (t tables) SetRetainedCount(ctx context.Context, name string, retained int, on time.Time) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		return tx.SetRetainedCount(ctx, sqlitegen.SetRetainedCountParams{
 			Name: name, Retained: int64(retained), RetainedOn: on.UnixMicro(), Now: tx.Now,
 		})
@@ -45,7 +45,7 @@ func (t tables) SetRetainedCount(ctx context.Context, name string, retained int,
 }
 
 func (t tables) ReduceRetainedCount(ctx context.Context, name string, retained, deleted int) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		return tx.ReduceRetainedCount(ctx, int64(retained), int64(deleted), name)
 	})
 }

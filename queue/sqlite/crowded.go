@@ -8,8 +8,8 @@ import (
 	"time"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -73,7 +73,7 @@ func (c *crowds) mark(name string) {
 }
 
 // search is nextJobs, timed.
-func (c *crowds) search(ctx context.Context, tx *litedb.Tx, request *store.FetchRequest, ignoreKeys []string) (candidates, error) {
+func (c *crowds) search(ctx context.Context, tx *conn.Tx, request *store.FetchRequest, ignoreKeys []string) (candidates, error) {
 	began := time.Now()
 	rows, err := nextJobs(ctx, tx, request, ignoreKeys)
 	if time.Since(began) > slowSearch+time.Duration(len(rows))*slowSearchPerJob {
@@ -86,7 +86,7 @@ func (d *database) claimInCrowd(ctx context.Context, request *store.FetchRequest
 	// Only the writer can promote the jobs that have fallen due, and admit the request. Doing so first also meets any lock
 	// outside the turn.
 	var admitted *store.FetchRequest
-	empty, err := d.claimAlone(ctx, request, func(_ context.Context, _ *litedb.Tx, _ *store.Step, r *store.FetchRequest) (candidates, bool, error) {
+	empty, err := d.claimAlone(ctx, request, func(_ context.Context, _ *conn.Tx, _ *store.Step, r *store.FetchRequest) (candidates, bool, error) {
 		admitted = cmp.Or(admitted, new(*r))
 		return nil, false, nil
 	})
@@ -100,7 +100,7 @@ func (d *database) claimInCrowd(ctx context.Context, request *store.FetchRequest
 		return store.Fetched{}, ctx.Err()
 	}
 	for {
-		seen, err := read(ctx, d.tables, func(ctx context.Context, tx *litedb.Tx) (candidates, error) {
+		seen, err := read(ctx, d.tables, func(ctx context.Context, tx *conn.Tx) (candidates, error) {
 			return d.searchPastTheBusy(ctx, tx, *admitted)
 		})
 		if err == nil && len(seen) == 0 && len(admitted.SkipPrefixes) > 0 {
@@ -111,7 +111,7 @@ func (d *database) claimInCrowd(ctx context.Context, request *store.FetchRequest
 			return empty, err
 		}
 		taken := false
-		fetched, err := d.claimAlone(ctx, request, finder(func(ctx context.Context, tx *litedb.Tx, r *store.FetchRequest) (candidates, error) {
+		fetched, err := d.claimAlone(ctx, request, finder(func(ctx context.Context, tx *conn.Tx, r *store.FetchRequest) (candidates, error) {
 			rows, err := stillQueued(seqsOf(seen))(ctx, tx, r)
 			same := unchanged(rows, seen)
 			taken = len(same) == 0
@@ -141,7 +141,7 @@ func unchanged(rows, seen candidates) candidates {
 }
 
 // searchPastTheBusy lists the busy keys and full groups first, since passing over a listed one is many times cheaper.
-func (d *database) searchPastTheBusy(ctx context.Context, tx *litedb.Tx, request store.FetchRequest) (_ candidates, err error) {
+func (d *database) searchPastTheBusy(ctx context.Context, tx *conn.Tx, request store.FetchRequest) (_ candidates, err error) {
 	if onlyKeysMatter(request) && d.env.Strategy != store.Crowded && d.crowds.justSeen(request.Name) {
 		if rows, done, err := searchByKey(ctx, tx, &request); done {
 			return rows, err
@@ -172,7 +172,7 @@ func onlyKeysMatter(request store.FetchRequest) bool {
 const fewKeys = 200
 
 // searchByKey searches a FIFO queue by the first job of each key, unless it has many keys.
-func searchByKey(ctx context.Context, tx *litedb.Tx, request *store.FetchRequest) (_ candidates, done bool, _ error) {
+func searchByKey(ctx context.Context, tx *conn.Tx, request *store.FetchRequest) (_ candidates, done bool, _ error) {
 	var heads []int64
 	for key := ""; len(heads) <= fewKeys; {
 		head, err := tx.NextHead(ctx, request.Name, key, dueBy(tx, request))

@@ -9,14 +9,14 @@ import (
 
 	sqlite3 "modernc.org/sqlite/lib"
 
-	"github.com/liteboss/liteboss/internal/fault"
-	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 // database implements store.Database.
 type database struct {
-	*litedb.DB
+	*conn.DB
 	tables
 	crowds crowds
 	label  string
@@ -24,25 +24,25 @@ type database struct {
 
 // tables implements store.Store, on the database or in a transaction.
 type tables struct {
-	run litedb.Runner
+	run conn.Runner
 	env *store.Env
 }
 
-func newDatabase(source litedb.Source, env store.Env) *database {
-	db := litedb.New(source, env)
+func newDatabase(source conn.Source, env store.Env) *database {
+	db := conn.New(source, env)
 	return &database{DB: db, tables: tables{db, &env}, label: source.Label}
 }
 
-func (t tables) on(run litedb.Runner) tables { return tables{run, t.env} }
+func (t tables) on(run conn.Runner) tables { return tables{run, t.env} }
 
 func (d *database) WithTx(tx *sql.Tx) store.Store { return d.on(d.In(tx)) }
 
 func (t tables) Atomic(ctx context.Context, fn func(context.Context, store.Store) error) error {
-	return t.run.Write(ctx, func(_ context.Context, tx *litedb.Tx) error { return fn(context.WithoutCancel(ctx), t.on(tx)) })
+	return t.run.Write(ctx, func(_ context.Context, tx *conn.Tx) error { return fn(context.WithoutCancel(ctx), t.on(tx)) })
 }
 
 // merge runs a call that can share its statement with others, unless it is large enough by itself.
-func (t tables) merge(ctx context.Context, share litedb.Share, large bool) error {
+func (t tables) merge(ctx context.Context, share conn.Share, large bool) error {
 	switch {
 	case t.env.Strategy == store.Solo:
 		share = share.Apart()
@@ -52,17 +52,17 @@ func (t tables) merge(ctx context.Context, share litedb.Share, large bool) error
 	return t.run.WriteMerged(ctx, share)
 }
 
-func read[T any](ctx context.Context, t tables, op func(context.Context, *litedb.Tx) (T, error)) (T, error) {
+func read[T any](ctx context.Context, t tables, op func(context.Context, *conn.Tx) (T, error)) (T, error) {
 	return store.Returning(ctx, t.run.Read, op)
 }
 
-func write[T any](ctx context.Context, t tables, op func(context.Context, *litedb.Tx) (T, error)) (T, error) {
+func write[T any](ctx context.Context, t tables, op func(context.Context, *conn.Tx) (T, error)) (T, error) {
 	return store.Returning(ctx, t.run.Write, op)
 }
 
 // writeJobs is write for an operation on a queue's jobs: it wakes the queue's workers, and words a policy's refusal.
-func writeJobs[T any](ctx context.Context, t tables, name string, op func(context.Context, *litedb.Tx) (T, error)) (T, error) {
-	return write(ctx, t, func(ctx context.Context, tx *litedb.Tx) (T, error) {
+func writeJobs[T any](ctx context.Context, t tables, name string, op func(context.Context, *conn.Tx) (T, error)) (T, error) {
+	return write(ctx, t, func(ctx context.Context, tx *conn.Tx) (T, error) {
 		tx.Wake(name)
 		result, err := op(ctx, tx)
 		return result, violation(ctx, tx, name, err)
@@ -72,26 +72,26 @@ func writeJobs[T any](ctx context.Context, t tables, name string, op func(contex
 var policyIndex = regexp.MustCompile(`liteboss_job_(i\d+)`)
 
 // violation turns a broken constraint on a queue's jobs into Postgres's error for it.
-func violation(ctx context.Context, tx *litedb.Tx, name string, err error) error {
-	if err == nil || fault.Code(err) != "" || litedb.Code(err)&0xff != sqlite3.SQLITE_CONSTRAINT {
+func violation(ctx context.Context, tx *conn.Tx, name string, err error) error {
+	if err == nil || errs.Code(err) != "" || conn.Code(err)&0xff != sqlite3.SQLITE_CONSTRAINT {
 		return err
 	}
 	table, _ := tx.GetQueueTable(ctx, name)
-	switch litedb.Code(err) {
+	switch conn.Code(err) {
 	case sqlite3.SQLITE_CONSTRAINT_UNIQUE:
 		// SQLite names an index on expressions. The one on plain columns that an update can break is i8.
 		index := "i8"
 		if match := policyIndex.FindStringSubmatch(err.Error()); match != nil {
 			index = match[1]
 		}
-		return fault.Wrap(err, fault.ErrConflict, fault.CodeUnique,
+		return errs.Wrap(err, errs.ErrConflict, errs.CodeUnique,
 			`duplicate key value violates unique constraint "%s_%s"`, table, index)
 	case sqlite3.SQLITE_CONSTRAINT_CHECK:
-		return fault.Wrap(err, fault.ErrInvalid, fault.CodeCheck,
+		return errs.Wrap(err, errs.ErrInvalid, errs.CodeCheck,
 			`new row for relation "%s" violates check constraint "job_key_strict_fifo_singleton_key_check"`, table)
 	case sqlite3.SQLITE_CONSTRAINT_DATATYPE:
 		// A time that overflowed has become a float.
-		return fault.Wrap(err, fault.ErrInvalid, fault.CodeTimeOutOfRange, "timestamp out of range")
+		return errs.Wrap(err, errs.ErrInvalid, errs.CodeTimeOutOfRange, "timestamp out of range")
 	}
 	return err
 }
@@ -116,7 +116,7 @@ func runs[T any](items []T, alike func(a, b T) bool) iter.Seq[[]T] {
 const maxRun = 2000
 
 // requireQueue stands in for a foreign key: it returns missing if name is set and is no queue.
-func requireQueue(ctx context.Context, tx *litedb.Tx, name *string, missing func() error) error {
+func requireQueue(ctx context.Context, tx *conn.Tx, name *string, missing func() error) error {
 	if name == nil {
 		return nil
 	}

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -25,7 +25,7 @@ func deleted[Row ~deletedRow](rows []*Row, err error) ([]deletedRow, error) {
 	return column.Mapped(rows, func(row *Row) deletedRow { return deletedRow(*row) }), err
 }
 
-func deleteBatch(ctx context.Context, tx *litedb.Tx, name string, sweep store.Sweep, after, edge string) ([]deletedRow, error) {
+func deleteBatch(ctx context.Context, tx *conn.Tx, name string, sweep store.Sweep, after, edge string) ([]deletedRow, error) {
 	switch sweep {
 	case store.SweepLapsed:
 		return deleted(tx.DeleteLapsedJobs(ctx, sqlitegen.DeleteLapsedJobsParams{Name: name, After: after, Edge: edge, Now: tx.Now}))
@@ -37,7 +37,7 @@ func deleteBatch(ctx context.Context, tx *litedb.Tx, name string, sweep store.Sw
 	return deleted(tx.DeleteAllJobs(ctx, name, after, edge))
 }
 
-func (t tables) deleteAndReport(ctx context.Context, tx *litedb.Tx, name string, sweep store.Sweep, after, edge string) ([]deletedRow, error) {
+func (t tables) deleteAndReport(ctx context.Context, tx *conn.Tx, name string, sweep store.Sweep, after, edge string) ([]deletedRow, error) {
 	rows, err := deleteBatch(ctx, tx, name, sweep, after, edge)
 	if len(rows) == 0 {
 		return nil, err
@@ -52,7 +52,7 @@ func (t tables) deleteAndReport(ctx context.Context, tx *litedb.Tx, name string,
 }
 
 func (t tables) SweepJobs(ctx context.Context, name string, sweep store.Sweep, after string, retainedBefore time.Time) (swept store.Swept, err error) {
-	db, ownsCommit := t.run.(*litedb.DB)
+	db, ownsCommit := t.run.(*conn.DB)
 	if !ownsCommit {
 		return t.sweepJobs(ctx, name, sweep, after, retainedBefore, sweepBatch)
 	}
@@ -66,7 +66,7 @@ func (t tables) SweepJobs(ctx context.Context, name string, sweep store.Sweep, a
 func (t tables) sweepJobs(
 	ctx context.Context, name string, sweep store.Sweep, after string, retainedBefore time.Time, limit int,
 ) (store.Swept, error) {
-	return writeJobs(ctx, t, name, func(ctx context.Context, tx *litedb.Tx) (swept store.Swept, err error) {
+	return writeJobs(ctx, t, name, func(ctx context.Context, tx *conn.Tx) (swept store.Swept, err error) {
 		var edge string
 		if swept.Cursor, edge, err = store.BatchEdge(tx.JobBatchEdge(ctx, name, after, int64(limit-1))); err != nil {
 			return swept, err
@@ -116,7 +116,7 @@ func (t tables) TruncateJobs(ctx context.Context, name string) error {
 				return err
 			}
 		}
-		if err := t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+		if err := t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 			return tx.ZeroCounts(ctx, windowEnd(tx.Now), tx.Now, queue.Name)
 		}); err != nil {
 			return err

@@ -5,19 +5,19 @@ import (
 	"strings"
 	"time"
 
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 	"github.com/liteboss/liteboss/internal/feature/encrypt"
-	"github.com/liteboss/liteboss/internal/litedb"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 var _ encrypt.Tables = tables{}
 
 func (t tables) SetRootID(ctx context.Context, job store.JobRef, rootID string) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error { return tx.SetRootID(ctx, rootID, job.Name, job.ID) })
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.SetRootID(ctx, rootID, job.Name, job.ID) })
 }
 
 func (t tables) MayHoldCiphertext(ctx context.Context, name string, since time.Time) (bool, error) {
-	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (bool, error) {
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (bool, error) {
 		return tx.MayHoldCiphertext(ctx, name, since.UnixMicro())
 	})
 }
@@ -33,7 +33,7 @@ func ifPlainTable(err error) error {
 }
 
 func (t tables) PutPlain(ctx context.Context, heads []string) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) (err error) {
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) (err error) {
 		for i := 0; i < len(heads) && err == nil; i++ {
 			err = tx.PutPlain(ctx, heads[i])
 		}
@@ -42,10 +42,10 @@ func (t tables) PutPlain(ctx context.Context, heads []string) error {
 }
 
 func (t tables) IsPlain(ctx context.Context, head string) (bool, error) {
-	plain, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (bool, error) { return tx.IsPlain(ctx, head) })
+	plain, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) (bool, error) { return tx.IsPlain(ctx, head) })
 	return plain, ifPlainTable(err)
 }
 
 func (t tables) ForgetPlain(ctx context.Context) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error { return ifPlainTable(tx.ForgetPlain(ctx)) })
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error { return ifPlainTable(tx.ForgetPlain(ctx)) })
 }

@@ -7,18 +7,18 @@ import (
 	"time"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 func (t tables) FailJobs(ctx context.Context, name string, targets []store.Target, terminal bool) ([]string, error) {
-	return write(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]string, error) {
+	return write(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]string, error) {
 		return t.fail(ctx, tx, name, store.Failure, targets, terminal)
 	})
 }
 
-func (t tables) fail(ctx context.Context, tx *litedb.Tx, name string, cause store.Cause, targets []store.Target, terminal bool) ([]string, error) {
+func (t tables) fail(ctx context.Context, tx *conn.Tx, name string, cause store.Cause, targets []store.Target, terminal bool) ([]string, error) {
 	step, err := t.openFor(ctx, tx, name, cause)
 	if err != nil {
 		return nil, err
@@ -37,7 +37,7 @@ func (t tables) fail(ctx context.Context, tx *litedb.Tx, name string, cause stor
 	return ids, step.Copied(ctx, store.DeadLettering, letters)
 }
 
-func failJobs(ctx context.Context, tx *litedb.Tx, name string, targets []store.Target, terminal bool) (ids []string, letters []store.Copy, _ error) {
+func failJobs(ctx context.Context, tx *conn.Tx, name string, targets []store.Target, terminal bool) (ids []string, letters []store.Copy, _ error) {
 	outputs := make(map[int64]*string, len(targets)) // by seq
 	for _, target := range targets {
 		seq, err := tx.JobToFail(ctx, sqlitegen.JobToFailParams{Name: name, ID: target.ID, Attempt: target.Attempt, ClaimedOn: claimedOn(target)})
@@ -60,7 +60,7 @@ func failJobs(ctx context.Context, tx *litedb.Tx, name string, targets []store.T
 }
 
 // failJob returns the job's dead letter, if it makes one.
-func failJob(ctx context.Context, tx *litedb.Tx, plan *sqlitegen.PlanRetriesRow, output *string, terminal bool) (*store.Copy, error) {
+func failJob(ctx context.Context, tx *conn.Tx, plan *sqlitegen.PlanRetriesRow, output *string, terminal bool) (*store.Copy, error) {
 	tx.Wake(plan.Name)
 	retry := plan.HasRetries && !terminal
 	moved, err := tx.RetryOrFailJob(ctx, sqlitegen.RetryOrFailJobParams{
@@ -83,13 +83,13 @@ func failJob(ctx context.Context, tx *litedb.Tx, plan *sqlitegen.PlanRetriesRow,
 
 func (t tables) ExpireJobs(ctx context.Context, names []string, reason store.Expiry, output []byte, limit int) (int, error) {
 	var asOf int64
-	expired := func(ctx context.Context, tx *litedb.Tx) ([]store.JobRef, error) {
+	expired := func(ctx context.Context, tx *conn.Tx) ([]store.JobRef, error) {
 		if reason == store.TimedOut {
 			return store.Refs(tx.TimedOutJobs(ctx, asOf, jsonList(names), int64(limit)))
 		}
 		return store.Refs(tx.SilentJobs(ctx, asOf, jsonList(names), int64(limit)))
 	}
-	suspects, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]store.JobRef, error) {
+	suspects, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]store.JobRef, error) {
 		asOf = tx.Now
 		return expired(ctx, tx)
 	})
@@ -99,7 +99,7 @@ func (t tables) ExpireJobs(ctx context.Context, names []string, reason store.Exp
 	if err != nil || len(suspects) == 0 {
 		return 0, err
 	}
-	return write(ctx, t, func(ctx context.Context, tx *litedb.Tx) (int, error) {
+	return write(ctx, t, func(ctx context.Context, tx *conn.Tx) (int, error) {
 		jobs, err := expired(ctx, tx)
 		if err != nil {
 			return 0, err
@@ -116,7 +116,7 @@ func (t tables) ExpireJobs(ctx context.Context, names []string, reason store.Exp
 func (t tables) awaitLockedOutWorkers(ctx context.Context) error {
 	const looks, spacing = 8, 15 * time.Millisecond
 	for range looks {
-		if err := t.run.Write(ctx, func(context.Context, *litedb.Tx) error { return nil }); err != nil {
+		if err := t.run.Write(ctx, func(context.Context, *conn.Tx) error { return nil }); err != nil {
 			return err
 		}
 		time.Sleep(spacing)

@@ -9,9 +9,9 @@ import (
 	"slices"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/fault"
-	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -29,13 +29,13 @@ func asCandidates[Row ~jobRow](rows []*Row) candidates {
 }
 
 // finder returns the jobs that a request may take, at most its Limit.
-type finder func(context.Context, *litedb.Tx, *store.FetchRequest) (candidates, error)
+type finder func(context.Context, *conn.Tx, *store.FetchRequest) (candidates, error)
 
 // taker claims the jobs of a request that a step has admitted, or asks to be run again in a new transaction.
-type taker func(context.Context, *litedb.Tx, *store.Step, *store.FetchRequest) (_ candidates, again bool, _ error)
+type taker func(context.Context, *conn.Tx, *store.Step, *store.FetchRequest) (_ candidates, again bool, _ error)
 
 // take is the usual taker.
-func (find finder) take(ctx context.Context, tx *litedb.Tx, _ *store.Step, request *store.FetchRequest) (rows candidates, again bool, err error) {
+func (find finder) take(ctx context.Context, tx *conn.Tx, _ *store.Step, request *store.FetchRequest) (rows candidates, again bool, err error) {
 	if request.OverdueBy.IsZero() {
 		rows, err = find(ctx, tx, request)
 	} else {
@@ -47,7 +47,7 @@ func (find finder) take(ctx context.Context, tx *litedb.Tx, _ *store.Step, reque
 	return rows, again, err
 }
 
-func findNext(ctx context.Context, tx *litedb.Tx, request *store.FetchRequest) (candidates, error) {
+func findNext(ctx context.Context, tx *conn.Tx, request *store.FetchRequest) (candidates, error) {
 	return nextJobs(ctx, tx, request, nil)
 }
 
@@ -72,7 +72,7 @@ func (d *database) ClaimJobs(ctx context.Context, request *store.FetchRequest) (
 	case !request.Restricted():
 		return d.tables.ClaimJobs(ctx, request)
 	}
-	return d.claimAlone(ctx, request, finder(func(ctx context.Context, tx *litedb.Tx, admitted *store.FetchRequest) (candidates, error) {
+	return d.claimAlone(ctx, request, finder(func(ctx context.Context, tx *conn.Tx, admitted *store.FetchRequest) (candidates, error) {
 		return d.crowds.search(ctx, tx, admitted, nil)
 	}).take)
 }
@@ -82,18 +82,18 @@ func (t tables) ClaimJobs(ctx context.Context, request *store.FetchRequest) (sto
 		return t.claimAlone(ctx, request, finder(findNext).take)
 	}
 	c := &claim{request: request, take: finder(findNext).take}
-	return t.claim(ctx, c, litedb.NewShare(request.Key(), c, t.claimTogether), request.Limit >= mergedBelow)
+	return t.claim(ctx, c, conn.NewShare(request.Key(), c, t.claimTogether), request.Limit >= mergedBelow)
 }
 
 func (t tables) claimAlone(ctx context.Context, request *store.FetchRequest, take taker) (store.Fetched, error) {
 	c := &claim{request: request, take: take}
-	return t.claim(ctx, c, litedb.NewShare(c, c, t.claimTogether), true)
+	return t.claim(ctx, c, conn.NewShare(c, c, t.claimTogether), true)
 }
 
-func (t tables) claim(ctx context.Context, c *claim, share litedb.Share, large bool) (store.Fetched, error) {
+func (t tables) claim(ctx context.Context, c *claim, share conn.Share, large bool) (store.Fetched, error) {
 	for {
 		switch err := t.merge(ctx, share, large); {
-		case errors.Is(err, fault.ErrConflict):
+		case errors.Is(err, errs.ErrConflict):
 			return store.Fetched{}, nil
 		case err != nil:
 			return store.Fetched{}, err
@@ -106,7 +106,7 @@ func (t tables) claim(ctx context.Context, c *claim, share litedb.Share, large b
 }
 
 // claimTogether claims the jobs of all the claims at once, and deals them out in order.
-func (t tables) claimTogether(ctx context.Context, tx *litedb.Tx, claims []*claim) error {
+func (t tables) claimTogether(ctx context.Context, tx *conn.Tx, claims []*claim) error {
 	request := *claims[0].request
 	for _, c := range claims[1:] {
 		request.Limit += c.request.Limit
@@ -120,7 +120,7 @@ func (t tables) claimTogether(ctx context.Context, tx *litedb.Tx, claims []*clai
 	return violation(ctx, tx, request.Name, err)
 }
 
-func (t tables) admitAndTake(ctx context.Context, tx *litedb.Tx, c *claim) error {
+func (t tables) admitAndTake(ctx context.Context, tx *conn.Tx, c *claim) error {
 	featured, err := c.promoteDueJobs(ctx, tx)
 	if err != nil || c.Again {
 		return err
@@ -143,7 +143,7 @@ func (t tables) admitAndTake(ctx context.Context, tx *litedb.Tx, c *claim) error
 
 // promoteDueJobs sets when the next deferred job falls due or, if due ones are left to promote, Again. Its first
 // statement also tells whether the queue has features.
-func (c *claim) promoteDueJobs(ctx context.Context, tx *litedb.Tx) (featured bool, _ error) {
+func (c *claim) promoteDueJobs(ctx context.Context, tx *conn.Tx) (featured bool, _ error) {
 	for !c.Again {
 		first, err := tx.BeforeClaim(ctx, c.request.Name)
 		switch {
@@ -164,7 +164,7 @@ func (c *claim) promoteDueJobs(ctx context.Context, tx *litedb.Tx) (featured boo
 }
 
 // claimJobs claims, and returns, those of rows that their keys and groups have room for together.
-func claimJobs(ctx context.Context, tx *litedb.Tx, request *store.FetchRequest, rows candidates) (_ candidates, err error) {
+func claimJobs(ctx context.Context, tx *conn.Tx, request *store.FetchRequest, rows candidates) (_ candidates, err error) {
 	if len(rows) > 1 && (request.Policy == store.Singleton || request.Policy == store.Stately) {
 		rows, err = narrow(rows, func(seqs string) ([]int64, error) { return tx.FirstJobOfEachKey(ctx, seqs) })
 	}
@@ -193,14 +193,14 @@ func seqsOf(rows candidates) string {
 }
 
 // dueBy returns the latest start time that a fetch takes.
-func dueBy(tx *litedb.Tx, request *store.FetchRequest) int64 {
+func dueBy(tx *conn.Tx, request *store.FetchRequest) int64 {
 	if request.IgnoreStartAfter {
 		return math.MaxInt64
 	}
 	return tx.Now
 }
 
-func nextJobs(ctx context.Context, tx *litedb.Tx, request *store.FetchRequest, ignoreKeys []string) (candidates, error) {
+func nextJobs(ctx context.Context, tx *conn.Tx, request *store.FetchRequest, ignoreKeys []string) (candidates, error) {
 	params := sqlitegen.NextJobsParams{
 		Name: request.Name, Policy: string(request.Policy), Due: dueBy(tx, request), MaxRows: int64(request.Limit),
 		MinPriority: request.MinPriority, MaxPriority: request.MaxPriority, IgnoreKeys: jsonList(ignoreKeys),
@@ -255,7 +255,7 @@ func narrow(rows candidates, pick func(seqs string) ([]int64, error)) (candidate
 }
 
 func (t tables) ActiveGroupCounts(ctx context.Context, name string, groupIDs []string) (map[string]int, error) {
-	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (map[string]int, error) {
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (map[string]int, error) {
 		rows, err := tx.ActiveGroupCounts(ctx, name, jsonList(groupIDs))
 		counts := make(map[string]int, len(rows))
 		for _, row := range rows {

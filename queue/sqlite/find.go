@@ -5,13 +5,13 @@ import (
 	"math"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 func (t tables) GetJob(ctx context.Context, name, id string) (*store.Job, error) {
-	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (*store.Job, error) {
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (*store.Job, error) {
 		row, err := tx.GetJob(ctx, name, id)
 		if ok, err := column.Found(err); !ok {
 			return nil, err
@@ -35,7 +35,7 @@ func startOf(s *store.JobSearch) (createdOn int64, id string) {
 
 func (t tables) findPage(ctx context.Context, name string, s store.JobSearch) ([]*store.Job, error) {
 	createdOn, id := startOf(&s)
-	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]*store.Job, error) {
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*store.Job, error) {
 		params := sqlitegen.FindJobsParams{
 			Name: name, SingletonKey: column.OrNull(s.SingletonKey), Queued: s.Queued, AfterCreatedOn: createdOn, AfterID: id, MaxRows: int64(s.Limit),
 		}
@@ -59,7 +59,7 @@ func (t tables) findPage(ctx context.Context, name string, s store.JobSearch) ([
 }
 
 func (t tables) GetBlockedKeys(ctx context.Context, name, after string, limit int) ([]string, error) {
-	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]string, error) {
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]string, error) {
 		return tx.GetBlockedKeys(ctx, name, after, int64(limit))
 	})
 }

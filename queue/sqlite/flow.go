@@ -4,13 +4,13 @@ import (
 	"context"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 func (t tables) InsertDependencies(ctx context.Context, dependencies []store.Dependency) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		for _, d := range dependencies {
 			if err := tx.InsertDependency(ctx, sqlitegen.InsertDependencyParams{
 				ChildName: d.Child.Name, ChildID: d.Child.ID, ParentName: d.Parent.Name, ParentID: d.Parent.ID,
@@ -23,7 +23,7 @@ func (t tables) InsertDependencies(ctx context.Context, dependencies []store.Dep
 }
 
 func (t tables) GetDependencies(ctx context.Context, child, after store.JobRef, limit int) ([]store.JobRef, error) {
-	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]store.JobRef, error) {
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]store.JobRef, error) {
 		rows, err := tx.GetDependencies(ctx, sqlitegen.GetDependenciesParams{
 			Name: child.Name, ID: child.ID, AfterName: after.Name, AfterID: after.ID, MaxRows: int64(limit),
 		})
@@ -32,7 +32,7 @@ func (t tables) GetDependencies(ctx context.Context, child, after store.JobRef, 
 }
 
 func (t tables) GetDependents(ctx context.Context, parent, after store.JobRef, limit int) ([]store.JobRef, error) {
-	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]store.JobRef, error) {
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]store.JobRef, error) {
 		rows, err := tx.GetDependents(ctx, sqlitegen.GetDependentsParams{
 			Name: parent.Name, ID: parent.ID, AfterName: after.Name, AfterID: after.ID, MaxRows: int64(limit),
 		})
@@ -41,7 +41,7 @@ func (t tables) GetDependents(ctx context.Context, parent, after store.JobRef, l
 }
 
 func (t tables) ResolveFlows(ctx context.Context, names []string, limit int) (int, error) {
-	return write(ctx, t, func(ctx context.Context, tx *litedb.Tx) (int, error) {
+	return write(ctx, t, func(ctx context.Context, tx *conn.Tx) (int, error) {
 		parents, err := tx.CompletedParents(ctx, jsonList(names), int64(limit))
 		if err != nil || len(parents) == 0 {
 			return 0, err
@@ -64,7 +64,7 @@ func (t tables) ResolveFlows(ctx context.Context, names []string, limit int) (in
 }
 
 func (t tables) SweepDependencies(ctx context.Context, name string, side store.Side, after string) (string, error) {
-	return write(ctx, t, func(ctx context.Context, tx *litedb.Tx) (string, error) {
+	return write(ctx, t, func(ctx context.Context, tx *conn.Tx) (string, error) {
 		findEdge, deleteOrphans := tx.ChildBatchEdge, tx.DeleteDependenciesOfMissingChildren
 		if side == store.ParentSide {
 			findEdge, deleteOrphans = tx.ParentBatchEdge, tx.DeleteDependenciesOfMissingParents

@@ -9,17 +9,17 @@ import (
 	"testing"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/litedb"
-	"github.com/liteboss/liteboss/internal/litefile"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/guard"
 	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/queue"
 )
 
 // unguarded is File with no guard.
 func unguarded(path string, options *Options) queue.Engine {
-	return engine(options, func(_ store.Env, options Options) litedb.Source {
-		file := litefile.URI(path, url.Values{"_pragma": pragmas(options.Synchronous)})
-		return litedb.Source{WantWAL: true, Open: func() (*sql.DB, *litefile.Guard, error) {
+	return engine(options, func(_ store.Env, options Options) conn.Source {
+		file := guard.URI(path, url.Values{"_pragma": pragmas(options.Synchronous)})
+		return conn.Source{WantWAL: true, Open: func() (*sql.DB, *guard.Guard, error) {
 			pool, err := sql.Open("sqlite", file)
 			return pool, nil, err
 		}}

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -20,24 +20,24 @@ func instanceRow(me *store.Instance, startedOn, now int64) sqlitegen.RegisterIns
 }
 
 func (t tables) RegisterInstance(ctx context.Context, me *store.Instance) (time.Time, error) {
-	return write(ctx, t, func(ctx context.Context, tx *litedb.Tx) (time.Time, error) {
+	return write(ctx, t, func(ctx context.Context, tx *conn.Tx) (time.Time, error) {
 		startedOn, err := tx.RegisterInstance(ctx, instanceRow(me, tx.Now, tx.Now))
 		return instant(startedOn), err
 	})
 }
 
 func (t tables) HeartbeatInstance(ctx context.Context, me *store.Instance) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		return tx.HeartbeatInstance(ctx, sqlitegen.HeartbeatInstanceParams(instanceRow(me, me.StartedOn.UnixMicro(), tx.Now)))
 	})
 }
 
 func (t tables) StopInstance(ctx context.Context, id string) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error { return tx.StopInstance(ctx, tx.Now, id) })
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.StopInstance(ctx, tx.Now, id) })
 }
 
 func (t tables) GetInstances(ctx context.Context, after string, limit int) ([]*store.Instance, error) {
-	rows, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]*sqlitegen.GetInstancesRow, error) {
+	rows, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*sqlitegen.GetInstancesRow, error) {
 		return tx.GetInstances(ctx, tx.Now, column.OrNull(after), int64(limit))
 	})
 	return column.Mapped(rows, func(row *sqlitegen.GetInstancesRow) *store.Instance {
@@ -48,24 +48,24 @@ func (t tables) GetInstances(ctx context.Context, after string, limit int) ([]*s
 }
 
 func (t tables) InstanceExists(ctx context.Context, id string) (bool, error) {
-	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (bool, error) { return tx.InstanceExists(ctx, id) })
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (bool, error) { return tx.InstanceExists(ctx, id) })
 }
 
 func (t tables) GetEarlierLives(ctx context.Context, me *store.Instance) ([]*store.Instance, error) {
-	rows, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]*sqlitegen.LitebossInstance, error) {
+	rows, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*sqlitegen.LitebossInstance, error) {
 		return tx.GetEarlierLives(ctx, me.ID, me.Host, column.OrNull(me.Name))
 	})
 	return column.Mapped(rows, toInstance), err
 }
 
 func (t tables) SetCrashes(ctx context.Context, id string, crashes store.Crashes) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		return tx.SetCrashRestarts(ctx, int64(crashes.Restarts), microsOrNull(crashes.Since), id)
 	})
 }
 
 func (t tables) PruneInstanceLives(ctx context.Context, me *store.Instance, keep int) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		return tx.PruneInstanceLives(ctx, sqlitegen.PruneInstanceLivesParams{
 			ID: me.ID, Name: column.OrNull(me.Name), Host: me.Host, Now: tx.Now, Keep: int64(keep),
 		})
@@ -73,7 +73,7 @@ func (t tables) PruneInstanceLives(ctx context.Context, me *store.Instance, keep
 }
 
 func (t tables) PruneInstances(ctx context.Context, days, keep int) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		if err := tx.DeleteOldInstances(ctx, tx.Now, int64(days)); err != nil {
 			return err
 		}

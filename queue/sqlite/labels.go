@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
-	"github.com/liteboss/liteboss/internal/column"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 	"github.com/liteboss/liteboss/internal/feature/label"
-	"github.com/liteboss/liteboss/internal/litedb"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -22,14 +22,14 @@ func labelsJSON(labels store.Labels) string {
 }
 
 func (t tables) GetLabels(ctx context.Context, name string, ids []string) (map[string]store.Labels, error) {
-	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (map[string]store.Labels, error) {
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (map[string]store.Labels, error) {
 		return label.ByID(tx.GetLabels(ctx, name, jsonList(ids)))
 	})
 }
 
 func (t tables) PutLabels(ctx context.Context, name string, labels map[string]store.Labels) error {
 	ids := slices.Sorted(maps.Keys(labels))
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		err := tx.DeleteLabels(ctx, name, jsonList(ids))
 		for _, id := range ids {
 			if err == nil && len(labels[id]) > 0 {
@@ -42,14 +42,14 @@ func (t tables) PutLabels(ctx context.Context, name string, labels map[string]st
 }
 
 func (t tables) UnlistLabels(ctx context.Context, name string, ids []string) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error { return tx.UnlistLabels(ctx, name, jsonList(ids)) })
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.UnlistLabels(ctx, name, jsonList(ids)) })
 }
 
 // DropLabels finds them gone: a trigger takes a job's labels with it.
 func (tables) DropLabels(context.Context, string, []string) error { return nil }
 
 func (t tables) HasLabels(ctx context.Context, name string) (bool, error) {
-	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (bool, error) { return tx.HasLabels(ctx, name) })
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (bool, error) { return tx.HasLabels(ctx, name) })
 }
 
 // rarest returns the label whose index has the fewest jobs to read.
@@ -72,7 +72,7 @@ func rarest(
 	return best, nil
 }
 
-func nextLabelledJobs(ctx context.Context, tx *litedb.Tx, labels store.Labels, p sqlitegen.NextJobsParams) (candidates, error) {
+func nextLabelledJobs(ctx context.Context, tx *conn.Tx, labels store.Labels, p sqlitegen.NextJobsParams) (candidates, error) {
 	key, err := rarest(ctx, p.Name, labels, tx.CountQueuedByLabel)
 	if err != nil {
 		return nil, err
@@ -87,7 +87,7 @@ func nextLabelledJobs(ctx context.Context, tx *litedb.Tx, labels store.Labels, p
 	return asCandidates(rows), err
 }
 
-func findLabelledJobs(ctx context.Context, tx *litedb.Tx, s *store.JobSearch, p sqlitegen.FindJobsParams) ([]*store.Job, error) {
+func findLabelledJobs(ctx context.Context, tx *conn.Tx, s *store.JobSearch, p sqlitegen.FindJobsParams) ([]*store.Job, error) {
 	key, err := rarest(ctx, p.Name, s.Labels, tx.CountByLabel)
 	if err != nil {
 		return nil, err

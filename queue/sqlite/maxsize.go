@@ -3,14 +3,14 @@ package sqlite
 import (
 	"context"
 
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 	"github.com/liteboss/liteboss/internal/feature/maxsize"
-	"github.com/liteboss/liteboss/internal/litedb"
 )
 
 var _ maxsize.Tables = tables{}
 
 func (t tables) CountWaiting(ctx context.Context, name string, _, _ int) (int, error) {
-	waiting, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (int64, error) { return tx.GetWaiting(ctx, name) })
+	waiting, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) (int64, error) { return tx.GetWaiting(ctx, name) })
 	return int(waiting), err
 }
 
@@ -19,7 +19,7 @@ func (t tables) CountMoves(ctx context.Context, name string, _ int, moves maxsiz
 	if moves.Arrived == moves.Claimed {
 		return nil
 	}
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		return tx.AddWaiting(ctx, int64(moves.Arrived-moves.Claimed), name)
 	})
 }

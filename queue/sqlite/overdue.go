@@ -6,15 +6,15 @@ import (
 	"time"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 	"github.com/liteboss/liteboss/internal/feature/maxwait"
-	"github.com/liteboss/liteboss/internal/litedb"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 var _ maxwait.Tables = tables{}
 
 func (t tables) OverdueJobs(ctx context.Context, name string, dueBy time.Time, ids []string, limit int) ([]maxwait.Overdue, error) {
-	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]maxwait.Overdue, error) {
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]maxwait.Overdue, error) {
 		if ids != nil {
 			return maxwait.OverdueOf(tx.StillOverdueJobs(ctx, name, jsonList(ids), dueBy.UnixMicro()))
 		}
@@ -24,7 +24,7 @@ func (t tables) OverdueJobs(ctx context.Context, name string, dueBy time.Time, i
 
 // inTime is find for a queue with a MaxWait. It sets aside the overdue jobs that it meets, so that no later fetch has to
 // pass over them, and asks to be run again once that has taken long enough for one transaction.
-func (find finder) inTime(ctx context.Context, tx *litedb.Tx, request store.FetchRequest) (_ candidates, again bool, _ error) {
+func (find finder) inTime(ctx context.Context, tx *conn.Tx, request store.FetchRequest) (_ candidates, again bool, _ error) {
 	inTime := func(row *sqlitegen.NextJobsRow) bool {
 		return row.LitebossJob.StartedOn != nil || row.LitebossJob.StartAfter > request.OverdueBy.UnixMicro()
 	}

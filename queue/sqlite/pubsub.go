@@ -4,13 +4,13 @@ import (
 	"context"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 func (t tables) Subscribe(ctx context.Context, event, name string) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		missing := func() error { return store.MissingReference("subscription", "subscription_name_fkey") }
 		if err := requireQueue(ctx, tx, &name, missing); err != nil {
 			return err
@@ -20,11 +20,11 @@ func (t tables) Subscribe(ctx context.Context, event, name string) error {
 }
 
 func (t tables) Unsubscribe(ctx context.Context, event, name string) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error { return tx.Unsubscribe(ctx, event, name) })
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.Unsubscribe(ctx, event, name) })
 }
 
 func (t tables) GetSubscriptions(ctx context.Context, event string, after store.Subscription, limit int) ([]store.Subscription, error) {
-	rows, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]*sqlitegen.LitebossSubscription, error) {
+	rows, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*sqlitegen.LitebossSubscription, error) {
 		if event == "" {
 			return tx.GetSubscriptions(ctx, after.Event, after.Name, int64(limit))
 		}

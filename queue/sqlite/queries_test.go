@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/liteboss/liteboss/internal/enginetest"
+	"github.com/liteboss/liteboss/internal/testkit/enginetest"
 	"github.com/liteboss/liteboss/queue/sqlite"
 )
 

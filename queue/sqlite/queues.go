@@ -6,16 +6,16 @@ import (
 	"errors"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/fault"
-	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 func missingQueueDeadLetter() error { return store.MissingReference("queue", "queue_dead_letter_fkey") }
 
 func (t tables) CreateQueue(ctx context.Context, name string, s *store.QueueSettings) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		if err := requireQueue(ctx, tx, s.DeadLetter, missingQueueDeadLetter); err != nil {
 			return err
 		}
@@ -29,7 +29,7 @@ func (t tables) CreateQueue(ctx context.Context, name string, s *store.QueueSett
 }
 
 func (t tables) UpdateQueue(ctx context.Context, name string, s *store.QueueSettings) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		updated, err := tx.UpdateQueue(ctx, sqlitegen.UpdateQueueParams{
 			Name: name, WarningQueued: s.WarningQueueSize, Notify: s.Notify, Now: tx.Now,
 			RetryLimit: s.RetryLimit, RetryDelay: s.RetryDelay, RetryBackoff: s.RetryBackoff,
@@ -50,7 +50,7 @@ func (t tables) DeleteQueue(ctx context.Context, name string) error {
 	if err := t.TruncateJobs(ctx, name); err != nil {
 		return err
 	}
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		if _, err := tx.GetReferringQueue(ctx, name); err == nil {
 			return store.StillReferenced("queue", "queue_dead_letter_fkey")
 		} else if !errors.Is(err, sql.ErrNoRows) {
@@ -77,7 +77,7 @@ func (t tables) DeleteQueue(ctx context.Context, name string) error {
 }
 
 func (t tables) GetQueues(ctx context.Context, names []string, after string, limit int) ([]*store.Queue, error) {
-	rows, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]*sqlitegen.LitebossQueue, error) {
+	rows, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*sqlitegen.LitebossQueue, error) {
 		if len(names) == 0 {
 			return tx.GetQueues(ctx, after, int64(limit))
 		}
@@ -87,27 +87,27 @@ func (t tables) GetQueues(ctx context.Context, names []string, after string, lim
 }
 
 func (t tables) GetDeadLetterReferrer(ctx context.Context, name string) (*store.Referrer, error) {
-	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (*store.Referrer, error) {
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (*store.Referrer, error) {
 		return store.FindReferrer(ctx, name, tx.GetReferringQueue, tx.GetReferringJob)
 	})
 }
 
 func (t tables) PauseQueue(ctx context.Context, name string) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		paused, err := tx.PauseQueue(ctx, tx.Now, name)
 		if err == nil && paused == 0 {
-			return fault.QueueNotFound(name)
+			return errs.QueueNotFound(name)
 		}
 		return err
 	})
 }
 
 func (t tables) ResumeQueue(ctx context.Context, name string) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		notify, err := tx.ResumeQueue(ctx, name)
 		switch {
 		case errors.Is(err, sql.ErrNoRows):
-			return fault.QueueNotFound(name)
+			return errs.QueueNotFound(name)
 		case err == nil && notify:
 			return tx.Notify(ctx, name)
 		}

@@ -4,15 +4,15 @@ import (
 	"context"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/column"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 	"github.com/liteboss/liteboss/internal/feature/rate"
-	"github.com/liteboss/liteboss/internal/litedb"
 )
 
 var _ rate.Tables = tables{}
 
 func (t tables) GetStarts(ctx context.Context, name string, since time.Time) (rate.Starts, error) {
-	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (rate.Starts, error) {
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (rate.Starts, error) {
 		row, err := tx.GetStarts(ctx, name, since.UnixMicro())
 		if ok, err := column.Found(err); !ok {
 			return rate.Starts{}, err
@@ -22,7 +22,7 @@ func (t tables) GetStarts(ctx context.Context, name string, since time.Time) (ra
 }
 
 func (t tables) AddStarts(ctx context.Context, name string, jobs int, now, since time.Time) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		if err := tx.AddStarts(ctx, name, now.UnixMicro(), int64(jobs)); err != nil {
 			return err
 		}
@@ -31,5 +31,5 @@ func (t tables) AddStarts(ctx context.Context, name string, jobs int, now, since
 }
 
 func (t tables) RewindStarts(ctx context.Context, name string, now time.Time) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error { return tx.RewindStarts(ctx, now.UnixMicro(), name) })
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.RewindStarts(ctx, now.UnixMicro(), name) })
 }

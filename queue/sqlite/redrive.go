@@ -5,8 +5,8 @@ import (
 	"math"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -17,7 +17,7 @@ type deadLetter struct {
 }
 
 func (t tables) RedriveJobs(ctx context.Context, name string, filter *store.RedriveFilter) (int, error) {
-	return write(ctx, t, func(ctx context.Context, tx *litedb.Tx) (moved int, err error) {
+	return write(ctx, t, func(ctx context.Context, tx *conn.Tx) (moved int, err error) {
 		letters, err := deadLetters(ctx, tx, name, filter, true)
 		if err != nil {
 			return 0, err
@@ -48,7 +48,7 @@ func (t tables) RedriveJobs(ctx context.Context, name string, filter *store.Redr
 }
 
 // copyBack reports, for each letter, whether its destination took a copy.
-func copyBack(ctx context.Context, tx *litedb.Tx, step *store.Step, letters []deadLetter) (copied []bool, _ error) {
+func copyBack(ctx context.Context, tx *conn.Tx, step *store.Step, letters []deadLetter) (copied []bool, _ error) {
 	var copies []store.Copy
 	for _, letter := range letters {
 		tx.Wake(letter.destination)
@@ -67,7 +67,7 @@ func copyBack(ctx context.Context, tx *litedb.Tx, step *store.Step, letters []de
 }
 
 func (t tables) PreviewRedrive(ctx context.Context, name string, filter *store.RedriveFilter) (map[string]int, error) {
-	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (map[string]int, error) {
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (map[string]int, error) {
 		counts := map[string]int{}
 		for _, routable := range []bool{true, false} {
 			letters, err := deadLetters(ctx, tx, name, filter, routable)
@@ -85,7 +85,7 @@ func (t tables) PreviewRedrive(ctx context.Context, name string, filter *store.R
 // payloadsAtOnce bounds the memory that filtering by data takes.
 const payloadsAtOnce = 8
 
-func deadLetters(ctx context.Context, tx *litedb.Tx, name string, filter *store.RedriveFilter, routable bool) ([]deadLetter, error) {
+func deadLetters(ctx context.Context, tx *conn.Tx, name string, filter *store.RedriveFilter, routable bool) ([]deadLetter, error) {
 	params := sqlitegen.RedriveCandidatesParams{
 		Name: name, Routable: routable, Destination: column.OrNull(filter.Destination), SourceName: column.OrNull(filter.SourceName),
 		CreatedBefore: math.MaxInt64, AfterCreatedOn: math.MinInt64, MaxRows: store.ScanPage,

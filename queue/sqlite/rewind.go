@@ -6,25 +6,25 @@ import (
 	"time"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 func (t tables) PassStamp(ctx context.Context) (store.Stamp, error) {
-	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (store.Stamp, error) {
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (store.Stamp, error) {
 		latest, err := tx.PassStamp(ctx)
 		return stampOf(tx, latest), err
 	})
 }
 
 // stampOf takes 0 for no time at all, whatever the clock says.
-func stampOf(tx *litedb.Tx, latest int64) store.Stamp {
+func stampOf(tx *conn.Tx, latest int64) store.Stamp {
 	return store.Stamp{Latest: instant(cmp.Or(latest, tx.Now)), Now: instant(tx.Now)}
 }
 
 func (t tables) RewindPasses(ctx context.Context, resend bool) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		if resend {
 			if err := tx.DeleteFutureBridges(ctx, store.SendIt, tx.Now); err != nil {
 				return err
@@ -35,7 +35,7 @@ func (t tables) RewindPasses(ctx context.Context, resend bool) error {
 }
 
 func (t tables) QueueStamps(ctx context.Context, names []string) (map[string]store.Stamp, error) {
-	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (map[string]store.Stamp, error) {
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (map[string]store.Stamp, error) {
 		rows, err := tx.QueueStamps(ctx, tx.Now, jsonList(names))
 		stamps := make(map[string]store.Stamp, len(rows))
 		for _, row := range rows {
@@ -46,7 +46,7 @@ func (t tables) QueueStamps(ctx context.Context, names []string) (map[string]sto
 }
 
 func (t tables) RewindQueue(ctx context.Context, name string) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		tx.Wake(name)
 		if err := tx.RewindQueue(ctx, tx.Now, name); err != nil {
 			return err
@@ -65,7 +65,7 @@ func (t tables) RewindQueue(ctx context.Context, name string) error {
 }
 
 func (t tables) RewindStarted(ctx context.Context, name string, latest time.Time) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		if err := tx.RewindActiveJobs(ctx, tx.Now, name); err != nil {
 			return err
 		}
@@ -77,7 +77,7 @@ func (t tables) RewindStarted(ctx context.Context, name string, latest time.Time
 }
 
 func (t tables) JobsSentAfter(ctx context.Context, name string, after time.Time, limit int) ([]store.SentJob, error) {
-	rows, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]*sqlitegen.JobsSentAfterRow, error) {
+	rows, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*sqlitegen.JobsSentAfterRow, error) {
 		return tx.JobsSentAfter(ctx, name, after.UnixMicro(), int64(limit))
 	})
 	return column.Mapped(rows, func(row *sqlitegen.JobsSentAfterRow) store.SentJob {
@@ -86,7 +86,7 @@ func (t tables) JobsSentAfter(ctx context.Context, name string, after time.Time,
 }
 
 func (t tables) RedateJobs(ctx context.Context, name string, jobs []store.Redated) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		for _, job := range jobs {
 			if err := tx.RedateJob(ctx, sqlitegen.RedateJobParams{
 				Name: name, ID: job.ID, StartAfter: job.StartAfter.UnixMicro(),

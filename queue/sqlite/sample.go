@@ -7,13 +7,13 @@ import (
 	"time"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 func (t tables) Sample(ctx context.Context, name string) (*store.Sample, error) {
-	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (*store.Sample, error) {
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (*store.Sample, error) {
 		row, err := tx.SampleQueue(ctx, tx.Now, name)
 		if ok, err := column.Found(err); !ok {
 			return nil, err
@@ -37,20 +37,20 @@ func (t tables) Sample(ctx context.Context, name string) (*store.Sample, error) 
 // AdvanceLedger counts on a reader. If a delete gets in before the write, the next pass tries again.
 func (t tables) AdvanceLedger(ctx context.Context, name string) error {
 	var until int64
-	count := func(ctx context.Context, tx *litedb.Tx) (*sqlitegen.CountForLedgerRow, error) {
+	count := func(ctx context.Context, tx *conn.Tx) (*sqlitegen.CountForLedgerRow, error) {
 		until = windowEnd(tx.Now)
 		return tx.CountForLedger(ctx, until, name)
 	}
 	row, err := read(ctx, t, count)
 	if errors.Is(err, sql.ErrNoRows) {
-		if err = t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error { return tx.OpenLedger(ctx, name) }); err == nil {
+		if err = t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.OpenLedger(ctx, name) }); err == nil {
 			row, err = read(ctx, t, count)
 		}
 	}
 	if ok, err := column.Found(err); !ok || row.MoreCompleted+row.MoreFailed+row.MoreDropped == 0 {
 		return err
 	}
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		return tx.AdvanceLedger(ctx, sqlitegen.AdvanceLedgerParams{
 			Name: name, Through: row.Through, Total: row.Completed + row.Failed + row.Dropped,
 			Until: until, MoreCompleted: row.MoreCompleted, MoreFailed: row.MoreFailed, MoreDropped: row.MoreDropped,
@@ -59,7 +59,7 @@ func (t tables) AdvanceLedger(ctx context.Context, name string) error {
 }
 
 func (t tables) CountSince(ctx context.Context, name string, since time.Time) (store.Traffic, error) {
-	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (store.Traffic, error) {
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (store.Traffic, error) {
 		row, err := tx.CountSince(ctx, name, since.UnixMicro())
 		return store.Traffic(*row), err
 	})

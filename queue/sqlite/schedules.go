@@ -6,14 +6,14 @@ import (
 	"time"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/fault"
-	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 func (t tables) PutSchedule(ctx context.Context, s *store.Schedule) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		if err := requireQueue(ctx, tx, &s.Name, func() error { return store.ScheduleWithoutQueue(s.Name) }); err != nil {
 			return err
 		}
@@ -25,11 +25,11 @@ func (t tables) PutSchedule(ctx context.Context, s *store.Schedule) error {
 }
 
 func (t tables) DeleteSchedule(ctx context.Context, ref store.ScheduleRef) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error { return tx.DeleteSchedule(ctx, ref.Name, ref.Key) })
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.DeleteSchedule(ctx, ref.Name, ref.Key) })
 }
 
 func (t tables) GetSchedule(ctx context.Context, ref store.ScheduleRef) (*store.Schedule, error) {
-	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (*store.Schedule, error) {
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (*store.Schedule, error) {
 		row, err := tx.GetSchedule(ctx, ref.Name, ref.Key)
 		if ok, err := column.Found(err); !ok {
 			return nil, err
@@ -39,7 +39,7 @@ func (t tables) GetSchedule(ctx context.Context, ref store.ScheduleRef) (*store.
 }
 
 func (t tables) GetSchedules(ctx context.Context, name string, after store.ScheduleRef, limit int) ([]*store.Schedule, error) {
-	rows, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]*sqlitegen.LitebossSchedule, error) {
+	rows, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*sqlitegen.LitebossSchedule, error) {
 		if name == "" {
 			return tx.GetSchedules(ctx, after.Name, after.Key, int64(limit))
 		}
@@ -65,17 +65,17 @@ func toSchedule(row *sqlitegen.LitebossSchedule) *store.Schedule {
 }
 
 func (t tables) SetLastJobID(ctx context.Context, ref store.ScheduleRef, id string) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error { return tx.SetLastJobID(ctx, id, ref.Name, ref.Key) })
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.SetLastJobID(ctx, id, ref.Name, ref.Key) })
 }
 
 func (t tables) SetScheduleKind(ctx context.Context, ref store.ScheduleRef, cron, kind string) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		return tx.SetScheduleKind(ctx, sqlitegen.SetScheduleKindParams{Name: ref.Name, Key: ref.Key, Cron: cron, Kind: kind})
 	})
 }
 
 func (t tables) ClaimCron(ctx context.Context, interval time.Duration) (store.CronClaim, error) {
-	return write(ctx, t, func(ctx context.Context, tx *litedb.Tx) (store.CronClaim, error) {
+	return write(ctx, t, func(ctx context.Context, tx *conn.Tx) (store.CronClaim, error) {
 		prior, err := tx.GetCronTime(ctx)
 		if err != nil {
 			return store.CronClaim{}, err
@@ -86,7 +86,7 @@ func (t tables) ClaimCron(ctx context.Context, interval time.Duration) (store.Cr
 }
 
 func (t tables) MoveCursor(ctx context.Context, s *store.Schedule, through time.Time) (store.Cursor, error) {
-	return write(ctx, t, func(ctx context.Context, tx *litedb.Tx) (store.Cursor, error) {
+	return write(ctx, t, func(ctx context.Context, tx *conn.Tx) (store.Cursor, error) {
 		prior, err := tx.GetCursor(ctx, sqlitegen.GetCursorParams{
 			Name: s.Name, Key: s.Key, Cron: s.Cron, Timezone: s.Timezone, Data: column.TextOf(s.Data), Options: column.TextOf(s.Options),
 		})
@@ -99,7 +99,7 @@ func (t tables) MoveCursor(ctx context.Context, s *store.Schedule, through time.
 }
 
 func (t tables) InsertBridge(ctx context.Context, bridge *store.Bridge) (bool, error) {
-	return write(ctx, t, func(ctx context.Context, tx *litedb.Tx) (bool, error) {
+	return write(ctx, t, func(ctx context.Context, tx *conn.Tx) (bool, error) {
 		inserted, err := tx.InsertBridge(ctx, sqlitegen.InsertBridgeParams{
 			Name: store.SendIt, ID: bridge.ID, Data: string(bridge.Data),
 			SingletonKey: bridge.SingletonKey, Slot: bridge.Slot.UnixMicro(), Now: tx.Now,
@@ -107,6 +107,6 @@ func (t tables) InsertBridge(ctx context.Context, bridge *store.Bridge) (bool, e
 		if err != nil || inserted > 0 {
 			return err == nil, err
 		}
-		return false, requireQueue(ctx, tx, new(store.SendIt), func() error { return fault.QueueNotFound(store.SendIt) })
+		return false, requireQueue(ctx, tx, new(store.SendIt), func() error { return errs.QueueNotFound(store.SendIt) })
 	})
 }

@@ -8,9 +8,9 @@ import (
 
 	sqlite3 "modernc.org/sqlite/lib"
 
-	"github.com/liteboss/liteboss/internal/fault"
-	"github.com/liteboss/liteboss/internal/litedb"
-	"github.com/liteboss/liteboss/internal/liteschema"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/schema"
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/queue"
 )
@@ -19,31 +19,31 @@ import (
 func (d *database) Open(ctx context.Context) error {
 	err := d.DB.Open(ctx, d.prepare)
 	switch {
-	case litedb.Code(err)&0xff != sqlite3.SQLITE_CANTOPEN:
+	case conn.Code(err)&0xff != sqlite3.SQLITE_CANTOPEN:
 		return err
 	case d.env.AsFound:
-		return fault.Wrap(err, nil, fault.CodeIO, "%s does not exist, or cannot be opened", d.label)
+		return errs.Wrap(err, nil, errs.CodeIO, "%s does not exist, or cannot be opened", d.label)
 	case d.env.NoMigrate:
-		return fault.Wrap(err, nil, "", "%v", store.NotInstalled())
+		return errs.Wrap(err, nil, "", "%v", store.NotInstalled())
 	}
 	return err
 }
 
 // prepare takes the write lock only if there is something to repair.
-func (d *database) prepare(ctx context.Context, db litedb.Opening) error {
+func (d *database) prepare(ctx context.Context, db conn.Opening) error {
 	if d.env.AsFound {
 		return nil
 	}
-	status, err := read(ctx, d.on(db), liteschema.Inspect)
+	status, err := read(ctx, d.on(db), schema.Inspect)
 	switch {
 	case err != nil || status.Drift.OK:
 		return err
 	case !d.env.NoMigrate:
-		return db.Alter(ctx, liteschema.Repair)
+		return db.Alter(ctx, schema.Repair)
 	case lacksOnlyPlain(*status.Drift):
 		return nil
 	case status.Installed:
-		return fault.New(nil, "", "pg-boss database requires migrations")
+		return errs.New(nil, "", "pg-boss database requires migrations")
 	}
 	return store.NotInstalled()
 }
@@ -55,7 +55,7 @@ func lacksOnlyPlain(drift store.SchemaDriftReport) bool {
 }
 
 func (d *database) IsInstalled(ctx context.Context) (bool, error) {
-	status, err := read(ctx, d.tables, liteschema.Inspect)
+	status, err := read(ctx, d.tables, schema.Inspect)
 	return status.Installed, err
 }
 
@@ -68,7 +68,7 @@ func (d *database) Health(ctx context.Context) error {
 
 // pg-boss: contractor.js detectDrift
 func (d *database) DetectDrift(ctx context.Context) (*store.SchemaDriftReport, error) {
-	status, err := read(ctx, d.tables, liteschema.Inspect)
+	status, err := read(ctx, d.tables, schema.Inspect)
 	return status.Drift, err
 }
 
@@ -82,6 +82,6 @@ func CheckIntegrity(ctx context.Context, engine queue.Engine) error {
 		if err != nil || faults == "ok" {
 			return err
 		}
-		return fault.New(nil, fault.CodeCorrupt, "%s is damaged: restore a backup (%s)", label, strings.ReplaceAll(faults, "\n", " "))
+		return errs.New(nil, errs.CodeCorrupt, "%s is damaged: restore a backup (%s)", label, strings.ReplaceAll(faults, "\n", " "))
 	})
 }

@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/fault"
-	"github.com/liteboss/liteboss/internal/litedb"
-	"github.com/liteboss/liteboss/internal/starttime"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/pgcompat/starttime"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -44,7 +44,7 @@ func (t tables) InsertJobs(ctx context.Context, name string, jobs []store.NewJob
 		slices.SortStableFunc(jobs, bySingletonKey)
 	}
 	call, key := &store.Send{Jobs: jobs}, insertKey{name, notify}
-	if err := t.merge(ctx, litedb.NewShare(key, call, func(ctx context.Context, tx *litedb.Tx, calls []*store.Send) error {
+	if err := t.merge(ctx, conn.NewShare(key, call, func(ctx context.Context, tx *conn.Tx, calls []*store.Send) error {
 		return t.sendTogether(ctx, tx, key, calls)
 	}), len(jobs) > 1); err != nil {
 		return nil, err
@@ -53,7 +53,7 @@ func (t tables) InsertJobs(ctx context.Context, name string, jobs []store.NewJob
 }
 
 // sendTogether first takes the queue for plain, in which case it reads nothing. The statement stores no job if it is not.
-func (t tables) sendTogether(ctx context.Context, tx *litedb.Tx, key insertKey, calls []*store.Send) error {
+func (t tables) sendTogether(ctx context.Context, tx *conn.Tx, key insertKey, calls []*store.Send) error {
 	stored := false
 	send := func(step *store.Step) error {
 		return step.Send(ctx, calls, func(admitted []*store.Send) (err error) {
@@ -74,10 +74,10 @@ func (t tables) sendTogether(ctx context.Context, tx *litedb.Tx, key insertKey, 
 	if err != nil || stored || len(calls[0].Jobs) == 0 {
 		return err
 	}
-	return requireQueue(ctx, tx, &key.name, func() error { return fault.QueueNotFound(key.name) })
+	return requireQueue(ctx, tx, &key.name, func() error { return errs.QueueNotFound(key.name) })
 }
 
-func (key insertKey) insert(ctx context.Context, tx *litedb.Tx, calls []*store.Send, admitted bool) (anyStored bool, _ error) {
+func (key insertKey) insert(ctx context.Context, tx *conn.Tx, calls []*store.Send, admitted bool) (anyStored bool, _ error) {
 	tx.Wake(key.name)
 	jobs := make([]pending, 0, len(calls)*len(calls[0].Jobs))
 	for _, call := range calls {
@@ -126,7 +126,7 @@ func resolve(start starttime.Start, now int64) (int64, error) {
 }
 
 // insertRun stores jobs that share a statement, tells their calls, and reports whether it stored any.
-func (key insertKey) insertRun(ctx context.Context, tx *litedb.Tx, run []pending, start int64, admitted bool) (bool, error) {
+func (key insertKey) insertRun(ctx context.Context, tx *conn.Tx, run []pending, start int64, admitted bool) (bool, error) {
 	job := run[0].NewJob
 	result, err := tx.InsertJobs(ctx, sqlitegen.InsertJobsParams{
 		Name: key.name, Admitted: admitted, Jobs: payloadsByID(run), Priority: job.Priority, StartAfter: start, Now: tx.Now,

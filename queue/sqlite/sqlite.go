@@ -19,9 +19,9 @@ import (
 
 	modernc "modernc.org/sqlite"
 
-	"github.com/liteboss/liteboss/internal/fault"
-	"github.com/liteboss/liteboss/internal/litedb"
-	"github.com/liteboss/liteboss/internal/litefile"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/guard"
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/queue"
 )
@@ -55,16 +55,16 @@ type Options struct {
 // If the file or its log is deleted, moved or replaced, every call fails with the code 58P01 until Stop and Start.
 func File(path string, options *Options) queue.Engine {
 	absolute, pathErr := absolutePath(path)
-	return engine(options, func(env store.Env, options Options) litedb.Source {
-		file := litefile.File{
+	return engine(options, func(env store.Env, options Options) conn.Source {
+		file := guard.File{
 			Label: path, Path: absolute, Create: !env.NoMigrate, Pragmas: pragmas(options.Synchronous),
-			CommitFailed: func(err error) error { return litedb.CommitFailed(path, err) },
+			CommitFailed: func(err error) error { return conn.CommitFailed(path, err) },
 		}
-		return litedb.Source{Label: path, WantWAL: !env.NoMigrate, Open: func() (*sql.DB, *litefile.Guard, error) {
+		return conn.Source{Label: path, WantWAL: !env.NoMigrate, Open: func() (*sql.DB, *guard.Guard, error) {
 			if pathErr != nil {
 				return nil, nil, pathErr
 			}
-			if name := litefile.UnwatchedDriver(); name != "" {
+			if name := guard.UnwatchedDriver(); name != "" {
 				env.OnWarning(secondCopyWarning(path, name))
 			}
 			pool, guard := file.Open()
@@ -83,7 +83,7 @@ func secondCopyWarning(path, driverName string) store.Warning {
 
 func absolutePath(path string) (string, error) {
 	if path == "" || path == ":memory:" || strings.ContainsRune(path, 0) {
-		return "", fault.New(fault.ErrInvalid, "", "%q is not the path of a file: for a queue in memory, use sqlite.Memory", path)
+		return "", errs.New(errs.ErrInvalid, "", "%q is not the path of a file: for a queue in memory, use sqlite.Memory", path)
 	}
 	return filepath.Abs(path)
 }
@@ -91,9 +91,9 @@ func absolutePath(path string) (string, error) {
 // Memory returns the engine for a new database in memory, of at most 1 GiB. The data outlives Stop, and is shared by
 // every queue that is given this Engine; it goes when they and the Engine are garbage.
 func Memory(options *Options) queue.Engine {
-	memory := &memory{uri: litefile.URI("liteboss-"+store.NewID(), url.Values{"vfs": {"memdb"}, "_pragma": pragmas(Normal)})}
-	return engine(options, func(store.Env, Options) litedb.Source {
-		return litedb.Source{Label: "the database in memory", Open: memory.open}
+	memory := &memory{uri: guard.URI("liteboss-"+store.NewID(), url.Values{"vfs": {"memdb"}, "_pragma": pragmas(Normal)})}
+	return engine(options, func(store.Env, Options) conn.Source {
+		return conn.Source{Label: "the database in memory", Open: memory.open}
 	})
 }
 
@@ -101,24 +101,24 @@ func Memory(options *Options) queue.Engine {
 // Stop. The pool's PRAGMAs decide durability. It may have a single connection, and on :memory: it must. Give it WAL and
 // a busy timeout, so that the application's own statements wait for the queue's instead of failing.
 func DB(db *sql.DB, options *Options) queue.Engine {
-	return engine(options, func(store.Env, Options) litedb.Source {
-		return litedb.Source{Label: "the database", Borrowed: true, Open: func() (*sql.DB, *litefile.Guard, error) {
+	return engine(options, func(store.Env, Options) conn.Source {
+		return conn.Source{Label: "the database", Borrowed: true, Open: func() (*sql.DB, *guard.Guard, error) {
 			if db == nil {
-				return nil, nil, fault.New(fault.ErrInvalid, "", "sqlite.DB was given a nil pool")
+				return nil, nil, errs.New(errs.ErrInvalid, "", "sqlite.DB was given a nil pool")
 			}
 			return db, nil, nil
 		}}
 	})
 }
 
-func engine(given *Options, sourceFor func(store.Env, Options) litedb.Source) queue.Engine {
+func engine(given *Options, sourceFor func(store.Env, Options) conn.Source) queue.Engine {
 	options := *cmp.Or(given, &Options{})
 	options.Synchronous = cmp.Or(options.Synchronous, Full)
 	return queue.Engine(store.NewEngine(func(env store.Env) store.Database {
 		source := sourceFor(env, options)
 		source.BusyTimeout = cmp.Or(options.BusyTimeout, 10*time.Second)
 		if err := options.check(); err != nil {
-			source.Open = func() (*sql.DB, *litefile.Guard, error) { return nil, nil, err }
+			source.Open = func() (*sql.DB, *guard.Guard, error) { return nil, nil, err }
 		}
 		return newDatabase(source, env)
 	}))
@@ -126,10 +126,10 @@ func engine(given *Options, sourceFor func(store.Env, Options) litedb.Source) qu
 
 func (o Options) check() error {
 	if o.Synchronous != Full && o.Synchronous != Normal {
-		return fault.New(fault.ErrInvalid, "", "Synchronous is %q: use sqlite.Full or sqlite.Normal", o.Synchronous)
+		return errs.New(errs.ErrInvalid, "", "Synchronous is %q: use sqlite.Full or sqlite.Normal", o.Synchronous)
 	}
 	if o.BusyTimeout != 0 && o.BusyTimeout < time.Millisecond {
-		return fault.New(fault.ErrInvalid, "", "BusyTimeout is %v: it must be at least a millisecond", o.BusyTimeout)
+		return errs.New(errs.ErrInvalid, "", "BusyTimeout is %v: it must be at least a millisecond", o.BusyTimeout)
 	}
 	return nil
 }
@@ -142,7 +142,7 @@ func pragmas(synchronous Synchronous) []string {
 		"checkpoint_fullfsync(ON)", // or a power cut could damage the file, whatever commits it may lose
 		"foreign_keys(ON)",         // for the application's tables, which it may reach through BeginTx
 		"temp_store(MEMORY)",
-		fmt.Sprintf("journal_size_limit(%d)", litedb.LogLimit), // a WAL that grew behind a long read shrinks back to this
+		fmt.Sprintf("journal_size_limit(%d)", conn.LogLimit), // a WAL that grew behind a long read shrinks back to this
 	}
 }
 
@@ -155,7 +155,7 @@ type memory struct {
 	err  error
 }
 
-func (m *memory) open() (*sql.DB, *litefile.Guard, error) {
+func (m *memory) open() (*sql.DB, *guard.Guard, error) {
 	m.once.Do(func() {
 		var keeper driver.Conn
 		if keeper, m.err = new(modernc.Driver).Open(m.uri); m.err == nil {

@@ -7,13 +7,13 @@ import (
 	"time"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 func (t tables) CountMovedJobs(ctx context.Context, name string, window store.Window) (store.Deltas, error) {
-	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (store.Deltas, error) {
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (store.Deltas, error) {
 		row, err := tx.CountMovedJobs(ctx, name, window.Start.UnixMicro(), window.End.UnixMicro())
 		return store.Deltas{Created: int(row.Created), Completed: int(row.Completed), Failed: int(row.Failed)}, err
 	})
@@ -28,7 +28,7 @@ func (t tables) EachTiming(ctx context.Context, name string, window store.Window
 			Name: name, State: state, WindowStart: window.Start.UnixMicro(), WindowEnd: window.End.UnixMicro(), MaxRows: timingsPage,
 		}
 		for more := true; more; {
-			rows, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]*sqlitegen.GetJobTimingsRow, error) {
+			rows, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*sqlitegen.GetJobTimingsRow, error) {
 				return tx.GetJobTimings(ctx, page)
 			})
 			if err != nil {
@@ -45,14 +45,14 @@ func (t tables) EachTiming(ctx context.Context, name string, window store.Window
 }
 
 func (t tables) OldestReadyAge(ctx context.Context, name string) (time.Duration, error) {
-	age, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (int64, error) {
+	age, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) (int64, error) {
 		return tx.GetOldestReadyAge(ctx, tx.Now, name)
 	})
 	return microseconds(age), err
 }
 
 func (t tables) GetCachedCounts(ctx context.Context, name string) (cached store.Snapshot, age time.Duration, err error) {
-	err = t.run.Read(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+	err = t.run.Read(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		q, err := tx.GetCachedCounts(ctx, name)
 		cached.Gauges = store.GaugesOf(q.DeferredCount, q.QueuedCount, q.ReadyCount, q.ActiveCount, q.FailedCount, q.TotalCount)
 		cached.CapturedOn = instantAt(q.MonitorOn)
@@ -75,7 +75,7 @@ func (t tables) RecordThroughput(ctx context.Context, name string, lastDeltaOn t
 	if c.Delta != nil {
 		row.DeltaSeconds = new(int64(*c.Delta / time.Second))
 	}
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		if moved, err := tx.CacheThroughput(ctx, row); err != nil || moved == 0 {
 			return err
 		}
@@ -84,7 +84,7 @@ func (t tables) RecordThroughput(ctx context.Context, name string, lastDeltaOn t
 }
 
 func (t tables) GetRecentDeltas(ctx context.Context, name string, since time.Time) ([]store.Snapshot, error) {
-	rows, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]*sqlitegen.GetRecentDeltasRow, error) {
+	rows, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*sqlitegen.GetRecentDeltasRow, error) {
 		return tx.GetRecentDeltas(ctx, name, since.UnixMicro())
 	})
 	return column.Mapped(rows, func(s *sqlitegen.GetRecentDeltasRow) store.Snapshot {
@@ -96,7 +96,7 @@ func (t tables) GetRecentDeltas(ctx context.Context, name string, since time.Tim
 }
 
 func (t tables) RaiseDeltas(ctx context.Context, s *store.Snapshot) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		return tx.RaiseDeltas(ctx, sqlitegen.RaiseDeltasParams{
 			ID: s.ID, CapturedOn: s.CapturedOn.UnixMicro(),
 			Created: int64(s.Deltas.Created), Completed: int64(s.Deltas.Completed), Failed: int64(s.Deltas.Failed),
@@ -105,7 +105,7 @@ func (t tables) RaiseDeltas(ctx context.Context, s *store.Snapshot) error {
 }
 
 func (t tables) GetSnapshots(ctx context.Context, name string, page store.HistoryPage) ([]store.Snapshot, error) {
-	rows, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]*sqlitegen.LitebossQueueStat, error) {
+	rows, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*sqlitegen.LitebossQueueStat, error) {
 		return tx.GetSnapshots(ctx, sqlitegen.GetSnapshotsParams{
 			Name: name, Earliest: page.From.UnixMicro(), Latest: page.To.UnixMicro(), MaxRows: int64(page.Limit),
 		})
@@ -120,7 +120,7 @@ func historyPage(name string, page store.HistoryPage) sqlitegen.GetGaugesParams 
 }
 
 func (t tables) GetGauges(ctx context.Context, name string, page store.HistoryPage) ([]store.Snapshot, error) {
-	rows, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]*sqlitegen.GetGaugesRow, error) {
+	rows, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*sqlitegen.GetGaugesRow, error) {
 		return tx.GetGauges(ctx, historyPage(name, page))
 	})
 	return column.Mapped(rows, func(s *sqlitegen.GetGaugesRow) store.Snapshot {
@@ -132,14 +132,14 @@ func (t tables) GetGauges(ctx context.Context, name string, page store.HistoryPa
 }
 
 func (t tables) GetThroughputs(ctx context.Context, name string, page store.HistoryPage) ([]store.Snapshot, error) {
-	rows, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]*sqlitegen.LitebossQueueStat, error) {
+	rows, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*sqlitegen.LitebossQueueStat, error) {
 		return tx.GetThroughputs(ctx, sqlitegen.GetThroughputsParams(historyPage(name, page)))
 	})
 	return column.Mapped(rows, toSnapshot), err
 }
 
 func (t tables) GetHistoryExtent(ctx context.Context, name string) (first, last time.Time, err error) {
-	err = t.run.Read(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+	err = t.run.Read(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		extent, err := tx.GetHistoryExtent(ctx, name)
 		first, last = instant(extent.Earliest), instant(extent.Latest)
 		return err
@@ -150,7 +150,7 @@ func (t tables) GetHistoryExtent(ctx context.Context, name string) (first, last 
 // DeleteOldSnapshots deletes in batches, since SQLite has no partition to drop.
 func (t tables) DeleteOldSnapshots(ctx context.Context, days int) error {
 	for {
-		deleted, err := write(ctx, t, func(ctx context.Context, tx *litedb.Tx) (int64, error) {
+		deleted, err := write(ctx, t, func(ctx context.Context, tx *conn.Tx) (int64, error) {
 			return tx.DeleteOldSnapshots(ctx, tx.Now, int64(days), sweepBatch)
 		})
 		if deleted < sweepBatch {

@@ -4,13 +4,13 @@ import (
 	"context"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 func (t tables) UpdateJobs(ctx context.Context, name string, update *store.JobUpdate, notify bool) ([]string, error) {
-	return writeJobs(ctx, t, name, func(ctx context.Context, tx *litedb.Tx) (ids []string, err error) {
+	return writeJobs(ctx, t, name, func(ctx context.Context, tx *conn.Tx) (ids []string, err error) {
 		seqs, err := jobsToUpdate(ctx, tx, name, update)
 		if err != nil || len(seqs) == 0 {
 			return nil, err
@@ -35,7 +35,7 @@ func (t tables) UpdateJobs(ctx context.Context, name string, update *store.JobUp
 	})
 }
 
-func jobsToUpdate(ctx context.Context, tx *litedb.Tx, name string, update *store.JobUpdate) ([]int64, error) {
+func jobsToUpdate(ctx context.Context, tx *conn.Tx, name string, update *store.JobUpdate) ([]int64, error) {
 	switch {
 	case update.ID != "":
 		return tx.QueuedJobByID(ctx, name, update.ID)
@@ -47,7 +47,7 @@ func jobsToUpdate(ctx context.Context, tx *litedb.Tx, name string, update *store
 	return tx.OldestQueuedJobsByKey(ctx, name, update.SingletonKey, store.NoLimit)
 }
 
-func updateJob(ctx context.Context, tx *litedb.Tx, seq int64, u *store.JobUpdate) (*sqlitegen.UpdateJobRow, error) {
+func updateJob(ctx context.Context, tx *conn.Tx, seq int64, u *store.JobUpdate) (*sqlitegen.UpdateJobRow, error) {
 	params := sqlitegen.UpdateJobParams{
 		Seq: seq, Now: tx.Now, SetData: u.Data != nil, Data: inline(u.Data), Priority: u.Priority,
 		GroupID: column.OrNull(u.GroupID), GroupTier: column.OrNull(u.GroupTier),

@@ -4,13 +4,13 @@ import (
 	"context"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 func (t tables) InsertWarning(ctx context.Context, warning store.Warning) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		return tx.InsertWarning(ctx, sqlitegen.InsertWarningParams{
 			ID: store.NewID(), Type: warning.Type, Message: warning.Message, Data: column.TextOf(warning.Data), Now: tx.Now,
 		})
@@ -18,7 +18,7 @@ func (t tables) InsertWarning(ctx context.Context, warning store.Warning) error 
 }
 
 func (t tables) GetWarnings(ctx context.Context, kind, after string, limit int) ([]store.Warning, error) {
-	rows, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]*sqlitegen.LitebossWarning, error) {
+	rows, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*sqlitegen.LitebossWarning, error) {
 		return tx.GetWarnings(ctx, column.OrNull(kind), column.OrNull(after), int64(limit))
 	})
 	return column.Mapped(rows, func(row *sqlitegen.LitebossWarning) store.Warning {
@@ -27,11 +27,11 @@ func (t tables) GetWarnings(ctx context.Context, kind, after string, limit int) 
 }
 
 func (t tables) WarningExists(ctx context.Context, id string) (bool, error) {
-	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (bool, error) { return tx.WarningExists(ctx, id) })
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (bool, error) { return tx.WarningExists(ctx, id) })
 }
 
 func (t tables) DeleteOldWarnings(ctx context.Context, days int) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		return tx.DeleteOldWarnings(ctx, tx.Now, int64(days))
 	})
 }

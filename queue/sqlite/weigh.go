@@ -4,20 +4,20 @@ import (
 	"context"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
-	"github.com/liteboss/liteboss/internal/column"
-	"github.com/liteboss/liteboss/internal/litedb"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 func (t tables) WeighNextJobs(ctx context.Context, name string, limit int, ignoreStartAfter bool) (store.Upcoming, error) {
-	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (store.Upcoming, error) {
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (store.Upcoming, error) {
 		row, err := tx.WeighNextJobs(ctx, name, int64(limit), dueBy(tx, &store.FetchRequest{IgnoreStartAfter: ignoreStartAfter}))
 		return store.Upcoming{Jobs: int(row.Jobs), Largest: int(row.Largest)}, err
 	})
 }
 
 func (t tables) WeighJobs(ctx context.Context, name string, s *store.JobSearch) ([]int, error) {
-	sizes, err := read(ctx, t, func(ctx context.Context, tx *litedb.Tx) ([]int64, error) {
+	sizes, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]int64, error) {
 		if s.ID != "" {
 			return tx.WeighJob(ctx, name, s.ID)
 		}

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
-	"github.com/liteboss/liteboss/internal/column"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 	"github.com/liteboss/liteboss/internal/feature/window"
-	"github.com/liteboss/liteboss/internal/litedb"
 )
 
 var _ window.Tables = tables{}
@@ -18,7 +18,7 @@ var _ window.Tables = tables{}
 // HoldJobs need tell nobody: other processes' polls read the first closing.
 func (t tables) HoldJobs(ctx context.Context, name string, w window.Window, ids []string, now time.Time) error {
 	closesOn := w.ClosesOn.UnixMicro()
-	return t.run.Write(ctx, func(ctx context.Context, tx *litedb.Tx) error {
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		id, err := tx.ExtendWindow(ctx, sqlitegen.ExtendWindowParams{Name: name, SingletonKey: w.Key, ClosesOn: closesOn, Now: now.UnixMicro()})
 		if errors.Is(err, sql.ErrNoRows) {
 			id, err = w.ID, tx.OpenWindow(ctx, sqlitegen.OpenWindowParams{ID: w.ID, Name: name, SingletonKey: w.Key, ClosesOn: closesOn})
@@ -34,7 +34,7 @@ func (t tables) HoldJobs(ctx context.Context, name string, w window.Window, ids 
 }
 
 func (t tables) FirstClosing(ctx context.Context, name string) (time.Time, error) {
-	return read(ctx, t, func(ctx context.Context, tx *litedb.Tx) (time.Time, error) {
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (time.Time, error) {
 		closesOn, err := tx.FirstClosing(ctx, name)
 		if ok, err := column.Found(err); !ok {
 			return time.Time{}, err
@@ -44,7 +44,7 @@ func (t tables) FirstClosing(ctx context.Context, name string) (time.Time, error
 }
 
 func (t tables) ReleaseJobs(ctx context.Context, name string, now time.Time, limit int) (more bool, err error) {
-	return writeJobs(ctx, t, name, func(ctx context.Context, tx *litedb.Tx) (bool, error) {
+	return writeJobs(ctx, t, name, func(ctx context.Context, tx *conn.Tx) (bool, error) {
 		holds, err := tx.ClosedHolds(ctx, name, now.UnixMicro(), int64(limit))
 		for _, hold := range holds {
 			if err == nil && hold.JobID != nil {

@@ -8,7 +8,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/liteboss/liteboss/internal/display"
+	"github.com/liteboss/liteboss/internal/front/display"
 	"github.com/liteboss/liteboss/queue"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/display"
+	"github.com/liteboss/liteboss/internal/front/display"
 	"github.com/liteboss/liteboss/queue"
 )
 

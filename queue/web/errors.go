@@ -6,8 +6,8 @@ import (
 	"net/http"
 
 	"github.com/liteboss/liteboss/internal/core"
-	"github.com/liteboss/liteboss/internal/fault"
-	"github.com/liteboss/liteboss/internal/memory"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/front/memory"
 	"github.com/liteboss/liteboss/queue"
 )
 
@@ -42,7 +42,7 @@ func (h *Handler) disclose(r *http.Request, err error) (status int, _ error) {
 		core.Of(h.boss).Logger.Error("liteboss: a request failed", "path", r.URL.Path, "error", err)
 	}
 	if errors.Is(err, queue.ErrBusy) {
-		return http.StatusInternalServerError, fault.New(nil, fault.Code(err), "The database is busy: try again")
+		return http.StatusInternalServerError, errs.New(nil, errs.Code(err), "The database is busy: try again")
 	}
 	return http.StatusInternalServerError, errors.New("Internal server error")
 }
@@ -66,5 +66,5 @@ func isCallers(err error) bool {
 			return true
 		}
 	}
-	return fault.Code(err) == fault.CodeTimeout
+	return errs.Code(err) == errs.CodeTimeout
 }

@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/wire"
+	"github.com/liteboss/liteboss/internal/front/wire"
 	"github.com/liteboss/liteboss/queue"
 	"github.com/liteboss/liteboss/queue/sqlite"
 	"github.com/liteboss/liteboss/queue/web"

@@ -10,32 +10,32 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/liteboss/liteboss/internal/core"
-	"github.com/liteboss/liteboss/internal/monitor"
+	"github.com/liteboss/liteboss/internal/front/sampler"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 // reading is a gauge that comes straight from a queue's status.
 type reading struct {
 	*prometheus.Desc
-	value func(monitor.Status) float64
+	value func(sampler.Status) float64
 }
 
-func newReading[N int | int64 | float64](name, help string, value func(monitor.Status) N) reading {
+func newReading[N int | int64 | float64](name, help string, value func(sampler.Status) N) reading {
 	return reading{
-		prometheus.NewDesc("liteboss_"+name, help, []string{"queue"}, nil), func(s monitor.Status) float64 { return float64(value(s)) },
+		prometheus.NewDesc("liteboss_"+name, help, []string{"queue"}, nil), func(s sampler.Status) float64 { return float64(value(s)) },
 	}
 }
 
 var readings = []reading{
-	newReading("queue_depth", "Jobs that are ready.", func(s monitor.Status) int { return s.Now.Depth }),
-	newReading("queue_deferred", "Jobs that are not yet due.", func(s monitor.Status) int { return s.Now.Deferred }),
-	newReading("queue_blocked", "Jobs that wait for a flow or a window.", func(s monitor.Status) int { return s.Now.Blocked }),
-	newReading("queue_active", "Jobs that workers have.", func(s monitor.Status) int { return s.Now.Active }),
-	newReading("queue_paused", "1 if the queue is paused.", func(s monitor.Status) int { return map[bool]int{true: 1}[s.Now.Paused] }),
+	newReading("queue_depth", "Jobs that are ready.", func(s sampler.Status) int { return s.Now.Depth }),
+	newReading("queue_deferred", "Jobs that are not yet due.", func(s sampler.Status) int { return s.Now.Deferred }),
+	newReading("queue_blocked", "Jobs that wait for a flow or a window.", func(s sampler.Status) int { return s.Now.Blocked }),
+	newReading("queue_active", "Jobs that workers have.", func(s sampler.Status) int { return s.Now.Active }),
+	newReading("queue_paused", "1 if the queue is paused.", func(s sampler.Status) int { return map[bool]int{true: 1}[s.Now.Paused] }),
 	newReading("queue_oldest_age_seconds", "How long the oldest ready job has been due.",
-		func(s monitor.Status) float64 { return s.Now.OldestAge.Seconds() }),
-	newReading("queue_arrival_rate", "New jobs a second, lately.", func(s monitor.Status) float64 { return s.Diagnosis.ArrivalRate }),
-	newReading("queue_service_rate", "Finished jobs a second, lately.", func(s monitor.Status) float64 { return s.Diagnosis.ServiceRate }),
+		func(s sampler.Status) float64 { return s.Now.OldestAge.Seconds() }),
+	newReading("queue_arrival_rate", "New jobs a second, lately.", func(s sampler.Status) float64 { return s.Diagnosis.ArrivalRate }),
+	newReading("queue_service_rate", "Finished jobs a second, lately.", func(s sampler.Status) float64 { return s.Diagnosis.ServiceRate }),
 }
 
 func newCounter(name, help string) *prometheus.Desc {
@@ -105,7 +105,7 @@ func (m *metrics) scrape(ctx context.Context) (all scraped, _ error) {
 	counted := time.Now()
 	statuses, err := m.monitor.Statuses(ctx)
 	if err == nil {
-		err = monitor.Sleep(ctx, commitTime)
+		err = sampler.Sleep(ctx, commitTime)
 	}
 	if err != nil {
 		return nil, err
@@ -143,7 +143,7 @@ func (m *metrics) countLater(ctx context.Context) (counts map[string]store.Traff
 	return counts, nil
 }
 
-func (m *metrics) metricsOf(s monitor.Status, t *totals) scraped {
+func (m *metrics) metricsOf(s sampler.Status, t *totals) scraped {
 	all := scraped{t.waited, t.ran}
 	for _, reading := range readings {
 		all = append(all, prometheus.MustNewConstMetric(reading.Desc, prometheus.GaugeValue, reading.value(s), s.Name))

@@ -22,7 +22,7 @@ type scraper struct {
 
 func newScraper(s *site) *scraper {
 	manual := clock.NewManual(time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC), 0)
-	s.Boss = s.process(queue.Config{Clock: clock.Seal(manual), NoSupervise: true, NoSchedule: true, NoRegisterInstance: true})
+	s.Boss = s.process(queue.Config{Clock: clock.Wrap(manual), NoSupervise: true, NoSchedule: true, NoRegisterInstance: true})
 	s.handler = must(web.New(s.Boss, nil))(s.t)
 	return &scraper{s, manual, map[string]float64{}}
 }

@@ -10,8 +10,8 @@ import (
 	"sync"
 
 	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/front/wire"
 	"github.com/liteboss/liteboss/internal/store"
-	"github.com/liteboss/liteboss/internal/wire"
 )
 
 // object is a node of the description, whose shapes are OpenAPI's and JSON Schema's.

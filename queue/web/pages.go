@@ -10,12 +10,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/display"
-	"github.com/liteboss/liteboss/internal/fault"
-	"github.com/liteboss/liteboss/internal/inspect"
-	"github.com/liteboss/liteboss/internal/monitor"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/front/display"
+	"github.com/liteboss/liteboss/internal/front/inspect"
+	"github.com/liteboss/liteboss/internal/front/sampler"
+	"github.com/liteboss/liteboss/internal/front/wire"
 	"github.com/liteboss/liteboss/internal/store"
-	"github.com/liteboss/liteboss/internal/wire"
 	"github.com/liteboss/liteboss/queue"
 )
 
@@ -56,12 +56,12 @@ func (h *Handler) queuePage(r *http.Request) (view, error) {
 	name := r.URL.Query().Get("name")
 	statuses, err := h.monitor.Statuses(r.Context(), name)
 	if len(statuses) == 0 {
-		return view{}, cmp.Or(err, error(fault.QueueNotFound(name)))
+		return view{}, cmp.Or(err, error(errs.QueueNotFound(name)))
 	}
 	status := statuses[0]
 	fields, err := display.Fields(wire.Queue(status.Queue))
 	return view{template: "queue", Title: name, Section: "queues", Data: struct {
-		monitor.Status
+		sampler.Status
 		Charts   []chart
 		Settings []display.Field
 	}{status, chartsOf(status.Samples), display.Settings(fields)}}, err

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/liteboss/liteboss/internal/display"
+	"github.com/liteboss/liteboss/internal/front/display"
 	"github.com/liteboss/liteboss/queue"
 )
 

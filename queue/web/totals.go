@@ -6,7 +6,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"github.com/liteboss/liteboss/internal/monitor"
+	"github.com/liteboss/liteboss/internal/front/sampler"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -43,7 +43,7 @@ const longestCatchUp = 10 * time.Minute
 
 // advance moves on to a sample. before is the count of the jobs later than the last one, taken before this one was.
 // The histograms of a queue that is new to them start at since.
-func (t *totals) advance(ctx context.Context, from store.Store, s monitor.Status, before store.Traffic, since time.Time) error {
+func (t *totals) advance(ctx context.Context, from store.Store, s sampler.Status, before store.Traffic, since time.Time) error {
 	later, err := from.CountSince(ctx, s.Name, s.Now.At)
 	if err != nil {
 		return err

@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/core"
-	"github.com/liteboss/liteboss/internal/fault"
-	"github.com/liteboss/liteboss/internal/memory"
-	"github.com/liteboss/liteboss/internal/monitor"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/front/memory"
+	"github.com/liteboss/liteboss/internal/front/sampler"
 	"github.com/liteboss/liteboss/queue"
 )
 
@@ -39,7 +39,7 @@ type Options struct {
 type Handler struct {
 	boss    *queue.Boss
 	options Options
-	monitor *monitor.Monitor
+	monitor *sampler.Monitor
 	room    room
 	// routes are by path, with no leading slash, and then by verb.
 	routes map[string]map[string]http.HandlerFunc
@@ -50,7 +50,7 @@ type Handler struct {
 
 // New returns the handler for boss, which the caller starts and stops. options may be nil.
 func New(boss *queue.Boss, options *Options) (*Handler, error) {
-	h := &Handler{boss: boss, options: *cmp.Or(options, &Options{}), monitor: monitor.New(boss), routes: map[string]map[string]http.HandlerFunc{}}
+	h := &Handler{boss: boss, options: *cmp.Or(options, &Options{}), monitor: sampler.New(boss), routes: map[string]map[string]http.HandlerFunc{}}
 	if err := h.resolveOptions(); err != nil {
 		return nil, err
 	}
@@ -68,15 +68,15 @@ func (h *Handler) resolveOptions() error {
 	o := &h.options
 	switch {
 	case h.boss == nil:
-		return fault.New(fault.ErrInvalid, "", "web.New needs a Boss")
+		return errs.New(errs.ErrInvalid, "", "web.New needs a Boss")
 	case (o.Username == "") != (o.Password == ""), strings.Contains(o.Username, ":"):
-		return fault.New(fault.ErrInvalid, "", "credentials need both a user name, with no colon, and a password")
+		return errs.New(errs.ErrInvalid, "", "credentials need both a user name, with no colon, and a password")
 	case o.NoAuth && o.Password != "":
-		return fault.New(fault.ErrInvalid, "", "NoAuth cannot be set beside credentials")
+		return errs.New(errs.ErrInvalid, "", "NoAuth cannot be set beside credentials")
 	case o.MaxBodyBytes < 0:
-		return fault.New(fault.ErrInvalid, "", "MaxBodyBytes must be at least 1")
+		return errs.New(errs.ErrInvalid, "", "MaxBodyBytes must be at least 1")
 	case o.ClientTimeout != 0 && o.ClientTimeout < time.Millisecond:
-		return fault.New(fault.ErrInvalid, "", "ClientTimeout is %v: it must be at least a millisecond", o.ClientTimeout)
+		return errs.New(errs.ErrInvalid, "", "ClientTimeout is %v: it must be at least a millisecond", o.ClientTimeout)
 	}
 	o.MaxBodyBytes, o.ClientTimeout = cmp.Or(o.MaxBodyBytes, 1<<20), cmp.Or(o.ClientTimeout, 10*time.Second)
 	return nil
@@ -141,21 +141,21 @@ const healthPath = "health"
 
 // ailments word the causes of ill health for a caller with no credentials, so they name no path or address.
 var ailments = map[string]string{
-	fault.CodeFileGone:  ": the database file, or its log, has been deleted, moved or replaced",
-	fault.CodeFileInUse: ": the database is open in a second copy of SQLite",
-	fault.CodeReadOnly:  ": the database is read-only",
-	fault.CodeCorrupt:   ": the database is damaged",
+	errs.CodeFileGone:  ": the database file, or its log, has been deleted, moved or replaced",
+	errs.CodeFileInUse: ": the database is open in a second copy of SQLite",
+	errs.CodeReadOnly:  ": the database is read-only",
+	errs.CodeCorrupt:   ": the database is damaged",
 }
 
 func (h *Handler) serveHealth(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), 5*time.Second)
 	defer cancel()
 	err := core.Of(h.boss).DB.Health(ctx)
-	if h.options.ReadOnly && fault.Code(err) == fault.CodeReadOnly {
+	if h.options.ReadOnly && errs.Code(err) == errs.CodeReadOnly {
 		err = nil
 	}
 	if err != nil || h.closing.Err() != nil {
-		h.replyError(w, r, refuse(http.StatusServiceUnavailable, "The queue is not available%s", ailments[fault.Code(err)]))
+		h.replyError(w, r, refuse(http.StatusServiceUnavailable, "The queue is not available%s", ailments[errs.Code(err)]))
 		return
 	}
 	h.reply(w, r, "healthy", nil)

@@ -4,7 +4,7 @@ package delay
 import (
 	"context"
 
-	"github.com/liteboss/liteboss/internal/starttime"
+	"github.com/liteboss/liteboss/internal/pgcompat/starttime"
 	"github.com/liteboss/liteboss/internal/store"
 )
 

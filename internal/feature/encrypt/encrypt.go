@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/core"
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -90,7 +90,7 @@ func (f *feature) followClaimed(ctx context.Context, step *store.Step, claimed [
 		if err := f.decrypt(ctx, step.Tx, step.Controls, job); err != nil {
 			return err
 		}
-		if fault.Code(job.Unreadable) == fault.CodeKeyMissing {
+		if errs.Code(job.Unreadable) == errs.CodeKeyMissing {
 			return f.missing.learn(step.Name, lackedPrefix(&stored, job), job.Unreadable)
 		} else if job.Unreadable != nil {
 			damaged = append(damaged, job.Claim(core.Failure(job.Unreadable)))
@@ -166,7 +166,7 @@ func configure(ctx context.Context, step *store.Step, settings *store.QueueSetti
 	switch {
 	case settings.Controls.Encrypt != nil && !step.Encrypt:
 		// An existing queue is left as it is, but its sender must not take it for encrypted.
-		return fault.New(fault.ErrConflict, "", "Queue %s exists and is not encrypted: encrypt can only be set at creation", step.Name)
+		return errs.New(errs.ErrConflict, "", "Queue %s exists and is not encrypted: encrypt can only be set at creation", step.Name)
 	case !step.Encrypt:
 		return nil
 	}

@@ -11,7 +11,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
 )
 
 const (
@@ -59,11 +59,11 @@ func (k *Keys) Add(id string, secret []byte) error {
 	switch {
 	case !keyID.MatchString(id):
 		// Not quoted, since it may be a secret in the wrong place.
-		return fault.Assert("the id of key %d must be 1 to 64 letters, digits, underscores, hyphens or periods", len(k.keys)+1)
+		return errs.Assert("the id of key %d must be 1 to 64 letters, digits, underscores, hyphens or periods", len(k.keys)+1)
 	case len(secret) != secretSize:
-		return fault.Assert("the secret of key %s has %d bytes: it must have %d", id, len(secret), secretSize)
+		return errs.Assert("the secret of key %s has %d bytes: it must have %d", id, len(secret), secretSize)
 	case k.find(id) != nil:
-		return fault.Assert("two keys have the id %s", id)
+		return errs.Assert("two keys have the id %s", id)
 	}
 	block, _ := aes.NewCipher(secret)              // the size is right
 	aead, _ := cipher.NewGCMWithRandomNonce(block) // the block is AES
@@ -89,7 +89,7 @@ func (k *Keys) require(queue string) error {
 }
 
 func missingKey(format string, args ...any) error {
-	return fault.New(fault.ErrEncryption, fault.CodeKeyMissing, format, args...)
+	return errs.New(errs.ErrEncryption, errs.CodeKeyMissing, format, args...)
 }
 
 // seal encrypts JSON, after require has passed. NULL stays NULL.
@@ -130,5 +130,5 @@ func (k *Keys) open(json []byte, at place) ([]byte, error) {
 }
 
 func damaged(at place) error {
-	return fault.New(fault.ErrEncryption, fault.CodeBadCiphertext, "The %v cannot be decrypted: it was altered, or belongs elsewhere", at)
+	return errs.New(errs.ErrEncryption, errs.CodeBadCiphertext, "The %v cannot be decrypted: it was altered, or belongs elsewhere", at)
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -70,7 +70,7 @@ func (s wrapped) hidesData(ctx context.Context, name string, filters bool) (bool
 func (s wrapped) checkRedrive(ctx context.Context, name string, filter *store.RedriveFilter) error {
 	hidden, err := s.hidesData(ctx, name, filter.Data != nil)
 	if hidden {
-		return fault.New(fault.ErrInvalid, "",
+		return errs.New(errs.ErrInvalid, "",
 			"Queue %s holds encrypted data, which a redrive cannot filter by: select the jobs with findJobs, and redrive their ids", name)
 	}
 	return err

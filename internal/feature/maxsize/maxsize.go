@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/liteboss/liteboss/internal/fault"
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -54,7 +54,7 @@ func admit(ctx context.Context, step *store.Step, sends []*store.Send) error {
 	if len(queues) == 0 {
 		return err
 	}
-	full := fault.New(fault.ErrQueueFull, fault.CodeQueueFull, "Queue %s is full: it takes at most %d waiting jobs (maxSize)", step.Name, step.MaxSize)
+	full := errs.New(errs.ErrQueueFull, errs.CodeQueueFull, "Queue %s is full: it takes at most %d waiting jobs (maxSize)", step.Name, step.MaxSize)
 	mayDrop := slices.Contains([]store.Policy{store.Short, store.Stately, store.Exclusive}, queues[0].Policy)
 	for _, send := range sends {
 		mayDrop = mayDrop || slices.ContainsFunc(send.Jobs, func(job store.NewJob) bool { return job.NamedID || job.SingletonSlot > 0 || job.UpsertByKey })

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/column"
+	"github.com/liteboss/liteboss/internal/engine/column"
 	"github.com/liteboss/liteboss/internal/store"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/starttime"
+	"github.com/liteboss/liteboss/internal/pgcompat/starttime"
 	"github.com/liteboss/liteboss/internal/store"
 )
 

@@ -1,0 +1,156 @@
+package conn
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+)
+
+const (
+	// maxMerged is the most calls in one statement.
+	maxMerged = 256
+	// stalled is how long a statement may hold up the calls behind it. It may be waiting for a lock that they do not need.
+	stalled = 100 * time.Millisecond
+	// mergedTimeout is when a merged statement gives way to one for each call. It is under Postgres's deadlock_timeout,
+	// so that a cycle of locks that only merging closed costs no other transaction its life.
+	mergedTimeout = 500 * time.Millisecond
+)
+
+// ErrApart is what a Merger's function returns for calls that cannot share a statement.
+var ErrApart = errors.New("the calls must run apart")
+
+// Merger runs the calls that arrive during one statement of their key as the next. A call that finds none running
+// waits for nothing. The zero value is ready to use.
+type Merger[Key comparable, In, Out any] struct {
+	// Always has even a lone call run as a merged one does.
+	Always bool
+
+	mu sync.Mutex
+	// waiting has an entry for each key with a statement running.
+	waiting map[Key][]*call[In, Out]
+}
+
+// Merged runs calls atomically, and returns a result for each.
+type Merged[In, Out any] func(context.Context, []In) ([]Out, error)
+
+type call[In, Out any] struct {
+	ctx  context.Context
+	in   In
+	out  Out
+	err  error
+	done chan struct{}
+}
+
+// Do runs one call. Calls of one key must give the same function. If a merged statement fails, each of its calls runs
+// again by itself, so that it fails only for its own reasons. A nil Merger merges nothing.
+func (m *Merger[Key, In, Out]) Do(ctx context.Context, key Key, in In, run Merged[In, Out]) (Out, error) {
+	if m == nil {
+		return run.alone(ctx, in)
+	}
+	c := &call[In, Out]{ctx: ctx, in: in, done: make(chan struct{})}
+	if m.join(key, c) {
+		m.lead(key, []*call[In, Out]{c}, run)
+	}
+	select {
+	case <-c.done:
+	case <-ctx.Done():
+		if m.leave(key, c) {
+			var none Out
+			return none, ctx.Err()
+		}
+		select {
+		case <-c.done:
+		case <-time.After(patience + grace): // the statement goes on for the others
+			var none Out
+			return none, unanswered(ctx)
+		}
+	}
+	if errors.Is(c.err, ErrApart) {
+		return run.alone(ctx, in)
+	}
+	return c.out, c.err
+}
+
+func (run Merged[In, Out]) alone(ctx context.Context, in In) (out Out, err error) {
+	defer recoverInto(&err)
+	outs, err := run(ctx, []In{in})
+	if err != nil {
+		return out, err
+	}
+	return outs[0], nil
+}
+
+// join puts a call in line, or reports that it is first.
+func (m *Merger[Key, In, Out]) join(key Key, c *call[In, Out]) (first bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	line, running := m.waiting[key]
+	if running {
+		line = append(line, c)
+	} else if m.waiting == nil {
+		m.waiting = map[Key][]*call[In, Out]{}
+	}
+	m.waiting[key] = line
+	return !running
+}
+
+// leave takes a call out of line, unless its statement has begun.
+func (m *Merger[Key, In, Out]) leave(key Key, c *call[In, Out]) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	place := slices.Index(m.waiting[key], c)
+	if place >= 0 {
+		m.waiting[key] = slices.Delete(m.waiting[key], place, place+1)
+	}
+	return place >= 0
+}
+
+func (m *Merger[Key, In, Out]) lead(key Key, calls []*call[In, Out], run Merged[In, Out]) {
+	handOver := func() { m.startNext(key, run) }
+	stall := time.AfterFunc(stalled, handOver)
+	if first := calls[0]; len(calls) == 1 && !m.Always {
+		first.out, first.err = run.alone(first.ctx, first.in)
+	} else {
+		outs, err := run.together(calls)
+		for i, c := range calls {
+			if c.err = err; err == nil {
+				c.out = outs[i]
+			}
+		}
+	}
+	if stall.Stop() {
+		handOver()
+	}
+	for _, c := range calls {
+		close(c.done)
+	}
+}
+
+func (run Merged[In, Out]) together(calls []*call[In, Out]) (outs []Out, err error) {
+	defer recoverInto(&err)
+	ctx, cancel := context.WithTimeoutCause(context.Background(), mergedTimeout, errYield)
+	defer cancel()
+	ins := make([]In, len(calls))
+	for i, c := range calls {
+		ins[i] = c.in
+	}
+	if outs, err = run(ctx, ins); err != nil && !Lost(err) {
+		err = ErrApart
+	}
+	return outs, err
+}
+
+func (m *Merger[Key, In, Out]) startNext(key Key, run Merged[In, Out]) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	line := m.waiting[key]
+	if len(line) == 0 {
+		delete(m.waiting, key)
+		return
+	}
+	taken := min(len(line), maxMerged)
+	m.waiting[key] = slices.Clone(line[taken:])
+	go m.lead(key, line[:taken], run)
+}

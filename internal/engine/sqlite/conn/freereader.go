@@ -1,0 +1,41 @@
+package conn
+
+// FreeReader is a reader that was free. Close waits until it is released.
+type FreeReader struct {
+	*Tx
+	open *open
+	conn *conn
+}
+
+// FreeReader returns a reader with no wait, or nil if none is free or its reads might have to wait for a lock.
+func (db *DB) FreeReader() *FreeReader {
+	o := db.current.Load()
+	if o == nil || !o.wal || o.source.Borrowed {
+		return nil
+	}
+	select {
+	case c := <-o.readers:
+		if c = o.fill(c); c != nil {
+			return &FreeReader{c.begin(o.now()), o, c}
+		}
+		o.readers <- nil
+	default:
+	}
+	return nil
+}
+
+// fill gives an empty slot its connection, if it can.
+func (o *open) fill(slot *conn) *conn {
+	if slot == nil {
+		slot, _ = o.takeConn()
+	}
+	return slot
+}
+
+// Release returns the reader, unless there is none or that is done.
+func (s *FreeReader) Release() {
+	if s != nil && s.conn != nil {
+		s.open.returnReader(s.conn)
+		s.conn = nil
+	}
+}

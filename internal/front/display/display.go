@@ -1,0 +1,112 @@
+// Package display words values for people, on terminals and pages.
+package display
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/liteboss/liteboss/internal/front/wire"
+)
+
+// Count separates thousands.
+func Count(n int) string { return humanize.Comma(int64(n)) }
+
+// Rate has one decimal, and none from 100.
+func Rate(n float64) string {
+	if n >= 100 || n <= -100 {
+		return Count(int(n))
+	}
+	return strings.Replace(strconv.FormatFloat(n, 'f', 1, 64), "-0.0", "0.0", 1)
+}
+
+// Span gives a duration's two largest units.
+func Span(d time.Duration) string {
+	const day = 24 * time.Hour
+	switch {
+	case d <= 0:
+		return "0s"
+	case d < time.Second:
+		return fmt.Sprintf("%dms", d.Milliseconds())
+	case d < time.Minute:
+		return fmt.Sprintf("%ds", d/time.Second)
+	case d < time.Hour:
+		return fmt.Sprintf("%dm %ds", d/time.Minute, d%time.Minute/time.Second)
+	case d < day:
+		return fmt.Sprintf("%dh %dm", d/time.Hour, d%time.Hour/time.Minute)
+	}
+	return fmt.Sprintf("%dd %dh", d/day, d%day/time.Hour)
+}
+
+// Time is to the second in UTC, and "" for the zero time.
+func Time(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.UTC().Format("2006-01-02 15:04:05Z")
+}
+
+// Cut shortens text to about limit bytes.
+func Cut(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	for limit > 0 && !utf8.RuneStart(text[limit]) {
+		limit--
+	}
+	return text[:limit] + "…"
+}
+
+// Plain spells out, as JSON would, each character that could steer a terminal or reorder a line.
+func Plain(text string) string {
+	var plain strings.Builder
+	for _, r := range text {
+		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+			fmt.Fprintf(&plain, `\u%04x`, r)
+		} else {
+			plain.WriteRune(r)
+		}
+	}
+	return plain.String()
+}
+
+// Field is a member of an object, as text.
+type Field struct{ Name, Value string }
+
+// Fields lists in order the members of a value's JSON that are not null. A string loses its quotes, except in a payload.
+func Fields(value any) (fields []Field, _ error) {
+	text, err := wire.Marshal(value)
+	members := json.NewDecoder(bytes.NewReader(text))
+	if err == nil {
+		_, err = members.Token()
+	}
+	for err == nil && members.More() {
+		var member json.RawMessage
+		name, _ := members.Token()
+		if err = members.Decode(&member); err == nil && string(member) != "null" {
+			field := Field{fmt.Sprint(name), string(member)}
+			if field.Name != "data" {
+				_ = json.Unmarshal(member, &field.Value)
+			}
+			fields = append(fields, field)
+		}
+	}
+	return fields, err
+}
+
+// counted matches the fields of a queue that are as of the last monitoring pass.
+var counted = regexp.MustCompile(`(Count|Delta|Bins)$|^(delta|readyOldest|singletonsActive)`)
+
+// Settings leaves out of a queue's fields its counts, which would contradict a live sample beside them.
+func Settings(fields []Field) []Field {
+	return slices.DeleteFunc(fields, func(field Field) bool { return counted.MatchString(field.Name) })
+}

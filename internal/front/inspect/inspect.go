@@ -1,0 +1,169 @@
+// Package inspect has the listings that the command line and the dashboard share.
+package inspect
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/front/memory"
+	"github.com/liteboss/liteboss/internal/front/wire"
+	"github.com/liteboss/liteboss/internal/store"
+	"github.com/liteboss/liteboss/queue"
+)
+
+const pageSize = 1000
+
+// all gathers a listing page by page. after is the last item so far, or the zero value.
+func all[T any](page func(after T) ([]T, error)) (items []T, _ error) {
+	var after T
+	for {
+		more, err := page(after)
+		if items = append(items, more...); err != nil || len(more) < pageSize {
+			return items, err
+		}
+		after = more[len(more)-1]
+	}
+}
+
+// Queues lists the named queues or, with no name, all but pg-boss's own.
+func Queues(ctx context.Context, boss *queue.Boss, names []string) ([]*queue.Queue, error) {
+	queues, err := all(func(after *queue.Queue) ([]*queue.Queue, error) {
+		return boss.GetQueues(ctx, names, &queue.ListOptions{Limit: pageSize, After: cmp.Or(after, &queue.Queue{}).Name})
+	})
+	return slices.DeleteFunc(queues, func(q *queue.Queue) bool { return len(names) == 0 && q.Name == store.SendIt }), err
+}
+
+// Queue returns a queue that must exist.
+func Queue(ctx context.Context, boss *queue.Boss, name string) (*queue.Queue, error) {
+	q, err := boss.GetQueue(ctx, name)
+	if errors.Is(err, queue.ErrNotFound) {
+		return nil, errs.QueueNotFound(name)
+	}
+	return q, err
+}
+
+// Instances lists every instance.
+func Instances(ctx context.Context, boss *queue.Boss) ([]queue.Instance, error) {
+	return all(func(after queue.Instance) ([]queue.Instance, error) {
+		return boss.GetInstances(ctx, &queue.ListOptions{Limit: pageSize, After: after.ID})
+	})
+}
+
+// keptBytes is how much of a schedule's data a listing keeps.
+const keptBytes = 256
+
+// Schedules lists a queue's schedules or, with "", all, with only the start of their data and no options. It needs no key:
+// data that cannot be decrypted is left as it is.
+func Schedules(ctx context.Context, boss *queue.Boss, name string) (schedules []*store.Schedule, err error) {
+	err = memory.Pages(ctx, math.MaxInt, func(after *store.Schedule, rows int) ([]*store.Schedule, error) {
+		return core.StoreOf(boss).GetSchedules(ctx, name, cmp.Or(after, &store.Schedule{}).ScheduleRef, rows)
+	}, func(s *store.Schedule) int { return len(s.Data) + len(s.Options) }, func(s *store.Schedule) error {
+		s.Data, s.Options = bytes.Clone(s.Data[:min(len(s.Data), keptBytes)]), nil
+		schedules = append(schedules, s)
+		return nil
+	})
+	return schedules, err
+}
+
+// NextTimes returns a schedule's next occurrences.
+func NextTimes(boss *queue.Boss, s *store.Schedule, count int) ([]time.Time, error) {
+	return boss.PreviewSchedule(s.Cron, &queue.PreviewScheduleOptions{TZ: s.Timezone, Name: s.Name, Key: s.Key, Count: count})
+}
+
+// States are a job's states, in the order of its life.
+var States = []queue.State{
+	queue.StateCreated, queue.StateRetry, queue.StateActive, queue.StateCompleted, queue.StateCancelled, queue.StateFailed,
+}
+
+// Filter selects a page of a queue's jobs. Zero fields select all.
+type Filter struct {
+	State queue.State
+	Key   string
+	// Page is what Jobs returned for the page before.
+	Page  string
+	Limit int
+}
+
+func (f Filter) page() (store.JobPage, error) {
+	page := store.JobPage{State: store.State(f.State), SingletonKey: f.Key, Limit: f.Limit + 1}
+	if f.State != "" && !slices.Contains(States, f.State) {
+		return page, errs.New(errs.ErrInvalid, "", "%q is not a state: use one of %v", f.State, States)
+	}
+	if f.Page != "" {
+		microseconds, id, _ := strings.Cut(f.Page, "_")
+		createdOn, timeErr := strconv.ParseInt(microseconds, 10, 64)
+		id, idErr := attorney.UUID(id)
+		if timeErr != nil || idErr != nil {
+			return page, errs.New(errs.ErrInvalid, "", "%q is not a page of jobs", f.Page)
+		}
+		page.BeforeCreatedOn, page.BeforeID = time.UnixMicro(createdOn), id
+	}
+	return page, attorney.Text(f.Key)
+}
+
+// Jobs visits a page of jobs, newest first and one at a time, since payloads may be large. It returns the next page, or "".
+func Jobs(ctx context.Context, boss *queue.Boss, name string, filter Filter, visit func(Job)) (next string, _ error) {
+	page, filterErr := filter.page()
+	_, queueErr := Queue(ctx, boss, name)
+	if err := cmp.Or(filterErr, queueErr); err != nil {
+		return "", err
+	}
+	ids, err := core.StoreOf(boss).BrowseJobs(ctx, name, page)
+	for i, id := range ids {
+		if i == filter.Limit {
+			return next, nil
+		}
+		err := VisitJob(ctx, boss, name, id, func(job Job) {
+			if next = fmt.Sprint(job.CreatedOn.UnixMicro(), "_", id); filter.State == "" || job.State == filter.State {
+				visit(job)
+			}
+		})
+		if err != nil && !errors.Is(err, queue.ErrNotFound) {
+			return "", err
+		}
+	}
+	return "", err
+}
+
+// Job is a job that may be encrypted with a key that this process lacks.
+type Job struct {
+	*wire.RawJob
+	// Unreadable says why its payload and outputs are left out.
+	Unreadable error
+}
+
+// GetJob is Boss.GetJobByID, except that it needs no key.
+func GetJob(ctx context.Context, boss *queue.Boss, name, id string) (Job, error) {
+	job, err := boss.GetJobByID(ctx, name, queue.ID(id))
+	if unreadable, ok := errors.AsType[*core.UnreadableJob](err); ok {
+		return Job{unreadable.Job.(*wire.RawJob), unreadable.Err}, nil
+	}
+	return Job{RawJob: job}, err
+}
+
+// VisitJob is GetJob for a server, which has room for the job until visit returns.
+func VisitJob(ctx context.Context, boss *queue.Boss, name, id string, visit func(Job)) error {
+	if canonical, err := attorney.UUID(id); err == nil {
+		held, err := memory.ReserveJob(ctx, core.StoreOf(boss), name, canonical)
+		if err != nil {
+			return err
+		}
+		defer held.Release()
+	}
+	job, err := GetJob(ctx, boss, name, id)
+	if err == nil {
+		visit(job)
+	}
+	return err
+}

@@ -1,0 +1,237 @@
+package wire
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/front/memory"
+	"github.com/liteboss/liteboss/internal/store"
+	"github.com/liteboss/liteboss/queue"
+)
+
+// controls adds, to options that have been checked, those that liteboss adds to pg-boss's.
+func controls(options *queue.UpdateQueueOptions, given *attorney.Controls) *queue.UpdateQueueOptions {
+	c := given.Changes()
+	options.MaxSize, options.Delay, options.Window, options.MaxWait = c.MaxSize, c.Delay, c.Window, c.MaxWait
+	options.RateLimit, options.Namespace, options.Priority = (*queue.RateLimit)(c.RateLimit), c.Namespace, c.Priority
+	return options
+}
+
+// controlsResult leaves out each setting that a queue does not have.
+type controlsResult struct {
+	MaxSize        int       `json:"maxSize,omitzero"`
+	DelaySeconds   float64   `json:"delaySeconds,omitzero"`
+	WindowSeconds  float64   `json:"windowSeconds,omitzero"`
+	MaxWaitSeconds float64   `json:"maxWaitSeconds,omitzero"`
+	RateLimit      rateLimit `json:"rateLimit,omitzero"`
+	Namespace      string    `json:"namespace,omitzero"`
+	Priority       int       `json:"priority,omitzero"`
+	Encrypt        bool      `json:"encrypt,omitzero"`
+}
+
+type rateLimit struct {
+	Count      int     `json:"count"`
+	PerSeconds float64 `json:"perSeconds"`
+}
+
+func controlsOf(q *queue.Queue) controlsResult {
+	return controlsResult{
+		MaxSize: q.MaxSize, DelaySeconds: q.Delay.Seconds(), WindowSeconds: q.Window.Seconds(), MaxWaitSeconds: q.MaxWait.Seconds(),
+		RateLimit: rateLimit{q.RateLimit.Count, q.RateLimit.Per.Seconds()}, Namespace: q.Namespace, Priority: q.Priority, Encrypt: q.Encrypt,
+	}
+}
+
+// decodeLabels refuses a null value, which encoding/json would read as an empty one.
+func decodeLabels(text json.RawMessage, into *queue.Labels) error {
+	var given map[string]*string
+	if isNull(text) {
+		return nil
+	}
+	err, labels := json.Unmarshal(text, &given), queue.Labels{}
+	for key, value := range given {
+		if value != nil {
+			labels[key] = *value
+		}
+	}
+	if *into = labels; err != nil || len(labels) < len(given) {
+		return errs.Assert("labels must be an object of strings")
+	}
+	return nil
+}
+
+// waitOptions are the options of await. Request takes them too.
+type waitOptions struct {
+	Timeout attorney.Number `json:"timeoutSeconds"`
+}
+
+// finalJob runs a wait. A job that failed or was cancelled is a result like any other, since its state says so.
+func (a *arguments) finalJob(ctx context.Context, boss *queue.Boss, o waitOptions, wait func(context.Context) (*RawJob, error)) (any, error) {
+	a.assert(!o.Timeout.Given || o.Timeout.Value > 0, "timeoutSeconds must be a number > 0")
+	if a.err != nil {
+		return nil, a.err
+	}
+	bounded := ctx
+	if o.Timeout.Given {
+		var cancel context.CancelFunc
+		bounded, cancel = context.WithTimeout(ctx, span(o.Timeout))
+		defer cancel()
+	}
+	job, err := wait(bounded)
+	if job != nil && memory.RowsOf(ctx).Pool != nil && (errors.Is(err, errUnread) || memory.Cost(sizeOf(job)) > memory.SmallRead) {
+		// A wait cannot reserve room for as long as it lasts. So it lets go of a large job, and reads it again in its turn.
+		job, err = a.readJob(ctx, boss, job.Name, string(job.ID))
+		if errors.Is(err, queue.ErrNotFound) {
+			err = errs.New(queue.ErrNotFound, errs.CodeJobNotFound, "%v: it was deleted", err)
+		}
+	}
+	switch {
+	case job != nil:
+		return jobWithMetadataOf(job), nil
+	case errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil:
+		return nil, errs.Wrap(err, nil, errs.CodeTimeout, "%s() timed out after %gs: the job has not finished", a.method, o.Timeout.Value)
+	}
+	return nil, err
+}
+
+func await(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
+	var given waitOptions
+	name, id := a.queueName(), a.text("id")
+	a.options(&given)
+	return a.finalJob(ctx, boss, given, func(ctx context.Context) (*RawJob, error) {
+		if done, err := awaitUnread(ctx, boss, name, id); err != nil {
+			return nil, err
+		} else if done {
+			return &RawJob{Name: name, ID: queue.ID(id)}, errUnread
+		}
+		return boss.Await(ctx, name, queue.ID(id))
+	})
+}
+
+// errUnread stands for a job that has finished, and is yet to be read.
+var errUnread = errors.New("the job has not been read")
+
+// awaitUnread waits, on a server, for a job that is too large for every waiter to read as Await does. It leaves any other alone.
+func awaitUnread(ctx context.Context, boss *queue.Boss, name, id string) (done bool, _ error) {
+	db := core.Of(boss).DB
+	id, _ = attorney.UUID(id) // Await refuses a bad one.
+	if memory.RowsOf(ctx).Pool == nil || id == "" || store.SizeOf(ctx, db, name, id) < memory.MiB {
+		return false, nil
+	}
+	for {
+		if unfinished, err := db.UnfinishedJobs(ctx, name, []string{id}); len(unfinished) == 0 && !errs.Transient(err) {
+			return err == nil, err
+		}
+		select {
+		case <-time.After(refetchInterval):
+		case <-ctx.Done():
+			return false, ctx.Err()
+		}
+	}
+}
+
+func request(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
+	var given struct {
+		jobOptions
+		waitOptions
+	}
+	name := a.name()
+	a.options(&given)
+	a.check(given.CheckSend(name))
+	options := a.newJob(&given.jobOptions)
+	return a.finalJob(ctx, boss, given.waitOptions, func(ctx context.Context) (*RawJob, error) {
+		return boss.Request(ctx, name, payload(a.raw["data"]), options)
+	})
+}
+
+type sampleResult struct {
+	Name             string    `json:"name"`
+	At               instant   `json:"at"`
+	Paused           bool      `json:"paused"`
+	Depth            int       `json:"depth"`
+	Deferred         int       `json:"deferred"`
+	Blocked          int       `json:"blocked"`
+	Active           int       `json:"active"`
+	Oldest           *queue.ID `json:"oldest"`
+	OldestAgeSeconds float64   `json:"oldestAgeSeconds"`
+	Outranked        bool      `json:"outranked"`
+	Arrivals         int64     `json:"arrivals"`
+	Completions      int64     `json:"completions"`
+	Failures         int64     `json:"failures"`
+	Workers          int       `json:"workers"`
+	Handled          int64     `json:"handled"`
+	BusySeconds      float64   `json:"busySeconds"`
+	IdleSeconds      float64   `json:"idleSeconds"`
+}
+
+func sample(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
+	name := a.queueName()
+	if a.err != nil {
+		return nil, a.err
+	}
+	s, err := boss.Sample(ctx, name)
+	return Sample(s), err
+}
+
+// Sample returns a sample as the method sample does.
+func Sample(s queue.Sample) any {
+	return sampleResult{
+		s.Name, instant(s.At), s.Paused, s.Depth, s.Deferred, s.Blocked, s.Active, orNull(s.Oldest), s.OldestAge.Seconds(), s.Outranked,
+		s.Arrivals, s.Completions, s.Failures, s.Workers, s.Handled, s.Busy.Seconds(), s.Idle.Seconds(),
+	}
+}
+
+func (a *arguments) sampleOf(text json.RawMessage) queue.Sample {
+	var s struct {
+		sampleResult
+		At json.RawMessage `json:"at"`
+	}
+	a.check(decodeObject("a sample", text, &s))
+	a.assert(s.At != nil, "a sample must have its time, at")
+	seconds := func(n float64) time.Duration { return attorney.Number{Value: n}.Duration() }
+	return queue.Sample{
+		Name: s.Name, At: a.date("at", s.At), Paused: s.Paused, Depth: s.Depth, Deferred: s.Deferred, Blocked: s.Blocked, Active: s.Active,
+		Oldest: orZero(s.Oldest), OldestAge: seconds(s.OldestAgeSeconds), Outranked: s.Outranked,
+		Arrivals: s.Arrivals, Completions: s.Completions, Failures: s.Failures,
+		Workers: s.Workers, Handled: s.Handled, Busy: seconds(s.BusySeconds), Idle: seconds(s.IdleSeconds),
+	}
+}
+
+// Diagnosis is the wire's form of a diagnosis. What is not known is null.
+type Diagnosis struct {
+	Verdict       queue.Verdict `json:"verdict"`
+	ArrivalRate   float64       `json:"arrivalRate"`
+	ServiceRate   float64       `json:"serviceRate"`
+	Slope         float64       `json:"slope"`
+	DrainSeconds  *float64      `json:"drainSeconds"`
+	JobSeconds    *float64      `json:"jobSeconds"`
+	Capacity      *float64      `json:"capacity"`
+	Utilization   *float64      `json:"utilization"`
+	WorkersNeeded *int          `json:"workersNeeded"`
+}
+
+// DiagnosisOf returns the wire's form of d.
+func DiagnosisOf(d queue.Diagnosis) Diagnosis {
+	result := Diagnosis{Verdict: d.Verdict, ArrivalRate: d.ArrivalRate, ServiceRate: d.ServiceRate, Slope: d.Slope, DrainSeconds: inSecondsOrNull(d.TimeToDrain)}
+	if d.JobTime > 0 {
+		result.JobSeconds, result.Capacity, result.Utilization, result.WorkersNeeded = new(d.JobTime.Seconds()), &d.Capacity, &d.Utilization, &d.WorkersNeeded
+	}
+	return result
+}
+
+func diagnose(_ context.Context, _ *queue.Boss, a *arguments) (any, error) {
+	var given struct {
+		LateAfter attorney.Number `json:"lateAfterSeconds"`
+	}
+	samples := decodeEach(a, a.array("samples", "samples must be an array"), a.sampleOf)
+	a.options(&given)
+	if a.assert(!given.LateAfter.Given || given.LateAfter.Value > 0, "lateAfterSeconds must be a number > 0"); a.err != nil {
+		return nil, a.err
+	}
+	d, err := queue.Diagnose(samples, &queue.DiagnoseOptions{LateAfter: span(given.LateAfter)})
+	return DiagnosisOf(d), err
+}

@@ -1,7 +1,0 @@
-//go:build !linux
-
-package litefile
-
-func freeSpace(string) (free int64, known bool) { return 0, false }
-
-func allocate(string, int64) {}

@@ -1,0 +1,238 @@
+// Package worker runs handlers: it fetches at pg-boss's pace or continuously, keeps heartbeats, enforces expiry
+// and settles the jobs.
+package worker
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/clock"
+	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/feature/namespace"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+// Manager owns a queue's workers.
+type Manager struct {
+	core       *core.Core
+	namespaces *namespace.RoundRobin
+	onWIP      func([]Status)
+	wipAt      atomic.Int64 // when the last wip event was raised, in milliseconds
+	wipLoop    *clock.Loop
+	drains     drains
+	waits      waits
+	overruns   overruns
+	txClaims   sync.Map // of *sql.Tx to *TxClaims
+
+	mu      sync.RWMutex
+	stopped bool
+	workers []*worker // oldest first
+	pools   map[string][]*pool
+	groups  map[groupScope]*localGroups
+}
+
+// groupScope is the queue or the namespace whose workers share their local groups.
+type groupScope struct {
+	name      string
+	namespace bool
+}
+
+// NewManager returns a manager with no workers. onWIP may be nil.
+func NewManager(c *core.Core, namespaces *namespace.RoundRobin, onWIP func([]Status)) *Manager {
+	m := &Manager{core: c, namespaces: namespaces, onWIP: onWIP, pools: map[string][]*pool{}, groups: map[groupScope]*localGroups{}}
+	m.overruns.core = c
+	m.wipAt.Store(c.Clock.Now().UnixMilli())
+	return m
+}
+
+// Start lets Work add workers again after a Stop, and starts the wip event.
+//
+// pg-boss: manager.js start
+func (m *Manager) Start() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.stopped = false
+	m.overruns.open()
+	if m.onWIP != nil {
+		m.wipLoop = clock.Every(m.core.Clock, wipInterval, m.announceBusyWorkers)
+	}
+}
+
+// Spec is what one call of Work asks for.
+type Spec struct {
+	// Name is a queue's or, with Namespace, a path.
+	Name      string
+	Namespace bool
+	Options   attorney.WorkOptions
+	Handler   Handler
+	// Source is the caller's own form of the options, which Status hands back.
+	Source any
+}
+
+// Work starts a pool of workers and returns its id. Handlers get the values of ctx.
+//
+// pg-boss: manager.js work
+func (m *Manager) Work(ctx context.Context, spec Spec) (string, error) {
+	p := &pool{Spec: spec, manager: m, id: store.NewID(), queues: map[string]func(){}}
+	if !spec.Namespace {
+		p.queues[spec.Name] = p.watch(ctx, spec.Name)
+	}
+
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.stopped {
+		p.close()
+		return "", errs.New(errs.ErrStopped, "", "Workers are disabled. pg-boss is stopped")
+	}
+	if limits := spec.Options.LocalGroupConcurrency; limits != nil {
+		scope := groupScope{spec.Name, spec.Namespace}
+		if m.groups[scope] == nil {
+			m.groups[scope] = &localGroups{}
+		}
+		p.groups = m.groups[scope]
+		p.groups.setLimits(limits.Limits())
+	}
+	for i := range spec.Options.LocalConcurrency.Or(1).Int() {
+		id := p.id
+		if i > 0 {
+			id = store.NewID()
+		}
+		p.workers = append(p.workers, newWorker(ctx, p, id))
+	}
+	p.running = len(p.workers)
+	for name := range p.queues {
+		m.pools[name] = append(m.pools[name], p)
+	}
+	m.workers = append(m.workers, p.workers...)
+	for _, w := range p.workers {
+		m.core.Clock.Hold()
+		go w.run()
+	}
+	return p.id, nil
+}
+
+// remove forgets a worker that has ended.
+func (m *Manager) remove(w *worker) {
+	m.mu.Lock()
+	m.workers = slices.DeleteFunc(m.workers, func(other *worker) bool { return other == w })
+	p := w.pool
+	if p.running--; p.running == 0 {
+		p.close()
+	}
+	m.mu.Unlock()
+	m.checkDrains()
+}
+
+func (m *Manager) find(match func(*worker) bool) []*worker {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	return slices.DeleteFunc(slices.Clone(m.workers), func(w *worker) bool { return !match(w) })
+}
+
+func everyWorker(*worker) bool { return true }
+
+// OffWork stops a queue's workers or, with an id, one worker or pool. With wait, it returns when they have ended,
+// apart from those that cannot end before it does.
+//
+// pg-boss: manager.js offWork
+func (m *Manager) OffWork(ctx context.Context, name, id string, wait bool) error {
+	named := func(w *worker) bool { return w.pool.Name == name && (id == "" || id == w.id || id == w.pool.id) }
+	workers := m.find(named)
+	for _, w := range workers {
+		w.stop()
+	}
+	caller := m.caller(ctx)
+	// The other workers may need the locks or the connection of a handler's transaction.
+	if !wait || caller != nil && caller.pool.Options.Transactional.Value {
+		return nil
+	}
+	if caller != nil {
+		stuck, end := m.waits.begin(caller.worker, named)
+		defer end()
+		workers = slices.DeleteFunc(workers, func(w *worker) bool { return slices.Contains(stuck, w) })
+	}
+	return await(ctx, workers)
+}
+
+func await(ctx context.Context, workers []*worker) error {
+	for _, w := range workers {
+		select {
+		case <-w.ended:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
+// Stop has every worker end after its batch, and refuses new ones.
+//
+// pg-boss: manager.js stop
+func (m *Manager) Stop() {
+	m.mu.Lock()
+	m.stopped = true
+	wipLoop := m.wipLoop
+	m.wipLoop = nil
+	m.mu.Unlock()
+
+	for _, w := range m.find(everyWorker) {
+		w.stop()
+	}
+	if wipLoop != nil {
+		wipLoop.Stop()
+	}
+	m.overruns.close()
+}
+
+// Shutdown follows Stop. It gives the handlers until grace ends, then fails their jobs, and returns when no worker is left.
+// Once the stop has given up, it leaves behind a worker that a handler's own statement holds in its transaction.
+//
+// pg-boss: manager.js failWip, settleCleanups
+func (m *Manager) Shutdown(grace context.Context) {
+	workers := m.find(everyWorker)
+	if await(grace, workers) == nil {
+		return
+	}
+	for _, w := range workers {
+		w.abort()
+	}
+	patient, cancel := clock.Linger(m.core.Life(), store.Overstay)
+	defer cancel()
+	_ = await(patient, workers)
+}
+
+// NotifyWorker has one worker fetch now.
+func (m *Manager) NotifyWorker(id string) {
+	for _, w := range m.find(func(w *worker) bool { return w.id == id }) {
+		w.notify()
+	}
+}
+
+// NotifyQueue has all of a queue's workers fetch now.
+//
+// pg-boss: manager.js notifyQueue
+func (m *Manager) NotifyQueue(name string) {
+	for _, w := range m.find(func(w *worker) bool { return w.pool.serves(name) }) {
+		w.notify()
+	}
+}
+
+// OnChange wakes the workers that a commit concerns.
+func (m *Manager) OnChange(change store.Change) {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	for _, p := range m.pools[change.Queue] {
+		switch {
+		case p.Options.Continuous:
+			p.ring()
+		case change.Notified && m.core.Config.UseListenNotify.Value:
+			for _, w := range p.workers {
+				w.notify()
+			}
+		}
+	}
+}

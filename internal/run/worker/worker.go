@@ -1,0 +1,255 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/liteboss/liteboss/internal/clock"
+	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+// shortestRest is the rest that pg-boss no longer bothers to take.
+const shortestRest = 100 * time.Millisecond
+
+// worker is one loop of fetch, handle and rest. Its goroutine holds the clock whenever it is awake.
+//
+// pg-boss: worker.js Worker
+type worker struct {
+	id   string
+	pool *pool
+	core *core.Core
+	bell *clock.Bell
+	// values is the parent of the handlers' contexts. It never ends.
+	values context.Context
+	// stopping ends when the worker should take no more jobs, and aborting when it should give up those that it has.
+	stopping, aborting    context.Context
+	beginStop, beginAbort context.CancelFunc
+	ended                 chan struct{}
+	notified              atomic.Bool
+	// calls reaches the goroutine that ran the last handler, and is closed when the worker ends.
+	calls chan func(goroutine)
+	// handling is the batch whose handler is running, or nil.
+	handling atomic.Pointer[batch]
+	// emptyAt is the drain epoch at which the worker last found its queue empty.
+	emptyAt atomic.Int64
+
+	mu     sync.Mutex
+	status Status
+}
+
+// workerKey finds, in a handler's context, its worker.
+type workerKey struct{}
+
+func newWorker(ctx context.Context, p *pool, id string) *worker {
+	c := p.manager.core
+	w := &worker{id: id, pool: p, core: c, bell: clock.NewBell(c.Clock), ended: make(chan struct{}), calls: make(chan func(goroutine))}
+	w.values = context.WithValue(context.WithoutCancel(ctx), workerKey{}, w)
+	w.stopping, w.beginStop = context.WithCancel(context.Background())
+	w.aborting, w.beginAbort = context.WithCancel(context.Background())
+	w.status = Status{ID: id, WorkID: p.id, Spec: &p.Spec, CreatedOn: c.Clock.Now()}
+	return w
+}
+
+func (w *worker) notify() {
+	w.notified.Store(true)
+	w.bell.Ring()
+}
+
+func (w *worker) stop() {
+	w.beginStop()
+	w.bell.Ring()
+}
+
+func (w *worker) abort() {
+	w.beginAbort()
+	w.bell.Ring()
+}
+
+func (w *worker) update(change func(*Status)) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	change(&w.status)
+}
+
+func (w *worker) run() {
+	defer w.core.Clock.Release()
+	defer close(w.ended)
+	defer close(w.calls)
+	defer w.pool.manager.remove(w)
+	for w.stopping.Err() == nil {
+		w.round()
+	}
+}
+
+// detach runs call on another goroutine, so that it can be abandoned. It reuses the last one, whose stack has grown.
+func (w *worker) detach(call func(goroutine)) {
+	select {
+	case w.calls <- call:
+	default:
+		go func() {
+			for self := currentGoroutine(); call != nil; call = <-w.calls {
+				call(self)
+			}
+		}()
+	}
+}
+
+func (w *worker) round() {
+	p, stopwatch := w.pool, w.core.Clock.Stopwatch()
+	w.notified.Store(false)
+	rings := p.rings.Load()
+
+	fetched, err := w.fetch()
+	worked := false
+	if err == nil {
+		worked, err = w.work(fetched.Jobs)
+	}
+	w.report(err)
+
+	took := stopwatch.Elapsed()
+	w.update(func(s *Status) { s.LastJobDuration = &took })
+	switch {
+	case !p.Options.Continuous:
+		interval := p.interval(len(fetched.Jobs))
+		if interval-took > shortestRest {
+			p.notePace(fetched.Jobs, interval)
+			w.rest(interval - took)
+		}
+	case !worked && errs.OfStorage(err):
+		// Not parked, or every commit would bring on another failure.
+		w.rest(p.interval(0))
+	case !worked && p.park(w, rings):
+		if !fetched.NextDue.IsZero() {
+			p.ringAt(fetched.NextDue)
+		}
+		w.rest(p.interval(0))
+		p.unpark(w)
+	}
+}
+
+func (w *worker) rest(d time.Duration) {
+	var rested atomic.Bool
+	timer := w.core.Clock.AfterFunc(d, func() {
+		rested.Store(true)
+		w.bell.Ring()
+	})
+	defer timer.Stop()
+	w.bell.Until(func() bool { return rested.Load() || w.notified.Load() || w.stopping.Err() != nil })
+}
+
+func (w *worker) fetch() (fetched store.Fetched, err error) {
+	p, epoch := w.pool, w.pool.manager.drains.epoch.Load()
+	if p.Namespace {
+		fetched, err = w.fetchNamespace()
+	} else {
+		fetched, err = w.fetchQueue(p.Name)
+	}
+	if len(fetched.Jobs) == 0 && (err == nil || errs.Code(err) == errs.CodeKeyMissing) {
+		w.emptyAt.Store(epoch)
+		p.manager.checkDrains()
+	} else {
+		w.emptyAt.Store(0)
+	}
+	return fetched, err
+}
+
+func (w *worker) fetchQueue(name string) (store.Fetched, error) {
+	p := w.pool
+	queue, err := w.core.Queues.Get(w.stopping, w.core.DB, name)
+	if err != nil {
+		return store.Fetched{}, err
+	}
+	request, err := p.Options.Request(queue)
+	if err != nil {
+		return store.Fetched{}, err
+	}
+	request.IgnoreStartAfter = false
+	p.groups.exclude(request)
+	return store.Fetch(w.stopping, w.core.DB, request, store.FetchAttempts)
+}
+
+// work handles what a fetch returned, and reports whether any job reached the handler.
+func (w *worker) work(jobs []*store.Job) (worked bool, err error) {
+	m, fetchedOn := w.pool.manager, w.core.Clock.Now()
+	w.update(func(s *Status) { s.LastFetchedOn, s.LastJobStartedOn, s.Count = fetchedOn, fetchedOn, len(jobs) })
+	if len(jobs) > 0 {
+		m.announceWork()
+		w.sawActive(jobs)
+		if worked, err = w.handle(jobs); err == nil {
+			m.announceWork()
+		}
+		m.advanceDrains()
+	}
+	endedOn := w.core.Clock.Now()
+	w.update(func(s *Status) {
+		if s.Count > 0 {
+			s.handled, s.busy = s.handled+int64(s.Count), s.busy+endedOn.Sub(fetchedOn)
+		}
+		if s.Count = 0; err == nil {
+			s.LastJobEndedOn = endedOn
+		}
+	})
+	return worked, err
+}
+
+func (w *worker) handle(jobs []*store.Job) (worked bool, err error) {
+	p, queue := w.pool, jobs[0].Name
+	jobs, excess, leaveGroups := p.groups.admit(jobs)
+	if len(excess) > 0 {
+		err = w.persist(func(ctx context.Context) error { return w.core.DB.RestoreJobs(ctx, queue, excess) })
+		w.update(func(s *Status) { s.Count = len(jobs) })
+	}
+	if len(jobs) == 0 {
+		return false, err
+	}
+	if p.Options.Continuous {
+		p.ring()
+	}
+	return true, errors.Join(err, newBatch(w, jobs, leaveGroups).run())
+}
+
+// report raises a worker's error as pg-boss words it.
+func (w *worker) report(err error) {
+	if err == nil || errors.Is(err, context.Canceled) && w.stopping.Err() != nil {
+		return
+	}
+	err = errs.Wrap(err, nil, errs.Code(err), "%v (Queue: %s, Worker: %s)", err, w.pool.Name, w.id)
+	now := w.core.Clock.Now()
+	w.update(func(s *Status) { s.LastError, s.LastErrorOn = err, now })
+	w.core.Report(context.Background(), err)
+}
+
+var errGivenUp = errs.New(errs.ErrStopped, "", "Stop gave up on storing the result of a job, which stays active until it expires: "+
+	"the database is locked, or does not answer")
+
+// persist runs a write that must not be lost. It outlasts a locked or full database, until the worker is aborted.
+//
+// pg-boss: manager.js #settleRetrying
+func (w *worker) persist(write func(context.Context) error) error {
+	for attempt, life := 0, w.core.Life(); ; attempt++ {
+		err := write(life)
+		if err != nil && life.Err() != nil {
+			return errGivenUp
+		}
+		if !errs.Transient(err) || w.aborting.Err() != nil {
+			return err
+		}
+		if errors.Is(err, errs.ErrBusy) {
+			continue
+		}
+		if attempt == 0 {
+			w.report(err)
+		}
+		endStall := w.core.Clock.Stall()
+		select {
+		case <-time.After(min(250*time.Millisecond<<min(attempt, 2), time.Second)):
+		case <-w.aborting.Done():
+		}
+		endStall()
+	}
+}
