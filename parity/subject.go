@@ -93,6 +93,7 @@ func (s *Subject) Do(call Call) (Outcome, error) {
 
 	var outcome Outcome
 	err := recode(map[string]any{"reply": reply, "events": s.takeEvents()}, &outcome)
+	eachObject([]any{outcome.Reply, outcome.Events}, dropClaim)
 	// An open transaction may have SQLite's only connection.
 	if err == nil && !call.NoRows && s.tx == nil && s.handlers.transactions.Load() == 0 {
 		outcome.Rows, err = s.database.Rows(ctx)
@@ -194,4 +195,11 @@ func unpack(args []json.RawMessage, into ...any) (err error) {
 		err = errors.Join(err, json.Unmarshal(args[i], into[i]))
 	}
 	return err
+}
+
+// dropClaim takes from a job the token of its claim, which pg-boss lacks.
+func dropClaim(object map[string]any) {
+	if _, isJob := object["retryCount"]; isJob {
+		delete(object, "claim")
+	}
 }
