@@ -7,11 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/liteboss/liteboss/internal/clock"
+	"github.com/liteboss/liteboss/internal/feature/encrypt"
 	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/internal/testkit/enginetest"
 	"github.com/liteboss/liteboss/queue"
@@ -251,4 +253,60 @@ func TestBadKeysAreRefusedAndNoKeyPrintsItsSecret(t *testing.T) {
 		wantError(t, errorOf(queue.New(sqlite.Memory(nil), &queue.Config{Keys: keys})), queue.ErrInvalid)
 	}
 	equal(t, "printed", fmt.Sprintf("%+v", []queue.Key{oldKey}), "[key old]")
+}
+
+func TestAPlainPayloadMayLookLikeCiphertext(t *testing.T) {
+	eachWith(t, queue.Config{Keys: []queue.Key{oldKey}, NoSupervise: true}, func(t *testing.T, r *rig) {
+		r.encrypt()
+		r.create("plain", queue.QueueOptions{RetryLimit: new(0), DeadLetter: "dead"})
+		real := r.send(secret, nil)
+		var copied string
+		check(t, json.Unmarshal(must(r.atRest().GetJob(r.ctx, "q", string(real)))(t).Data, &copied))
+		payloads := []string{"liteboss:aes256gcm:x:y:z", copied + strings.Repeat("é", 100), "liteboss:aes256gcm:updated"}
+		for i, payload := range payloads {
+			id := must(r.Send(r.ctx, "plain", payloads[i%2], &queue.SendOptions{Priority: -i}))(t)
+			must(r.Update(r.ctx, "plain", payload, &queue.UpdateOptions{ID: id}))(t)
+			must(r.Fail(r.ctx, "plain", id, payload))(t)
+		}
+		must(r.Fail(r.ctx, "q", real, nil))(t)
+		r.at(25 * time.Hour)
+		check(t, r.Supervise(r.ctx, ""))
+
+		want := slices.Sorted(slices.Values(append(payloads, secret)))
+		for _, jobs := range [][]*rawJob{r.jobs("dead"), must(r.Fetch(r.ctx, "dead", &queue.FetchOptions{BatchSize: 10}))(t)} {
+			got := make([]string, len(jobs))
+			for i, job := range jobs {
+				check(t, json.Unmarshal(job.Data, &got[i]))
+			}
+			equal(t, "payloads", slices.Sorted(slices.Values(got)), want)
+		}
+
+		records := store.TablesOf[encrypt.Tables](r.atRest())
+		equal(t, "recorded", must(records.IsPlain(r.ctx, payloads[0]))(t), true)
+		must(r.DeleteAllJobs(r.ctx, ""))(t)
+		r.at(50 * time.Hour)
+		check(t, r.Supervise(r.ctx, ""))
+		equal(t, "recorded when no job has it", must(records.IsPlain(r.ctx, payloads[0]))(t), false)
+	})
+}
+
+func TestAJobUnderAMissingKeyHoldsUpNoOther(t *testing.T) {
+	eachEncrypted(t, func(t *testing.T, r *rig) {
+		ahead := r.another(withKeys(newKey, oldKey))
+		unreadable := ahead.send(secret, &queue.SendOptions{Priority: 9})
+		labelled := &queue.SendOptions{Labels: queue.Labels{"a": "b"}, Priority: 8}
+		ahead.send(secret, labelled)
+		first, second := r.send(secret, &queue.SendOptions{Priority: 1}), r.send(secret, &queue.SendOptions{Labels: labelled.Labels})
+
+		equal(t, "the first readable job", r.fetchOne().ID, first)
+		report := receive(t, r.errors)
+		wantError(t, report, queue.ErrEncryption)
+		wantMatch(t, report.Error(), string(unreadable))
+		equal(t, "by label", idsOf(must(r.Fetch(r.ctx, "q", &queue.FetchOptions{Labels: labelled.Labels}))(t)), []queue.ID{second})
+		wantError(t, errorOf(r.Fetch(r.ctx, "q", nil)), queue.ErrEncryption)
+
+		job := ahead.fetchOne()
+		equal(t, "the job that waited", job.ID, unreadable)
+		equal(t, "its attempts spent", job.RetryCount, 0)
+	})
 }

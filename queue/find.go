@@ -9,7 +9,7 @@ import (
 	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/engine/column"
 	"github.com/liteboss/liteboss/internal/errs"
-	"github.com/liteboss/liteboss/internal/front/memory"
+	"github.com/liteboss/liteboss/internal/memory"
 	"github.com/liteboss/liteboss/internal/pgcompat/jsonb"
 	"github.com/liteboss/liteboss/internal/store"
 )

@@ -115,3 +115,28 @@ func TestHeldJobsOutliveTheSettingAndKeepTheirOwnFates(t *testing.T) {
 		r.wantFetched("the resumed job", cancelled)
 	})
 }
+
+func TestAWorkerInAnotherProcessHearsOfAnEarlierClosing(t *testing.T) {
+	for name, hasten := range map[string]func(*rig){
+		"a shorter window": func(r *rig) {
+			r.update(queue.UpdateQueueOptions{Window: new(time.Second)})
+			r.send(nil, &queue.SendOptions{SingletonKey: "another"})
+		},
+		"a held job that is moved": func(r *rig) {
+			r.update(queue.UpdateQueueOptions{Window: new(time.Second)})
+			id := r.send(nil, &queue.SendOptions{SingletonKey: "another", StartAfter: queue.In(time.Hour)})
+			time.Sleep(300 * time.Millisecond)
+			must(r.Update(r.ctx, "q", nil, &queue.UpdateOptions{ID: id, StartAfter: queue.In(0)}))(r.t)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			eachInRealTime(t, func(t *testing.T, r *rig) {
+				r.recreate(queue.QueueOptions{Window: time.Hour, Notify: true})
+				r.send(nil, nil)
+				worked := r.another(queue.Config{UseListenNotify: true}).collect(neverPolls(1))
+				hasten(r)
+				equal(t, "the key worked", receive(t, worked).SingletonKey, "another")
+			})
+		})
+	}
+}

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/feature/encrypt"
 	"github.com/liteboss/liteboss/internal/front/display"
 	"github.com/liteboss/liteboss/internal/front/inspect"
 	"github.com/liteboss/liteboss/internal/front/wire"
@@ -72,12 +73,12 @@ finish; a second one, or the end of --grace, stops them and fails their attempts
 	return command
 }
 
-// run ends for a missing key, which no wait would mend.
+// run ends for a missing key, which no wait would mend, once there is no job left that it can read.
 func (w *working) run(ctx context.Context, name string) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	w.config.Events.Error = func(err error) {
-		if errs.Code(err) == errs.CodeKeyMissing {
+		if errs.Code(err) == errs.CodeKeyMissing && !errors.Is(err, encrypt.ErrPassedOver) {
 			stop(err)
 		} else {
 			w.logger().Error("liteboss: background error", "error", err)

@@ -70,7 +70,8 @@ var wholeQueue = regexp.MustCompile(`liteboss_job_(id|created) \(name=\?\)`)
 
 func TestNoHotQueryScansTheJobTable(t *testing.T) {
 	// Two are deleteQueue's, which must look at every job. The third runs on a reader, for a person's filter that has no index.
-	cold := map[string]bool{"GetReferringJob": true, "DeleteQueueJobs": true, "SomeMatchingJobs": true}
+	// The fourth is retention's, and reads no job unless a plain payload has looked like ciphertext.
+	cold := map[string]bool{"GetReferringJob": true, "DeleteQueueJobs": true, "SomeMatchingJobs": true, "ForgetPlain": true}
 	scanning := map[string]bool{}
 	for name, plan := range queryPlans(t) {
 		for _, step := range plan {
@@ -90,5 +91,31 @@ func TestNoHotQueryScansTheJobTable(t *testing.T) {
 func TestAFetchNeverSorts(t *testing.T) {
 	if plan := strings.Join(queryPlans(t)["NextJobs"], "\n"); plan == "" || strings.Contains(plan, "B-TREE") {
 		t.Fatalf("the plan is:\n%s", plan)
+	}
+}
+
+var (
+	jobUpdate  = regexp.MustCompile(`(?s)UPDATE (?:OR \w+ )?liteboss_job\b.*?\bSET\b(.*?)\s(?:WHERE|FROM) `)
+	assignment = regexp.MustCompile(`(?:^|,)\s*(\w+) =`)
+)
+
+// The trigger liteboss_job_moved hears only of deferred and blocked, so that a claim and a completion pay nothing for it.
+func TestEveryQueryThatMovesAJobFiresTheTrigger(t *testing.T) {
+	// The features follow a claim. The other two take a job from active, which the trigger's tables do not hold.
+	want := map[string]bool{"ClaimJobs": true, "CompleteJob": true, "CompleteJobs": true}
+	silent := map[string]bool{}
+	for name, query := range generatedQueries(t) {
+		written := map[string]bool{}
+		for _, update := range jobUpdate.FindAllStringSubmatch(query, -1) {
+			for _, column := range assignment.FindAllStringSubmatch(update[1], -1) {
+				written[column[1]] = true
+			}
+		}
+		if (written["state"] || written["priority"]) && !written["deferred"] && !written["blocked"] {
+			silent[name] = true
+		}
+	}
+	if !maps.Equal(silent, want) {
+		t.Errorf("these write state or priority with neither deferred nor blocked: %v, want %v", silent, want)
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/front/memory"
+	"github.com/liteboss/liteboss/internal/memory"
 )
 
 // room is the memory that requests share. A request takes from the pools in the order of these fields, so none can wait

@@ -13,8 +13,8 @@ import (
 
 	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/errs"
-	"github.com/liteboss/liteboss/internal/front/memory"
 	"github.com/liteboss/liteboss/internal/front/sampler"
+	"github.com/liteboss/liteboss/internal/memory"
 	"github.com/liteboss/liteboss/queue"
 )
 

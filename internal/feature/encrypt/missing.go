@@ -3,6 +3,7 @@ package encrypt
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -12,6 +13,9 @@ import (
 
 // mostMissing bounds the missing keys that claims on one queue pass over.
 const mostMissing = 100
+
+// ErrPassedOver marks the report of a job that a claim left for a process with its key, while it handed out others.
+var ErrPassedOver = errors.New("a job is left for another process")
 
 // errClaimAgain undoes a claim that met a missing key for the first time. The next one passes over that key's jobs.
 var errClaimAgain = errors.New("a claimed job is under a key that this process lacks")
@@ -54,7 +58,7 @@ func (s wrapped) ClaimJobs(ctx context.Context, request *store.FetchRequest) (st
 	}
 	if s.missing.unreported.Load() != nil {
 		if cause := s.missing.unreported.Swap(nil); cause != nil && err == nil {
-			s.report(*cause)
+			s.report(fmt.Errorf("%w: %w", ErrPassedOver, *cause))
 		}
 	}
 	return fetched, err

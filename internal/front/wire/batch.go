@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/liteboss/liteboss/internal/core"
-	"github.com/liteboss/liteboss/internal/front/memory"
+	"github.com/liteboss/liteboss/internal/memory"
 	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/queue"
 )

@@ -9,7 +9,7 @@ import (
 	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/feature/namespace"
-	"github.com/liteboss/liteboss/internal/front/memory"
+	"github.com/liteboss/liteboss/internal/memory"
 	"github.com/liteboss/liteboss/queue"
 )
 

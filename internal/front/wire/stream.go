@@ -11,7 +11,7 @@ import (
 	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/errs"
-	"github.com/liteboss/liteboss/internal/front/memory"
+	"github.com/liteboss/liteboss/internal/memory"
 	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/queue"
 )

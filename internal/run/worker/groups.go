@@ -36,7 +36,7 @@ func (g *localGroups) exclude(request *store.FetchRequest) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	highest, tiers := g.limits.Highest(), slices.Collect(maps.Keys(g.limits.Tiers))
-	request.FullTiers.Tiers = tiers
+	request.FullTiers = store.FullTiers{Tiers: tiers}
 	for group, active := range g.active {
 		if active >= highest {
 			request.IgnoreGroups = append(request.IgnoreGroups, group)
