@@ -129,6 +129,9 @@ func TestALargeBatchIsTheJobsThatSmallOnesWouldBe(t *testing.T) {
 			for range 300 / batchSize {
 				fetched = append(fetched, must(r.Fetch(r.ctx, "q", options))(t)...)
 			}
+			for _, job := range fetched {
+				job.StartedOn = job.StartedOn.Truncate(time.Second) // A second claim at one instant is a microsecond later.
+			}
 			return fetched
 		}
 		small := fetchIn(10)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/liteboss/liteboss/internal/engine/pinned"
 	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -51,8 +52,7 @@ func (o *open) beginTx(ctx context.Context) (*sql.Tx, error) {
 		return nil, err
 	}
 	timeout := time.AfterFunc(max(o.source.ConnectTimeout, patience), end)
-	watched := &txContext{Context: life}
-	tx, err := conn.BeginTx(watched, nil)
+	tx, afterEnd, err := pinned.Begin(life, conn.Conn)
 	if err == nil {
 		_ = conn.Raw(func(any) error { // keeps out the rollback that the end of life starts
 			if o.demoted(life, conn.driven) {
@@ -69,9 +69,7 @@ func (o *open) beginTx(ctx context.Context) (*sql.Tx, error) {
 		conn.discard()
 		return nil, explain(err)
 	}
-	ending, beginEnding := context.WithCancel(life)
-	watched.onEnd.Store((*func())(&beginEnding))
-	context.AfterFunc(ending, func() {
+	afterEnd(func() {
 		defer end()
 		conn.Close() // waits for the commit or the rollback
 	})

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/liteboss/liteboss/internal/engine/pinned"
 	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -46,7 +47,7 @@ func (o *open) beginExclusive(ctx context.Context) (*sql.Tx, error) {
 	if err != nil {
 		return nil, err
 	}
-	tx, err := c.raw.BeginTx(ctx, nil)
+	tx, afterEnd, err := pinned.Begin(ctx, c.raw)
 	if err != nil {
 		c.close()
 		return nil, err
@@ -69,7 +70,7 @@ func (o *open) beginExclusive(ctx context.Context) (*sql.Tx, error) {
 		c.close()
 		return nil, cmp.Or(ctx.Err(), err)
 	}
-	go c.close() // which waits for the transaction to end
+	afterEnd(c.close) // which waits for the commit or the rollback
 	return tx, nil
 }
 

@@ -1,9 +1,22 @@
-package conn
+// Package pinned begins a transaction on a connection that was taken from its pool, for a caller who knows only the transaction.
+package pinned
 
 import (
 	"context"
+	"database/sql"
 	"sync/atomic"
 )
+
+// Begin is conn.BeginTx. afterEnd has a function run in a goroutine once the transaction begins to end, to close conn.
+func Begin(ctx context.Context, conn *sql.Conn) (tx *sql.Tx, afterEnd func(func()), err error) {
+	watched := &txContext{Context: ctx}
+	tx, err = conn.BeginTx(watched, nil)
+	return tx, func(f func()) {
+		ending, beginEnding := context.WithCancel(ctx)
+		watched.onEnd.Store((*func())(&beginEnding))
+		context.AfterFunc(ending, f)
+	}, err
+}
 
 // txContext is the context of a transaction, and tells when that begins to end: database/sql then cancels the context
 // that it derived from this one. A goroutine could wait in Conn.Close instead, but it would be blocked on a mutex for the
