@@ -75,10 +75,14 @@ func changedColumns(before, after Row) Row {
 	return changed
 }
 
-// normalise spells each time as its distance from Start, to the microsecond.
+// normalise spells each time as its distance from Start, to the microsecond. The start of an attempt is cut to the
+// millisecond: on a clock that stands still, liteboss tells two claims apart by a microsecond.
 func normalise(row Row) {
 	for column, value := range row {
 		if instant, ok := timeOf(row, column); ok {
+			if column == "started_on" {
+				instant = instant.Truncate(time.Millisecond)
+			}
 			row[column] = sinceStart(instant)
 		} else {
 			dropRuntimeDetail(value)

@@ -144,10 +144,10 @@ func (s *Seams) Maintain(ctx context.Context, db Store) error {
 }
 
 // Wrap returns db with the queues' controls, and with each feature's Wrap around it, the last outermost.
-func (s *Seams) Wrap(db Database) Database { return wrappedDatabase{s.wrap(db), db, s} }
+func (s *Seams) Wrap(db Database) Database { return wrappedDatabase{s.wrap(db, false), db, s} }
 
-func (s *Seams) wrap(inner Store) Store {
-	inner = newLayer(inner, func(inner Store) Store { return separating{configuring{inner}, s.repeats} })
+func (s *Seams) wrap(inner Store, inTx bool) Store {
+	inner = newLayer(inner, func(inner Store) Store { return separating{configuring{inner}, s.repeats, inTx} })
 	for _, feature := range s.features {
 		if feature.Wrap != nil {
 			inner = newLayer(inner, feature.Wrap)
@@ -162,7 +162,7 @@ type wrappedDatabase struct {
 	seams *Seams
 }
 
-func (d wrappedDatabase) WithTx(tx *sql.Tx) Store { return d.seams.wrap(d.Connection.WithTx(tx)) }
+func (d wrappedDatabase) WithTx(tx *sql.Tx) Store { return d.seams.wrap(d.Connection.WithTx(tx), true) }
 
 // layer is a wrapped store whose transactions are wrapped too.
 type layer struct {

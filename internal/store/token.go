@@ -12,8 +12,9 @@ func (j *Job) Claim(output []byte) Target {
 	return Target{ID: j.ID, Attempt: new(int64(j.RetryCount)), ClaimedOn: j.StartedOn, Output: output, Fetched: j}
 }
 
-// A claim's token is its job's id, retry count and start. On a clock that stands still, a job that is given back, or
-// deleted and sent again, could be claimed twice under one token. So the later claim starts a microsecond later.
+// A claim's token is its job's id, retry count and start. On a clock that stands still, a job that is deleted and
+// sent again could be claimed twice under one token. So the later claim starts a microsecond later. A claim that was given
+// back has no holder, and one in the caller's transaction may roll back, so neither counts.
 
 // repeats counts the claims that share the latest start.
 type repeats struct {
@@ -27,20 +28,38 @@ type attemptOf struct {
 	retryCount int
 }
 
-// count returns how many earlier claims had the job's token.
-func (r *repeats) count(job *Job) int {
+func (r *repeats) keyOf(job *Job) attemptOf {
 	if r.claims == nil || !r.startedOn.Equal(job.StartedOn) {
 		r.startedOn, r.claims = job.StartedOn, map[attemptOf]int{}
 	}
-	key := attemptOf{JobRef{job.Name, job.ID}, job.RetryCount}
-	r.claims[key]++
-	return r.claims[key] - 1
+	return attemptOf{JobRef{job.Name, job.ID}, job.RetryCount}
+}
+
+func (r *repeats) forget(name string, claims []Target) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, claim := range claims {
+		if key := (attemptOf{JobRef{name, claim.ID}, int(*claim.Attempt)}); r.claims[key] > 0 {
+			r.claims[key]--
+		}
+	}
 }
 
 // separating keeps the tokens of claims apart.
 type separating struct {
 	Store
 	repeats *repeats
+	inTx    bool
+}
+
+func (c separating) RestoreJobs(ctx context.Context, name string, claims []Target) error {
+	c.repeats.forget(name, claims)
+	return c.Store.RestoreJobs(ctx, name, claims)
+}
+
+func (c separating) ReturnJobs(ctx context.Context, name string, claims []Target, otherState bool) error {
+	c.repeats.forget(name, claims)
+	return c.Store.ReturnJobs(ctx, name, claims, otherState)
 }
 
 func (c separating) ClaimJobs(ctx context.Context, request *FetchRequest) (Fetched, error) {
@@ -48,7 +67,7 @@ func (c separating) ClaimJobs(ctx context.Context, request *FetchRequest) (Fetch
 	if len(fetched.Jobs) == 0 {
 		return fetched, cmp.Or(err, fetched.Refusal)
 	}
-	for job, earlier := range c.repeats.among(fetched.Jobs) {
+	for job, earlier := range c.repeats.among(fetched.Jobs, !c.inTx) {
 		// Should this fail, the job is claimed all the same, under the shared token.
 		if later := job.StartedOn.Add(time.Duration(earlier) * time.Microsecond); c.RestampClaim(ctx, job.Name, job.Claim(nil), later) == nil {
 			job.StartedOn = later
@@ -58,11 +77,16 @@ func (c separating) ClaimJobs(ctx context.Context, request *FetchRequest) (Fetch
 }
 
 // among returns the jobs whose token an earlier claim had, with the number of those claims.
-func (r *repeats) among(jobs []*Job) (repeated map[*Job]int) {
+func (r *repeats) among(jobs []*Job, count bool) (repeated map[*Job]int) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, job := range jobs {
-		if earlier := r.count(job); earlier > 0 {
+		key := r.keyOf(job)
+		earlier := r.claims[key]
+		if count {
+			r.claims[key]++
+		}
+		if earlier > 0 {
 			if repeated == nil {
 				repeated = map[*Job]int{}
 			}

@@ -8,14 +8,22 @@ import (
 )
 
 // Begin is conn.BeginTx. afterEnd has a function run in a goroutine once the transaction begins to end, to close conn.
+// The caller must call it once, or end ctx.
 func Begin(ctx context.Context, conn *sql.Conn) (tx *sql.Tx, afterEnd func(func()), err error) {
-	watched := &txContext{Context: ctx}
-	tx, err = conn.BeginTx(watched, nil)
+	life, end := context.WithCancel(ctx) // Package context ties nothing to a context that cannot end.
+	watched := &txContext{Context: life}
+	if tx, err = conn.BeginTx(watched, nil); err != nil {
+		end()
+		return nil, nil, err
+	}
 	return tx, func(f func()) {
-		ending, beginEnding := context.WithCancel(ctx)
+		ending, beginEnding := context.WithCancel(life)
 		watched.onEnd.Store((*func())(&beginEnding))
-		context.AfterFunc(ending, f)
-	}, err
+		context.AfterFunc(ending, func() {
+			defer end()
+			f()
+		})
+	}, nil
 }
 
 // txContext is the context of a transaction, and tells when that begins to end: database/sql then cancels the context

@@ -66,6 +66,7 @@ func (o *open) beginExclusive(ctx context.Context) (*sql.Tx, error) {
 	}
 	if err != nil {
 		_ = exec("BEGIN") // for Rollback to end
+		afterEnd(func() {})
 		_ = tx.Rollback()
 		c.close()
 		return nil, cmp.Or(ctx.Err(), err)
