@@ -231,7 +231,7 @@ var errGivenUp = errs.New(errs.ErrStopped, "", "Stop gave up on storing the resu
 //
 // pg-boss: manager.js #settleRetrying
 func (w *worker) persist(write func(context.Context) error) error {
-	for attempt, life := 0, w.core.Life(); ; attempt++ {
+	for pauses, life := 0, w.core.Life(); ; {
 		err := write(life)
 		if err != nil && life.Err() != nil {
 			return errGivenUp
@@ -242,14 +242,15 @@ func (w *worker) persist(write func(context.Context) error) error {
 		if errors.Is(err, errs.ErrBusy) {
 			continue
 		}
-		if attempt == 0 {
+		if pauses == 0 {
 			w.report(err)
 		}
 		endStall := w.core.Clock.Stall()
 		select {
-		case <-time.After(min(250*time.Millisecond<<min(attempt, 2), time.Second)):
+		case <-time.After(min(250*time.Millisecond<<min(pauses, 2), time.Second)):
 		case <-w.aborting.Done():
 		}
 		endStall()
+		pauses++
 	}
 }
