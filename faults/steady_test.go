@@ -87,10 +87,14 @@ func TestASteadyLoadLevelsOff(t *testing.T) {
 		f.Heap, f.Resident, f.Goroutines = int64(memory.HeapAlloc), residentBytes(t), runtime.NumGoroutine()
 		return f
 	}
-	warmUp := max(*days/4, 5) // the file grows until retention has begun
+	days := *days
+	if testing.Short() {
+		days = min(days, 8)
+	}
+	warmUp := max(days/4, 5) // the file grows until retention has begun
 	early := after(warmUp)
-	late := after(*days - warmUp)
-	t.Logf("after %d days: %+v; after %d: %+v", warmUp, early, *days, late)
+	late := after(days - warmUp)
+	t.Logf("after %d days: %+v; after %d: %+v", warmUp, early, days, late)
 	// A leak of 20 bytes a job would show in the default run.
 	equal(t, "the heap is level", late.Heap <= early.Heap+150_000, true)
 	equal(t, "resident memory is level", late.Resident <= early.Resident+16<<20, true)

@@ -76,7 +76,10 @@ func TestRandomCalls(t *testing.T) {
 	if *subjectOf != "" {
 		names = []string{*subjectOf}
 	}
-	on := againstPgBoss
+	on, calls := againstPgBoss, *length
+	if testing.Short() {
+		calls = min(calls, 80)
+	}
 	if oracle == nil {
 		count = uint64(len(names))
 		on = func(open opener) stage {
@@ -93,7 +96,7 @@ func TestRandomCalls(t *testing.T) {
 			t.Fatalf("no database is named %q", name)
 		}
 		t.Run(fmt.Sprint(seed, "/", name), func(t *testing.T) {
-			if steps, err := diverge(t, on(databases[name]), seed, *length, &mix); err != nil {
+			if steps, err := diverge(t, on(databases[name]), seed, calls, &mix); err != nil {
 				t.Errorf("%v\n\n%s", err, asScenario(seed, steps))
 			}
 		})
@@ -124,6 +127,9 @@ func checkDepth(t *testing.T, mix *random.Mix) {
 }
 
 func TestADivergenceShrinksToAShortScenario(t *testing.T) {
+	if testing.Short() {
+		t.Skip("shrinking replays a long sequence many times")
+	}
 	// The planted fault shows only when a call cancels a job.
 	on := againstItself(inMemory, func(side parity.Side) parity.Side {
 		return faulty{side, "cancel", func(o *parity.Outcome) {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/front/wire"
+	"github.com/liteboss/liteboss/internal/testkit/pgtest"
 	"github.com/liteboss/liteboss/parity"
 	"github.com/liteboss/liteboss/queue"
 	"github.com/liteboss/liteboss/queue/sqlite"
@@ -76,6 +77,9 @@ func TestScenarios(t *testing.T) {
 			for _, scenario := range scenarios {
 				for name, open := range databases {
 					t.Run(scenario.Name+"/"+name, func(t *testing.T) {
+						if testing.Short() && name != "file" && !pgtest.Available() {
+							t.Skip("-short replays the scenarios on a file alone")
+						}
 						withLiteboss(t, open, func(t *testing.T, liteboss parity.Side) {
 							if err := parity.Verify(liteboss, scenario, recording[scenario.Name]); err != nil {
 								t.Error(err)

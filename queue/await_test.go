@@ -27,6 +27,7 @@ func (r *rig) await(ctx context.Context, id queue.ID) <-chan reply {
 }
 
 func TestRequestReturnsTheLastAttemptsOutcomeFromAnyProcess(t *testing.T) {
+	t.Parallel()
 	eachEncrypted(t, func(t *testing.T, r *rig) {
 		r.work(queue.HandleOutput(func(_ context.Context, job *queue.Job[int]) (int, error) {
 			if job.Data < 0 || job.RetryCount == 0 {
@@ -49,6 +50,7 @@ func TestRequestReturnsTheLastAttemptsOutcomeFromAnyProcess(t *testing.T) {
 }
 
 func TestAwaitSaysHowAJobWentAway(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		other := r.another(queue.Config{})
 		for _, test := range []struct {
@@ -74,6 +76,7 @@ func TestAwaitSaysHowAJobWentAway(t *testing.T) {
 }
 
 func TestAWaitEndsWithItsContextAndWithStopAndTheJobGoesOn(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		id, other := r.send(nil, nil), r.another(queue.Config{})
 		ctx, cancel := context.WithCancel(r.ctx)
@@ -87,6 +90,7 @@ func TestAWaitEndsWithItsContextAndWithStopAndTheJobGoesOn(t *testing.T) {
 }
 
 func TestWhatCannotBeAwaitedIsRefusedAtOnce(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		const unknown = "00000000-0000-4000-8000-000000000000"
 		wantError(t, errorOf(r.Await(r.ctx, "q", unknown)), queue.ErrNotFound)
@@ -104,6 +108,7 @@ func TestWhatCannotBeAwaitedIsRefusedAtOnce(t *testing.T) {
 }
 
 func TestAThousandWaitersEachGetTheirOwnReply(t *testing.T) {
+	t.Parallel()
 	const waiters = 1000
 	each(t, func(t *testing.T, r *rig) {
 		jobs := make([]queue.JobInsert, waiters)

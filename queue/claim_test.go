@@ -67,6 +67,7 @@ func TestALateHandlersResultIsDiscarded(t *testing.T) {
 }
 
 func TestAJobWithNoRoomInItsTierIsNotClaimed(t *testing.T) {
+	t.Parallel()
 	enginetest.Each(t, func(t *testing.T, db enginetest.Database) {
 		var claims atomic.Int64
 		db = withFeature(db, store.Feature{Causes: store.Claimed, Follow: func(_ context.Context, _ *store.Step, claimed []store.Transition) error {

@@ -30,6 +30,7 @@ func (r *rig) collect(options *queue.WorkOptions) <-chan *rawJob {
 }
 
 func TestAContinuousWorkerWakesOnEveryKindOfCommit(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		worked, other := r.collect(neverPolls(1)), r.another(queue.Config{})
 		for name, send := range map[string]func() queue.ID{
@@ -87,6 +88,7 @@ func TestAContinuousWorkerWakesForAnotherProcesssDeferredJob(t *testing.T) {
 }
 
 func TestAContinuousWorkerWakesWhenAKeyIsFreed(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		check(t, r.DeleteQueue(r.ctx, "q"))
 		check(t, r.CreateQueue(r.ctx, "q", &queue.QueueOptions{Policy: queue.PolicySingleton}))
@@ -99,6 +101,7 @@ func TestAContinuousWorkerWakesWhenAKeyIsFreed(t *testing.T) {
 }
 
 func TestABurstSpreadsOverAllContinuousWorkers(t *testing.T) {
+	t.Parallel()
 	const workers = 12
 	each(t, func(t *testing.T, r *rig) {
 		var all sync.WaitGroup
@@ -148,6 +151,7 @@ func TestEachJobIsWorkedOnceAcrossProcesses(t *testing.T) {
 }
 
 func TestNotificationsReachAnotherProcess(t *testing.T) {
+	t.Parallel()
 	eachWith(t, queue.Config{UseListenNotify: true}, func(t *testing.T, r *rig) {
 		check(t, r.UpdateQueue(r.ctx, "q", &queue.UpdateQueueOptions{Notify: new(true)}))
 		worked := r.collect(nil)

@@ -71,6 +71,7 @@ func controlsOf(q *queue.Queue) queue.QueueOptions {
 }
 
 func TestControlsAreStoredChangedAndRemovedForEveryProcess(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		other := r.another(queue.Config{})
 		stored := func() queue.QueueOptions { return controlsOf(must(other.GetQueue(r.ctx, "q"))(t)) }
@@ -101,6 +102,7 @@ func TestControlsAreStoredChangedAndRemovedForEveryProcess(t *testing.T) {
 }
 
 func TestBadControlsAreRefusedAndCreateNoQueue(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		for _, options := range []queue.QueueOptions{
 			{MaxSize: -1},
@@ -128,6 +130,7 @@ func TestBadControlsAreRefusedAndCreateNoQueue(t *testing.T) {
 }
 
 func TestDelayIsTheStartOfJobsThatNameNone(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		r.send(nil, nil) // so that this process has seen the queue without controls
 		r.another(queue.Config{}).update(queue.UpdateQueueOptions{Delay: new(time.Minute)})
@@ -205,6 +208,7 @@ func TestAContinuousWorkerWakesWhenAControlLetsAJobGo(t *testing.T) {
 }
 
 func TestARolledBackTransactionLeavesNothingOfTheControls(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		r.recreate(queue.QueueOptions{MaxSize: 1, Window: time.Minute, RateLimit: queue.RateLimit{Count: 1, Per: time.Hour}})
 		tx := must(r.BeginTx(r.ctx))(t)

@@ -127,6 +127,7 @@ func TestNoSecretIsInTheFileOrItsWAL(t *testing.T) {
 }
 
 func TestKeysRotate(t *testing.T) {
+	t.Parallel()
 	eachEncrypted(t, func(t *testing.T, r *rig) {
 		both, onlyNew := r.another(withKeys(newKey, oldKey)), r.another(withKeys(newKey))
 		before, after := r.send("before", nil), both.send("after", nil)
@@ -141,6 +142,7 @@ func TestKeysRotate(t *testing.T) {
 }
 
 func TestAMissingOrWrongKeyIsAnErrorThatCostsNoAttempt(t *testing.T) {
+	t.Parallel()
 	eachEncrypted(t, func(t *testing.T, r *rig) {
 		id := r.send(secret, nil)
 		check(t, r.Schedule(r.ctx, "q", "0 0 1 1 *", secret, nil))
@@ -170,6 +172,7 @@ func TestAMissingOrWrongKeyIsAnErrorThatCostsNoAttempt(t *testing.T) {
 func errorOf[T any](_ T, err error) error { return err }
 
 func TestUpkeepAndRedriveNeedNoKey(t *testing.T) {
+	t.Parallel()
 	eachEncrypted(t, func(t *testing.T, r *rig) {
 		keyless := r.another(queue.Config{})
 		r.send(secret, nil)
@@ -193,6 +196,7 @@ func TestUpkeepAndRedriveNeedNoKey(t *testing.T) {
 }
 
 func TestCiphertextOpensOnlyInItsOwnPlace(t *testing.T) {
+	t.Parallel()
 	eachEncrypted(t, func(t *testing.T, r *rig) {
 		db := r.atRest()
 		rich, victim, sound := r.send(1000, &queue.SendOptions{Priority: -1}), r.send(1, nil), r.send(2, nil)
@@ -215,6 +219,7 @@ func TestCiphertextOpensOnlyInItsOwnPlace(t *testing.T) {
 }
 
 func TestADataFilterOnAnEncryptedQueueWorksOrIsRefused(t *testing.T) {
+	t.Parallel()
 	eachEncrypted(t, func(t *testing.T, r *rig) {
 		jobs := make([]queue.JobInsert, 1500)
 		for i := range jobs {
@@ -233,6 +238,7 @@ func TestADataFilterOnAnEncryptedQueueWorksOrIsRefused(t *testing.T) {
 }
 
 func TestAProcessThatKnewAQueueAsPlainEncryptsForItsSuccessor(t *testing.T) {
+	t.Parallel()
 	eachWith(t, withKeys(oldKey), func(t *testing.T, r *rig) {
 		r.send(nil, nil)
 		wantError(t, r.CreateQueue(r.ctx, "q", &queue.QueueOptions{Encrypt: true}), queue.ErrConflict)
@@ -247,6 +253,7 @@ func TestAProcessThatKnewAQueueAsPlainEncryptsForItsSuccessor(t *testing.T) {
 }
 
 func TestBadKeysAreRefusedAndNoKeyPrintsItsSecret(t *testing.T) {
+	t.Parallel()
 	for _, keys := range [][]queue.Key{
 		{{ID: "short", Secret: make([]byte, 31)}}, {{Secret: oldKey.Secret}}, {{ID: "a:b", Secret: oldKey.Secret}}, {oldKey, wrongKey},
 	} {
@@ -256,6 +263,7 @@ func TestBadKeysAreRefusedAndNoKeyPrintsItsSecret(t *testing.T) {
 }
 
 func TestAPlainPayloadMayLookLikeCiphertext(t *testing.T) {
+	t.Parallel()
 	eachWith(t, queue.Config{Keys: []queue.Key{oldKey}, NoSupervise: true}, func(t *testing.T, r *rig) {
 		r.encrypt()
 		r.create("plain", queue.QueueOptions{RetryLimit: new(0), DeadLetter: "dead"})
@@ -291,6 +299,7 @@ func TestAPlainPayloadMayLookLikeCiphertext(t *testing.T) {
 }
 
 func TestAJobUnderAMissingKeyHoldsUpNoOther(t *testing.T) {
+	t.Parallel()
 	eachEncrypted(t, func(t *testing.T, r *rig) {
 		ahead := r.another(withKeys(newKey, oldKey))
 		unreadable := ahead.send(secret, &queue.SendOptions{Priority: 9})

@@ -48,6 +48,7 @@ func TestWhateverAHandlerDoesFailsOnlyItsJob(t *testing.T) {
 }
 
 func TestAPayloadThatWillNotDecodeFailsAloneInItsBatch(t *testing.T) {
+	t.Parallel()
 	handlers := map[string]queue.Handler{
 		"batch": queue.HandleBatch(func(_ context.Context, jobs []*queue.Job[int]) (any, error) { return len(jobs), nil }),
 		"each": queue.HandleEach(func(_ context.Context, jobs []*queue.Job[int]) (results []queue.JobResult, _ error) {
@@ -70,6 +71,7 @@ func TestAPayloadThatWillNotDecodeFailsAloneInItsBatch(t *testing.T) {
 }
 
 func TestAResultThatWillNotEncodeFailsOnlyItsJob(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		good, bad := r.send(nil, noRetry), r.send(nil, noRetry)
 		r.work(queue.HandleEach(func(context.Context, []*rawJob) ([]queue.JobResult, error) {
@@ -84,6 +86,7 @@ func TestAResultThatWillNotEncodeFailsOnlyItsJob(t *testing.T) {
 }
 
 func TestWorkRefusesAHandlerThatCannotRun(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		for _, handler := range []queue.Handler{
 			{},
@@ -163,6 +166,7 @@ func TestALostClaimEndsTheContextOfAOneJobHandler(t *testing.T) {
 }
 
 func TestAHandlerMayStopItsOwnWorker(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		id := r.send(nil, nil)
 		done := make(chan error, 1)

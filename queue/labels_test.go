@@ -28,6 +28,7 @@ var (
 )
 
 func TestLabelsSelectTheJobsThatHaveThemAll(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		other := r.another(queue.Config{})
 		plain := r.send(nil, nil)
@@ -53,6 +54,7 @@ func TestLabelsSelectTheJobsThatHaveThemAll(t *testing.T) {
 }
 
 func TestAWorkerTakesOnlyItsLabels(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		gpu, cpu := neverPolls(2), neverPolls(2)
 		gpu.Labels, cpu.Labels = queue.Labels{"gpu": "yes"}, queue.Labels{"gpu": "no"}
@@ -70,6 +72,7 @@ func TestAWorkerTakesOnlyItsLabels(t *testing.T) {
 }
 
 func TestLabelsFollowAJobThroughRetriesDeadLettersAndRedrives(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		r.create("dead", queue.QueueOptions{})
 		r.recreate(queue.QueueOptions{RetryLimit: new(2), DeadLetter: "dead", ExpireIn: time.Minute})
@@ -112,6 +115,7 @@ func TestEveryWayOfSendingCarriesLabels(t *testing.T) {
 }
 
 func TestUpdateReplacesLabelsAndADeletedJobTakesThemAlong(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		first, second := r.send(nil, labelled(gpuInEurope)), r.send(nil, labelled(inEurope))
 		must(r.Update(r.ctx, "q", nil, &queue.UpdateOptions{ID: first, Labels: inEurope}))(t)
@@ -132,6 +136,7 @@ func TestUpdateReplacesLabelsAndADeletedJobTakesThemAlong(t *testing.T) {
 }
 
 func TestAFetchByLabelKeepsPoliciesAndGroups(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		for _, policy := range []queue.Policy{queue.PolicySingleton, queue.PolicyStately, queue.PolicyKeyStrictFIFO} {
 			r.recreate(queue.QueueOptions{Policy: policy})
@@ -153,6 +158,7 @@ func TestAFetchByLabelKeepsPoliciesAndGroups(t *testing.T) {
 }
 
 func TestLabelsAreTextWithinLimits(t *testing.T) {
+	t.Parallel()
 	many := func(n int) queue.Labels {
 		labels := queue.Labels{}
 		for i := range n {

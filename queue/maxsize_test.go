@@ -18,6 +18,7 @@ func (r *rig) wantFull() {
 }
 
 func TestMaxSizeHoldsOverConcurrentProcesses(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		r.update(queue.UpdateQueueOptions{MaxSize: new(25)})
 		var accepted atomic.Int64
@@ -35,6 +36,7 @@ func TestMaxSizeHoldsOverConcurrentProcesses(t *testing.T) {
 }
 
 func TestWhatDoesNotFitStoresNothing(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		r.create("other", queue.QueueOptions{})
 		r.recreate(queue.QueueOptions{MaxSize: 2})
@@ -60,6 +62,7 @@ func TestWhatDoesNotFitStoresNothing(t *testing.T) {
 }
 
 func TestAJobThatAPolicyDropsIsNotRefusedAsTooMany(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		r.recreate(queue.QueueOptions{MaxSize: 1, Policy: queue.PolicyShort})
 		r.send(nil, nil)
@@ -69,6 +72,7 @@ func TestAJobThatAPolicyDropsIsNotRefusedAsTooMany(t *testing.T) {
 }
 
 func TestPublishReachesTheSubscribersThatHaveRoom(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		r.recreate(queue.QueueOptions{MaxSize: 1})
 		r.create("other", queue.QueueOptions{})
@@ -92,6 +96,7 @@ func TestAFullQueueSkipsAScheduledJobAndSaysSo(t *testing.T) {
 }
 
 func TestRetriesDeadLettersAndRedrivesAreNeverRefused(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		r.create("dead", queue.QueueOptions{MaxSize: 1})
 		must(r.Send(r.ctx, "dead", nil, nil))(t)
@@ -111,7 +116,12 @@ func TestRetriesDeadLettersAndRedrivesAreNeverRefused(t *testing.T) {
 
 // SQLite keeps a count of the waiting jobs, which every way into and out of the queue must keep true.
 func TestRoomFollowsEveryChangeOfState(t *testing.T) {
-	const maxSize, steps = 60, 150
+	t.Parallel()
+	const maxSize = 60
+	steps := 150
+	if testing.Short() {
+		steps = 30
+	}
 	each(t, func(t *testing.T, r *rig) {
 		random := rand.New(rand.NewPCG(9, 9))
 		r.recreate(queue.QueueOptions{RetryLimit: new(1), ExpireIn: time.Minute, Retention: time.Hour})

@@ -8,6 +8,7 @@ import (
 )
 
 func TestAJobThatWaitsTooLongIsNotHandedOutAndBecomesADeadLetter(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		r.create("dead", queue.QueueOptions{})
 		r.recreate(queue.QueueOptions{MaxWait: time.Minute, DeadLetter: "dead", RetryLimit: new(5)})
@@ -29,6 +30,7 @@ func TestAJobThatWaitsTooLongIsNotHandedOutAndBecomesADeadLetter(t *testing.T) {
 }
 
 func TestConcurrentFetchesAndPassesFailEachOverdueJobOnce(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		r.create("dead", queue.QueueOptions{})
 		r.recreate(queue.QueueOptions{MaxWait: time.Minute, DeadLetter: "dead"})
@@ -45,6 +47,7 @@ func TestConcurrentFetchesAndPassesFailEachOverdueJobOnce(t *testing.T) {
 }
 
 func TestMaxWaitSparesRetriesAndTimeSpentBlocked(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		r.create("first", queue.QueueOptions{})
 		r.recreate(queue.QueueOptions{MaxWait: time.Minute})
@@ -64,6 +67,7 @@ func TestMaxWaitSparesRetriesAndTimeSpentBlocked(t *testing.T) {
 }
 
 func TestRaisingMaxWaitBringsOverdueJobsBack(t *testing.T) {
+	t.Parallel()
 	each(t, func(_ *testing.T, r *rig) {
 		r.recreate(queue.QueueOptions{MaxWait: time.Minute})
 		id := r.send(nil, nil)
@@ -75,6 +79,7 @@ func TestRaisingMaxWaitBringsOverdueJobsBack(t *testing.T) {
 }
 
 func TestAnOverdueJobHoldsUpItsFIFOKeyLikeAnyFailure(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		r.recreate(queue.QueueOptions{MaxWait: time.Minute, Policy: queue.PolicyKeyStrictFIFO})
 		first := r.send(nil, withKey("k"))

@@ -26,6 +26,7 @@ func (r *rig) fetchNames(path string, batchSize int) (names []string) {
 }
 
 func TestANamespaceIsItsPathAndWhatLiesUnderItByPriority(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		r.fill("orders", 2, queue.QueueOptions{Namespace: "shop"})
 		r.fill("receipts", 2, queue.QueueOptions{Namespace: "shop/mail", Priority: 5})
@@ -46,6 +47,7 @@ func TestANamespaceIsItsPathAndWhatLiesUnderItByPriority(t *testing.T) {
 }
 
 func TestQueuesOfOnePriorityTakeTurns(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		served := map[string]int{}
 		for _, name := range []string{"a", "b", "c"} {
@@ -59,6 +61,7 @@ func TestQueuesOfOnePriorityTakeTurns(t *testing.T) {
 }
 
 func TestAQueueThatHandsOutNothingHoldsUpNoOtherInItsNamespace(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		r.fill("paused", 3, queue.QueueOptions{Namespace: "n", Priority: 4})
 		r.fill("limited", 3, queue.QueueOptions{Namespace: "n", Priority: 3, RateLimit: queue.RateLimit{Count: 1, Per: time.Hour}})
@@ -75,6 +78,7 @@ func TestAQueueThatHandsOutNothingHoldsUpNoOtherInItsNamespace(t *testing.T) {
 }
 
 func TestConcurrentProcessesFetchEachJobOfANamespaceOnce(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		r.fill("a", 30, queue.QueueOptions{Namespace: "n", Priority: 1})
 		r.fill("b", 30, queue.QueueOptions{Namespace: "n/b"})

@@ -38,6 +38,7 @@ func TestARateLimitSlides(t *testing.T) {
 }
 
 func TestARateLimitHoldsOverConcurrentProcesses(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		must(r.Insert(r.ctx, "q", make([]queue.JobInsert, 100), nil))(t)
 		r.update(queue.UpdateQueueOptions{RateLimit: &queue.RateLimit{Count: 17, Per: time.Minute}})
@@ -78,6 +79,7 @@ func TestWorkersInRealTimeNeverExceedTheRate(t *testing.T) {
 }
 
 func TestOnlyStartsCountAgainstARateAndRetriesAreStarts(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		r.recreate(queue.QueueOptions{Policy: queue.PolicySingleton, RateLimit: queue.RateLimit{Count: 2, Per: time.Minute}})
 		r.wantFetched("an empty queue")

@@ -162,6 +162,7 @@ func TestAnOccurrenceThatCameEarlyIsSentAgainOnlyAfterALargeCorrection(t *testin
 }
 
 func TestAClockThatHasLostTheDateLeavesTheJobsAlone(t *testing.T) {
+	t.Parallel()
 	eachWith(t, queue.Config{NoSupervise: true, NoSchedule: true}, func(t *testing.T, r *rig) {
 		id := r.send(nil, nil)
 		r.clock.SetTime(time.Unix(100, 0))

@@ -13,6 +13,7 @@ func (r *rig) sample() queue.Sample {
 }
 
 func TestASampleIsTheQueueNow(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		equal(t, "empty", r.sample(), queue.Sample{Name: "q", At: epoch})
 		wantError(t, errorOf(r.Sample(r.ctx, "nowhere")), queue.ErrQueueNotFound)
@@ -39,6 +40,7 @@ func TestASampleIsTheQueueNow(t *testing.T) {
 }
 
 func TestTotalsHoldWhileRetentionDeletesJobs(t *testing.T) {
+	t.Parallel()
 	eachWith(t, queue.Config{MaintenanceInterval: time.Minute}, func(t *testing.T, r *rig) {
 		r.recreate(queue.QueueOptions{DeleteAfter: new(time.Hour), Retention: 2 * time.Hour, RetryLimit: new(0)})
 		for round := range int64(8) {

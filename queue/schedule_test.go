@@ -93,6 +93,7 @@ func TestScheduleOptionsComeBackAndReachTheJob(t *testing.T) {
 }
 
 func TestScheduleRefusesTextThatItCannotStore(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		for _, options := range []queue.ScheduleOptions{
 			{SingletonKey: "\xff"}, {Group: queue.Group{ID: "g", Tier: "\x00"}}, {Key: "\x00"}, {TZ: "\x00"}, {Missed: "all"},

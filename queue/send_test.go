@@ -14,6 +14,7 @@ import (
 )
 
 func TestErrorsCarryPgBosssWordsAndASentinel(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		_, err := r.Send(r.ctx, "missing", nil, nil)
 		wantError(t, err, queue.ErrQueueNotFound)
@@ -55,6 +56,7 @@ func TestSendRefusesWhatOnlyGoCanSay(t *testing.T) {
 }
 
 func TestALargePayloadFollowsItsJobEverywhere(t *testing.T) {
+	t.Parallel()
 	large, larger := strings.Repeat("é", 4000), strings.Repeat("x", 9000)
 	each(t, func(t *testing.T, r *rig) {
 		check(t, r.CreateQueue(r.ctx, "dead", nil))
@@ -81,6 +83,7 @@ func TestALargePayloadFollowsItsJobEverywhere(t *testing.T) {
 }
 
 func TestADataFilterPagesPastJobsThatDoNotMatch(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		type order struct{ N, Rest int }
 		orders := make([]order, 1000)
@@ -104,6 +107,7 @@ func TestADataFilterPagesPastJobsThatDoNotMatch(t *testing.T) {
 }
 
 func TestATypedFetchFailsWhatItCannotDecode(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		bad, good := r.send("text", noRetry), r.send(7, nil)
 		numbers := queue.Of[int](r.Boss, "q")
@@ -130,6 +134,7 @@ func TestManyDeferredJobsFallingDueKeepTheirOrder(t *testing.T) {
 }
 
 func TestOneCallsFailureTouchesNoOther(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		var calls sync.WaitGroup
 		for i := range 90 {

@@ -32,6 +32,7 @@ func sum(bins []int) (total int) {
 }
 
 func TestCurrentStatsSeeTheirTransaction(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		tx := must(r.BeginTx(r.ctx))(t)
 		must(r.WithTx(tx).Send(r.ctx, "q", nil, nil))(t)
@@ -44,6 +45,7 @@ func TestCurrentStatsSeeTheirTransaction(t *testing.T) {
 }
 
 func TestHistogramsHoldEveryJobOfABusyWindow(t *testing.T) {
+	t.Parallel()
 	const jobs = 2500 // more than a page, all finished at one instant
 	eachWith(t, withHistory, func(t *testing.T, r *rig) {
 		r.superviseAt(0)
@@ -68,6 +70,7 @@ func TestHistogramsHoldEveryJobOfABusyWindow(t *testing.T) {
 }
 
 func TestALateJobJoinsItsWindow(t *testing.T) {
+	t.Parallel()
 	eachWith(t, withHistory, func(t *testing.T, r *rig) {
 		r.superviseAt(0)
 		r.superviseAt(time.Minute)
@@ -80,6 +83,7 @@ func TestALateJobJoinsItsWindow(t *testing.T) {
 }
 
 func TestAWindowIsRecordedOnce(t *testing.T) {
+	t.Parallel()
 	eachWith(t, withHistory, func(t *testing.T, r *rig) {
 		r.superviseAt(0)
 		// A slow pass that also read the queue before its first window.
@@ -90,6 +94,7 @@ func TestAWindowIsRecordedOnce(t *testing.T) {
 }
 
 func TestALongHistory(t *testing.T) {
+	t.Parallel()
 	const snapshots = 1100 // more than a page of buckets, and than a batch of deletes
 	eachWith(t, withHistory, func(t *testing.T, r *rig) {
 		// The snapshots share a few times, so that pages end among equals.
@@ -115,6 +120,7 @@ func TestALongHistory(t *testing.T) {
 }
 
 func TestStatsOptionsAtTheirEdges(t *testing.T) {
+	t.Parallel()
 	eachWith(t, withHistory, func(t *testing.T, r *rig) {
 		r.superviseAt(0)
 		for _, options := range []queue.QueueStatsOptions{
@@ -134,6 +140,7 @@ func TestStatsOptionsAtTheirEdges(t *testing.T) {
 }
 
 func TestAddBins(t *testing.T) {
+	t.Parallel()
 	a, b := []int{1, 2, 3}, []int{10, 20}
 	equal(t, "the sum", queue.AddBins(a, b), []int{11, 22, 3})
 	equal(t, "the sum, as long as the first", queue.AddBins(b, a), []int{11, 22})

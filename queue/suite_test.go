@@ -17,6 +17,8 @@ import (
 
 // These tests cover what is Go's own: contexts, handlers, transactions and concurrency. What pg-boss also does is
 // compared with pg-boss in parity/.
+//
+// A test that calls Tick, or depends on real time, is not parallel: a tick waits only a moment for a handler or a lock.
 
 var epoch = time.Date(2026, 1, 14, 10, 17, 23, 0, time.UTC)
 

@@ -37,6 +37,7 @@ func (d *firstSweepFails) SweepJobs(ctx context.Context, name string, sweep stor
 }
 
 func TestRetentionThatFailsIsTriedAgainByTheNextPass(t *testing.T) {
+	t.Parallel()
 	enginetest.Each(t, func(t *testing.T, db enginetest.Database) {
 		db = wrapped(db, func(inner store.Database) store.Database { return &firstSweepFails{Database: inner} })
 		r := startRig(t, db, queuetest.NewClock(epoch), queue.Config{NoSupervise: true})
@@ -83,6 +84,7 @@ func (d brokenQueue) ResolveFlows(ctx context.Context, names []string, limit int
 }
 
 func TestOneQueuesFailedUpkeepHoldsUpNoOther(t *testing.T) {
+	t.Parallel()
 	enginetest.Each(t, func(t *testing.T, db enginetest.Database) {
 		db = wrapped(db, func(inner store.Database) store.Database { return brokenQueue{inner} })
 		r := startRig(t, db, queuetest.NewClock(epoch), queue.Config{NoSupervise: true, NoSchedule: true, NoRegisterInstance: true})

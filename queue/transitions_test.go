@@ -174,6 +174,7 @@ func (r *rig) featured(name string) bool {
 }
 
 func TestAQueueIsPlainAgainWhenItsFeaturesGo(t *testing.T) {
+	t.Parallel()
 	eachWith(t, queue.Config{Keys: []queue.Key{oldKey}, NoSupervise: true}, func(t *testing.T, r *rig) {
 		elapsed := time.Duration(0)
 		wantFeatured := func(what, name string, want bool) {

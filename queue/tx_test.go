@@ -32,6 +32,7 @@ func (r *rig) orders() (count int) {
 const insertOrder = "INSERT INTO orders VALUES ('book')"
 
 func TestAJobCommitsOrRollsBackWithTheCallersRow(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		r.createOrders()
 		for want, end := range []func(*sql.Tx) error{(*sql.Tx).Rollback, (*sql.Tx).Commit} {
@@ -51,6 +52,7 @@ func TestAJobCommitsOrRollsBackWithTheCallersRow(t *testing.T) {
 }
 
 func TestAFailedCallLeavesTheTransactionUsable(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		r.inTx(func(tx *sql.Tx) {
 			joined := r.WithTx(tx)
@@ -64,6 +66,7 @@ func TestAFailedCallLeavesTheTransactionUsable(t *testing.T) {
 }
 
 func TestAQueueThatWasRolledBackIsNotRemembered(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		tx := must(r.BeginTx(r.ctx))(t)
 		check(t, r.WithTx(tx).CreateQueue(r.ctx, "brief", nil))
@@ -75,6 +78,7 @@ func TestAQueueThatWasRolledBackIsNotRemembered(t *testing.T) {
 }
 
 func TestGoroutinesMayShareATransaction(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		r.inTx(func(tx *sql.Tx) {
 			var calls sync.WaitGroup
@@ -93,6 +97,7 @@ func TestGoroutinesMayShareATransaction(t *testing.T) {
 }
 
 func TestATransactionalHandlersWritesGoWithItsJob(t *testing.T) {
+	t.Parallel()
 	type outcome struct {
 		State            queue.State
 		Orders, FollowUp int
@@ -142,6 +147,7 @@ func TestATransactionalHandlersWritesGoWithItsJob(t *testing.T) {
 }
 
 func TestAWriteBesideAHandlersTransactionNeverHangs(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		check(t, r.CreateQueue(r.ctx, "next", nil))
 		r.send(nil, nil)
@@ -186,6 +192,7 @@ func TestExpiryRollsATransactionalHandlerBack(t *testing.T) {
 }
 
 func TestStopRollsATransactionalHandlerBack(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		id := r.stuckInTx(nil)
 		check(t, r.Stop(r.ctx, &queue.StopOptions{NoGraceful: true}))
@@ -209,6 +216,7 @@ func TestTransactionalWorkersTakeTurns(t *testing.T) {
 }
 
 func TestATypedQueueInsertsWithOptionsInATransactionAndIsWorked(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		numbers, tx := queue.Of[int](r.Boss, "q"), must(r.BeginTx(r.ctx))(t)
 		wantError(t, errorOf(numbers.WithTx(tx).Insert(r.ctx, []int{1}, &queue.SendOptions{SingletonNextSlot: true})), queue.ErrInvalid)

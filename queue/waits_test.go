@@ -21,6 +21,7 @@ func eachContext(t *testing.T, test func(t *testing.T, r *rig, pick func(own con
 }
 
 func TestAHandlerCannotDrainItsOwnQueueButCanAnother(t *testing.T) {
+	t.Parallel()
 	eachContext(t, func(t *testing.T, r *rig, pick func(context.Context) context.Context) {
 		check(t, r.CreateQueue(r.ctx, "other", nil))
 		must(r.Work(r.ctx, "other", queue.Handle(func(context.Context, *rawJob) error { return nil }), nil))(t)
@@ -43,6 +44,7 @@ func TestAHandlerCannotDrainItsOwnQueueButCanAnother(t *testing.T) {
 }
 
 func TestHandlersThatDrainEachOtherDoNotHang(t *testing.T) {
+	t.Parallel()
 	eachContext(t, func(t *testing.T, r *rig, pick func(context.Context) context.Context) {
 		check(t, r.CreateQueue(r.ctx, "other", nil))
 		var both sync.WaitGroup
@@ -64,6 +66,7 @@ func TestHandlersThatDrainEachOtherDoNotHang(t *testing.T) {
 }
 
 func TestOffWorkFromSeveralHandlersAtOnceFinishes(t *testing.T) {
+	t.Parallel()
 	eachContext(t, func(t *testing.T, r *rig, pick func(context.Context) context.Context) {
 		const workers = 4
 		must(r.Insert(r.ctx, "q", make([]queue.JobInsert, workers), nil))(t)
@@ -87,6 +90,7 @@ func TestOffWorkFromSeveralHandlersAtOnceFinishes(t *testing.T) {
 }
 
 func TestATransactionalHandlerWaitsForNoWorkerThatNeedsItsLock(t *testing.T) {
+	t.Parallel()
 	eachContext(t, func(t *testing.T, r *rig, pick func(context.Context) context.Context) {
 		check(t, r.CreateQueue(r.ctx, "other", nil))
 		must(r.Send(r.ctx, "other", nil, nil))(t)

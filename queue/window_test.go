@@ -35,6 +35,7 @@ func TestAWindowHoldsEachKeyUntilItIsQuiet(t *testing.T) {
 }
 
 func TestAWindowOfConcurrentSendsIsFreedAsOne(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		r.recreate(queue.QueueOptions{Window: time.Minute})
 		must(r.Insert(r.ctx, "q", make([]queue.JobInsert, 1200), nil))(t) // more than one transaction frees
@@ -51,6 +52,7 @@ func TestAWindowOfConcurrentSendsIsFreedAsOne(t *testing.T) {
 }
 
 func TestOnlyANewJobStartsAWindowAfresh(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		r.create("dead", queue.QueueOptions{Window: time.Hour})
 		r.recreate(queue.QueueOptions{Window: time.Minute, Policy: queue.PolicyShort, RetryLimit: new(1), DeadLetter: "dead"})
@@ -71,6 +73,7 @@ func TestOnlyANewJobStartsAWindowAfresh(t *testing.T) {
 }
 
 func TestAWindowHoldsAFlowsRootsAndNotItsChildren(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		r.recreate(queue.QueueOptions{Window: time.Minute})
 		ids := must(r.Flow(r.ctx, []queue.FlowJob{{Ref: "root", Name: "q"}, {Ref: "child", Name: "q", DependsOn: []string{"root"}}}))(t)
@@ -99,6 +102,7 @@ func TestPublishedAndScheduledJobsJoinAWindow(t *testing.T) {
 }
 
 func TestHeldJobsOutliveTheSettingAndKeepTheirOwnFates(t *testing.T) {
+	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		r.recreate(queue.QueueOptions{Window: time.Minute})
 		kept, cancelled, deleted := r.send(nil, nil), r.send(nil, nil), r.send(nil, withKey("alone"))

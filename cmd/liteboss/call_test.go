@@ -51,12 +51,14 @@ func wantIn(t *testing.T, text, want string) {
 var memoryFlags = []string{"--db", ":memory:"}
 
 func TestAJobOutlivesTheProcess(t *testing.T) {
+	t.Parallel()
 	onFile := []string{"--db", filepath.Join(t.TempDir(), "my jobs?.db")}
 	call(t, onFile, createQueue, `{"method":"send","args":["q",{"to":"ada"}]}`)
 	wantIn(t, call(t, onFile, `{"method":"fetch","args":["q"]}`)[0], `"name":"q","data":{"to":"ada"},"retryCount":0`)
 }
 
 func TestOnPostgresTheConfigurationNamesTheSchema(t *testing.T) {
+	t.Parallel()
 	url, schema := pgtest.URL(t), pgtest.Schema(t)
 	in := func(schema string) []string { return []string{"--db", url, "--config", `{"schema":"` + schema + `"}`} }
 	call(t, in(schema), createQueue, `{"method":"send","args":["q",{"to":"ada"}]}`)
@@ -65,6 +67,7 @@ func TestOnPostgresTheConfigurationNamesTheSchema(t *testing.T) {
 }
 
 func TestPayloadsPassThroughAsText(t *testing.T) {
+	t.Parallel()
 	data := `{"z":12345678901234567890123,"a":1e2,"html":"<&>","long":"` + strings.Repeat("é", 1<<20) + `"}`
 	replies := call(t, memoryFlags, createQueue, `{"method":"send","args":["q",`+data+`]}`, `{"method":"fetch","args":["q"]}`)
 	if !strings.Contains(replies[2], `"data":`+data+`,`) {
@@ -73,6 +76,7 @@ func TestPayloadsPassThroughAsText(t *testing.T) {
 }
 
 func TestABadLineGetsAnErrorAndTheNextIsRead(t *testing.T) {
+	t.Parallel()
 	for line, want := range map[string]string{
 		``:                                    "the request is not JSON",
 		`{"method":`:                          "the request is not JSON",
@@ -94,6 +98,7 @@ func TestABadLineGetsAnErrorAndTheNextIsRead(t *testing.T) {
 }
 
 func TestEachReplyComesBeforeTheNextRequest(t *testing.T) {
+	t.Parallel()
 	in, requests := io.Pipe()
 	replies, out := io.Pipe()
 	ended := make(chan error)
@@ -111,6 +116,7 @@ func TestEachReplyComesBeforeTheNextRequest(t *testing.T) {
 }
 
 func TestATickRepliesAfterTheUpkeepThatItSetsOff(t *testing.T) {
+	t.Parallel()
 	const find = `{"method":"findJobs","args":["q"]}`
 	flags := slices.Concat(memoryFlags, []string{"--clock", "2026-01-14T10:17:23.456Z", "--config", `{"superviseIntervalSeconds":20}`})
 	replies := call(t, flags,
@@ -125,6 +131,7 @@ func TestATickRepliesAfterTheUpkeepThatItSetsOff(t *testing.T) {
 }
 
 func TestWarningsStayOutOfTheReplies(t *testing.T) {
+	t.Parallel()
 	in := strings.NewReader(createQueue + "\n" + `{"method":"insert","args":["q",[{},{}]]}` + "\n" + `{"method":"supervise"}` + "\n")
 	var out, log bytes.Buffer
 	if err := execute(in, &out, &log, "--db", ":memory:", "--config", `{"warningQueueSize":1}`); err != nil {
@@ -137,6 +144,7 @@ func TestWarningsStayOutOfTheReplies(t *testing.T) {
 }
 
 func TestABadFlagIsNamed(t *testing.T) {
+	t.Parallel()
 	for want, flags := range map[string][]string{
 		"--db, or LITEBOSS_DB, needs": {},
 		"cannot contain periods":      {"--db", "postgres://127.0.0.1:1/jobs", "--config", `{"schema":"a.b"}`},

@@ -16,6 +16,7 @@ import (
 )
 
 func TestQueuesAreCreatedChangedPausedAndDeleted(t *testing.T) {
+	t.Parallel()
 	s := newShell(t, "--retry-limit", "5", "--retry-backoff", "--retention", "2d", "--rate-limit", "100/1m", "--policy", "short")
 	s.run("queue show q").want(0, `retryLimit +5\n`, `retryBackoff +true`, `retentionSeconds +172800`, `"count":100,"perSeconds":60`)
 	s.run("queue create q --retry-limit 1").want(0, "Left as it is")
@@ -31,6 +32,7 @@ func TestQueuesAreCreatedChangedPausedAndDeleted(t *testing.T) {
 }
 
 func TestJobsAreListedShownAndMoved(t *testing.T) {
+	t.Parallel()
 	s := emptyShell(t)
 	s.run("queue create dead").want(0)
 	s.run("queue create q --dead-letter dead --retry-limit 0").want(0)
@@ -54,6 +56,7 @@ func TestJobsAreListedShownAndMoved(t *testing.T) {
 }
 
 func TestSchedulesAreSetListedPreviewedAndDeleted(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.run("schedule set q --key k --tz Asia/Tokyo --priority 3 --json", "0 9 1 1 *", `{"a":1}`).want(0, `"priority":3`)
 	s.run("schedule list").want(0, `q +k +0 9 1 1 \* +Asia/Tokyo +\d+-01-01 00:00:00Z +{"a":1}`)
@@ -67,6 +70,7 @@ func TestSchedulesAreSetListedPreviewedAndDeleted(t *testing.T) {
 }
 
 func TestMistakesGetTheirExitCodes(t *testing.T) {
+	t.Parallel()
 	s := newShell(t, "--max-size", "1")
 	s.send("1")
 	for line, want := range map[string]struct {
@@ -108,6 +112,7 @@ func TestMistakesGetTheirExitCodes(t *testing.T) {
 }
 
 func TestNoCommandButThreeMakesADatabase(t *testing.T) {
+	t.Parallel()
 	s, backup := emptyShell(t), filepath.Join(t.TempDir(), "backup.db")
 	for _, line := range []string{
 		"queue list", "queue show q", "job list q", "schedule list", "top", "check", "send q 1", "queue pause q", "job redrive q --dry-run",
@@ -122,6 +127,7 @@ func TestNoCommandButThreeMakesADatabase(t *testing.T) {
 }
 
 func TestACommandThatReadsChangesNothing(t *testing.T) {
+	t.Parallel()
 	path := enginetest.TempFile(t)
 	s := &shell{t: t, flags: []string{"--db", path}}
 	// There is a job to expire, and an occurrence to send.
@@ -139,6 +145,7 @@ func TestACommandThatReadsChangesNothing(t *testing.T) {
 }
 
 func TestTopGivesAVerdictAtEachReading(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.send("1", "--start-after", "2020-01-01T00:00:00Z")
 	s.run("top -n 2 --interval 0.02").want(0, `^(TIME +QUEUE +DEPTH +OLDEST.*\n\S+ +q +1 +\d+d .* nobody is claiming\n){2}$`)
@@ -146,6 +153,7 @@ func TestTopGivesAVerdictAtEachReading(t *testing.T) {
 }
 
 func TestUsersTextCannotSteerATerminal(t *testing.T) {
+	t.Parallel()
 	const steering = "\x1b[2J\u009b\u202e\a\r\t"
 	s := newShell(t)
 	data, _ := json.Marshal(steering)
@@ -185,6 +193,7 @@ func TestKeysAndTheDatabaseComeFromTheEnvironmentOrAFile(t *testing.T) {
 }
 
 func TestABackupHoldsTheJobsAndChecksOut(t *testing.T) {
+	t.Parallel()
 	s, path := newShell(t), filepath.Join(t.TempDir(), "backup.db")
 	id := s.send("1")
 	s.run("check --json").want(0, `^{"ok":true`)
@@ -196,6 +205,7 @@ func TestABackupHoldsTheJobsAndChecksOut(t *testing.T) {
 }
 
 func TestCheckNamesDriftAndDamage(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	if pgtest.Available() {
 		if _, err := pgtest.Open(t, s.flags[1]).Exec("DROP INDEX " + s.flags[3] + ".job_common_i15"); err != nil {
@@ -221,6 +231,7 @@ func TestCheckNamesDriftAndDamage(t *testing.T) {
 }
 
 func TestEveryCommandHasAnExampleAndQueuesAreCompleted(t *testing.T) {
+	t.Parallel()
 	var visit func(*cobra.Command)
 	visit = func(command *cobra.Command) {
 		if !command.HasSubCommands() && !strings.Contains(command.Example, command.CommandPath()) {

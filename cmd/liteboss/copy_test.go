@@ -81,6 +81,9 @@ func jobCounter(t *testing.T, end copyEnd) func() int {
 }
 
 func TestAKilledCopyIsFinishedByTheNext(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a copy has to be long to be killed midway")
+	}
 	const jobs = 8000
 	for name, ends := range map[string][2]func(*testing.T) copyEnd{
 		"file to file": {fileEnd, fileEnd}, "file to Postgres": {fileEnd, postgresEnd}, "Postgres to file": {postgresEnd, fileEnd},

@@ -20,6 +20,7 @@ func (s *shell) payloads() (texts []string) {
 }
 
 func TestAFileAsPeopleSaveItGivesTheSameJobs(t *testing.T) {
+	t.Parallel()
 	want := []string{`{"n":12345678901234567890}`, `{"to":"Zoë 😀"}`}
 	lines := want[0] + "\n" + want[1] + "\n"
 	encoded := func(e encoding.Encoding, text string) string {
@@ -51,6 +52,7 @@ func TestAFileAsPeopleSaveItGivesTheSameJobs(t *testing.T) {
 }
 
 func TestOneValueIsOneJob(t *testing.T) {
+	t.Parallel()
 	s := newShell(t)
 	s.piping("{\n \"a\": 1\n}").run("send q").want(0, "^[-0-9a-f]{36}\n$")
 	s.piping("[1,2]").run("send q - --lines").want(0)
@@ -63,6 +65,7 @@ func TestOneValueIsOneJob(t *testing.T) {
 }
 
 func TestABadLineIsNamedAndNothingIsStored(t *testing.T) {
+	t.Parallel()
 	s, many := newShell(t), strings.Repeat("{}\n", 2500)
 	for content, want := range map[string]string{
 		"{}\r\n\r\n{oops}\r\n{}": "line 3 is not JSON",
@@ -89,6 +92,7 @@ func TestABadLineIsNamedAndNothingIsStored(t *testing.T) {
 }
 
 func TestWhatAPolicyDropsIsReported(t *testing.T) {
+	t.Parallel()
 	s := newShell(t, "--policy", "short")
 	s.piping("1\n2\n3").run("send q").want(0, "Sent 1 job to q, which dropped 2 more")
 	s.run("send q 4").want(exitRefused, "dropped the job")

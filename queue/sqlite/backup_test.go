@@ -26,6 +26,7 @@ func wantFiles(t *testing.T, folder string, want ...string) {
 }
 
 func TestABackupUnderLoadRestores(t *testing.T) {
+	t.Parallel()
 	const batch = 50
 	enginetest.Among(t, enginetest.OnSQLite(), func(t *testing.T, db enginetest.Database) {
 		boss := start(t, db.Engine(), quiet)
@@ -98,6 +99,7 @@ func bulkyFile(t *testing.T) string {
 }
 
 func TestSendersGoOnDuringABackup(t *testing.T) {
+	t.Parallel()
 	for _, connections := range []int{0, 1, 2} {
 		t.Run(strconv.Itoa(connections), func(t *testing.T) {
 			path, folder := bulkyFile(t), t.TempDir()
@@ -127,6 +129,7 @@ func TestSendersGoOnDuringABackup(t *testing.T) {
 }
 
 func TestACancelledBackupLeavesNothing(t *testing.T) {
+	t.Parallel()
 	folder := t.TempDir()
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
@@ -136,6 +139,7 @@ func TestACancelledBackupLeavesNothing(t *testing.T) {
 }
 
 func TestABackupReplacesNothing(t *testing.T) {
+	t.Parallel()
 	source := bulkyFile(t)
 	engine := sqlite.File(source, nil)
 	wantError(t, sqlite.Backup(t.Context(), engine, source), queue.ErrConflict, "will not replace")
@@ -160,6 +164,7 @@ func TestABackupReplacesNothing(t *testing.T) {
 }
 
 func TestCheckIntegrityFindsDamage(t *testing.T) {
+	t.Parallel()
 	source := sqlite.File(installedFile(t, func(boss *queue.Boss) { insertJobs(t, boss, 100) }), nil)
 	for name, damage := range map[string]func(path string){
 		"an index that disagrees with its table": func(path string) {

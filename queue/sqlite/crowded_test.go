@@ -19,6 +19,7 @@ import (
 const crowd = 12_000
 
 func TestFetchesBehindACrowdTakeEachFreeJobOnce(t *testing.T) {
+	t.Parallel()
 	byKey := func(key string) queue.JobInsert { return queue.JobInsert{SingletonKey: key, Data: key} }
 	byGroup := func(id string) queue.JobInsert { return queue.JobInsert{Group: queue.Group{ID: id}, Data: id} }
 	for policy, c := range map[queue.Policy]struct {
@@ -81,6 +82,7 @@ func TestFetchesBehindACrowdTakeEachFreeJobOnce(t *testing.T) {
 
 // A fetch in a transaction always walks the queue, so it shows what a search on a reader has to find.
 func TestASearchOfACrowdedFIFOQueueFindsWhatAWalkDoes(t *testing.T) {
+	t.Parallel()
 	ctx, boss := t.Context(), start(t, sqlite.File(enginetest.TempFile(t), nil), quiet)
 	check(t, boss.CreateQueue(ctx, "fifo", &queue.QueueOptions{Policy: queue.PolicyKeyStrictFIFO, RetryLimit: new(1)}))
 	insert := func(jobs []queue.JobInsert) {
@@ -130,6 +132,9 @@ func TestASearchOfACrowdedFIFOQueueFindsWhatAWalkDoes(t *testing.T) {
 
 // SQLite gives a deleted job's row number to the next job, which may be one that the fetch does not want.
 func TestACrowdedFetchNeverClaimsAJobThatTookThePlaceOfTheOneItFound(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it stores three crowds")
+	}
 	path := enginetest.TempFile(t)
 	ctx, boss, other := t.Context(), start(t, sqlite.File(path, nil), quiet), start(t, sqlite.File(path, nil), quiet)
 	unwanted, options := queue.Group{ID: "unwanted"}, &queue.FetchOptions{IgnoreGroups: []string{"unwanted"}}

@@ -69,6 +69,7 @@ var jobAccess = regexp.MustCompile(`^(SCAN|SEARCH) (liteboss_job|[abdghjks])( |$
 var wholeQueue = regexp.MustCompile(`liteboss_job_(id|created) \(name=\?\)`)
 
 func TestNoHotQueryScansTheJobTable(t *testing.T) {
+	t.Parallel()
 	// Two are deleteQueue's, which must look at every job. The third runs on a reader, for a person's filter that has no index.
 	// The fourth is retention's, and reads no job unless a plain payload has looked like ciphertext.
 	cold := map[string]bool{"GetReferringJob": true, "DeleteQueueJobs": true, "SomeMatchingJobs": true, "ForgetPlain": true}
@@ -89,6 +90,7 @@ func TestNoHotQueryScansTheJobTable(t *testing.T) {
 }
 
 func TestAFetchNeverSorts(t *testing.T) {
+	t.Parallel()
 	if plan := strings.Join(queryPlans(t)["NextJobs"], "\n"); plan == "" || strings.Contains(plan, "B-TREE") {
 		t.Fatalf("the plan is:\n%s", plan)
 	}
@@ -101,6 +103,7 @@ var (
 
 // The trigger liteboss_job_moved hears only of deferred and blocked, so that a claim and a completion pay nothing for it.
 func TestEveryQueryThatMovesAJobFiresTheTrigger(t *testing.T) {
+	t.Parallel()
 	// The features follow a claim. The other two take a job from active, which the trigger's tables do not hold.
 	want := map[string]bool{"ClaimJobs": true, "CompleteJob": true, "CompleteJobs": true}
 	silent := map[string]bool{}

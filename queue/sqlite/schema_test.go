@@ -88,6 +88,7 @@ func keepsItsBytes(t *testing.T, path string, fn func()) {
 }
 
 func TestDriftIsReportedAndThenRepaired(t *testing.T) {
+	t.Parallel()
 	path := installedFile(t, nil)
 	runScript(t, path, `DROP TABLE liteboss_subscription; DROP INDEX liteboss_job_created; DROP TRIGGER liteboss_job_deleted;
 		DROP INDEX liteboss_job_i1; CREATE INDEX liteboss_job_i1 ON liteboss_job (name) WHERE state = 1;
@@ -142,6 +143,7 @@ func TestDriftIsReportedAndThenRepaired(t *testing.T) {
 }
 
 func TestAMissingUpkeepRowIsPutBack(t *testing.T) {
+	t.Parallel()
 	path := installedFile(t, nil)
 	runScript(t, path, "DELETE FROM liteboss_upkeep")
 	start(t, sqlite.File(path, nil), quiet)
@@ -151,6 +153,7 @@ func TestAMissingUpkeepRowIsPutBack(t *testing.T) {
 }
 
 func TestLookingCreatesNothing(t *testing.T) {
+	t.Parallel()
 	folder := t.TempDir()
 	engine := sqlite.File(filepath.Join(folder, "jobs.db"), nil)
 	boss, err := queue.New(engine, nil)
@@ -164,6 +167,7 @@ func TestLookingCreatesNothing(t *testing.T) {
 }
 
 func TestTheApplicationsPrefixedTableIsNoInstallation(t *testing.T) {
+	t.Parallel()
 	path := enginetest.TempFile(t)
 	runScript(t, path, "CREATE TABLE liteboss_notes (note TEXT UNIQUE); INSERT INTO liteboss_notes VALUES ('mine')")
 	_, err := tryStart(t, sqlite.File(path, nil), &queue.Config{NoMigrate: true})
@@ -194,6 +198,7 @@ func payloadOf(t *testing.T, boss *queue.Boss, id queue.ID) (payload map[string]
 }
 
 func TestARebuildKeepsEachJobWithItsPayload(t *testing.T) {
+	t.Parallel()
 	ids := map[string]queue.ID{}
 	path := installedFile(t, func(boss *queue.Boss) {
 		for _, letter := range []string{"a", "b", "c", "d"} {
@@ -217,6 +222,7 @@ func TestARebuildKeepsEachJobWithItsPayload(t *testing.T) {
 }
 
 func TestARowThatDoesNotFitLeavesTheFileAsItWas(t *testing.T) {
+	t.Parallel()
 	path := installedFile(t, func(boss *queue.Boss) { check(t, send(t.Context(), boss)) })
 	staleJobTable(t, path)
 	runScript(t, path, "UPDATE liteboss_job SET priority = NULL; DROP INDEX liteboss_job_i1; CREATE INDEX liteboss_job_i1 ON liteboss_job (id)")
@@ -228,6 +234,7 @@ func TestARowThatDoesNotFitLeavesTheFileAsItWas(t *testing.T) {
 }
 
 func TestARebuildOnABorrowedPoolLeavesTheApplicationAlone(t *testing.T) {
+	t.Parallel()
 	path := installedFile(t, nil)
 	runScript(t, path, "CREATE TABLE owner (queue TEXT REFERENCES liteboss_queue ON DELETE CASCADE); INSERT INTO owner VALUES ('q')")
 	redefine(t, path, "liteboss_queue", "policy TEXT NOT NULL", "policy TEXT")

@@ -92,6 +92,7 @@ func TestStartNamesWhatIsWrong(t *testing.T) {
 }
 
 func TestStartTriesAgain(t *testing.T) {
+	t.Parallel()
 	folder := filepath.Join(t.TempDir(), "later")
 	boss, err := queue.New(sqlite.File(filepath.Join(folder, "jobs.db"), nil), &queue.Config{Events: queue.Events{
 		Warning: func(warning queue.Warning) {
@@ -106,6 +107,7 @@ func TestStartTriesAgain(t *testing.T) {
 }
 
 func TestNoMigrateCreatesNoFile(t *testing.T) {
+	t.Parallel()
 	path := filepath.Join(t.TempDir(), "jobs.db")
 	_, err := tryStart(t, sqlite.File(path, nil), &queue.Config{NoMigrate: true})
 	wantError(t, err, nil, "pg-boss is not installed")
@@ -115,6 +117,7 @@ func TestNoMigrateCreatesNoFile(t *testing.T) {
 }
 
 func TestAFileIsInWALAndSyncsEveryCommitByDefault(t *testing.T) {
+	t.Parallel()
 	for synchronous, want := range map[sqlite.Synchronous]int{"": 2, sqlite.Normal: 1} {
 		tx, err := start(t, sqlite.File(enginetest.TempFile(t), &sqlite.Options{Synchronous: synchronous}), nil).BeginTx(t.Context())
 		check(t, err)
@@ -131,6 +134,7 @@ func TestAFileIsInWALAndSyncsEveryCommitByDefault(t *testing.T) {
 }
 
 func TestABorrowedPoolIsLeftAsItWas(t *testing.T) {
+	t.Parallel()
 	pool := enginetest.Open(t, enginetest.TempFile(t))
 	boss := start(t, sqlite.DB(pool, nil), nil)
 	check(t, send(t.Context(), boss))
@@ -180,6 +184,7 @@ func TestAStaleSnapshotIsRefusedAtOnce(t *testing.T) {
 }
 
 func TestNothingIsWrittenInATransactionThatSQLiteRolledBack(t *testing.T) {
+	t.Parallel()
 	boss := start(t, sqlite.File(enginetest.TempFile(t), nil), quiet)
 	tx, err := boss.BeginTx(t.Context())
 	check(t, err)

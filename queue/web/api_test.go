@@ -14,6 +14,7 @@ import (
 const id = "00000000-0000-4000-8000-000000000001"
 
 func TestAJobsLifeOverHTTP(t *testing.T) {
+	t.Parallel()
 	each(t, web.Options{}, func(_ *testing.T, s *site) {
 		s.do("POST /api/createQueue", `{"name":"a/b","options":{"retryLimit":7}}`).want(200, `{"ok":true,"result":null}`)
 		s.do("GET /api/getQueue?name=a%2Fb", "").want(200, `"retryLimit":7`)
@@ -39,6 +40,7 @@ func TestAJobsLifeOverHTTP(t *testing.T) {
 }
 
 func TestWhatIsWrongWithACallIsNamed(t *testing.T) {
+	t.Parallel()
 	each(t, web.Options{}, func(t *testing.T, s *site) {
 		must(s.Send(s.ctx, "q", nil, nil))(t)
 		for _, test := range []struct {
@@ -99,6 +101,7 @@ func TestALongPollEndsWithAJobOrItsTime(t *testing.T) {
 }
 
 func TestTheEndOfRunEndsEveryWait(t *testing.T) {
+	t.Parallel()
 	each(t, web.Options{}, func(t *testing.T, s *site) {
 		must(s.Send(s.ctx, "q", nil, &queue.SendOptions{ID: id, StartAfter: queue.In(time.Hour)}))(t)
 		polled, awaited := s.later("POST /api/fetch", `{"name":"q","options":{"waitSeconds":300}}`), s.later("GET /api/await?name=q&id="+id, "")
@@ -113,6 +116,7 @@ func TestTheEndOfRunEndsEveryWait(t *testing.T) {
 }
 
 func TestMetricsCoverEveryProcess(t *testing.T) {
+	t.Parallel()
 	each(t, web.Options{}, func(t *testing.T, s *site) {
 		s.do("GET /metrics", "").want(200, `liteboss_queue_depth{queue="q"} 0`, `liteboss_job_run_seconds_count{queue="q"} 0`)
 		other := s.process(queue.Config{})

@@ -38,6 +38,7 @@ func (s *site) crawl() map[string]string {
 }
 
 func TestEveryPageWorksOnAnEmptyQueueAndAnEmptyDatabase(t *testing.T) {
+	t.Parallel()
 	each(t, web.Options{}, func(t *testing.T, s *site) {
 		if page := s.crawl()["/queue?name=q"]; !strings.Contains(page, "healthy") || strings.Contains(page, "NaN") {
 			t.Errorf("the queue's page is %s", page)
@@ -50,6 +51,7 @@ func TestEveryPageWorksOnAnEmptyQueueAndAnEmptyDatabase(t *testing.T) {
 }
 
 func TestUsersTextStaysTextOnEveryPage(t *testing.T) {
+	t.Parallel()
 	const markup = `"'><img src=x onerror=alert(1)></pre></title>` + "\u202e"
 	each(t, web.Options{}, func(t *testing.T, s *site) {
 		s.process(queue.Config{InstanceName: markup})
@@ -80,6 +82,7 @@ func TestUsersTextStaysTextOnEveryPage(t *testing.T) {
 }
 
 func TestJobsAreFilteredAndPagedNewestFirst(t *testing.T) {
+	t.Parallel()
 	jobLink, nextLink := regexp.MustCompile(`<code>([0-9a-f-]{36})</code>`), regexp.MustCompile(`rel="next" href="\.([^"]+)"`)
 	each(t, web.Options{}, func(t *testing.T, s *site) {
 		listed := func(query string, pages int) (ids []queue.ID) {
@@ -117,6 +120,7 @@ func TestJobsAreFilteredAndPagedNewestFirst(t *testing.T) {
 }
 
 func TestEachActionDoesItsWorkAndWhatDestroysAsksFirst(t *testing.T) {
+	t.Parallel()
 	each(t, web.Options{}, func(t *testing.T, s *site) {
 		check(t, s.CreateQueue(s.ctx, "work", &queue.QueueOptions{DeadLetter: "q", RetryLimit: new(0)}))
 		act := func(form string) response { return s.do("POST /act", form) }
@@ -164,6 +168,7 @@ func TestTheOverviewGivesAVerdict(t *testing.T) {
 }
 
 func TestPagesWorkWithoutAKeyAndShowNoCiphertext(t *testing.T) {
+	t.Parallel()
 	each(t, web.Options{}, func(t *testing.T, s *site) {
 		holder := s.process(queue.Config{Keys: []queue.Key{{ID: "k", Secret: make([]byte, 32)}}, NoSchedule: true})
 		check(t, holder.CreateQueue(s.ctx, "secret", &queue.QueueOptions{Encrypt: true}))

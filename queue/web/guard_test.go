@@ -24,6 +24,7 @@ import (
 const sendToQ = `{"name":"q"}`
 
 func TestOnLoopbackOnlyKnownHostsAreServed(t *testing.T) {
+	t.Parallel()
 	each(t, web.Options{Hosts: []string{"Jobs.example:8080"}}, func(_ *testing.T, s *site) {
 		for host, status := range map[string]int{
 			"localhost:3000": 200, "LOCALHOST.": 200, "[::1]:80": 200, "127.0.0.2": 200, "jobs.example:443": 200,
@@ -37,6 +38,7 @@ func TestOnLoopbackOnlyKnownHostsAreServed(t *testing.T) {
 
 // The address is only a value in the request's context: nothing listens on it.
 func TestBeyondLoopbackTheHandlerNeedsCredentialsOrNoAuth(t *testing.T) {
+	t.Parallel()
 	each(t, web.Options{}, func(t *testing.T, s *site) {
 		ctx := context.WithValue(s.ctx, http.LocalAddrContextKey, &net.TCPAddr{IP: net.IPv4(192, 0, 2, 1)})
 		for status, options := range map[int]web.Options{403: {}, 200: {NoAuth: true}, 401: {Username: "a", Password: "b"}} {
@@ -50,6 +52,7 @@ func TestBeyondLoopbackTheHandlerNeedsCredentialsOrNoAuth(t *testing.T) {
 }
 
 func TestCredentialsCoverEveryRouteButHealth(t *testing.T) {
+	t.Parallel()
 	basic := func(credentials string) string {
 		return "Basic " + base64.StdEncoding.EncodeToString([]byte(credentials))
 	}
@@ -67,6 +70,7 @@ func TestCredentialsCoverEveryRouteButHealth(t *testing.T) {
 }
 
 func TestACrossSiteWriteIsForbidden(t *testing.T) {
+	t.Parallel()
 	each(t, web.Options{}, func(_ *testing.T, s *site) {
 		for _, route := range s.handler.Routes() {
 			if strings.HasPrefix(route, "POST") {
@@ -81,6 +85,7 @@ func TestACrossSiteWriteIsForbidden(t *testing.T) {
 }
 
 func TestReadOnlyRefusesEveryChangeAndShowsNoButton(t *testing.T) {
+	t.Parallel()
 	reads := regexp.MustCompile(`^(get|find|preview|is|schema|detect|await|sample|diagnose)`)
 	each(t, web.Options{ReadOnly: true}, func(t *testing.T, s *site) {
 		must(s.Send(s.ctx, "q", nil, &queue.SendOptions{ID: id}))(t)
@@ -97,6 +102,7 @@ func TestReadOnlyRefusesEveryChangeAndShowsNoButton(t *testing.T) {
 }
 
 func TestABodyIsBoundedAtItsEdge(t *testing.T) {
+	t.Parallel()
 	each(t, web.Options{}, func(t *testing.T, s *site) {
 		fitting := sendToQ + strings.Repeat(" ", 1<<20-len(sendToQ))
 		s.do("POST /api/send", fitting).want(200)
@@ -140,6 +146,7 @@ func TestASlowClientIsCutOff(t *testing.T) {
 }
 
 func TestAnInternalErrorGoesToTheLogAlone(t *testing.T) {
+	t.Parallel()
 	each(t, web.Options{}, func(t *testing.T, s *site) {
 		check(t, s.Stop(s.ctx, nil))
 		cause := s.CreateQueue(s.ctx, "x", nil).Error()

@@ -67,6 +67,7 @@ func (s *scraper) finish(jobs int, fail bool) (ids queue.IDs) {
 }
 
 func TestNoCounterFalls(t *testing.T) {
+	t.Parallel()
 	each(t, web.Options{}, func(t *testing.T, site *site) {
 		s, options := newScraper(site), &queue.QueueOptions{RetryLimit: new(0), Retention: time.Hour, DeleteAfter: new(time.Hour)}
 		remake := func() {

@@ -64,6 +64,7 @@ func (s schema) misfit(value any) string {
 }
 
 func TestTheDescriptionHasExactlyTheRoutes(t *testing.T) {
+	t.Parallel()
 	each(t, web.Options{}, func(t *testing.T, s *site) {
 		var described []string
 		for path, verbs := range s.description().Paths {
@@ -141,6 +142,7 @@ deleteQueue {"name":"fifo"}
 request {"name":"echo","data":1}`)
 
 func TestEveryMethodsCallAndResultFitTheDescription(t *testing.T) {
+	t.Parallel()
 	each(t, web.Options{}, func(t *testing.T, s *site) {
 		check(t, s.CreateQueue(s.ctx, "echo", nil))
 		must(s.Work(s.ctx, "echo", queue.Handle(func(context.Context, *queue.Job[int]) error { return nil }), &queue.WorkOptions{Continuous: true}))(t)

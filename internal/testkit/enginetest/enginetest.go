@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"testing"
 
-	"go.uber.org/goleak"
-
 	"github.com/liteboss/liteboss/internal/testkit/pgtest"
 	"github.com/liteboss/liteboss/queue"
 	"github.com/liteboss/liteboss/queue/sqlite"
@@ -52,28 +50,33 @@ func OnSQLite() []Factory {
 	}
 }
 
-// borrowed is a pool at its driver's default settings: no WAL, no busy timeout, no foreign keys.
+// borrowed is a pool at its driver's default settings: no WAL, no busy timeout, no foreign keys. It only
+// skips the syncs, which no test of behaviour can see.
 func borrowed(t testing.TB, maxConnections int) Database {
-	pool := Open(t, TempFile(t))
+	pool := Open(t, TempFile(t), "synchronous(OFF)")
 	pool.SetMaxOpenConns(maxConnections)
 	return Database{OneWriter: true, Engine: func() queue.Engine { return sqlite.DB(pool, nil) }}
 }
 
-// Each runs test on a new database of every kind, and fails it if it leaves a goroutine behind.
+// Each runs test on a new database of every kind. Tests may be parallel, so it is for their package's TestMain to look
+// for goroutines that they leave behind.
 func Each(t *testing.T, test func(*testing.T, Database)) {
 	t.Helper()
-	Among(t, Factories(), test)
+	factories := Factories()
+	if testing.Short() && !pgtest.Available() {
+		factories = append(factories[:1], Factory{"others", func(t testing.TB) Database {
+			t.Skip("-short runs on a file alone")
+			return Database{}
+		}})
+	}
+	Among(t, factories, test)
 }
 
 // Among is Each for some kinds.
 func Among(t *testing.T, factories []Factory, test func(*testing.T, Database)) {
 	t.Helper()
 	for _, factory := range factories {
-		t.Run(factory.Name, func(t *testing.T) {
-			before := goleak.IgnoreCurrent()
-			t.Cleanup(func() { goleak.VerifyNone(t, before) })
-			test(t, factory.New(t))
-		})
+		t.Run(factory.Name, func(t *testing.T) { test(t, factory.New(t)) })
 	}
 }
 
