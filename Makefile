@@ -4,8 +4,13 @@ GOLANGCI_LINT := v2.15.0
 MODULES := . translator bench drivers
 TRANSLATOR := cd translator && go run .
 TOOLS := $(CURDIR)/.tools
-# Has a `go test` write a profile for `make cover`.
-COVERED = -coverpkg=./queue/...,./generated/... -coverprofile=$(TOOLS)/$(1).cover
+# Has a `go test` write a profile for `make cover`. It never goes with -race, where each counter is a slow atomic.
+COVERED = -coverpkg=./queue/...,./internal/...,./generated/... -coverprofile=$(TOOLS)/$(1).cover
+# SQLite's translated C keeps its data outside Go's heap, where the detector sees nothing, so checking it only costs time.
+RACE := -race -gcflags=modernc.org/sqlite/lib=-race=false
+# Many tests wait, so more run at once than a small machine has cores. On a server, its connections set the limit.
+AT_ONCE := -p 3 -parallel 4
+AT_ONCE_ON_SERVER := -p 2 -parallel 2
 export PATH := $(TOOLS)/bin:$(TOOLS)/node/bin:$(PATH)
 
 .PHONY: help soak test check lint vet race generate fresh plans parity postgres cover browser bench bench-tests
@@ -16,7 +21,7 @@ help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 test: ## Run the tests, and replay the recordings of pg-boss
-	CGO_ENABLED=0 go test -short ./...
+	CGO_ENABLED=0 go test -short $(AT_ONCE) ./...
 
 check: lint vet fresh audit audit-tests race parity postgres cover drivers memory power-cut-check browser bench-tests install-test dist ## Run every other check
 
@@ -29,8 +34,7 @@ vet: ## Run go vet
 	for module in $(MODULES); do (cd $$module && go vet ./...) || exit 1; done
 
 race: ## Run the tests under the race detector
-	@mkdir -p $(TOOLS)
-	go test -race -timeout 30m $(call COVERED,sqlite) ./...
+	go test $(RACE) -timeout 30m ./...
 
 generate: ## Compile queries/ into generated/
 	cd translator && CGO_ENABLED=0 go tool sqlc generate --file ../sqlc.yaml
@@ -72,10 +76,12 @@ WITH_SERVER := go run ./internal/testkit/pgtest/withserver
 
 postgres: node_modules ## Run the behaviour suite, the scenarios and random sequences on a throwaway PostgreSQL server
 	@scripts/need-postgres && mkdir -p $(TOOLS)
-	$(WITH_SERVER) go test -count=1 -race -timeout 30m $(call COVERED,postgres) $(ON_POSTGRES)
+	$(WITH_SERVER) go test -count=1 $(RACE) $(AT_ONCE_ON_SERVER) -timeout 30m $(ON_POSTGRES)
 	$(WITH_SERVER) go test -count=1 -timeout 30m $(call COVERED,postgres-parity) ./parity -run 'TestScenarios|TestRandomCalls' -args -live
 
-cover: race postgres ## Fail unless the tests run every generated query, and 90% of queue/...
+cover: postgres ## Fail unless the tests run every generated query, 90% of queue/... and 85% of internal/...
+	go test -count=1 -timeout 30m $(call COVERED,sqlite) ./...
+	$(WITH_SERVER) go test -count=1 $(AT_ONCE_ON_SERVER) -timeout 30m $(call COVERED,postgres) $(ON_POSTGRES)
 	@scripts/check-cover $(TOOLS)/*.cover
 
 drivers: ## Test beside mattn/go-sqlite3 and lib/pq, which the main module does not require
