@@ -114,7 +114,7 @@ func (b *Boss) SchemaVersion(ctx context.Context) (int, error) {
 	if !installed {
 		return 0, errs.New(ErrNotFound, "", "%v", store.NotInstalled())
 	}
-	return store.SchemaVersion, nil
+	return b.core.DB.StoredVersion(ctx)
 }
 
 // queue returns a queue that must exist. One read in a transaction is not cached, since that may yet roll back.

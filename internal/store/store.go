@@ -60,6 +60,8 @@ type Connection interface {
 	// Namespace names the open database and the schema in it, for telemetry.
 	Namespace() (database, schema string)
 	IsInstalled(ctx context.Context) (bool, error)
+	// StoredVersion returns the version of pg-boss's schema that an installed database is at.
+	StoredVersion(ctx context.Context) (int, error)
 	// Health returns why the database cannot be relied on to store a job, or nil. It changes nothing.
 	Health(ctx context.Context) error
 	// DetectDrift compares the database with the declared schema, and changes nothing.

@@ -92,6 +92,13 @@ func (d *database) IsInstalled(ctx context.Context) (bool, error) {
 	return run(ctx, d.tables, schema.IsInstalled)
 }
 
+func (d *database) StoredVersion(ctx context.Context) (int, error) {
+	return run(ctx, d.tables, func(ctx context.Context, tx *conn.Tx) (int, error) {
+		version, err := tx.GetVersion(ctx)
+		return int(version), err
+	})
+}
+
 // Health fails inside its operation, as a write would, so that the pool looks for a server that takes writes.
 func (d *database) Health(ctx context.Context) error {
 	if err := store.Ping(ctx, d); err != nil {

@@ -65,7 +65,9 @@ func TestANewerSchemaRunsIfItHasAllThatWeUse(t *testing.T) {
 			s.exec(harmless + change)
 			wantError(t, errorOf(s.tryStart(quiet)), nil, "AllowNewerSchema")
 			if s.options.AllowNewerSchema = true; lack == "" {
-				usePgBoss(t, s.start(quiet))
+				boss := s.start(quiet)
+				usePgBoss(t, boss)
+				equal(t, "version", must(boss.SchemaVersion(t.Context()))(t), 49)
 			} else {
 				wantError(t, errorOf(s.tryStart(quiet)), nil, lack)
 			}

@@ -85,3 +85,6 @@ func CheckIntegrity(ctx context.Context, engine queue.Engine) error {
 		return errs.New(nil, errs.CodeCorrupt, "%s is damaged: restore a backup (%s)", label, strings.ReplaceAll(faults, "\n", " "))
 	})
 }
+
+// StoredVersion is constant, since Start brings the tables to their declaration.
+func (*database) StoredVersion(context.Context) (int, error) { return store.SchemaVersion, nil }
