@@ -1,8 +1,6 @@
 package queue
 
 import (
-	"context"
-
 	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/feature/delay"
 	"github.com/liteboss/liteboss/internal/feature/encrypt"
@@ -23,7 +21,7 @@ func newSeams(c *core.Core, keys *encrypt.Keys) *store.Seams {
 		delay.Feature(),
 		window.Feature(),
 		maxwait.Feature(),
-		encrypt.Feature(keys, func(err error) { c.Report(context.Background(), err) }),
+		encrypt.Feature(keys, c.Raise),
 		label.Feature(),
 	)
 }

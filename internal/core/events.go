@@ -72,11 +72,16 @@ func (c *Core) Log(level slog.Level, message string, args ...any) {
 
 // Report raises the error event, unless err is nil or ctx has ended, which is how background work is stopped.
 func (c *Core) Report(ctx context.Context, err error) {
-	switch {
-	case err == nil, ctx.Err() != nil, c.repeats(err):
-	case c.OnError == nil:
+	if err != nil && ctx.Err() == nil && !c.repeats(err) {
+		c.Raise(err)
+	}
+}
+
+// Raise is Report for an error that does not repeat.
+func (c *Core) Raise(err error) {
+	if c.OnError == nil {
 		c.Log(slog.LevelError, "background error", "error", err)
-	default:
+	} else {
 		c.Emit(func() { c.OnError(err) })
 	}
 }

@@ -17,8 +17,9 @@ func (s *site) role(suffix string) (string, *site) {
 }
 
 const (
-	ourTables = "pgboss.liteboss_control, pgboss.liteboss_label, pgboss.liteboss_window, pgboss.liteboss_hold, pgboss.liteboss_start, pgboss.liteboss_ledger"
-	dml       = "SELECT, INSERT, UPDATE, DELETE"
+	ourTables = "pgboss.liteboss_control, pgboss.liteboss_label, pgboss.liteboss_window, pgboss.liteboss_hold, " +
+		"pgboss.liteboss_start, pgboss.liteboss_ledger, pgboss.liteboss_plain, pgboss.liteboss_intake"
+	dml = "SELECT, INSERT, UPDATE, DELETE"
 )
 
 func (s *site) grantOnAll(rights, role string) {

@@ -20,7 +20,7 @@ func TestFlowsOverQueuesInEitherOrderDoNotDeadlock(t *testing.T) {
 			var callers sync.WaitGroup
 			failures := make([]error, 8)
 			for i := range failures {
-				flow := []queue.FlowJob{{Ref: "1", Name: names[i%2]}, {Ref: "2", Name: names[1-i%2]}}
+				flow := []queue.FlowJob{{Ref: "1", Name: names[i%2]}, {Ref: "2", Name: names[1-i%2]}, {Ref: "3", Name: "q", DependsOn: []string{"1"}}}
 				callers.Go(func() {
 					// In the caller's transaction a deadlock is an error, where liteboss's own would be run again.
 					for n := 0; n < 15 && failures[i] == nil; n++ {
@@ -36,7 +36,7 @@ func TestFlowsOverQueuesInEitherOrderDoNotDeadlock(t *testing.T) {
 			}
 			callers.Wait()
 			check(t, errors.Join(failures...))
-			equal(t, "jobs", s.value("SELECT count(*) FROM pgboss.job"), "480")
+			equal(t, "jobs", s.value("SELECT count(*) FROM pgboss.job"), "720")
 		})
 	}
 }
