@@ -30,16 +30,16 @@ WITH stored AS (
       AT TIME ZONE 'UTC',
     n.group_id,
     n.group_tier,
-    COALESCE(n.expire_in, q.expire_seconds),
-    COALESCE(n.delete_after, q.deletion_seconds),
-    due.at + COALESCE(n.retention, q.retention_seconds) * interval '1 second',
-    COALESCE(n.retry_limit, q.retry_limit),
-    COALESCE(n.retry_delay, q.retry_delay),
-    COALESCE(n.retry_backoff, q.retry_backoff),
-    COALESCE(n.retry_delay_max, q.retry_delay_max),
+    COALESCE(n."expireInSeconds", q.expire_seconds),
+    COALESCE(n."deleteAfterSeconds", q.deletion_seconds),
+    due.at + COALESCE(n."retentionSeconds", q.retention_seconds) * interval '1 second',
+    COALESCE(n."retryLimit", q.retry_limit),
+    COALESCE(n."retryDelay", q.retry_delay),
+    COALESCE(n."retryBackoff", q.retry_backoff),
+    COALESCE(n."retryDelayMax", q.retry_delay_max),
     q.policy,
-    COALESCE(n.dead_letter, q.dead_letter),
-    COALESCE(n.heartbeat, q.heartbeat_seconds),
+    COALESCE(n."deadLetter", q.dead_letter),
+    COALESCE(n."heartbeatSeconds", q.heartbeat_seconds),
     COALESCE(n.blocked, false),
     COALESCE(n.blocking, false),
     COALESCE(n.pending, 0),
@@ -47,9 +47,9 @@ WITH stored AS (
     n.upsert
   FROM pgboss.queue q, json_to_recordset($5::text::json) AS n (
     place integer, id uuid, data jsonb, priority integer, start timestamptz, delay bigint, key text, slot integer,
-    slot_offset integer, group_id text, group_tier text, expire_in integer, delete_after integer, retention integer,
-    retry_limit integer, retry_delay integer, retry_backoff boolean, retry_delay_max integer, dead_letter text,
-    heartbeat integer, blocked boolean, blocking boolean, pending integer, trace jsonb, upsert boolean
+    slot_offset integer, group_id text, group_tier text, "expireInSeconds" integer, "deleteAfterSeconds" integer,
+    "retentionSeconds" integer, "retryLimit" integer, "retryDelay" integer, "retryBackoff" boolean, "retryDelayMax" integer,
+    "deadLetter" text, "heartbeatSeconds" integer, blocked boolean, blocking boolean, pending integer, trace jsonb, upsert boolean
   ), LATERAL (
     SELECT COALESCE(n.start, COALESCE($4::timestamptz, pgboss.job_now()) + COALESCE(n.delay, 0) * interval '1 microsecond') AS at
   ) AS due

@@ -36,6 +36,11 @@ func (s *Settings) Clear(retryDelayMax, heartbeat, deadLetter bool) {
 	}
 }
 
+// Cleared returns which options are null.
+func (s *Settings) Cleared() store.Cleared {
+	return store.Cleared{ClearRetryDelayMax: s.RetryDelayMax.Null, ClearHeartbeat: s.Heartbeat.Null, ClearDeadLetter: s.ClearDeadLetter}
+}
+
 // pg-boss: attorney.js validateRetryConfig, validateExpirationConfig, validateRetentionConfig, validateDeletionConfig
 func (s *Settings) checkTimes() error {
 	return assertAll(
@@ -60,17 +65,15 @@ func (s *Settings) checkHeartbeat() error {
 func (s *Settings) columns() (store.Settings, error) {
 	var cast caster
 	columns := store.Settings{
-		RetryLimit:         cast.integer(s.RetryLimit),
-		RetryDelay:         cast.integer(s.RetryDelay),
-		RetryDelayMax:      cast.integer(s.RetryDelayMax),
-		RetryBackoff:       s.RetryBackoff.Pointer(),
-		ExpireIn:           cast.integer(s.ExpireIn),
-		DeleteAfter:        cast.integer(s.DeleteAfter),
-		Retention:          cast.integer(s.Retention),
-		Heartbeat:          cast.integer(s.Heartbeat),
-		ClearRetryDelayMax: s.RetryDelayMax.Null,
-		ClearHeartbeat:     s.Heartbeat.Null,
-		ClearDeadLetter:    s.ClearDeadLetter,
+		RetryLimit:    cast.integer(s.RetryLimit),
+		RetryDelay:    cast.integer(s.RetryDelay),
+		RetryDelayMax: cast.integer(s.RetryDelayMax),
+		RetryBackoff:  s.RetryBackoff.Pointer(),
+		ExpireIn:      cast.integer(s.ExpireIn),
+		DeleteAfter:   cast.integer(s.DeleteAfter),
+		Retention:     cast.integer(s.Retention),
+		Heartbeat:     cast.integer(s.Heartbeat),
+		Cleared:       s.Cleared(),
 	}
 	if s.DeadLetter != "" {
 		columns.DeadLetter = new(s.DeadLetter)

@@ -26,21 +26,17 @@ const (
 
 // Job is a stored job. NULL is the zero value, except where a pointer keeps the two apart.
 type Job struct {
+	StoredSettings
 	ID, Name                           string
 	Data, Output                       []byte
 	State                              State
 	Policy                             Policy
 	Priority                           int
 	SingletonKey, GroupID, GroupTier   string
-	RetryLimit, RetryCount             int
-	RetryDelay                         time.Duration
-	RetryBackoff                       bool
-	RetryDelayMax                      *time.Duration
-	ExpireIn, DeleteAfter, Heartbeat   time.Duration
+	RetryCount                         int
 	StartAfter, SingletonOn, KeepUntil time.Time
 	CreatedOn, StartedOn               time.Time
 	HeartbeatOn, CompletedOn           time.Time
-	DeadLetter                         string
 	Blocked, Blocking                  bool
 	PendingDependencies                int
 	SourceName, SourceID, SourceRootID string
@@ -62,18 +58,6 @@ func (j *Job) RootID() string { return cmp.Or(j.SourceRootID, j.ID) }
 
 // Labels are a job's pairs of key and value.
 type Labels = map[string]string
-
-// Settings are what a job takes from its queue unless it has its own. Times are seconds; nil is unset.
-type Settings struct {
-	RetryLimit, RetryDelay, RetryDelayMax *int64
-	RetryBackoff                          *bool
-	ExpireIn, Retention, DeleteAfter      *int64
-	Heartbeat                             *int64
-	DeadLetter                            *string
-
-	// In an update, these set the column to NULL.
-	ClearRetryDelayMax, ClearHeartbeat, ClearDeadLetter bool
-}
 
 // NewJob is a job to insert.
 type NewJob struct {

@@ -34,23 +34,16 @@ func TableOf(name string, partition bool) string {
 	return "j" + hex.EncodeToString(sum[:])
 }
 
-// Queue is a stored queue. It converts to queue.Queue, which documents the fields.
+// Queue is a stored queue. queue.Queue documents the fields.
 type Queue struct {
+	StoredSettings
 	Name             string
 	Policy           Policy
 	Partition        bool
 	Table            string
-	DeadLetter       string
 	Notify           bool
 	WarningQueueSize int
-	RetryLimit       int
-	RetryDelay       time.Duration
-	RetryBackoff     bool
-	RetryDelayMax    *time.Duration
-	ExpireIn         time.Duration
 	Retention        time.Duration
-	DeleteAfter      time.Duration
-	Heartbeat        time.Duration
 	Paused           bool
 	PausedOn         time.Time
 	CreatedOn        time.Time
@@ -68,14 +61,15 @@ type Queue struct {
 }
 
 // QueueSettings create or change a queue. Policy and Partition count only at creation.
+// Their JSON is what create_queue reads on Postgres, whether that function is ours or pg-boss's.
 type QueueSettings struct {
 	Settings
-	Policy           Policy
-	Partition        bool
-	WarningQueueSize *int64
-	Notify           *bool
+	Policy           Policy `json:"policy"`
+	Partition        bool   `json:"partition"`
+	WarningQueueSize *int64 `json:"warningQueueSize"`
+	Notify           *bool  `json:"notify"`
 	// The engines leave Controls to Seams.Wrap.
-	Controls ControlChanges
+	Controls ControlChanges `json:"-"`
 }
 
 // Referrer is a queue that names another as its dead letter queue, or has a job that does.

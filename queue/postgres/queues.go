@@ -15,36 +15,14 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// queueOptions is what create_queue reads, whether it is ours or pg-boss's.
-type queueOptions struct {
-	Policy           store.Policy `json:"policy"`
-	Partition        bool         `json:"partition"`
-	RetryLimit       *int64       `json:"retryLimit"`
-	RetryDelay       *int64       `json:"retryDelay"`
-	RetryBackoff     *bool        `json:"retryBackoff"`
-	RetryDelayMax    *int64       `json:"retryDelayMax"`
-	ExpireIn         *int64       `json:"expireInSeconds"`
-	Retention        *int64       `json:"retentionSeconds"`
-	DeleteAfter      *int64       `json:"deleteAfterSeconds"`
-	Heartbeat        *int64       `json:"heartbeatSeconds"`
-	WarningQueueSize *int64       `json:"warningQueueSize"`
-	DeadLetter       *string      `json:"deadLetter"`
-	Notify           *bool        `json:"notify"`
-}
-
 const createTask = "create-queue"
 
 func (t tables) CreateQueue(ctx context.Context, name string, s *store.QueueSettings) error {
-	options := jsonOf(queueOptions{
-		Policy: s.Policy, Partition: s.Partition, WarningQueueSize: s.WarningQueueSize, DeadLetter: s.DeadLetter, Notify: s.Notify,
-		RetryLimit: s.RetryLimit, RetryDelay: s.RetryDelay, RetryBackoff: s.RetryBackoff, RetryDelayMax: s.RetryDelayMax,
-		ExpireIn: s.ExpireIn, Retention: s.Retention, DeleteAfter: s.DeleteAfter, Heartbeat: s.Heartbeat,
-	})
 	return t.on.Transact(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		if err := tx.Lock(ctx, createTask); err != nil {
 			return err
 		}
-		if err := tx.CreateQueue(ctx, name, options); err != nil || !tx.Now.Valid {
+		if err := tx.CreateQueue(ctx, name, jsonOf(s)); err != nil || !tx.Now.Valid {
 			return err
 		}
 		return tx.DateQueue(ctx, tx.Now, name)

@@ -10,6 +10,8 @@ import (
 
 func toJob(j *pggen.PgbossJob) *store.Job {
 	return &store.Job{
+		StoredSettings: store.ReadSettings(
+			j.RetryLimit, j.RetryDelay, j.RetryBackoff, j.RetryDelayMax, j.ExpireSeconds, j.DeletionSeconds, j.HeartbeatSeconds, j.DeadLetter),
 		ID:                  j.ID,
 		Name:                j.Name,
 		Data:                j.Data,
@@ -21,21 +23,13 @@ func toJob(j *pggen.PgbossJob) *store.Job {
 		SingletonOn:         j.SingletonOn.Time,
 		GroupID:             column.OrZero(j.GroupID),
 		GroupTier:           column.OrZero(j.GroupTier),
-		RetryLimit:          int(j.RetryLimit),
 		RetryCount:          int(j.RetryCount),
-		RetryDelay:          column.Seconds(j.RetryDelay),
-		RetryBackoff:        j.RetryBackoff,
-		RetryDelayMax:       column.SecondsAt(j.RetryDelayMax),
-		ExpireIn:            column.Seconds(j.ExpireSeconds),
-		DeleteAfter:         column.Seconds(j.DeletionSeconds),
-		Heartbeat:           column.Seconds(column.OrZero(j.HeartbeatSeconds)),
 		StartAfter:          j.StartAfter.Time,
 		KeepUntil:           j.KeepUntil.Time,
 		CreatedOn:           j.CreatedOn.Time,
 		StartedOn:           j.StartedOn.Time,
 		HeartbeatOn:         j.HeartbeatOn.Time,
 		CompletedOn:         j.CompletedOn.Time,
-		DeadLetter:          column.OrZero(j.DeadLetter),
 		Blocked:             j.Blocked,
 		Blocking:            j.Blocking,
 		PendingDependencies: int(j.PendingDependencies),
@@ -51,21 +45,15 @@ func toJob(j *pggen.PgbossJob) *store.Job {
 
 func toQueue(q *pggen.PgbossQueue) *store.Queue {
 	return &store.Queue{
+		StoredSettings: store.ReadSettings(
+			q.RetryLimit, q.RetryDelay, q.RetryBackoff, q.RetryDelayMax, q.ExpireSeconds, q.DeletionSeconds, q.HeartbeatSeconds, q.DeadLetter),
 		Name:             q.Name,
 		Policy:           store.Policy(q.Policy),
 		Partition:        q.Partition,
 		Table:            q.TableName,
-		DeadLetter:       column.OrZero(q.DeadLetter),
 		Notify:           q.Notify,
 		WarningQueueSize: int(q.WarningQueued),
-		RetryLimit:       int(q.RetryLimit),
-		RetryDelay:       column.Seconds(q.RetryDelay),
-		RetryBackoff:     q.RetryBackoff,
-		RetryDelayMax:    column.SecondsAt(q.RetryDelayMax),
-		ExpireIn:         column.Seconds(q.ExpireSeconds),
 		Retention:        column.Seconds(q.RetentionSeconds),
-		DeleteAfter:      column.Seconds(q.DeletionSeconds),
-		Heartbeat:        column.Seconds(column.OrZero(q.HeartbeatSeconds)),
 		Paused:           q.PausedOn.Valid,
 		PausedOn:         q.PausedOn.Time,
 		CreatedOn:        q.CreatedOn.Time,

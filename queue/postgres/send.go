@@ -131,28 +131,20 @@ func missingQueue(name string, err error) error {
 
 // record is a job's options as InsertJobs reads them.
 type record struct {
-	Priority      int64           `json:"priority,omitzero"`
-	Start         string          `json:"start,omitzero"`
-	Delay         int64           `json:"delay,omitzero"`
-	Key           string          `json:"key,omitzero"`
-	Slot          int64           `json:"slot,omitzero"`
-	SlotOffset    int64           `json:"slot_offset,omitzero"`
-	GroupID       string          `json:"group_id,omitzero"`
-	GroupTier     string          `json:"group_tier,omitzero"`
-	ExpireIn      *int64          `json:"expire_in,omitzero"`
-	DeleteAfter   *int64          `json:"delete_after,omitzero"`
-	Retention     *int64          `json:"retention,omitzero"`
-	RetryLimit    *int64          `json:"retry_limit,omitzero"`
-	RetryDelay    *int64          `json:"retry_delay,omitzero"`
-	RetryBackoff  *bool           `json:"retry_backoff,omitzero"`
-	RetryDelayMax *int64          `json:"retry_delay_max,omitzero"`
-	DeadLetter    *string         `json:"dead_letter,omitzero"`
-	Heartbeat     *int64          `json:"heartbeat,omitzero"`
-	Blocked       bool            `json:"blocked,omitzero"`
-	Blocking      bool            `json:"blocking,omitzero"`
-	Pending       int64           `json:"pending,omitzero"`
-	Trace         json.RawMessage `json:"trace,omitzero"`
-	Upsert        bool            `json:"upsert,omitzero"`
+	store.Settings
+	Priority   int64           `json:"priority,omitzero"`
+	Start      string          `json:"start,omitzero"`
+	Delay      int64           `json:"delay,omitzero"`
+	Key        string          `json:"key,omitzero"`
+	Slot       int64           `json:"slot,omitzero"`
+	SlotOffset int64           `json:"slot_offset,omitzero"`
+	GroupID    string          `json:"group_id,omitzero"`
+	GroupTier  string          `json:"group_tier,omitzero"`
+	Blocked    bool            `json:"blocked,omitzero"`
+	Blocking   bool            `json:"blocking,omitzero"`
+	Pending    int64           `json:"pending,omitzero"`
+	Trace      json.RawMessage `json:"trace,omitzero"`
+	Upsert     bool            `json:"upsert,omitzero"`
 }
 
 // encodeJobs returns the jobs as a JSON array. It copies each payload in as it is, since that has been validated.
@@ -187,10 +179,7 @@ func encodeJobs(tx *conn.Tx, jobs []store.NewJob) (string, error) {
 func recordOf(tx *conn.Tx, job *store.NewJob) (r *record, err error) {
 	r = &record{
 		Priority: job.Priority, Key: job.SingletonKey, Slot: job.SingletonSlot, SlotOffset: job.SingletonOffset,
-		GroupID: job.GroupID, GroupTier: job.GroupTier,
-		ExpireIn: job.ExpireIn, DeleteAfter: job.DeleteAfter, Retention: job.Retention,
-		RetryLimit: job.RetryLimit, RetryDelay: job.RetryDelay, RetryBackoff: job.RetryBackoff, RetryDelayMax: job.RetryDelayMax,
-		DeadLetter: job.DeadLetter, Heartbeat: job.Heartbeat,
+		GroupID: job.GroupID, GroupTier: job.GroupTier, Settings: job.Settings,
 		Blocked: job.PendingDependencies > 0, Blocking: job.Blocking, Pending: job.PendingDependencies,
 		Trace: job.TraceContext, Upsert: job.UpsertByKey,
 	}

@@ -42,6 +42,8 @@ func toJobs[Row ~jobRow](rows []*Row) []*store.Job {
 func toJob(row jobRow) *store.Job {
 	j := &row.LitebossJob
 	return &store.Job{
+		StoredSettings: store.ReadSettings(
+			j.RetryLimit, j.RetryDelay, j.RetryBackoff, j.RetryDelayMax, j.ExpireSeconds, j.DeletionSeconds, j.HeartbeatSeconds, j.DeadLetter),
 		ID:                  j.ID,
 		Name:                j.Name,
 		Data:                bytesOf(cmp.Or(j.Data, row.Payload)),
@@ -53,21 +55,13 @@ func toJob(row jobRow) *store.Job {
 		SingletonOn:         instantAt(j.SingletonOn),
 		GroupID:             column.OrZero(j.GroupID),
 		GroupTier:           column.OrZero(j.GroupTier),
-		RetryLimit:          int(j.RetryLimit),
 		RetryCount:          int(j.RetryCount),
-		RetryDelay:          column.Seconds(j.RetryDelay),
-		RetryBackoff:        j.RetryBackoff,
-		RetryDelayMax:       column.SecondsAt(j.RetryDelayMax),
-		ExpireIn:            column.Seconds(j.ExpireSeconds),
-		DeleteAfter:         column.Seconds(j.DeletionSeconds),
-		Heartbeat:           column.Seconds(column.OrZero(j.HeartbeatSeconds)),
 		StartAfter:          instant(j.StartAfter),
 		KeepUntil:           instant(j.KeepUntil),
 		CreatedOn:           instant(j.CreatedOn),
 		StartedOn:           instantAt(j.StartedOn),
 		HeartbeatOn:         instantAt(j.HeartbeatOn),
 		CompletedOn:         instantAt(j.CompletedOn),
-		DeadLetter:          column.OrZero(j.DeadLetter),
 		Blocked:             j.Blocked,
 		Blocking:            j.Blocking,
 		PendingDependencies: int(j.PendingDependencies),
@@ -83,21 +77,15 @@ func toJob(row jobRow) *store.Job {
 
 func toQueue(q *sqlitegen.LitebossQueue) *store.Queue {
 	return &store.Queue{
+		StoredSettings: store.ReadSettings(
+			q.RetryLimit, q.RetryDelay, q.RetryBackoff, q.RetryDelayMax, q.ExpireSeconds, q.DeletionSeconds, q.HeartbeatSeconds, q.DeadLetter),
 		Name:             q.Name,
 		Policy:           store.Policy(q.Policy),
 		Partition:        q.Partitioned,
 		Table:            q.TableName,
-		DeadLetter:       column.OrZero(q.DeadLetter),
 		Notify:           q.Notify,
 		WarningQueueSize: int(q.WarningQueued),
-		RetryLimit:       int(q.RetryLimit),
-		RetryDelay:       column.Seconds(q.RetryDelay),
-		RetryBackoff:     q.RetryBackoff,
-		RetryDelayMax:    column.SecondsAt(q.RetryDelayMax),
-		ExpireIn:         column.Seconds(q.ExpireSeconds),
 		Retention:        column.Seconds(q.RetentionSeconds),
-		DeleteAfter:      column.Seconds(q.DeletionSeconds),
-		Heartbeat:        column.Seconds(column.OrZero(q.HeartbeatSeconds)),
 		Paused:           q.PausedOn != nil,
 		PausedOn:         instantAt(q.PausedOn),
 		CreatedOn:        instant(q.CreatedOn),
