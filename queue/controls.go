@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/engine/column"
 	"github.com/liteboss/liteboss/internal/feature/encrypt"
 	"github.com/liteboss/liteboss/internal/store"
@@ -39,44 +38,6 @@ func keyring(given []Key) (*encrypt.Keys, error) {
 		}
 	}
 	return keys, nil
-}
-
-// controls returns the options that liteboss adds to pg-boss's. A zero removes its setting.
-func (o *UpdateQueueOptions) controls() attorney.Controls {
-	given := attorney.Controls{
-		MaxSize: attorney.IntAt(o.MaxSize), Delay: attorney.SecondsAt(o.Delay), Window: attorney.SecondsAt(o.Window),
-		MaxWait: attorney.SecondsAt(o.MaxWait), QueuePriority: attorney.IntAt(o.Priority),
-	}
-	for _, limit := range []*attorney.Number{&given.MaxSize, &given.MaxWait} {
-		limit.Null = limit.Given && limit.Value == 0
-	}
-	if limit := o.RateLimit; limit != nil {
-		if given.ClearRateLimit = *limit == (RateLimit{}); !given.ClearRateLimit {
-			given.RateLimit = &attorney.RateLimit{Count: attorney.Int(limit.Count), Per: attorney.Seconds(limit.Per)}
-		}
-	}
-	if path := o.Namespace; path != nil {
-		if given.ClearNamespace = *path == ""; !given.ClearNamespace {
-			given.Namespace = path
-		}
-	}
-	return given
-}
-
-func (o *QueueOptions) controls() attorney.Controls {
-	given := (&UpdateQueueOptions{
-		MaxSize: unlessZero(o.MaxSize), Delay: unlessZero(o.Delay), Window: unlessZero(o.Window), MaxWait: unlessZero(o.MaxWait),
-		RateLimit: unlessZero(o.RateLimit), Namespace: unlessZero(o.Namespace), Priority: unlessZero(o.Priority),
-	}).controls()
-	given.Encrypt = attorney.Bool(o.Encrypt)
-	return given
-}
-
-func unlessZero[T comparable](value T) *T {
-	if value == *new(T) {
-		return nil
-	}
-	return &value
 }
 
 // withControls returns the public form of queues.

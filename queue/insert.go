@@ -31,13 +31,12 @@ type JobInsert struct {
 	DeadLetter    string
 }
 
-func (j *JobInsert) given() attorney.JobOptions {
-	return (&SendOptions{
-		ID: j.ID, Priority: j.Priority, StartAfter: j.StartAfter,
-		SingletonKey: j.SingletonKey, SingletonSlot: j.SingletonSlot, Group: j.Group, Labels: j.Labels,
-		RetryLimit: j.RetryLimit, RetryDelay: j.RetryDelay, RetryBackoff: j.RetryBackoff, RetryDelayMax: j.RetryDelayMax,
-		ExpireIn: j.ExpireIn, Retention: j.Retention, DeleteAfter: j.DeleteAfter, Heartbeat: j.Heartbeat, DeadLetter: j.DeadLetter,
-	}).given()
+func (o *JobInsert) given() attorney.JobOptions {
+	return attorney.JobOptions{
+		ID: string(o.ID), Priority: attorney.Int(o.Priority), StartAfter: o.StartAfter.given,
+		SingletonKey: o.SingletonKey, SingletonSlot: attorney.Seconds(o.SingletonSlot), Group: o.Group.given(), Labels: o.Labels,
+		Settings: settings(o.RetryLimit, o.RetryDelay, o.RetryBackoff, o.RetryDelayMax, o.ExpireIn, o.Retention, o.DeleteAfter, o.Heartbeat, o.DeadLetter),
+	}
 }
 
 // InsertOptions are the options of [Boss.Insert].
@@ -50,33 +49,41 @@ type InsertOptions struct {
 // none. As in pg-boss, it does not check the range of the jobs' settings.
 //
 // pg-boss: manager.js insert, #insert
-func (b *Boss) Insert(ctx context.Context, name string, jobs []JobInsert, options *InsertOptions) (_ []ID, err error) {
+func (b *Boss) Insert(ctx context.Context, name string, jobs []JobInsert, options *InsertOptions) ([]ID, error) {
+	ids, err := b.insertBatch(ctx, name, len(jobs), checkBatch(jobs), func(i int) (any, attorney.JobOptions) {
+		return jobs[i].Data, jobs[i].given()
+	})
+	if len(ids) == 0 || !orDefault(options).ReturnID {
+		return nil, err
+	}
+	return toIDs(ids), nil
+}
+
+// insertBatch stores count jobs, unless the batch has been found invalid, which it then reports as any other failure.
+func (b *Boss) insertBatch(
+	ctx context.Context, name string, count int, invalid error, job func(i int) (data any, _ attorney.JobOptions),
+) (_ []string, err error) {
 	ctx, operation := b.core.Telemetry.Send(ctx, "insert", name)
-	count := len(jobs) // The deferred call must not keep the jobs in memory beside their stored form.
 	defer func() { operation.Sent(count, "", err) }()
 
-	if err := checkBatch(jobs); err != nil {
-		return nil, err
+	if invalid != nil {
+		return nil, invalid
 	}
 	queue, err := b.queue(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	batch := make([]store.NewJob, len(jobs))
-	for i := range jobs {
-		given := jobs[i].given()
+	batch := make([]store.NewJob, count)
+	for i := range batch {
+		data, given := job(i)
 		if err := given.CheckKey(queue.Policy); err != nil {
 			return nil, err
 		}
-		if batch[i], err = b.newJob(jobs[i].Data, &given); err != nil {
+		if batch[i], err = b.newJob(data, &given); err != nil {
 			return nil, err
 		}
 	}
-	ids, err := b.insert(ctx, queue, batch)
-	if len(ids) == 0 || !orDefault(options).ReturnID {
-		return nil, err
-	}
-	return toIDs(ids), nil
+	return b.insert(ctx, queue, batch)
 }
 
 func checkBatch(jobs []JobInsert) error {

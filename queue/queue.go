@@ -79,13 +79,23 @@ type QueueOptions struct { //nolint:revive // pg-boss's name
 }
 
 func (o *QueueOptions) given() attorney.QueueOptions {
-	given := (&UpdateQueueOptions{
-		RetryLimit: o.RetryLimit, RetryDelay: &o.RetryDelay, RetryBackoff: &o.RetryBackoff, RetryDelayMax: o.RetryDelayMax,
-		DeadLetter: o.DeadLetter, ExpireIn: o.ExpireIn, Heartbeat: o.Heartbeat, Retention: o.Retention, DeleteAfter: o.DeleteAfter,
-		WarningQueueSize: &o.WarningQueueSize, Notify: &o.Notify,
-	}).given()
-	given.Policy, given.Partition, given.Controls = store.Policy(o.Policy), attorney.Bool(o.Partition), o.controls()
-	return given
+	controls := (&UpdateQueueOptions{
+		MaxSize: unlessZero(o.MaxSize), Delay: unlessZero(o.Delay), Window: unlessZero(o.Window), MaxWait: unlessZero(o.MaxWait),
+		RateLimit: unlessZero(o.RateLimit), Namespace: unlessZero(o.Namespace), Priority: unlessZero(o.Priority),
+	}).controls()
+	controls.Encrypt = attorney.Bool(o.Encrypt)
+	return attorney.QueueOptions{
+		Policy: store.Policy(o.Policy), Partition: attorney.Bool(o.Partition), Controls: controls,
+		WarningQueueSize: attorney.IntAt(&o.WarningQueueSize), Notify: attorney.BoolAt(&o.Notify),
+		Settings: settings(o.RetryLimit, &o.RetryDelay, &o.RetryBackoff, o.RetryDelayMax, o.ExpireIn, o.Retention, o.DeleteAfter, o.Heartbeat, o.DeadLetter),
+	}
+}
+
+func unlessZero[T comparable](value T) *T {
+	if value == *new(T) {
+		return nil
+	}
+	return &value
 }
 
 // UpdateQueueOptions are the changes that [Boss.UpdateQueue] makes. The fields are those of [QueueOptions], and
@@ -119,15 +129,34 @@ type UpdateQueueOptions struct {
 }
 
 func (o *UpdateQueueOptions) given() attorney.QueueOptions {
-	settings := (&SendOptions{
-		RetryLimit: o.RetryLimit, RetryDelay: o.RetryDelay, RetryBackoff: o.RetryBackoff, RetryDelayMax: o.RetryDelayMax,
-		DeadLetter: o.DeadLetter, ExpireIn: o.ExpireIn, Heartbeat: o.Heartbeat, Retention: o.Retention, DeleteAfter: o.DeleteAfter,
-	}).given().Settings
-	settings.Clear(o.ClearRetryDelayMax, o.ClearHeartbeat, o.ClearDeadLetter)
-	return attorney.QueueOptions{
-		Settings: settings, WarningQueueSize: attorney.IntAt(o.WarningQueueSize), Notify: attorney.BoolAt(o.Notify),
-		Controls: o.controls(),
+	given := attorney.QueueOptions{
+		WarningQueueSize: attorney.IntAt(o.WarningQueueSize), Notify: attorney.BoolAt(o.Notify), Controls: o.controls(),
+		Settings: settings(o.RetryLimit, o.RetryDelay, o.RetryBackoff, o.RetryDelayMax, o.ExpireIn, o.Retention, o.DeleteAfter, o.Heartbeat, o.DeadLetter),
 	}
+	given.Clear(o.ClearRetryDelayMax, o.ClearHeartbeat, o.ClearDeadLetter)
+	return given
+}
+
+// controls returns the options that liteboss adds to pg-boss's. A zero removes its setting.
+func (o *UpdateQueueOptions) controls() attorney.Controls {
+	given := attorney.Controls{
+		MaxSize: attorney.IntAt(o.MaxSize), Delay: attorney.SecondsAt(o.Delay), Window: attorney.SecondsAt(o.Window),
+		MaxWait: attorney.SecondsAt(o.MaxWait), QueuePriority: attorney.IntAt(o.Priority),
+	}
+	for _, limit := range []*attorney.Number{&given.MaxSize, &given.MaxWait} {
+		limit.Null = limit.Given && limit.Value == 0
+	}
+	if limit := o.RateLimit; limit != nil {
+		if given.ClearRateLimit = *limit == (RateLimit{}); !given.ClearRateLimit {
+			given.RateLimit = &attorney.RateLimit{Count: attorney.Int(limit.Count), Per: attorney.Seconds(limit.Per)}
+		}
+	}
+	if path := o.Namespace; path != nil {
+		if given.ClearNamespace = *path == ""; !given.ClearNamespace {
+			given.Namespace = path
+		}
+	}
+	return given
 }
 
 // Queue is a queue's settings, as in [QueueOptions], and its counts.

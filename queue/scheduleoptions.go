@@ -58,13 +58,11 @@ type ScheduleOptions struct {
 }
 
 func (o *ScheduleOptions) given() attorney.ScheduleOptions {
-	job := SendOptions{
-		Priority: o.Priority, StartAfter: o.StartAfter, Group: o.Group, Labels: o.Labels,
-		SingletonKey: o.SingletonKey, SingletonSlot: o.SingletonSlot, SingletonNextSlot: o.SingletonNextSlot,
-		RetryLimit: o.RetryLimit, RetryDelay: o.RetryDelay, RetryBackoff: o.RetryBackoff, RetryDelayMax: o.RetryDelayMax,
-		ExpireIn: o.ExpireIn, Retention: o.Retention, DeleteAfter: o.DeleteAfter, Heartbeat: o.Heartbeat, DeadLetter: o.DeadLetter,
-	}
-	given := attorney.ScheduleOptions{JobOptions: job.given(), TZ: o.TZ, Key: o.Key}
+	given := attorney.ScheduleOptions{TZ: o.TZ, Key: o.Key, JobOptions: attorney.JobOptions{
+		Priority: attorney.Int(o.Priority), StartAfter: o.StartAfter.given, Group: o.Group.given(), Labels: o.Labels,
+		SingletonKey: o.SingletonKey, SingletonSlot: attorney.Seconds(o.SingletonSlot), SingletonNextSlot: o.SingletonNextSlot,
+		Settings: settings(o.RetryLimit, o.RetryDelay, o.RetryBackoff, o.RetryDelayMax, o.ExpireIn, o.Retention, o.DeleteAfter, o.Heartbeat, o.DeadLetter),
+	}}
 	if o.Missed != "" {
 		given.Missed = new(string(o.Missed))
 	}

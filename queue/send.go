@@ -60,17 +60,26 @@ func (o *SendOptions) given() attorney.JobOptions {
 		SingletonNextSlot: o.SingletonNextSlot,
 		Group:             o.Group.given(),
 		Labels:            o.Labels,
-		Settings: attorney.Settings{
-			RetryLimit:    attorney.IntAt(o.RetryLimit),
-			RetryDelay:    attorney.SecondsAt(o.RetryDelay),
-			RetryBackoff:  attorney.BoolAt(o.RetryBackoff),
-			RetryDelayMax: attorney.SecondsAt(o.RetryDelayMax),
-			ExpireIn:      attorney.Seconds(o.ExpireIn),
-			Retention:     attorney.Seconds(o.Retention),
-			DeleteAfter:   attorney.SecondsAt(o.DeleteAfter),
-			Heartbeat:     attorney.Seconds(o.Heartbeat),
-			DeadLetter:    o.DeadLetter,
-		},
+		Settings:          settings(o.RetryLimit, o.RetryDelay, o.RetryBackoff, o.RetryDelayMax, o.ExpireIn, o.Retention, o.DeleteAfter, o.Heartbeat, o.DeadLetter),
+	}
+}
+
+// settings converts the options that jobs and queues share. The public structs each spell them out, so that a literal can
+// name them. They are parameters here so that no struct's converter compiles until it passes a new one.
+func settings(
+	retryLimit *int, retryDelay *time.Duration, retryBackoff *bool, retryDelayMax *time.Duration,
+	expireIn, retention time.Duration, deleteAfter *time.Duration, heartbeat time.Duration, deadLetter string,
+) attorney.Settings {
+	return attorney.Settings{
+		RetryLimit:    attorney.IntAt(retryLimit),
+		RetryDelay:    attorney.SecondsAt(retryDelay),
+		RetryBackoff:  attorney.BoolAt(retryBackoff),
+		RetryDelayMax: attorney.SecondsAt(retryDelayMax),
+		ExpireIn:      attorney.Seconds(expireIn),
+		Retention:     attorney.Seconds(retention),
+		DeleteAfter:   attorney.SecondsAt(deleteAfter),
+		Heartbeat:     attorney.Seconds(heartbeat),
+		DeadLetter:    deadLetter,
 	}
 }
 

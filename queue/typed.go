@@ -5,8 +5,8 @@ import (
 	"database/sql"
 	"time"
 
+	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/clock"
-	"github.com/liteboss/liteboss/internal/engine/column"
 	"github.com/liteboss/liteboss/internal/errs"
 )
 
@@ -29,19 +29,19 @@ func (q Typed[T]) Send(ctx context.Context, data T, options *SendOptions) (ID, e
 
 // Insert is [Boss.Insert] for jobs that share their options, which cannot have an ID or SingletonNextSlot. It returns the jobs' ids.
 func (q Typed[T]) Insert(ctx context.Context, data []T, options *SendOptions) ([]ID, error) {
-	o := orDefault(options)
-	if o.ID != "" || o.SingletonNextSlot {
+	given := options.given()
+	if given.ID != "" || given.SingletonNextSlot {
 		return nil, errs.New(ErrInvalid, "", "jobs that are inserted together can have neither one ID nor SingletonNextSlot")
 	}
-	jobs := column.Mapped(data, func(data T) JobInsert {
-		return JobInsert{
-			Data: data, Priority: o.Priority, StartAfter: o.StartAfter, SingletonKey: o.SingletonKey, SingletonSlot: o.SingletonSlot,
-			Group: o.Group, Labels: o.Labels, RetryLimit: o.RetryLimit, RetryDelay: o.RetryDelay, RetryBackoff: o.RetryBackoff,
-			RetryDelayMax: o.RetryDelayMax, ExpireIn: o.ExpireIn, Retention: o.Retention, DeleteAfter: o.DeleteAfter,
-			Heartbeat: o.Heartbeat, DeadLetter: o.DeadLetter,
-		}
-	})
-	return q.boss.Insert(ctx, q.name, jobs, &InsertOptions{ReturnID: true})
+	var invalid error
+	if len(data) > 0 {
+		invalid = given.CheckGroup()
+	}
+	ids, err := q.boss.insertBatch(ctx, q.name, len(data), invalid, func(i int) (any, attorney.JobOptions) { return data[i], given })
+	if len(ids) == 0 {
+		return nil, err
+	}
+	return toIDs(ids), nil
 }
 
 // Fetch is [Boss.Fetch]. A job whose payload does not decode as T is failed and left out.

@@ -53,12 +53,11 @@ type UpdateOptions struct {
 }
 
 func (o *UpdateOptions) given() attorney.JobOptions {
-	given := (&SendOptions{
-		ID: o.ID, SingletonKey: o.SingletonKey, StartAfter: o.StartAfter, Group: o.Group, Labels: o.Labels,
-		RetryLimit: o.RetryLimit, RetryDelay: o.RetryDelay, RetryBackoff: o.RetryBackoff, RetryDelayMax: o.RetryDelayMax,
-		ExpireIn: o.ExpireIn, Retention: o.Retention, DeleteAfter: o.DeleteAfter, Heartbeat: o.Heartbeat, DeadLetter: o.DeadLetter,
-	}).given()
-	given.Match, given.Priority = store.Match(o.Match), attorney.IntAt(o.Priority)
+	given := attorney.JobOptions{
+		ID: string(o.ID), SingletonKey: o.SingletonKey, Match: store.Match(o.Match),
+		Priority: attorney.IntAt(o.Priority), StartAfter: o.StartAfter.given, Group: o.Group.given(), Labels: o.Labels,
+		Settings: settings(o.RetryLimit, o.RetryDelay, o.RetryBackoff, o.RetryDelayMax, o.ExpireIn, o.Retention, o.DeleteAfter, o.Heartbeat, o.DeadLetter),
+	}
 	given.Clear(o.ClearRetryDelayMax, o.ClearHeartbeat, o.ClearDeadLetter)
 	return given
 }
