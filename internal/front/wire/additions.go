@@ -14,14 +14,6 @@ import (
 	"github.com/liteboss/liteboss/queue"
 )
 
-// controls adds, to options that have been checked, those that liteboss adds to pg-boss's.
-func controls(options *queue.UpdateQueueOptions, given *attorney.Controls) *queue.UpdateQueueOptions {
-	c := given.Changes()
-	options.MaxSize, options.Delay, options.Window, options.MaxWait = c.MaxSize, c.Delay, c.Window, c.MaxWait
-	options.RateLimit, options.Namespace, options.Priority = (*queue.RateLimit)(c.RateLimit), c.Namespace, c.Priority
-	return options
-}
-
 // controlsResult leaves out each setting that a queue does not have.
 type controlsResult struct {
 	MaxSize        int       `json:"maxSize,omitzero"`

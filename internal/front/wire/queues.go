@@ -23,13 +23,9 @@ func (o *queueOptions) readNulls(members map[string]json.RawMessage) {
 }
 
 func (a *arguments) queueChanges(o *queueOptions) *queue.UpdateQueueOptions {
-	s := a.settings(&o.Settings)
-	return controls(&queue.UpdateQueueOptions{
-		RetryLimit: s.RetryLimit, RetryDelay: s.RetryDelay, RetryBackoff: s.RetryBackoff, RetryDelayMax: s.RetryDelayMax,
-		DeadLetter: s.DeadLetter, ExpireIn: s.ExpireIn, Heartbeat: s.Heartbeat, Retention: s.Retention, DeleteAfter: s.DeleteAfter,
-		WarningQueueSize: a.integer(o.WarningQueueSize), Notify: o.Notify.Pointer(),
-		ClearRetryDelayMax: o.RetryDelayMax.Null, ClearHeartbeat: o.Heartbeat.Null, ClearDeadLetter: o.ClearDeadLetter,
-	}, &o.Controls)
+	changes := copyNamesakes(&queue.UpdateQueueOptions{}, a.settings(&o.Settings))
+	changes.WarningQueueSize, changes.Notify = a.integer(o.WarningQueueSize), o.Notify.Pointer()
+	return copyNamesakes(copyNamesakes(changes, new(o.Cleared())), new(o.Changes()))
 }
 
 func createQueue(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
@@ -37,15 +33,9 @@ func createQueue(ctx context.Context, boss *queue.Boss, a *arguments) (any, erro
 	a.options(&given)
 	name := cmp.Or(a.name(), given.Name)
 	a.check(given.CheckCreate(name))
-	c := a.queueChanges(&given)
-	options := &queue.QueueOptions{
-		Policy: queue.Policy(given.Policy), Partition: orZero(a.flag("partition", given.Partition)),
-		RetryLimit: c.RetryLimit, RetryDelay: orZero(c.RetryDelay), RetryBackoff: orZero(c.RetryBackoff), RetryDelayMax: c.RetryDelayMax,
-		DeadLetter: c.DeadLetter, ExpireIn: c.ExpireIn, Heartbeat: c.Heartbeat, Retention: c.Retention, DeleteAfter: c.DeleteAfter,
-		WarningQueueSize: orZero(c.WarningQueueSize), Notify: orZero(c.Notify),
-		MaxSize: orZero(c.MaxSize), Delay: orZero(c.Delay), Window: orZero(c.Window), MaxWait: orZero(c.MaxWait),
-		RateLimit: orZero(c.RateLimit), Namespace: orZero(c.Namespace), Priority: orZero(c.Priority), Encrypt: given.Encrypt.Value,
-	}
+	options := copyNamesakes(&queue.QueueOptions{}, a.queueChanges(&given))
+	options.Policy, options.Encrypt = queue.Policy(given.Policy), given.Encrypt.Value
+	options.Partition = orZero(a.flag("partition", given.Partition))
 	if a.err != nil {
 		return nil, a.err
 	}

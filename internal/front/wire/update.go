@@ -17,15 +17,10 @@ func (a *arguments) updateArguments() (string, *queue.UpdateOptions) {
 	name := a.name()
 	a.options(&given)
 	a.check(given.CheckUpdate(a.method, name))
-	o := a.job(&given)
-	return name, &queue.UpdateOptions{
-		ID: o.ID, SingletonKey: o.SingletonKey, Match: queue.Match(given.Match),
-		Priority: a.integer(given.Priority), StartAfter: o.StartAfter, Group: o.Group, Labels: o.Labels,
-		RetryLimit: o.RetryLimit, RetryDelay: o.RetryDelay, RetryBackoff: o.RetryBackoff, RetryDelayMax: o.RetryDelayMax,
-		ExpireIn: o.ExpireIn, Retention: o.Retention, DeleteAfter: o.DeleteAfter, Heartbeat: o.Heartbeat, DeadLetter: o.DeadLetter,
-		ClearData:          string(a.raw["data"]) == "null",
-		ClearRetryDelayMax: given.RetryDelayMax.Null, ClearHeartbeat: given.Heartbeat.Null, ClearDeadLetter: given.ClearDeadLetter,
-	}
+	options := copyNamesakes(&queue.UpdateOptions{}, a.job(&given))
+	options.Match, options.Priority = queue.Match(given.Match), a.integer(given.Priority)
+	options.ClearData = string(a.raw["data"]) == "null"
+	return name, copyNamesakes(options, new(given.Cleared()))
 }
 
 func update(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
