@@ -33,6 +33,9 @@ func (c configuring) UpdateQueue(ctx context.Context, name string, settings *Que
 		return c.Store.UpdateQueue(ctx, name, settings)
 	}
 	return c.InStep(ctx, name, func(ctx context.Context, step *Step) error {
+		if settings.Controls == (ControlChanges{}) {
+			return step.configure(ctx, settings, step.Tx.UpdateQueue(ctx, name, settings))
+		}
 		if err := step.change(ctx, settings.Controls.apply); err != nil {
 			return err
 		}

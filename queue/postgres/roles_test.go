@@ -70,7 +70,7 @@ func TestOurTablesGetTheJobTablesGrants(t *testing.T) {
 			useAdditions(t, boss)
 			usePgBoss(t, boss)
 			equal(t, "different lists of rights", s.value(`SELECT count(DISTINCT ARRAY(SELECT unnest(relacl)::text ORDER BY 1)) FROM pg_class
-				WHERE relnamespace = $1::regnamespace AND relkind <> 'i' AND (relname = 'job' OR relname ~ '^liteboss_')`, s.options.Schema), "1")
+				WHERE relnamespace = $1::regnamespace AND relkind IN ('r', 'p') AND (relname = 'job' OR relname ~ '^liteboss_')`, s.options.Schema), "1")
 		})
 	}
 }
