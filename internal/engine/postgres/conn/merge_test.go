@@ -35,6 +35,7 @@ func withFakeServer(t *testing.T, test func(*testing.T, *fakeServer)) {
 		s := &fakeServer{merger: &Merger[byte, string, string]{}, began: time.Now(), during: map[string]func(context.Context) error{}}
 		test(t, s)
 		time.Sleep(time.Hour)
+		synctest.Wait()
 		if s.merger != nil {
 			same(t, "keys left", len(s.merger.waiting), 0)
 		}
