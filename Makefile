@@ -11,6 +11,8 @@ RACE := -race -gcflags=modernc.org/sqlite/lib=-race=false
 # Many tests wait, so more run at once than a small machine has cores. On a server, its connections set the limit.
 AT_ONCE := -p 3 -parallel 4
 AT_ONCE_ON_SERVER := -p 2 -parallel 2
+# These take minutes, and have a target of their own.
+MEMORY_TESTS := StaysSmall
 export PATH := $(TOOLS)/bin:$(TOOLS)/node/bin:$(PATH)
 
 .PHONY: help soak test check lint vet race generate fresh plans parity postgres cover browser bench bench-tests
@@ -80,8 +82,8 @@ postgres: node_modules ## Run the behaviour suite, the scenarios and random sequ
 	$(WITH_SERVER) go test -count=1 -timeout 30m $(call COVERED,postgres-parity) ./parity -run 'TestScenarios|TestRandomCalls' -args -live
 
 cover: postgres ## Fail unless the tests run every generated query, 90% of queue/... and 85% of internal/...
-	go test -count=1 -timeout 30m $(call COVERED,sqlite) ./...
-	$(WITH_SERVER) go test -count=1 $(AT_ONCE_ON_SERVER) -timeout 30m $(call COVERED,postgres) $(ON_POSTGRES)
+	go test -count=1 -timeout 30m -skip $(MEMORY_TESTS) $(call COVERED,sqlite) ./...
+	$(WITH_SERVER) go test -count=1 $(AT_ONCE_ON_SERVER) -timeout 30m -skip $(MEMORY_TESTS) $(call COVERED,postgres) $(ON_POSTGRES)
 	@scripts/check-cover $(TOOLS)/*.cover
 
 drivers: ## Test beside mattn/go-sqlite3 and lib/pq, which the main module does not require
@@ -89,7 +91,7 @@ drivers: ## Test beside mattn/go-sqlite3 and lib/pq, which the main module does 
 	$(WITH_SERVER) go test -C drivers -count=1 ./...
 
 memory: ## Measure the peak memory of `serve` and `call` under the largest requests
-	go test -count=1 -timeout 20m ./cmd/liteboss -run StaysSmall -v
+	go test -count=1 -timeout 20m ./cmd/liteboss -run $(MEMORY_TESTS) -v
 
 browser: node_modules ## Test the dashboard in headless Chromium; SCREENSHOTS=folder keeps each page
 	@scripts/need-chromium

@@ -267,16 +267,16 @@ func TestAPlainPayloadMayLookLikeCiphertext(t *testing.T) {
 	eachWith(t, queue.Config{Keys: []queue.Key{oldKey}, NoSupervise: true}, func(t *testing.T, r *rig) {
 		r.encrypt()
 		r.create("plain", queue.QueueOptions{RetryLimit: new(0), DeadLetter: "dead"})
-		real := r.send(secret, nil)
+		genuine := r.send(secret, nil)
 		var copied string
-		check(t, json.Unmarshal(must(r.atRest().GetJob(r.ctx, "q", string(real)))(t).Data, &copied))
+		check(t, json.Unmarshal(must(r.atRest().GetJob(r.ctx, "q", string(genuine)))(t).Data, &copied))
 		payloads := []string{"liteboss:aes256gcm:x:y:z", copied + strings.Repeat("é", 100), "liteboss:aes256gcm:updated"}
 		for i, payload := range payloads {
 			id := must(r.Send(r.ctx, "plain", payloads[i%2], &queue.SendOptions{Priority: -i}))(t)
 			must(r.Update(r.ctx, "plain", payload, &queue.UpdateOptions{ID: id}))(t)
 			must(r.Fail(r.ctx, "plain", id, payload))(t)
 		}
-		must(r.Fail(r.ctx, "q", real, nil))(t)
+		must(r.Fail(r.ctx, "q", genuine, nil))(t)
 		r.at(25 * time.Hour)
 		check(t, r.Supervise(r.ctx, ""))
 

@@ -16,8 +16,8 @@ var errLocked = errs.New(errs.ErrBusy, errs.CodeLockNotAvailable, "locked")
 func TestABatchBeatsAtHalfItsShortestHeartbeatUnlessToldOtherwise(t *testing.T) {
 	for refresh, touches := range map[int]string{0: "a+b+c@5s a+b+c@10s", 7: "a+b+c@7s"} {
 		withRig(t, func(_ *testing.T, r *rig) {
-			r.send(store.Job{Heartbeat: 30 * time.Second}, "a")
-			r.send(store.Job{Heartbeat: 10 * time.Second}, "b")
+			r.send(store.Job{StoredSettings: store.StoredSettings{Heartbeat: 30 * time.Second}}, "a")
+			r.send(store.Job{StoredSettings: store.StoredSettings{Heartbeat: 10 * time.Second}}, "b")
 			r.send(store.Job{}, "c", "d")
 			options := batchesOf(3)
 			options.HeartbeatRefresh = attorney.Int(refresh)
@@ -30,7 +30,7 @@ func TestABatchBeatsAtHalfItsShortestHeartbeatUnlessToldOtherwise(t *testing.T) 
 
 func TestALostClaimEndsItsJobsContextAndTheLastEndsTheHandlers(t *testing.T) {
 	withRig(t, func(t *testing.T, r *rig) {
-		r.send(store.Job{Heartbeat: 10 * time.Second}, "c", "b", "a")
+		r.send(store.Job{StoredSettings: store.StoredSettings{Heartbeat: 10 * time.Second}}, "c", "b", "a")
 		r.work(batchesOf(3), func(ctx context.Context, call *Call) error {
 			context.AfterFunc(call.Contexts[0], func() { r.note("ended", "c") })
 			context.AfterFunc(call.Contexts[1], func() { r.note("ended", "b") })
@@ -53,7 +53,7 @@ func TestALostClaimEndsItsJobsContextAndTheLastEndsTheHandlers(t *testing.T) {
 func TestABeatThatFailsLosesNoClaim(t *testing.T) {
 	withRig(t, func(_ *testing.T, r *rig) {
 		r.refusals["touch"] = []error{errLocked, errLocked, errors.New("failed")}
-		r.send(store.Job{Heartbeat: 10 * time.Second}, "a")
+		r.send(store.Job{StoredSettings: store.StoredSettings{Heartbeat: 10 * time.Second}}, "a")
 		r.work(attorney.WorkOptions{}, taking(12*time.Second))
 		r.until(time.Minute)
 		r.want("touch", "a@5s a@5s a@5s a@10s")

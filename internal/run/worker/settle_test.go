@@ -77,7 +77,7 @@ func TestAFullDiskAfterALockIsReported(t *testing.T) {
 func TestClaimsStayFreshWhileAResultWaitsToBeStored(t *testing.T) {
 	withRig(t, func(_ *testing.T, r *rig) {
 		r.refusals["complete"] = slices.Repeat([]error{errFull}, 8)
-		r.send(store.Job{Heartbeat: 10 * time.Second}, "a")
+		r.send(store.Job{StoredSettings: store.StoredSettings{Heartbeat: 10 * time.Second}}, "a")
 		r.work(attorney.WorkOptions{}, taking(0))
 		r.until(time.Minute)
 		r.want("touch", "a@5s")
