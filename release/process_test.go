@@ -1,0 +1,111 @@
+package release_test
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+)
+
+// lastRelease is the commit of the last release.
+const lastRelease = "15493ba"
+
+// buildLastRelease returns the path of the last release's command.
+func buildLastRelease(t *testing.T) string {
+	source := t.TempDir()
+	archive := filepath.Join(source, "source.tar")
+	if output, err := exec.Command("git", "-C", "..", "archive", "--output", archive, lastRelease).CombinedOutput(); err != nil {
+		t.Fatalf("this test needs commit %s, and so a full clone: %v: %s", lastRelease, err, output)
+	}
+	if output, err := exec.Command("tar", "-xf", archive, "-C", source).CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	return build(t, source, "-trimpath") // so that Go's cache serves it wherever it is unpacked
+}
+
+// build compiles a tree's command.
+func build(t *testing.T, tree string, flags ...string) string {
+	path := filepath.Join(t.TempDir(), "liteboss.exe")
+	compile := exec.Command("go", append(append([]string{"build", "-buildvcs=false", "-o", path}, flags...), "./cmd/liteboss")...)
+	compile.Dir = tree
+	if output, err := compile.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	return path
+}
+
+// process is a running `liteboss call`, on a frozen clock.
+type process struct {
+	t        *testing.T
+	name     string
+	requests io.WriteCloser
+	replies  *bufio.Reader
+}
+
+// startProcess returns once the process has opened the database. Anything on its standard error fails the test.
+func startProcess(t *testing.T, name, command string, database []string) *process {
+	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
+	call := exec.CommandContext(ctx, command, append([]string{"call", "--clock", writtenAt.Format(time.RFC3339)}, database...)...)
+	call.Env = append(os.Environ(), "LITEBOSS_KEYS=k1:"+base64.StdEncoding.EncodeToString(bytes.Repeat([]byte{7}, 32)))
+	var complaints bytes.Buffer
+	call.Stderr = &complaints
+	p := &process{t, name, must(call.StdinPipe())(t), bufio.NewReader(must(call.StdoutPipe())(t))}
+	check(t, call.Start())
+	t.Cleanup(func() {
+		defer cancel()
+		p.requests.Close()
+		if err := call.Wait(); err != nil || complaints.Len() > 0 {
+			t.Errorf("%s ended with %v: %s", name, err, &complaints)
+		}
+	})
+	p.want(`isInstalled`, `true`)
+	return p
+}
+
+type reply struct {
+	OK     bool
+	Result json.RawMessage
+	Error  struct{ Message string }
+}
+
+// try makes a call that is written as a method and its arguments.
+func (p *process) try(call string) (answer reply) {
+	p.t.Helper()
+	method, args, _ := strings.Cut(call, " ")
+	must(fmt.Fprintf(p.requests, `{"method":%q,"args":[%s]}`+"\n", method, args))(p.t)
+	check(p.t, json.Unmarshal(must(p.replies.ReadBytes('\n'))(p.t), &answer))
+	return answer
+}
+
+func (p *process) do(call string) json.RawMessage {
+	p.t.Helper()
+	answer := p.try(call)
+	if !answer.OK {
+		p.t.Fatalf("%s: %s: %s", p.name, call, answer.Error.Message)
+	}
+	return answer.Result
+}
+
+// want fails unless a call's result has all that some JSON has.
+func (p *process) want(call, result string) {
+	p.t.Helper()
+	if got := p.do(call); !holds(decoded(p.t, got), decoded(p.t, []byte(result))) {
+		p.t.Fatalf("%s: %s gave\n%s\nwant\n%s", p.name, call, got, result)
+	}
+}
+
+func (p *process) wantRefusal(call, words string) {
+	p.t.Helper()
+	if answer := p.try(call); !strings.Contains(answer.Error.Message, words) {
+		p.t.Fatalf("%s: %s gave %s %q, want a refusal with %q", p.name, call, answer.Result, answer.Error.Message, words)
+	}
+}
