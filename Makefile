@@ -16,7 +16,7 @@ MEMORY_TESTS := StaysSmall
 export PATH := $(TOOLS)/bin:$(TOOLS)/node/bin:$(PATH)
 
 .PHONY: help soak test check lint vet race generate fresh plans parity postgres cover browser bench bench-tests
-.PHONY: drivers memory power-cut power-cut-check
+.PHONY: strategies last-release drivers memory power-cut power-cut-check
 .PHONY: audit audit-tests cite accept mutants report upgrade-diff baseline install-test dist
 
 help: ## List the targets
@@ -25,7 +25,7 @@ help: ## List the targets
 test: ## Run the tests, and replay the recordings of pg-boss
 	CGO_ENABLED=0 go test -short $(AT_ONCE) ./...
 
-check: lint vet fresh audit audit-tests race parity postgres cover drivers memory power-cut-check browser bench-tests install-test dist ## Run every other check
+check: lint vet fresh audit audit-tests race parity postgres strategies last-release cover drivers memory power-cut-check browser bench-tests install-test dist ## Run every other check
 
 lint: node_modules $(TOOLS)/bin/golangci-lint ## Lint the Go and the JavaScript
 	for module in $(MODULES); do (cd $$module && golangci-lint run ./...) || exit 1; done
@@ -73,13 +73,23 @@ parity: node_modules ## Run the scenarios on real pg-boss; RECORD=1 rewrites the
 
 # The packages with a test that needs a server, or that runs on every engine. Given a server, that means Postgres alone.
 ON_POSTGRES = $(sort $(dir $(shell grep -rlE --include='*_test.go' --exclude-dir='.?*' --exclude-dir=node_modules \
-	--exclude-dir=bench --exclude-dir=drivers --exclude-dir=parity 'pgtest\.|enginetest\.(Each|Factories)' .))) ./parity/interop/
+	--exclude-dir=bench --exclude-dir=drivers --exclude-dir=parity --exclude-dir=release 'pgtest\.|enginetest\.(Each|Factories)' .))) ./parity/interop/
 WITH_SERVER := go run ./internal/testkit/pgtest/withserver
 
 postgres: node_modules ## Run the behaviour suite, the scenarios and random sequences on a throwaway PostgreSQL server
 	@scripts/need-postgres && mkdir -p $(TOOLS)
 	$(WITH_SERVER) go test -count=1 $(RACE) $(AT_ONCE_ON_SERVER) -timeout 30m $(ON_POSTGRES)
 	$(WITH_SERVER) go test -count=1 -timeout 30m $(call COVERED,postgres-parity) ./parity -run 'TestScenarios|TestRandomCalls' -args -live
+
+strategies: ## Replay the recordings and run the behaviour suite with each claim and write strategy forced
+	@scripts/need-postgres
+	scripts/strategies solo merged bulk crowded heads seams
+	$(WITH_SERVER) scripts/strategies solo merged seams
+
+last-release: ## Run the last release's command beside this code, on one SQLite file and on one Postgres schema
+	@scripts/need-postgres
+	go test -count=1 ./release -run LastRelease -args -beside
+	$(WITH_SERVER) go test -count=1 ./release -run LastRelease -args -beside
 
 cover: postgres ## Fail unless the tests run every generated query, 90% of queue/... and 85% of internal/...
 	go test -count=1 -timeout 30m -skip $(MEMORY_TESTS) $(call COVERED,sqlite) ./...

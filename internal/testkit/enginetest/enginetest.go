@@ -29,9 +29,9 @@ type Factory struct {
 // Factories returns every way of running a queue: on Postgres if pgtest has a server, and otherwise on SQLite.
 func Factories() []Factory {
 	if pgtest.Available() {
-		return onPostgres()
+		return forced(onPostgres())
 	}
-	return OnSQLite()
+	return forced(OnSQLite())
 }
 
 // OnSQLite returns the ways of running on SQLite: a file, memory, and two borrowed pools.
