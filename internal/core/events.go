@@ -49,7 +49,7 @@ func (o *outlet) call(life context.Context, fn func()) error {
 	}
 	o.stuck.Add(1)
 	go func() {
-		<-outcome
+		<-outcome //nolint:errcheck // Nobody waits for it any more.
 		o.stuck.Add(-1)
 	}()
 	return nil
