@@ -8,7 +8,7 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// The causes of a handler's context, beside fault.ErrStopped.
+// The causes of a handler's context, beside errs.ErrStopped.
 var (
 	ErrExpired   = errors.New("the handler ran past its jobs' expiration")
 	ErrClaimLost = errors.New("the job is no longer active under this worker's claim")

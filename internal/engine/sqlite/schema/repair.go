@@ -16,7 +16,7 @@ import (
 // aside is a table's name while its rows are copied out of it.
 const aside = prefix + "being_rebuilt"
 
-// apply carries the plan out, in a transaction of litedb's Alter. After an error it runs nothing more, since SQLite
+// apply carries the plan out, in a transaction of conn's Alter. After an error it runs nothing more, since SQLite
 // may have ended the transaction.
 func (p *plan) apply(ctx context.Context, db sqlitegen.DBTX) error {
 	if len(p.inTheWay) > 0 {

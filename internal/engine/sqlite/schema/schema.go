@@ -56,7 +56,7 @@ func inspect(ctx context.Context, tx *conn.Tx) (*plan, error) {
 	return p, err
 }
 
-// Repair brings the file to the declaration. It must run in litedb's Alter.
+// Repair brings the file to the declaration. It must run in conn's Alter.
 func Repair(ctx context.Context, tx *conn.Tx) error {
 	// Another process may have done it while this one waited for the lock.
 	p, err := inspect(ctx, tx)
