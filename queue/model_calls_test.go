@@ -57,7 +57,7 @@ func (m *modelRun) perhapsInTx(call func(*queue.Boss)) (stands bool) {
 		return true
 	}
 	tx := must(boss.BeginTx(m.ctx))(m.t)
-	defer tx.Rollback()
+	defer func() { _ = tx.Rollback() }()
 	call(boss.WithTx(tx))
 	if m.chance(2) {
 		m.seen["rolled back"]++

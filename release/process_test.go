@@ -103,9 +103,9 @@ func (p *process) want(call, result string) {
 	}
 }
 
-func (p *process) wantRefusal(call, words string) {
+func (p *process) wantFull(call string) {
 	p.t.Helper()
-	if answer := p.try(call); !strings.Contains(answer.Error.Message, words) {
-		p.t.Fatalf("%s: %s gave %s %q, want a refusal with %q", p.name, call, answer.Result, answer.Error.Message, words)
+	if answer := p.try(call); !strings.Contains(answer.Error.Message, "is full") {
+		p.t.Fatalf("%s: %s gave %s %q, want the queue to be full", p.name, call, answer.Result, answer.Error.Message)
 	}
 }

@@ -84,6 +84,8 @@ type Connection interface {
 	Watch(ctx context.Context, name string, continuous bool) (unwatch func())
 	// WatchCommits has Env.OnCommit called soon after any process commits.
 	WatchCommits() (unwatch func())
+	// Deaf reports whether notifications are being missed.
+	Deaf() bool
 }
 
 // Env is what an engine needs from the queue that it serves. Only tests set Strategy.

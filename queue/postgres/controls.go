@@ -44,18 +44,26 @@ func (t tables) InStep(ctx context.Context, name string, fn func(context.Context
 // stamp: what the queue's row had when this process found it plain. Whatever gives a queue a feature changes its stamp.
 
 // stampFor returns the stamp that guards a send or a claim, or nil if a step has admitted it.
-func stampFor(tx *conn.Tx, step *store.Step, name string) *string {
+func stampFor(tx *conn.Tx, step *store.Step) *string {
 	if step != nil {
 		return nil
 	}
-	return new(tx.Stamp(name))
+	return new(tx.Guard)
 }
+
+// noQueue is the stamp of a queue that does not exist.
+const noQueue = "none"
 
 // recheck reads a queue's stamp and, if that is not the one that the caller went by, whether the queue has features.
 func (t tables) recheck(ctx context.Context, tx *conn.Tx, name, stamp string) (changed, featured bool, _ error) {
 	current, err := tx.GetQueueStamp(ctx, name)
-	if exists, err := column.Found(err); !exists || current == stamp {
+	if exists, err := column.Found(err); err != nil {
 		return false, false, err
+	} else if !exists {
+		current = noQueue
+	}
+	if current == stamp {
+		return false, false, nil
 	}
 	controls, err := store.ControlsOf(ctx, t.in(tx), name)
 	if t.env.Seams.Note(name, controls); err == nil && !controls.Featured {
@@ -71,11 +79,11 @@ func guarded[T any](ctx context.Context, t tables, name string, likelyPlain bool
 		var featured bool
 		result, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) (result T, err error) {
 			for changed := true; changed && !featured && err == nil; {
-				stamp := tx.Stamp(name)
+				tx.Guard = tx.Stamp(name)
 				if result, err = op(ctx, tx, nil); err != nil || effective(result) {
 					break
 				}
-				changed, featured, err = t.recheck(ctx, tx, name, stamp)
+				changed, featured, err = t.recheck(ctx, tx, name, tx.Guard)
 			}
 			return result, err
 		})

@@ -60,7 +60,7 @@ func take(ctx context.Context, tx *conn.Tx, step *store.Step, r *store.FetchRequ
 }
 
 func claimRows(ctx context.Context, tx *conn.Tx, step *store.Step, r *store.FetchRequest) ([]*pggen.PgbossJob, error) {
-	now, stamp := cmp.Or(value.AtOrNull(r.At), tx.Now), stampFor(tx, step, r.Name)
+	now, stamp := cmp.Or(value.AtOrNull(r.At), tx.Now), stampFor(tx, step)
 	if !r.Restricted() && len(r.Labels) == 0 && len(r.SkipPrefixes) == 0 && r.OverdueBy.IsZero() {
 		return tx.ClaimJobs(ctx, pggen.ClaimJobsParams{
 			Name: r.Name, MaxRows: int64(r.Limit), IgnoreStartAfter: r.IgnoreStartAfter,

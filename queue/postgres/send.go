@@ -51,7 +51,7 @@ func (t tables) sendTogether(ctx context.Context, key sendKey, sends []*store.Se
 			err = step.Send(ctx, sends, func(admitted []*store.Send) error {
 				calls := column.Mapped(admitted, func(send *store.Send) []store.NewJob { return send.Jobs })
 				shares, err := shareOut(calls, func(job *store.NewJob) string { return job.ID }, func(jobs []store.NewJob) ([]string, error) {
-					return insertJobs(ctx, tx, key, jobs, stampFor(tx, step, key.name))
+					return insertJobs(ctx, tx, key, jobs, stampFor(tx, step))
 				})
 				for i, ids := range shares {
 					admitted[i].IDs, stored = ids, stored || len(ids) > 0

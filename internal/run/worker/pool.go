@@ -137,7 +137,7 @@ func (p *pool) interval(fetched int) time.Duration {
 	if fetched >= batchSize && (manyReady || options.BurstWhenBatchFull.Value && batchSize > 1) {
 		return 0
 	}
-	return options.Interval(queue.Notify && c.Config.UseListenNotify.Value && !store.Deaf(c.DB))
+	return options.Interval(queue.Notify && c.Config.UseListenNotify.Value && !c.DB.Deaf())
 }
 
 // fetchesBehind is how many fetches in a row must find a backlog before the hint.

@@ -20,7 +20,12 @@ const ThroughSeams store.Strategy = "seams"
 var strategies = []store.Strategy{store.Solo, store.Merged, store.Bulk, store.Crowded, store.Heads, ThroughSeams}
 
 // exempt holds the tests that cannot run under a strategy, with the reason.
-var exempt = map[store.Strategy]map[string]string{}
+var exempt = map[store.Strategy]map[string]string{
+	ThroughSeams: {
+		"TestAQueueIsPlainAgainWhenItsFeaturesGo": "no queue is plain",
+		"TestEveryOptionIsCarried":                "a copy takes the hidden limits to where they show",
+	},
+}
 
 // Strategy returns the strategy that the environment forces, if any. It panics on an unknown one.
 func Strategy() store.Strategy {

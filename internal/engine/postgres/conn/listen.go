@@ -58,7 +58,7 @@ const (
 	poolerRetest = 5 * time.Minute
 )
 
-// Deaf implements store.Listener.
+// Deaf implements store.Database.
 func (db *DB) Deaf() bool {
 	o := db.current.Load()
 	return o != nil && o.deaf.Load()

@@ -38,6 +38,8 @@ type Tx struct {
 	// Now is a test clock's time, or NULL for the server's.
 	Now   value.Time
 	Scope Scope
+	// Guard is the stamp that the running send or claim goes by. Other calls may change what Stamp returns meanwhile.
+	Guard string
 
 	open    *open
 	on      pggen.DBTX

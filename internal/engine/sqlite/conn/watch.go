@@ -72,6 +72,9 @@ func (db *DB) WatchCommits() (unwatch func()) {
 	return sync.OnceFunc(func() { db.watches.commits.Add(-1) })
 }
 
+// Deaf implements store.Database. A notification is a stored count, which cannot be missed.
+func (*DB) Deaf() bool { return false }
+
 func (w *watches) announceCommit(env store.Env) {
 	if w.commits.Load() > 0 {
 		env.OnCommit()
