@@ -16,7 +16,7 @@ MEMORY_TESTS := StaysSmall
 export PATH := $(TOOLS)/bin:$(TOOLS)/node/bin:$(PATH)
 
 .PHONY: help soak test check lint vet race generate fresh plans parity postgres cover browser bench bench-tests
-.PHONY: strategies last-release drivers memory power-cut power-cut-check
+.PHONY: growth strategies last-release drivers memory power-cut power-cut-check
 .PHONY: audit audit-tests cite accept mutants report upgrade-diff baseline install-test dist
 
 help: ## List the targets
@@ -111,6 +111,11 @@ browser: node_modules ## Test the dashboard in headless Chromium; SCREENSHOTS=fo
 bench: node_modules ## Measure liteboss beside its peers: BENCH='-only synced -rounds 3'
 	@scripts/need-postgres
 	cd bench && go run . $(BENCH)
+
+growth: ## Print how costs grow with size, on SQLite and then on Postgres: GROWTH=Workers picks some
+	@scripts/need-postgres
+	go test ./queue/... -p 1 -run '^$$' -bench 'Growth.*$(GROWTH)' -benchtime 1x -timeout 60m
+	$(WITH_SERVER) go test ./queue ./queue/web -p 1 -run '^$$' -bench 'Growth.*$(GROWTH)' -benchtime 1x -timeout 60m
 
 bench-tests: node_modules ## Check that every contender of the benchmark still runs
 	@scripts/need-postgres

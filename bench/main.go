@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/signal"
 	"regexp"
+	"runtime/pprof"
 	"time"
 
 	"github.com/liteboss/liteboss/bench/workload"
@@ -20,6 +21,9 @@ import (
 
 // childEnv holds the order of a process that the benchmark has started.
 const childEnv = "LITEBOSS_BENCH_ORDER"
+
+// profileEnv names a file, which is left with the CPU profile of the last process.
+const profileEnv = "LITEBOSS_BENCH_PROFILE"
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
@@ -72,6 +76,16 @@ func obey(ctx context.Context, text string) error {
 	var order workload.Order
 	if err := json.Unmarshal([]byte(text), &order); err != nil {
 		return err
+	}
+	if path := os.Getenv(profileEnv); path != "" {
+		profile, err := os.Create(path)
+		if err == nil {
+			err = pprof.StartCPUProfile(profile)
+		}
+		if err != nil {
+			return err
+		}
+		defer pprof.StopCPUProfile()
 	}
 	ctx, cancel := context.WithTimeout(ctx, 20*time.Minute)
 	defer cancel()

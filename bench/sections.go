@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/liteboss/liteboss/bench/contender"
 	"github.com/liteboss/liteboss/bench/workload"
@@ -50,9 +51,46 @@ func sized(name string, jobs int) func(*bench, workload.Order) (workload.Result,
 var throughputRows = []row{
 	{"one-sender", "One sender", withFloor, timed("one-sender"), rate},
 	{"senders", "64 senders", withFloor, timed("senders"), rate},
-	{"insert", "Batches of 1,000", withFloor, timed("insert"), rate},
+	{"insert", "Batches of 1,000", append(slices.Clone(withFloor), contender.Copy), timed("insert"), rate},
 	{"backlog", "Backlog, one-job handlers", []string{liteboss, river, goqite, litebossPostgres, riverPostgres}, sized("backlog", 20_000), rate},
 	{"batches", "Backlog, batch handlers", []string{liteboss, litebossPostgres, pgBoss}, sized("batches", 60_000), rate},
+}
+
+func workersRow(title string, workers int) row {
+	return row{strconv.Itoa(workers), title, []string{litebossPostgres, riverPostgres}, func(b *bench, order workload.Order) (workload.Result, error) {
+		order.Workers = workers
+		return sized("backlog", 40_000)(b, order)
+	}, rate}
+}
+
+var workersRows = []row{workersRow("64 workers each", 64), workersRow("2,000 workers each", 2000)}
+
+// featureRow drains a plain backlog, and then one with a feature.
+func featureRow(key, title string, peers ...string) row {
+	return row{key, title, append([]string{liteboss, litebossPostgres}, peers...), func(b *bench, order workload.Order) (workload.Result, error) {
+		backlog := sized("backlog", 20_000)
+		plainOrder, remove := b.newPlace(order.Contender, order.Synced)
+		plain, err := backlog(b, plainOrder)
+		if err = errors.Join(err, remove()); err != nil {
+			return nil, err
+		}
+		order.Feature = key
+		featured, err := backlog(b, order)
+		return workload.Result{"rate": featured["rate"], "share": featured["rate"] / plain["rate"]}, err
+	}, []figure{{"rate", "a second"}, {"share", "share of plain"}}}
+}
+
+var featureRows = []row{
+	featureRow(contender.Failing, "Every first attempt fails", river, riverPostgres),
+	featureRow("fifo", "key_strict_fifo, 1,000 keys in turn"),
+	featureRow("singleton", "singleton, 1,000 keys in turn"),
+	featureRow("groups", "GroupConcurrency 2, 200 groups in turn"),
+	featureRow("group-runs", "The same, each group's 100 jobs in a run"),
+	featureRow("rate", "RateLimit"),
+	featureRow("max-size", "MaxSize"),
+	featureRow("label", "One label"),
+	featureRow("encrypt", "Encrypt"),
+	featureRow("all", "Those four, MaxWait and Namespace"),
 }
 
 var latencyRows = []row{
@@ -137,6 +175,8 @@ type section struct {
 var sections = []section{
 	{"synced", "Jobs a second, every commit synced", throughputRows, true, 100},
 	{"unsynced", "Jobs a second, synchronous=NORMAL and synchronous_commit=off", throughputRows, false, 3},
+	{"workers", "Jobs a second on Postgres, with as many one-job workers", workersRows, true, 100},
+	{"features", "Attempts of 64 one-job workers, with a feature on", featureRows, true, 3},
 	{"latency", "Send to handler, median ms, a job every 20 to 50 ms", latencyRows, true, 3},
 	{"contention", "Four processes sending to one file", contentionRows, true, 3},
 	{"behind", "Fetch behind 100,000 jobs that cannot start, ms", behindRows, true, 3},

@@ -86,14 +86,14 @@ func (t *table) print(out io.Writer) {
 	}
 }
 
-// writeChart draws a group of bars for each line, each group on its own scale. The floor is no queue and is left out.
+// writeChart draws a group of bars for each line, each group on its own scale. The floor and COPY are no queues, and are left out.
 func (t *table) writeChart(path string) error {
 	const left, longest, pitch = 150, 430.0, 19
 	var body strings.Builder
 	y := 24
 	fmt.Fprintf(&body, `<text x="12" y="%d" font-size="15" font-weight="600">%s</text>`+"\n", y, html.EscapeString(t.title))
 	for _, line := range t.lines {
-		names := slices.DeleteFunc(slices.Clone(t.columns), func(name string) bool { return name == floor || t.median(line, name) == 0 })
+		names := slices.DeleteFunc(slices.Clone(t.columns), func(name string) bool { return name == floor || name == contender.Copy || t.median(line, name) == 0 })
 		best := 0.0
 		for _, name := range names {
 			best = max(best, t.median(line, name))

@@ -19,6 +19,7 @@ const (
 	Floor            = "floor"
 	LitebossPostgres = "liteboss/Postgres"
 	RiverPostgres    = "River/Postgres"
+	Copy             = "COPY/Postgres"
 	// PgBoss runs in Node, from pgboss.js.
 	PgBoss = "pg-boss/Postgres"
 )
@@ -41,6 +42,10 @@ type Place struct {
 	Synced bool
 	// Notify makes the queue one that notifies, which pg-boss and liteboss need for a low latency on Postgres.
 	Notify bool
+	// Feature is Failing or a key of features, or is empty for a plain queue.
+	Feature string
+	// Workers, if set, replaces a contender's own number of one-job workers.
+	Workers int
 }
 
 // Queue is a job queue under test.
@@ -64,6 +69,8 @@ func Open(ctx context.Context, name string, place Place) (Queue, error) {
 		return openRiverPostgres(ctx, place)
 	case Goqite:
 		return openGoqite(ctx, place)
+	case Copy:
+		return openCopy(ctx, place)
 	case Floor:
 		return openFloor(ctx, place)
 	}

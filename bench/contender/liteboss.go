@@ -1,6 +1,7 @@
 package contender
 
 import (
+	"cmp"
 	"context"
 	"sync/atomic"
 
@@ -10,7 +11,11 @@ import (
 )
 
 // Boss is liteboss at its defaults, upkeep included, with a queue "q".
-type Boss struct{ *queue.Boss }
+type Boss struct {
+	*queue.Boss
+	place    Place
+	inserted *int
+}
 
 // OpenLiteboss is Open for the workloads that only liteboss has.
 func OpenLiteboss(ctx context.Context, name string, place Place) (Boss, error) {
@@ -20,14 +25,16 @@ func OpenLiteboss(ctx context.Context, name string, place Place) (Boss, error) {
 	} else if !place.Synced {
 		engine = sqlite.File(place.Path, &sqlite.Options{Synchronous: sqlite.Normal})
 	}
-	boss, err := queue.New(engine, &queue.Config{WarningQueueSize: 1 << 30})
+	boss, err := queue.New(engine, &queue.Config{WarningQueueSize: never, Keys: []queue.Key{{ID: "bench", Secret: make([]byte, 32)}}})
 	if err == nil {
 		err = boss.Start(ctx, nil)
 	}
 	if err == nil {
-		err = boss.CreateQueue(ctx, "q", &queue.QueueOptions{Notify: place.Notify && OnPostgres(name)})
+		options := features[place.Feature].queue
+		options.Notify = place.Notify && OnPostgres(name)
+		err = boss.CreateQueue(ctx, "q", &options)
 	}
-	return Boss{boss}, err
+	return Boss{boss, place, new(0)}, err
 }
 
 // Send implements Queue.
@@ -38,7 +45,18 @@ func (b Boss) Send(ctx context.Context, payload Payload) error {
 
 // Insert implements Queue.
 func (b Boss) Insert(ctx context.Context, payloads []Payload) error {
-	_, err := queue.Of[Payload](b.Boss, "q").Insert(ctx, payloads, nil)
+	jobOf := features[b.place.Feature].job
+	if jobOf == nil {
+		_, err := queue.Of[Payload](b.Boss, "q").Insert(ctx, payloads, nil)
+		return err
+	}
+	jobs := make([]queue.JobInsert, len(payloads))
+	for i := range jobs {
+		jobs[i] = jobOf(*b.inserted + i)
+		jobs[i].Data = payloads[i]
+	}
+	*b.inserted += len(jobs)
+	_, err := b.Boss.Insert(ctx, "q", jobs, nil)
 	return err
 }
 
@@ -52,10 +70,15 @@ func (b Boss) Work(ctx context.Context, count int, batches bool, handle func(Pay
 		}
 	}
 	handler := queue.Handle(func(_ context.Context, job *queue.Job[Payload]) error {
+		if b.place.Feature == Failing && job.RetryCount == 0 {
+			handle(job.Data)
+			return errFirstAttempt
+		}
 		one(job)
 		return nil
 	})
-	options := &queue.WorkOptions{Continuous: true, LocalConcurrency: 64}
+	options := new(features[b.place.Feature].work)
+	options.Continuous, options.LocalConcurrency = true, cmp.Or(b.place.Workers, 64)
 	if batches {
 		options.LocalConcurrency, options.BatchSize = 4, 1000
 		handler = queue.HandleBatch(func(_ context.Context, jobs []*queue.Job[Payload]) (any, error) {

@@ -1,6 +1,7 @@
 package contender
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"os"
@@ -13,11 +14,17 @@ import (
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 	"github.com/riverqueue/river/riverdriver/riversqlite"
 	"github.com/riverqueue/river/rivermigrate"
+	"github.com/riverqueue/river/rivertype"
 )
 
 type riverArgs Payload
 
 func (riverArgs) Kind() string { return "bench" }
+
+// atOnce retries as pg-boss does by default.
+type atOnce struct{}
+
+func (atOnce) NextRetry(*rivertype.JobRow) time.Time { return time.Now().Add(time.Millisecond) }
 
 type riverQueue[Tx any] struct {
 	client *river.Client[Tx]
@@ -30,7 +37,7 @@ func openRiverSQLite(ctx context.Context, place Place) (Queue, error) {
 	if err != nil {
 		return nil, err
 	}
-	return openRiver(ctx, riversqlite.New(pool), "", pool.Close)
+	return openRiver(ctx, riversqlite.New(pool), place, pool.Close)
 }
 
 func openRiverPostgres(ctx context.Context, place Place) (Queue, error) {
@@ -46,12 +53,12 @@ func openRiverPostgres(ctx context.Context, place Place) (Queue, error) {
 	if _, err := pool.Exec(ctx, "CREATE SCHEMA IF NOT EXISTS "+pgx.Identifier{place.Schema}.Sanitize()); err != nil {
 		return nil, err
 	}
-	return openRiver(ctx, riverpgxv5.New(pool), place.Schema, func() error { pool.Close(); return nil })
+	return openRiver(ctx, riverpgxv5.New(pool), place, func() error { pool.Close(); return nil })
 }
 
-func openRiver[Tx any](ctx context.Context, driver riverdriver.Driver[Tx], schema string, closePool func() error) (Queue, error) {
+func openRiver[Tx any](ctx context.Context, driver riverdriver.Driver[Tx], place Place, closePool func() error) (Queue, error) {
 	logger := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelError}))
-	migrator, err := rivermigrate.New(driver, &rivermigrate.Config{Schema: schema, Logger: logger})
+	migrator, err := rivermigrate.New(driver, &rivermigrate.Config{Schema: place.Schema, Logger: logger})
 	if err != nil {
 		return nil, err
 	}
@@ -60,14 +67,16 @@ func openRiver[Tx any](ctx context.Context, driver riverdriver.Driver[Tx], schem
 	}
 	q, workers := &riverQueue[Tx]{close: closePool}, river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(func(_ context.Context, job *river.Job[riverArgs]) error {
-		q.handle(Payload(job.Args))
+		if q.handle(Payload(job.Args)); place.Feature == Failing && job.Attempt == 1 {
+			return errFirstAttempt
+		}
 		return nil
 	}))
 	// The settings of `river bench`.
 	q.client, err = river.NewClient(driver, &river.Config{
 		FetchCooldown: 2 * time.Millisecond, FetchPollInterval: 20 * time.Millisecond,
-		Queues:  map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: 2000}},
-		Workers: workers, Schema: schema, Logger: logger,
+		Queues:  map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: cmp.Or(place.Workers, 2000)}},
+		Workers: workers, Schema: place.Schema, Logger: logger, RetryPolicy: atOnce{},
 	})
 	return q, err
 }

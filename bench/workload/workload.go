@@ -119,7 +119,7 @@ func (r *race) rate(callers, jobsPerCall int, call func() error) (Result, error)
 	return Result{"rate": float64(jobs.Load()) / time.Since(began).Seconds()}, err
 }
 
-// backlog times from the first handler, so that no contender is charged for starting its workers.
+// backlog counts attempts. It times from the first handler, so that no contender is charged for starting its workers.
 func (r *race) backlog(batches bool) (Result, error) {
 	for range r.Jobs / batchSize {
 		if err := r.insert(); err != nil {
@@ -128,8 +128,9 @@ func (r *race) backlog(batches bool) (Result, error) {
 	}
 	var began time.Time
 	start := sync.OnceFunc(func() { began = time.Now() })
-	err := r.queue.Work(r.ctx, r.Jobs, batches, func(contender.Payload) { start() }, func() {})
-	return Result{"rate": float64(r.Jobs) / time.Since(began).Seconds()}, err
+	var attempts atomic.Int64
+	err := r.queue.Work(r.ctx, r.Jobs, batches, func(contender.Payload) { start(); attempts.Add(1) }, func() {})
+	return Result{"rate": float64(attempts.Load()) / time.Since(began).Seconds()}, err
 }
 
 // trickle sends a job every 20 to 50 ms.

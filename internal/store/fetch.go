@@ -49,6 +49,8 @@ type FetchRequest struct {
 	// FullTiers leaves out the jobs that this process's own group limits have no room for.
 	FullTiers FullTiers
 	Labels    Labels
+	// Fill has the claim take what Limit claims of one job would take in a row. Otherwise it looks at the next Limit jobs alone.
+	Fill bool
 
 	// Admission sets the rest.
 
@@ -72,7 +74,7 @@ func (f *FullTiers) Add(place int, group string) {
 	f.Full = append(f.Full, fmt.Sprintf("%d:%s", place, group))
 }
 
-// Restricted reports whether a claim may have to pass over jobs for their key or group. Such claims cannot be merged.
+// Restricted reports whether a claim may have to pass over jobs for their key or group.
 func (r *FetchRequest) Restricted() bool {
 	return r.Policy.LimitsKeys() || r.Groups.Default > 0 || len(r.IgnoreGroups) > 0 || len(r.FullTiers.Full) > 0
 }
@@ -80,20 +82,39 @@ func (r *FetchRequest) Restricted() bool {
 // LimitsKeys reports whether a policy lets a key have only one active job, beside others that wait.
 func (p Policy) LimitsKeys() bool { return p == Singleton || p == Stately || p == KeyStrictFIFO }
 
-// ClaimKey is what claims that are not restricted must share to be merged.
+// Mergeable reports whether a claim may be served together with others. A restricted batch may not, since pg-boss leaves it
+// short where several of the next jobs share a key or a group.
+func (r *FetchRequest) Mergeable() bool { return r.Limit == 1 || !r.Restricted() }
+
+// ClaimKey is what claims must share to be merged.
 type ClaimKey struct {
-	name, labels             string
+	name, filters            string
+	policy                   Policy
+	groupLimit               int
 	minPriority, maxPriority int64
 	ignoreStartAfter         bool
 }
 
 // Key returns the request's ClaimKey.
 func (r *FetchRequest) Key() ClaimKey {
-	key := ClaimKey{name: r.Name, minPriority: r.MinPriority, maxPriority: r.MaxPriority, ignoreStartAfter: r.IgnoreStartAfter}
-	if len(r.Labels) > 0 {
-		key.labels = fmt.Sprintf("%q", r.Labels) // in the order of their keys
+	key := ClaimKey{
+		name: r.Name, policy: r.Policy, groupLimit: r.Groups.Default,
+		minPriority: r.MinPriority, maxPriority: r.MaxPriority, ignoreStartAfter: r.IgnoreStartAfter,
+	}
+	if len(r.Labels)+len(r.Groups.Tiers)+len(r.IgnoreGroups)+len(r.FullTiers.Full) > 0 {
+		key.filters = fmt.Sprintf("%q %#v %q %q", r.Labels, r.Groups.Tiers, r.IgnoreGroups, r.FullTiers) // maps print in the order of their keys
 	}
 	return key
+}
+
+// Together returns one request for several that share a key.
+func Together(requests []*FetchRequest) *FetchRequest {
+	all := *requests[0]
+	for _, other := range requests[1:] {
+		all.Limit += other.Limit
+	}
+	all.Fill = len(requests) > 1 && all.Restricted()
+	return &all
 }
 
 // Fetched is the result of a fetch.
@@ -103,6 +124,8 @@ type Fetched struct {
 	NextDue time.Time
 	// Refusal is why there are no jobs, where that had to be committed: the one that was claimed has been failed.
 	Refusal error
+	// WithinLimits is set by an engine that knows the claim to have taken no group over its limit.
+	WithinLimits bool
 	// Again tells an engine that its transaction has only prepared for the claim, which is to be made in a new one.
 	Again bool
 }
@@ -140,16 +163,17 @@ const FetchAttempts = 3
 func Fetch(ctx context.Context, s Fetching, request *FetchRequest, attempts int) (Fetched, error) {
 	for ; ; attempts-- {
 		fetched, err := s.ClaimJobs(ctx, request)
-		if err != nil || request.Groups.Default == 0 || len(fetched.Jobs) == 0 {
+		if err != nil || request.Groups.Default == 0 || len(fetched.Jobs) == 0 || fetched.WithinLimits {
 			return fetched, err
 		}
 		// The jobs are claimed by now, so they must reach the caller or go back, whatever becomes of ctx.
 		claimed, done := clock.Linger(ctx, Overstay)
-		restored := giveBack(claimed, s, request.Name, overLimit(claimed, s, request, fetched.Jobs))
+		restored := map[string]bool{}
+		for _, claim := range giveBack(claimed, s, request.Name, overLimit(claimed, s, request, fetched.Jobs)) {
+			restored[claim.ID] = true
+		}
 		done()
-		fetched.Jobs = slices.DeleteFunc(fetched.Jobs, func(job *Job) bool {
-			return slices.ContainsFunc(restored, func(claim Target) bool { return claim.ID == job.ID })
-		})
+		fetched.Jobs = slices.DeleteFunc(fetched.Jobs, func(job *Job) bool { return restored[job.ID] })
 		if len(fetched.Jobs) > 0 || attempts <= 1 {
 			return fetched, nil
 		}

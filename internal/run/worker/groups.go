@@ -35,7 +35,7 @@ func (g *localGroups) exclude(request *store.FetchRequest) {
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	highest, tiers := g.limits.Highest(), slices.Collect(maps.Keys(g.limits.Tiers))
+	highest, tiers := g.limits.Highest(), slices.Sorted(maps.Keys(g.limits.Tiers))
 	request.FullTiers = store.FullTiers{Tiers: tiers}
 	for group, active := range g.active {
 		if active >= highest {
@@ -51,6 +51,9 @@ func (g *localGroups) exclude(request *store.FetchRequest) {
 			}
 		}
 	}
+	// Requests that are equal can be merged.
+	slices.Sort(request.IgnoreGroups)
+	slices.Sort(request.FullTiers.Full)
 }
 
 // admit takes a place for each job that has room, until leave, and returns the claims on the others.
