@@ -79,30 +79,6 @@ func (q *Queries) AttemptsBySeq(ctx context.Context, seqs string) ([]*AttemptsBy
 	return items, nil
 }
 
-const beforeClaim = `-- name: BeforeClaim :one
-SELECT
-  CAST(COALESCE((
-    SELECT j.start_after FROM liteboss_job j
-    WHERE j.name = CAST(?1 AS TEXT) AND j.deferred = 1 AND j.state < 2
-    ORDER BY j.start_after
-    LIMIT 1
-  ), 9223372036854775807) AS INTEGER) AS next_due,
-  CAST(EXISTS (SELECT 1 FROM liteboss_control c WHERE c.name = CAST(?1 AS TEXT) AND c.enforced = 1) AS BOOLEAN) AS featured
-`
-
-type BeforeClaimRow struct {
-	NextDue  int64
-	Featured bool
-}
-
-// engine: NextDue, or the end of time, and in the same statement whether the queue has features.
-func (q *Queries) BeforeClaim(ctx context.Context, name string) (*BeforeClaimRow, error) {
-	row := q.db.QueryRowContext(ctx, beforeClaim, name)
-	var i BeforeClaimRow
-	err := row.Scan(&i.NextDue, &i.Featured)
-	return &i, err
-}
-
 const busyKeys = `-- name: BusyKeys :many
 SELECT CAST(COALESCE(a.singleton_key, '') AS TEXT) FROM liteboss_job a INDEXED BY liteboss_job_active
 WHERE a.name = CAST(?1 AS TEXT) AND a.state = 2 AND a.policy = CAST(?2 AS TEXT)
@@ -339,21 +315,6 @@ func (q *Queries) JobsWithinGroupLimits(ctx context.Context, seqs string, tiers 
 		return nil, err
 	}
 	return items, nil
-}
-
-const nextDue = `-- name: NextDue :one
-SELECT start_after FROM liteboss_job
-WHERE name = CAST(?1 AS TEXT) AND deferred = 1 AND state < 2
-ORDER BY start_after
-LIMIT 1
-`
-
-// engine: when the first deferred job falls due.
-func (q *Queries) NextDue(ctx context.Context, name string) (int64, error) {
-	row := q.db.QueryRowContext(ctx, nextDue, name)
-	var start_after int64
-	err := row.Scan(&start_after)
-	return start_after, err
 }
 
 const nextHead = `-- name: NextHead :one
@@ -690,24 +651,6 @@ func (q *Queries) NextSeqs(ctx context.Context, arg NextSeqsParams) ([]int64, er
 		return nil, err
 	}
 	return items, nil
-}
-
-const promoteDueJobs = `-- name: PromoteDueJobs :execrows
-UPDATE liteboss_job SET deferred = 0
-WHERE seq IN (
-  SELECT d.seq FROM liteboss_job d
-  WHERE d.name = CAST(?1 AS TEXT) AND d.deferred = 1 AND d.state < 2 AND d.start_after <= CAST(?2 AS INTEGER)
-  LIMIT CAST(?3 AS INTEGER)
-)
-`
-
-// engine: moves deferred jobs that have fallen due to where NextJobs looks.
-func (q *Queries) PromoteDueJobs(ctx context.Context, name string, now int64, maxRows int64) (int64, error) {
-	result, err := q.db.ExecContext(ctx, promoteDueJobs, name, now, maxRows)
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected()
 }
 
 const restampClaim = `-- name: RestampClaim :exec

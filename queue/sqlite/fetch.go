@@ -15,10 +15,6 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// promotionBatch bounds how many due jobs one transaction promotes, so that a million falling due together
-// do not hold up the senders.
-const promotionBatch = 2000
-
 // mergedBelow is the batch size from which a claim is large enough to run by itself.
 const mergedBelow = 32
 
@@ -139,28 +135,6 @@ func (t tables) admitAndTake(ctx context.Context, tx *conn.Tx, c *claim) error {
 		return store.Fetched{Jobs: toJobs(rows), NextDue: nextDue, Again: again}, err
 	})
 	return err
-}
-
-// promoteDueJobs sets when the next deferred job falls due or, if due ones are left to promote, Again. Its first
-// statement also tells whether the queue has features.
-func (c *claim) promoteDueJobs(ctx context.Context, tx *conn.Tx) (featured bool, _ error) {
-	for !c.Again {
-		first, err := tx.BeforeClaim(ctx, c.request.Name)
-		switch {
-		case err != nil:
-			return false, err
-		case first.NextDue == math.MaxInt64:
-			return first.Featured, nil
-		case first.NextDue > tx.Now:
-			c.NextDue = instant(first.NextDue)
-			return first.Featured, nil
-		}
-		promoted, err := tx.PromoteDueJobs(ctx, c.request.Name, tx.Now, promotionBatch)
-		if c.Again = promoted == promotionBatch; err != nil {
-			return false, err
-		}
-	}
-	return false, nil
 }
 
 // claimJobs claims, and returns, those of rows that their keys and groups have room for together.
