@@ -24,6 +24,6 @@
   file: plans.js
   lines: 2858-2868
   hash: 8cf36844ad1d
-  queries: [RestoreJob, RestoreJobs]
+  queries: [RestoreJobs]
   variants:
     - {sql: 5c5ead18448f}

@@ -10,6 +10,6 @@
   file: plans.js
   lines: 3794-3835
   hash: 6fc20b26e65e
-  queries: [RedriveCandidates, InsertRedrivenJob, DeleteRedrivenJob, FailRedriveConflict, InsertRedrivenJobs, DeleteRedrivenJobs, FailRedriveConflicts]
+  queries: [RedriveCandidates, InsertRedrivenJobs, DeleteRedrivenJobs, FailRedriveConflict, FailRedriveConflicts]
   variants:
     - {sql: 09430cfebefa}

@@ -2,7 +2,7 @@
   file: plans.js
   lines: 2806-2820
   hash: 7209ef991cc8
-  queries: [CancelJob, CancelJobs]
+  queries: [CancelJobs]
   variants:
     - {sql: d32b28c37a16}
     - {args: {fenced: true}, sql: fd57d2772e38}
@@ -11,7 +11,7 @@
   file: plans.js
   lines: 2756-2764
   hash: 0b72104781fb
-  queries: [CompleteJob, CompleteJobs, CompleteQueuedJob, CompleteQueuedJobs]
+  queries: [CompleteJob, CompleteJobs, CompleteQueuedJobs]
   variants:
     - {sql: a99d5aa078ed}
     - {args: {fenced: true}, sql: b55eb3745876}
@@ -30,7 +30,7 @@
   file: plans.js
   lines: 1699-1713
   hash: 3249d899bdde
-  queries: [IsRetainedJob, DeleteJob, DeleteJobs]
+  queries: [RetainedJobs, DeleteJobs]
   variants:
     - {sql: e287052491f6}
     - {args: {fenced: true}, sql: 5ab6661e2c31}
@@ -39,7 +39,7 @@
   file: plans.js
   lines: 2832-2857
   hash: "105686869230"
-  queries: [IsRetainedJob, ResumeJob, ResumeJobs]
+  queries: [RetainedJobs, ResumeJobs]
   variants:
     - {sql: ca6f6cf3fe19}
 
@@ -47,7 +47,7 @@
   file: plans.js
   lines: 4024-4040
   hash: c2aa83f39d1b
-  queries: [RetryJob, RetryJobs]
+  queries: [RetryJobs]
   variants:
     - {sql: 54639e627373}
 
@@ -55,7 +55,7 @@
   file: plans.js
   lines: 3205-3218
   hash: 4cfca1df7924
-  queries: [TouchJob, TouchJobs]
+  queries: [TouchJobs]
   variants:
     - {sql: 41845bd233dd}
     - {args: {fenced: true}, sql: 383dd60d768e}

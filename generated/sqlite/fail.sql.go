@@ -10,73 +10,48 @@ import (
 	"database/sql"
 )
 
-const failJob = `-- name: FailJob :exec
+const failJobs = `-- name: FailJobs :exec
 UPDATE liteboss_job SET
   state = 5, completed_on = CAST(?1 AS INTEGER), output = ?2, heartbeat_on = NULL, upsert_by_key = 0,
   deferred = deferred
-WHERE seq = ?3
+WHERE seq IN (SELECT value FROM json_each(CAST(?3 AS TEXT)))
 `
 
 // plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
-// rules: integers, seq, in-place, row-by-row, split, in-go(output)
-func (q *Queries) FailJob(ctx context.Context, now int64, output *string, seq int64) error {
-	_, err := q.db.ExecContext(ctx, failJob, now, output, seq)
+// rules: integers, seq, in-place, split, in-go(output)
+func (q *Queries) FailJobs(ctx context.Context, now int64, output *string, seqs string) error {
+	_, err := q.db.ExecContext(ctx, failJobs, now, output, seqs)
 	return err
 }
 
-const insertDeadLetter = `-- name: InsertDeadLetter :execresult
+const insertDeadLetters = `-- name: InsertDeadLetters :execresult
 INSERT INTO liteboss_job (
   id, name, priority, data, retry_limit, retry_backoff, retry_delay, start_after, created_on, keep_until,
   deletion_seconds, expire_seconds, singleton_key, group_id, group_tier, heartbeat_seconds,
   source_name, source_id, source_created_on, source_retry_count, source_output, source_root_id, trace_context
 )
 SELECT
-  CAST(?1 AS TEXT), j.dead_letter, j.priority, j.data, q.retry_limit, q.retry_backoff, q.retry_delay,
-  CAST(?2 AS INTEGER), CAST(?2 AS INTEGER), CAST(?2 AS INTEGER) + q.retention_seconds * 1000000,
+  made.key, j.dead_letter, j.priority, j.data, q.retry_limit, q.retry_backoff, q.retry_delay,
+  CAST(?1 AS INTEGER), CAST(?1 AS INTEGER), CAST(?1 AS INTEGER) + q.retention_seconds * 1000000,
   q.deletion_seconds, q.expire_seconds, j.singleton_key, j.group_id, j.group_tier, q.heartbeat_seconds,
   j.name, j.id, j.created_on, j.retry_count, j.output, COALESCE(j.source_root_id, j.id), j.trace_context
-FROM liteboss_job j
+FROM json_each(CAST(?2 AS TEXT)) AS made
+CROSS JOIN liteboss_job j
 JOIN liteboss_queue q ON q.name = j.dead_letter
-WHERE j.seq = ?3 AND j.state = 5
+WHERE j.seq = made.value AND j.state = 5
 `
 
 // plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
 // rules: microseconds, seq, row-by-row, split, in-go(id)
-func (q *Queries) InsertDeadLetter(ctx context.Context, iD string, now int64, seq int64) (sql.Result, error) {
-	return q.db.ExecContext(ctx, insertDeadLetter, iD, now, seq)
-}
-
-const jobToFail = `-- name: JobToFail :one
-SELECT seq FROM liteboss_job
-WHERE name = CAST(?1 AS TEXT) AND id = ?2 AND state < 3
-  AND (CAST(?3 AS INTEGER) IS NULL OR (state = 2 AND retry_count = ?3 AND started_on <= CAST(?4 AS INTEGER)))
-`
-
-type JobToFailParams struct {
-	Name      string
-	ID        string
-	Attempt   *int64
-	ClaimedOn int64
-}
-
-// plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs
-// rules: integers, returns(id), row-by-row, variants
-// ours: claimed_on: The token of a claim.
-func (q *Queries) JobToFail(ctx context.Context, arg JobToFailParams) (int64, error) {
-	row := q.db.QueryRowContext(ctx, jobToFail,
-		arg.Name,
-		arg.ID,
-		arg.Attempt,
-		arg.ClaimedOn,
-	)
-	var seq int64
-	err := row.Scan(&seq)
-	return seq, err
+// copies is an object of each letter's id and the seq of its job.
+func (q *Queries) InsertDeadLetters(ctx context.Context, now int64, copies string) (sql.Result, error) {
+	return q.db.ExecContext(ctx, insertDeadLetters, now, copies)
 }
 
 const planRetries = `-- name: PlanRetries :many
-SELECT seq, id, name, dead_letter,
+SELECT seq, id, dead_letter,
   CAST(retry_count < retry_limit AS BOOLEAN) AS has_retries,
+  CAST(retry_count = retry_limit AS BOOLEAN) AS keeps_start,
   CAST(CASE
     WHEN retry_count = retry_limit THEN start_after
     WHEN retry_backoff = 0 THEN CAST(?1 AS INTEGER) + retry_delay * 1000000
@@ -86,26 +61,39 @@ SELECT seq, id, name, dead_letter,
     ) AS INTEGER)
   END AS INTEGER) AS next_start_after
 FROM liteboss_job
-WHERE seq IN (SELECT value FROM json_each(CAST(?2 AS TEXT)))
-ORDER BY has_retries, seq
+WHERE name = CAST(?2 AS TEXT) AND id IN (SELECT value FROM json_each(CAST(?3 AS TEXT))) AND state < 3
+  AND (CAST(?4 AS INTEGER) IS NULL OR (state = 2 AND retry_count = ?4 AND started_on <= CAST(?5 AS INTEGER)))
 `
+
+type PlanRetriesParams struct {
+	Now       int64
+	Name      string
+	Ids       string
+	Attempt   *int64
+	ClaimedOn int64
+}
 
 type PlanRetriesRow struct {
 	Seq            int64
 	ID             string
-	Name           string
 	DeadLetter     *string
 	HasRetries     bool
+	KeepsStart     bool
 	NextStartAfter int64
 }
 
 // plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
-// rules: seq, returns(dead_letter, id, name), split
-// differs: id, retry_count [ef938a] The plan reinserts all its rows at once; updates need an order.
-// Jobs out of retries come first, so that they free their keys for the others.
+// rules: integers, returns(dead_letter, id), row-by-row, variants
+// ours: claimed_on: The token of a claim.
 // The 4e12 seconds keep an uncapped backoff within 64 bits.
-func (q *Queries) PlanRetries(ctx context.Context, now int64, seqs string) ([]*PlanRetriesRow, error) {
-	rows, err := q.db.QueryContext(ctx, planRetries, now, seqs)
+func (q *Queries) PlanRetries(ctx context.Context, arg PlanRetriesParams) ([]*PlanRetriesRow, error) {
+	rows, err := q.db.QueryContext(ctx, planRetries,
+		arg.Now,
+		arg.Name,
+		arg.Ids,
+		arg.Attempt,
+		arg.ClaimedOn,
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -116,9 +104,9 @@ func (q *Queries) PlanRetries(ctx context.Context, now int64, seqs string) ([]*P
 		if err := rows.Scan(
 			&i.Seq,
 			&i.ID,
-			&i.Name,
 			&i.DeadLetter,
 			&i.HasRetries,
+			&i.KeepsStart,
 			&i.NextStartAfter,
 		); err != nil {
 			return nil, err
@@ -170,6 +158,60 @@ func (q *Queries) RetryOrFailJob(ctx context.Context, arg RetryOrFailJobParams) 
 		return 0, err
 	}
 	return result.RowsAffected()
+}
+
+const retryOrFailJobs = `-- name: RetryOrFailJobs :many
+UPDATE OR IGNORE liteboss_job SET
+  state = CASE WHEN CAST(?1 AS BOOLEAN) THEN 1 ELSE 5 END,
+  completed_on = CASE WHEN CAST(?1 AS BOOLEAN) THEN NULL ELSE CAST(?2 AS INTEGER) END,
+  start_after = CAST(?3 AS INTEGER),
+  deferred = CAST(?3 AS INTEGER) > CAST(?2 AS INTEGER),
+  keep_until = CAST(?3 AS INTEGER) + (keep_until - start_after),
+  output = ?4,
+  heartbeat_on = NULL,
+  upsert_by_key = 0
+WHERE seq IN (SELECT value FROM json_each(CAST(?5 AS TEXT)))
+RETURNING seq
+`
+
+type RetryOrFailJobsParams struct {
+	Retry          bool
+	Now            int64
+	NextStartAfter int64
+	Output         *string
+	Seqs           string
+}
+
+// plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
+// rules: integers, microseconds, seq, returns(id), own-columns(deferred), in-place, split, in-go(completed_on, keep_until, start_after, state)
+// RetryOrFailJob for several jobs, which take their turns in the order of seq.
+func (q *Queries) RetryOrFailJobs(ctx context.Context, arg RetryOrFailJobsParams) ([]int64, error) {
+	rows, err := q.db.QueryContext(ctx, retryOrFailJobs,
+		arg.Retry,
+		arg.Now,
+		arg.NextStartAfter,
+		arg.Output,
+		arg.Seqs,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var seq int64
+		if err := rows.Scan(&seq); err != nil {
+			return nil, err
+		}
+		items = append(items, seq)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const silentJobs = `-- name: SilentJobs :many

@@ -676,65 +676,97 @@ func (q *Queries) RestampClaim(ctx context.Context, arg RestampClaimParams) erro
 	return err
 }
 
-const restoreJob = `-- name: RestoreJob :execrows
+const restoreJobs = `-- name: RestoreJobs :many
 UPDATE liteboss_job SET state = 0, started_on = NULL, heartbeat_on = NULL, upsert_by_key = 0, deferred = deferred
-WHERE name = CAST(?1 AS TEXT) AND id = ?2 AND state = 2 AND retry_count = ?3 AND started_on <= CAST(?4 AS INTEGER)
+WHERE name = CAST(?1 AS TEXT) AND id IN (SELECT value FROM json_each(CAST(?2 AS TEXT))) AND state = 2 AND retry_count = ?3 AND started_on <= CAST(?4 AS INTEGER)
+RETURNING id
 `
 
-type RestoreJobParams struct {
+type RestoreJobsParams struct {
 	Name      string
-	ID        string
+	Ids       string
 	Attempt   int64
 	ClaimedOn int64
 }
 
 // plan: restoreJobs
-// rules: integers, row-by-row
+// rules: integers, returns(id)
 // differs: retry_count, state [bce67a] A late restore must not undo a cancellation or another worker's attempt.
 // ours: claimed_on: The token of a claim.
-func (q *Queries) RestoreJob(ctx context.Context, arg RestoreJobParams) (int64, error) {
-	result, err := q.db.ExecContext(ctx, restoreJob,
+func (q *Queries) RestoreJobs(ctx context.Context, arg RestoreJobsParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, restoreJobs,
 		arg.Name,
-		arg.ID,
+		arg.Ids,
 		arg.Attempt,
 		arg.ClaimedOn,
 	)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	return result.RowsAffected()
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var id string
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
-const returnJob = `-- name: ReturnJob :execrows
+const returnJobs = `-- name: ReturnJobs :many
 UPDATE liteboss_job SET
   state = (retry_count > 0 OR output IS NOT NULL) <> CAST(?1 AS BOOLEAN),
   started_on = CASE WHEN retry_count > 0 THEN started_on END,
   retry_count = max(retry_count - 1, 0),
   heartbeat_on = NULL, upsert_by_key = 0, deferred = deferred
-WHERE name = CAST(?2 AS TEXT) AND id = ?3 AND state = 2 AND retry_count = ?4 AND started_on <= CAST(?5 AS INTEGER)
+WHERE name = CAST(?2 AS TEXT) AND id IN (SELECT value FROM json_each(CAST(?3 AS TEXT))) AND state = 2 AND retry_count = ?4 AND started_on <= CAST(?5 AS INTEGER)
+RETURNING id
 `
 
-type ReturnJobParams struct {
+type ReturnJobsParams struct {
 	OtherState bool
 	Name       string
-	ID         string
+	Ids        string
 	Attempt    int64
 	ClaimedOn  int64
 }
 
 // addition: undoes a claim whose job never reached its caller. A claim counts an attempt only if started_on is set.
-func (q *Queries) ReturnJob(ctx context.Context, arg ReturnJobParams) (int64, error) {
-	result, err := q.db.ExecContext(ctx, returnJob,
+func (q *Queries) ReturnJobs(ctx context.Context, arg ReturnJobsParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, returnJobs,
 		arg.OtherState,
 		arg.Name,
-		arg.ID,
+		arg.Ids,
 		arg.Attempt,
 		arg.ClaimedOn,
 	)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	return result.RowsAffected()
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var id string
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const stillQueuedJobs = `-- name: StillQueuedJobs :many

@@ -10,14 +10,14 @@ import (
 	"database/sql"
 )
 
-const deleteRedrivenJob = `-- name: DeleteRedrivenJob :exec
-DELETE FROM liteboss_job WHERE seq = ?1
+const deleteRedrivenJobs = `-- name: DeleteRedrivenJobs :exec
+DELETE FROM liteboss_job WHERE seq IN (SELECT value FROM json_each(CAST(?1 AS TEXT)))
 `
 
 // plan: redriveJobs
-// rules: seq
-func (q *Queries) DeleteRedrivenJob(ctx context.Context, seq int64) error {
-	_, err := q.db.ExecContext(ctx, deleteRedrivenJob, seq)
+// rules: seq, row-by-row
+func (q *Queries) DeleteRedrivenJobs(ctx context.Context, seqs string) error {
+	_, err := q.db.ExecContext(ctx, deleteRedrivenJobs, seqs)
 	return err
 }
 
@@ -56,65 +56,89 @@ func (q *Queries) FailRedriveConflict(ctx context.Context, now int64, destinatio
 	return result.RowsAffected()
 }
 
-const insertRedrivenJob = `-- name: InsertRedrivenJob :execresult
+const insertRedrivenJobs = `-- name: InsertRedrivenJobs :execresult
 INSERT INTO liteboss_job (
   id, name, data, priority, retry_limit, retry_backoff, retry_delay, retry_delay_max, expire_seconds,
   start_after, created_on, keep_until, deletion_seconds, policy, singleton_key, group_id, group_tier,
   heartbeat_seconds, dead_letter, source_root_id, trace_context
 )
 SELECT
-  CAST(?1 AS TEXT), q.name, j.data, j.priority, q.retry_limit, q.retry_backoff, q.retry_delay, q.retry_delay_max, q.expire_seconds,
-  CAST(?2 AS INTEGER), CAST(?2 AS INTEGER), CAST(?2 AS INTEGER) + q.retention_seconds * 1000000,
+  made.key, q.name, j.data, j.priority, q.retry_limit, q.retry_backoff, q.retry_delay, q.retry_delay_max, q.expire_seconds,
+  CAST(?1 AS INTEGER), CAST(?1 AS INTEGER), CAST(?1 AS INTEGER) + q.retention_seconds * 1000000,
   q.deletion_seconds, q.policy, j.singleton_key, j.group_id, j.group_tier,
   q.heartbeat_seconds, q.dead_letter, COALESCE(j.source_root_id, j.source_id), j.trace_context
-FROM liteboss_job j
+FROM json_each(CAST(?2 AS TEXT)) AS made
+CROSS JOIN liteboss_job j
 JOIN liteboss_queue q ON q.name = CAST(?3 AS TEXT)
-WHERE j.seq = ?4
+WHERE j.seq = made.value
 ON CONFLICT DO NOTHING
 `
 
-type InsertRedrivenJobParams struct {
-	ID          string
-	Now         int64
-	Destination string
-	Seq         int64
-}
-
 // plan: redriveJobs
 // rules: microseconds, seq, in-go(id, name)
-func (q *Queries) InsertRedrivenJob(ctx context.Context, arg InsertRedrivenJobParams) (sql.Result, error) {
-	return q.db.ExecContext(ctx, insertRedrivenJob,
-		arg.ID,
-		arg.Now,
-		arg.Destination,
-		arg.Seq,
-	)
+// copies is an object of each copy's id and the seq of its letter, oldest first.
+func (q *Queries) InsertRedrivenJobs(ctx context.Context, now int64, copies string, destination string) (sql.Result, error) {
+	return q.db.ExecContext(ctx, insertRedrivenJobs, now, copies, destination)
+}
+
+const payloadsBySeq = `-- name: PayloadsBySeq :many
+SELECT j.seq, CAST(COALESCE(j.data, p.data, '') AS TEXT) AS data
+FROM liteboss_job j
+LEFT JOIN liteboss_payload p ON p.seq = j.seq
+WHERE j.seq IN (SELECT value FROM json_each(CAST(?1 AS TEXT)))
+`
+
+type PayloadsBySeqRow struct {
+	Seq  int64
+	Data string
+}
+
+// engine: reads the payloads of a few of RedriveCandidates, for Go to filter by.
+func (q *Queries) PayloadsBySeq(ctx context.Context, seqs string) ([]*PayloadsBySeqRow, error) {
+	rows, err := q.db.QueryContext(ctx, payloadsBySeq, seqs)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*PayloadsBySeqRow
+	for rows.Next() {
+		var i PayloadsBySeqRow
+		if err := rows.Scan(&i.Seq, &i.Data); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const redriveCandidates = `-- name: RedriveCandidates :many
-SELECT j.seq, j.id, j.created_on, q.name AS destination, CAST(CASE WHEN CAST(?1 AS BOOLEAN) THEN COALESCE(j.data, p.data, '') ELSE '' END AS TEXT) AS data
+SELECT j.seq, j.id, j.created_on, q.name AS destination
 FROM liteboss_job j
-LEFT JOIN liteboss_payload p ON p.seq = j.seq
-LEFT JOIN liteboss_queue q ON q.name = COALESCE(CAST(?2 AS TEXT), j.source_name)
-WHERE j.name = CAST(?3 AS TEXT)
+LEFT JOIN liteboss_queue q ON q.name = COALESCE(CAST(?1 AS TEXT), j.source_name)
+WHERE j.name = CAST(?2 AS TEXT)
   AND j.state < 2
-  AND (q.name IS NOT NULL) = CAST(?4 AS BOOLEAN)
+  AND (q.name IS NOT NULL) = CAST(?3 AS BOOLEAN)
   AND NOT EXISTS (
     SELECT 1 FROM liteboss_job k
     WHERE j.policy = 'key_strict_fifo' AND k.name = j.name AND k.singleton_key = j.singleton_key
       AND k.policy = 'key_strict_fifo' AND (k.state = 2 OR k.state = 1 OR k.state = 5)
   )
-  AND (CAST(?5 AS TEXT) IS NULL OR j.source_name = ?5)
-  AND j.created_on < CAST(?6 AS INTEGER)
-  AND (CAST(?7 AS TEXT) IS NULL OR j.id IN (SELECT value FROM json_each(CAST(?7 AS TEXT))))
-  AND j.created_on >= CAST(?8 AS INTEGER)
-  AND (j.created_on, j.seq) > (CAST(?8 AS INTEGER), CAST(?9 AS INTEGER))
+  AND (CAST(?4 AS TEXT) IS NULL OR j.source_name = ?4)
+  AND j.created_on < CAST(?5 AS INTEGER)
+  AND (CAST(?6 AS TEXT) IS NULL OR j.id IN (SELECT value FROM json_each(CAST(?6 AS TEXT))))
+  AND j.created_on >= CAST(?7 AS INTEGER)
+  AND (j.created_on, j.seq) > (CAST(?7 AS INTEGER), CAST(?8 AS INTEGER))
 ORDER BY j.created_on, j.seq
-LIMIT CAST(?10 AS INTEGER)
+LIMIT CAST(?9 AS INTEGER)
 `
 
 type RedriveCandidatesParams struct {
-	WithData       bool
 	Destination    *string
 	Name           string
 	Routable       bool
@@ -131,17 +155,15 @@ type RedriveCandidatesRow struct {
 	ID          string
 	CreatedOn   int64
 	Destination *string
-	Data        string
 }
 
 // plan: redriveJobs, previewRedrive
-// rules: integers, one-writer, returns(created_on, id), own-columns(payload), tie-break, variants, in-go(data)
+// rules: integers, one-writer, returns(created_on, id), tie-break, variants, in-go(data)
 // differs: created_on, id [2c6b99] Go reads pages in this order, for the preview too, since it filters by data afterwards.
 // differs: name [15189e] A parameter picks the jobs that have a destination, or those that have none.
 // The destination is NULL for a job that has nowhere to go.
 func (q *Queries) RedriveCandidates(ctx context.Context, arg RedriveCandidatesParams) ([]*RedriveCandidatesRow, error) {
 	rows, err := q.db.QueryContext(ctx, redriveCandidates,
-		arg.WithData,
 		arg.Destination,
 		arg.Name,
 		arg.Routable,
@@ -164,7 +186,6 @@ func (q *Queries) RedriveCandidates(ctx context.Context, arg RedriveCandidatesPa
 			&i.ID,
 			&i.CreatedOn,
 			&i.Destination,
-			&i.Data,
 		); err != nil {
 			return nil, err
 		}

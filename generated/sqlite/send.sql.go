@@ -10,14 +10,18 @@ import (
 	"database/sql"
 )
 
-const copyPayload = `-- name: CopyPayload :exec
+const copyPayloads = `-- name: CopyPayloads :exec
 INSERT INTO liteboss_payload (seq, data)
-SELECT CAST(?1 AS INTEGER), p.data FROM liteboss_payload p WHERE p.seq = ?2
+SELECT j.seq, p.data
+FROM json_each(CAST(?1 AS TEXT)) AS made
+CROSS JOIN liteboss_payload p
+CROSS JOIN liteboss_job j
+WHERE p.seq = made.value AND j.name = CAST(?2 AS TEXT) AND j.id = made.key
 `
 
-// engine: gives a dead letter or a redriven job the large payload of its source, if it has one.
-func (q *Queries) CopyPayload(ctx context.Context, toSeq int64, fromSeq int64) error {
-	_, err := q.db.ExecContext(ctx, copyPayload, toSeq, fromSeq)
+// engine: gives dead letters or redriven jobs the large payloads of their sources, where those have one.
+func (q *Queries) CopyPayloads(ctx context.Context, copies string, name string) error {
+	_, err := q.db.ExecContext(ctx, copyPayloads, copies, name)
 	return err
 }
 

@@ -9,35 +9,51 @@ import (
 	"context"
 )
 
-const cancelJob = `-- name: CancelJob :execrows
+const cancelJobs = `-- name: CancelJobs :many
 UPDATE liteboss_job SET completed_on = CAST(?1 AS INTEGER), state = 4, deferred = deferred
-WHERE name = CAST(?2 AS TEXT) AND id = ?3 AND state < 3
+WHERE name = CAST(?2 AS TEXT) AND id IN (SELECT value FROM json_each(CAST(?3 AS TEXT))) AND state < 3
   AND (CAST(?4 AS INTEGER) IS NULL OR (state = 2 AND retry_count = ?4 AND started_on <= CAST(?5 AS INTEGER)))
+RETURNING id
 `
 
-type CancelJobParams struct {
+type CancelJobsParams struct {
 	Now       int64
 	Name      string
-	ID        string
+	Ids       string
 	Attempt   *int64
 	ClaimedOn int64
 }
 
 // plan: cancelJobs
-// rules: integers, row-by-row, variants
+// rules: integers, returns(id), row-by-row, variants
 // ours: claimed_on: The token of a claim.
-func (q *Queries) CancelJob(ctx context.Context, arg CancelJobParams) (int64, error) {
-	result, err := q.db.ExecContext(ctx, cancelJob,
+func (q *Queries) CancelJobs(ctx context.Context, arg CancelJobsParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, cancelJobs,
 		arg.Now,
 		arg.Name,
-		arg.ID,
+		arg.Ids,
 		arg.Attempt,
 		arg.ClaimedOn,
 	)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	return result.RowsAffected()
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var id string
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const completeJob = `-- name: CompleteJob :execrows
@@ -122,88 +138,102 @@ func (q *Queries) CompleteJobs(ctx context.Context, arg CompleteJobsParams) ([]s
 	return items, nil
 }
 
-const completeQueuedJob = `-- name: CompleteQueuedJob :execrows
+const completeQueuedJobs = `-- name: CompleteQueuedJobs :many
 UPDATE liteboss_job SET
   completed_on = CAST(?1 AS INTEGER), state = 3, output = ?2, blocked = 0, pending_dependencies = 0
-WHERE name = CAST(?3 AS TEXT) AND id = ?4 AND state < 3
+WHERE name = CAST(?3 AS TEXT) AND id IN (SELECT value FROM json_each(CAST(?4 AS TEXT))) AND state < 3
   AND (CAST(?5 AS INTEGER) IS NULL OR (state = 2 AND retry_count = ?5 AND started_on <= CAST(?6 AS INTEGER)))
+RETURNING id
 `
 
-type CompleteQueuedJobParams struct {
+type CompleteQueuedJobsParams struct {
 	Now       int64
 	Output    *string
 	Name      string
-	ID        string
+	Ids       string
 	Attempt   *int64
 	ClaimedOn int64
 }
 
 // plan: completeJobs
-// rules: integers, row-by-row, variants
+// rules: integers, returns(id), row-by-row, variants
 // ours: claimed_on: The token of a claim.
-func (q *Queries) CompleteQueuedJob(ctx context.Context, arg CompleteQueuedJobParams) (int64, error) {
-	result, err := q.db.ExecContext(ctx, completeQueuedJob,
+func (q *Queries) CompleteQueuedJobs(ctx context.Context, arg CompleteQueuedJobsParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, completeQueuedJobs,
 		arg.Now,
 		arg.Output,
 		arg.Name,
-		arg.ID,
+		arg.Ids,
 		arg.Attempt,
 		arg.ClaimedOn,
 	)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	return result.RowsAffected()
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var id string
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
-const deleteJob = `-- name: DeleteJob :execrows
+const deleteJobs = `-- name: DeleteJobs :many
 DELETE FROM liteboss_job
-WHERE name = CAST(?1 AS TEXT) AND id = ?2
+WHERE name = CAST(?1 AS TEXT) AND id IN (SELECT value FROM json_each(CAST(?2 AS TEXT)))
   AND (CAST(?3 AS INTEGER) IS NULL OR (state = 2 AND retry_count = ?3 AND started_on <= CAST(?4 AS INTEGER)))
+RETURNING id
 `
 
-type DeleteJobParams struct {
+type DeleteJobsParams struct {
 	Name      string
-	ID        string
+	Ids       string
 	Attempt   *int64
 	ClaimedOn int64
 }
 
 // plan: deleteJobsById
-// rules: integers, row-by-row, variants
+// rules: integers, returns(id), row-by-row, variants
 // ours: claimed_on: The token of a claim.
-func (q *Queries) DeleteJob(ctx context.Context, arg DeleteJobParams) (int64, error) {
-	result, err := q.db.ExecContext(ctx, deleteJob,
+func (q *Queries) DeleteJobs(ctx context.Context, arg DeleteJobsParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, deleteJobs,
 		arg.Name,
-		arg.ID,
+		arg.Ids,
 		arg.Attempt,
 		arg.ClaimedOn,
 	)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	return result.RowsAffected()
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var id string
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
-const isRetainedJob = `-- name: IsRetainedJob :one
-SELECT CAST(EXISTS (
-  SELECT 1 FROM liteboss_job j
-  WHERE j.name = CAST(?1 AS TEXT) AND j.id = ?2 AND j.state IN (3, 4)
-    AND j.completed_on <= (SELECT q.retained_on FROM liteboss_queue q WHERE q.name = CAST(?1 AS TEXT))
-) AS BOOLEAN)
-`
-
-// plan: resumeJobs, deleteJobsById
-// rules: row-by-row, split
-// Whether the queue's retained_count includes the job.
-func (q *Queries) IsRetainedJob(ctx context.Context, name string, iD string) (bool, error) {
-	row := q.db.QueryRowContext(ctx, isRetainedJob, name, iD)
-	var column_1 bool
-	err := row.Scan(&column_1)
-	return column_1, err
-}
-
-const resumeJob = `-- name: ResumeJob :execrows
+const resumeJobs = `-- name: ResumeJobs :many
 UPDATE liteboss_job SET
   completed_on = NULL,
   state = 0,
@@ -211,20 +241,68 @@ UPDATE liteboss_job SET
   deferred = start_after > CAST(?1 AS INTEGER),
   start_after = max(start_after, CAST(?1 AS INTEGER)),
   keep_until = max(start_after, CAST(?1 AS INTEGER)) + (keep_until - start_after)
-WHERE name = CAST(?2 AS TEXT) AND id = ?3 AND state = 4
+WHERE name = CAST(?2 AS TEXT) AND id IN (SELECT value FROM json_each(CAST(?3 AS TEXT))) AND state = 4
+RETURNING id
 `
 
 // plan: resumeJobs
-// rules: integers, microseconds, own-columns(deferred), row-by-row
-func (q *Queries) ResumeJob(ctx context.Context, now int64, name string, iD string) (int64, error) {
-	result, err := q.db.ExecContext(ctx, resumeJob, now, name, iD)
+// rules: integers, microseconds, returns(id), own-columns(deferred), row-by-row
+func (q *Queries) ResumeJobs(ctx context.Context, now int64, name string, ids string) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, resumeJobs, now, name, ids)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	return result.RowsAffected()
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var id string
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
-const retryJob = `-- name: RetryJob :execrows
+const retainedJobs = `-- name: RetainedJobs :many
+SELECT j.id FROM liteboss_job j INDEXED BY liteboss_job_id
+WHERE j.name = CAST(?1 AS TEXT) AND j.id IN (SELECT value FROM json_each(CAST(?2 AS TEXT))) AND j.state IN (3, 4)
+  AND j.completed_on <= (SELECT q.retained_on FROM liteboss_queue q WHERE q.name = CAST(?1 AS TEXT))
+`
+
+// plan: resumeJobs, deleteJobsById
+// rules: returns(id), split
+// Those of the jobs that the queue's retained_count includes.
+func (q *Queries) RetainedJobs(ctx context.Context, name string, ids string) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, retainedJobs, name, ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var id string
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const retryJobs = `-- name: RetryJobs :many
 UPDATE liteboss_job SET
   state = 1,
   retry_limit = retry_limit + 1,
@@ -232,46 +310,78 @@ UPDATE liteboss_job SET
   deferred = start_after > CAST(?1 AS INTEGER),
   start_after = max(start_after, CAST(?1 AS INTEGER)),
   keep_until = max(start_after, CAST(?1 AS INTEGER)) + (keep_until - start_after)
-WHERE name = CAST(?2 AS TEXT) AND id = ?3 AND state = 5
+WHERE name = CAST(?2 AS TEXT) AND id IN (SELECT value FROM json_each(CAST(?3 AS TEXT))) AND state = 5
+RETURNING id
 `
 
 // plan: retryJobs
-// rules: integers, microseconds, own-columns(deferred), row-by-row
-func (q *Queries) RetryJob(ctx context.Context, now int64, name string, iD string) (int64, error) {
-	result, err := q.db.ExecContext(ctx, retryJob, now, name, iD)
+// rules: integers, microseconds, returns(id), own-columns(deferred)
+func (q *Queries) RetryJobs(ctx context.Context, now int64, name string, ids string) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, retryJobs, now, name, ids)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	return result.RowsAffected()
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var id string
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
-const touchJob = `-- name: TouchJob :execrows
+const touchJobs = `-- name: TouchJobs :many
 UPDATE liteboss_job SET heartbeat_on = CAST(?1 AS INTEGER)
-WHERE name = CAST(?2 AS TEXT) AND id = ?3 AND state = 2
+WHERE name = CAST(?2 AS TEXT) AND id IN (SELECT value FROM json_each(CAST(?3 AS TEXT))) AND state = 2
   AND (CAST(?4 AS INTEGER) IS NULL OR (retry_count = ?4 AND started_on <= CAST(?5 AS INTEGER)))
+RETURNING id
 `
 
-type TouchJobParams struct {
+type TouchJobsParams struct {
 	Now       int64
 	Name      string
-	ID        string
+	Ids       string
 	Attempt   *int64
 	ClaimedOn int64
 }
 
 // plan: touchJobs
-// rules: integers, row-by-row, variants
+// rules: integers, returns(id), row-by-row, variants
 // ours: claimed_on: The token of a claim.
-func (q *Queries) TouchJob(ctx context.Context, arg TouchJobParams) (int64, error) {
-	result, err := q.db.ExecContext(ctx, touchJob,
+func (q *Queries) TouchJobs(ctx context.Context, arg TouchJobsParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, touchJobs,
 		arg.Now,
 		arg.Name,
-		arg.ID,
+		arg.Ids,
 		arg.Attempt,
 		arg.ClaimedOn,
 	)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	return result.RowsAffected()
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var id string
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }

@@ -180,22 +180,24 @@ FROM liteboss_job
 WHERE name = CAST(@name AS TEXT) AND state = 2 AND group_id IN (SELECT value FROM json_each(CAST(@group_ids AS TEXT)))
 GROUP BY group_id;
 
--- name: RestoreJob :execrows
+-- name: RestoreJobs :many
 -- plan: restoreJobs
--- rules: integers, row-by-row
+-- rules: integers, returns(id)
 -- differs: retry_count, state [bce67a] A late restore must not undo a cancellation or another worker's attempt.
 -- ours: claimed_on: The token of a claim.
 UPDATE liteboss_job SET state = 0, started_on = NULL, heartbeat_on = NULL, upsert_by_key = 0, deferred = deferred
-WHERE name = CAST(@name AS TEXT) AND id = @id AND state = 2 AND retry_count = @attempt AND started_on <= CAST(@claimed_on AS INTEGER);
+WHERE name = CAST(@name AS TEXT) AND id IN (SELECT value FROM json_each(CAST(@ids AS TEXT))) AND state = 2 AND retry_count = @attempt AND started_on <= CAST(@claimed_on AS INTEGER)
+RETURNING id;
 
--- name: ReturnJob :execrows
+-- name: ReturnJobs :many
 -- addition: undoes a claim whose job never reached its caller. A claim counts an attempt only if started_on is set.
 UPDATE liteboss_job SET
   state = (retry_count > 0 OR output IS NOT NULL) <> CAST(@other_state AS BOOLEAN),
   started_on = CASE WHEN retry_count > 0 THEN started_on END,
   retry_count = max(retry_count - 1, 0),
   heartbeat_on = NULL, upsert_by_key = 0, deferred = deferred
-WHERE name = CAST(@name AS TEXT) AND id = @id AND state = 2 AND retry_count = @attempt AND started_on <= CAST(@claimed_on AS INTEGER);
+WHERE name = CAST(@name AS TEXT) AND id IN (SELECT value FROM json_each(CAST(@ids AS TEXT))) AND state = 2 AND retry_count = @attempt AND started_on <= CAST(@claimed_on AS INTEGER)
+RETURNING id;
 
 -- name: RestampClaim :exec
 -- addition: tells a claim from an earlier one of the same job at the same instant.

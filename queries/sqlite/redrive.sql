@@ -1,12 +1,11 @@
 -- name: RedriveCandidates :many
 -- plan: redriveJobs, previewRedrive
--- rules: integers, one-writer, returns(created_on, id), own-columns(payload), tie-break, variants, in-go(data)
+-- rules: integers, one-writer, returns(created_on, id), tie-break, variants, in-go(data)
 -- differs: created_on, id [2c6b99] Go reads pages in this order, for the preview too, since it filters by data afterwards.
 -- differs: name [15189e] A parameter picks the jobs that have a destination, or those that have none.
 -- The destination is NULL for a job that has nowhere to go.
-SELECT j.seq, j.id, j.created_on, q.name AS destination, CAST(CASE WHEN CAST(@with_data AS BOOLEAN) THEN COALESCE(j.data, p.data, '') ELSE '' END AS TEXT) AS data
+SELECT j.seq, j.id, j.created_on, q.name AS destination
 FROM liteboss_job j
-LEFT JOIN liteboss_payload p ON p.seq = j.seq
 LEFT JOIN liteboss_queue q ON q.name = COALESCE(CAST(sqlc.narg(destination) AS TEXT), j.source_name)
 WHERE j.name = CAST(@name AS TEXT)
   AND j.state < 2
@@ -24,28 +23,37 @@ WHERE j.name = CAST(@name AS TEXT)
 ORDER BY j.created_on, j.seq
 LIMIT CAST(@max_rows AS INTEGER);
 
--- name: InsertRedrivenJob :execresult
+-- name: PayloadsBySeq :many
+-- engine: reads the payloads of a few of RedriveCandidates, for Go to filter by.
+SELECT j.seq, CAST(COALESCE(j.data, p.data, '') AS TEXT) AS data
+FROM liteboss_job j
+LEFT JOIN liteboss_payload p ON p.seq = j.seq
+WHERE j.seq IN (SELECT value FROM json_each(CAST(@seqs AS TEXT)));
+
+-- name: InsertRedrivenJobs :execresult
 -- plan: redriveJobs
 -- rules: microseconds, seq, in-go(id, name)
+-- copies is an object of each copy's id and the seq of its letter, oldest first.
 INSERT INTO liteboss_job (
   id, name, data, priority, retry_limit, retry_backoff, retry_delay, retry_delay_max, expire_seconds,
   start_after, created_on, keep_until, deletion_seconds, policy, singleton_key, group_id, group_tier,
   heartbeat_seconds, dead_letter, source_root_id, trace_context
 )
 SELECT
-  CAST(@id AS TEXT), q.name, j.data, j.priority, q.retry_limit, q.retry_backoff, q.retry_delay, q.retry_delay_max, q.expire_seconds,
+  made.key, q.name, j.data, j.priority, q.retry_limit, q.retry_backoff, q.retry_delay, q.retry_delay_max, q.expire_seconds,
   CAST(@now AS INTEGER), CAST(@now AS INTEGER), CAST(@now AS INTEGER) + q.retention_seconds * 1000000,
   q.deletion_seconds, q.policy, j.singleton_key, j.group_id, j.group_tier,
   q.heartbeat_seconds, q.dead_letter, COALESCE(j.source_root_id, j.source_id), j.trace_context
-FROM liteboss_job j
+FROM json_each(CAST(@copies AS TEXT)) AS made
+CROSS JOIN liteboss_job j
 JOIN liteboss_queue q ON q.name = CAST(@destination AS TEXT)
-WHERE j.seq = @seq
+WHERE j.seq = made.value
 ON CONFLICT DO NOTHING;
 
--- name: DeleteRedrivenJob :exec
+-- name: DeleteRedrivenJobs :exec
 -- plan: redriveJobs
--- rules: seq
-DELETE FROM liteboss_job WHERE seq = @seq;
+-- rules: seq, row-by-row
+DELETE FROM liteboss_job WHERE seq IN (SELECT value FROM json_each(CAST(@seqs AS TEXT)));
 
 -- name: FailRedriveConflict :execrows
 -- plan: redriveJobs

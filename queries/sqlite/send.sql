@@ -54,10 +54,14 @@ SELECT id FROM liteboss_job WHERE seq > @seq ORDER BY seq;
 INSERT INTO liteboss_payload (seq, data) VALUES (@seq, @data)
 ON CONFLICT (seq) DO UPDATE SET data = excluded.data;
 
--- name: CopyPayload :exec
--- engine: gives a dead letter or a redriven job the large payload of its source, if it has one.
+-- name: CopyPayloads :exec
+-- engine: gives dead letters or redriven jobs the large payloads of their sources, where those have one.
 INSERT INTO liteboss_payload (seq, data)
-SELECT CAST(@to_seq AS INTEGER), p.data FROM liteboss_payload p WHERE p.seq = @from_seq;
+SELECT j.seq, p.data
+FROM json_each(CAST(@copies AS TEXT)) AS made
+CROSS JOIN liteboss_payload p
+CROSS JOIN liteboss_job j
+WHERE p.seq = made.value AND j.name = CAST(@name AS TEXT) AND j.id = made.key;
 
 -- name: DeletePayload :exec
 -- engine: drops a large payload that an update replaced with a small one.

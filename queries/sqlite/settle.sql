@@ -15,44 +15,45 @@ WHERE name = CAST(@name AS TEXT) AND id IN (SELECT value FROM json_each(CAST(@id
   AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR (retry_count = sqlc.narg(attempt) AND started_on <= CAST(@claimed_on AS INTEGER)))
 RETURNING id;
 
--- name: CompleteQueuedJob :execrows
+-- name: CompleteQueuedJobs :many
 -- plan: completeJobs
--- rules: integers, row-by-row, variants
+-- rules: integers, returns(id), row-by-row, variants
 -- ours: claimed_on: The token of a claim.
 UPDATE liteboss_job SET
   completed_on = CAST(@now AS INTEGER), state = 3, output = sqlc.narg(output), blocked = 0, pending_dependencies = 0
-WHERE name = CAST(@name AS TEXT) AND id = @id AND state < 3
-  AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR (state = 2 AND retry_count = sqlc.narg(attempt) AND started_on <= CAST(@claimed_on AS INTEGER)));
+WHERE name = CAST(@name AS TEXT) AND id IN (SELECT value FROM json_each(CAST(@ids AS TEXT))) AND state < 3
+  AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR (state = 2 AND retry_count = sqlc.narg(attempt) AND started_on <= CAST(@claimed_on AS INTEGER)))
+RETURNING id;
 
--- name: CancelJob :execrows
+-- name: CancelJobs :many
 -- plan: cancelJobs
--- rules: integers, row-by-row, variants
+-- rules: integers, returns(id), row-by-row, variants
 -- ours: claimed_on: The token of a claim.
 UPDATE liteboss_job SET completed_on = CAST(@now AS INTEGER), state = 4, deferred = deferred
-WHERE name = CAST(@name AS TEXT) AND id = @id AND state < 3
-  AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR (state = 2 AND retry_count = sqlc.narg(attempt) AND started_on <= CAST(@claimed_on AS INTEGER)));
+WHERE name = CAST(@name AS TEXT) AND id IN (SELECT value FROM json_each(CAST(@ids AS TEXT))) AND state < 3
+  AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR (state = 2 AND retry_count = sqlc.narg(attempt) AND started_on <= CAST(@claimed_on AS INTEGER)))
+RETURNING id;
 
--- name: TouchJob :execrows
+-- name: TouchJobs :many
 -- plan: touchJobs
--- rules: integers, row-by-row, variants
+-- rules: integers, returns(id), row-by-row, variants
 -- ours: claimed_on: The token of a claim.
 UPDATE liteboss_job SET heartbeat_on = CAST(@now AS INTEGER)
-WHERE name = CAST(@name AS TEXT) AND id = @id AND state = 2
-  AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR (retry_count = sqlc.narg(attempt) AND started_on <= CAST(@claimed_on AS INTEGER)));
+WHERE name = CAST(@name AS TEXT) AND id IN (SELECT value FROM json_each(CAST(@ids AS TEXT))) AND state = 2
+  AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR (retry_count = sqlc.narg(attempt) AND started_on <= CAST(@claimed_on AS INTEGER)))
+RETURNING id;
 
--- name: IsRetainedJob :one
+-- name: RetainedJobs :many
 -- plan: resumeJobs, deleteJobsById
--- rules: row-by-row, split
--- Whether the queue's retained_count includes the job.
-SELECT CAST(EXISTS (
-  SELECT 1 FROM liteboss_job j
-  WHERE j.name = CAST(@name AS TEXT) AND j.id = @id AND j.state IN (3, 4)
-    AND j.completed_on <= (SELECT q.retained_on FROM liteboss_queue q WHERE q.name = CAST(@name AS TEXT))
-) AS BOOLEAN);
+-- rules: returns(id), split
+-- Those of the jobs that the queue's retained_count includes.
+SELECT j.id FROM liteboss_job j INDEXED BY liteboss_job_id
+WHERE j.name = CAST(@name AS TEXT) AND j.id IN (SELECT value FROM json_each(CAST(@ids AS TEXT))) AND j.state IN (3, 4)
+  AND j.completed_on <= (SELECT q.retained_on FROM liteboss_queue q WHERE q.name = CAST(@name AS TEXT));
 
--- name: ResumeJob :execrows
+-- name: ResumeJobs :many
 -- plan: resumeJobs
--- rules: integers, microseconds, own-columns(deferred), row-by-row
+-- rules: integers, microseconds, returns(id), own-columns(deferred), row-by-row
 UPDATE liteboss_job SET
   completed_on = NULL,
   state = 0,
@@ -60,11 +61,12 @@ UPDATE liteboss_job SET
   deferred = start_after > CAST(@now AS INTEGER),
   start_after = max(start_after, CAST(@now AS INTEGER)),
   keep_until = max(start_after, CAST(@now AS INTEGER)) + (keep_until - start_after)
-WHERE name = CAST(@name AS TEXT) AND id = @id AND state = 4;
+WHERE name = CAST(@name AS TEXT) AND id IN (SELECT value FROM json_each(CAST(@ids AS TEXT))) AND state = 4
+RETURNING id;
 
--- name: RetryJob :execrows
+-- name: RetryJobs :many
 -- plan: retryJobs
--- rules: integers, microseconds, own-columns(deferred), row-by-row
+-- rules: integers, microseconds, returns(id), own-columns(deferred)
 UPDATE liteboss_job SET
   state = 1,
   retry_limit = retry_limit + 1,
@@ -72,12 +74,14 @@ UPDATE liteboss_job SET
   deferred = start_after > CAST(@now AS INTEGER),
   start_after = max(start_after, CAST(@now AS INTEGER)),
   keep_until = max(start_after, CAST(@now AS INTEGER)) + (keep_until - start_after)
-WHERE name = CAST(@name AS TEXT) AND id = @id AND state = 5;
+WHERE name = CAST(@name AS TEXT) AND id IN (SELECT value FROM json_each(CAST(@ids AS TEXT))) AND state = 5
+RETURNING id;
 
--- name: DeleteJob :execrows
+-- name: DeleteJobs :many
 -- plan: deleteJobsById
--- rules: integers, row-by-row, variants
+-- rules: integers, returns(id), row-by-row, variants
 -- ours: claimed_on: The token of a claim.
 DELETE FROM liteboss_job
-WHERE name = CAST(@name AS TEXT) AND id = @id
-  AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR (state = 2 AND retry_count = sqlc.narg(attempt) AND started_on <= CAST(@claimed_on AS INTEGER)));
+WHERE name = CAST(@name AS TEXT) AND id IN (SELECT value FROM json_each(CAST(@ids AS TEXT)))
+  AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR (state = 2 AND retry_count = sqlc.narg(attempt) AND started_on <= CAST(@claimed_on AS INTEGER)))
+RETURNING id;

@@ -28,9 +28,9 @@ type finishing struct {
 
 func (t tables) CompleteJobs(ctx context.Context, name string, targets []store.Target, includeQueued bool) ([]string, error) {
 	if includeQueued || len(targets) == 0 {
-		return t.settle(ctx, name, store.Completion, targets, func(ctx context.Context, tx *conn.Tx, job store.Target) (int64, error) {
-			return tx.CompleteQueuedJob(ctx, sqlitegen.CompleteQueuedJobParams{
-				Name: name, ID: job.ID, Attempt: job.Attempt, ClaimedOn: claimedOn(job), Output: column.TextOf(job.Output), Now: tx.Now,
+		return t.settle(ctx, name, store.Completion, targets, func(ctx context.Context, tx *conn.Tx, jobs batch) ([]string, error) {
+			return tx.CompleteQueuedJobs(ctx, sqlitegen.CompleteQueuedJobsParams{
+				Name: name, Ids: jobs.ids, Attempt: jobs.Attempt, ClaimedOn: claimedOn(jobs.Target), Output: column.TextOf(jobs.Output), Now: tx.Now,
 			})
 		})
 	}

@@ -1,8 +1,10 @@
 package sqlite
 
 import (
+	"bytes"
+	"cmp"
 	"context"
-	"maps"
+	"database/sql"
 	"slices"
 	"time"
 
@@ -12,73 +14,179 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-func (t tables) FailJobs(ctx context.Context, name string, targets []store.Target, terminal bool) ([]string, error) {
-	return write(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]string, error) {
-		return t.fail(ctx, tx, name, store.Failure, targets, terminal)
-	})
+// failure is one call of FailJobs.
+type failure struct {
+	targets []store.Target
+	ids     []string
 }
 
-func (t tables) fail(ctx context.Context, tx *conn.Tx, name string, cause store.Cause, targets []store.Target, terminal bool) ([]string, error) {
-	step, err := t.openFor(ctx, tx, name, cause)
-	if err != nil {
+// failKey is what failures must have in common to be merged.
+type failKey struct {
+	name     string
+	cause    store.Cause
+	terminal bool
+}
+
+// failing is a job to fail, what is to become of it, and the call that it belongs to.
+type failing struct {
+	*sqlitegen.PlanRetriesRow
+	output []byte
+	call   *failure
+}
+
+func (t tables) FailJobs(ctx context.Context, name string, targets []store.Target, terminal bool) ([]string, error) {
+	call, key := &failure{targets: targets}, failKey{name, store.Failure, terminal}
+	share := conn.NewShare(key, call, func(ctx context.Context, tx *conn.Tx, calls []*failure) error {
+		return t.failTogether(ctx, tx, key, calls)
+	})
+	// With no fence, each of two calls would fail the same job.
+	if len(targets) == 0 || targets[0].Attempt == nil {
+		share = share.Apart()
+	}
+	if err := t.merge(ctx, share, len(targets) > 1); err != nil {
 		return nil, err
+	}
+	return call.ids, nil
+}
+
+func (t tables) failTogether(ctx context.Context, tx *conn.Tx, key failKey, calls []*failure) error {
+	step, err := t.openFor(ctx, tx, key.name, key.cause)
+	if err != nil {
+		return err
+	}
+	var targets []store.Target
+	for i := 0; i < len(calls) && step != nil; i++ {
+		targets = append(targets, calls[i].targets...)
 	}
 	var letters []store.Copy
-	ids, err := step.Settle(ctx, cause, targets, func() (ids []string, err error) {
-		ids, letters, err = failJobs(ctx, tx, name, targets, terminal)
-		return ids, violation(ctx, tx, name, err)
+	_, err = step.Settle(ctx, key.cause, targets, func() ([]string, error) {
+		jobs, err := planFailures(ctx, tx, key.name, calls)
+		if err == nil && len(jobs) > 0 {
+			tx.Wake(key.name)
+			letters, err = key.fail(ctx, tx, jobs)
+		}
+		for _, job := range jobs {
+			job.call.ids = append(job.call.ids, job.ID)
+		}
+		return column.Mapped(jobs, func(job failing) string { return job.ID }), violation(ctx, tx, key.name, err)
 	})
 	if err == nil && letters != nil && step == nil {
-		step, err = t.open(ctx, tx, name)
+		step, err = t.open(ctx, tx, key.name)
 	}
 	if err != nil || letters == nil {
-		return ids, err
+		return err
 	}
-	return ids, step.Copied(ctx, store.DeadLettering, letters)
+	return step.Copied(ctx, store.DeadLettering, letters)
 }
 
-func failJobs(ctx context.Context, tx *conn.Tx, name string, targets []store.Target, terminal bool) (ids []string, letters []store.Copy, _ error) {
-	outputs := make(map[int64]*string, len(targets)) // by seq
-	for _, target := range targets {
-		seq, err := tx.JobToFail(ctx, sqlitegen.JobToFailParams{Name: name, ID: target.ID, Attempt: target.Attempt, ClaimedOn: claimedOn(target)})
-		if ok, err := column.Found(err); ok {
-			outputs[seq] = column.TextOf(target.Output)
-		} else if err != nil {
-			return nil, nil, err
+// planFailures returns the jobs that the calls can fail, each for the first call that asks. Those that are out of retries
+// come first, so that they free their keys for the others.
+func planFailures(ctx context.Context, tx *conn.Tx, name string, calls []*failure) (jobs []failing, _ error) {
+	type request struct {
+		*store.Target
+		call *failure
+	}
+	var requests []request
+	for _, call := range calls {
+		call.ids = make([]string, 0, len(call.targets))
+		for i := range call.targets {
+			requests = append(requests, request{&call.targets[i], call})
 		}
 	}
-	plans, err := tx.PlanRetries(ctx, tx.Now, jsonList(slices.Collect(maps.Keys(outputs))))
-	ids = make([]string, len(plans))
-	for i := 0; i < len(plans) && err == nil; i++ {
-		var letter *store.Copy
-		if letter, err = failJob(ctx, tx, plans[i], outputs[plans[i].Seq], terminal); letter != nil {
-			letters = append(letters, *letter)
-		}
-		ids[i] = plans[i].ID
-	}
-	return ids, letters, err
-}
-
-// failJob returns the job's dead letter, if it makes one.
-func failJob(ctx context.Context, tx *conn.Tx, plan *sqlitegen.PlanRetriesRow, output *string, terminal bool) (*store.Copy, error) {
-	tx.Wake(plan.Name)
-	retry := plan.HasRetries && !terminal
-	moved, err := tx.RetryOrFailJob(ctx, sqlitegen.RetryOrFailJobParams{
-		Seq: plan.Seq, Retry: retry, NextStartAfter: plan.NextStartAfter, Output: output, Now: tx.Now,
+	// Jobs that were claimed together can share a statement.
+	slices.SortStableFunc(requests, func(a, b request) int {
+		return cmp.Or(a.ClaimedOn.Compare(b.ClaimedOn), cmp.Compare(column.OrZero(a.Attempt), column.OrZero(b.Attempt)))
 	})
-	if err == nil && moved == 0 {
-		retry, err = false, tx.FailJob(ctx, tx.Now, output, plan.Seq)
+	for run := range runs(requests, func(a, b request) bool { return sameFence(*a.Target, *b.Target) }) {
+		byID := make(map[string]request, len(run))
+		for _, r := range slices.Backward(run) {
+			byID[r.ID] = r
+		}
+		plans, err := tx.PlanRetries(ctx, sqlitegen.PlanRetriesParams{
+			Name: name, Ids: jsonList(column.Mapped(run, func(r request) string { return r.ID })),
+			Attempt: run[0].Attempt, ClaimedOn: claimedOn(*run[0].Target), Now: tx.Now,
+		})
+		if err != nil {
+			return nil, err
+		}
+		for _, plan := range plans {
+			r := byID[plan.ID]
+			jobs = append(jobs, failing{plan, r.Output, r.call})
+		}
 	}
-	if err != nil || retry || plan.DeadLetter == nil {
-		return nil, err
+	slices.SortStableFunc(jobs, func(a, b failing) int {
+		switch {
+		case a.HasRetries == b.HasRetries:
+			return cmp.Compare(a.Seq, b.Seq)
+		case a.HasRetries:
+			return 1
+		}
+		return -1
+	})
+	return slices.CompactFunc(jobs, func(a, b failing) bool { return a.Seq == b.Seq }), nil
+}
+
+func failAlike(a, b failing) bool {
+	return a.HasRetries == b.HasRetries && a.KeepsStart == b.KeepsStart && (a.KeepsStart || a.NextStartAfter == b.NextStartAfter) &&
+		bytes.Equal(a.output, b.output)
+}
+
+// fail ends the jobs' attempts, and returns the dead letters that it made.
+func (key failKey) fail(ctx context.Context, tx *conn.Tx, jobs []failing) ([]store.Copy, error) {
+	var dead []original
+	for run := range runs(jobs, failAlike) {
+		failed, err := key.failRun(ctx, tx, run)
+		if err != nil {
+			return nil, err
+		}
+		for _, job := range failed {
+			if job.DeadLetter != nil {
+				dead = append(dead, original{job.Seq, job.ID, *job.DeadLetter})
+			}
+		}
 	}
-	tx.Wake(*plan.DeadLetter)
-	letter := &store.Copy{JobRef: store.JobRef{Name: *plan.DeadLetter, ID: store.NewID()}, SourceID: plan.ID}
-	seq, err := insertedSeq(tx.InsertDeadLetter(ctx, letter.ID, tx.Now, plan.Seq))
-	if seq == 0 {
-		return nil, err
+	return copyJobs(ctx, tx, dead, func(_, copies string) (sql.Result, error) { return tx.InsertDeadLetters(ctx, tx.Now, copies) })
+}
+
+// failRun ends the attempts of jobs that are alike, and returns those that get no retry.
+func (key failKey) failRun(ctx context.Context, tx *conn.Tx, run []failing) (failed []failing, err error) {
+	retry, unmoved := run[0].HasRetries && !key.terminal, run
+	if !run[0].KeepsStart {
+		unmoved, err = reschedule(ctx, tx, run, retry)
 	}
-	return letter, tx.CopyPayload(ctx, seq, plan.Seq)
+	if err == nil && len(unmoved) > 0 {
+		err = tx.FailJobs(ctx, tx.Now, column.TextOf(run[0].output), seqsOfFailing(unmoved))
+	}
+	if retry {
+		return unmoved, err
+	}
+	return run, err
+}
+
+// reschedule gives jobs their next start, and returns those that the queue's policy had no room for. For one job, a
+// statement with no list is quicker.
+func reschedule(ctx context.Context, tx *conn.Tx, run []failing, retry bool) (refused []failing, _ error) {
+	first, output := run[0], column.TextOf(run[0].output)
+	if len(run) == 1 {
+		moved, err := tx.RetryOrFailJob(ctx, sqlitegen.RetryOrFailJobParams{
+			Seq: first.Seq, Retry: retry, NextStartAfter: first.NextStartAfter, Output: output, Now: tx.Now,
+		})
+		return run[moved:], err
+	}
+	moved, err := tx.RetryOrFailJobs(ctx, sqlitegen.RetryOrFailJobsParams{
+		Seqs: seqsOfFailing(run), Retry: retry, NextStartAfter: first.NextStartAfter, Output: output, Now: tx.Now,
+	})
+	slices.Sort(moved)
+	for _, job := range run {
+		if _, found := slices.BinarySearch(moved, job.Seq); !found {
+			refused = append(refused, job)
+		}
+	}
+	return refused, err
+}
+
+func seqsOfFailing(jobs []failing) string {
+	return jsonList(column.Mapped(jobs, func(job failing) int64 { return job.Seq }))
 }
 
 func (t tables) ExpireJobs(ctx context.Context, names []string, reason store.Expiry, output []byte, limit int) (int, error) {
@@ -105,8 +213,7 @@ func (t tables) ExpireJobs(ctx context.Context, names []string, reason store.Exp
 			return 0, err
 		}
 		return len(jobs), store.EachQueue(jobs, func(name string, ids []string) error {
-			_, err := t.fail(ctx, tx, name, store.Expiration, store.TargetsOf(ids, output), false)
-			return err
+			return t.failTogether(ctx, tx, failKey{name: name, cause: store.Expiration}, []*failure{{targets: store.TargetsOf(ids, output)}})
 		})
 	})
 }

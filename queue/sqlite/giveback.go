@@ -12,16 +12,16 @@ import (
 // RestoreJobs wakes no worker: the next one would only claim the same jobs and give them back too.
 func (t tables) RestoreJobs(ctx context.Context, name string, claims []store.Target) error {
 	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
-		_, err := t.changeEach(ctx, tx, name, store.GiveBack, claims, func(ctx context.Context, tx *conn.Tx, job store.Target) (int64, error) {
-			return tx.RestoreJob(ctx, sqlitegen.RestoreJobParams{Name: name, ID: job.ID, Attempt: *job.Attempt, ClaimedOn: claimedOn(job)})
+		_, err := t.changeEach(ctx, tx, name, store.GiveBack, claims, func(ctx context.Context, tx *conn.Tx, jobs batch) ([]string, error) {
+			return tx.RestoreJobs(ctx, sqlitegen.RestoreJobsParams{Name: name, Ids: jobs.ids, Attempt: *jobs.Attempt, ClaimedOn: claimedOn(jobs.Target)})
 		})
 		return violation(ctx, tx, name, err)
 	})
 }
 
 func (t tables) ReturnJobs(ctx context.Context, name string, claims []store.Target, otherState bool) error {
-	_, err := t.settle(ctx, name, store.GiveBack, claims, func(ctx context.Context, tx *conn.Tx, job store.Target) (int64, error) {
-		return tx.ReturnJob(ctx, sqlitegen.ReturnJobParams{Name: name, ID: job.ID, Attempt: *job.Attempt, ClaimedOn: claimedOn(job), OtherState: otherState})
+	_, err := t.settle(ctx, name, store.GiveBack, claims, func(ctx context.Context, tx *conn.Tx, jobs batch) ([]string, error) {
+		return tx.ReturnJobs(ctx, sqlitegen.ReturnJobsParams{Name: name, Ids: jobs.ids, Attempt: *jobs.Attempt, ClaimedOn: claimedOn(jobs.Target), OtherState: otherState})
 	})
 	return err
 }

@@ -122,3 +122,19 @@ func TestEveryQueryThatMovesAJobFiresTheTrigger(t *testing.T) {
 		t.Errorf("these write state or priority with neither deferred nor blocked: %v, want %v", silent, want)
 	}
 }
+
+var idList = regexp.MustCompile(`\bid IN \(SELECT value FROM json_each`)
+
+// On another index, such as that of the active jobs, a call would cost as much as the queue is long.
+func TestAListOfIDsIsLookedUpByID(t *testing.T) {
+	t.Parallel()
+	plans := queryPlans(t)
+	for name, query := range generatedQueries(t) {
+		if !idList.MatchString(query) || !strings.Contains(query, "liteboss_job") || name == "RedriveCandidates" { // whose list is optional
+			continue
+		}
+		if plan := strings.Join(plans[name], "\n"); !strings.Contains(plan, "liteboss_job_id (name=? AND id=?)") {
+			t.Errorf("the plan of %s is:\n%s", name, plan)
+		}
+	}
+}
