@@ -2,7 +2,7 @@
   file: plans.js
   lines: 2450-2660
   hash: fdde22ee5e0d
-  queries: [NextJobs, NextSeqs, FirstJobOfEachKey, JobsWithinGroupLimits, ClaimJobs, ClaimLimitedJobs]
+  queries: [NextJobs, WalkJobs, CountActiveInGroup, NextSeqs, FirstJobOfEachKey, JobsWithinGroupLimits, ClaimJobs, ClaimLimitedJobs]
   variants:
     - {args: {includeMetadata: true, includeTraceContext: true, limit: 7777}, sql: 833f35e44329}
     - {args: {ignoreGroups: [':group'], limit: 7777, maxPriority: 7777, minPriority: 7777}, sql: c28b3f3d98bb}

@@ -88,7 +88,7 @@ WHERE b.name = CAST(?1 AS TEXT) AND b.policy = 'key_strict_fifo' AND (b.state = 
   AND (b.state = 5 OR (b.state = 1 AND b.start_after > CAST(?3 AS INTEGER)))
 `
 
-// engine: keys that NextJobs would refuse one job at a time, for it to pass over quickly.
+// engine: keys that a walk would refuse one job at a time, for it to pass over quickly.
 func (q *Queries) BusyKeys(ctx context.Context, name string, policy string, due int64) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, busyKeys, name, policy, due)
 	if err != nil {
@@ -207,6 +207,20 @@ func (q *Queries) ClaimedJobs(ctx context.Context, seqs string, name string, cla
 	return items, nil
 }
 
+const countActiveInGroup = `-- name: CountActiveInGroup :one
+SELECT count(*) FROM liteboss_job WHERE name = CAST(?1 AS TEXT) AND state = 2 AND group_id = CAST(?2 AS TEXT)
+`
+
+// plan: fetchNextJob
+// rules: integers, in-go(group_id)
+// differs: group_id [faac99] Go counts each group that WalkJobs meets, once, in place of the plan's map of counts and its probe for a limit of one.
+func (q *Queries) CountActiveInGroup(ctx context.Context, name string, groupID string) (int64, error) {
+	row := q.db.QueryRowContext(ctx, countActiveInGroup, name, groupID)
+	var count int64
+	err := row.Scan(&count)
+	return count, err
+}
+
 const firstJobOfEachKey = `-- name: FirstJobOfEachKey :many
 SELECT ranked.seq FROM (
   SELECT seq, row_number() OVER (PARTITION BY singleton_key ORDER BY priority DESC, created_on, start_after, seq) AS place
@@ -254,7 +268,7 @@ ORDER BY a.group_id IS (
 ) DESC
 `
 
-// engine: groups that NextJobs would refuse one job at a time, for it to pass over quickly.
+// engine: groups that a walk would refuse one job at a time, for it to pass over quickly.
 // The group at the front of the queue comes first, as the likeliest to be the crowd.
 func (q *Queries) FullGroups(ctx context.Context, name string, groupLimit int64) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, fullGroups, name, groupLimit)
@@ -279,23 +293,117 @@ func (q *Queries) FullGroups(ctx context.Context, name string, groupLimit int64)
 	return items, nil
 }
 
+const jobInCrowd = `-- name: JobInCrowd :one
+SELECT j.id FROM liteboss_job j INDEXED BY liteboss_job_queued
+WHERE j.name = CAST(?1 AS TEXT) AND j.state < 2 AND j.blocked = 0
+ORDER BY j.deferred, j.priority DESC, j.created_on
+LIMIT 1 OFFSET CAST(?2 AS INTEGER)
+`
+
+// engine: a job that stands some way back in a queue.
+func (q *Queries) JobInCrowd(ctx context.Context, name string, place int64) (string, error) {
+	row := q.db.QueryRowContext(ctx, jobInCrowd, name, place)
+	var id string
+	err := row.Scan(&id)
+	return id, err
+}
+
+const jobsBySeq = `-- name: JobsBySeq :many
+SELECT j.seq, j.id, j.name, j.state, j."deferred", j.blocked, j.blocking, j.pending_dependencies, j.upsert_by_key, j.policy, j.priority, j.singleton_key, j.singleton_on, j.group_id, j.group_tier, j.retry_limit, j.retry_count, j.retry_delay, j.retry_backoff, j.retry_delay_max, j.expire_seconds, j.deletion_seconds, j.heartbeat_seconds, j.start_after, j.created_on, j.started_on, j.heartbeat_on, j.completed_on, j.keep_until, j.dead_letter, j.source_name, j.source_id, j.source_created_on, j.source_retry_count, j.source_root_id, j.source_output, j.trace_context, j.data, j.output, p.data AS payload
+FROM json_each(CAST(?1 AS TEXT)) AS listed
+CROSS JOIN liteboss_job j
+LEFT JOIN liteboss_payload p ON p.seq = j.seq
+WHERE j.seq = listed.value
+`
+
+type JobsBySeqRow struct {
+	LitebossJob LitebossJob
+	Payload     *string
+}
+
+// engine: reads the jobs that WalkJobs found, in the order of the list.
+func (q *Queries) JobsBySeq(ctx context.Context, seqs string) ([]*JobsBySeqRow, error) {
+	rows, err := q.db.QueryContext(ctx, jobsBySeq, seqs)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*JobsBySeqRow
+	for rows.Next() {
+		var i JobsBySeqRow
+		if err := rows.Scan(
+			&i.LitebossJob.Seq,
+			&i.LitebossJob.ID,
+			&i.LitebossJob.Name,
+			&i.LitebossJob.State,
+			&i.LitebossJob.Deferred,
+			&i.LitebossJob.Blocked,
+			&i.LitebossJob.Blocking,
+			&i.LitebossJob.PendingDependencies,
+			&i.LitebossJob.UpsertByKey,
+			&i.LitebossJob.Policy,
+			&i.LitebossJob.Priority,
+			&i.LitebossJob.SingletonKey,
+			&i.LitebossJob.SingletonOn,
+			&i.LitebossJob.GroupID,
+			&i.LitebossJob.GroupTier,
+			&i.LitebossJob.RetryLimit,
+			&i.LitebossJob.RetryCount,
+			&i.LitebossJob.RetryDelay,
+			&i.LitebossJob.RetryBackoff,
+			&i.LitebossJob.RetryDelayMax,
+			&i.LitebossJob.ExpireSeconds,
+			&i.LitebossJob.DeletionSeconds,
+			&i.LitebossJob.HeartbeatSeconds,
+			&i.LitebossJob.StartAfter,
+			&i.LitebossJob.CreatedOn,
+			&i.LitebossJob.StartedOn,
+			&i.LitebossJob.HeartbeatOn,
+			&i.LitebossJob.CompletedOn,
+			&i.LitebossJob.KeepUntil,
+			&i.LitebossJob.DeadLetter,
+			&i.LitebossJob.SourceName,
+			&i.LitebossJob.SourceID,
+			&i.LitebossJob.SourceCreatedOn,
+			&i.LitebossJob.SourceRetryCount,
+			&i.LitebossJob.SourceRootID,
+			&i.LitebossJob.SourceOutput,
+			&i.LitebossJob.TraceContext,
+			&i.LitebossJob.Data,
+			&i.LitebossJob.Output,
+			&i.Payload,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const jobsWithinGroupLimits = `-- name: JobsWithinGroupLimits :many
 SELECT ranked.seq FROM (
-  SELECT seq, name, group_id, group_tier,
-    row_number() OVER (PARTITION BY group_id ORDER BY priority DESC, created_on, start_after, seq) AS place
-  FROM liteboss_job
-  WHERE seq IN (SELECT value FROM json_each(CAST(?1 AS TEXT)))
+  SELECT j.seq, j.group_id, j.group_tier, CAST(counted.value AS INTEGER) AS active,
+    row_number() OVER (PARTITION BY j.group_id ORDER BY j.priority DESC, j.created_on, j.start_after, j.seq) AS place
+  FROM json_each(CAST(?1 AS TEXT)) AS counted
+  CROSS JOIN liteboss_job j
+  WHERE j.seq = CAST(counted.key AS INTEGER)
 ) AS ranked
-WHERE ranked.group_id IS NULL OR place + (
-  SELECT count(*) FROM liteboss_job g WHERE g.name = ranked.name AND g.state = 2 AND g.group_id = ranked.group_id
-) <= COALESCE((SELECT value FROM json_each(CAST(?2 AS TEXT)) WHERE key = ranked.group_tier), CAST(?3 AS INTEGER))
+WHERE ranked.group_id IS NULL
+  OR place + ranked.active <= COALESCE((SELECT value FROM json_each(CAST(?2 AS TEXT)) WHERE key = ranked.group_tier), CAST(?3 AS INTEGER))
 `
 
 // plan: fetchNextJob
-// rules: integers, seq, tie-break, row-by-row
-// differs: group_id [f72665] A count of the group's active jobs replaces the plan's map of counts.
-func (q *Queries) JobsWithinGroupLimits(ctx context.Context, seqs string, tiers string, groupLimit int64) ([]int64, error) {
-	rows, err := q.db.QueryContext(ctx, jobsWithinGroupLimits, seqs, tiers, groupLimit)
+// rules: seq, tie-break
+// differs: group_id [52ff62] The count of the group's active jobs is bound with each job, in place of the plan's map of counts.
+// active is a JSON object of those counts, by seq.
+func (q *Queries) JobsWithinGroupLimits(ctx context.Context, active string, tiers string, groupLimit int64) ([]int64, error) {
+	rows, err := q.db.QueryContext(ctx, jobsWithinGroupLimits, active, tiers, groupLimit)
 	if err != nil {
 		return nil, err
 	}
@@ -342,73 +450,22 @@ const nextJobs = `-- name: NextJobs :many
 SELECT j.seq, j.id, j.name, j.state, j."deferred", j.blocked, j.blocking, j.pending_dependencies, j.upsert_by_key, j.policy, j.priority, j.singleton_key, j.singleton_on, j.group_id, j.group_tier, j.retry_limit, j.retry_count, j.retry_delay, j.retry_backoff, j.retry_delay_max, j.expire_seconds, j.deletion_seconds, j.heartbeat_seconds, j.start_after, j.created_on, j.started_on, j.heartbeat_on, j.completed_on, j.keep_until, j.dead_letter, j.source_name, j.source_id, j.source_created_on, j.source_retry_count, j.source_root_id, j.source_output, j.trace_context, j.data, j.output, p.data AS payload
 FROM liteboss_job j INDEXED BY liteboss_job_queued
 LEFT JOIN liteboss_payload p ON p.seq = j.seq
-WHERE j.name = CAST(?1 AS TEXT)
-  AND j.state < 2
-  AND j.blocked = 0
-  AND j.deferred = CAST(?2 AS BOOLEAN)
+WHERE j.name = CAST(?1 AS TEXT) AND j.state < 2 AND j.blocked = 0 AND j.deferred = CAST(?2 AS BOOLEAN)
   AND NOT EXISTS (SELECT 1 FROM liteboss_queue q WHERE q.name = CAST(?1 AS TEXT) AND q.paused_on IS NOT NULL)
-  AND j.group_id IS NOT CAST(?3 AS TEXT)
-  AND (j.group_id IS NULL OR j.group_id NOT IN (SELECT value FROM json_each(CAST(?4 AS TEXT))))
-  AND COALESCE(j.singleton_key, '') NOT IN (SELECT value FROM json_each(CAST(?5 AS TEXT)))
-  AND j.start_after <= CAST(?6 AS INTEGER)
-  AND j.priority >= CAST(?7 AS INTEGER)
-  AND j.priority <= CAST(?8 AS INTEGER)
-  AND (CAST(?9 AS TEXT) <> 'singleton' OR NOT EXISTS (
-    SELECT 1 FROM liteboss_job a
-    WHERE a.name = j.name AND a.policy = 'singleton' AND a.state = 2
-      AND COALESCE(a.singleton_key, '') = COALESCE(j.singleton_key, '')
-  ))
-  AND (CAST(?9 AS TEXT) <> 'stately' OR NOT EXISTS (
-    SELECT 1 FROM liteboss_job s
-    WHERE s.name = j.name AND s.policy = 'stately' AND s.state <= 2 AND s.state = 2
-      AND COALESCE(s.singleton_key, '') = COALESCE(j.singleton_key, '')
-  ))
-  AND (CAST(?9 AS TEXT) <> 'key_strict_fifo' OR (
-    NOT EXISTS (
-      SELECT 1 FROM liteboss_job b
-      WHERE b.name = j.name AND b.singleton_key = j.singleton_key AND b.seq <> j.seq
-        AND b.policy = 'key_strict_fifo' AND (b.state = 2 OR b.state = 1 OR b.state = 5)
-    )
-    AND j.seq = (
-      SELECT h.seq FROM liteboss_job h
-      WHERE h.name = j.name AND h.singleton_key = j.singleton_key
-        AND h.policy = 'key_strict_fifo' AND h.state < 2 AND h.blocked = 0 AND h.start_after <= CAST(?6 AS INTEGER)
-      ORDER BY h.state DESC, h.created_on, h.id
-      LIMIT 1
-    )
-  ))
-  AND (j.group_id IS NULL OR CAST(?10 AS INTEGER) = 0 OR (
-    SELECT count(*) FROM liteboss_job g WHERE g.name = j.name AND g.state = 2 AND g.group_id = j.group_id
-  ) < COALESCE((SELECT value FROM json_each(CAST(?11 AS TEXT)) WHERE key = j.group_tier), CAST(?10 AS INTEGER)))
-  AND (j.group_id IS NULL OR CAST(?12 AS TEXT) = '[]' OR NOT EXISTS (
-    SELECT 1 FROM json_each(CAST(?12 AS TEXT)) AS filled
-    WHERE filled.value = COALESCE((SELECT key + 1 FROM json_each(CAST(?13 AS TEXT)) WHERE value = j.group_tier), 0) || ':' || j.group_id
-  ))
-  AND (CAST(?14 AS TEXT) = '[]' OR NOT EXISTS (
-    SELECT 1 FROM json_each(CAST(?14 AS TEXT)) AS skipped
-    WHERE substr(COALESCE(j.data, p.data), 1, length(skipped.value)) = skipped.value
-      OR substr(j.output, 1, length(skipped.value)) = skipped.value OR substr(j.source_output, 1, length(skipped.value)) = skipped.value
-  ))
+  AND j.start_after <= CAST(?3 AS INTEGER)
+  AND j.priority >= CAST(?4 AS INTEGER)
+  AND j.priority <= CAST(?5 AS INTEGER)
 ORDER BY j.priority DESC, j.created_on
-LIMIT CAST(?15 AS INTEGER)
+LIMIT CAST(?6 AS INTEGER)
 `
 
 type NextJobsParams struct {
-	Name              string
-	Deferred          bool
-	FirstIgnoredGroup string
-	IgnoreGroups      string
-	IgnoreKeys        string
-	Due               int64
-	MinPriority       int64
-	MaxPriority       int64
-	Policy            string
-	GroupLimit        int64
-	Tiers             string
-	FullTiers         string
-	LocalTiers        string
-	SkipPrefixes      string
-	MaxRows           int64
+	Name        string
+	Deferred    bool
+	Due         int64
+	MinPriority int64
+	MaxPriority int64
+	MaxRows     int64
 }
 
 type NextJobsRow struct {
@@ -417,27 +474,16 @@ type NextJobsRow struct {
 }
 
 // plan: fetchNextJob
-// rules: integers, one-writer, seq, returns(data, deferred, upsert_by_key), own-columns(deferred, payload), distinct-on, variants, in-go(start_after)
-// differs: group_id [d8b468] A count of the group's active jobs replaces both the plan's map of counts and its probe for a limit of one. The first group to ignore is also tested by itself, which is quicker.
-// differs: singleton_key [127c03] The keys to ignore are ones that the policy's own test would refuse.
-// ours: full_tiers, skip_prefixes: Tiers that this process has filled, and ciphertext under keys that it lacks.
-// A group_limit of 0 means none. The two lists to ignore are tested on the index alone, so they come first.
+// rules: integers, one-writer, returns(data, deferred, upsert_by_key), own-columns(deferred, payload), variants, in-go(start_after)
+// differs: group_id [53327d] A fetch with a group limit is WalkJobs, and Go holds its rows against CountActiveInGroup.
+// The fetch that passes over no job.
 func (q *Queries) NextJobs(ctx context.Context, arg NextJobsParams) ([]*NextJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, nextJobs,
 		arg.Name,
 		arg.Deferred,
-		arg.FirstIgnoredGroup,
-		arg.IgnoreGroups,
-		arg.IgnoreKeys,
 		arg.Due,
 		arg.MinPriority,
 		arg.MaxPriority,
-		arg.Policy,
-		arg.GroupLimit,
-		arg.Tiers,
-		arg.FullTiers,
-		arg.LocalTiers,
-		arg.SkipPrefixes,
 		arg.MaxRows,
 	)
 	if err != nil {
@@ -531,7 +577,7 @@ type NextJobsAmongHeadsRow struct {
 	Payload     *string
 }
 
-// engine: NextJobs, with no group to consider, among the jobs that NextHead found.
+// engine: WalkJobs, with no group to consider, among the jobs that NextHead found.
 func (q *Queries) NextJobsAmongHeads(ctx context.Context, arg NextJobsAmongHeadsParams) ([]*NextJobsAmongHeadsRow, error) {
 	rows, err := q.db.QueryContext(ctx, nextJobsAmongHeads,
 		arg.Seqs,
@@ -622,8 +668,7 @@ type NextSeqsParams struct {
 
 // plan: fetchNextJob
 // rules: integers, one-writer, own-columns(deferred), variants, in-go(start_after)
-// differs: group_id [53327d] A fetch with a group limit is NextJobs.
-// NextJobs for a fetch that no policy or group limits, from the index alone.
+// NextJobs, from the index alone.
 func (q *Queries) NextSeqs(ctx context.Context, arg NextSeqsParams) ([]int64, error) {
 	rows, err := q.db.QueryContext(ctx, nextSeqs,
 		arg.Name,
@@ -783,7 +828,7 @@ type StillQueuedJobsRow struct {
 	Payload     *string
 }
 
-// engine: reads again, under the write lock, the jobs that NextJobs found on a reader.
+// engine: reads again, under the write lock, the jobs that a search found on a reader.
 func (q *Queries) StillQueuedJobs(ctx context.Context, seqs string, name string, due int64) ([]*StillQueuedJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, stillQueuedJobs, seqs, name, due)
 	if err != nil {
@@ -834,6 +879,130 @@ func (q *Queries) StillQueuedJobs(ctx context.Context, seqs string, name string,
 			&i.LitebossJob.Data,
 			&i.LitebossJob.Output,
 			&i.Payload,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const walkJobs = `-- name: WalkJobs :many
+SELECT j.seq, j.singleton_key, j.group_id, CAST(CASE WHEN CAST(?1 AS BOOLEAN) THEN COALESCE(j.group_tier, '') ELSE '' END AS TEXT) AS group_tier
+FROM liteboss_job j INDEXED BY liteboss_job_queued
+WHERE j.name = CAST(?2 AS TEXT)
+  AND j.state < 2
+  AND j.blocked = 0
+  AND j.deferred = CAST(?3 AS BOOLEAN)
+  AND NOT EXISTS (SELECT 1 FROM liteboss_queue q WHERE q.name = CAST(?2 AS TEXT) AND q.paused_on IS NOT NULL)
+  AND j.group_id IS NOT CAST(?4 AS TEXT)
+  AND (j.group_id IS NULL OR j.group_id NOT IN (SELECT value FROM json_each(CAST(?5 AS TEXT))))
+  AND COALESCE(j.singleton_key, '') NOT IN (SELECT value FROM json_each(CAST(?6 AS TEXT)))
+  AND j.start_after <= CAST(?7 AS INTEGER)
+  AND j.priority >= CAST(?8 AS INTEGER)
+  AND j.priority <= CAST(?9 AS INTEGER)
+  AND (CAST(?10 AS TEXT) <> 'singleton' OR NOT EXISTS (
+    SELECT 1 FROM liteboss_job a
+    WHERE a.name = j.name AND a.policy = 'singleton' AND a.state = 2
+      AND COALESCE(a.singleton_key, '') = COALESCE(j.singleton_key, '')
+  ))
+  AND (CAST(?10 AS TEXT) <> 'stately' OR NOT EXISTS (
+    SELECT 1 FROM liteboss_job s
+    WHERE s.name = j.name AND s.policy = 'stately' AND s.state <= 2 AND s.state = 2
+      AND COALESCE(s.singleton_key, '') = COALESCE(j.singleton_key, '')
+  ))
+  AND (CAST(?10 AS TEXT) <> 'key_strict_fifo' OR (
+    NOT EXISTS (
+      SELECT 1 FROM liteboss_job b
+      WHERE b.name = j.name AND b.singleton_key = j.singleton_key AND b.seq <> j.seq
+        AND b.policy = 'key_strict_fifo' AND (b.state = 2 OR b.state = 1 OR b.state = 5)
+    )
+    AND j.seq = (
+      SELECT h.seq FROM liteboss_job h
+      WHERE h.name = j.name AND h.singleton_key = j.singleton_key
+        AND h.policy = 'key_strict_fifo' AND h.state < 2 AND h.blocked = 0 AND h.start_after <= CAST(?7 AS INTEGER)
+      ORDER BY h.state DESC, h.created_on, h.id
+      LIMIT 1
+    )
+  ))
+  AND (j.group_id IS NULL OR CAST(?11 AS TEXT) = '[]' OR NOT EXISTS (
+    SELECT 1 FROM json_each(CAST(?11 AS TEXT)) AS filled
+    WHERE filled.value = COALESCE((SELECT key + 1 FROM json_each(CAST(?12 AS TEXT)) WHERE value = j.group_tier), 0) || ':' || j.group_id
+  ))
+  AND (CAST(?13 AS TEXT) = '[]' OR NOT EXISTS (
+    SELECT 1 FROM json_each(CAST(?13 AS TEXT)) AS skipped
+    WHERE substr(COALESCE(j.data, (SELECT p.data FROM liteboss_payload p WHERE p.seq = j.seq)), 1, length(skipped.value)) = skipped.value
+      OR substr(j.output, 1, length(skipped.value)) = skipped.value OR substr(j.source_output, 1, length(skipped.value)) = skipped.value
+  ))
+ORDER BY j.priority DESC, j.created_on
+LIMIT CAST(?14 AS INTEGER)
+`
+
+type WalkJobsParams struct {
+	Tiered            bool
+	Name              string
+	Deferred          bool
+	FirstIgnoredGroup string
+	IgnoreGroups      string
+	IgnoreKeys        string
+	Due               int64
+	MinPriority       int64
+	MaxPriority       int64
+	Policy            string
+	FullTiers         string
+	LocalTiers        string
+	SkipPrefixes      string
+	MaxRows           int64
+}
+
+type WalkJobsRow struct {
+	Seq          int64
+	SingletonKey *string
+	GroupID      *string
+	GroupTier    string
+}
+
+// plan: fetchNextJob
+// rules: integers, one-writer, seq, own-columns(deferred), distinct-on, variants, in-go(start_after)
+// differs: group_id [be55d3] The first group to ignore is also tested by itself, which is quicker.
+// differs: singleton_key [127c03] The keys to ignore are ones that the policy's own test would refuse.
+// ours: full_tiers, skip_prefixes: Tiers that this process has filled, and ciphertext under keys that it lacks.
+// Where Go may refuse rows, max_rows is -1, and Go stops reading when it has enough. The two lists to ignore are tested on the index alone, so they come first.
+func (q *Queries) WalkJobs(ctx context.Context, arg WalkJobsParams) ([]*WalkJobsRow, error) {
+	rows, err := q.db.QueryContext(ctx, walkJobs,
+		arg.Tiered,
+		arg.Name,
+		arg.Deferred,
+		arg.FirstIgnoredGroup,
+		arg.IgnoreGroups,
+		arg.IgnoreKeys,
+		arg.Due,
+		arg.MinPriority,
+		arg.MaxPriority,
+		arg.Policy,
+		arg.FullTiers,
+		arg.LocalTiers,
+		arg.SkipPrefixes,
+		arg.MaxRows,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*WalkJobsRow
+	for rows.Next() {
+		var i WalkJobsRow
+		if err := rows.Scan(
+			&i.Seq,
+			&i.SingletonKey,
+			&i.GroupID,
+			&i.GroupTier,
 		); err != nil {
 			return nil, err
 		}

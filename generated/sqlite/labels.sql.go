@@ -230,34 +230,46 @@ func (q *Queries) HasLabels(ctx context.Context, name string) (bool, error) {
 	return column_1, err
 }
 
-const nextLabelledJobs = `-- name: NextLabelledJobs :many
-SELECT j.seq, j.id, j.name, j.state, j."deferred", j.blocked, j.blocking, j.pending_dependencies, j.upsert_by_key, j.policy, j.priority, j.singleton_key, j.singleton_on, j.group_id, j.group_tier, j.retry_limit, j.retry_count, j.retry_delay, j.retry_backoff, j.retry_delay_max, j.expire_seconds, j.deletion_seconds, j.heartbeat_seconds, j.start_after, j.created_on, j.started_on, j.heartbeat_on, j.completed_on, j.keep_until, j.dead_letter, j.source_name, j.source_id, j.source_created_on, j.source_retry_count, j.source_root_id, j.source_output, j.trace_context, j.data, j.output, p.data AS payload
+const unlistLabels = `-- name: UnlistLabels :exec
+UPDATE liteboss_label SET lane = NULL
+WHERE seq IN (
+  SELECT j.seq FROM liteboss_job j WHERE j.name = CAST(?1 AS TEXT) AND j.id IN (SELECT value FROM json_each(CAST(?2 AS TEXT)))
+)
+`
+
+// addition: takes claimed jobs, which no trigger sees, out of the index that a fetch reads.
+func (q *Queries) UnlistLabels(ctx context.Context, name string, ids string) error {
+	_, err := q.db.ExecContext(ctx, unlistLabels, name, ids)
+	return err
+}
+
+const walkLabelledJobs = `-- name: WalkLabelledJobs :many
+SELECT j.seq, j.singleton_key, j.group_id, CAST(CASE WHEN CAST(?1 AS BOOLEAN) THEN COALESCE(j.group_tier, '') ELSE '' END AS TEXT) AS group_tier
 FROM liteboss_label l INDEXED BY liteboss_label_queued
 CROSS JOIN liteboss_job j
-LEFT JOIN liteboss_payload p ON p.seq = j.seq
-WHERE l.name = CAST(?1 AS TEXT) AND l.label = CAST(?2 AS TEXT) AND l.value = CAST(?3 AS TEXT)
-  AND l.lane = CAST(?4 AS BOOLEAN) AND j.seq = l.seq AND j.state < 2
-  AND NOT EXISTS (
-    SELECT 1 FROM json_each(CAST(?5 AS TEXT)) AS wanted
+WHERE l.name = CAST(?2 AS TEXT) AND l.label = CAST(?3 AS TEXT) AND l.value = CAST(?4 AS TEXT)
+  AND l.lane = CAST(?5 AS BOOLEAN) AND j.seq = l.seq AND j.state < 2
+  AND (CAST(?6 AS TEXT) = '{}' OR NOT EXISTS (
+    SELECT 1 FROM json_each(CAST(?6 AS TEXT)) AS wanted
     WHERE NOT EXISTS (SELECT 1 FROM liteboss_label o WHERE o.seq = l.seq AND o.label = wanted.key AND o.value = wanted.value)
-  )
-  AND NOT EXISTS (SELECT 1 FROM liteboss_queue q WHERE q.name = CAST(?1 AS TEXT) AND q.paused_on IS NOT NULL)
-  AND (j.group_id IS NULL OR j.group_id NOT IN (SELECT value FROM json_each(CAST(?6 AS TEXT))))
-  AND COALESCE(j.singleton_key, '') NOT IN (SELECT value FROM json_each(CAST(?7 AS TEXT)))
-  AND j.start_after <= CAST(?8 AS INTEGER)
-  AND l.priority >= CAST(?9 AS INTEGER)
-  AND l.priority <= CAST(?10 AS INTEGER)
-  AND (CAST(?11 AS TEXT) <> 'singleton' OR NOT EXISTS (
+  ))
+  AND NOT EXISTS (SELECT 1 FROM liteboss_queue q WHERE q.name = CAST(?2 AS TEXT) AND q.paused_on IS NOT NULL)
+  AND (j.group_id IS NULL OR j.group_id NOT IN (SELECT value FROM json_each(CAST(?7 AS TEXT))))
+  AND COALESCE(j.singleton_key, '') NOT IN (SELECT value FROM json_each(CAST(?8 AS TEXT)))
+  AND j.start_after <= CAST(?9 AS INTEGER)
+  AND l.priority >= CAST(?10 AS INTEGER)
+  AND l.priority <= CAST(?11 AS INTEGER)
+  AND (CAST(?12 AS TEXT) <> 'singleton' OR NOT EXISTS (
     SELECT 1 FROM liteboss_job a
     WHERE a.name = j.name AND a.policy = 'singleton' AND a.state = 2
       AND COALESCE(a.singleton_key, '') = COALESCE(j.singleton_key, '')
   ))
-  AND (CAST(?11 AS TEXT) <> 'stately' OR NOT EXISTS (
+  AND (CAST(?12 AS TEXT) <> 'stately' OR NOT EXISTS (
     SELECT 1 FROM liteboss_job s
     WHERE s.name = j.name AND s.policy = 'stately' AND s.state <= 2 AND s.state = 2
       AND COALESCE(s.singleton_key, '') = COALESCE(j.singleton_key, '')
   ))
-  AND (CAST(?11 AS TEXT) <> 'key_strict_fifo' OR (
+  AND (CAST(?12 AS TEXT) <> 'key_strict_fifo' OR (
     NOT EXISTS (
       SELECT 1 FROM liteboss_job b
       WHERE b.name = j.name AND b.singleton_key = j.singleton_key AND b.seq <> j.seq
@@ -266,69 +278,66 @@ WHERE l.name = CAST(?1 AS TEXT) AND l.label = CAST(?2 AS TEXT) AND l.value = CAS
     AND j.seq = (
       SELECT h.seq FROM liteboss_job h
       WHERE h.name = j.name AND h.singleton_key = j.singleton_key
-        AND h.policy = 'key_strict_fifo' AND h.state < 2 AND h.blocked = 0 AND h.start_after <= CAST(?8 AS INTEGER)
+        AND h.policy = 'key_strict_fifo' AND h.state < 2 AND h.blocked = 0 AND h.start_after <= CAST(?9 AS INTEGER)
       ORDER BY h.state DESC, h.created_on, h.id
       LIMIT 1
     )
   ))
-  AND (j.group_id IS NULL OR CAST(?12 AS INTEGER) = 0 OR (
-    SELECT count(*) FROM liteboss_job g WHERE g.name = j.name AND g.state = 2 AND g.group_id = j.group_id
-  ) < COALESCE((SELECT value FROM json_each(CAST(?13 AS TEXT)) WHERE key = j.group_tier), CAST(?12 AS INTEGER)))
-  AND (j.group_id IS NULL OR CAST(?14 AS TEXT) = '[]' OR NOT EXISTS (
-    SELECT 1 FROM json_each(CAST(?14 AS TEXT)) AS filled
-    WHERE filled.value = COALESCE((SELECT key + 1 FROM json_each(CAST(?15 AS TEXT)) WHERE value = j.group_tier), 0) || ':' || j.group_id
+  AND (j.group_id IS NULL OR CAST(?13 AS TEXT) = '[]' OR NOT EXISTS (
+    SELECT 1 FROM json_each(CAST(?13 AS TEXT)) AS filled
+    WHERE filled.value = COALESCE((SELECT key + 1 FROM json_each(CAST(?14 AS TEXT)) WHERE value = j.group_tier), 0) || ':' || j.group_id
   ))
-  AND (CAST(?16 AS TEXT) = '[]' OR NOT EXISTS (
-    SELECT 1 FROM json_each(CAST(?16 AS TEXT)) AS skipped
-    WHERE substr(COALESCE(j.data, p.data), 1, length(skipped.value)) = skipped.value
+  AND (CAST(?15 AS TEXT) = '[]' OR NOT EXISTS (
+    SELECT 1 FROM json_each(CAST(?15 AS TEXT)) AS skipped
+    WHERE substr(COALESCE(j.data, (SELECT p.data FROM liteboss_payload p WHERE p.seq = j.seq)), 1, length(skipped.value)) = skipped.value
       OR substr(j.output, 1, length(skipped.value)) = skipped.value OR substr(j.source_output, 1, length(skipped.value)) = skipped.value
   ))
 ORDER BY l.priority DESC, l.created_on
-LIMIT CAST(?17 AS INTEGER)
+LIMIT CAST(?16 AS INTEGER)
 `
 
-type NextLabelledJobsParams struct {
+type WalkLabelledJobsParams struct {
+	Tiered       bool
 	Name         string
 	Label        string
 	Value        string
 	Deferred     bool
-	Labels       string
+	OtherLabels  string
 	IgnoreGroups string
 	IgnoreKeys   string
 	Due          int64
 	MinPriority  int64
 	MaxPriority  int64
 	Policy       string
-	GroupLimit   int64
-	Tiers        string
 	FullTiers    string
 	LocalTiers   string
 	SkipPrefixes string
 	MaxRows      int64
 }
 
-type NextLabelledJobsRow struct {
-	LitebossJob LitebossJob
-	Payload     *string
+type WalkLabelledJobsRow struct {
+	Seq          int64
+	SingletonKey *string
+	GroupID      *string
+	GroupTier    string
 }
 
-// addition: NextJobs along one label's index, for the jobs that have all of a JSON object's labels.
-// From the test for a pause on, the conditions are those of NextJobs.
-func (q *Queries) NextLabelledJobs(ctx context.Context, arg NextLabelledJobsParams) ([]*NextLabelledJobsRow, error) {
-	rows, err := q.db.QueryContext(ctx, nextLabelledJobs,
+// addition: WalkJobs along one label's index, for the jobs that also have all of a JSON object's labels.
+// From the test for a pause on, the conditions are those of WalkJobs.
+func (q *Queries) WalkLabelledJobs(ctx context.Context, arg WalkLabelledJobsParams) ([]*WalkLabelledJobsRow, error) {
+	rows, err := q.db.QueryContext(ctx, walkLabelledJobs,
+		arg.Tiered,
 		arg.Name,
 		arg.Label,
 		arg.Value,
 		arg.Deferred,
-		arg.Labels,
+		arg.OtherLabels,
 		arg.IgnoreGroups,
 		arg.IgnoreKeys,
 		arg.Due,
 		arg.MinPriority,
 		arg.MaxPriority,
 		arg.Policy,
-		arg.GroupLimit,
-		arg.Tiers,
 		arg.FullTiers,
 		arg.LocalTiers,
 		arg.SkipPrefixes,
@@ -338,50 +347,14 @@ func (q *Queries) NextLabelledJobs(ctx context.Context, arg NextLabelledJobsPara
 		return nil, err
 	}
 	defer rows.Close()
-	var items []*NextLabelledJobsRow
+	var items []*WalkLabelledJobsRow
 	for rows.Next() {
-		var i NextLabelledJobsRow
+		var i WalkLabelledJobsRow
 		if err := rows.Scan(
-			&i.LitebossJob.Seq,
-			&i.LitebossJob.ID,
-			&i.LitebossJob.Name,
-			&i.LitebossJob.State,
-			&i.LitebossJob.Deferred,
-			&i.LitebossJob.Blocked,
-			&i.LitebossJob.Blocking,
-			&i.LitebossJob.PendingDependencies,
-			&i.LitebossJob.UpsertByKey,
-			&i.LitebossJob.Policy,
-			&i.LitebossJob.Priority,
-			&i.LitebossJob.SingletonKey,
-			&i.LitebossJob.SingletonOn,
-			&i.LitebossJob.GroupID,
-			&i.LitebossJob.GroupTier,
-			&i.LitebossJob.RetryLimit,
-			&i.LitebossJob.RetryCount,
-			&i.LitebossJob.RetryDelay,
-			&i.LitebossJob.RetryBackoff,
-			&i.LitebossJob.RetryDelayMax,
-			&i.LitebossJob.ExpireSeconds,
-			&i.LitebossJob.DeletionSeconds,
-			&i.LitebossJob.HeartbeatSeconds,
-			&i.LitebossJob.StartAfter,
-			&i.LitebossJob.CreatedOn,
-			&i.LitebossJob.StartedOn,
-			&i.LitebossJob.HeartbeatOn,
-			&i.LitebossJob.CompletedOn,
-			&i.LitebossJob.KeepUntil,
-			&i.LitebossJob.DeadLetter,
-			&i.LitebossJob.SourceName,
-			&i.LitebossJob.SourceID,
-			&i.LitebossJob.SourceCreatedOn,
-			&i.LitebossJob.SourceRetryCount,
-			&i.LitebossJob.SourceRootID,
-			&i.LitebossJob.SourceOutput,
-			&i.LitebossJob.TraceContext,
-			&i.LitebossJob.Data,
-			&i.LitebossJob.Output,
-			&i.Payload,
+			&i.Seq,
+			&i.SingletonKey,
+			&i.GroupID,
+			&i.GroupTier,
 		); err != nil {
 			return nil, err
 		}
@@ -394,17 +367,4 @@ func (q *Queries) NextLabelledJobs(ctx context.Context, arg NextLabelledJobsPara
 		return nil, err
 	}
 	return items, nil
-}
-
-const unlistLabels = `-- name: UnlistLabels :exec
-UPDATE liteboss_label SET lane = NULL
-WHERE seq IN (
-  SELECT j.seq FROM liteboss_job j WHERE j.name = CAST(?1 AS TEXT) AND j.id IN (SELECT value FROM json_each(CAST(?2 AS TEXT)))
-)
-`
-
-// addition: takes claimed jobs, which no trigger sees, out of the index that a fetch reads.
-func (q *Queries) UnlistLabels(ctx context.Context, name string, ids string) error {
-	_, err := q.db.ExecContext(ctx, unlistLabels, name, ids)
-	return err
 }

@@ -1,13 +1,28 @@
 -- name: NextJobs :many
 -- plan: fetchNextJob
--- rules: integers, one-writer, seq, returns(data, deferred, upsert_by_key), own-columns(deferred, payload), distinct-on, variants, in-go(start_after)
--- differs: group_id [d8b468] A count of the group's active jobs replaces both the plan's map of counts and its probe for a limit of one. The first group to ignore is also tested by itself, which is quicker.
--- differs: singleton_key [127c03] The keys to ignore are ones that the policy's own test would refuse.
--- ours: full_tiers, skip_prefixes: Tiers that this process has filled, and ciphertext under keys that it lacks.
--- A group_limit of 0 means none. The two lists to ignore are tested on the index alone, so they come first.
+-- rules: integers, one-writer, returns(data, deferred, upsert_by_key), own-columns(deferred, payload), variants, in-go(start_after)
+-- differs: group_id [53327d] A fetch with a group limit is WalkJobs, and Go holds its rows against CountActiveInGroup.
+-- The fetch that passes over no job.
 SELECT sqlc.embed(j), p.data AS payload
 FROM liteboss_job j INDEXED BY liteboss_job_queued
 LEFT JOIN liteboss_payload p ON p.seq = j.seq
+WHERE j.name = CAST(@name AS TEXT) AND j.state < 2 AND j.blocked = 0 AND j.deferred = CAST(@deferred AS BOOLEAN)
+  AND NOT EXISTS (SELECT 1 FROM liteboss_queue q WHERE q.name = CAST(@name AS TEXT) AND q.paused_on IS NOT NULL)
+  AND j.start_after <= CAST(@due AS INTEGER)
+  AND j.priority >= CAST(@min_priority AS INTEGER)
+  AND j.priority <= CAST(@max_priority AS INTEGER)
+ORDER BY j.priority DESC, j.created_on
+LIMIT CAST(@max_rows AS INTEGER);
+
+-- name: WalkJobs :many
+-- plan: fetchNextJob
+-- rules: integers, one-writer, seq, own-columns(deferred), distinct-on, variants, in-go(start_after)
+-- differs: group_id [be55d3] The first group to ignore is also tested by itself, which is quicker.
+-- differs: singleton_key [127c03] The keys to ignore are ones that the policy's own test would refuse.
+-- ours: full_tiers, skip_prefixes: Tiers that this process has filled, and ciphertext under keys that it lacks.
+-- Where Go may refuse rows, max_rows is -1, and Go stops reading when it has enough. The two lists to ignore are tested on the index alone, so they come first.
+SELECT j.seq, j.singleton_key, j.group_id, CAST(CASE WHEN CAST(@tiered AS BOOLEAN) THEN COALESCE(j.group_tier, '') ELSE '' END AS TEXT) AS group_tier
+FROM liteboss_job j INDEXED BY liteboss_job_queued
 WHERE j.name = CAST(@name AS TEXT)
   AND j.state < 2
   AND j.blocked = 0
@@ -43,26 +58,43 @@ WHERE j.name = CAST(@name AS TEXT)
       LIMIT 1
     )
   ))
-  AND (j.group_id IS NULL OR CAST(@group_limit AS INTEGER) = 0 OR (
-    SELECT count(*) FROM liteboss_job g WHERE g.name = j.name AND g.state = 2 AND g.group_id = j.group_id
-  ) < COALESCE((SELECT value FROM json_each(CAST(@tiers AS TEXT)) WHERE key = j.group_tier), CAST(@group_limit AS INTEGER)))
   AND (j.group_id IS NULL OR CAST(@full_tiers AS TEXT) = '[]' OR NOT EXISTS (
     SELECT 1 FROM json_each(CAST(@full_tiers AS TEXT)) AS filled
     WHERE filled.value = COALESCE((SELECT key + 1 FROM json_each(CAST(@local_tiers AS TEXT)) WHERE value = j.group_tier), 0) || ':' || j.group_id
   ))
   AND (CAST(@skip_prefixes AS TEXT) = '[]' OR NOT EXISTS (
     SELECT 1 FROM json_each(CAST(@skip_prefixes AS TEXT)) AS skipped
-    WHERE substr(COALESCE(j.data, p.data), 1, length(skipped.value)) = skipped.value
+    WHERE substr(COALESCE(j.data, (SELECT p.data FROM liteboss_payload p WHERE p.seq = j.seq)), 1, length(skipped.value)) = skipped.value
       OR substr(j.output, 1, length(skipped.value)) = skipped.value OR substr(j.source_output, 1, length(skipped.value)) = skipped.value
   ))
 ORDER BY j.priority DESC, j.created_on
 LIMIT CAST(@max_rows AS INTEGER);
 
+-- name: CountActiveInGroup :one
+-- plan: fetchNextJob
+-- rules: integers, in-go(group_id)
+-- differs: group_id [faac99] Go counts each group that WalkJobs meets, once, in place of the plan's map of counts and its probe for a limit of one.
+SELECT count(*) FROM liteboss_job WHERE name = CAST(@name AS TEXT) AND state = 2 AND group_id = CAST(@group_id AS TEXT);
+
+-- name: JobsBySeq :many
+-- engine: reads the jobs that WalkJobs found, in the order of the list.
+SELECT sqlc.embed(j), p.data AS payload
+FROM json_each(CAST(@seqs AS TEXT)) AS listed
+CROSS JOIN liteboss_job j
+LEFT JOIN liteboss_payload p ON p.seq = j.seq
+WHERE j.seq = listed.value;
+
+-- name: JobInCrowd :one
+-- engine: a job that stands some way back in a queue.
+SELECT j.id FROM liteboss_job j INDEXED BY liteboss_job_queued
+WHERE j.name = CAST(@name AS TEXT) AND j.state < 2 AND j.blocked = 0
+ORDER BY j.deferred, j.priority DESC, j.created_on
+LIMIT 1 OFFSET CAST(@place AS INTEGER);
+
 -- name: NextSeqs :many
 -- plan: fetchNextJob
 -- rules: integers, one-writer, own-columns(deferred), variants, in-go(start_after)
--- differs: group_id [53327d] A fetch with a group limit is NextJobs.
--- NextJobs for a fetch that no policy or group limits, from the index alone.
+-- NextJobs, from the index alone.
 SELECT j.seq FROM liteboss_job j INDEXED BY liteboss_job_queued
 WHERE j.name = CAST(@name AS TEXT) AND j.state < 2 AND j.blocked = 0 AND j.deferred = 0
   AND NOT EXISTS (SELECT 1 FROM liteboss_queue q WHERE q.name = CAST(@name AS TEXT) AND q.paused_on IS NOT NULL)
@@ -82,7 +114,7 @@ WHERE j.seq IN (SELECT value FROM json_each(CAST(@seqs AS TEXT)))
 ORDER BY j.seq;
 
 -- name: BusyKeys :many
--- engine: keys that NextJobs would refuse one job at a time, for it to pass over quickly.
+-- engine: keys that a walk would refuse one job at a time, for it to pass over quickly.
 SELECT CAST(COALESCE(a.singleton_key, '') AS TEXT) FROM liteboss_job a INDEXED BY liteboss_job_active
 WHERE a.name = CAST(@name AS TEXT) AND a.state = 2 AND a.policy = CAST(@policy AS TEXT)
 UNION ALL
@@ -91,7 +123,7 @@ WHERE b.name = CAST(@name AS TEXT) AND b.policy = 'key_strict_fifo' AND (b.state
   AND (b.state = 5 OR (b.state = 1 AND b.start_after > CAST(@due AS INTEGER)));
 
 -- name: FullGroups :many
--- engine: groups that NextJobs would refuse one job at a time, for it to pass over quickly.
+-- engine: groups that a walk would refuse one job at a time, for it to pass over quickly.
 -- The group at the front of the queue comes first, as the likeliest to be the crowd.
 SELECT CAST(a.group_id AS TEXT) FROM liteboss_job a INDEXED BY liteboss_job_active
 WHERE a.name = CAST(@name AS TEXT) AND a.state = 2 AND a.group_id IS NOT NULL
@@ -113,7 +145,7 @@ ORDER BY h.singleton_key, h.state DESC, h.created_on, h.id
 LIMIT 1;
 
 -- name: NextJobsAmongHeads :many
--- engine: NextJobs, with no group to consider, among the jobs that NextHead found.
+-- engine: WalkJobs, with no group to consider, among the jobs that NextHead found.
 SELECT sqlc.embed(j), p.data AS payload
 FROM liteboss_job j NOT INDEXED
 LEFT JOIN liteboss_payload p ON p.seq = j.seq
@@ -130,7 +162,7 @@ ORDER BY j.priority DESC, j.created_on, j.start_after, j.seq
 LIMIT CAST(@max_rows AS INTEGER);
 
 -- name: StillQueuedJobs :many
--- engine: reads again, under the write lock, the jobs that NextJobs found on a reader.
+-- engine: reads again, under the write lock, the jobs that a search found on a reader.
 SELECT sqlc.embed(j), p.data AS payload
 FROM liteboss_job j NOT INDEXED
 LEFT JOIN liteboss_payload p ON p.seq = j.seq
@@ -150,17 +182,18 @@ WHERE place = 1;
 
 -- name: JobsWithinGroupLimits :many
 -- plan: fetchNextJob
--- rules: integers, seq, tie-break, row-by-row
--- differs: group_id [f72665] A count of the group's active jobs replaces the plan's map of counts.
+-- rules: seq, tie-break
+-- differs: group_id [52ff62] The count of the group's active jobs is bound with each job, in place of the plan's map of counts.
+-- active is a JSON object of those counts, by seq.
 SELECT ranked.seq FROM (
-  SELECT seq, name, group_id, group_tier,
-    row_number() OVER (PARTITION BY group_id ORDER BY priority DESC, created_on, start_after, seq) AS place
-  FROM liteboss_job
-  WHERE seq IN (SELECT value FROM json_each(CAST(@seqs AS TEXT)))
+  SELECT j.seq, j.group_id, j.group_tier, CAST(counted.value AS INTEGER) AS active,
+    row_number() OVER (PARTITION BY j.group_id ORDER BY j.priority DESC, j.created_on, j.start_after, j.seq) AS place
+  FROM json_each(CAST(@active AS TEXT)) AS counted
+  CROSS JOIN liteboss_job j
+  WHERE j.seq = CAST(counted.key AS INTEGER)
 ) AS ranked
-WHERE ranked.group_id IS NULL OR place + (
-  SELECT count(*) FROM liteboss_job g WHERE g.name = ranked.name AND g.state = 2 AND g.group_id = ranked.group_id
-) <= COALESCE((SELECT value FROM json_each(CAST(@tiers AS TEXT)) WHERE key = ranked.group_tier), CAST(@group_limit AS INTEGER));
+WHERE ranked.group_id IS NULL
+  OR place + ranked.active <= COALESCE((SELECT value FROM json_each(CAST(@tiers AS TEXT)) WHERE key = ranked.group_tier), CAST(@group_limit AS INTEGER));
 
 -- name: ClaimJobs :exec
 -- plan: fetchNextJob

@@ -47,19 +47,18 @@ SELECT count(*) FROM (
   LIMIT 500
 ) AS few;
 
--- name: NextLabelledJobs :many
--- addition: NextJobs along one label's index, for the jobs that have all of a JSON object's labels.
--- From the test for a pause on, the conditions are those of NextJobs.
-SELECT sqlc.embed(j), p.data AS payload
+-- name: WalkLabelledJobs :many
+-- addition: WalkJobs along one label's index, for the jobs that also have all of a JSON object's labels.
+-- From the test for a pause on, the conditions are those of WalkJobs.
+SELECT j.seq, j.singleton_key, j.group_id, CAST(CASE WHEN CAST(@tiered AS BOOLEAN) THEN COALESCE(j.group_tier, '') ELSE '' END AS TEXT) AS group_tier
 FROM liteboss_label l INDEXED BY liteboss_label_queued
 CROSS JOIN liteboss_job j
-LEFT JOIN liteboss_payload p ON p.seq = j.seq
 WHERE l.name = CAST(@name AS TEXT) AND l.label = CAST(@label AS TEXT) AND l.value = CAST(@value AS TEXT)
   AND l.lane = CAST(@deferred AS BOOLEAN) AND j.seq = l.seq AND j.state < 2
-  AND NOT EXISTS (
-    SELECT 1 FROM json_each(CAST(@labels AS TEXT)) AS wanted
+  AND (CAST(@other_labels AS TEXT) = '{}' OR NOT EXISTS (
+    SELECT 1 FROM json_each(CAST(@other_labels AS TEXT)) AS wanted
     WHERE NOT EXISTS (SELECT 1 FROM liteboss_label o WHERE o.seq = l.seq AND o.label = wanted.key AND o.value = wanted.value)
-  )
+  ))
   AND NOT EXISTS (SELECT 1 FROM liteboss_queue q WHERE q.name = CAST(@name AS TEXT) AND q.paused_on IS NOT NULL)
   AND (j.group_id IS NULL OR j.group_id NOT IN (SELECT value FROM json_each(CAST(@ignore_groups AS TEXT))))
   AND COALESCE(j.singleton_key, '') NOT IN (SELECT value FROM json_each(CAST(@ignore_keys AS TEXT)))
@@ -90,16 +89,13 @@ WHERE l.name = CAST(@name AS TEXT) AND l.label = CAST(@label AS TEXT) AND l.valu
       LIMIT 1
     )
   ))
-  AND (j.group_id IS NULL OR CAST(@group_limit AS INTEGER) = 0 OR (
-    SELECT count(*) FROM liteboss_job g WHERE g.name = j.name AND g.state = 2 AND g.group_id = j.group_id
-  ) < COALESCE((SELECT value FROM json_each(CAST(@tiers AS TEXT)) WHERE key = j.group_tier), CAST(@group_limit AS INTEGER)))
   AND (j.group_id IS NULL OR CAST(@full_tiers AS TEXT) = '[]' OR NOT EXISTS (
     SELECT 1 FROM json_each(CAST(@full_tiers AS TEXT)) AS filled
     WHERE filled.value = COALESCE((SELECT key + 1 FROM json_each(CAST(@local_tiers AS TEXT)) WHERE value = j.group_tier), 0) || ':' || j.group_id
   ))
   AND (CAST(@skip_prefixes AS TEXT) = '[]' OR NOT EXISTS (
     SELECT 1 FROM json_each(CAST(@skip_prefixes AS TEXT)) AS skipped
-    WHERE substr(COALESCE(j.data, p.data), 1, length(skipped.value)) = skipped.value
+    WHERE substr(COALESCE(j.data, (SELECT p.data FROM liteboss_payload p WHERE p.seq = j.seq)), 1, length(skipped.value)) = skipped.value
       OR substr(j.output, 1, length(skipped.value)) = skipped.value OR substr(j.source_output, 1, length(skipped.value)) = skipped.value
   ))
 ORDER BY l.priority DESC, l.created_on

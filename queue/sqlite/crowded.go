@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"sync"
-	"time"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
 	"github.com/liteboss/liteboss/internal/engine/column"
@@ -13,76 +11,7 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// A queue is crowded when a fetch has to pass over many jobs of busy keys or full groups. That search would hold up
-// every write, so it moves to a reader, and the writer claims what it found, as a fetch on Postgres claims from
-// its snapshot. The policies' indexes and store.Fetch's recheck of groups catch what changed in between.
-const (
-	// slowSearch, beside slowSearchPerJob for each job that it found, is the time that marks a search as one of those.
-	slowSearch       = 3 * time.Millisecond
-	slowSearchPerJob = 50 * time.Microsecond
-	// crowdedFor is how long one slow search marks its queue. Between slow ones come quick ones, as each key is freed.
-	crowdedFor = 10 * time.Second
-)
-
-// crowds are the queues that are crowded.
-type crowds struct {
-	mu      sync.Mutex
-	byQueue map[string]*crowd
-}
-
-type crowd struct {
-	until time.Time
-	// searching lets one fetch search at a time, since several would find the same jobs.
-	searching chan struct{}
-}
-
-// searching returns the turn to search past a crowd, or nil if the request will meet none.
-func (c *crowds) searching(request *store.FetchRequest, forced store.Strategy) chan struct{} {
-	name := request.Name
-	if forced == store.Crowded || forced == store.Heads {
-		c.mark(name)
-	} else if !request.Restricted() {
-		return nil
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if found := c.byQueue[name]; found != nil && time.Now().Before(found.until) {
-		return found.searching
-	}
-	delete(c.byQueue, name)
-	return nil
-}
-
-// justSeen reports whether a queue's mark is in the first half of its time. After that, a timed search has to renew it.
-func (c *crowds) justSeen(name string) bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.byQueue[name] != nil && time.Until(c.byQueue[name].until) > crowdedFor/2
-}
-
-func (c *crowds) mark(name string) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.byQueue == nil {
-		c.byQueue = map[string]*crowd{}
-	}
-	if c.byQueue[name] == nil {
-		c.byQueue[name] = &crowd{searching: make(chan struct{}, 1)}
-	}
-	c.byQueue[name].until = time.Now().Add(crowdedFor)
-}
-
-// search is nextJobs, timed.
-func (c *crowds) search(ctx context.Context, tx *conn.Tx, request *store.FetchRequest, ignoreKeys []string) (candidates, error) {
-	began := time.Now()
-	rows, err := nextJobs(ctx, tx, request, ignoreKeys)
-	if time.Since(began) > slowSearch+time.Duration(len(rows))*slowSearchPerJob {
-		c.mark(request.Name)
-	}
-	return rows, err
-}
-
-func (d *database) claimInCrowd(ctx context.Context, request *store.FetchRequest, searching chan struct{}) (store.Fetched, error) {
+func (d *database) claimInCrowd(ctx context.Context, request *store.FetchRequest, crowd *crowd) (store.Fetched, error) {
 	// Only the writer can promote the jobs that have fallen due, and admit the request. Doing so first also meets any lock
 	// outside the turn.
 	var admitted *store.FetchRequest
@@ -93,34 +22,51 @@ func (d *database) claimInCrowd(ctx context.Context, request *store.FetchRequest
 	if err != nil || admitted == nil {
 		return empty, err
 	}
-	select {
-	case searching <- struct{}{}:
-		defer func() { <-searching }()
-	case <-ctx.Done():
-		return store.Fetched{}, ctx.Err()
-	}
 	for {
-		seen, err := read(ctx, d.tables, func(ctx context.Context, tx *conn.Tx) (candidates, error) {
-			return d.searchPastTheBusy(ctx, tx, *admitted)
-		})
-		if err == nil && len(seen) == 0 && len(admitted.SkipPrefixes) > 0 {
-			admitted.SkipPrefixes = nil // as in Step.Claim
-			continue
-		}
-		if err != nil || len(seen) == 0 {
+		p, leave := crowd.join(admitted, d.searchFor)
+		if found, err := p.await(ctx, admitted.Limit); !found {
+			leave()
 			return empty, err
 		}
-		taken := false
-		fetched, err := d.claimAlone(ctx, request, finder(func(ctx context.Context, tx *conn.Tx, r *store.FetchRequest) (candidates, error) {
-			rows, err := stillQueued(seqsOf(seen))(ctx, tx, r)
-			same := unchanged(rows, seen)
-			taken = len(same) == 0
-			return same[:min(len(same), r.Limit)], err
-		}).take)
-		if err != nil || !taken {
+		fetched, stale, err := d.claimFrom(ctx, p, request)
+		if leave(); err != nil || !stale {
 			return fetched, err
 		}
 	}
+}
+
+func (d *database) searchFor(ctx context.Context, request *store.FetchRequest) (candidates, error) {
+	return read(ctx, d.tables, func(ctx context.Context, tx *conn.Tx) (candidates, error) {
+		seen, err := d.searchPastTheBusy(ctx, tx, *request)
+		if err != nil || len(seen) > 0 || len(request.SkipPrefixes) == 0 {
+			return seen, err
+		}
+		unskipping := *request
+		unskipping.SkipPrefixes = nil // as in Step.Claim
+		return d.searchPastTheBusy(ctx, tx, unskipping)
+	})
+}
+
+// claimFrom claims a member's share of what its party saw. That is stale if it has all changed or been taken since.
+func (d *database) claimFrom(ctx context.Context, p *party, request *store.FetchRequest) (_ store.Fetched, stale bool, _ error) {
+	c := &claim{request: request}
+	fetched, err := d.claim(ctx, c, conn.NewShare(p, c, func(ctx context.Context, tx *conn.Tx, claims []*claim) error {
+		short := false
+		claims[0].take = finder(func(ctx context.Context, tx *conn.Tx, r *store.FetchRequest) (candidates, error) {
+			rows, err := stillQueued(seqsOf(p.seen))(ctx, tx, r)
+			if err == nil {
+				rows, err = newPlaces(tx, r).admitted(ctx, unchanged(rows, p.seen))
+			}
+			short = len(rows) < r.Limit
+			return rows, err
+		}).take
+		err := d.claimTogether(ctx, tx, claims)
+		for _, c := range claims {
+			c.short = short && err == nil
+		}
+		return err
+	}), len(p.requests) == 1)
+	return fetched, c.short && len(fetched.Jobs) == 0 && fetched.Refusal == nil, err
 }
 
 // unchanged keeps the rows that are still what a search saw. An update may have changed one, and a new job may have the
@@ -141,8 +87,12 @@ func unchanged(rows, seen candidates) candidates {
 }
 
 // searchPastTheBusy lists the busy keys and full groups first, since passing over a listed one is many times cheaper.
-func (d *database) searchPastTheBusy(ctx context.Context, tx *conn.Tx, request store.FetchRequest) (_ candidates, err error) {
-	if onlyKeysMatter(request) && d.env.Strategy != store.Crowded && d.crowds.justSeen(request.Name) {
+func (d *database) searchPastTheBusy(ctx context.Context, tx *conn.Tx, request store.FetchRequest) (candidates, error) {
+	stands, err := d.crowds.stands(ctx, tx, request.Name)
+	if err != nil {
+		return nil, err
+	}
+	if onlyKeysMatter(request) && d.env.Strategy != store.Crowded && (stands || d.env.Strategy == store.Heads) {
 		if rows, done, err := searchByKey(ctx, tx, &request); done {
 			return rows, err
 		}
@@ -165,7 +115,7 @@ func (d *database) searchPastTheBusy(ctx context.Context, tx *conn.Tx, request s
 func onlyKeysMatter(request store.FetchRequest) bool {
 	fifo := request.Policy == store.KeyStrictFIFO
 	request.Policy = store.Standard
-	return fifo && !request.Restricted() && len(request.Labels) == 0 && len(request.SkipPrefixes) == 0
+	return fifo && !passesOver(&request)
 }
 
 // fewKeys is the most keys for which a step to each beats a walk through a crowd.

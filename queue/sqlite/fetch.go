@@ -1,12 +1,8 @@
 package sqlite
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"math"
-	"slices"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
 	"github.com/liteboss/liteboss/internal/engine/column"
@@ -43,10 +39,6 @@ func (find finder) take(ctx context.Context, tx *conn.Tx, _ *store.Step, request
 	return rows, again, err
 }
 
-func findNext(ctx context.Context, tx *conn.Tx, request *store.FetchRequest) (candidates, error) {
-	return nextJobs(ctx, tx, request, nil)
-}
-
 // claim is one call of ClaimJobs.
 type claim struct {
 	request *store.FetchRequest
@@ -55,12 +47,14 @@ type claim struct {
 	store.Fetched
 	// rows stand for the jobs of a plain queue, which their caller converts so that the writer need not.
 	rows candidates
+	// short is set if too few were left of the jobs that a search past a crowd saw.
+	short bool
 }
 
 // ClaimJobs outside a transaction can make use of a reader.
 func (d *database) ClaimJobs(ctx context.Context, request *store.FetchRequest) (store.Fetched, error) {
-	if searching := d.crowds.searching(request, d.env.Strategy); searching != nil {
-		return d.claimInCrowd(ctx, request, searching)
+	if crowd := d.crowds.before(request, d.env.Strategy); crowd != nil {
+		return d.claimInCrowd(ctx, request, crowd)
 	}
 	switch {
 	case d.inBulk(request):
@@ -68,17 +62,24 @@ func (d *database) ClaimJobs(ctx context.Context, request *store.FetchRequest) (
 	case !request.Restricted():
 		return d.tables.ClaimJobs(ctx, request)
 	}
-	return d.claimAlone(ctx, request, finder(func(ctx context.Context, tx *conn.Tx, admitted *store.FetchRequest) (candidates, error) {
-		return d.crowds.search(ctx, tx, admitted, nil)
-	}).take)
+	return d.claimWith(ctx, request, d.crowds.find)
 }
 
 func (t tables) ClaimJobs(ctx context.Context, request *store.FetchRequest) (store.Fetched, error) {
-	if request.Restricted() {
-		return t.claimAlone(ctx, request, finder(findNext).take)
+	return t.claimWith(ctx, request, findNext)
+}
+
+func (t tables) claimWith(ctx context.Context, request *store.FetchRequest, find finder) (store.Fetched, error) {
+	if !mergeable(request) {
+		return t.claimAlone(ctx, request, find.take)
 	}
-	c := &claim{request: request, take: finder(findNext).take}
+	c := &claim{request: request, take: find.take}
 	return t.claim(ctx, c, conn.NewShare(request.Key(), c, t.claimTogether), request.Limit >= mergedBelow)
+}
+
+// mergeable leaves out a restricted claim that takes deferred jobs too, since one walk cannot count places in two runs of the index.
+func mergeable(request *store.FetchRequest) bool {
+	return request.Mergeable() && (!request.IgnoreStartAfter || !request.Restricted())
 }
 
 func (t tables) claimAlone(ctx context.Context, request *store.FetchRequest, take taker) (store.Fetched, error) {
@@ -94,7 +95,7 @@ func (t tables) claim(ctx context.Context, c *claim, share conn.Share, large boo
 		case err != nil:
 			return store.Fetched{}, err
 		case len(c.rows) > 0:
-			return store.Fetched{Jobs: toJobs(c.rows), NextDue: c.NextDue}, nil
+			return store.Fetched{Jobs: toJobs(c.rows), NextDue: c.NextDue, WithinLimits: c.WithinLimits}, nil
 		case !c.Again:
 			return c.Fetched, nil
 		}
@@ -103,12 +104,10 @@ func (t tables) claim(ctx context.Context, c *claim, share conn.Share, large boo
 
 // claimTogether claims the jobs of all the claims at once, and deals them out in order.
 func (t tables) claimTogether(ctx context.Context, tx *conn.Tx, claims []*claim) error {
-	request := *claims[0].request
-	for _, c := range claims[1:] {
-		request.Limit += c.request.Limit
-	}
-	all := claim{request: &request, take: claims[0].take}
+	request := store.Together(column.Mapped(claims, func(c *claim) *store.FetchRequest { return c.request }))
+	all := claim{request: request, take: claims[0].take}
 	err := t.admitAndTake(ctx, tx, &all)
+	all.WithinLimits = withinLimits(request)
 	for _, c := range claims {
 		share := min(len(all.rows), c.request.Limit)
 		c.rows, all.rows, c.Fetched = all.rows[:share], all.rows[share:], all.Deal(c.request.Limit)
@@ -139,16 +138,10 @@ func (t tables) admitAndTake(ctx context.Context, tx *conn.Tx, c *claim) error {
 
 // claimJobs claims, and returns, those of rows that their keys and groups have room for together.
 func claimJobs(ctx context.Context, tx *conn.Tx, request *store.FetchRequest, rows candidates) (_ candidates, err error) {
-	if len(rows) > 1 && (request.Policy == store.Singleton || request.Policy == store.Stately) {
-		rows, err = narrow(rows, func(seqs string) ([]int64, error) { return tx.FirstJobOfEachKey(ctx, seqs) })
-	}
-	if err == nil && len(rows) > 1 && request.Groups.Default > 0 {
-		rows, err = narrow(rows, func(seqs string) ([]int64, error) {
-			return tx.JobsWithinGroupLimits(ctx, seqs, tiersOf(request), int64(request.Groups.Default))
-		})
-	}
-	if err != nil {
-		return nil, err
+	if !request.Fill {
+		if rows, err = narrowBatch(ctx, tx, request, rows); err != nil {
+			return nil, err
+		}
 	}
 	// Repeating the update here is cheaper than RETURNING.
 	now := tx.Now
@@ -164,68 +157,6 @@ func claimJobs(ctx context.Context, tx *conn.Tx, request *store.FetchRequest, ro
 
 func seqsOf(rows candidates) string {
 	return jsonList(column.Mapped(rows, func(row *sqlitegen.NextJobsRow) int64 { return row.LitebossJob.Seq }))
-}
-
-// dueBy returns the latest start time that a fetch takes.
-func dueBy(tx *conn.Tx, request *store.FetchRequest) int64 {
-	if request.IgnoreStartAfter {
-		return math.MaxInt64
-	}
-	return tx.Now
-}
-
-func nextJobs(ctx context.Context, tx *conn.Tx, request *store.FetchRequest, ignoreKeys []string) (candidates, error) {
-	params := sqlitegen.NextJobsParams{
-		Name: request.Name, Policy: string(request.Policy), Due: dueBy(tx, request), MaxRows: int64(request.Limit),
-		MinPriority: request.MinPriority, MaxPriority: request.MaxPriority, IgnoreKeys: jsonList(ignoreKeys),
-		IgnoreGroups: jsonList(request.IgnoreGroups), GroupLimit: int64(request.Groups.Default), Tiers: tiersOf(request),
-		LocalTiers: jsonList(request.FullTiers.Tiers), FullTiers: jsonList(request.FullTiers.Full), SkipPrefixes: jsonList(request.SkipPrefixes),
-		FirstIgnoredGroup: "\x00", // which no group can be
-	}
-	if len(request.IgnoreGroups) > 0 {
-		params.FirstIgnoredGroup = request.IgnoreGroups[0]
-	}
-	next := func() (candidates, error) {
-		if len(request.Labels) > 0 {
-			return nextLabelledJobs(ctx, tx, request.Labels, params)
-		}
-		return tx.NextJobs(ctx, params)
-	}
-	if !request.IgnoreStartAfter {
-		return next()
-	}
-	// Due and deferred jobs are two runs of the index, each in order.
-	due, err := next()
-	if err != nil {
-		return nil, err
-	}
-	params.Deferred = true
-	deferred, err := next()
-	rows := slices.Concat(due, deferred)
-	slices.SortStableFunc(rows, func(a, b *sqlitegen.NextJobsRow) int {
-		return cmp.Or(
-			cmp.Compare(b.LitebossJob.Priority, a.LitebossJob.Priority),
-			cmp.Compare(a.LitebossJob.CreatedOn, b.LitebossJob.CreatedOn))
-	})
-	return rows[:min(len(rows), request.Limit)], err
-}
-
-func tiersOf(request *store.FetchRequest) string {
-	if len(request.Groups.Tiers) == 0 {
-		return "{}"
-	}
-	text, _ := json.Marshal(request.Groups.Tiers)
-	return string(text)
-}
-
-// narrow keeps, in order, the rows whose seqs a query picks.
-func narrow(rows candidates, pick func(seqs string) ([]int64, error)) (candidates, error) {
-	picked, err := pick(seqsOf(rows))
-	slices.Sort(picked)
-	return slices.DeleteFunc(rows, func(row *sqlitegen.NextJobsRow) bool {
-		_, ok := slices.BinarySearch(picked, row.LitebossJob.Seq)
-		return !ok
-	}), err
 }
 
 func (t tables) ActiveGroupCounts(ctx context.Context, name string, groupIDs []string) (map[string]int, error) {

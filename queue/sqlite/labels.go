@@ -2,7 +2,7 @@ package sqlite
 
 import (
 	"context"
-	"encoding/json"
+	"database/sql"
 	"maps"
 	"math"
 	"slices"
@@ -16,11 +16,6 @@ import (
 
 var _ label.Tables = tables{}
 
-func labelsJSON(labels store.Labels) string {
-	text, _ := json.Marshal(labels) // only strings
-	return string(text)
-}
-
 func (t tables) GetLabels(ctx context.Context, name string, ids []string) (map[string]store.Labels, error) {
 	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (map[string]store.Labels, error) {
 		return label.ByID(tx.GetLabels(ctx, name, jsonList(ids)))
@@ -33,7 +28,7 @@ func (t tables) PutLabels(ctx context.Context, name string, labels map[string]st
 		err := tx.DeleteLabels(ctx, name, jsonList(ids))
 		for _, id := range ids {
 			if err == nil && len(labels[id]) > 0 {
-				err = tx.AddLabels(ctx, labelsJSON(labels[id]), name, id)
+				err = tx.AddLabels(ctx, jsonObject(labels[id]), name, id)
 			}
 		}
 		tx.Wake(name)
@@ -72,19 +67,21 @@ func rarest(
 	return best, nil
 }
 
-func nextLabelledJobs(ctx context.Context, tx *conn.Tx, labels store.Labels, p sqlitegen.NextJobsParams) (candidates, error) {
+func startLabelledWalk(ctx context.Context, tx *conn.Tx, labels store.Labels, p sqlitegen.WalkJobsParams) (*sql.Rows, error) {
 	key, err := rarest(ctx, p.Name, labels, tx.CountQueuedByLabel)
 	if err != nil {
 		return nil, err
 	}
-	rows, err := tx.NextLabelledJobs(ctx, sqlitegen.NextLabelledJobsParams{
-		Label: key, Value: labels[key], Labels: labelsJSON(labels),
-		Name: p.Name, Deferred: p.Deferred, Policy: p.Policy, Due: p.Due, MaxRows: p.MaxRows,
-		MinPriority: p.MinPriority, MaxPriority: p.MaxPriority, IgnoreKeys: p.IgnoreKeys,
-		IgnoreGroups: p.IgnoreGroups, GroupLimit: p.GroupLimit, Tiers: p.Tiers,
-		LocalTiers: p.LocalTiers, FullTiers: p.FullTiers, SkipPrefixes: p.SkipPrefixes,
+	others := maps.Clone(labels)
+	delete(others, key)
+	return conn.Cursor(tx, func(q *sqlitegen.Queries) ([]*sqlitegen.WalkLabelledJobsRow, error) {
+		return q.WalkLabelledJobs(ctx, sqlitegen.WalkLabelledJobsParams{
+			Label: key, Value: labels[key], OtherLabels: jsonObject(others),
+			Name: p.Name, Deferred: p.Deferred, Policy: p.Policy, Due: p.Due, MaxRows: p.MaxRows,
+			MinPriority: p.MinPriority, MaxPriority: p.MaxPriority, IgnoreKeys: p.IgnoreKeys, IgnoreGroups: p.IgnoreGroups,
+			Tiered: p.Tiered, LocalTiers: p.LocalTiers, FullTiers: p.FullTiers, SkipPrefixes: p.SkipPrefixes,
+		})
 	})
-	return asCandidates(rows), err
 }
 
 func findLabelledJobs(ctx context.Context, tx *conn.Tx, s *store.JobSearch, p sqlitegen.FindJobsParams) ([]*store.Job, error) {
@@ -93,7 +90,7 @@ func findLabelledJobs(ctx context.Context, tx *conn.Tx, s *store.JobSearch, p sq
 		return nil, err
 	}
 	rows, err := tx.FindLabelledJobs(ctx, sqlitegen.FindLabelledJobsParams{
-		Label: key, Value: s.Labels[key], Labels: labelsJSON(s.Labels), ID: column.OrNull(s.ID),
+		Label: key, Value: s.Labels[key], Labels: jsonObject(s.Labels), ID: column.OrNull(s.ID),
 		Name: p.Name, SingletonKey: p.SingletonKey, Queued: p.Queued, AfterCreatedOn: p.AfterCreatedOn, AfterID: p.AfterID, MaxRows: p.MaxRows,
 	})
 	return toJobs(rows), err

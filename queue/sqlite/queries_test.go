@@ -91,8 +91,11 @@ func TestNoHotQueryScansTheJobTable(t *testing.T) {
 
 func TestAFetchNeverSorts(t *testing.T) {
 	t.Parallel()
-	if plan := strings.Join(queryPlans(t)["NextJobs"], "\n"); plan == "" || strings.Contains(plan, "B-TREE") {
-		t.Fatalf("the plan is:\n%s", plan)
+	plans := queryPlans(t)
+	for _, name := range []string{"NextJobs", "NextSeqs", "WalkJobs", "WalkLabelledJobs", "JobsBySeq", "JobInCrowd"} {
+		if plan := strings.Join(plans[name], "\n"); plan == "" || strings.Contains(plan, "B-TREE") {
+			t.Errorf("the plan of %s is:\n%s", name, plan)
+		}
 	}
 }
 
