@@ -10,7 +10,7 @@
   file: plans.js
   lines: 2996-3044
   hash: 08d7fcc41f24
-  queries: [InsertJobs]
+  queries: [InsertJobs, InsertFreshJobs]
   variants:
     - {sql: e8fe5bec5b62}
     - {args: {notify: true, slots: true, upsertByKey: true}, sql: baa1211f9325}

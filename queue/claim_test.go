@@ -2,6 +2,7 @@ package queue_test
 
 import (
 	"context"
+	"fmt"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -93,6 +94,7 @@ func TestAJobWithNoRoomInItsTierIsNotClaimed(t *testing.T) {
 		equal(t, "begun", receive(t, began), "behind")
 		r.send("higher tier", &queue.SendOptions{Group: queue.Group{ID: "slow", Tier: "gold"}})
 		equal(t, "begun", receive(t, began), "higher tier")
-		equal(t, "claims", claims.Load(), 3)
+		// Each of the other three workers may have made one request before the first job took its place.
+		equal(t, fmt.Sprint(claims.Load(), " claims are at most 6"), claims.Load() <= 6, true)
 	})
 }

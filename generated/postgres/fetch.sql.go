@@ -59,8 +59,9 @@ WHERE c.name = $2 AND c.id = ANY(ARRAY(
     AND NOT EXISTS (SELECT 1 FROM pgboss.queue q WHERE q.name = $2 AND (q.paused_on IS NOT NULL OR q.xmin::text <> $3::text))
     AND ($4::boolean OR j.start_after <= COALESCE($1::timestamptz, pgboss.job_now()))
     AND j.priority >= $5 AND j.priority <= $6
+    AND ($7::boolean OR j.id = ANY($8))
   ORDER BY j.priority DESC, j.created_on
-  LIMIT $7::bigint
+  LIMIT $9::bigint
   FOR UPDATE SKIP LOCKED
 ))
 RETURNING c.id, c.name, c.priority, c.data, c.state, c.retry_limit, c.retry_count, c.retry_delay, c.retry_backoff, c.retry_delay_max, c.expire_seconds, c.deletion_seconds, c.singleton_key, c.singleton_on, c.group_id, c.group_tier, c.start_after, c.created_on, c.started_on, c.completed_on, c.keep_until, c.output, c.dead_letter, c.policy, c.heartbeat_on, c.heartbeat_seconds, c.blocked, c.blocking, c.pending_dependencies, c.source_name, c.source_id, c.source_created_on, c.source_retry_count, c.source_output, c.source_root_id, c.trace_context, c.upsert_by_key
@@ -73,12 +74,15 @@ type ClaimJobsParams struct {
 	IgnoreStartAfter bool
 	MinPriority      int64
 	MaxPriority      int64
+	Every            bool
+	Ids              string
 	MaxRows          int64
 }
 
 // plan: fetchNextJob
 // rules: returns(upsert_by_key), variants
 // differs: group_id [2d26ea] A fetch with a group limit is ClaimLimitedJobs.
+// ours: ids: The jobs that have a fetch's labels.
 // This is the fetch that no policy or group limits, which costs far less to plan than ClaimLimitedJobs. Both claim
 // nothing if the queue's row has changed since stamp, when it had no features.
 func (q *Queries) ClaimJobs(ctx context.Context, arg ClaimJobsParams) ([]*PgbossJob, error) {
@@ -89,6 +93,8 @@ func (q *Queries) ClaimJobs(ctx context.Context, arg ClaimJobsParams) ([]*Pgboss
 		arg.IgnoreStartAfter,
 		arg.MinPriority,
 		arg.MaxPriority,
+		arg.Every,
+		arg.Ids,
 		arg.MaxRows,
 	)
 	if err != nil {
@@ -319,6 +325,94 @@ func (q *Queries) ClaimLimitedJobs(ctx context.Context, arg ClaimLimitedJobsPara
 			&i.TraceContext,
 			&i.UpsertByKey,
 		); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const pickJobs = `-- name: PickJobs :many
+WITH busy AS MATERIALIZED (
+  SELECT COALESCE(jsonb_object_agg(counted.lane, counted.active), '{}') AS by_lane FROM (
+    SELECT CASE WHEN $2::bigint > 0 THEN a.group_id ELSE COALESCE(a.singleton_key, '') END AS lane, count(*) AS active
+    FROM pgboss.job a
+    WHERE a.name = $3 AND a.state = 'active'
+      AND CASE WHEN $2::bigint > 0 THEN a.group_id IS NOT NULL ELSE a.policy = $4::text END
+    GROUP BY 1
+  ) AS counted
+), ahead AS (
+  SELECT j.id, r.lane, r.room, row_number() OVER (ORDER BY j.priority DESC, j.created_on ROWS UNBOUNDED PRECEDING) AS position
+  FROM pgboss.job j, LATERAL (
+    SELECT l.lane, COALESCE(($5::text::jsonb ->> j.group_tier)::bigint, GREATEST($2::bigint, 1))
+      - COALESCE(((SELECT by_lane FROM busy) -> l.lane)::bigint, 0) AS room
+    FROM (SELECT CASE WHEN $2::bigint > 0 THEN j.group_id ELSE COALESCE(j.singleton_key, '') END AS lane) AS l
+  ) AS r
+  WHERE j.name = $3 AND j.state < 'active' AND NOT j.blocked
+    AND ($6::boolean OR j.start_after <= COALESCE($7::timestamptz, pgboss.job_now()))
+    AND j.priority >= $8 AND j.priority <= $9
+    AND (j.group_id IS NULL OR j.group_id <> ALL($10))
+    AND (r.lane IS NULL OR r.room > 0)
+  ORDER BY j.priority DESC, j.created_on
+  LIMIT $11::bigint
+)
+SELECT placed.id, placed.position::bigint AS position FROM (
+  SELECT h.id, h.lane, h.room, h.position, row_number() OVER (PARTITION BY h.lane COLLATE "C" ORDER BY h.position ROWS UNBOUNDED PRECEDING) AS place FROM ahead h
+) AS placed
+WHERE placed.lane IS NULL OR placed.place <= placed.room
+ORDER BY placed.position
+LIMIT $1::bigint
+`
+
+type PickJobsParams struct {
+	MaxRows          int64
+	GroupLimit       int64
+	Name             string
+	Policy           string
+	Tiers            string
+	IgnoreStartAfter bool
+	Now              value.Time
+	MinPriority      int64
+	MaxPriority      int64
+	IgnoreGroups     *string
+	Depth            int64
+}
+
+type PickJobsRow struct {
+	ID       string
+	Position int64
+}
+
+// engine: lists, for ClaimLimitedJobs to claim among, the first jobs that their keys or else their groups have room for together.
+// It looks at depth jobs that have room by themselves, and gives each one's position among those.
+func (q *Queries) PickJobs(ctx context.Context, arg PickJobsParams) ([]*PickJobsRow, error) {
+	rows, err := q.db.QueryContext(ctx, pickJobs,
+		arg.MaxRows,
+		arg.GroupLimit,
+		arg.Name,
+		arg.Policy,
+		arg.Tiers,
+		arg.IgnoreStartAfter,
+		arg.Now,
+		arg.MinPriority,
+		arg.MaxPriority,
+		arg.IgnoreGroups,
+		arg.Depth,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*PickJobsRow
+	for rows.Next() {
+		var i PickJobsRow
+		if err := rows.Scan(&i.ID, &i.Position); err != nil {
 			return nil, err
 		}
 		items = append(items, &i)

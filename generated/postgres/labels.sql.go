@@ -23,6 +23,41 @@ func (q *Queries) AddLabels(ctx context.Context, name string, labels string) err
 	return err
 }
 
+const countAhead = `-- name: CountAhead :one
+SELECT count(*) FROM (
+  SELECT 1 FROM pgboss.job j
+  WHERE j.name = $1 AND j.state < 'active' AND NOT j.blocked
+    AND NOT EXISTS (SELECT 1 FROM pgboss.queue q WHERE q.name = $1 AND q.paused_on IS NOT NULL)
+    AND ($2::boolean OR j.start_after <= COALESCE($3::timestamptz, pgboss.job_now()))
+    AND j.priority >= $4 AND j.priority <= $5
+  LIMIT $6::bigint
+) AS ahead
+`
+
+type CountAheadParams struct {
+	Name             string
+	IgnoreStartAfter bool
+	Now              value.Time
+	MinPriority      int64
+	MaxPriority      int64
+	Depth            int64
+}
+
+// addition: counts, up to a number, the jobs that NextLabelledJobs could look at.
+func (q *Queries) CountAhead(ctx context.Context, arg CountAheadParams) (int64, error) {
+	row := q.db.QueryRowContext(ctx, countAhead,
+		arg.Name,
+		arg.IgnoreStartAfter,
+		arg.Now,
+		arg.MinPriority,
+		arg.MaxPriority,
+		arg.Depth,
+	)
+	var count int64
+	err := row.Scan(&count)
+	return count, err
+}
+
 const deleteLabels = `-- name: DeleteLabels :exec
 DELETE FROM pgboss.liteboss_label WHERE name = $1 AND job_id = ANY($2)
 `
@@ -53,8 +88,10 @@ SELECT j.id, j.name, j.priority, j.data, j.state, j.retry_limit, j.retry_count, 
 FROM pgboss.job j
 JOIN pgboss.liteboss_label l ON l.name = $1 AND l.job_id = j.id AND l.label = $2 AND l.value = $3
 WHERE j.name = $1
-  AND (SELECT jsonb_object_agg(o.label, o.value) FROM pgboss.liteboss_label o WHERE o.name = $1 AND o.job_id = j.id)
-    @> $4::text::jsonb
+  AND NOT EXISTS (
+    SELECT 1 FROM jsonb_each_text($4::text::jsonb) AS wanted (key, value)
+    WHERE (SELECT 1 FROM pgboss.liteboss_label o WHERE o.name = $1 AND o.job_id = j.id AND o.label = wanted.key AND o.value = wanted.value) IS NULL
+  )
   AND ($5::uuid IS NULL OR j.id = $5::uuid)
   AND ($6::text IS NULL OR j.singleton_key = $6::text)
   AND ($7::text IS NULL OR j.data @> $7::text::jsonb)
@@ -80,7 +117,7 @@ type FindLabelledJobsParams struct {
 	MaxRows        int64
 }
 
-// addition: FindJobs for the jobs that have all of a JSON object's labels.
+// addition: FindJobs for the jobs that have all of a JSON object's labels. label and value repeat one, for the planner to start from.
 func (q *Queries) FindLabelledJobs(ctx context.Context, arg FindLabelledJobsParams) ([]*PgbossJob, error) {
 	rows, err := q.db.QueryContext(ctx, findLabelledJobs,
 		arg.Name,
@@ -155,7 +192,9 @@ func (q *Queries) FindLabelledJobs(ctx context.Context, arg FindLabelledJobsPara
 }
 
 const getLabels = `-- name: GetLabels :many
-SELECT job_id AS id, label, value FROM pgboss.liteboss_label WHERE name = $1 AND job_id = ANY($2)
+SELECT own.job_id AS id, own.label, own.value FROM unnest($1::text::uuid[]) AS wanted (id), LATERAL (
+  SELECT l.job_id, l.label, l.value FROM pgboss.liteboss_label l WHERE l.name = $2 AND l.job_id = wanted.id OFFSET 0
+) AS own
 `
 
 type GetLabelsRow struct {
@@ -164,9 +203,9 @@ type GetLabelsRow struct {
 	Value string
 }
 
-// addition: reads jobs' labels.
-func (q *Queries) GetLabels(ctx context.Context, name string, ids string) ([]*GetLabelsRow, error) {
-	rows, err := q.db.QueryContext(ctx, getLabels, name, ids)
+// addition: reads jobs' labels. The OFFSET has each job looked up by itself, where stale statistics would have the whole queue read.
+func (q *Queries) GetLabels(ctx context.Context, ids string, name string) ([]*GetLabelsRow, error) {
+	rows, err := q.db.QueryContext(ctx, getLabels, ids, name)
 	if err != nil {
 		return nil, err
 	}
@@ -200,21 +239,22 @@ func (q *Queries) HasLabels(ctx context.Context, name string) (bool, error) {
 	return exists, err
 }
 
-const nextLabelledJobs = `-- name: NextLabelledJobs :many
-SELECT j.id
-FROM pgboss.job j
-JOIN pgboss.liteboss_label l ON l.name = $1 AND l.job_id = j.id AND l.label = $2 AND l.value = $3
-WHERE j.name = $1 AND j.state < 'active' AND NOT j.blocked
-  AND NOT EXISTS (SELECT 1 FROM pgboss.queue q WHERE q.name = $1 AND q.paused_on IS NOT NULL)
-  AND ($4::boolean OR j.start_after <= COALESCE($5::timestamptz, pgboss.job_now()))
-  AND j.priority >= $6 AND j.priority <= $7
-  AND (SELECT jsonb_object_agg(o.label, o.value) FROM pgboss.liteboss_label o WHERE o.name = $1 AND o.job_id = j.id)
-    @> $8::text::jsonb
-ORDER BY j.priority DESC, j.created_on
+const nextJobsOfLabel = `-- name: NextJobsOfLabel :many
+SELECT own.id FROM pgboss.liteboss_label l, LATERAL (
+  SELECT j.id, j.state, j.blocked, j.start_after, j.priority, j.created_on FROM pgboss.job j WHERE j.name = $1 AND j.id = l.job_id OFFSET 0
+) AS own
+WHERE l.name = $1 AND l.label = $2 AND l.value = $3 AND own.state < 'active' AND NOT own.blocked
+  AND ($4::boolean OR own.start_after <= COALESCE($5::timestamptz, pgboss.job_now()))
+  AND own.priority >= $6::integer AND own.priority <= $7::integer
+  AND NOT EXISTS (
+    SELECT 1 FROM jsonb_each_text($8::text::jsonb) AS wanted (key, value)
+    WHERE (SELECT 1 FROM pgboss.liteboss_label o WHERE o.name = $1 AND o.job_id = own.id AND o.label = wanted.key AND o.value = wanted.value) IS NULL
+  )
+ORDER BY own.priority DESC, own.created_on
 LIMIT $9::bigint
 `
 
-type NextLabelledJobsParams struct {
+type NextJobsOfLabelParams struct {
 	Name             string
 	Label            string
 	Value            string
@@ -226,10 +266,9 @@ type NextLabelledJobsParams struct {
 	MaxRows          int64
 }
 
-// addition: lists, in the order of a fetch, the jobs that have all of a JSON object's labels.
-// label and value repeat one of the labels, which the planner can then start from.
-func (q *Queries) NextLabelledJobs(ctx context.Context, arg NextLabelledJobsParams) ([]string, error) {
-	rows, err := q.db.QueryContext(ctx, nextLabelledJobs,
+// addition: NextLabelledJobs among all the jobs that have one of the labels.
+func (q *Queries) NextJobsOfLabel(ctx context.Context, arg NextJobsOfLabelParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, nextJobsOfLabel,
 		arg.Name,
 		arg.Label,
 		arg.Value,
@@ -259,4 +298,91 @@ func (q *Queries) NextLabelledJobs(ctx context.Context, arg NextLabelledJobsPara
 		return nil, err
 	}
 	return items, nil
+}
+
+const nextLabelledJobs = `-- name: NextLabelledJobs :many
+SELECT ahead.id FROM (
+  SELECT j.id, j.priority, j.created_on FROM pgboss.job j
+  WHERE j.name = $1 AND j.state < 'active' AND NOT j.blocked
+    AND NOT EXISTS (SELECT 1 FROM pgboss.queue q WHERE q.name = $1 AND q.paused_on IS NOT NULL)
+    AND ($2::boolean OR j.start_after <= COALESCE($3::timestamptz, pgboss.job_now()))
+    AND j.priority >= $4 AND j.priority <= $5
+  ORDER BY j.priority DESC, j.created_on
+  LIMIT $6::bigint
+) AS ahead
+WHERE NOT EXISTS (
+  SELECT 1 FROM jsonb_each_text($7::text::jsonb) AS wanted (key, value)
+  WHERE (SELECT 1 FROM pgboss.liteboss_label o WHERE o.name = $1 AND o.job_id = ahead.id AND o.label = wanted.key AND o.value = wanted.value) IS NULL
+)
+ORDER BY ahead.priority DESC, ahead.created_on
+LIMIT $8::bigint
+`
+
+type NextLabelledJobsParams struct {
+	Name             string
+	IgnoreStartAfter bool
+	Now              value.Time
+	MinPriority      int64
+	MaxPriority      int64
+	Depth            int64
+	Labels           string
+	MaxRows          int64
+}
+
+// addition: lists, in the order of a fetch, those of the next depth jobs that have all of a JSON object's labels.
+// Here and below, each label is looked up by all four columns, so that either index finds it at once.
+func (q *Queries) NextLabelledJobs(ctx context.Context, arg NextLabelledJobsParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, nextLabelledJobs,
+		arg.Name,
+		arg.IgnoreStartAfter,
+		arg.Now,
+		arg.MinPriority,
+		arg.MaxPriority,
+		arg.Depth,
+		arg.Labels,
+		arg.MaxRows,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var id string
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const rarestLabel = `-- name: RarestLabel :one
+SELECT wanted.key::text AS label, (
+  SELECT count(*) FROM (
+    SELECT 1 FROM pgboss.liteboss_label l WHERE l.name = $1 AND l.label = wanted.key AND l.value = wanted.value LIMIT $2::bigint
+  ) AS few
+) AS jobs
+FROM jsonb_each_text($3::text::jsonb) AS wanted (key, value)
+ORDER BY 2
+LIMIT 1
+`
+
+type RarestLabelRow struct {
+	Label string
+	Jobs  int64
+}
+
+// addition: finds which of a JSON object's labels the fewest jobs have, counting up to a number.
+func (q *Queries) RarestLabel(ctx context.Context, name string, enough int64, labels string) (*RarestLabelRow, error) {
+	row := q.db.QueryRowContext(ctx, rarestLabel, name, enough, labels)
+	var i RarestLabelRow
+	err := row.Scan(&i.Label, &i.Jobs)
+	return &i, err
 }

@@ -185,21 +185,43 @@ func Fetch(ctx context.Context, s Fetching, request *FetchRequest, attempts int)
 	}
 }
 
-// overLimit returns the claims on the last jobs of each group that has too many active.
-func overLimit(ctx context.Context, s Fetching, request *FetchRequest, jobs []*Job) (excess []Target) {
+// activeIn counts the active jobs in the groups of some jobs. An error counts as none, as in pg-boss.
+func activeIn(ctx context.Context, s Fetching, name string, jobs []*Job) map[string]int {
 	var groupIDs []string
 	for _, job := range jobs {
 		if job.GroupID != "" {
 			groupIDs = append(groupIDs, job.GroupID)
 		}
 	}
-	if groupIDs == nil {
-		return nil
+	if groupIDs != nil {
+		if active, err := s.ActiveGroupCounts(ctx, name, groupIDs); err == nil {
+			return active
+		}
 	}
-	active, err := s.ActiveGroupCounts(ctx, request.Name, groupIDs)
-	if err != nil {
-		return nil
+	return nil
+}
+
+// WithinLimits reports whether each job of a merged claim has room in its group, beside those that were claimed before it.
+func WithinLimits(ctx context.Context, s Fetching, request *FetchRequest, jobs []*Job) bool {
+	if request.Groups.Default == 0 {
+		return true
 	}
+	active := activeIn(ctx, s, request.Name, jobs)
+	for _, job := range slices.Backward(jobs) {
+		if job.GroupID == "" {
+			continue
+		}
+		if active == nil || active[job.GroupID] > request.Groups.For(job.GroupTier) {
+			return false
+		}
+		active[job.GroupID]--
+	}
+	return true
+}
+
+// overLimit returns the claims on the last jobs of each group that has too many active.
+func overLimit(ctx context.Context, s Fetching, request *FetchRequest, jobs []*Job) (excess []Target) {
+	active := activeIn(ctx, s, request.Name, jobs)
 	for _, job := range slices.Backward(jobs) {
 		if active[job.GroupID] > request.Groups.For(job.GroupTier) {
 			active[job.GroupID]--

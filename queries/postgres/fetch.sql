@@ -2,6 +2,7 @@
 -- plan: fetchNextJob
 -- rules: returns(upsert_by_key), variants
 -- differs: group_id [2d26ea] A fetch with a group limit is ClaimLimitedJobs.
+-- ours: ids: The jobs that have a fetch's labels.
 -- This is the fetch that no policy or group limits, which costs far less to plan than ClaimLimitedJobs. Both claim
 -- nothing if the queue's row has changed since stamp, when it had no features.
 UPDATE pgboss.job c SET
@@ -15,6 +16,7 @@ WHERE c.name = @name AND c.id = ANY(ARRAY(
     AND NOT EXISTS (SELECT 1 FROM pgboss.queue q WHERE q.name = @name AND (q.paused_on IS NOT NULL OR q.xmin::text <> sqlc.narg(stamp)::text))
     AND (@ignore_start_after::boolean OR j.start_after <= COALESCE(@now::timestamptz, pgboss.job_now()))
     AND j.priority >= @min_priority AND j.priority <= @max_priority
+    AND (@every::boolean OR j.id = ANY(@ids))
   ORDER BY j.priority DESC, j.created_on
   LIMIT @max_rows::bigint
   FOR UPDATE SKIP LOCKED
@@ -102,6 +104,39 @@ WHERE c.name = @name AND c.id = ANY(ARRAY(
       <= COALESCE((sqlc.arg(tiers)::text::jsonb ->> r.group_tier)::bigint, @group_limit::bigint)
 ))
 RETURNING c.*;
+
+-- name: PickJobs :many
+-- engine: lists, for ClaimLimitedJobs to claim among, the first jobs that their keys or else their groups have room for together.
+-- It looks at depth jobs that have room by themselves, and gives each one's position among those.
+WITH busy AS MATERIALIZED (
+  SELECT COALESCE(jsonb_object_agg(counted.lane, counted.active), '{}') AS by_lane FROM (
+    SELECT CASE WHEN @group_limit::bigint > 0 THEN a.group_id ELSE COALESCE(a.singleton_key, '') END AS lane, count(*) AS active
+    FROM pgboss.job a
+    WHERE a.name = @name AND a.state = 'active'
+      AND CASE WHEN @group_limit::bigint > 0 THEN a.group_id IS NOT NULL ELSE a.policy = @policy::text END
+    GROUP BY 1
+  ) AS counted
+), ahead AS (
+  SELECT j.id, r.lane, r.room, row_number() OVER (ORDER BY j.priority DESC, j.created_on ROWS UNBOUNDED PRECEDING) AS position
+  FROM pgboss.job j, LATERAL (
+    SELECT l.lane, COALESCE((sqlc.arg(tiers)::text::jsonb ->> j.group_tier)::bigint, GREATEST(@group_limit::bigint, 1))
+      - COALESCE(((SELECT by_lane FROM busy) -> l.lane)::bigint, 0) AS room
+    FROM (SELECT CASE WHEN @group_limit::bigint > 0 THEN j.group_id ELSE COALESCE(j.singleton_key, '') END AS lane) AS l
+  ) AS r
+  WHERE j.name = @name AND j.state < 'active' AND NOT j.blocked
+    AND (@ignore_start_after::boolean OR j.start_after <= COALESCE(@now::timestamptz, pgboss.job_now()))
+    AND j.priority >= @min_priority AND j.priority <= @max_priority
+    AND (j.group_id IS NULL OR j.group_id <> ALL(@ignore_groups))
+    AND (r.lane IS NULL OR r.room > 0)
+  ORDER BY j.priority DESC, j.created_on
+  LIMIT @depth::bigint
+)
+SELECT placed.id, placed.position::bigint AS position FROM (
+  SELECT h.*, row_number() OVER (PARTITION BY h.lane COLLATE "C" ORDER BY h.position ROWS UNBOUNDED PRECEDING) AS place FROM ahead h
+) AS placed
+WHERE placed.lane IS NULL OR placed.place <= placed.room
+ORDER BY placed.position
+LIMIT @max_rows::bigint;
 
 -- name: ActiveGroupCounts :many
 -- plan: getActiveGroupCounts

@@ -22,32 +22,77 @@ WHERE l.name = @name AND (sqlc.narg(after)::uuid IS NULL OR l.job_id > sqlc.narg
 SELECT EXISTS (SELECT 1 FROM pgboss.liteboss_label WHERE name = @name);
 
 -- name: GetLabels :many
--- addition: reads jobs' labels.
-SELECT job_id AS id, label, value FROM pgboss.liteboss_label WHERE name = @name AND job_id = ANY(@ids);
+-- addition: reads jobs' labels. The OFFSET has each job looked up by itself, where stale statistics would have the whole queue read.
+SELECT own.job_id AS id, own.label, own.value FROM unnest(sqlc.arg(ids)::text::uuid[]) AS wanted (id), LATERAL (
+  SELECT l.job_id, l.label, l.value FROM pgboss.liteboss_label l WHERE l.name = @name AND l.job_id = wanted.id OFFSET 0
+) AS own;
 
 -- name: NextLabelledJobs :many
--- addition: lists, in the order of a fetch, the jobs that have all of a JSON object's labels.
--- label and value repeat one of the labels, which the planner can then start from.
-SELECT j.id
-FROM pgboss.job j
-JOIN pgboss.liteboss_label l ON l.name = @name AND l.job_id = j.id AND l.label = @label AND l.value = @value
-WHERE j.name = @name AND j.state < 'active' AND NOT j.blocked
-  AND NOT EXISTS (SELECT 1 FROM pgboss.queue q WHERE q.name = @name AND q.paused_on IS NOT NULL)
-  AND (@ignore_start_after::boolean OR j.start_after <= COALESCE(@now::timestamptz, pgboss.job_now()))
-  AND j.priority >= @min_priority AND j.priority <= @max_priority
-  AND (SELECT jsonb_object_agg(o.label, o.value) FROM pgboss.liteboss_label o WHERE o.name = @name AND o.job_id = j.id)
-    @> sqlc.arg(labels)::text::jsonb
-ORDER BY j.priority DESC, j.created_on
+-- addition: lists, in the order of a fetch, those of the next depth jobs that have all of a JSON object's labels.
+-- Here and below, each label is looked up by all four columns, so that either index finds it at once.
+SELECT ahead.id FROM (
+  SELECT j.id, j.priority, j.created_on FROM pgboss.job j
+  WHERE j.name = @name AND j.state < 'active' AND NOT j.blocked
+    AND NOT EXISTS (SELECT 1 FROM pgboss.queue q WHERE q.name = @name AND q.paused_on IS NOT NULL)
+    AND (@ignore_start_after::boolean OR j.start_after <= COALESCE(@now::timestamptz, pgboss.job_now()))
+    AND j.priority >= @min_priority AND j.priority <= @max_priority
+  ORDER BY j.priority DESC, j.created_on
+  LIMIT @depth::bigint
+) AS ahead
+WHERE NOT EXISTS (
+  SELECT 1 FROM jsonb_each_text(sqlc.arg(labels)::text::jsonb) AS wanted (key, value)
+  WHERE (SELECT 1 FROM pgboss.liteboss_label o WHERE o.name = @name AND o.job_id = ahead.id AND o.label = wanted.key AND o.value = wanted.value) IS NULL
+)
+ORDER BY ahead.priority DESC, ahead.created_on
+LIMIT @max_rows::bigint;
+
+-- name: CountAhead :one
+-- addition: counts, up to a number, the jobs that NextLabelledJobs could look at.
+SELECT count(*) FROM (
+  SELECT 1 FROM pgboss.job j
+  WHERE j.name = @name AND j.state < 'active' AND NOT j.blocked
+    AND NOT EXISTS (SELECT 1 FROM pgboss.queue q WHERE q.name = @name AND q.paused_on IS NOT NULL)
+    AND (@ignore_start_after::boolean OR j.start_after <= COALESCE(@now::timestamptz, pgboss.job_now()))
+    AND j.priority >= @min_priority AND j.priority <= @max_priority
+  LIMIT @depth::bigint
+) AS ahead;
+
+-- name: RarestLabel :one
+-- addition: finds which of a JSON object's labels the fewest jobs have, counting up to a number.
+SELECT wanted.key::text AS label, (
+  SELECT count(*) FROM (
+    SELECT 1 FROM pgboss.liteboss_label l WHERE l.name = @name AND l.label = wanted.key AND l.value = wanted.value LIMIT @enough::bigint
+  ) AS few
+) AS jobs
+FROM jsonb_each_text(sqlc.arg(labels)::text::jsonb) AS wanted (key, value)
+ORDER BY 2
+LIMIT 1;
+
+-- name: NextJobsOfLabel :many
+-- addition: NextLabelledJobs among all the jobs that have one of the labels.
+SELECT own.id FROM pgboss.liteboss_label l, LATERAL (
+  SELECT j.id, j.state, j.blocked, j.start_after, j.priority, j.created_on FROM pgboss.job j WHERE j.name = @name AND j.id = l.job_id OFFSET 0
+) AS own
+WHERE l.name = @name AND l.label = @label AND l.value = @value AND own.state < 'active' AND NOT own.blocked
+  AND (@ignore_start_after::boolean OR own.start_after <= COALESCE(@now::timestamptz, pgboss.job_now()))
+  AND own.priority >= @min_priority::integer AND own.priority <= @max_priority::integer
+  AND NOT EXISTS (
+    SELECT 1 FROM jsonb_each_text(sqlc.arg(labels)::text::jsonb) AS wanted (key, value)
+    WHERE (SELECT 1 FROM pgboss.liteboss_label o WHERE o.name = @name AND o.job_id = own.id AND o.label = wanted.key AND o.value = wanted.value) IS NULL
+  )
+ORDER BY own.priority DESC, own.created_on
 LIMIT @max_rows::bigint;
 
 -- name: FindLabelledJobs :many
--- addition: FindJobs for the jobs that have all of a JSON object's labels.
+-- addition: FindJobs for the jobs that have all of a JSON object's labels. label and value repeat one, for the planner to start from.
 SELECT j.*
 FROM pgboss.job j
 JOIN pgboss.liteboss_label l ON l.name = @name AND l.job_id = j.id AND l.label = @label AND l.value = @value
 WHERE j.name = @name
-  AND (SELECT jsonb_object_agg(o.label, o.value) FROM pgboss.liteboss_label o WHERE o.name = @name AND o.job_id = j.id)
-    @> sqlc.arg(labels)::text::jsonb
+  AND NOT EXISTS (
+    SELECT 1 FROM jsonb_each_text(sqlc.arg(labels)::text::jsonb) AS wanted (key, value)
+    WHERE (SELECT 1 FROM pgboss.liteboss_label o WHERE o.name = @name AND o.job_id = j.id AND o.label = wanted.key AND o.value = wanted.value) IS NULL
+  )
   AND (sqlc.narg(id)::uuid IS NULL OR j.id = sqlc.narg(id)::uuid)
   AND (sqlc.narg(singleton_key)::text IS NULL OR j.singleton_key = sqlc.narg(singleton_key)::text)
   AND (sqlc.narg(data)::text IS NULL OR j.data @> sqlc.narg(data)::text::jsonb)

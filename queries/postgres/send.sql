@@ -58,3 +58,60 @@ SELECT stored.id, (
   WHERE @notify::boolean AND s.start_after <= COALESCE(@now::timestamptz, pgboss.job_now())
 ) AS notified
 FROM stored;
+
+-- name: InsertFreshJobs :one
+-- plan: insertJobs
+-- rules: in-go(data, id, start_after, upsert_by_key)
+-- differs: conflict, policy [256ab3] No index can refuse these jobs: their ids are new, they have no slot and are no upsert, and the policy drops none.
+-- differs: deletion_seconds, expire_seconds, join, keep_until, retry_backoff, retry_delay, retry_limit, singleton_on [256ab3] As in InsertJobs.
+-- InsertJobs for jobs with the same options, without the search for conflicts, which is a third of its cost.
+WITH stored AS (
+  INSERT INTO pgboss.job (
+    id, name, data, priority, start_after, created_on, singleton_key, singleton_on, group_id, group_tier,
+    expire_seconds, deletion_seconds, keep_until, retry_limit, retry_delay, retry_backoff, retry_delay_max, policy,
+    dead_letter, heartbeat_seconds, blocked, blocking, pending_dependencies, trace_context, upsert_by_key
+  )
+  SELECT
+    fresh.id,
+    q.name,
+    NULLIF(fresh.data, 'null'),
+    COALESCE(n.priority, 0),
+    due.at,
+    COALESCE(@now::timestamptz, pgboss.job_now()),
+    n.key,
+    to_timestamp(n.slot * floor((date_part('epoch', COALESCE(@now::timestamptz, pgboss.job_now())) + COALESCE(n.slot_offset, 0)) / n.slot))
+      AT TIME ZONE 'UTC',
+    n.group_id,
+    n.group_tier,
+    COALESCE(n."expireInSeconds", q.expire_seconds),
+    COALESCE(n."deleteAfterSeconds", q.deletion_seconds),
+    due.at + COALESCE(n."retentionSeconds", q.retention_seconds) * interval '1 second',
+    COALESCE(n."retryLimit", q.retry_limit),
+    COALESCE(n."retryDelay", q.retry_delay),
+    COALESCE(n."retryBackoff", q.retry_backoff),
+    COALESCE(n."retryDelayMax", q.retry_delay_max),
+    q.policy,
+    COALESCE(n."deadLetter", q.dead_letter),
+    COALESCE(n."heartbeatSeconds", q.heartbeat_seconds),
+    COALESCE(n.blocked, false),
+    COALESCE(n.blocking, false),
+    COALESCE(n.pending, 0),
+    n.trace,
+    n.upsert
+  FROM pgboss.queue q, json_to_record(sqlc.arg(options)::text::json) AS n (
+    priority integer, start timestamptz, delay bigint, key text, slot integer,
+    slot_offset integer, group_id text, group_tier text, "expireInSeconds" integer, "deleteAfterSeconds" integer,
+    "retentionSeconds" integer, "retryLimit" integer, "retryDelay" integer, "retryBackoff" boolean, "retryDelayMax" integer,
+    "deadLetter" text, "heartbeatSeconds" integer, blocked boolean, blocking boolean, pending integer, trace jsonb, upsert boolean
+  ), LATERAL (
+    SELECT COALESCE(n.start, COALESCE(@now::timestamptz, pgboss.job_now()) + COALESCE(n.delay, 0) * interval '1 microsecond') AS at
+  ) AS due, LATERAL (
+    SELECT unnest(sqlc.arg(ids)::text::uuid[]) AS id, jsonb_array_elements(sqlc.arg(payloads)::text::jsonb) AS data
+  ) AS fresh
+  WHERE q.name = @name AND (sqlc.narg(stamp)::text IS NULL OR q.xmin::text = sqlc.narg(stamp)::text)
+    AND q.policy NOT IN ('short', 'stately', 'exclusive')
+  RETURNING start_after
+)
+SELECT count(*) AS jobs, (CASE WHEN @notify::boolean AND min(start_after) <= COALESCE(@now::timestamptz, pgboss.job_now())
+  THEN (SELECT count(pg_notify(@channel::text, @name::text))) ELSE 0 END)::bigint AS notified
+FROM stored;

@@ -12,6 +12,12 @@ import (
 )
 
 func (t tables) FailJobs(ctx context.Context, name string, targets []store.Target, terminal bool) ([]string, error) {
+	return t.mergeOutcomes(ctx, outcomeKey{name, store.Failure, terminal}, targets, func(ctx context.Context, all []store.Target) ([]string, error) {
+		return t.fail(ctx, name, all, terminal)
+	})
+}
+
+func (t tables) fail(ctx context.Context, name string, targets []store.Target, terminal bool) ([]string, error) {
 	fail := func(ctx context.Context, tx *conn.Tx, step *store.Step) ([]string, error) {
 		return failJobs(ctx, tx, step, name, store.Failure, targets, terminal)
 	}

@@ -15,37 +15,40 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-func (t tables) ClaimJobs(ctx context.Context, request *store.FetchRequest) (store.Fetched, error) {
+func (t tables) ClaimJobs(ctx context.Context, request *store.FetchRequest) (fetched store.Fetched, err error) {
 	var merger *conn.Merger[store.ClaimKey, *store.FetchRequest, store.Fetched]
-	if !request.Restricted() && t.merges(request.Limit <= maxMergedFetch) {
+	if request.Mergeable() && t.merges(request.Limit <= maxMergedFetch) {
 		merger = &t.merge.fetches
 	}
-	fetched, err := merger.Do(ctx, request.Key(), request, t.claimTogether)
+	for fetched.Again = true; fetched.Again && err == nil; {
+		fetched, err = merger.Do(ctx, request.Key(), request, t.claimTogether)
+	}
 	if errors.Is(err, errs.ErrConflict) {
 		return store.Fetched{}, nil
 	}
 	return fetched, err
 }
 
-// claimTogether claims the jobs of several fetches at once, and deals them out in order.
-func (t tables) claimTogether(ctx context.Context, requests []*store.FetchRequest) (_ []store.Fetched, err error) {
-	request := *requests[0]
-	for _, other := range requests[1:] {
-		request.Limit += other.Limit
-	}
+// claimTogether claims the jobs of several fetches at once, and deals them out in order. Where jobs that share a key or
+// a group may have left it short, the fetches that got none are to claim again.
+func (t tables) claimTogether(ctx context.Context, requests []*store.FetchRequest) ([]store.Fetched, error) {
+	request := store.Together(requests)
 	found := func(fetched store.Fetched) bool { return len(fetched.Jobs) > 0 }
-	all := store.Fetched{Again: true}
-	for all.Again && err == nil {
-		all, err = guarded(ctx, t, request.Name, t.env.Seams.LikelyPlain(request.Name), found,
-			func(ctx context.Context, tx *conn.Tx, step *store.Step) (store.Fetched, error) {
-				return step.Claim(ctx, &request, func(admitted *store.FetchRequest) (store.Fetched, error) { return take(ctx, tx, step, admitted) })
-			})
-	}
-	return column.Mapped(requests, func(r *store.FetchRequest) store.Fetched { return all.Deal(r.Limit) }), err
+	all, err := guarded(ctx, t, request.Name, t.env.Seams.LikelyPlain(request.Name), found,
+		func(ctx context.Context, tx *conn.Tx, step *store.Step) (store.Fetched, error) {
+			return step.Claim(ctx, request, func(admitted *store.FetchRequest) (store.Fetched, error) { return t.take(ctx, tx, step, admitted) })
+		})
+	short := request.Fill && found(all)
+	all.WithinLimits = short && err == nil && store.WithinLimits(ctx, t, request, all.Jobs)
+	return column.Mapped(requests, func(r *store.FetchRequest) store.Fetched {
+		share := all.Deal(r.Limit)
+		share.Again = share.Again || short && !found(share)
+		return share
+	}), err
 }
 
-func take(ctx context.Context, tx *conn.Tx, step *store.Step, r *store.FetchRequest) (fetched store.Fetched, _ error) {
-	rows, err := claimRows(ctx, tx, step, r)
+func (t tables) take(ctx context.Context, tx *conn.Tx, step *store.Step, r *store.FetchRequest) (fetched store.Fetched, _ error) {
+	rows, err := t.claimRows(ctx, tx, step, r)
 	if err != nil {
 		return fetched, err
 	}
@@ -59,29 +62,37 @@ func take(ctx context.Context, tx *conn.Tx, step *store.Step, r *store.FetchRequ
 	return fetched, err
 }
 
-func claimRows(ctx context.Context, tx *conn.Tx, step *store.Step, r *store.FetchRequest) ([]*pggen.PgbossJob, error) {
-	now, stamp := cmp.Or(value.AtOrNull(r.At), tx.Now), stampFor(tx, step)
-	if !r.Restricted() && len(r.Labels) == 0 && len(r.SkipPrefixes) == 0 && r.OverdueBy.IsZero() {
-		return tx.ClaimJobs(ctx, pggen.ClaimJobsParams{
-			Name: r.Name, MaxRows: int64(r.Limit), IgnoreStartAfter: r.IgnoreStartAfter,
-			MinPriority: r.MinPriority, MaxPriority: r.MaxPriority, Now: now, Stamp: stamp,
-		})
-	}
-	tx.Limited(r.Name)
+// claimer runs one of the two statements that claim.
+type claimer func(context.Context, pggen.ClaimLimitedJobsParams) ([]*pggen.PgbossJob, error)
+
+func (t tables) claimRows(ctx context.Context, tx *conn.Tx, step *store.Step, r *store.FetchRequest) ([]*pggen.PgbossJob, error) {
 	params := pggen.ClaimLimitedJobsParams{
 		Name: r.Name, Policy: string(r.Policy), MaxRows: int64(r.Limit), IgnoreStartAfter: r.IgnoreStartAfter,
-		MinPriority: r.MinPriority, MaxPriority: r.MaxPriority, Now: now, Stamp: stamp,
+		MinPriority: r.MinPriority, MaxPriority: r.MaxPriority, Now: cmp.Or(value.AtOrNull(r.At), tx.Now), Stamp: stampFor(tx, step),
 		IgnoreGroups: new(value.List(r.IgnoreGroups)), GroupLimit: int64(r.Groups.Default), Tiers: jsonOf(r.Groups.Tiers),
 		LocalTiers: value.List(r.FullTiers.Tiers), FullTiers: value.List(r.FullTiers.Full), SkipPrefixes: value.List(r.SkipPrefixes),
 		OverdueBy: value.AtOrNull(r.OverdueBy), Every: true, Ids: value.List(nil),
 	}
+	claim := tx.ClaimLimitedJobs
+	if r.Restricted() || len(r.SkipPrefixes) > 0 || !r.OverdueBy.IsZero() {
+		tx.Limited(r.Name)
+	} else {
+		claim = func(ctx context.Context, p pggen.ClaimLimitedJobsParams) ([]*pggen.PgbossJob, error) {
+			return tx.ClaimJobs(ctx, pggen.ClaimJobsParams{
+				Name: p.Name, MaxRows: p.MaxRows, IgnoreStartAfter: p.IgnoreStartAfter,
+				MinPriority: p.MinPriority, MaxPriority: p.MaxPriority, Now: p.Now, Stamp: p.Stamp, Every: p.Every, Ids: p.Ids,
+			})
+		}
+	}
 	switch {
+	case r.Fill && onlyRoomMatters(r):
+		return t.claimPastRuns(ctx, tx, params)
 	case len(r.Labels) == 0:
-		return tx.ClaimLimitedJobs(ctx, params)
+		return claim(ctx, params)
 	case step == nil || !step.Labelled:
 		return nil, nil
 	}
-	return claimLabelled(ctx, tx, r.Labels, params)
+	return claimLabelled(ctx, tx, r.Labels, params, claim)
 }
 
 func (t tables) ActiveGroupCounts(ctx context.Context, name string, groupIDs []string) (map[string]int, error) {

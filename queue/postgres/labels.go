@@ -16,7 +16,7 @@ var _ label.Tables = tables{}
 
 func (t tables) GetLabels(ctx context.Context, name string, ids []string) (map[string]store.Labels, error) {
 	return ifAdded(ctx, t, func(ctx context.Context, tx *conn.Tx) (map[string]store.Labels, error) {
-		return label.ByID(tx.GetLabels(ctx, name, value.List(ids)))
+		return label.ByID(tx.GetLabels(ctx, value.List(ids), name))
 	})
 }
 
@@ -46,32 +46,58 @@ func (t tables) HasLabels(ctx context.Context, name string) (bool, error) {
 	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) (bool, error) { return tx.HasLabels(ctx, name) })
 }
 
-func firstLabel(labels store.Labels) string { return slices.Min(slices.Collect(maps.Keys(labels))) }
-
 // claimLabelled lists the first jobs with the labels, and claims among those. It lists more while a policy, a group or
 // other fetches leave the batch short.
-func claimLabelled(ctx context.Context, tx *conn.Tx, labels store.Labels, claim pggen.ClaimLimitedJobsParams) (jobs []*pggen.PgbossJob, _ error) {
-	key := firstLabel(labels)
-	list := pggen.NextLabelledJobsParams{
-		Label: key, Value: labels[key], Labels: jsonOf(labels), MaxRows: claim.MaxRows + 64,
-		Name: claim.Name, IgnoreStartAfter: claim.IgnoreStartAfter, MinPriority: claim.MinPriority, MaxPriority: claim.MaxPriority, Now: claim.Now,
-	}
-	for ; ; list.MaxRows *= 8 {
-		ids, err := tx.NextLabelledJobs(ctx, list)
+func claimLabelled(
+	ctx context.Context, tx *conn.Tx, labels store.Labels, claim pggen.ClaimLimitedJobsParams, run claimer,
+) (jobs []*pggen.PgbossJob, _ error) {
+	for wanted := claim.MaxRows + 8; ; wanted *= 8 {
+		ids, err := nextLabelledJobs(ctx, tx, labels, claim, wanted)
 		if err != nil || len(ids) == 0 {
 			return jobs, err
 		}
 		claim.Every, claim.Ids = false, value.List(ids)
-		claimed, err := tx.ClaimLimitedJobs(ctx, claim)
+		claimed, err := run(ctx, claim)
 		jobs, claim.MaxRows = append(jobs, claimed...), claim.MaxRows-int64(len(claimed))
-		if err != nil || claim.MaxRows == 0 || int64(len(ids)) < list.MaxRows {
+		if err != nil || claim.MaxRows == 0 || int64(len(ids)) < wanted {
 			return jobs, err
 		}
 	}
 }
 
+// nextLabelledJobs looks ever further along the queue, until it is cheaper to start from a label. The planner cannot choose
+// between the two, since its statistics are stale whenever a backlog is new.
+func nextLabelledJobs(ctx context.Context, tx *conn.Tx, labels store.Labels, c pggen.ClaimLimitedJobsParams, wanted int64) ([]string, error) {
+	list := jsonOf(labels)
+	for depth := 8 * wanted; ; depth *= 8 {
+		ids, err := tx.NextLabelledJobs(ctx, pggen.NextLabelledJobsParams{
+			Name: c.Name, IgnoreStartAfter: c.IgnoreStartAfter, MinPriority: c.MinPriority, MaxPriority: c.MaxPriority, Now: c.Now,
+			Labels: list, Depth: depth, MaxRows: wanted,
+		})
+		if err != nil || int64(len(ids)) == wanted {
+			return ids, err
+		}
+		ahead, err := tx.CountAhead(ctx, pggen.CountAheadParams{
+			Name: c.Name, IgnoreStartAfter: c.IgnoreStartAfter, MinPriority: c.MinPriority, MaxPriority: c.MaxPriority, Now: c.Now, Depth: depth,
+		})
+		if err != nil || ahead < depth {
+			return ids, err
+		}
+		rarest, err := tx.RarestLabel(ctx, c.Name, 8*depth, list)
+		if err != nil {
+			return nil, err
+		}
+		if rarest.Jobs < 8*depth {
+			return tx.NextJobsOfLabel(ctx, pggen.NextJobsOfLabelParams{
+				Name: c.Name, IgnoreStartAfter: c.IgnoreStartAfter, MinPriority: c.MinPriority, MaxPriority: c.MaxPriority, Now: c.Now,
+				Labels: list, Label: rarest.Label, Value: labels[rarest.Label], MaxRows: wanted,
+			})
+		}
+	}
+}
+
 func findLabelledJobs(ctx context.Context, tx *conn.Tx, labels store.Labels, p pggen.FindJobsParams) ([]*pggen.PgbossJob, error) {
-	key := firstLabel(labels)
+	key := slices.Min(slices.Collect(maps.Keys(labels)))
 	return tx.FindLabelledJobs(ctx, pggen.FindLabelledJobsParams{
 		Label: key, Value: labels[key], Labels: jsonOf(labels),
 		Name: p.Name, ID: p.ID, SingletonKey: p.SingletonKey, Data: p.Data, Queued: p.Queued,

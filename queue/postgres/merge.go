@@ -1,17 +1,21 @@
 package postgres
 
 import (
+	"context"
 	"slices"
+	"sync"
 
 	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// mergers join concurrent calls of the three kinds that every job goes through.
+// mergers join concurrent calls of the kinds that every attempt goes through.
 type mergers struct {
-	sends       conn.Merger[sendKey, []store.NewJob, *store.Send]
-	fetches     conn.Merger[store.ClaimKey, *store.FetchRequest, store.Fetched]
-	completions conn.Merger[string, []store.Target, []string]
+	sends    conn.Merger[sendKey, []store.NewJob, *store.Send]
+	fetches  conn.Merger[store.ClaimKey, *store.FetchRequest, store.Fetched]
+	outcomes conn.Merger[outcomeKey, []store.Target, []string]
+	// depths has, for a queue whose keys or groups come in runs, how far a merged claim has to look ahead.
+	depths sync.Map
 }
 
 func newMergers(forced store.Strategy) *mergers {
@@ -19,8 +23,32 @@ func newMergers(forced store.Strategy) *mergers {
 		return nil
 	}
 	m, always := &mergers{}, forced == store.Merged
-	m.sends.Always, m.fetches.Always, m.completions.Always = always, always, always
+	m.sends.Always, m.fetches.Always, m.outcomes.Always = always, always, always
+	m.sends.Size = func(jobs []store.NewJob) int { return len(jobs) + weighJobs(jobs)>>10 }
+	m.fetches.Size = func(request *store.FetchRequest) int { return request.Limit }
+	m.outcomes.Size = func(targets []store.Target) int { return len(targets) + weighTargets(targets)>>10 }
 	return m
+}
+
+// outcomeKey is what completions or failures must share to be stored together.
+type outcomeKey struct {
+	name     string
+	cause    store.Cause
+	terminal bool
+}
+
+// mergeOutcomes runs settle on targets, and on those of the concurrent calls with the same key.
+func (t tables) mergeOutcomes(
+	ctx context.Context, key outcomeKey, targets []store.Target, settle func(context.Context, []store.Target) ([]string, error),
+) ([]string, error) {
+	if !t.merges(weighTargets(targets) <= maxMergedBytes) {
+		return settle(ctx, targets)
+	}
+	return t.merge.outcomes.Do(ctx, key, targets, func(ctx context.Context, calls [][]store.Target) ([][]string, error) {
+		return shareOut(calls, func(target *store.Target) string { return target.ID }, func(all []store.Target) ([]string, error) {
+			return settle(ctx, all)
+		})
+	})
 }
 
 // merges reports whether a call may share its statement.
@@ -40,6 +68,14 @@ func weigh[Job any](jobs []Job, payload func(*Job) []byte) (bytes int) {
 		bytes += 80 + len(payload(&jobs[i]))
 	}
 	return bytes
+}
+
+func weighJobs(jobs []store.NewJob) int {
+	return weigh(jobs, func(job *store.NewJob) []byte { return job.Data })
+}
+
+func weighTargets(targets []store.Target) int {
+	return weigh(targets, func(target *store.Target) []byte { return target.Output })
 }
 
 // shareOut runs the jobs of several calls as one, and gives each call those of the returned ids that it named.

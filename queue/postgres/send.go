@@ -31,7 +31,7 @@ func (t tables) InsertJobs(ctx context.Context, name string, jobs []store.NewJob
 		return nil, nil
 	}
 	var merger *conn.Merger[sendKey, []store.NewJob, *store.Send]
-	if t.merges(weigh(jobs, func(job *store.NewJob) []byte { return job.Data }) <= maxMergedBytes) {
+	if t.merges(weighJobs(jobs) <= maxMergedBytes) {
 		merger = &t.merge.sends
 	}
 	key := sendKey{name, notify}
@@ -64,6 +64,11 @@ func (t tables) sendTogether(ctx context.Context, key sendKey, sends []*store.Se
 }
 
 func insertJobs(ctx context.Context, tx *conn.Tx, key sendKey, jobs []store.NewJob, stamp *string) ([]string, error) {
+	if areFresh(jobs) {
+		if ids, err := insertFresh(ctx, tx, key, jobs, stamp); ids != nil || err != nil {
+			return ids, err
+		}
+	}
 	records, err := encodeJobs(tx, jobs)
 	if err != nil {
 		return nil, err
@@ -74,19 +79,23 @@ func insertJobs(ctx context.Context, tx *conn.Tx, key sendKey, jobs []store.NewJ
 	if err != nil {
 		return nil, err
 	}
-	switch {
-	case len(rows) == 0:
+	if len(rows) == 0 {
 		return nil, requireQueue(ctx, tx, key.name, errs.QueueNotFound(key.name))
-	case rows[0].Notified > 0:
-		tx.Notified(key.name)
-	default:
-		tx.Wake(key.name)
 	}
 	ids := column.Mapped(rows, func(row *pggen.InsertJobsRow) string { return row.ID })
-	if tx.Scope != conn.NoTransaction {
-		err = requireDeadLetters(ctx, tx, jobs, ids)
+	return ids, afterInsert(ctx, tx, key.name, jobs, ids, rows[0].Notified > 0)
+}
+
+func afterInsert(ctx context.Context, tx *conn.Tx, name string, jobs []store.NewJob, stored []string, notified bool) error {
+	if notified {
+		tx.Notified(name)
+	} else {
+		tx.Wake(name)
 	}
-	return ids, err
+	if tx.Scope == conn.NoTransaction {
+		return nil
+	}
+	return requireDeadLetters(ctx, tx, jobs, stored)
 }
 
 func requireDeadLetters(ctx context.Context, tx *conn.Tx, jobs []store.NewJob, stored []string) error {
@@ -149,7 +158,7 @@ type record struct {
 
 // encodeJobs returns the jobs as a JSON array. It copies each payload in as it is, since that has been validated.
 func encodeJobs(tx *conn.Tx, jobs []store.NewJob) (string, error) {
-	text := append(make([]byte, 0, weigh(jobs, func(job *store.NewJob) []byte { return job.Data })), '[')
+	text := append(make([]byte, 0, weighJobs(jobs)), '[')
 	var members string
 	for i := range jobs {
 		job := &jobs[i]

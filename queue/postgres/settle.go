@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"time"
 
 	pggen "github.com/liteboss/liteboss/generated/postgres"
 	"github.com/liteboss/liteboss/internal/engine/column"
@@ -35,16 +36,22 @@ func attemptsOf(targets []store.Target) string {
 	})
 }
 
+var infinity = []byte(`"infinity"`)
+
 // claimsOf gives each fenced target the latest start that its attempt may have.
 func claimsOf(targets []store.Target) string {
+	var last time.Time
+	var literal []byte
 	return byID(targets, func(target store.Target) []byte {
 		switch {
 		case target.Attempt == nil:
 			return nil
 		case target.ClaimedOn.IsZero():
-			return []byte(`"infinity"`)
+			return infinity
+		case !target.ClaimedOn.Equal(last):
+			last, literal = target.ClaimedOn, []byte(`"`+value.At(target.ClaimedOn).Literal()+`"`)
 		}
-		return strconv.AppendQuote(nil, value.At(target.ClaimedOn).Literal())
+		return literal
 	})
 }
 
@@ -82,14 +89,11 @@ func outputsOf(targets []store.Target) (shared *string, own string) {
 }
 
 func (t tables) CompleteJobs(ctx context.Context, name string, targets []store.Target, includeQueued bool) ([]string, error) {
-	var merger *conn.Merger[string, []store.Target, []string]
-	if !includeQueued && t.merges(weigh(targets, func(target *store.Target) []byte { return target.Output }) <= maxMergedBytes) {
-		merger = &t.merge.completions
+	if includeQueued {
+		return t.complete(ctx, name, targets, true)
 	}
-	return merger.Do(ctx, name, targets, func(ctx context.Context, calls [][]store.Target) ([][]string, error) {
-		return shareOut(calls, func(target *store.Target) string { return target.ID }, func(targets []store.Target) ([]string, error) {
-			return t.complete(ctx, name, targets, includeQueued)
-		})
+	return t.mergeOutcomes(ctx, outcomeKey{name: name, cause: store.Completion}, targets, func(ctx context.Context, all []store.Target) ([]string, error) {
+		return t.complete(ctx, name, all, false)
 	})
 }
 

@@ -3,14 +3,16 @@ package conn
 import (
 	"context"
 	"errors"
-	"slices"
+	"runtime"
 	"sync"
 	"time"
 )
 
 const (
-	// maxMerged is the most calls in one statement.
-	maxMerged = 256
+	// maxMerged is the size at which a statement takes no more calls.
+	maxMerged = 1024
+	// quietYields is how often a statement lets other goroutines run, with no call arriving, before it starts.
+	quietYields = 200
 	// stalled is how long a statement may hold up the calls behind it. It may be waiting for a lock that they do not need.
 	stalled = 100 * time.Millisecond
 	// mergedTimeout is when a merged statement gives way to one for each call. It is under Postgres's deadlock_timeout,
@@ -26,8 +28,12 @@ var ErrApart = errors.New("the calls must run apart")
 type Merger[Key comparable, In, Out any] struct {
 	// Always has even a lone call run as a merged one does.
 	Always bool
+	// Size, if set, says how many rows' worth a call is. Otherwise each is one.
+	Size func(In) int
 
 	mu sync.Mutex
+	// shared is set if the last statement served several calls.
+	shared bool
 	// waiting has an entry for each key with a statement running.
 	waiting map[Key][]*call[In, Out]
 }
@@ -41,6 +47,8 @@ type call[In, Out any] struct {
 	out  Out
 	err  error
 	done chan struct{}
+	// The Merger's mutex guards these.
+	taken, left bool
 }
 
 // Do runs one call. Calls of one key must give the same function. If a merged statement fails, each of its calls runs
@@ -50,13 +58,13 @@ func (m *Merger[Key, In, Out]) Do(ctx context.Context, key Key, in In, run Merge
 		return run.alone(ctx, in)
 	}
 	c := &call[In, Out]{ctx: ctx, in: in, done: make(chan struct{})}
-	if m.join(key, c) {
+	if m.join(key, c, run) {
 		m.lead(key, []*call[In, Out]{c}, run)
 	}
 	select {
 	case <-c.done:
 	case <-ctx.Done():
-		if m.leave(key, c) {
+		if m.leave(c) {
 			var none Out
 			return none, ctx.Err()
 		}
@@ -82,33 +90,33 @@ func (run Merged[In, Out]) alone(ctx context.Context, in In) (out Out, err error
 	return outs[0], nil
 }
 
-// join puts a call in line, or reports that it is first.
-func (m *Merger[Key, In, Out]) join(key Key, c *call[In, Out]) (first bool) {
+// join puts a call in line, or reports that it is to run at once.
+func (m *Merger[Key, In, Out]) join(key Key, c *call[In, Out], run Merged[In, Out]) (atOnce bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	line, running := m.waiting[key]
-	if running {
-		line = append(line, c)
-	} else if m.waiting == nil {
+	if m.waiting == nil {
 		m.waiting = map[Key][]*call[In, Out]{}
 	}
-	m.waiting[key] = line
-	return !running
+	line, running := m.waiting[key]
+	if c.taken = !running && !m.shared; !c.taken {
+		line = append(line, c)
+	}
+	if m.waiting[key] = line; !running && !c.taken {
+		go m.leadNext(key, run)
+	}
+	return c.taken
 }
 
 // leave takes a call out of line, unless its statement has begun.
-func (m *Merger[Key, In, Out]) leave(key Key, c *call[In, Out]) bool {
+func (m *Merger[Key, In, Out]) leave(c *call[In, Out]) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	place := slices.Index(m.waiting[key], c)
-	if place >= 0 {
-		m.waiting[key] = slices.Delete(m.waiting[key], place, place+1)
-	}
-	return place >= 0
+	c.left = !c.taken
+	return c.left
 }
 
 func (m *Merger[Key, In, Out]) lead(key Key, calls []*call[In, Out], run Merged[In, Out]) {
-	handOver := func() { m.startNext(key, run) }
+	handOver := func() { m.handOver(key, run) }
 	stall := time.AfterFunc(stalled, handOver)
 	if first := calls[0]; len(calls) == 1 && !m.Always {
 		first.out, first.err = run.alone(first.ctx, first.in)
@@ -142,15 +150,49 @@ func (run Merged[In, Out]) together(calls []*call[In, Out]) (outs []Out, err err
 	return outs, err
 }
 
-func (m *Merger[Key, In, Out]) startNext(key Key, run Merged[In, Out]) {
+func (m *Merger[Key, In, Out]) handOver(key Key, run Merged[In, Out]) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if len(m.waiting[key]) == 0 {
+		delete(m.waiting, key)
+	} else {
+		go m.leadNext(key, run)
+	}
+}
+
+// leadNext first lets the callers that one statement has answered come back, or the quickest would get the next to itself.
+// A timer is too coarse for that.
+func (m *Merger[Key, In, Out]) leadNext(key Key, run Merged[In, Out]) {
+	for seen := 0; ; {
+		m.mu.Lock()
+		waiting := len(m.waiting[key])
+		m.mu.Unlock()
+		if waiting == seen || waiting >= maxMerged {
+			break
+		}
+		seen = waiting
+		for range quietYields {
+			runtime.Gosched()
+		}
+	}
+	if calls := m.take(key); len(calls) > 0 {
+		m.lead(key, calls, run)
+	} else {
+		m.handOver(key, run)
+	}
+}
+
+func (m *Merger[Key, In, Out]) take(key Key) (calls []*call[In, Out]) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	line := m.waiting[key]
-	if len(line) == 0 {
-		delete(m.waiting, key)
-		return
+	for size := 0; len(line) > 0 && size < maxMerged; line[0], line = nil, line[1:] {
+		if c := line[0]; !c.left {
+			if c.taken, calls, size = true, append(calls, c), size+1; m.Size != nil {
+				size += m.Size(c.in) - 1
+			}
+		}
 	}
-	taken := min(len(line), maxMerged)
-	m.waiting[key] = slices.Clone(line[taken:])
-	go m.lead(key, line[:taken], run)
+	m.waiting[key], m.shared = line, len(calls) > 1
+	return calls
 }

@@ -55,6 +55,9 @@ func (t Time) Value() (driver.Value, error) {
 
 // Literal spells the time as Postgres reads it, in any year.
 func (t Time) Literal() string {
+	if year := t.Year(); year >= 1 && year <= 9999 {
+		return t.Format(time.RFC3339Nano)
+	}
 	text, _ := pgtype.NewMap().Encode(pgtype.TimestamptzOID, pgtype.TextFormatCode, t.Time, nil) // a finite time always encodes
 	return string(text)
 }
