@@ -366,7 +366,9 @@ func (q *Queries) NextLabelledJobs(ctx context.Context, arg NextLabelledJobsPara
 const rarestLabel = `-- name: RarestLabel :one
 SELECT wanted.key::text AS label, (
   SELECT count(*) FROM (
-    SELECT 1 FROM pgboss.liteboss_label l WHERE l.name = $1 AND l.label = wanted.key AND l.value = wanted.value LIMIT $2::bigint
+    SELECT 1 FROM pgboss.liteboss_label l WHERE l.name = $1 AND l.label = wanted.key AND l.value BETWEEN wanted.value AND wanted.value
+    ORDER BY l.value
+    LIMIT $2::bigint
   ) AS few
 ) AS jobs
 FROM jsonb_each_text($3::text::jsonb) AS wanted (key, value)
@@ -380,6 +382,7 @@ type RarestLabelRow struct {
 }
 
 // addition: finds which of a JSON object's labels the fewest jobs have, counting up to a number.
+// The range and the order keep the planner on the index, where it would read the table in the hope of finding enough early.
 func (q *Queries) RarestLabel(ctx context.Context, name string, enough int64, labels string) (*RarestLabelRow, error) {
 	row := q.db.QueryRowContext(ctx, rarestLabel, name, enough, labels)
 	var i RarestLabelRow

@@ -83,7 +83,7 @@ type InsertFreshJobsRow struct {
 // plan: insertJobs
 // rules: in-go(data, id, start_after, upsert_by_key)
 // differs: conflict, policy [256ab3] No index can refuse these jobs: their ids are new, they have no slot and are no upsert, and the policy drops none.
-// differs: deletion_seconds, expire_seconds, join, keep_until, retry_backoff, retry_delay, retry_limit, singleton_on [256ab3] As in InsertJobs.
+// differs: deletion_seconds, expire_seconds, join, keep_until, retry_backoff, retry_delay, retry_limit, singleton_on [5e73fb] As in InsertJobs.
 // InsertJobs for jobs with the same options, without the search for conflicts, which is a third of its cost.
 func (q *Queries) InsertFreshJobs(ctx context.Context, arg InsertFreshJobsParams) (*InsertFreshJobsRow, error) {
 	row := q.db.QueryRowContext(ctx, insertFreshJobs,

@@ -59,9 +59,12 @@ SELECT count(*) FROM (
 
 -- name: RarestLabel :one
 -- addition: finds which of a JSON object's labels the fewest jobs have, counting up to a number.
+-- The range and the order keep the planner on the index, where it would read the table in the hope of finding enough early.
 SELECT wanted.key::text AS label, (
   SELECT count(*) FROM (
-    SELECT 1 FROM pgboss.liteboss_label l WHERE l.name = @name AND l.label = wanted.key AND l.value = wanted.value LIMIT @enough::bigint
+    SELECT 1 FROM pgboss.liteboss_label l WHERE l.name = @name AND l.label = wanted.key AND l.value BETWEEN wanted.value AND wanted.value
+    ORDER BY l.value
+    LIMIT @enough::bigint
   ) AS few
 ) AS jobs
 FROM jsonb_each_text(sqlc.arg(labels)::text::jsonb) AS wanted (key, value)
