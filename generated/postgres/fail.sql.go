@@ -14,10 +14,10 @@ import (
 const failJobs = `-- name: FailJobs :many
 WITH taken AS (
   DELETE FROM pgboss.job j
-  WHERE j.name = $1 AND j.id = ANY($2) AND j.state < 'completed'
-    AND ($3::text::jsonb ->> j.id::text IS NULL
-      OR (j.state = 'active' AND j.retry_count = ($3::text::jsonb ->> j.id::text)::integer
-        AND j.started_on <= ($4::text::jsonb ->> j.id::text)::timestamptz))
+  WHERE j.name = $1 AND j.id = ANY($2) AND j.state < 'completed' AND (NOT $3::boolean OR j.state = 'active')
+    AND ($4::text::jsonb ->> j.id::text IS NULL
+      OR (j.state = 'active' AND j.retry_count = ($4::text::jsonb ->> j.id::text)::integer
+        AND j.started_on <= ($5::text::jsonb ->> j.id::text)::timestamptz))
   RETURNING j.id, j.name, j.priority, j.data, j.state, j.retry_limit, j.retry_count, j.retry_delay, j.retry_backoff, j.retry_delay_max, j.expire_seconds, j.deletion_seconds, j.singleton_key, j.singleton_on, j.group_id, j.group_tier, j.start_after, j.created_on, j.started_on, j.completed_on, j.keep_until, j.output, j.dead_letter, j.policy, j.heartbeat_on, j.heartbeat_seconds, j.blocked, j.blocking, j.pending_dependencies, j.source_name, j.source_id, j.source_created_on, j.source_retry_count, j.source_output, j.source_root_id, j.trace_context, j.upsert_by_key
 ), fitted AS (
   INSERT INTO pgboss.job (
@@ -28,13 +28,13 @@ WITH taken AS (
     source_root_id, trace_context
   )
   SELECT
-    (CASE WHEN $5::boolean THEN 'failed'
+    (CASE WHEN $6::boolean THEN 'failed'
       ELSE CASE WHEN retry_count < retry_limit THEN 'retry' ELSE 'failed' END END)::pgboss.job_state,
-    CASE WHEN $5::boolean THEN COALESCE($6::timestamptz, pgboss.job_now())
-      ELSE CASE WHEN retry_count < retry_limit THEN NULL ELSE COALESCE($6::timestamptz, pgboss.job_now()) END END,
+    CASE WHEN $6::boolean THEN COALESCE($7::timestamptz, pgboss.job_now())
+      ELSE CASE WHEN retry_count < retry_limit THEN NULL ELSE COALESCE($7::timestamptz, pgboss.job_now()) END END,
     planned.start,
     planned.start + extract(epoch FROM keep_until - start_after) * interval '1 second',
-    COALESCE($7::text::jsonb -> id::text, $8::text::jsonb),
+    COALESCE($8::text::jsonb -> id::text, $9::text::jsonb),
     id, name, priority, data, policy, retry_limit, retry_count, retry_delay, retry_backoff, retry_delay_max, expire_seconds,
     deletion_seconds, heartbeat_seconds, singleton_key, singleton_on, group_id, group_tier, created_on, started_on, dead_letter,
     blocked, blocking, pending_dependencies, source_name, source_id, source_created_on, source_retry_count, source_output,
@@ -42,8 +42,8 @@ WITH taken AS (
   FROM taken, LATERAL (
     SELECT CASE
       WHEN retry_count = retry_limit THEN start_after
-      WHEN NOT retry_backoff THEN COALESCE($6::timestamptz, pgboss.job_now()) + retry_delay * interval '1 second'
-      ELSE COALESCE($6::timestamptz, pgboss.job_now())
+      WHEN NOT retry_backoff THEN COALESCE($7::timestamptz, pgboss.job_now()) + retry_delay * interval '1 second'
+      ELSE COALESCE($7::timestamptz, pgboss.job_now())
         + LEAST(retry_delay_max, GREATEST(retry_delay, 1) * (doubled.half + doubled.half * random())) * interval '1 second'
     END AS start
     FROM (SELECT 2 ^ LEAST(16, retry_count + 1) / 2 AS half) AS doubled
@@ -59,8 +59,8 @@ WITH taken AS (
     source_root_id, trace_context
   )
   SELECT
-    'failed', COALESCE($6::timestamptz, pgboss.job_now()), start_after, keep_until,
-    COALESCE($7::text::jsonb -> id::text, $8::text::jsonb),
+    'failed', COALESCE($7::timestamptz, pgboss.job_now()), start_after, keep_until,
+    COALESCE($8::text::jsonb -> id::text, $9::text::jsonb),
     id, name, priority, data, policy, retry_limit, retry_count, retry_delay, retry_backoff, retry_delay_max, expire_seconds,
     deletion_seconds, heartbeat_seconds, singleton_key, singleton_on, group_id, group_tier, created_on, started_on, dead_letter,
     blocked, blocking, pending_dependencies, source_name, source_id, source_created_on, source_retry_count, source_output,
@@ -77,9 +77,9 @@ WITH taken AS (
     source_name, source_id, source_created_on, source_retry_count, source_output, source_root_id, trace_context
   )
   SELECT
-    ($9::text::jsonb ->> p.id::text)::uuid, p.dead_letter, p.priority, p.data, q.retry_limit, q.retry_backoff, q.retry_delay,
-    COALESCE($6::timestamptz, pgboss.job_now()), COALESCE($6::timestamptz, pgboss.job_now()),
-    COALESCE($6::timestamptz, pgboss.job_now()) + q.retention_seconds * interval '1 second',
+    ($10::text::jsonb ->> p.id::text)::uuid, p.dead_letter, p.priority, p.data, q.retry_limit, q.retry_backoff, q.retry_delay,
+    COALESCE($7::timestamptz, pgboss.job_now()), COALESCE($7::timestamptz, pgboss.job_now()),
+    COALESCE($7::timestamptz, pgboss.job_now()) + q.retention_seconds * interval '1 second',
     q.deletion_seconds, q.expire_seconds, p.singleton_key, p.group_id, p.group_tier, q.heartbeat_seconds,
     p.name, p.id, p.created_on, p.retry_count, p.output, COALESCE(p.source_root_id, p.id), p.trace_context
   FROM put_back p
@@ -92,6 +92,7 @@ SELECT put_back.id, put_back.state, put_back.dead_letter FROM put_back
 type FailJobsParams struct {
 	Name      string
 	Ids       string
+	Fenced    bool
 	Attempts  string
 	Claims    string
 	Terminal  bool
@@ -112,13 +113,14 @@ type FailJobsRow struct {
 // differs: heartbeat_on, heartbeat_seconds, started_on [635175] TimedOutJobs and SilentJobs make these tests, and hold the rows that pass.
 // differs: output [967271] Go binds the output of an expiry.
 // differs: retry_count [df0873] An expiry binds no attempts, which turns the fence off.
-// ours: claims: The tokens of claims.
+// ours: claims, fenced: The tokens of claims. If every job has one, stale statistics can only lead to the active jobs, and not to the whole queue.
 // An UPDATE cannot skip a row that a policy has no room for, so the jobs are taken out and put back: as planned
 // where they fit, and as failed where they do not. Attempts, claims, outputs and dead letters' ids are objects by job id.
 func (q *Queries) FailJobs(ctx context.Context, arg FailJobsParams) ([]*FailJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, failJobs,
 		arg.Name,
 		arg.Ids,
+		arg.Fenced,
 		arg.Attempts,
 		arg.Claims,
 		arg.Terminal,

@@ -48,13 +48,8 @@ func (q *Queries) ActiveGroupCounts(ctx context.Context, name string, groupIds *
 }
 
 const claimJobs = `-- name: ClaimJobs :many
-UPDATE pgboss.job c SET
-  state = 'active',
-  started_on = COALESCE($1::timestamptz, pgboss.job_now()),
-  heartbeat_on = COALESCE($1::timestamptz, pgboss.job_now()),
-  retry_count = CASE WHEN c.started_on IS NOT NULL THEN c.retry_count + 1 ELSE c.retry_count END
-WHERE c.name = $2 AND c.id = ANY(ARRAY(
-  SELECT j.id FROM pgboss.job j
+WITH next AS MATERIALIZED (
+  SELECT j.id, j.ctid::tid AS address FROM pgboss.job j
   WHERE j.name = $2 AND j.state < 'active' AND NOT j.blocked
     AND NOT EXISTS (SELECT 1 FROM pgboss.queue q WHERE q.name = $2 AND (q.paused_on IS NOT NULL OR q.xmin::text <> $3::text))
     AND ($4::boolean OR j.start_after <= COALESCE($1::timestamptz, pgboss.job_now()))
@@ -63,7 +58,14 @@ WHERE c.name = $2 AND c.id = ANY(ARRAY(
   ORDER BY j.priority DESC, j.created_on
   LIMIT $9::bigint
   FOR UPDATE SKIP LOCKED
-))
+)
+UPDATE pgboss.job c SET
+  state = 'active',
+  started_on = COALESCE($1::timestamptz, pgboss.job_now()),
+  heartbeat_on = COALESCE($1::timestamptz, pgboss.job_now()),
+  retry_count = CASE WHEN c.started_on IS NOT NULL THEN c.retry_count + 1 ELSE c.retry_count END
+FROM next
+WHERE c.name = $2 AND c.id = next.id AND c.ctid = next.address
 RETURNING c.id, c.name, c.priority, c.data, c.state, c.retry_limit, c.retry_count, c.retry_delay, c.retry_backoff, c.retry_delay_max, c.expire_seconds, c.deletion_seconds, c.singleton_key, c.singleton_on, c.group_id, c.group_tier, c.start_after, c.created_on, c.started_on, c.completed_on, c.keep_until, c.output, c.dead_letter, c.policy, c.heartbeat_on, c.heartbeat_seconds, c.blocked, c.blocking, c.pending_dependencies, c.source_name, c.source_id, c.source_created_on, c.source_retry_count, c.source_output, c.source_root_id, c.trace_context, c.upsert_by_key
 `
 
@@ -85,6 +87,8 @@ type ClaimJobsParams struct {
 // ours: ids: The jobs that have a fetch's labels.
 // This is the fetch that no policy or group limits, which costs far less to plan than ClaimLimitedJobs. Both claim
 // nothing if the queue's row has changed since stamp, when it had no features.
+// Both find a locked row again by its address. By its id alone, a planner whose statistics are older than the backlog reads the whole
+// queue. A job that was updated between the snapshot and the lock has moved, and is passed over as if it were still locked.
 func (q *Queries) ClaimJobs(ctx context.Context, arg ClaimJobsParams) ([]*PgbossJob, error) {
 	rows, err := q.db.QueryContext(ctx, claimJobs,
 		arg.Now,
@@ -164,7 +168,7 @@ WITH busy AS MATERIALIZED (
     GROUP BY g.group_id
   ) AS counted
 ), candidates AS (
-  SELECT j.id, j.singleton_key, j.group_id, j.group_tier, j.priority, j.created_on FROM pgboss.job j
+  SELECT j.id, j.ctid::tid AS address, j.singleton_key, j.group_id, j.group_tier, j.priority, j.created_on FROM pgboss.job j
   WHERE j.name = $2 AND j.state < 'active' AND NOT j.blocked
     AND NOT EXISTS (SELECT 1 FROM pgboss.queue q WHERE q.name = $2 AND (q.paused_on IS NOT NULL OR q.xmin::text <> $5::text))
     AND ($6::boolean OR j.start_after <= COALESCE($1::timestamptz, pgboss.job_now()))
@@ -210,10 +214,10 @@ WITH busy AS MATERIALIZED (
   LIMIT $17::bigint
   FOR UPDATE SKIP LOCKED
 ), by_key AS (
-  SELECT n.id, n.singleton_key, n.group_id, n.group_tier, n.priority, n.created_on, row_number() OVER (PARTITION BY n.singleton_key ORDER BY n.priority DESC, n.created_on, n.id) AS key_place
+  SELECT n.id, n.address, n.singleton_key, n.group_id, n.group_tier, n.priority, n.created_on, row_number() OVER (PARTITION BY n.singleton_key ORDER BY n.priority DESC, n.created_on, n.id) AS key_place
   FROM candidates n
 ), by_group AS (
-  SELECT k.id, k.group_id, k.group_tier,
+  SELECT k.id, k.address, k.group_id, k.group_tier,
     row_number() OVER (PARTITION BY k.group_id ORDER BY k.priority DESC, k.created_on, k.id) AS group_place
   FROM by_key k
   WHERE $9::text NOT IN ('singleton', 'stately') OR k.key_place = 1
@@ -223,12 +227,11 @@ UPDATE pgboss.job c SET
   started_on = COALESCE($1::timestamptz, pgboss.job_now()),
   heartbeat_on = COALESCE($1::timestamptz, pgboss.job_now()),
   retry_count = CASE WHEN c.started_on IS NOT NULL THEN c.retry_count + 1 ELSE c.retry_count END
-WHERE c.name = $2 AND c.id = ANY(ARRAY(
-  SELECT r.id FROM by_group r
-  WHERE $3::bigint = 0 OR r.group_id IS NULL
+FROM by_group r
+WHERE c.name = $2 AND c.id = r.id AND c.ctid = r.address
+  AND ($3::bigint = 0 OR r.group_id IS NULL
     OR COALESCE(((SELECT busy.by_group FROM busy) ->> r.group_id)::bigint, 0) + r.group_place
-      <= COALESCE(($4::text::jsonb ->> r.group_tier)::bigint, $3::bigint)
-))
+      <= COALESCE(($4::text::jsonb ->> r.group_tier)::bigint, $3::bigint))
 RETURNING c.id, c.name, c.priority, c.data, c.state, c.retry_limit, c.retry_count, c.retry_delay, c.retry_backoff, c.retry_delay_max, c.expire_seconds, c.deletion_seconds, c.singleton_key, c.singleton_on, c.group_id, c.group_tier, c.start_after, c.created_on, c.started_on, c.completed_on, c.keep_until, c.output, c.dead_letter, c.policy, c.heartbeat_on, c.heartbeat_seconds, c.blocked, c.blocking, c.pending_dependencies, c.source_name, c.source_id, c.source_created_on, c.source_retry_count, c.source_output, c.source_root_id, c.trace_context, c.upsert_by_key
 `
 

@@ -24,12 +24,12 @@ FOR UPDATE SKIP LOCKED;
 -- differs: heartbeat_on, heartbeat_seconds, started_on [635175] TimedOutJobs and SilentJobs make these tests, and hold the rows that pass.
 -- differs: output [967271] Go binds the output of an expiry.
 -- differs: retry_count [df0873] An expiry binds no attempts, which turns the fence off.
--- ours: claims: The tokens of claims.
+-- ours: claims, fenced: The tokens of claims. If every job has one, stale statistics can only lead to the active jobs, and not to the whole queue.
 -- An UPDATE cannot skip a row that a policy has no room for, so the jobs are taken out and put back: as planned
 -- where they fit, and as failed where they do not. Attempts, claims, outputs and dead letters' ids are objects by job id.
 WITH taken AS (
   DELETE FROM pgboss.job j
-  WHERE j.name = @name AND j.id = ANY(@ids) AND j.state < 'completed'
+  WHERE j.name = @name AND j.id = ANY(@ids) AND j.state < 'completed' AND (NOT @fenced::boolean OR j.state = 'active')
     AND (sqlc.arg(attempts)::text::jsonb ->> j.id::text IS NULL
       OR (j.state = 'active' AND j.retry_count = (sqlc.arg(attempts)::text::jsonb ->> j.id::text)::integer
         AND j.started_on <= (sqlc.arg(claims)::text::jsonb ->> j.id::text)::timestamptz))

@@ -5,13 +5,10 @@
 -- ours: ids: The jobs that have a fetch's labels.
 -- This is the fetch that no policy or group limits, which costs far less to plan than ClaimLimitedJobs. Both claim
 -- nothing if the queue's row has changed since stamp, when it had no features.
-UPDATE pgboss.job c SET
-  state = 'active',
-  started_on = COALESCE(@now::timestamptz, pgboss.job_now()),
-  heartbeat_on = COALESCE(@now::timestamptz, pgboss.job_now()),
-  retry_count = CASE WHEN c.started_on IS NOT NULL THEN c.retry_count + 1 ELSE c.retry_count END
-WHERE c.name = @name AND c.id = ANY(ARRAY(
-  SELECT j.id FROM pgboss.job j
+-- Both find a locked row again by its address. By its id alone, a planner whose statistics are older than the backlog reads the whole
+-- queue. A job that was updated between the snapshot and the lock has moved, and is passed over as if it were still locked.
+WITH next AS MATERIALIZED (
+  SELECT j.id, j.ctid::tid AS address FROM pgboss.job j
   WHERE j.name = @name AND j.state < 'active' AND NOT j.blocked
     AND NOT EXISTS (SELECT 1 FROM pgboss.queue q WHERE q.name = @name AND (q.paused_on IS NOT NULL OR q.xmin::text <> sqlc.narg(stamp)::text))
     AND (@ignore_start_after::boolean OR j.start_after <= COALESCE(@now::timestamptz, pgboss.job_now()))
@@ -20,7 +17,14 @@ WHERE c.name = @name AND c.id = ANY(ARRAY(
   ORDER BY j.priority DESC, j.created_on
   LIMIT @max_rows::bigint
   FOR UPDATE SKIP LOCKED
-))
+)
+UPDATE pgboss.job c SET
+  state = 'active',
+  started_on = COALESCE(@now::timestamptz, pgboss.job_now()),
+  heartbeat_on = COALESCE(@now::timestamptz, pgboss.job_now()),
+  retry_count = CASE WHEN c.started_on IS NOT NULL THEN c.retry_count + 1 ELSE c.retry_count END
+FROM next
+WHERE c.name = @name AND c.id = next.id AND c.ctid = next.address
 RETURNING c.*;
 
 -- name: ClaimLimitedJobs :many
@@ -38,7 +42,7 @@ WITH busy AS MATERIALIZED (
     GROUP BY g.group_id
   ) AS counted
 ), candidates AS (
-  SELECT j.id, j.singleton_key, j.group_id, j.group_tier, j.priority, j.created_on FROM pgboss.job j
+  SELECT j.id, j.ctid::tid AS address, j.singleton_key, j.group_id, j.group_tier, j.priority, j.created_on FROM pgboss.job j
   WHERE j.name = @name AND j.state < 'active' AND NOT j.blocked
     AND NOT EXISTS (SELECT 1 FROM pgboss.queue q WHERE q.name = @name AND (q.paused_on IS NOT NULL OR q.xmin::text <> sqlc.narg(stamp)::text))
     AND (@ignore_start_after::boolean OR j.start_after <= COALESCE(@now::timestamptz, pgboss.job_now()))
@@ -87,7 +91,7 @@ WITH busy AS MATERIALIZED (
   SELECT n.*, row_number() OVER (PARTITION BY n.singleton_key ORDER BY n.priority DESC, n.created_on, n.id) AS key_place
   FROM candidates n
 ), by_group AS (
-  SELECT k.id, k.group_id, k.group_tier,
+  SELECT k.id, k.address, k.group_id, k.group_tier,
     row_number() OVER (PARTITION BY k.group_id ORDER BY k.priority DESC, k.created_on, k.id) AS group_place
   FROM by_key k
   WHERE @policy::text NOT IN ('singleton', 'stately') OR k.key_place = 1
@@ -97,12 +101,11 @@ UPDATE pgboss.job c SET
   started_on = COALESCE(@now::timestamptz, pgboss.job_now()),
   heartbeat_on = COALESCE(@now::timestamptz, pgboss.job_now()),
   retry_count = CASE WHEN c.started_on IS NOT NULL THEN c.retry_count + 1 ELSE c.retry_count END
-WHERE c.name = @name AND c.id = ANY(ARRAY(
-  SELECT r.id FROM by_group r
-  WHERE @group_limit::bigint = 0 OR r.group_id IS NULL
+FROM by_group r
+WHERE c.name = @name AND c.id = r.id AND c.ctid = r.address
+  AND (@group_limit::bigint = 0 OR r.group_id IS NULL
     OR COALESCE(((SELECT busy.by_group FROM busy) ->> r.group_id)::bigint, 0) + r.group_place
-      <= COALESCE((sqlc.arg(tiers)::text::jsonb ->> r.group_tier)::bigint, @group_limit::bigint)
-))
+      <= COALESCE((sqlc.arg(tiers)::text::jsonb ->> r.group_tier)::bigint, @group_limit::bigint))
 RETURNING c.*;
 
 -- name: PickJobs :many

@@ -39,7 +39,7 @@ func failJobs(
 	letterOf := newIDs(store.IDsOf(targets))
 	params := pggen.FailJobsParams{
 		Name: name, Ids: listOf(targets), Attempts: attemptsOf(targets), Claims: claimsOf(targets), LetterIds: jsonOf(letterOf),
-		Terminal: terminal, Now: tx.Now,
+		Terminal: terminal, Now: tx.Now, Fenced: !slices.ContainsFunc(targets, func(target store.Target) bool { return target.Attempt == nil }),
 	}
 	params.Output, params.Outputs = outputsOf(targets)
 	tx.Wake(name)
