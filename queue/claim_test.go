@@ -86,6 +86,7 @@ func TestAJobWithNoRoomInItsTierIsNotClaimed(t *testing.T) {
 			<-finish
 			return nil
 		}), options)
+		r.drain() // or a first fetch, which leaves out no tier, might be under way still
 		slow := queue.Group{ID: "slow"}
 		r.send("first", &queue.SendOptions{Group: slow})
 		equal(t, "begun", receive(t, began), "first")

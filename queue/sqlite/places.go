@@ -53,6 +53,17 @@ func (p *places) activeIn(ctx context.Context, group string) (int, error) {
 	return int(active), err
 }
 
+// fullGroups returns the groups that have been met, and have no place for any tier.
+func (p *places) fullGroups() (full []string) {
+	highest := p.request.Groups.Highest()
+	for group, active := range p.active {
+		if active >= highest {
+			full = append(full, group)
+		}
+	}
+	return full
+}
+
 // admitted returns the first of rows that have a place, as many as the request wants.
 func (p *places) admitted(ctx context.Context, rows candidates) (kept candidates, _ error) {
 	for i := 0; i < len(rows) && len(kept) < p.request.Limit; i++ {

@@ -3,7 +3,6 @@ package sqlite
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"math"
 	"slices"
 
@@ -47,7 +46,7 @@ func nextInLane(ctx context.Context, tx *conn.Tx, request *store.FetchRequest, i
 			MinPriority: request.MinPriority, MaxPriority: request.MaxPriority, MaxRows: int64(request.Limit),
 		})
 	}
-	seqs, err := walk(ctx, tx, request, ignoreKeys, deferred)
+	seqs, err := newWalk(tx, request, ignoreKeys, deferred).run(ctx)
 	if err != nil || len(seqs) == 0 {
 		return nil, err
 	}
@@ -58,49 +57,4 @@ func nextInLane(ctx context.Context, tx *conn.Tx, request *store.FetchRequest, i
 // passesOver reports whether a request may not want the jobs at the front of the queue.
 func passesOver(request *store.FetchRequest) bool {
 	return request.Restricted() || len(request.Labels) > 0 || len(request.SkipPrefixes) > 0
-}
-
-// walk goes once along the queue, until it has seen as many jobs with a place as the request wants.
-func walk(ctx context.Context, tx *conn.Tx, request *store.FetchRequest, ignoreKeys []string, deferred bool) (seqs []int64, _ error) {
-	rows, err := startWalk(ctx, tx, request, ignoreKeys, deferred)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var (
-		room             = newPlaces(tx, request)
-		seq              int64
-		key, group, tier sql.NullString
-	)
-	for columns := []any{&seq, &key, &group, &tier}; len(seqs) < request.Limit && rows.Next(); {
-		if err := rows.Scan(columns...); err != nil {
-			return nil, err
-		}
-		if ok, err := room.admit(ctx, key.String, group.String, tier.String); err != nil {
-			return nil, err
-		} else if ok {
-			seqs = append(seqs, seq)
-		}
-	}
-	return seqs, rows.Err()
-}
-
-func startWalk(ctx context.Context, tx *conn.Tx, request *store.FetchRequest, ignoreKeys []string, deferred bool) (*sql.Rows, error) {
-	params := sqlitegen.WalkJobsParams{
-		Name: request.Name, Policy: string(request.Policy), Deferred: deferred, Due: dueBy(tx, request), MaxRows: int64(request.Limit),
-		MinPriority: request.MinPriority, MaxPriority: request.MaxPriority, IgnoreKeys: jsonList(ignoreKeys),
-		IgnoreGroups: jsonList(request.IgnoreGroups), Tiered: len(request.Groups.Tiers) > 0,
-		LocalTiers: jsonList(request.FullTiers.Tiers), FullTiers: jsonList(request.FullTiers.Full), SkipPrefixes: jsonList(request.SkipPrefixes),
-		FirstIgnoredGroup: "\x00", // which no group can be
-	}
-	if request.Fill || request.Groups.Default > 0 {
-		params.MaxRows = -1 // since some may have no place
-	}
-	if len(request.Labels) > 0 {
-		return startLabelledWalk(ctx, tx, request.Labels, params)
-	}
-	if len(request.IgnoreGroups) > 0 {
-		params.FirstIgnoredGroup = request.IgnoreGroups[0]
-	}
-	return conn.Cursor(tx, func(q *sqlitegen.Queries) ([]*sqlitegen.WalkJobsRow, error) { return q.WalkJobs(ctx, params) })
 }
