@@ -21,9 +21,11 @@ const (
 type checkpointer struct {
 	nextLook time.Time
 	pageSize int64
-	// stuck is set if the last restart failed, with stuckAt pages copied.
-	stuck   bool
-	stuckAt int64
+	// Reads have held the copying at heldAt pages since heldSince.
+	heldAt    int64
+	heldSince time.Time
+	// noRestartUntil puts off a restart that a long read would only make writes wait for.
+	noRestartUntil time.Time
 }
 
 // tend follows a commit. An error only leaves the log to the next look.
@@ -38,21 +40,25 @@ func (p *checkpointer) tend(c *conn, busyTimeout time.Duration) {
 	}
 	_, pages, copied := c.checkpoint("NOOP")
 	size := pages * p.pageSize
-	if size <= LogLimit {
-		p.stuck = false
+	patience := min(readPatience*time.Duration(max(size/LogLimit, 1)), longestReadPatience, busyTimeout/4)
+	if p.noteReads(began, copied, patience); size <= LogLimit || began.Before(p.noRestartUntil) || c.setBusyTimeout(patience) != nil {
 		return
 	}
-	if p.stuck && copied == p.stuckAt {
-		return // the same long read is still open
-	}
-	patience := min(readPatience*time.Duration(size/LogLimit), longestReadPatience, busyTimeout/4)
-	if c.setBusyTimeout(patience) != nil {
-		return
-	}
-	done, _, copied := c.checkpoint("RESTART")
+	done, _, _ := c.checkpoint("RESTART")
 	_ = c.setBusyTimeout(0)
-	if p.stuck, p.stuckAt = !done, copied; p.stuck {
+	if !done {
 		p.nextLook = time.Now().Add(4 * time.Since(began))
+	}
+}
+
+// noteReads tells a long read by the copying standing still. A restart must outwait two reads, one after the other. A
+// long one may be followed at once by another, as Litestream's is, so restarts stay off until that would have shown.
+func (p *checkpointer) noteReads(now time.Time, copied int64, patience time.Duration) {
+	if copied != p.heldAt || p.heldSince.IsZero() {
+		p.heldAt, p.heldSince = copied, now
+	}
+	if held := now.Sub(p.heldSince); 2*held > patience {
+		p.noRestartUntil = now.Add(min(held, longestReadPatience))
 	}
 }
 
