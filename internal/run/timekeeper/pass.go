@@ -2,7 +2,6 @@ package timekeeper
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/liteboss/liteboss/internal/clock"
@@ -24,7 +23,8 @@ func (t *Timekeeper) pass(ctx context.Context, lastPass time.Time) {
 	entries, err := t.sendDue(sending, m)
 	if err != nil {
 		if m.afterGap() {
-			t.unsentSince, t.bySecond = m.gapSince, nil
+			t.unsentSince = m.gapSince
+			clear(t.bySecond)
 		}
 		t.core.Report(ctx, err)
 		return
@@ -36,7 +36,7 @@ func (t *Timekeeper) pass(ctx context.Context, lastPass time.Time) {
 
 // sendDue returns an error only if the database is at fault. A schedule that is gets a warning.
 func (t *Timekeeper) sendDue(ctx context.Context, m moment) ([]*entry, error) {
-	t.bySecond = nil
+	clear(t.bySecond)
 	schedules, err := t.core.DB.GetSchedules(ctx, "", store.ScheduleRef{}, store.NoLimit)
 	if err != nil {
 		return nil, err
@@ -51,7 +51,7 @@ func (t *Timekeeper) sendDue(ctx context.Context, m moment) ([]*entry, error) {
 		}
 		sentThrough[e.ScheduleRef] = t.sentThrough[e.ScheduleRef]
 		if e.bySecond() {
-			t.bySecond = append(t.bySecond, e)
+			t.bySecond[e.ScheduleRef] = e
 		}
 		d := t.evaluate(e, m, func(what string, cause error) {
 			key := expression{e.ScheduleRef, e.Cron, e.Timezone}
@@ -151,8 +151,12 @@ func (t *Timekeeper) reread(ctx context.Context, ref store.ScheduleRef) {
 		t.core.Report(ctx, err)
 		return
 	}
-	t.bySecond = slices.DeleteFunc(t.bySecond, func(e *entry) bool { return e.ScheduleRef == ref })
-	if schedule != nil {
-		t.bySecond = append(t.bySecond, slices.DeleteFunc(t.prepare(ctx, schedule), func(e *entry) bool { return !e.bySecond() })...)
+	if delete(t.bySecond, ref); schedule == nil {
+		return
+	}
+	for _, e := range t.prepare(ctx, schedule) {
+		if e.bySecond() {
+			t.bySecond[ref] = e
+		}
 	}
 }

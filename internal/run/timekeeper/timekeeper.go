@@ -39,7 +39,7 @@ type Timekeeper struct {
 type memory struct {
 	// The winner of a claim holds it until leaseUntil, and until then looks at bySecond every second.
 	leaseUntil time.Time
-	bySecond   []*entry
+	bySecond   map[store.ScheduleRef]*entry
 	// sentThrough is where each cursor is known to have reached, which saves asking again.
 	sentThrough map[store.ScheduleRef]time.Time
 	// unsentSince is the start of a gap whose pass failed, or zero. The claim has moved on, so only this remembers it.
@@ -72,7 +72,9 @@ func (t *Timekeeper) Start(ctx context.Context) error {
 	if err := t.createSendIt(ctx); err != nil {
 		return err
 	}
-	t.memory = memory{sentThrough: map[store.ScheduleRef]time.Time{}, unsendable: map[store.ScheduleRef]bool{}}
+	t.memory = memory{
+		bySecond: map[store.ScheduleRef]*entry{}, sentThrough: map[store.ScheduleRef]time.Time{}, unsendable: map[store.ScheduleRef]bool{},
+	}
 	t.startedAt = c.Clock.Now()
 	t.secondLoop = clock.StartLoop(c.Clock, dormant, t.onSecond)
 	t.cronLoop = clock.StartLoop(c.Clock, c.Config.CronMonitorInterval.Duration(), t.onCron)
