@@ -19,7 +19,7 @@ func (b *Boss) FetchNamespace(ctx context.Context, path string, options *FetchOp
 	if err := cmp.Or(attorney.Namespace(path), given.Check(path)); err != nil {
 		return nil, err
 	}
-	queues, failure := b.namespaces.Order(ctx, b.store, path)
+	queues, failure := b.namespaces.Order(ctx, b.store, path, rest.IgnoreStartAfter)
 	rest.BatchSize = max(rest.BatchSize, 1)
 	jobs := []*Job[json.RawMessage]{}
 	for i := 0; i < len(queues) && rest.BatchSize > 0; i++ {

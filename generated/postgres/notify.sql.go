@@ -79,3 +79,79 @@ func (q *Queries) ProbeQueues(ctx context.Context, now value.Time, names string)
 	}
 	return items, nil
 }
+
+const probeWindows = `-- name: ProbeWindows :many
+SELECT w.name, COALESCE($1::timestamptz, pgboss.job_now())::timestamptz AS at, f.closes_on
+FROM pgboss.liteboss_control w,
+  LATERAL (SELECT o.closes_on FROM pgboss.liteboss_window o WHERE o.name = w.name ORDER BY o.closes_on LIMIT 1) f
+WHERE w.enforced
+`
+
+type ProbeWindowsRow struct {
+	Name     string
+	At       value.Time
+	ClosesOn value.Time
+}
+
+// addition: tells when the first window closes, of each queue that has any.
+func (q *Queries) ProbeWindows(ctx context.Context, now value.Time) ([]*ProbeWindowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, probeWindows, now)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*ProbeWindowsRow
+	for rows.Next() {
+		var i ProbeWindowsRow
+		if err := rows.Scan(&i.Name, &i.At, &i.ClosesOn); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const queuesWithJobs = `-- name: QueuesWithJobs :many
+WITH RECURSIVE step(name) AS (
+  SELECT ''::text AS name
+  UNION ALL
+  SELECT (
+    SELECT j.name FROM pgboss.job j WHERE j.name > step.name AND j.state < 'active' AND NOT j.blocked
+    ORDER BY j.name, j.priority DESC, j.created_on
+    LIMIT 1
+  )
+  FROM step WHERE step.name IS NOT NULL
+)
+SELECT step.name::text AS name FROM step WHERE step.name > '' LIMIT $1::integer
+`
+
+// engine: lists the queues that have queued jobs. It steps through the index from name to name, so an empty queue costs nothing.
+// The order is that of job_i11, so that no index with finished jobs can serve it.
+func (q *Queries) QueuesWithJobs(ctx context.Context, maxRows int64) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, queuesWithJobs, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var name string
+		if err := rows.Scan(&name); err != nil {
+			return nil, err
+		}
+		items = append(items, name)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}

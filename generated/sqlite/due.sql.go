@@ -25,27 +25,12 @@ type BeforeClaimRow struct {
 	Featured bool
 }
 
-// engine: NextDue, or the end of time, and in the same statement whether the queue has features.
+// engine: when the first deferred job falls due, or the end of time, and in the same statement whether the queue has features.
 func (q *Queries) BeforeClaim(ctx context.Context, name string) (*BeforeClaimRow, error) {
 	row := q.db.QueryRowContext(ctx, beforeClaim, name)
 	var i BeforeClaimRow
 	err := row.Scan(&i.NextDue, &i.Featured)
 	return &i, err
-}
-
-const nextDue = `-- name: NextDue :one
-SELECT start_after FROM liteboss_job
-WHERE name = CAST(?1 AS TEXT) AND deferred = 1 AND state < 2
-ORDER BY start_after
-LIMIT 1
-`
-
-// engine: when the first deferred job falls due.
-func (q *Queries) NextDue(ctx context.Context, name string) (int64, error) {
-	row := q.db.QueryRowContext(ctx, nextDue, name)
-	var start_after int64
-	err := row.Scan(&start_after)
-	return start_after, err
 }
 
 const promoteDueJobs = `-- name: PromoteDueJobs :execrows

@@ -23,29 +23,94 @@ func (q *Queries) NotifyQueue(ctx context.Context, name string) (int64, error) {
 	return notify_count, err
 }
 
-const probeQueue = `-- name: ProbeQueue :one
+const probeQueues = `-- name: ProbeQueues :many
 SELECT
+  q.name,
   q.notify_count,
-  CAST(q.paused_on IS NULL AND EXISTS (
+  CAST(q.paused_on IS NOT NULL AS BOOLEAN) AS paused,
+  CAST(EXISTS (
     SELECT 1 FROM liteboss_job j WHERE j.name = q.name AND j.state < 2 AND j.blocked = 0 AND j.deferred = 0
   ) AS BOOLEAN) AS ready,
+  CAST(COALESCE((
+    SELECT j.start_after FROM liteboss_job j WHERE j.name = q.name AND j.deferred = 1 AND j.state < 2 ORDER BY j.start_after LIMIT 1
+  ), 0) AS INTEGER) AS next_due,
   CAST(COALESCE((SELECT min(w.closes_on) FROM liteboss_window w WHERE w.name = q.name), 0) AS INTEGER) AS first_closing
 FROM liteboss_queue q
-WHERE q.name = ?1
+WHERE q.name IN (SELECT value FROM json_each(CAST(?1 AS TEXT)))
 `
 
-type ProbeQueueRow struct {
+type ProbeQueuesRow struct {
+	Name         string
 	NotifyCount  int64
+	Paused       bool
 	Ready        bool
+	NextDue      int64
 	FirstClosing int64
 }
 
-// engine: after another connection's commit, tells whether a queue's workers have reason to wake.
-func (q *Queries) ProbeQueue(ctx context.Context, name string) (*ProbeQueueRow, error) {
-	row := q.db.QueryRowContext(ctx, probeQueue, name)
-	var i ProbeQueueRow
-	err := row.Scan(&i.NotifyCount, &i.Ready, &i.FirstClosing)
-	return &i, err
+// engine: tells whether each queue's workers have reason to wake, now or later.
+func (q *Queries) ProbeQueues(ctx context.Context, names string) ([]*ProbeQueuesRow, error) {
+	rows, err := q.db.QueryContext(ctx, probeQueues, names)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*ProbeQueuesRow
+	for rows.Next() {
+		var i ProbeQueuesRow
+		if err := rows.Scan(
+			&i.Name,
+			&i.NotifyCount,
+			&i.Paused,
+			&i.Ready,
+			&i.NextDue,
+			&i.FirstClosing,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const queuesWithJobs = `-- name: QueuesWithJobs :many
+WITH RECURSIVE step(name) AS (
+  SELECT CAST('' AS TEXT) AS name
+  UNION ALL
+  SELECT (SELECT j.name FROM liteboss_job j INDEXED BY liteboss_job_queued WHERE j.name > step.name AND j.state < 2 ORDER BY j.name LIMIT 1)
+  FROM step WHERE step.name IS NOT NULL
+)
+SELECT CAST(step.name AS TEXT) AS name FROM step WHERE step.name > '' LIMIT CAST(?1 AS INTEGER)
+`
+
+// engine: lists the queues that have queued jobs. It steps through the index from name to name, so an empty queue costs nothing.
+func (q *Queries) QueuesWithJobs(ctx context.Context, maxRows int64) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, queuesWithJobs, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var name string
+		if err := rows.Scan(&name); err != nil {
+			return nil, err
+		}
+		items = append(items, name)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const takeWriteLock = `-- name: TakeWriteLock :exec

@@ -23,6 +23,7 @@ type Store interface {
 	Queues
 	Sending
 	Fetching
+	Surveying
 	Settling
 	Finding
 	Redriving

@@ -2,6 +2,28 @@
 -- plan: notifyQueue
 SELECT pg_notify(@channel::text, @name::text);
 
+-- name: QueuesWithJobs :many
+-- engine: lists the queues that have queued jobs. It steps through the index from name to name, so an empty queue costs nothing.
+-- The order is that of job_i11, so that no index with finished jobs can serve it.
+WITH RECURSIVE step(name) AS (
+  SELECT ''::text AS name
+  UNION ALL
+  SELECT (
+    SELECT j.name FROM pgboss.job j WHERE j.name > step.name AND j.state < 'active' AND NOT j.blocked
+    ORDER BY j.name, j.priority DESC, j.created_on
+    LIMIT 1
+  )
+  FROM step WHERE step.name IS NOT NULL
+)
+SELECT step.name::text AS name FROM step WHERE step.name > '' LIMIT @max_rows::integer;
+
+-- name: ProbeWindows :many
+-- addition: tells when the first window closes, of each queue that has any.
+SELECT w.name, COALESCE(@now::timestamptz, pgboss.job_now())::timestamptz AS at, f.closes_on
+FROM pgboss.liteboss_control w,
+  LATERAL (SELECT o.closes_on FROM pgboss.liteboss_window o WHERE o.name = w.name ORDER BY o.closes_on LIMIT 1) f
+WHERE w.enforced;
+
 -- name: ProbeQueues :many
 -- engine: tells whether each queue's workers have reason to wake, now or later.
 -- Each subquery reads one entry of job_i14.

@@ -1,12 +1,5 @@
--- name: NextDue :one
--- engine: when the first deferred job falls due.
-SELECT start_after FROM liteboss_job
-WHERE name = CAST(@name AS TEXT) AND deferred = 1 AND state < 2
-ORDER BY start_after
-LIMIT 1;
-
 -- name: BeforeClaim :one
--- engine: NextDue, or the end of time, and in the same statement whether the queue has features.
+-- engine: when the first deferred job falls due, or the end of time, and in the same statement whether the queue has features.
 SELECT
   CAST(COALESCE((
     SELECT j.start_after FROM liteboss_job j

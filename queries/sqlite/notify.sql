@@ -4,16 +4,31 @@
 -- differs: name, queue [a50ac6] SQLite has no NOTIFY, so other processes watch a counter.
 UPDATE liteboss_queue SET notify_count = notify_count + 1 WHERE name = @name RETURNING notify_count;
 
--- name: ProbeQueue :one
--- engine: after another connection's commit, tells whether a queue's workers have reason to wake.
+-- name: QueuesWithJobs :many
+-- engine: lists the queues that have queued jobs. It steps through the index from name to name, so an empty queue costs nothing.
+WITH RECURSIVE step(name) AS (
+  SELECT CAST('' AS TEXT) AS name
+  UNION ALL
+  SELECT (SELECT j.name FROM liteboss_job j INDEXED BY liteboss_job_queued WHERE j.name > step.name AND j.state < 2 ORDER BY j.name LIMIT 1)
+  FROM step WHERE step.name IS NOT NULL
+)
+SELECT CAST(step.name AS TEXT) AS name FROM step WHERE step.name > '' LIMIT CAST(@max_rows AS INTEGER);
+
+-- name: ProbeQueues :many
+-- engine: tells whether each queue's workers have reason to wake, now or later.
 SELECT
+  q.name,
   q.notify_count,
-  CAST(q.paused_on IS NULL AND EXISTS (
+  CAST(q.paused_on IS NOT NULL AS BOOLEAN) AS paused,
+  CAST(EXISTS (
     SELECT 1 FROM liteboss_job j WHERE j.name = q.name AND j.state < 2 AND j.blocked = 0 AND j.deferred = 0
   ) AS BOOLEAN) AS ready,
+  CAST(COALESCE((
+    SELECT j.start_after FROM liteboss_job j WHERE j.name = q.name AND j.deferred = 1 AND j.state < 2 ORDER BY j.start_after LIMIT 1
+  ), 0) AS INTEGER) AS next_due,
   CAST(COALESCE((SELECT min(w.closes_on) FROM liteboss_window w WHERE w.name = q.name), 0) AS INTEGER) AS first_closing
 FROM liteboss_queue q
-WHERE q.name = @name;
+WHERE q.name IN (SELECT value FROM json_each(CAST(@names AS TEXT)));
 
 -- name: TakeWriteLock :exec
 -- engine: a write that changes nothing takes the lock for a caller's deferred transaction.

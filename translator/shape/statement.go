@@ -74,6 +74,9 @@ func returning(outputs []output) *relation {
 func (s *scope) with(clause *pg.WithClause) {
 	for _, node := range clause.GetCtes() {
 		cte := node.GetCommonTableExpr()
+		if first := cte.Ctequery.GetSelectStmt().GetLarg(); clause.Recursive && first != nil {
+			s.ctes[cte.Ctename] = derive(s.child().selection(first)) // for the second term to read
+		}
 		rows := s.child().statement(cte.Ctequery)
 		for i, name := range names(cte.Aliascolnames[:min(len(cte.Aliascolnames), len(rows.outputs))]) {
 			rows.outputs[i].name = name

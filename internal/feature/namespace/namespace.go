@@ -2,7 +2,6 @@
 package namespace
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -38,20 +37,46 @@ type RoundRobin struct {
 	served sync.Map // of a queue's name to the tick at which it last gave a job
 }
 
-// Order lists the queues at or under a path, highest priority first.
-func (r *RoundRobin) Order(ctx context.Context, s store.Store, path string) ([]string, error) {
-	members, err := store.TablesOf[Tables](s).GetNamespace(ctx, path)
-	ticks := make(map[string]int64, len(members))
-	for _, member := range members {
-		if tick, ok := r.served.Load(member.Name); ok {
-			ticks[member.Name] = tick.(int64)
-		}
-	}
-	slices.SortStableFunc(members, func(a, b Member) int {
-		return cmp.Or(cmp.Compare(b.Priority, a.Priority), cmp.Compare(ticks[a.Name], ticks[b.Name]))
-	})
-	return column.Mapped(members, func(member Member) string { return member.Name }), err
+// List returns the queues at or under a path.
+func List(ctx context.Context, s store.Store, path string) ([]Member, error) {
+	return store.TablesOf[Tables](s).GetNamespace(ctx, path)
 }
 
-// Served puts a queue that has given a job behind the others of its priority.
-func (r *RoundRobin) Served(name string) { r.served.Store(name, r.tick.Add(1)) }
+// Names returns the members' names.
+func Names(members []Member) []string {
+	return column.Mapped(members, func(member Member) string { return member.Name })
+}
+
+// Order lists the queues at or under a path that are worth a fetch, highest priority first. With early, a job that is
+// not yet due makes a queue so.
+func (r *RoundRobin) Order(ctx context.Context, s store.Store, path string, early bool) ([]string, error) {
+	members, err := List(ctx, s, path)
+	if len(members) > store.FewQueues {
+		members, err = withJobs(ctx, s, members, early)
+	}
+	entries := column.Mapped(members, func(member Member) *entry { return &entry{Member: member, tick: r.tickOf(member.Name)} })
+	slices.SortFunc(entries, inTurn)
+	return column.Mapped(entries, func(e *entry) string { return e.Name }), err
+}
+
+func withJobs(ctx context.Context, s store.Store, members []Member, early bool) ([]Member, error) {
+	outlooks, err := s.Survey(ctx, Names(members))
+	has := make(map[string]bool, len(outlooks))
+	for _, outlook := range outlooks {
+		has[outlook.Name] = outlook.Ready || early
+	}
+	return slices.DeleteFunc(members, func(member Member) bool { return !has[member.Name] }), err
+}
+
+func (r *RoundRobin) tickOf(name string) int64 {
+	served, _ := r.served.Load(name)
+	tick, _ := served.(int64)
+	return tick
+}
+
+// Served puts a queue that has given a job behind the others of its priority, and returns its new place.
+func (r *RoundRobin) Served(name string) (tick int64) {
+	tick = r.tick.Add(1)
+	r.served.Store(name, tick)
+	return tick
+}

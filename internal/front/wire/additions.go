@@ -104,6 +104,9 @@ func await(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
 	})
 }
 
+// unreadInterval is the time between looks at a large job that is awaited.
+const unreadInterval = 250 * time.Millisecond
+
 // errUnread stands for a job that has finished, and is yet to be read.
 var errUnread = errors.New("the job has not been read")
 
@@ -119,7 +122,7 @@ func awaitUnread(ctx context.Context, boss *queue.Boss, name, id string) (done b
 			return err == nil, err
 		}
 		select {
-		case <-time.After(refetchInterval):
+		case <-time.After(unreadInterval):
 		case <-ctx.Done():
 			return false, ctx.Err()
 		}

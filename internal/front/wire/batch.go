@@ -5,7 +5,9 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/feature/namespace"
 	"github.com/liteboss/liteboss/internal/memory"
 	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/queue"
@@ -19,10 +21,9 @@ type batch struct {
 	*arguments
 	boss            *queue.Boss
 	source          string
+	namespace       bool
 	options         queue.FetchOptions
 	includeMetadata bool
-	queues          func() ([]string, error)
-	fetch           func(part *queue.FetchOptions) ([]*RawJob, error)
 
 	guess memory.Guess
 	// polling is set once an empty result only means a further try.
@@ -36,6 +37,33 @@ type part struct {
 	partial bool
 	// blind is set if no job was ready to be weighed.
 	blind bool
+}
+
+// queues lists those that the source stands for.
+func (b *batch) queues(ctx context.Context) ([]string, error) {
+	if !b.namespace {
+		return []string{b.source}, nil
+	}
+	members, err := namespace.List(ctx, core.StoreOf(b.boss), b.source)
+	return namespace.Names(members), err
+}
+
+func (b *batch) worthWeighing(ctx context.Context) []string {
+	if !b.namespace {
+		return []string{b.source}
+	}
+	if attorney.Namespace(b.source) != nil {
+		return nil
+	}
+	queues, _ := new(namespace.RoundRobin).Order(ctx, core.StoreOf(b.boss), b.source, b.options.IgnoreStartAfter) // The claim reports what is wrong.
+	return queues
+}
+
+func (b *batch) fetch(ctx context.Context, part *queue.FetchOptions) ([]*RawJob, error) {
+	if b.namespace {
+		return b.boss.FetchNamespace(ctx, b.source, part)
+	}
+	return b.boss.Fetch(ctx, b.source, part)
 }
 
 // claim adds the jobs to the result. If a later part fails, the batch ends with those that it has.
@@ -83,7 +111,7 @@ func (b *batch) claimPart(ctx context.Context, wanted int) (claimed int, more bo
 	defer held.Release()
 	options := b.options
 	options.BatchSize = p.rows
-	jobs, err := b.fetch(&options)
+	jobs, err := b.fetch(ctx, &options)
 	if endBlind(); err != nil || len(jobs) == 0 {
 		return 0, false, err
 	}
@@ -116,7 +144,7 @@ func (b *batch) deliver(jobs []*RawJob) (err error) {
 
 // plan sizes the next part by the jobs at the front of the queues. others is how many of those other fetches may take first.
 func (b *batch) plan(ctx context.Context, wanted, others int) part {
-	queues, _ := b.queues() // The claim reports what is wrong.
+	queues := b.worthWeighing(ctx)
 	selective := b.selective(queues)
 	if selective && wanted > memory.FirstGuess {
 		others = lookAhead

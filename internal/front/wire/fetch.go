@@ -8,7 +8,6 @@ import (
 
 	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/core"
-	"github.com/liteboss/liteboss/internal/feature/namespace"
 	"github.com/liteboss/liteboss/internal/memory"
 	"github.com/liteboss/liteboss/queue"
 )
@@ -26,23 +25,15 @@ func (a *arguments) fetchOptions(o *attorney.FetchOptions) *queue.FetchOptions {
 }
 
 func fetch(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
-	return a.fetchFrom(ctx, boss, (*queue.Boss).Fetch, func(name string) ([]string, error) { return []string{name}, nil })
+	return a.fetchFrom(ctx, boss, false)
 }
 
 func fetchNamespace(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
-	return a.fetchFrom(ctx, boss, (*queue.Boss).FetchNamespace, func(path string) ([]string, error) {
-		if err := attorney.Namespace(path); err != nil {
-			return nil, err
-		}
-		return new(namespace.RoundRobin).Order(ctx, core.StoreOf(boss), path)
-	})
+	return a.fetchFrom(ctx, boss, true)
 }
 
-// fetchFrom makes a call that takes jobs from the queues that a name stands for.
-func (a *arguments) fetchFrom(
-	ctx context.Context, boss *queue.Boss,
-	call func(*queue.Boss, context.Context, string, *queue.FetchOptions) ([]*RawJob, error), queuesOf func(name string) ([]string, error),
-) (any, error) {
+// fetchFrom takes jobs from a queue, or from a namespace's.
+func (a *arguments) fetchFrom(ctx context.Context, boss *queue.Boss, namespace bool) (any, error) {
 	var given struct {
 		attorney.FetchOptions
 		Wait attorney.Number `json:"waitSeconds"`
@@ -55,17 +46,12 @@ func (a *arguments) fetchFrom(
 	if a.err != nil {
 		return nil, a.err
 	}
-	b := &batch{
-		arguments: a, boss: boss, source: name, options: *options, includeMetadata: given.IncludeMetadata.Value,
-		queues: func() ([]string, error) { return queuesOf(name) },
-		fetch:  func(part *queue.FetchOptions) ([]*RawJob, error) { return call(boss, ctx, name, part) },
-	}
+	b := &batch{arguments: a, boss: boss, source: name, namespace: namespace, options: *options, includeMetadata: given.IncludeMetadata.Value}
 	found, err := b.claim(ctx)
 	if !found && (err == nil || errors.Is(err, queue.ErrBusy)) && given.Wait.Value > 0 {
 		var queues []string
-		if queues, err = queuesOf(name); err == nil {
-			b.polling = true
-			err = longPoll(ctx, boss, queues, span(given.Wait), b.claim)
+		if queues, err = b.queues(ctx); err == nil {
+			err = b.longPoll(ctx, queues, span(given.Wait))
 		}
 	}
 	return a.items(), err

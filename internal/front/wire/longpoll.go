@@ -2,6 +2,7 @@ package wire
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"time"
 
@@ -9,31 +10,31 @@ import (
 	"github.com/liteboss/liteboss/queue"
 )
 
-const (
-	maxWaitSeconds = 300
-	// refetchInterval finds what no commit announces, such as a job that falls due.
-	refetchInterval = 250 * time.Millisecond
-)
+const maxWaitSeconds = 300
 
-// longPoll fetches until it has jobs, the wait is over or ctx ends. A commit to one of the queues wakes it.
+// longPoll fetches until it has jobs, the wait is over or ctx ends. A commit to one of the queues wakes one of the polls
+// that would make the same fetch, and each that finds jobs wakes two more.
 // It outwaits a locked database, since a large insert may be bringing its job.
-func longPoll(ctx context.Context, boss *queue.Boss, queues []string, wait time.Duration, fetch func(context.Context) (found bool, _ error)) error {
-	c, wake, over := core.Of(boss), make(chan struct{}, 1), time.After(wait)
-	for _, name := range queues {
-		defer c.Changes.Follow(name, wake)()
-		defer c.DB.Watch(ctx, name, true)()
+func (b *batch) longPoll(ctx context.Context, queues []string, wait time.Duration) error {
+	key, err := json.Marshal([]any{b.source, b.namespace, queues, b.options})
+	if err != nil {
+		return err
 	}
-	for {
-		found, err := fetch(ctx)
-		if !found && ctx.Err() != nil && errors.Is(err, ctx.Err()) {
-			return nil
-		}
+	line, leave := core.Of(b.boss).JoinLine(ctx, string(key), queues)
+	defer leave()
+	b.polling = true
+	for over := time.After(wait); ; {
+		found, err := b.claim(ctx)
 		if found || err != nil && !errors.Is(err, queue.ErrBusy) {
+			line.Wake()
+			line.Wake()
+			if !found && ctx.Err() != nil && errors.Is(err, ctx.Err()) {
+				return nil
+			}
 			return err
 		}
 		select {
-		case <-wake:
-		case <-time.After(refetchInterval):
+		case <-line.Woken():
 		case <-over:
 			return err
 		case <-ctx.Done():

@@ -24,29 +24,52 @@ type drains struct {
 
 	mu   sync.Mutex
 	open []*drain
+	// unnotified are the workers that have begun a round since the last epoch did. The others have a notice waiting.
+	unnotified map[*worker]struct{}
+}
+
+// enlist has the next epoch notify a worker.
+func (ds *drains) enlist(w *worker) {
+	if ds.count.Load() == 0 {
+		return
+	}
+	ds.mu.Lock()
+	defer ds.mu.Unlock()
+	if ds.unnotified == nil {
+		ds.unnotified = map[*worker]struct{}{}
+	}
+	ds.unnotified[w] = struct{}{}
 }
 
 type drain struct {
 	queue  string // "" for all
 	result Drained
 	done   chan struct{}
+	// behind has workers that were yet to find their queues empty. While one still is, no other need be looked at.
+	behind []*worker
 }
 
 func (d *drain) covers(queue string) bool { return d.queue == "" || d.queue == queue }
 
-func (d *drain) waitsFor(w *worker) bool {
+func (m *Manager) waitsFor(d *drain, w *worker) bool {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
 	return (d.covers(w.pool.Name) || w.pool.serves(d.queue)) && w.stopping.Err() == nil
 }
 
-func (m *Manager) workersOf(d *drain) []*worker { return m.find(d.waitsFor) }
+// workersOf returns the workers that a drain waits for, some perhaps twice.
+func (m *Manager) workersOf(d *drain) (workers []*worker) {
+	if d.queue == "" {
+		workers = m.all()
+	} else {
+		workers = append(m.selected(d.queue, ""), m.servers(d.queue)...)
+	}
+	return slices.DeleteFunc(workers, func(w *worker) bool { return w.stopping.Err() != nil })
+}
 
 // admitDrain refuses a handler's drain that could only end after that handler.
 func (m *Manager) admitDrain(caller *batch, d *drain) (end func(), err error) {
-	stuck, end := m.waits.begin(caller.worker, func(w *worker) bool {
-		m.mu.RLock()
-		defer m.mu.RUnlock()
-		return d.waitsFor(w)
-	})
+	stuck, end := m.waits.begin(caller.worker, func(w *worker) bool { return m.waitsFor(d, w) })
 	workers := m.workersOf(d)
 	if slices.ContainsFunc(stuck, func(w *worker) bool { return slices.Contains(workers, w) }) || len(workers) > 0 && caller.holdsUpWrites() {
 		end()
@@ -76,7 +99,7 @@ func (m *Manager) Drain(ctx context.Context, queue string, timeout time.Duration
 	if timeout > 0 {
 		defer m.core.Clock.AfterFunc(timeout, func() { m.endDrains(func(other *drain) bool { return other == d }, true) }).Stop()
 	}
-	m.advanceDrains()
+	m.notifyDrained()
 	m.checkDrains()
 
 	select {
@@ -86,6 +109,15 @@ func (m *Manager) Drain(ctx context.Context, queue string, timeout time.Duration
 		m.endDrains(func(other *drain) bool { return other == d }, false)
 		return d.result, ctx.Err()
 	}
+}
+
+// notifyDrained notifies every worker that a drain waits for.
+func (m *Manager) notifyDrained() {
+	m.eachDrain(func(d *drain) {
+		for _, w := range m.workersOf(d) {
+			w.notify()
+		}
+	})
 }
 
 // eachDrain runs fn, under the lock, on the open drains.
@@ -114,7 +146,9 @@ func (m *Manager) endDrains(match func(*drain) bool, timedOut bool) {
 		close(d.done)
 		return true
 	})
-	m.drains.count.Store(int32(len(m.drains.open)))
+	if m.drains.count.Store(int32(len(m.drains.open))); len(m.drains.open) == 0 {
+		m.drains.unnotified = nil
+	}
 }
 
 // pg-boss: manager.js #advanceDrain
@@ -122,19 +156,29 @@ func (m *Manager) advanceDrains() {
 	if m.drains.count.Load() == 0 {
 		return
 	}
+	m.drains.mu.Lock()
+	defer m.drains.mu.Unlock()
 	m.drains.epoch.Add(1)
-	m.eachDrain(func(d *drain) {
-		for _, w := range m.workersOf(d) {
+	for w := range m.drains.unnotified {
+		if slices.ContainsFunc(m.drains.open, func(d *drain) bool { return m.waitsFor(d, w) }) {
 			w.notify()
 		}
-	})
+	}
+	m.drains.unnotified = nil
 }
 
 // pg-boss: manager.js #markDrainIdle, #checkDrained
 func (m *Manager) checkDrains() {
 	m.endDrains(func(d *drain) bool {
 		epoch := m.drains.epoch.Load()
-		return !slices.ContainsFunc(m.workersOf(d), func(w *worker) bool { return w.emptyAt.Load() != epoch })
+		done := func(w *worker) bool { return w.emptyAt.Load() == epoch || !m.waitsFor(d, w) }
+		for len(d.behind) > 0 && done(d.behind[0]) {
+			d.behind = d.behind[1:]
+		}
+		if len(d.behind) == 0 {
+			d.behind = slices.DeleteFunc(m.workersOf(d), done)
+		}
+		return len(d.behind) == 0
 	}, false)
 }
 

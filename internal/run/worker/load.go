@@ -11,7 +11,7 @@ type Load struct {
 
 // Load returns the load of a queue's workers, with the batches that they are in the middle of.
 func (m *Manager) Load(queue string) (load Load) {
-	for _, w := range m.find(func(w *worker) bool { return w.pool.serves(queue) }) {
+	for _, w := range m.servers(queue) {
 		w.update(func(s *Status) {
 			now, busy := m.core.Clock.Now(), s.busy
 			if s.Count > 0 {

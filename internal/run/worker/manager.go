@@ -26,13 +26,20 @@ type Manager struct {
 	drains     drains
 	waits      waits
 	overruns   overruns
+	scout      scout
 	txClaims   sync.Map // of *sql.Tx to *TxClaims
+	handlers   sync.Map // of a goroutine that runs handlers to its worker
+	size       atomic.Int64
 
 	mu      sync.RWMutex
 	stopped bool
-	workers []*worker // oldest first
-	pools   map[string][]*pool
-	groups  map[groupScope]*localGroups
+	started int
+	workers map[string]*worker // by id
+	pools   map[string]*pool   // by id
+	// named has each pool under its own name, and serving under each queue that it takes jobs from.
+	named, serving poolsByName
+	ofNamespaces   map[*pool]struct{}
+	groups         map[groupScope]*localGroups
 }
 
 // groupScope is the queue or the namespace whose workers share their local groups.
@@ -43,8 +50,11 @@ type groupScope struct {
 
 // NewManager returns a manager with no workers. onWIP may be nil.
 func NewManager(c *core.Core, namespaces *namespace.RoundRobin, onWIP func([]Status)) *Manager {
-	m := &Manager{core: c, namespaces: namespaces, onWIP: onWIP, pools: map[string][]*pool{}, groups: map[groupScope]*localGroups{}}
-	m.overruns.core = c
+	m := &Manager{
+		core: c, namespaces: namespaces, onWIP: onWIP, workers: map[string]*worker{}, pools: map[string]*pool{},
+		named: poolsByName{}, serving: poolsByName{}, ofNamespaces: map[*pool]struct{}{}, groups: map[groupScope]*localGroups{},
+	}
+	m.overruns.core, m.scout.core = c, c
 	m.wipAt.Store(c.Clock.Now().UnixMilli())
 	return m
 }
@@ -77,8 +87,10 @@ type Spec struct {
 //
 // pg-boss: manager.js work
 func (m *Manager) Work(ctx context.Context, spec Spec) (string, error) {
-	p := &pool{Spec: spec, manager: m, id: store.NewID(), queues: map[string]func(){}}
-	if !spec.Namespace {
+	p := &pool{Spec: spec, manager: m, id: store.NewID(), queues: map[string]func(){}, workers: map[*worker]struct{}{}}
+	if spec.Namespace {
+		p.members = &members{Roster: namespace.NewRoster(m.namespaces)}
+	} else {
 		p.queues[spec.Name] = p.watch(ctx, spec.Name)
 	}
 
@@ -96,44 +108,44 @@ func (m *Manager) Work(ctx context.Context, spec Spec) (string, error) {
 		p.groups = m.groups[scope]
 		p.groups.setLimits(limits.Limits())
 	}
-	for i := range spec.Options.LocalConcurrency.Or(1).Int() {
+	m.pools[p.id] = p
+	m.named.add(p.Name, p)
+	if p.Namespace {
+		m.ofNamespaces[p] = struct{}{}
+	} else {
+		m.serving.add(p.Name, p)
+	}
+	for i := range p.size() {
 		id := p.id
 		if i > 0 {
 			id = store.NewID()
 		}
-		p.workers = append(p.workers, newWorker(ctx, p, id))
-	}
-	p.running = len(p.workers)
-	for name := range p.queues {
-		m.pools[name] = append(m.pools[name], p)
-	}
-	m.workers = append(m.workers, p.workers...)
-	for _, w := range p.workers {
-		m.core.Clock.Hold()
-		go w.run()
+		m.launch(newWorker(ctx, p, id))
 	}
 	return p.id, nil
+}
+
+// launch needs the mutex.
+func (m *Manager) launch(w *worker) {
+	m.started++
+	w.number, m.workers[w.id], w.pool.workers[w] = m.started, w, struct{}{}
+	m.size.Add(1)
+	m.core.Clock.Hold()
+	go w.run()
 }
 
 // remove forgets a worker that has ended.
 func (m *Manager) remove(w *worker) {
 	m.mu.Lock()
-	m.workers = slices.DeleteFunc(m.workers, func(other *worker) bool { return other == w })
 	p := w.pool
-	if p.running--; p.running == 0 {
+	delete(m.workers, w.id)
+	m.size.Add(-1)
+	if delete(p.workers, w); len(p.workers) == 0 {
 		p.close()
 	}
 	m.mu.Unlock()
 	m.checkDrains()
 }
-
-func (m *Manager) find(match func(*worker) bool) []*worker {
-	m.mu.RLock()
-	defer m.mu.RUnlock()
-	return slices.DeleteFunc(slices.Clone(m.workers), func(w *worker) bool { return !match(w) })
-}
-
-func everyWorker(*worker) bool { return true }
 
 // OffWork stops a queue's workers or, with an id, one worker or pool. With wait, it returns when they have ended,
 // apart from those that cannot end before it does.
@@ -141,7 +153,7 @@ func everyWorker(*worker) bool { return true }
 // pg-boss: manager.js offWork
 func (m *Manager) OffWork(ctx context.Context, name, id string, wait bool) error {
 	named := func(w *worker) bool { return w.pool.Name == name && (id == "" || id == w.id || id == w.pool.id) }
-	workers := m.find(named)
+	workers := m.selected(name, id)
 	for _, w := range workers {
 		w.stop()
 	}
@@ -179,7 +191,7 @@ func (m *Manager) Stop() {
 	m.wipLoop = nil
 	m.mu.Unlock()
 
-	for _, w := range m.find(everyWorker) {
+	for _, w := range m.all() {
 		w.stop()
 	}
 	if wipLoop != nil {
@@ -193,7 +205,7 @@ func (m *Manager) Stop() {
 //
 // pg-boss: manager.js failWip, settleCleanups
 func (m *Manager) Shutdown(grace context.Context) {
-	workers := m.find(everyWorker)
+	workers := m.all()
 	if await(grace, workers) == nil {
 		return
 	}
@@ -207,7 +219,9 @@ func (m *Manager) Shutdown(grace context.Context) {
 
 // NotifyWorker has one worker fetch now.
 func (m *Manager) NotifyWorker(id string) {
-	for _, w := range m.find(func(w *worker) bool { return w.id == id }) {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	if w := m.workers[id]; w != nil {
 		w.notify()
 	}
 }
@@ -216,7 +230,7 @@ func (m *Manager) NotifyWorker(id string) {
 //
 // pg-boss: manager.js notifyQueue
 func (m *Manager) NotifyQueue(name string) {
-	for _, w := range m.find(func(w *worker) bool { return w.pool.serves(name) }) {
+	for _, w := range m.servers(name) {
 		w.notify()
 	}
 }
@@ -225,12 +239,13 @@ func (m *Manager) NotifyQueue(name string) {
 func (m *Manager) OnChange(change store.Change) {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
-	for _, p := range m.pools[change.Queue] {
+	for p := range m.serving[change.Queue] {
 		switch {
 		case p.Options.Continuous:
+			p.mark(change.Queue)
 			p.ring()
 		case change.Notified && m.core.Config.UseListenNotify.Value:
-			for _, w := range p.workers {
+			for w := range p.workers {
 				w.notify()
 			}
 		}

@@ -71,14 +71,14 @@ func TestAWorkerDoesNotParkAfterAChangeThatItsFetchMayHaveMissed(t *testing.T) {
 	p := &pool{}
 	before := p.rings.Load()
 	p.ring()
-	equal(t, "parked", []bool{p.park(nil, before), p.park(nil, p.rings.Load())}, []bool{false, true})
+	equal(t, "parked", []bool{p.park(&worker{}, before), p.park(&worker{}, p.rings.Load())}, []bool{false, true})
 }
 
 func TestAContinuousWorkerWakesForTheEarliestDeferredJob(t *testing.T) {
 	withRig(t, func(_ *testing.T, r *rig) {
 		r.nextDue = r.began.Add(1500 * time.Millisecond)
 		r.work(attorney.WorkOptions{Continuous: true}, taking(0))
-		p := r.manager.pools["q"][0]
+		p := r.manager.all()[0].pool
 		p.ringAt(r.began.Add(time.Second))
 		p.ringAt(r.began.Add(1200 * time.Millisecond))
 		r.until(4 * time.Second)

@@ -3,7 +3,6 @@ package worker
 import (
 	"context"
 	"log/slog"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -18,13 +17,11 @@ type pool struct {
 	Spec
 	manager *Manager
 	id      string
-	workers []*worker
+	members *members     // nil unless it works a namespace
 	groups  *localGroups // nil without LocalGroupConcurrency
 	// The manager's mutex guards these. queues holds the end of the watch on each queue that the pool serves.
-	running int
+	workers map[*worker]struct{}
 	queues  map[string]func()
-	// following lets one worker of a namespace at a time change the queues.
-	following sync.Mutex
 
 	// rings counts the changes, so that a worker can tell that one came during its empty fetch.
 	rings atomic.Int64
@@ -32,11 +29,14 @@ type pool struct {
 	behind atomic.Int64
 	hint   sync.Once
 
-	mu       sync.Mutex
+	mu sync.Mutex
+	// idle has each parked worker, and some that no longer are.
 	idle     []*worker
 	dueAt    time.Time
 	dueTimer clock.Timer
 }
+
+func (p *pool) size() int { return p.Options.LocalConcurrency.Or(1).Int() }
 
 // ring wakes an idle worker.
 func (p *pool) ring() {
@@ -46,8 +46,7 @@ func (p *pool) ring() {
 	for len(p.idle) > 0 {
 		last := len(p.idle) - 1
 		w := p.idle[last]
-		p.idle = p.idle[:last]
-		if w.stopping.Err() == nil {
+		if p.idle, w.listedIdle = p.idle[:last], false; w.parked && w.stopping.Err() == nil {
 			w.notify()
 			return
 		}
@@ -61,20 +60,24 @@ func (p *pool) park(w *worker, rings int64) bool {
 	if p.rings.Load() != rings {
 		return false
 	}
-	p.idle = append(p.idle, w)
+	if !w.listedIdle {
+		p.idle = append(p.idle, w)
+	}
+	w.parked, w.listedIdle = true, true
 	return true
 }
 
 func (p *pool) unpark(w *worker) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if place := slices.Index(p.idle, w); place >= 0 {
-		p.idle = slices.Delete(p.idle, place, place+1)
-	}
+	w.parked = false
 }
 
-// ringAt makes sure of a ring by the time that a deferred job falls due.
+// ringAt makes sure of a ring by the time that a deferred job falls due, if one does.
 func (p *pool) ringAt(due time.Time) {
+	if due.IsZero() {
+		return
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	now := p.manager.core.Clock
@@ -109,13 +112,16 @@ func (p *pool) serves(queue string) bool { return p.queues[queue] != nil }
 
 func (p *pool) leave(queue string) {
 	p.queues[queue]()
-	p.manager.pools[queue] = slices.DeleteFunc(p.manager.pools[queue], func(other *pool) bool { return other == p })
+	p.manager.serving.remove(queue, p)
 }
 
 func (p *pool) close() {
 	for name := range p.queues {
 		p.leave(name)
 	}
+	delete(p.manager.pools, p.id)
+	delete(p.manager.ofNamespaces, p)
+	p.manager.named.remove(p.Name, p)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.dueTimer != nil {
@@ -150,7 +156,7 @@ func (p *pool) notePace(jobs []*store.Job, interval time.Duration) {
 		p.behind.Store(0)
 		return
 	}
-	if p.behind.Add(1) >= int64(fetchesBehind*len(p.workers)) {
+	if p.behind.Add(1) >= int64(fetchesBehind*p.size()) {
 		p.hint.Do(func() {
 			p.manager.core.Log(slog.LevelWarn, "this worker fetches once a polling interval, as pg-boss does, "+
 				"and is falling behind: set WorkOptions.Continuous to fetch again at once", "queue", p.Name)

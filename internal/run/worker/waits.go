@@ -29,8 +29,8 @@ func (m *Manager) caller(ctx context.Context) *batch {
 		}
 	}
 	self := currentGoroutine()
-	for _, w := range m.find(everyWorker) {
-		if b := w.handling.Load(); b != nil && b.handlerOn == self {
+	if w, ok := m.handlers.Load(self); ok {
+		if b := w.(*worker).handling.Load(); b != nil && b.handlerOn == self {
 			return b
 		}
 	}

@@ -31,7 +31,7 @@ type Status struct {
 //
 // pg-boss: manager.js getWipData
 func (m *Manager) Statuses() []Status {
-	workers := m.find(everyWorker)
+	workers := m.all()
 	statuses := make([]Status, len(workers))
 	for i, w := range workers {
 		w.update(func(s *Status) { statuses[i] = *s })

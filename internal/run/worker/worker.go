@@ -20,10 +20,12 @@ const shortestRest = 100 * time.Millisecond
 //
 // pg-boss: worker.js Worker
 type worker struct {
-	id   string
-	pool *pool
-	core *core.Core
-	bell *clock.Bell
+	id string
+	// number is its place in the order of starting.
+	number int
+	pool   *pool
+	core   *core.Core
+	bell   *clock.Bell
 	// values is the parent of the handlers' contexts. It never ends.
 	values context.Context
 	// stopping ends when the worker should take no more jobs, and aborting when it should give up those that it has.
@@ -37,6 +39,8 @@ type worker struct {
 	handling atomic.Pointer[batch]
 	// emptyAt is the drain epoch at which the worker last found its queue empty.
 	emptyAt atomic.Int64
+	// The pool's mutex guards these.
+	parked, listedIdle bool
 
 	mu     sync.Mutex
 	status Status
@@ -92,7 +96,10 @@ func (w *worker) detach(call func(goroutine)) {
 	case w.calls <- call:
 	default:
 		go func() {
-			for self := currentGoroutine(); call != nil; call = <-w.calls {
+			self, handlers := currentGoroutine(), &w.pool.manager.handlers
+			handlers.Store(self, w)
+			defer handlers.Delete(self)
+			for ; call != nil; call = <-w.calls {
 				call(self)
 			}
 		}()
@@ -102,6 +109,7 @@ func (w *worker) detach(call func(goroutine)) {
 func (w *worker) round() {
 	p, stopwatch := w.pool, w.core.Clock.Stopwatch()
 	w.notified.Store(false)
+	p.manager.drains.enlist(w)
 	rings := p.rings.Load()
 
 	fetched, err := w.fetch()
@@ -113,21 +121,23 @@ func (w *worker) round() {
 
 	took := stopwatch.Elapsed()
 	w.update(func(s *Status) { s.LastJobDuration = &took })
+	rest := w.rest
+	if err == nil && len(fetched.Jobs) == 0 {
+		rest = w.idle
+	}
 	switch {
 	case !p.Options.Continuous:
 		interval := p.interval(len(fetched.Jobs))
 		if interval-took > shortestRest {
 			p.notePace(fetched.Jobs, interval)
-			w.rest(interval - took)
+			rest(interval - took)
 		}
 	case !worked && errs.OfStorage(err):
 		// Not parked, or every commit would bring on another failure.
 		w.rest(p.interval(0))
 	case !worked && p.park(w, rings):
-		if !fetched.NextDue.IsZero() {
-			p.ringAt(fetched.NextDue)
-		}
-		w.rest(p.interval(0))
+		p.ringAt(fetched.NextDue)
+		rest(p.interval(0))
 		p.unpark(w)
 	}
 }
@@ -139,8 +149,11 @@ func (w *worker) rest(d time.Duration) {
 		w.bell.Ring()
 	})
 	defer timer.Stop()
-	w.bell.Until(func() bool { return rested.Load() || w.notified.Load() || w.stopping.Err() != nil })
+	w.bell.Until(func() bool { return rested.Load() || w.wanted() })
 }
+
+// wanted reports whether the worker has been told to fetch or to stop.
+func (w *worker) wanted() bool { return w.notified.Load() || w.stopping.Err() != nil }
 
 func (w *worker) fetch() (fetched store.Fetched, err error) {
 	p, epoch := w.pool, w.pool.manager.drains.epoch.Load()
@@ -209,6 +222,9 @@ func (w *worker) handle(jobs []*store.Job) (worked bool, err error) {
 	}
 	if p.Options.Continuous {
 		p.ring()
+	}
+	if p.groups != nil {
+		defer p.mark(queue) // the places that it leaves are free only after its commit
 	}
 	return true, errors.Join(err, newBatch(w, jobs, leaveGroups).run())
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	pggen "github.com/liteboss/liteboss/generated/postgres"
+	"github.com/liteboss/liteboss/internal/clock"
 	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -147,6 +148,8 @@ const (
 	slowestPoll = 250 * time.Millisecond
 	// backoff is the ratio of the time since the last work to the time between polls.
 	backoff = 16
+	// restRatio keeps the polls of many queues to a twentieth of a connection's time.
+	restRatio = 19
 )
 
 func (o *open) hurry() {
@@ -161,6 +164,8 @@ func (o *open) hurry() {
 func (o *open) poll() {
 	timer := time.NewTimer(fastestPoll)
 	defer timer.Stop()
+	var ration clock.Ration
+	var notBefore time.Time
 	for lastWork, slow := time.Now(), false; ; {
 		select {
 		case <-o.closing.Done():
@@ -174,14 +179,27 @@ func (o *open) poll() {
 			if slow = true; !watched {
 				continue
 			}
+			began := time.Now()
 			if len(names) > 0 && o.probe(names) {
 				lastWork = time.Now()
 			}
+			if len(names) > store.FewQueues {
+				notBefore = time.Now().Add(ration.Rest(time.Since(began), restRatio))
+			}
 		}
-		interval := min(max(time.Since(lastWork)/backoff, fastestPoll), slowestPoll)
+		interval := max(min(time.Since(lastWork)/backoff, slowestPoll), fastestPoll, time.Until(notBefore))
 		slow = interval > fastestPoll
 		timer.Reset(interval)
 	}
+}
+
+// Probe returns the state of the named queues. It leaves out the paused, and may leave out those that have no queued job.
+func (t *Tx) Probe(ctx context.Context, names []string) ([]*pggen.ProbeQueuesRow, error) {
+	names, err := store.WorthProbing(names, func(limit int) ([]string, error) { return t.QueuesWithJobs(ctx, int64(limit)) })
+	if err != nil || len(names) == 0 {
+		return nil, err
+	}
+	return t.ProbeQueues(ctx, t.Now, value.List(names))
 }
 
 // probe announces each queue that has a ready job or a new first deferred one, and reports whether any of that is news.
@@ -189,7 +207,7 @@ func (o *open) poll() {
 func (o *open) probe(names []string) (news bool) {
 	var rows []*pggen.ProbeQueuesRow
 	_ = o.Run(o.closing, func(ctx context.Context, tx *Tx) (err error) {
-		rows, err = tx.ProbeQueues(ctx, tx.Now, value.List(names))
+		rows, err = tx.Probe(ctx, names)
 		return err
 	})
 	for _, row := range rows {

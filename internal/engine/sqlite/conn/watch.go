@@ -2,14 +2,15 @@ package conn
 
 import (
 	"context"
-	"database/sql"
-	"errors"
+	"encoding/json"
 	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
+	"github.com/liteboss/liteboss/internal/clock"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -37,25 +38,36 @@ func (t *Tx) Notify(ctx context.Context, name string) error {
 type watches struct {
 	mu      sync.Mutex
 	byQueue map[string]*watch
+	probes  int64
 	// commits counts the watches on every commit.
 	commits atomic.Int32
 }
 
 type watch struct {
 	users int
+	// probe is the number of the last probe that saw the queue.
+	probe int64
 	// What the workers have been told already.
 	notifyCount, nextDue, firstClosing int64
 }
 
+// unknownCount is a notify_count that has not been read, since only continuous workers watch the queue.
+const unknownCount int64 = -1
+
 // Watch has changes to a queue announced until unwatch.
-func (db *DB) Watch(ctx context.Context, name string, _ bool) (unwatch func()) {
-	// If the read fails, the first poll is taken for a notification, which costs one fetch.
-	var notifyCount int64
-	_ = db.Read(ctx, func(ctx context.Context, tx *Tx) error {
-		row, err := tx.ProbeQueue(ctx, name)
-		notifyCount = row.NotifyCount
-		return err
-	})
+func (db *DB) Watch(ctx context.Context, name string, continuous bool) (unwatch func()) {
+	notifyCount := unknownCount
+	if !continuous {
+		// If the read fails, the first poll is taken for a notification, which costs one fetch.
+		notifyCount = 0
+		_ = db.Read(ctx, func(ctx context.Context, tx *Tx) error {
+			rows, err := tx.Probe(ctx, []string{name})
+			if len(rows) > 0 {
+				notifyCount = rows[0].NotifyCount
+			}
+			return err
+		})
+	}
 	unwatch = db.watches.add(name, notifyCount)
 	if o := db.current.Load(); o != nil {
 		signal(o.writer.nudged)
@@ -88,9 +100,12 @@ func (w *watches) add(name string, notifyCount int64) (remove func()) {
 		w.byQueue = map[string]*watch{}
 	}
 	if w.byQueue[name] == nil {
-		w.byQueue[name] = &watch{notifyCount: notifyCount}
+		w.byQueue[name] = &watch{notifyCount: unknownCount}
 	}
-	w.byQueue[name].users++
+	seen := w.byQueue[name]
+	if seen.users++; seen.notifyCount == unknownCount {
+		seen.notifyCount = notifyCount
+	}
 	return sync.OnceFunc(func() {
 		w.mu.Lock()
 		defer w.mu.Unlock()
@@ -98,6 +113,12 @@ func (w *watches) add(name string, notifyCount int64) (remove func()) {
 			delete(w.byQueue, name)
 		}
 	})
+}
+
+func (w *watches) any() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return len(w.byQueue) > 0 || w.commits.Load() > 0
 }
 
 func (w *watches) names() []string {
@@ -139,6 +160,8 @@ const (
 	slowestPoll = 85 * time.Millisecond
 	// backoff is the ratio of the time since the last work to the time between looks.
 	backoff = 32
+	// restRatio keeps probes to a tenth of the writer's time.
+	restRatio = 9
 )
 
 // poller paces the writer's looks at what other connections have committed.
@@ -148,6 +171,8 @@ type poller struct {
 	dataVersion int64
 	conn        *conn // the connection that dataVersion belongs to
 	slow        bool  // the timer is stopped, or further off than fastestPoll
+	ration      clock.Ration
+	notBefore   time.Time
 }
 
 func (p *poller) start() { p.timer = time.NewTimer(fastestPoll) }
@@ -160,7 +185,7 @@ func (p *poller) hurry() {
 }
 
 func (p *poller) rearm() {
-	interval := min(max(time.Since(p.lastWork)/backoff, fastestPoll), slowestPoll)
+	interval := max(min(time.Since(p.lastWork)/backoff, slowestPoll), fastestPoll, time.Until(p.notBefore))
 	p.slow = interval > fastestPoll
 	p.timer.Reset(interval)
 }
@@ -168,8 +193,7 @@ func (p *poller) rearm() {
 // poll announces the watched queues that another connection has given work. An error only delays that to the next
 // look, and the workers' own polling stands behind it.
 func (w *writer) poll() {
-	names := w.watches.names()
-	if len(names) == 0 && w.watches.commits.Load() == 0 {
+	if !w.watches.any() {
 		w.poller.slow = true
 		return
 	}
@@ -180,53 +204,66 @@ func (w *writer) poll() {
 	if w.guard.Lost() != nil || w.connected() != nil {
 		return
 	}
-	_ = w.conn.runUntil(w.life, func() error { return w.announceOthersWork(names) })
+	_ = w.conn.runUntil(w.life, w.announceOthersWork)
 }
 
-func (w *writer) announceOthersWork(names []string) error {
+func (w *writer) announceOthersWork() error {
+	ctx, p := context.Background(), &w.poller
 	var version int64
-	if err := w.conn.QueryRowContext(context.Background(), "PRAGMA data_version").Scan(&version); err != nil {
+	if err := w.conn.QueryRowContext(ctx, "PRAGMA data_version").Scan(&version); err != nil {
 		return err
 	}
 	// The version moves with other connections' commits, and means nothing across connections.
-	sameConn := w.poller.conn == w.conn
-	if sameConn && version == w.poller.dataVersion {
+	sameConn := p.conn == w.conn
+	if sameConn && version == p.dataVersion {
 		return nil
 	}
 	w.watches.announceCommit(w.env)
-	for _, name := range names {
-		work, err := w.probe(name)
-		if err != nil {
-			return err
-		}
-		if work && sameConn {
-			w.poller.lastWork = time.Now()
-		}
+	began := time.Now()
+	rows, err := w.conn.begin(0).Probe(ctx, w.watches.names())
+	if err != nil {
+		return err
 	}
-	w.poller.conn, w.poller.dataVersion = w.conn, version
+	changes := w.watches.compare(rows)
+	for _, change := range changes {
+		w.env.OnChange(change)
+	}
+	if len(changes) > 0 && sameConn {
+		p.lastWork = time.Now()
+	}
+	p.conn, p.dataVersion, p.notBefore = w.conn, version, time.Now().Add(p.ration.Rest(time.Since(began), restRatio))
 	return nil
 }
 
-// probe announces a queue that has a ready job, a new notification, or a new first deferred job or window.
-func (w *writer) probe(name string) (work bool, err error) {
-	ctx, tx := context.Background(), w.conn.begin(0)
-	row, err := tx.ProbeQueue(ctx, name)
-	var nextDue int64
-	if err == nil {
-		nextDue, err = tx.NextDue(ctx, name)
+// Probe returns the state of the named queues. It may leave out those that have no queued job.
+func (t *Tx) Probe(ctx context.Context, names []string) ([]*sqlitegen.ProbeQueuesRow, error) {
+	names, err := store.WorthProbing(names, func(limit int) ([]string, error) { return t.QueuesWithJobs(ctx, int64(limit)) })
+	if err != nil || len(names) == 0 {
+		return nil, err
 	}
-	if err != nil && !errors.Is(err, sql.ErrNoRows) {
-		return false, err
+	list, _ := json.Marshal(names) // strings always encode
+	return t.ProbeQueues(ctx, string(list))
+}
+
+// compare returns the queues that have a ready job, a new notification, or a new first deferred job or window.
+func (w *watches) compare(rows []*sqlitegen.ProbeQueuesRow) (changes []store.Change) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.probes++
+	for _, row := range rows {
+		seen := w.byQueue[row.Name]
+		if seen == nil {
+			continue
+		}
+		if seen.probe != w.probes-1 { // it has been empty since
+			seen.nextDue, seen.firstClosing = 0, 0
+		}
+		notified := row.NotifyCount != seen.notifyCount && seen.notifyCount != unknownCount
+		if row.Ready && !row.Paused || notified || row.NextDue != 0 && row.NextDue != seen.nextDue ||
+			row.FirstClosing != 0 && row.FirstClosing != seen.firstClosing {
+			changes = append(changes, store.Change{Queue: row.Name, Notified: notified})
+		}
+		seen.probe, seen.notifyCount, seen.nextDue, seen.firstClosing = w.probes, row.NotifyCount, row.NextDue, row.FirstClosing
 	}
-	var notified bool
-	w.watches.update(name, func(seen *watch) {
-		notified = row.NotifyCount != seen.notifyCount
-		work = row.Ready || notified || nextDue != 0 && nextDue != seen.nextDue ||
-			row.FirstClosing != 0 && row.FirstClosing != seen.firstClosing
-		seen.notifyCount, seen.nextDue, seen.firstClosing = row.NotifyCount, nextDue, row.FirstClosing
-	})
-	if work {
-		w.env.OnChange(store.Change{Queue: name, Notified: notified})
-	}
-	return work, nil
+	return changes
 }

@@ -1,0 +1,90 @@
+package worker
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/liteboss/liteboss/internal/clock"
+	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+const (
+	// crowd is the number of workers above which the idle ones poll through the scout.
+	crowd = 100
+	// gathering is how long the scout collects polls for one survey.
+	gathering = 50 * time.Millisecond
+)
+
+// scout answers the polls of many idle workers with one survey, so that only those whose queues have a job go on to fetch.
+type scout struct {
+	core *core.Core
+
+	mu    sync.Mutex
+	polls []*poll
+}
+
+type poll struct {
+	worker *worker
+	answer atomic.Pointer[store.Outlook]
+}
+
+// ask has a poll answered by a survey that begins after it.
+func (s *scout) ask(p *poll) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.polls = append(s.polls, p); len(s.polls) == 1 {
+		time.AfterFunc(gathering, s.survey)
+	}
+}
+
+func (s *scout) survey() {
+	s.mu.Lock()
+	polls := s.polls
+	s.polls = nil
+	s.mu.Unlock()
+
+	byQueue := make(map[string]*store.Outlook, len(polls))
+	for _, p := range polls {
+		byQueue[p.worker.pool.Name] = nil
+	}
+	outlooks, err := s.core.DB.Survey(s.core.Life(), slices.Collect(maps.Keys(byQueue)))
+	for i := range outlooks {
+		byQueue[outlooks[i].Name] = &outlooks[i]
+	}
+	unlisted := &store.Outlook{Ready: err != nil} // the fetch reports what is wrong
+	for _, p := range polls {
+		p.answer.Store(cmp.Or(byQueue[p.worker.pool.Name], unlisted))
+		p.worker.bell.Ring()
+	}
+}
+
+// scouted reports whether the worker polls through the scout. A test clock's polls keep their exact times, and a queue
+// that has left the cache needs a fetch to find it or to report it missing.
+func (w *worker) scouted() bool {
+	_, realTime := w.core.Clock.(clock.System)
+	p := w.pool
+	return realTime && p.manager.size.Load() > crowd && !p.Namespace && w.core.Queues.Cached(p.Name) != nil
+}
+
+// idle follows a fetch that found nothing. It rests for d, and again for as long as the scout finds nothing either.
+func (w *worker) idle(d time.Duration) {
+	for w.rest(d); !w.wanted() && w.scouted(); w.rest(d) {
+		p, stopwatch := &poll{worker: w}, w.core.Clock.Stopwatch()
+		w.pool.manager.scout.ask(p)
+		w.bell.Until(func() bool { return p.answer.Load() != nil || w.wanted() })
+		outlook := p.answer.Load()
+		if outlook == nil || outlook.Ready {
+			return
+		}
+		if w.pool.Options.Continuous {
+			w.pool.ringAt(outlook.NextDue)
+		}
+		_, _ = w.work(nil) // records the poll, and cannot fail
+		d = w.pool.interval(0) - stopwatch.Elapsed()
+	}
+}

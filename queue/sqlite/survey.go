@@ -1,0 +1,28 @@
+package sqlite
+
+import (
+	"context"
+	"time"
+
+	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+func (t tables) Survey(ctx context.Context, names []string) ([]store.Outlook, error) {
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (outlooks []store.Outlook, _ error) {
+		rows, err := tx.Probe(ctx, names)
+		now := instant(tx.Now)
+		for _, row := range rows {
+			outlook := store.Outlook{Name: row.Name, Ready: row.Ready}
+			for _, due := range []int64{row.NextDue, row.FirstClosing} {
+				if due != 0 {
+					outlook.Expect(now, time.UnixMicro(due).Sub(now))
+				}
+			}
+			if !row.Paused && (outlook.Ready || !outlook.NextDue.IsZero()) {
+				outlooks = append(outlooks, outlook)
+			}
+		}
+		return outlooks, err
+	})
+}
