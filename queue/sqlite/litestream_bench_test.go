@@ -28,7 +28,7 @@ func rollRead(ctx context.Context, pool *sql.DB, span time.Duration, between str
 	}
 }
 
-// BenchmarkGrowthOfTheLog sends 1,000 jobs a second beside other connections' reads. It gives the share of the time that
+// BenchmarkGrowthOfTheLog sends without a pause beside other connections' reads. It gives the share of the time that
 // sends of over 75 ms took, and the log's largest size.
 func BenchmarkGrowthOfTheLog(b *testing.B) {
 	for name, reads := range map[string]struct {
@@ -59,9 +59,9 @@ func BenchmarkGrowthOfTheLog(b *testing.B) {
 			}
 			var stalled time.Duration
 			var largest int64
-			for tick := time.Tick(4 * time.Millisecond); ctx.Err() == nil; <-tick {
+			for ctx.Err() == nil {
 				began := time.Now()
-				_, err := boss.Insert(b.Context(), "q", make([]queue.JobInsert, 4), nil)
+				_, err := boss.Send(b.Context(), "q", nil, nil)
 				check(b, err)
 				if took := time.Since(began); took > 75*time.Millisecond {
 					stalled += took

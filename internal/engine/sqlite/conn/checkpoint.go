@@ -14,6 +14,8 @@ const (
 	// readPatience is how long writes wait for reads to leave the log, for each LogLimit that it has grown to.
 	readPatience        = 100 * time.Millisecond
 	longestReadPatience = time.Second
+	// hugeLog is the size past which writes wait even for long reads, if those do end. Litestream restarts a smaller log itself.
+	hugeLog = 32 * LogLimit
 )
 
 // checkpointer bounds the log. SQLite starts it again only if a write finds it all copied into the database and no read
@@ -41,7 +43,7 @@ func (p *checkpointer) tend(c *conn, busyTimeout time.Duration) {
 	_, pages, copied := c.checkpoint("NOOP")
 	size := pages * p.pageSize
 	patience := min(readPatience*time.Duration(max(size/LogLimit, 1)), longestReadPatience, busyTimeout/4)
-	if p.noteReads(began, copied, patience); size <= LogLimit || began.Before(p.noRestartUntil) || c.setBusyTimeout(patience) != nil {
+	if p.noteReads(began, copied, patience); !p.worthRestarting(began, size) || c.setBusyTimeout(patience) != nil {
 		return
 	}
 	done, _, _ := c.checkpoint("RESTART")
@@ -60,6 +62,13 @@ func (p *checkpointer) noteReads(now time.Time, copied int64, patience time.Dura
 	if held := now.Sub(p.heldSince); 2*held > patience {
 		p.noRestartUntil = now.Add(min(held, longestReadPatience))
 	}
+}
+
+func (p *checkpointer) worthRestarting(now time.Time, size int64) bool {
+	if size > hugeLog {
+		return now.Sub(p.heldSince) < longestReadPatience
+	}
+	return size > LogLimit && !now.Before(p.noRestartUntil)
 }
 
 // checkpoint returns the pages in the log, and how many of them have been copied into the database.

@@ -14,8 +14,11 @@ func TestOnlyShortReadsAreWaitedForToRestartTheLog(t *testing.T) {
 			since := time.Duration(look) * logLookInterval
 			// The copying moves on as each read ends, and a little more as the next begins.
 			copied := 2*int64(since/span) + min(int64(since%span/logLookInterval), 1)
-			if p.noteReads(began.Add(since), copied, readPatience); look >= settling && !began.Add(since).Before(p.noRestartUntil) {
+			if p.noteReads(began.Add(since), copied, readPatience); look >= settling && p.worthRestarting(began.Add(since), 2*LogLimit) {
 				restarts++
+			}
+			if !p.worthRestarting(began.Add(since), hugeLog+1) {
+				t.Fatalf("behind reads of %v, a huge log is left alone", span)
 			}
 		}
 		if restarts != want {
