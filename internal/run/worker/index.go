@@ -1,7 +1,6 @@
 package worker
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 )
@@ -33,9 +32,11 @@ func (index poolsByName) workersOf(name string) (workers []*worker) {
 // all returns every worker, oldest first.
 func (m *Manager) all() []*worker {
 	m.mu.RLock()
-	workers := slices.Collect(maps.Values(m.workers))
-	m.mu.RUnlock()
-	slices.SortFunc(workers, func(a, b *worker) int { return cmp.Compare(a.number, b.number) })
+	defer m.mu.RUnlock()
+	workers := make([]*worker, 0, m.byAge.Len())
+	for place := m.byAge.Front(); place != nil; place = place.Next() {
+		workers = append(workers, place.Value.(*worker))
+	}
 	return workers
 }
 

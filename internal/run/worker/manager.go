@@ -3,6 +3,7 @@
 package worker
 
 import (
+	"container/list"
 	"context"
 	"slices"
 	"sync"
@@ -33,7 +34,7 @@ type Manager struct {
 
 	mu      sync.RWMutex
 	stopped bool
-	started int
+	byAge   list.List          // of *worker
 	workers map[string]*worker // by id
 	pools   map[string]*pool   // by id
 	// named has each pool under its own name, and serving under each queue that it takes jobs from.
@@ -127,8 +128,7 @@ func (m *Manager) Work(ctx context.Context, spec Spec) (string, error) {
 
 // launch needs the mutex.
 func (m *Manager) launch(w *worker) {
-	m.started++
-	w.number, m.workers[w.id], w.pool.workers[w] = m.started, w, struct{}{}
+	w.place, m.workers[w.id], w.pool.workers[w] = m.byAge.PushBack(w), w, struct{}{}
 	m.size.Add(1)
 	m.core.Clock.Hold()
 	go w.run()
@@ -139,6 +139,7 @@ func (m *Manager) remove(w *worker) {
 	m.mu.Lock()
 	p := w.pool
 	delete(m.workers, w.id)
+	m.byAge.Remove(w.place)
 	m.size.Add(-1)
 	if delete(p.workers, w); len(p.workers) == 0 {
 		p.close()

@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"container/list"
 	"context"
 	"errors"
 	"sync"
@@ -20,12 +21,11 @@ const shortestRest = 100 * time.Millisecond
 //
 // pg-boss: worker.js Worker
 type worker struct {
-	id string
-	// number is its place in the order of starting.
-	number int
-	pool   *pool
-	core   *core.Core
-	bell   *clock.Bell
+	id    string
+	place *list.Element // in the manager's byAge
+	pool  *pool
+	core  *core.Core
+	bell  *clock.Bell
 	// values is the parent of the handlers' contexts. It never ends.
 	values context.Context
 	// stopping ends when the worker should take no more jobs, and aborting when it should give up those that it has.
