@@ -85,7 +85,7 @@ func BenchmarkGrowthOfIdleQueues(b *testing.B) {
 			f.chatter()
 			plain := f.rate(f.Work, nthQueue(0))
 			start(f)
-			f.settle()
+			f.awaitFirstFetches()
 			reportShare(b, plain, f.rate(f.Work, nthQueue(0)))
 		})
 	}
@@ -112,7 +112,7 @@ func BenchmarkGrowthOfLongPolls(b *testing.B) {
 			f.createQueues(queues, nil)
 			taken, end := f.longPolls(polls, func(i int) string { return nthQueue(i % queues) })
 			defer end()
-			f.settle()
+			time.Sleep(time.Second) // the engine's watch is quick at first
 			resting := growth.Of(func() { time.Sleep(time.Second) })
 			sending := growth.Of(func() {
 				for i := range sends {
@@ -160,7 +160,7 @@ func BenchmarkGrowthOfWorkers(b *testing.B) {
 				defer f.stop()
 				f.createQueues(1, nil)
 				ids := c.start(f, workers)
-				f.awaitClaims(int64(workers))
+				f.awaitFirstFetches()
 				return growth.Of(func() { c.timed(f, ids) })
 			})
 		})

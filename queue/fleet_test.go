@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -15,23 +16,28 @@ import (
 	"github.com/liteboss/liteboss/queue"
 )
 
-// fleet is a started Boss for many queues, workers and waiters. It counts its claims.
+// fleet is a started Boss for many queues, workers and waiters. It counts its claims, and the tries of its long polls.
 type fleet struct {
 	*queue.Boss
-	tb     testing.TB
-	ctx    context.Context
-	db     enginetest.Database
-	claims atomic.Int64
+	tb            testing.TB
+	ctx           context.Context
+	db            enginetest.Database
+	claims, tries atomic.Int64
 }
 
-type claimCounter struct {
+type fleetCounter struct {
 	store.Database
-	claims *atomic.Int64
+	of *fleet
 }
 
-func (c claimCounter) ClaimJobs(ctx context.Context, request *store.FetchRequest) (store.Fetched, error) {
-	defer c.claims.Add(1)
+func (c fleetCounter) ClaimJobs(ctx context.Context, request *store.FetchRequest) (store.Fetched, error) {
+	defer c.of.claims.Add(1)
 	return c.Database.ClaimJobs(ctx, request)
+}
+
+func (c fleetCounter) WeighNextJobs(ctx context.Context, name string, limit int, early bool) (store.Upcoming, error) {
+	defer c.of.tries.Add(1)
+	return c.Database.WeighNextJobs(ctx, name, limit, early)
 }
 
 func newFleet(tb testing.TB) *fleet {
@@ -42,7 +48,7 @@ func startFleet(tb testing.TB, db enginetest.Database, config queue.Config) *fle
 	f, engine := &fleet{tb: tb, ctx: tb.Context(), db: db}, store.Engine(db.Engine())
 	config.Events.Error = func(err error) { tb.Errorf("background error: %v", err) }
 	f.Boss = must(queue.New(queue.Engine(store.NewEngine(func(env store.Env) store.Database {
-		return claimCounter{store.Bind(engine, env), &f.claims}
+		return fleetCounter{store.Bind(engine, env), f}
 	})), &config))(tb)
 	check(tb, f.Start(f.ctx, nil))
 	tb.Cleanup(f.stop)
@@ -96,14 +102,20 @@ func countdown(jobs int) (queue.Handler, <-chan struct{}) {
 	}), done
 }
 
-// awaitClaims waits until there have been so many in all.
-func (f *fleet) awaitClaims(count int64) {
+func (f *fleet) until(what string, holds func() bool) {
 	f.tb.Helper()
-	for began := time.Now(); f.claims.Load() < count; time.Sleep(time.Millisecond) {
+	for began := time.Now(); !holds(); time.Sleep(5 * time.Millisecond) {
 		if time.Since(began) > patience {
-			f.tb.Fatalf("there were %d claims, want %d", f.claims.Load(), count)
+			f.tb.Fatalf("gave up waiting until %s", what)
 		}
 	}
+}
+
+func (f *fleet) awaitFirstFetches() {
+	f.tb.Helper()
+	f.until("every worker has fetched", func() bool {
+		return !slices.ContainsFunc(f.GetWIPData(), func(w queue.WIPData) bool { return w.LastFetchedOn.IsZero() })
+	})
 }
 
 // longPolls starts polls that each end with one job, which they hand to taken.
@@ -111,8 +123,8 @@ func (f *fleet) longPolls(count int, queueOf func(i int) string) (taken <-chan s
 	ctx, cancel := context.WithCancel(f.ctx)
 	got := make(chan struct{}, count)
 	var polls sync.WaitGroup
+	before := f.tries.Load()
 	for i := range count {
-		before := f.claims.Load()
 		polls.Go(func() {
 			args := []json.RawMessage{fmt.Appendf(nil, "%q", queueOf(i)), []byte(`{"waitSeconds":300}`)}
 			reply := wire.Session{Boss: f.Boss}.Do(ctx, wire.Request{Method: "fetch", Args: args})
@@ -125,22 +137,13 @@ func (f *fleet) longPolls(count int, queueOf func(i int) string) (taken <-chan s
 			got <- struct{}{}
 		})
 		if i%50 == 49 || i == count-1 {
-			f.awaitClaims(before + 1)
+			// Each tries once before it joins its line, and once after.
+			f.until("the polls wait", func() bool { return f.tries.Load()-before >= 2*int64(i+1) })
 		}
 	}
 	return got, func() {
 		cancel()
 		polls.Wait()
-	}
-}
-
-// settle waits until claims have all but ceased, or plainly will not.
-func (f *fleet) settle() {
-	for range 20 {
-		before := f.claims.Load()
-		if time.Sleep(100 * time.Millisecond); f.claims.Load()-before < 15 {
-			return
-		}
 	}
 }
 
@@ -234,12 +237,32 @@ func TestACrowdOfIdleWorkersPollsWithoutFetching(t *testing.T) {
 	for i := range queues {
 		must(f.Work(f.ctx, nthQueue(i), handler, &queue.WorkOptions{LocalConcurrency: workersEach, PollingInterval: time.Second / 2}))(t)
 	}
-	f.awaitClaims(queues * workersEach)
-	f.settle()
+	f.awaitFirstFetches()
 	f.wantClaims("two rounds of polls, and a job", 3*workersEach, func() {
 		time.Sleep(time.Second / 2)
 		f.another().insert(nthQueue(7), 1)
 		receive(t, done)
+	})
+}
+
+func TestACrowdOfPoolsStartsAndDrainsWithoutFetchingFromEmptyQueues(t *testing.T) {
+	t.Parallel()
+	const first, more, jobs = 100, 50, 20
+	f := newFleet(t)
+	f.createQueues(2, nil)
+	work := func(pools int) {
+		for range pools {
+			must(f.Work(f.ctx, nthQueue(0), handleNothing, neverPolls(1)))(t)
+		}
+		f.awaitFirstFetches()
+	}
+	work(first)
+	f.wantClaims("starting", 0, func() { work(more) })
+	f.wantClaims("a drain", 3*jobs, func() {
+		must(f.Work(f.ctx, nthQueue(1), handleNothing, &queue.WorkOptions{PollingInterval: time.Hour}))(t)
+		f.awaitFirstFetches()
+		f.insert(nthQueue(1), jobs)
+		equal(t, "processed", must(f.Drain(f.ctx, "", nil))(t).Processed, jobs)
 	})
 }
 
@@ -254,7 +277,7 @@ func TestManyWatchedQueuesHearOfAnotherProcesssJobs(t *testing.T) {
 			return nil
 		}), neverPolls(1)))(t)
 	}
-	f.awaitClaims(30)
+	f.awaitFirstFetches()
 	for i, delay := range map[int]time.Duration{0: 0, 11: 100 * time.Millisecond, 29: 0} {
 		must(other.SendAfter(f.ctx, nthQueue(i), nil, queue.In(delay), nil))(t)
 		equal(t, "queue", receive(t, worked), nthQueue(i))
@@ -268,14 +291,14 @@ func TestASendWakesFewOfManyLongPolls(t *testing.T) {
 	f.createQueues(1, nil)
 	taken, end := f.longPolls(polls, func(int) string { return nthQueue(0) })
 	defer end()
-	f.awaitClaims(polls)
-	f.settle()
-	f.wantClaims("some sends", polls/2, func() {
-		for range sends {
-			f.insert(nthQueue(0), 1)
-			receive(t, taken)
-		}
-	})
+	before := f.tries.Load()
+	for range sends {
+		f.insert(nthQueue(0), 1)
+		receive(t, taken)
+	}
+	if tries := f.tries.Load() - before; tries >= polls {
+		t.Errorf("%d sends had the polls try %d times", sends, tries)
+	}
 	f.insert(nthQueue(0), polls-sends)
 	for range polls - sends {
 		receive(t, taken)
@@ -289,13 +312,10 @@ func TestLongPollsOnManyQueuesGetJobsThatFallDue(t *testing.T) {
 	f.createQueues(queues, nil)
 	taken, end := f.longPolls(queues, nthQueue)
 	defer end()
-	f.awaitClaims(queues)
-	f.settle()
-	began := time.Now()
-	before := f.claims.Load()
+	began, before := time.Now(), f.tries.Load()
 	must(f.SendAfter(f.ctx, nthQueue(7), nil, queue.In(time.Second/2), nil))(t)
 	receive(t, taken)
-	if claims, sweeps := f.claims.Load()-before, int64(time.Since(began)/(time.Second/4))+1; claims > sweeps*queues/3 {
-		t.Errorf("there were %d claims in %d sweeps", claims, sweeps)
+	if tries, sweeps := f.tries.Load()-before, int64(time.Since(began)/(time.Second/4))+1; tries > sweeps*queues/3 {
+		t.Errorf("there were %d tries in %d sweeps", tries, sweeps)
 	}
 }

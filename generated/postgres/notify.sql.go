@@ -11,6 +11,38 @@ import (
 	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
+const endedJobs = `-- name: EndedJobs :many
+SELECT (wanted.place - 1)::bigint AS place
+FROM json_array_elements($1::text::json) WITH ORDINALITY AS wanted (item, place)
+WHERE NOT EXISTS (
+  SELECT 1 FROM pgboss.job j WHERE j.name = wanted.item ->> 0 AND j.id = (wanted.item ->> 1)::uuid AND j.state < 'completed' OFFSET 0
+)
+`
+
+// addition: tells Await which of its jobs, by their places from 0, have finished or are gone. The OFFSET has each looked up by itself.
+func (q *Queries) EndedJobs(ctx context.Context, jobs string) ([]int64, error) {
+	rows, err := q.db.QueryContext(ctx, endedJobs, jobs)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var place int64
+		if err := rows.Scan(&place); err != nil {
+			return nil, err
+		}
+		items = append(items, place)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const notifyQueue = `-- name: NotifyQueue :exec
 SELECT pg_notify($1::text, $2::text)
 `

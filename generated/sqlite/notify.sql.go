@@ -9,6 +9,39 @@ import (
 	"context"
 )
 
+const endedJobs = `-- name: EndedJobs :many
+SELECT CAST(wanted.key AS INTEGER) AS place
+FROM json_each(CAST(?1 AS TEXT)) AS wanted
+WHERE NOT EXISTS (
+  SELECT 1 FROM liteboss_job j INDEXED BY liteboss_job_id
+  WHERE j.name = json_extract(wanted.value, '$[0]') AND j.id = json_extract(wanted.value, '$[1]') AND j.state < 3
+)
+`
+
+// addition: tells Await which of its jobs, by their places from 0, have finished or are gone.
+func (q *Queries) EndedJobs(ctx context.Context, jobs string) ([]int64, error) {
+	rows, err := q.db.QueryContext(ctx, endedJobs, jobs)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var place int64
+		if err := rows.Scan(&place); err != nil {
+			return nil, err
+		}
+		items = append(items, place)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const notifyQueue = `-- name: NotifyQueue :one
 UPDATE liteboss_queue SET notify_count = notify_count + 1 WHERE name = ?1 RETURNING notify_count
 `

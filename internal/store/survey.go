@@ -2,14 +2,26 @@ package store
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 	"time"
 )
 
-// Surveying tells which of many queues are worth a fetch, for far less than fetching from each.
+// Surveying looks at many queues at once, for far less than asking each.
 type Surveying interface {
 	// Survey leaves out the queues that can give no job until something is written to them. It takes no lock.
 	Survey(ctx context.Context, names []string) ([]Outlook, error)
+	// EndedJobs returns the places in jobs of those that have finished, or do not exist.
+	EndedJobs(ctx context.Context, jobs JobKeys) ([]int64, error)
+}
+
+// JobKeys are pairs of a queue's name and a job's id.
+type JobKeys [][2]string
+
+// JSON returns the pairs as an array of arrays.
+func (keys JobKeys) JSON() string {
+	text, _ := json.Marshal(keys) // strings always encode
+	return string(text)
 }
 
 // Outlook is what a fetch from a queue can expect.

@@ -46,3 +46,11 @@ SELECT
 FROM pgboss.queue q, (SELECT 'created'::pgboss.job_state AS state UNION ALL SELECT 'retry') AS waiting
 WHERE q.name = ANY(@names) AND q.paused_on IS NULL
 GROUP BY q.name;
+
+-- name: EndedJobs :many
+-- addition: tells Await which of its jobs, by their places from 0, have finished or are gone. The OFFSET has each looked up by itself.
+SELECT (wanted.place - 1)::bigint AS place
+FROM json_array_elements(sqlc.arg(jobs)::text::json) WITH ORDINALITY AS wanted (item, place)
+WHERE NOT EXISTS (
+  SELECT 1 FROM pgboss.job j WHERE j.name = wanted.item ->> 0 AND j.id = (wanted.item ->> 1)::uuid AND j.state < 'completed' OFFSET 0
+);

@@ -30,6 +30,15 @@ SELECT
 FROM liteboss_queue q
 WHERE q.name IN (SELECT value FROM json_each(CAST(@names AS TEXT)));
 
+-- name: EndedJobs :many
+-- addition: tells Await which of its jobs, by their places from 0, have finished or are gone.
+SELECT CAST(wanted.key AS INTEGER) AS place
+FROM json_each(CAST(@jobs AS TEXT)) AS wanted
+WHERE NOT EXISTS (
+  SELECT 1 FROM liteboss_job j INDEXED BY liteboss_job_id
+  WHERE j.name = json_extract(wanted.value, '$[0]') AND j.id = json_extract(wanted.value, '$[1]') AND j.state < 3
+);
+
 -- name: TakeWriteLock :exec
 -- engine: a write that changes nothing takes the lock for a caller's deferred transaction.
 UPDATE liteboss_upkeep SET id = id WHERE id = 0;

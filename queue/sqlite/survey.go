@@ -26,3 +26,7 @@ func (t tables) Survey(ctx context.Context, names []string) ([]store.Outlook, er
 		return outlooks, err
 	})
 }
+
+func (t tables) EndedJobs(ctx context.Context, jobs store.JobKeys) ([]int64, error) {
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]int64, error) { return tx.EndedJobs(ctx, jobs.JSON()) })
+}

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/liteboss/liteboss/internal/clock"
 	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -16,10 +17,8 @@ import (
 const (
 	// backstop is the time between looks when no commit is heard of.
 	backstop = time.Second
-	// After a look, the next waits restRatio times as long as it took, up to longestRest. That bounds what any number of
-	// waiters cost while commits never stop.
-	restRatio   = 9
-	longestRest = 100 * time.Millisecond
+	// restRatio keeps the looks to a tenth of the time while commits never stop.
+	restRatio = 9
 )
 
 // Waiters wait for jobs to finish. One goroutine, which runs while there are any, looks at all their jobs after a commit.
@@ -29,15 +28,15 @@ type Waiters struct {
 	poked chan struct{}
 
 	mu      sync.Mutex
-	byQueue map[string]map[*waiter]struct{}
+	waiting map[*waiter]struct{}
 	looking *lookout
 }
 
 type waiter struct {
-	id   string
-	done chan struct{}
-	job  *store.Job
-	err  error
+	name, id string
+	done     chan struct{}
+	job      *store.Job
+	err      error
 }
 
 type lookout struct {
@@ -47,7 +46,7 @@ type lookout struct {
 
 // NewWaiters returns an empty set.
 func NewWaiters(life func() context.Context) *Waiters {
-	return &Waiters{life: life, poked: make(chan struct{}, 1), byQueue: map[string]map[*waiter]struct{}{}}
+	return &Waiters{life: life, poked: make(chan struct{}, 1), waiting: map[*waiter]struct{}{}}
 }
 
 // Poke has the waiters' jobs looked at.
@@ -65,24 +64,21 @@ func (w *Waiters) Wait(ctx context.Context, db store.Database, name, id string) 
 	if job, err := db.GetJob(ctx, name, id); finished(job) {
 		return job, err
 	}
-	one := &waiter{id: id, done: make(chan struct{})}
-	w.add(db, name, one)
+	one := &waiter{name: name, id: id, done: make(chan struct{})}
+	w.add(db, one)
 	select {
 	case <-one.done:
 		return one.job, one.err
 	case <-ctx.Done():
-		w.answer(name, one, nil, nil)
+		w.answer(one, nil, nil)
 		return nil, ctx.Err()
 	}
 }
 
-func (w *Waiters) add(db store.Database, name string, one *waiter) {
+func (w *Waiters) add(db store.Database, one *waiter) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.byQueue[name] == nil {
-		w.byQueue[name] = map[*waiter]struct{}{}
-	}
-	w.byQueue[name][one] = struct{}{}
+	w.waiting[one] = struct{}{}
 	if w.looking == nil {
 		stopping, stop := context.WithCancel(context.Background())
 		w.looking = &lookout{stop, make(chan struct{})}
@@ -93,50 +89,51 @@ func (w *Waiters) add(db store.Database, name string, one *waiter) {
 }
 
 // answer ends a wait, unless it has ended.
-func (w *Waiters) answer(name string, one *waiter, job *store.Job, err error) {
+func (w *Waiters) answer(one *waiter, job *store.Job, err error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if _, waiting := w.byQueue[name][one]; !waiting {
+	if _, waiting := w.waiting[one]; !waiting {
 		return
 	}
-	if delete(w.byQueue[name], one); len(w.byQueue[name]) == 0 {
-		delete(w.byQueue, name)
+	if delete(w.waiting, one); len(w.waiting) == 0 {
 		w.Poke()
 	}
 	one.job, one.err = job, err
 	close(one.done)
 }
 
-// pending returns the waiters by queue. If there are none, the lookout must end.
-func (w *Waiters) pending() map[string][]*waiter {
+// pending returns the waiters. If there are none, the lookout must end.
+func (w *Waiters) pending() []*waiter {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	byQueue := make(map[string][]*waiter, len(w.byQueue))
-	for name, waiters := range w.byQueue {
-		byQueue[name] = slices.Collect(maps.Keys(waiters))
-	}
-	if len(byQueue) == 0 {
+	if len(w.waiting) == 0 {
 		w.looking = nil
 	}
-	return byQueue
+	return slices.Collect(maps.Keys(w.waiting))
 }
 
 func (w *Waiters) run(stopping context.Context, db store.Database, self *lookout) {
 	defer close(self.ended)
 	defer self.stop()
 	defer db.WatchCommits()()
-	for byQueue := w.pending(); len(byQueue) > 0; byQueue = w.pending() {
+	var ration clock.Ration
+	for waiters := w.pending(); len(waiters) > 0; waiters = w.pending() {
 		began, last := time.Now(), stopping.Err() != nil
-		for name, waiters := range byQueue {
-			err := w.look(db, name, waiters)
-			if last && err == nil || errors.Is(err, context.Canceled) {
-				err = store.NotOpen()
-			}
-			for i := 0; i < len(waiters) && err != nil && (last || !errs.Transient(err)); i++ {
-				w.answer(name, waiters[i], nil, err)
-			}
+		ended, err := db.EndedJobs(w.life(), keysOf(waiters))
+		rest := ration.Rest(time.Since(began), restRatio)
+		for i := 0; i < len(ended) && err == nil; i++ {
+			err = w.finish(db, waiters[ended[i]])
 		}
-		time.Sleep(min(restRatio*time.Since(began), longestRest))
+		if last && err == nil {
+			err = store.NotOpen()
+		}
+		for i := 0; i < len(waiters) && err != nil; i++ {
+			w.fail(waiters[i], err, last)
+		}
+		select {
+		case <-time.After(rest):
+		case <-stopping.Done():
+		}
 		select {
 		case <-w.poked:
 		case <-stopping.Done():
@@ -145,23 +142,34 @@ func (w *Waiters) run(stopping context.Context, db store.Database, self *lookout
 	}
 }
 
-// look answers those of a queue's waiters whose jobs have finished.
-func (w *Waiters) look(db store.Database, name string, waiters []*waiter) error {
-	ctx, ids := w.life(), make([]string, len(waiters))
+func keysOf(waiters []*waiter) store.JobKeys {
+	keys := make(store.JobKeys, len(waiters))
 	for i, one := range waiters {
-		ids[i] = one.id
+		keys[i] = [2]string{one.name, one.id}
 	}
-	unfinished, err := db.UnfinishedJobs(ctx, name, ids)
-	slices.Sort(unfinished)
-	for i := 0; i < len(waiters) && err == nil; i++ {
-		if _, waiting := slices.BinarySearch(unfinished, ids[i]); !waiting {
-			var job *store.Job
-			if job, err = db.GetJob(ctx, name, ids[i]); err == nil && finished(job) {
-				w.answer(name, waiters[i], job, nil)
-			}
-		}
+	return keys
+}
+
+// finish answers a waiter whose job has ended. It returns an error only if that concerns the other waiters too.
+func (w *Waiters) finish(db store.Database, one *waiter) error {
+	job, err := db.GetJob(w.life(), one.name, one.id)
+	if errs.Transient(err) || errors.Is(err, context.Canceled) {
+		return err
 	}
-	return err
+	if finished(job) {
+		w.answer(one, job, err)
+	}
+	return nil
+}
+
+// fail ends a wait with the error of a look, unless a later look may do better.
+func (w *Waiters) fail(one *waiter, err error, last bool) {
+	if errors.Is(err, context.Canceled) {
+		err = store.NotOpen()
+	}
+	if last || !errs.Transient(err) {
+		w.answer(one, nil, err)
+	}
 }
 
 // Stop takes a last look, and ends the waits that are left with the error of a stopped queue.

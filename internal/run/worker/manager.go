@@ -30,7 +30,8 @@ type Manager struct {
 	scout      scout
 	txClaims   sync.Map // of *sql.Tx to *TxClaims
 	handlers   sync.Map // of a goroutine that runs handlers to its worker
-	size       atomic.Int64
+
+	workerCount, poolCount atomic.Int64
 
 	mu      sync.RWMutex
 	stopped bool
@@ -110,6 +111,7 @@ func (m *Manager) Work(ctx context.Context, spec Spec) (string, error) {
 		p.groups.setLimits(limits.Limits())
 	}
 	m.pools[p.id] = p
+	m.poolCount.Add(1)
 	m.named.add(p.Name, p)
 	if p.Namespace {
 		m.ofNamespaces[p] = struct{}{}
@@ -129,7 +131,7 @@ func (m *Manager) Work(ctx context.Context, spec Spec) (string, error) {
 // launch needs the mutex.
 func (m *Manager) launch(w *worker) {
 	w.place, m.workers[w.id], w.pool.workers[w] = m.byAge.PushBack(w), w, struct{}{}
-	m.size.Add(1)
+	m.workerCount.Add(1)
 	m.core.Clock.Hold()
 	go w.run()
 }
@@ -140,8 +142,9 @@ func (m *Manager) remove(w *worker) {
 	p := w.pool
 	delete(m.workers, w.id)
 	m.byAge.Remove(w.place)
-	m.size.Add(-1)
+	m.workerCount.Add(-1)
 	if delete(p.workers, w); len(p.workers) == 0 {
+		m.poolCount.Add(-1)
 		p.close()
 	}
 	m.mu.Unlock()

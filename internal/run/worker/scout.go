@@ -68,16 +68,22 @@ func (s *scout) survey() {
 func (w *worker) scouted() bool {
 	_, realTime := w.core.Clock.(clock.System)
 	p := w.pool
-	return realTime && p.manager.size.Load() > crowd && !p.Namespace && w.core.Queues.Cached(p.Name) != nil
+	return realTime && p.manager.workerCount.Load() > crowd && !p.Namespace && w.core.Queues.Cached(p.Name) != nil
+}
+
+// ask returns the scout's answer, or nil if the wait for it is over first.
+func (w *worker) ask(over func() bool) *store.Outlook {
+	p := &poll{worker: w}
+	w.pool.manager.scout.ask(p)
+	w.bell.Until(func() bool { return p.answer.Load() != nil || over() })
+	return p.answer.Load()
 }
 
 // idle follows a fetch that found nothing. It rests for d, and again for as long as the scout finds nothing either.
 func (w *worker) idle(d time.Duration) {
 	for w.rest(d); !w.wanted() && w.scouted(); w.rest(d) {
-		p, stopwatch := &poll{worker: w}, w.core.Clock.Stopwatch()
-		w.pool.manager.scout.ask(p)
-		w.bell.Until(func() bool { return p.answer.Load() != nil || w.wanted() })
-		outlook := p.answer.Load()
+		stopwatch := w.core.Clock.Stopwatch()
+		outlook := w.ask(w.wanted)
 		if outlook == nil || outlook.Ready {
 			return
 		}
@@ -87,4 +93,17 @@ func (w *worker) idle(d time.Duration) {
 		_, _ = w.work(nil) // records the poll, and cannot fail
 		d = w.pool.interval(0) - stopwatch.Elapsed()
 	}
+}
+
+// fetchInCrowd is fetchQueue, but asks the scout first where a crowd of pools would fetch together with no sign of a job:
+// as they start, and as a drain has them look again.
+func (w *worker) fetchInCrowd() (store.Fetched, error) {
+	m := w.pool.manager
+	doubtful := !w.hasFetched || w.emptyAt.Load() != notEmpty && m.drains.count.Load() > 0
+	if w.hasFetched = true; doubtful && m.poolCount.Load() > crowd && w.scouted() {
+		if outlook := w.ask(func() bool { return w.stopping.Err() != nil }); outlook != nil && !outlook.Ready {
+			return store.Fetched{NextDue: outlook.NextDue}, nil
+		}
+	}
+	return w.fetchQueue(w.pool.Name)
 }

@@ -37,14 +37,17 @@ type worker struct {
 	calls chan func(goroutine)
 	// handling is the batch whose handler is running, or nil.
 	handling atomic.Pointer[batch]
-	// emptyAt is the drain epoch at which the worker last found its queue empty.
-	emptyAt atomic.Int64
+	// emptyAt is the drain epoch at which the worker last found its queue empty, or notEmpty.
+	emptyAt    atomic.Int64
+	hasFetched bool
 	// The pool's mutex guards these.
 	parked, listedIdle bool
 
 	mu     sync.Mutex
 	status Status
 }
+
+const notEmpty = -1
 
 // workerKey finds, in a handler's context, its worker.
 type workerKey struct{}
@@ -160,13 +163,13 @@ func (w *worker) fetch() (fetched store.Fetched, err error) {
 	if p.Namespace {
 		fetched, err = w.fetchNamespace()
 	} else {
-		fetched, err = w.fetchQueue(p.Name)
+		fetched, err = w.fetchInCrowd()
 	}
 	if len(fetched.Jobs) == 0 && (err == nil || errs.Code(err) == errs.CodeKeyMissing) {
 		w.emptyAt.Store(epoch)
 		p.manager.checkDrains()
 	} else {
-		w.emptyAt.Store(0)
+		w.emptyAt.Store(notEmpty)
 	}
 	return fetched, err
 }
