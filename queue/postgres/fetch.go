@@ -39,7 +39,8 @@ func (t tables) claimTogether(ctx context.Context, requests []*store.FetchReques
 			return step.Claim(ctx, request, func(admitted *store.FetchRequest) (store.Fetched, error) { return t.take(ctx, tx, step, admitted) })
 		})
 	short := request.Fill && found(all)
-	all.WithinLimits = short && err == nil && store.WithinLimits(ctx, t, request, all.Jobs)
+	// Checked here, the groups' counts do not yet include this process's next claim.
+	all.WithinLimits = request.Restricted() && requests[0].Limit == 1 && found(all) && store.WithinLimits(ctx, t, request, all.Jobs)
 	return column.Mapped(requests, func(r *store.FetchRequest) store.Fetched {
 		share := all.Deal(r.Limit)
 		share.Again = share.Again || short && !found(share)
