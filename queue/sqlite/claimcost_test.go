@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"database/sql/driver"
+	"errors"
 	"maps"
 	"slices"
 	"strconv"
@@ -206,4 +207,35 @@ func TestMergedFetchesFindTheJobsBetweenLongRuns(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAFetchBehindACrowdOutlivesTheOneThatWasToSearchForIt(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		boss, tally := startTallied(t, store.Crowded)
+		mustInsert(t, boss, "q", 2, func(int) queue.JobInsert { return queue.JobInsert{} })
+		gathered := make(chan struct{})
+		tally.before = func(name string) {
+			if name == "NextJobs" {
+				<-gathered
+			}
+		}
+		ctx, cancel := context.WithCancel(t.Context())
+		var fetching sync.WaitGroup
+		for _, fetch := range []func(){
+			func() { wantFetch(t, boss, "q", nil, 1) },
+			func() {
+				if _, err := boss.Fetch(ctx, "q", nil); !errors.Is(err, context.Canceled) {
+					t.Errorf("the cancelled fetch returned %v", err)
+				}
+			},
+			func() { wantFetch(t, boss, "q", nil, 1) },
+			cancel,
+		} {
+			fetching.Go(fetch)
+			synctest.Wait()
+		}
+		close(gathered)
+		fetching.Wait()
+	})
 }

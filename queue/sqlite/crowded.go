@@ -23,16 +23,32 @@ func (d *database) claimInCrowd(ctx context.Context, request *store.FetchRequest
 		return empty, err
 	}
 	for {
-		p, leave := crowd.join(admitted, d.searchFor)
-		if found, err := p.await(ctx, admitted.Limit); !found {
-			leave()
-			return empty, err
-		}
-		fetched, stale, err := d.claimFrom(ctx, p, request)
-		if leave(); err != nil || !stale {
+		fetched, again, err := d.claimInParty(ctx, request, admitted, crowd)
+		if err != nil || !again {
+			fetched.NextDue = cmp.Or(fetched.NextDue, empty.NextDue)
 			return fetched, err
 		}
 	}
+}
+
+func (d *database) claimInParty(ctx context.Context, request, admitted *store.FetchRequest, crowd *crowd) (_ store.Fetched, again bool, _ error) {
+	p, leads := crowd.join(admitted)
+	defer p.leave()
+	if leads {
+		p.lead(ctx, d.searchFor)
+	}
+	select {
+	case <-p.searched:
+	case <-ctx.Done():
+		return store.Fetched{}, false, ctx.Err()
+	}
+	switch {
+	case p.abandoned:
+		return store.Fetched{}, true, ctx.Err()
+	case p.err != nil || !p.speakFor(admitted.Limit):
+		return store.Fetched{}, false, p.err
+	}
+	return d.claimFrom(ctx, p, request)
 }
 
 func (d *database) searchFor(ctx context.Context, request *store.FetchRequest) (candidates, error) {

@@ -7,27 +7,28 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// party is the claims that one search past a crowd serves.
+// party is the claims that one search past a crowd serves. Its first member leads it, and the others join while that one
+// waits for the turn. The turn lasts until all have claimed their jobs, since the next party would find the same ones.
 type party struct {
-	// requests grows, and present counts the members that still wait, under the crowd's mutex.
+	crowd *crowd
+	key   any
+	// The crowd's mutex guards requests while the party gathers.
 	requests []*store.FetchRequest
-	present  int
-	// disband ends the party, once no member is present.
-	disband context.CancelFunc
+	present  atomic.Int64
+	hasTurn  bool
 
 	// searched is closed when the rest is set.
 	searched chan struct{}
-	seen     candidates
-	err      error
+	// abandoned is set if the leader gave up before it had seen anything.
+	abandoned bool
+	seen      candidates
+	err       error
 	// unspoken counts down the jobs of seen, as members go to claim them.
 	unspoken atomic.Int64
 }
 
-// searcher finds jobs outside the write lock.
-type searcher func(context.Context, *store.FetchRequest) (candidates, error)
-
 // join adds a request to the party that waits for the next search, or starts one.
-func (c *crowd) join(request *store.FetchRequest, search searcher) (_ *party, leave func()) {
+func (c *crowd) join(request *store.FetchRequest) (_ *party, leads bool) {
 	var key any = request
 	if mergeable(request) {
 		key = request.Key()
@@ -35,46 +36,38 @@ func (c *crowd) join(request *store.FetchRequest, search searcher) (_ *party, le
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	p := c.gathering[key]
-	if p == nil || p.present == 0 {
-		ctx, disband := context.WithCancel(context.Background())
-		p = &party{disband: disband, searched: make(chan struct{})}
+	if leads = p == nil; leads {
+		p = &party{crowd: c, key: key, searched: make(chan struct{})}
 		c.gathering[key] = p
-		go c.inTurn(ctx, key, p, search)
 	}
-	p.requests, p.present = append(p.requests, request), p.present+1
-	return p, func() {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		if p.present--; p.present == 0 {
-			p.disband()
-		}
+	p.requests = append(p.requests, request)
+	p.present.Add(1)
+	return p, leads
+}
+
+func (p *party) leave() {
+	if p.present.Add(-1) == 0 && p.hasTurn {
+		<-p.crowd.turn
 	}
 }
 
-// inTurn lets a party gather until the one before it has claimed its jobs, since both would find the same ones.
-func (c *crowd) inTurn(ctx context.Context, key any, p *party, search searcher) {
+// lead waits for the turn, and searches for all who have joined by then.
+func (p *party) lead(ctx context.Context, search func(context.Context, *store.FetchRequest) (candidates, error)) {
+	defer close(p.searched)
 	select {
-	case c.turn <- struct{}{}:
-		defer func() { <-c.turn }()
+	case p.crowd.turn <- struct{}{}:
+		p.hasTurn = true
 	case <-ctx.Done():
 	}
-	c.mu.Lock()
-	if c.gathering[key] == p {
-		delete(c.gathering, key)
+	p.crowd.mu.Lock()
+	delete(p.crowd.gathering, p.key)
+	p.crowd.mu.Unlock()
+	if p.hasTurn {
+		p.seen, p.err = search(ctx, store.Together(p.requests))
+		p.unspoken.Store(int64(len(p.seen)))
 	}
-	c.mu.Unlock()
-	p.seen, p.err = search(ctx, store.Together(p.requests))
-	p.unspoken.Store(int64(len(p.seen)))
-	close(p.searched)
-	<-ctx.Done()
+	p.abandoned = !p.hasTurn || p.err != nil && ctx.Err() != nil
 }
 
-// await waits for the search, and reports whether it saw any job for a member that wants some.
-func (p *party) await(ctx context.Context, wanted int) (bool, error) {
-	select {
-	case <-p.searched:
-		return p.err == nil && p.unspoken.Add(-int64(wanted))+int64(wanted) > 0, p.err
-	case <-ctx.Done():
-		return false, ctx.Err()
-	}
-}
+// speakFor reports whether the search saw any job for a member that wants some.
+func (p *party) speakFor(wanted int) bool { return p.unspoken.Add(-int64(wanted))+int64(wanted) > 0 }

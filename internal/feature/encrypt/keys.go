@@ -109,10 +109,10 @@ func (k *Keys) open(json []byte, at place) ([]byte, error) {
 		return json, nil
 	}
 	parts := bytes.SplitN(bytes.TrimSuffix(json[len(prefix):], []byte(`"`)), []byte(":"), 3)
-	if len(parts) != 3 || !keyID.Match(parts[0]) {
+	key := k.find(string(parts[0]))
+	if len(parts) != 3 || key == nil && !keyID.Match(parts[0]) {
 		return nil, damaged(at)
 	}
-	key := k.find(string(parts[0]))
 	if key == nil {
 		return nil, missingKey("The %v is encrypted with key %s, which this process does not have", at, parts[0])
 	}
