@@ -25,7 +25,9 @@ type workshop struct {
 // inWorkshop returns the cost that measure reports.
 func inWorkshop(b *testing.B, options queue.QueueOptions, measure func(*workshop) growth.Cost) growth.Cost {
 	w := &workshop{b: b, ctx: b.Context(), clock: queuetest.NewClock(epoch)}
-	w.Boss = must(queue.New(enginetest.Factories()[0].New(b).Engine(), &queue.Config{Clock: w.clock, NoSupervise: true}))(b)
+	config := queue.Config{Clock: w.clock, NoSupervise: true}
+	config.Events.Warning = func(queue.Warning) {}
+	w.Boss = must(queue.New(enginetest.Factories()[0].New(b).Engine(), &config))(b)
 	defer func() { check(b, w.Stop(w.ctx, nil)) }()
 	check(b, w.Start(w.ctx, nil))
 	check(b, w.CreateQueue(w.ctx, "dead", nil))

@@ -14,25 +14,15 @@ import (
 const overdueJobs = `-- name: OverdueJobs :many
 SELECT j.id, (CASE WHEN j.policy = 'key_strict_fifo' THEN j.singleton_key ELSE '' END)::text AS fifo_key
 FROM pgboss.job j
-WHERE j.name = $1 AND ($2::boolean OR j.id = ANY($3)) AND j.state IN ('created', 'retry') AND NOT j.blocked
-  AND j.start_after <= $4::timestamptz AND j.started_on IS NULL
-  AND NOT EXISTS (
-    SELECT 1 FROM pgboss.job k
-    WHERE j.policy = 'key_strict_fifo' AND k.name = $1 AND k.singleton_key = j.singleton_key AND k.id <> j.id
-      AND k.policy = 'key_strict_fifo' AND k.state IN ('active', 'retry', 'failed')
-  )
+WHERE j.name = $1 AND j.state IN ('created', 'retry') AND NOT j.blocked
+  AND j.start_after <= $2::timestamptz AND j.started_on IS NULL
+  AND (j.policy IS DISTINCT FROM 'key_strict_fifo' OR j.id = COALESCE((
+    SELECT k.id FROM pgboss.job k
+    WHERE k.name = $1 AND k.singleton_key = j.singleton_key AND k.policy = 'key_strict_fifo' AND k.state IN ('active', 'retry', 'failed')
+  ), j.id))
 ORDER BY j.created_on, j.id
-LIMIT $5::integer
-FOR UPDATE OF j SKIP LOCKED
+LIMIT $3::integer
 `
-
-type OverdueJobsParams struct {
-	Name    string
-	Every   bool
-	Ids     string
-	DueBy   value.Time
-	MaxRows int64
-}
 
 type OverdueJobsRow struct {
 	ID      string
@@ -40,14 +30,9 @@ type OverdueJobsRow struct {
 }
 
 // addition: finds the jobs that are past maxWait, apart from those whose key has no room for a failed job.
-func (q *Queries) OverdueJobs(ctx context.Context, arg OverdueJobsParams) ([]*OverdueJobsRow, error) {
-	rows, err := q.db.QueryContext(ctx, overdueJobs,
-		arg.Name,
-		arg.Every,
-		arg.Ids,
-		arg.DueBy,
-		arg.MaxRows,
-	)
+// A scalar subquery is a probe of the key's index, whatever the planner believes of the table.
+func (q *Queries) OverdueJobs(ctx context.Context, name string, dueBy value.Time, maxRows int64) ([]*OverdueJobsRow, error) {
+	rows, err := q.db.QueryContext(ctx, overdueJobs, name, dueBy, maxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -55,6 +40,52 @@ func (q *Queries) OverdueJobs(ctx context.Context, arg OverdueJobsParams) ([]*Ov
 	var items []*OverdueJobsRow
 	for rows.Next() {
 		var i OverdueJobsRow
+		if err := rows.Scan(&i.ID, &i.FifoKey); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const stillOverdueJobs = `-- name: StillOverdueJobs :many
+WITH listed AS MATERIALIZED (
+  SELECT l.id, l.state, l.blocked, l.start_after, l.started_on, l.created_on, l.policy, l.singleton_key FROM pgboss.job l
+  WHERE l.name = $2 AND l.id = ANY(ARRAY(SELECT unnest($3::text::uuid[])))
+  FOR UPDATE SKIP LOCKED
+)
+SELECT j.id, (CASE WHEN j.policy = 'key_strict_fifo' THEN j.singleton_key ELSE '' END)::text AS fifo_key
+FROM listed j
+WHERE j.state IN ('created', 'retry') AND NOT j.blocked AND j.start_after <= $1::timestamptz AND j.started_on IS NULL
+  AND (j.policy IS DISTINCT FROM 'key_strict_fifo' OR j.id = COALESCE((
+    SELECT k.id FROM pgboss.job k
+    WHERE k.name = $2 AND k.singleton_key = j.singleton_key AND k.policy = 'key_strict_fifo' AND k.state IN ('active', 'retry', 'failed')
+  ), j.id))
+ORDER BY j.created_on, j.id
+`
+
+type StillOverdueJobsRow struct {
+	ID      string
+	FifoKey string
+}
+
+// addition: reads again, and locks, the jobs that OverdueJobs found. They are found by id alone, so that no index of
+// all the queued jobs is read instead.
+func (q *Queries) StillOverdueJobs(ctx context.Context, dueBy value.Time, name string, ids string) ([]*StillOverdueJobsRow, error) {
+	rows, err := q.db.QueryContext(ctx, stillOverdueJobs, dueBy, name, ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*StillOverdueJobsRow
+	for rows.Next() {
+		var i StillOverdueJobsRow
 		if err := rows.Scan(&i.ID, &i.FifoKey); err != nil {
 			return nil, err
 		}

@@ -11,46 +11,106 @@ import (
 	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
-const deleteWindows = `-- name: DeleteWindows :exec
-DELETE FROM pgboss.liteboss_window WHERE id = ANY($1)
+const deleteEmptyWindows = `-- name: DeleteEmptyWindows :exec
+DELETE FROM pgboss.liteboss_window w
+WHERE w.id = ANY(ARRAY(SELECT unnest($1::text::uuid[]))) AND (SELECT h.job_id FROM pgboss.liteboss_hold h WHERE h.window_id = w.id LIMIT 1) IS NULL
 `
 
-// addition: removes closed windows once their jobs are released.
-func (q *Queries) DeleteWindows(ctx context.Context, ids string) error {
-	_, err := q.db.ExecContext(ctx, deleteWindows, ids)
+// addition: removes closed windows that hold no job.
+func (q *Queries) DeleteEmptyWindows(ctx context.Context, ids string) error {
+	_, err := q.db.ExecContext(ctx, deleteEmptyWindows, ids)
 	return err
 }
 
-const extendWindow = `-- name: ExtendWindow :one
+const extendWindows = `-- name: ExtendWindows :many
 UPDATE pgboss.liteboss_window w SET closes_on = $1
-FROM pgboss.liteboss_window was
-WHERE w.name = $2 AND w.singleton_key = $3 AND w.closes_on > $4::timestamptz AND was.id = w.id
-RETURNING w.id, (w.closes_on < was.closes_on)::boolean AS sooner
+FROM (
+  SELECT o.id, o.closes_on FROM pgboss.liteboss_window o
+  WHERE o.name = $3 AND o.singleton_key = ANY(ARRAY(SELECT unnest($4::text::text[]))) AND o.closes_on > $2::timestamptz
+) AS was
+WHERE w.id = was.id AND w.closes_on > $2::timestamptz
+RETURNING w.id, w.singleton_key, (w.closes_on < was.closes_on)::boolean AS sooner
 `
 
-type ExtendWindowParams struct {
-	ClosesOn     value.Time
-	Name         string
+type ExtendWindowsParams struct {
+	ClosesOn value.Time
+	Now      value.Time
+	Name     string
+	Keys     string
+}
+
+type ExtendWindowsRow struct {
+	ID           string
 	SingletonKey string
-	Now          value.Time
+	Sooner       bool
 }
 
-type ExtendWindowRow struct {
-	ID     string
-	Sooner bool
-}
-
-// addition: starts a key's open window afresh.
-func (q *Queries) ExtendWindow(ctx context.Context, arg ExtendWindowParams) (*ExtendWindowRow, error) {
-	row := q.db.QueryRowContext(ctx, extendWindow,
+// addition: starts keys' open windows afresh.
+// The lists in this file go through a subquery, which hides their length. With old statistics, the planner would read a
+// whole queue rather than look up a thousand rows.
+func (q *Queries) ExtendWindows(ctx context.Context, arg ExtendWindowsParams) ([]*ExtendWindowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, extendWindows,
 		arg.ClosesOn,
-		arg.Name,
-		arg.SingletonKey,
 		arg.Now,
+		arg.Name,
+		arg.Keys,
 	)
-	var i ExtendWindowRow
-	err := row.Scan(&i.ID, &i.Sooner)
-	return &i, err
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*ExtendWindowsRow
+	for rows.Next() {
+		var i ExtendWindowsRow
+		if err := rows.Scan(&i.ID, &i.SingletonKey, &i.Sooner); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const firstBlocked = `-- name: FirstBlocked :many
+SELECT j.id, j.priority, j.created_on FROM pgboss.job j
+WHERE j.name = $1 AND j.state IN ('created', 'retry') AND j.blocked AND j.start_after <= $2::timestamptz AND j.pending_dependencies = 0
+ORDER BY j.priority DESC, j.created_on
+LIMIT $3::integer
+`
+
+type FirstBlockedRow struct {
+	ID        string
+	Priority  int64
+	CreatedOn value.Time
+}
+
+// addition: lists the blocked jobs that a fetch would take first.
+func (q *Queries) FirstBlocked(ctx context.Context, name string, startBy value.Time, maxRows int64) ([]*FirstBlockedRow, error) {
+	rows, err := q.db.QueryContext(ctx, firstBlocked, name, startBy, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*FirstBlockedRow
+	for rows.Next() {
+		var i FirstBlockedRow
+		if err := rows.Scan(&i.ID, &i.Priority, &i.CreatedOn); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const firstClosing = `-- name: FirstClosing :one
@@ -65,32 +125,176 @@ func (q *Queries) FirstClosing(ctx context.Context, name string) (value.Time, er
 	return closes_on, err
 }
 
+const firstReady = `-- name: FirstReady :many
+SELECT j.priority, j.created_on, j.start_after, j.singleton_key, j.group_id,
+  (NOT EXISTS (
+    SELECT 1 FROM jsonb_each_text(NULLIF($1::text, 'null')::jsonb) AS wanted
+    WHERE NOT EXISTS (
+      SELECT 1 FROM pgboss.liteboss_label o WHERE o.name = $2 AND o.job_id = j.id AND o.label = wanted.key AND o.value = wanted.value
+    )
+  ))::boolean AS labelled,
+  (CASE $3::text
+    WHEN 'singleton' THEN EXISTS (
+      SELECT 1 FROM pgboss.job a
+      WHERE a.name = $2 AND a.policy = 'singleton' AND a.state = 'active' AND COALESCE(a.singleton_key, '') = COALESCE(j.singleton_key, '')
+    )
+    WHEN 'stately' THEN EXISTS (
+      SELECT 1 FROM pgboss.job s
+      WHERE s.name = $2 AND s.policy = 'stately' AND s.state = 'active' AND COALESCE(s.singleton_key, '') = COALESCE(j.singleton_key, '')
+    )
+    ELSE false
+  END)::boolean AS key_busy,
+  (CASE WHEN $4::boolean
+    THEN (SELECT count(*) FROM pgboss.job g WHERE g.name = $2 AND g.state = 'active' AND g.group_id = j.group_id)
+    ELSE 0
+  END)::bigint AS group_active
+FROM pgboss.job j
+WHERE j.name = $2 AND j.state < 'active' AND NOT j.blocked AND j.start_after <= $5::timestamptz
+ORDER BY j.priority DESC, j.created_on
+LIMIT $6::integer
+`
+
+type FirstReadyParams struct {
+	Labels       string
+	Name         string
+	Policy       string
+	LimitsGroups bool
+	Now          value.Time
+	MaxRows      int64
+}
+
+type FirstReadyRow struct {
+	Priority     int64
+	CreatedOn    value.Time
+	StartAfter   value.Time
+	SingletonKey *string
+	GroupID      *string
+	Labelled     bool
+	KeyBusy      bool
+	GroupActive  int64
+}
+
+// addition: lists the next jobs, with what may keep a fetch from taking them.
+func (q *Queries) FirstReady(ctx context.Context, arg FirstReadyParams) ([]*FirstReadyRow, error) {
+	rows, err := q.db.QueryContext(ctx, firstReady,
+		arg.Labels,
+		arg.Name,
+		arg.Policy,
+		arg.LimitsGroups,
+		arg.Now,
+		arg.MaxRows,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*FirstReadyRow
+	for rows.Next() {
+		var i FirstReadyRow
+		if err := rows.Scan(
+			&i.Priority,
+			&i.CreatedOn,
+			&i.StartAfter,
+			&i.SingletonKey,
+			&i.GroupID,
+			&i.Labelled,
+			&i.KeyBusy,
+			&i.GroupActive,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const heldJobs = `-- name: HeldJobs :many
+SELECT job_id FROM pgboss.liteboss_hold WHERE window_id = ANY(ARRAY(SELECT unnest($1::text::uuid[])))
+ORDER BY window_id
+LIMIT $2::integer
+`
+
+// addition: lists some of the jobs in windows.
+func (q *Queries) HeldJobs(ctx context.Context, windowIds string, maxRows int64) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, heldJobs, windowIds, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var job_id string
+		if err := rows.Scan(&job_id); err != nil {
+			return nil, err
+		}
+		items = append(items, job_id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const holdJobs = `-- name: HoldJobs :exec
 WITH held AS (
-  UPDATE pgboss.job j SET blocked = true WHERE j.name = $2 AND j.id = ANY($3) RETURNING j.name, j.id
+  UPDATE pgboss.job j SET blocked = true WHERE j.name = $2 AND j.id = ANY(ARRAY(SELECT unnest($3::text::uuid[]))) RETURNING j.name, j.id
 )
 INSERT INTO pgboss.liteboss_hold (name, job_id, window_id)
-SELECT held.name, held.id, $1::uuid FROM held
+SELECT held.name, held.id, ($1::text::jsonb ->> held.id::text)::uuid FROM held
 ON CONFLICT (name, job_id) DO UPDATE SET window_id = excluded.window_id
 `
 
-// addition: puts jobs in a window, and keeps them from every fetch. A deleted job may have left a hold under the id.
-func (q *Queries) HoldJobs(ctx context.Context, windowID string, name string, ids string) error {
-	_, err := q.db.ExecContext(ctx, holdJobs, windowID, name, ids)
+// addition: puts jobs in windows, and keeps them from every fetch. A deleted job may have left a hold under the id.
+// holds is an object of each job's id and window.
+func (q *Queries) HoldJobs(ctx context.Context, holds string, name string, ids string) error {
+	_, err := q.db.ExecContext(ctx, holdJobs, holds, name, ids)
 	return err
+}
+
+const isHeld = `-- name: IsHeld :one
+SELECT EXISTS (SELECT 1 FROM pgboss.liteboss_hold WHERE name = $1 AND job_id = $2)
+`
+
+// addition: tells whether a job is in a window.
+func (q *Queries) IsHeld(ctx context.Context, name string, iD string) (bool, error) {
+	row := q.db.QueryRowContext(ctx, isHeld, name, iD)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
 }
 
 const lockClosedWindows = `-- name: LockClosedWindows :many
 SELECT id FROM pgboss.liteboss_window
-WHERE name = $1 AND closes_on <= $2::timestamptz
+WHERE name = $1 AND closes_on > $2::timestamptz AND closes_on <= $3::timestamptz
 ORDER BY closes_on
-LIMIT $3::integer
+LIMIT $4::integer
 FOR UPDATE SKIP LOCKED
 `
 
+type LockClosedWindowsParams struct {
+	Name    string
+	Since   value.Time
+	Now     value.Time
+	MaxRows int64
+}
+
 // addition: takes the windows that have closed, unless a sender or another fetch has them.
-func (q *Queries) LockClosedWindows(ctx context.Context, name string, now value.Time, maxRows int64) ([]string, error) {
-	rows, err := q.db.QueryContext(ctx, lockClosedWindows, name, now, maxRows)
+func (q *Queries) LockClosedWindows(ctx context.Context, arg LockClosedWindowsParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, lockClosedWindows,
+		arg.Name,
+		arg.Since,
+		arg.Now,
+		arg.MaxRows,
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -112,50 +316,88 @@ func (q *Queries) LockClosedWindows(ctx context.Context, name string, now value.
 	return items, nil
 }
 
-const openWindow = `-- name: OpenWindow :exec
-INSERT INTO pgboss.liteboss_window (id, name, singleton_key, closes_on) VALUES ($1, $2, $3, $4)
+const lockClosedWindowsOf = `-- name: LockClosedWindowsOf :many
+SELECT w.id FROM pgboss.liteboss_window w
+WHERE w.id = ANY(ARRAY(SELECT h.window_id FROM pgboss.liteboss_hold h WHERE h.name = $1 AND h.job_id = ANY(ARRAY(SELECT unnest($2::text::uuid[])))))
+  AND w.closes_on <= $3::timestamptz
+FOR UPDATE SKIP LOCKED
 `
 
-type OpenWindowParams struct {
-	ID           string
-	Name         string
-	SingletonKey string
-	ClosesOn     value.Time
+// addition: the same for the windows of some jobs.
+func (q *Queries) LockClosedWindowsOf(ctx context.Context, name string, ids string, now value.Time) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, lockClosedWindowsOf, name, ids, now)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var id string
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
-// addition: opens a key's window.
-func (q *Queries) OpenWindow(ctx context.Context, arg OpenWindowParams) error {
-	_, err := q.db.ExecContext(ctx, openWindow,
-		arg.ID,
-		arg.Name,
-		arg.SingletonKey,
-		arg.ClosesOn,
-	)
+const openWindows = `-- name: OpenWindows :exec
+INSERT INTO pgboss.liteboss_window (id, name, singleton_key, closes_on)
+SELECT opened.key::uuid, $1::text, opened.value, $2::timestamptz FROM json_each_text($3::text::json) AS opened
+`
+
+// addition: opens windows, from an object of each one's id and key.
+func (q *Queries) OpenWindows(ctx context.Context, name string, closesOn value.Time, windows string) error {
+	_, err := q.db.ExecContext(ctx, openWindows, name, closesOn, windows)
 	return err
 }
 
-const releaseJobs = `-- name: ReleaseJobs :one
+const releaseJobs = `-- name: ReleaseJobs :many
 WITH freed AS (
   DELETE FROM pgboss.liteboss_hold h
-  WHERE h.name = $1 AND h.job_id IN (
-    SELECT b.job_id FROM pgboss.liteboss_hold b WHERE b.window_id = ANY($2) LIMIT $3::integer
-  )
-  RETURNING h.job_id, h.window_id
+  WHERE h.name = $1 AND h.job_id = ANY(ARRAY(SELECT unnest($2::text::uuid[])))
+    AND (h.window_id IN (SELECT unnest($3::text::uuid[]))) IS TRUE
+  RETURNING h.job_id, (SELECT w.closes_on FROM pgboss.liteboss_window w WHERE w.id = h.window_id) AS closes_on
+), closed AS MATERIALIZED (
+  SELECT jsonb_object_agg(freed.job_id, freed.closes_on) AS by_job FROM freed
 ), unblocked AS (
   UPDATE pgboss.job j SET
     blocked = false,
-    start_after = GREATEST(j.start_after, w.closes_on),
-    keep_until = GREATEST(j.start_after, w.closes_on) + extract(epoch FROM j.keep_until - j.start_after) * interval '1 second'
-  FROM freed, pgboss.liteboss_window w
-  WHERE j.name = $1 AND j.id = freed.job_id AND w.id = freed.window_id AND j.blocked AND j.pending_dependencies = 0
+    start_after = GREATEST(j.start_after, ((SELECT by_job FROM closed) ->> j.id::text)::timestamptz),
+    keep_until = GREATEST(j.start_after, ((SELECT by_job FROM closed) ->> j.id::text)::timestamptz)
+      + extract(epoch FROM j.keep_until - j.start_after) * interval '1 second'
+  WHERE j.name = $1 AND j.id = ANY(ARRAY(SELECT freed.job_id FROM freed)) AND j.blocked AND j.pending_dependencies = 0
 )
-SELECT count(*) FROM freed
+SELECT freed.job_id FROM freed
 `
 
-// addition: makes jobs due from the time that their window closed.
-func (q *Queries) ReleaseJobs(ctx context.Context, name string, windowIds string, maxRows int64) (int64, error) {
-	row := q.db.QueryRowContext(ctx, releaseJobs, name, windowIds, maxRows)
-	var count int64
-	err := row.Scan(&count)
-	return count, err
+// addition: makes those of some jobs that are in the given windows due, from the time that theirs closed.
+// IS TRUE makes the windows a hashed filter, where a join might read all their jobs.
+func (q *Queries) ReleaseJobs(ctx context.Context, name string, ids string, windows string) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, releaseJobs, name, ids, windows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var job_id string
+		if err := rows.Scan(&job_id); err != nil {
+			return nil, err
+		}
+		items = append(items, job_id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }

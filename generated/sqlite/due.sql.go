@@ -33,20 +33,172 @@ func (q *Queries) BeforeClaim(ctx context.Context, name string) (*BeforeClaimRow
 	return &i, err
 }
 
+const dueJobsBelowPriority = `-- name: DueJobsBelowPriority :many
+SELECT j.seq, j.priority, j.created_on FROM liteboss_job j INDEXED BY liteboss_job_queued
+WHERE j.name = CAST(?1 AS TEXT) AND j.state < 2 AND j.blocked = 0 AND j.deferred = 1
+  AND j.priority < CAST(?2 AS INTEGER) AND j.start_after <= CAST(?3 AS INTEGER)
+ORDER BY j.priority DESC, j.created_on
+LIMIT CAST(?4 AS INTEGER)
+`
+
+type DueJobsBelowPriorityParams struct {
+	Name     string
+	Priority int64
+	Now      int64
+	MaxRows  int64
+}
+
+type DueJobsBelowPriorityRow struct {
+	Seq       int64
+	Priority  int64
+	CreatedOn int64
+}
+
+// engine: those that follow.
+func (q *Queries) DueJobsBelowPriority(ctx context.Context, arg DueJobsBelowPriorityParams) ([]*DueJobsBelowPriorityRow, error) {
+	rows, err := q.db.QueryContext(ctx, dueJobsBelowPriority,
+		arg.Name,
+		arg.Priority,
+		arg.Now,
+		arg.MaxRows,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*DueJobsBelowPriorityRow
+	for rows.Next() {
+		var i DueJobsBelowPriorityRow
+		if err := rows.Scan(&i.Seq, &i.Priority, &i.CreatedOn); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const dueJobsOfPriority = `-- name: DueJobsOfPriority :many
+SELECT j.seq, j.priority, j.created_on FROM liteboss_job j INDEXED BY liteboss_job_queued
+WHERE j.name = CAST(?1 AS TEXT) AND j.state < 2 AND j.blocked = 0 AND j.deferred = 1
+  AND j.priority = CAST(?2 AS INTEGER) AND j.created_on >= CAST(?3 AS INTEGER) AND j.start_after <= CAST(?4 AS INTEGER)
+ORDER BY j.created_on
+LIMIT CAST(?5 AS INTEGER)
+`
+
+type DueJobsOfPriorityParams struct {
+	Name      string
+	Priority  int64
+	CreatedOn int64
+	Now       int64
+	MaxRows   int64
+}
+
+type DueJobsOfPriorityRow struct {
+	Seq       int64
+	Priority  int64
+	CreatedOn int64
+}
+
+// engine: the deferred jobs that have fallen due, in the order of a fetch, from a place to the end of its priority.
+func (q *Queries) DueJobsOfPriority(ctx context.Context, arg DueJobsOfPriorityParams) ([]*DueJobsOfPriorityRow, error) {
+	rows, err := q.db.QueryContext(ctx, dueJobsOfPriority,
+		arg.Name,
+		arg.Priority,
+		arg.CreatedOn,
+		arg.Now,
+		arg.MaxRows,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*DueJobsOfPriorityRow
+	for rows.Next() {
+		var i DueJobsOfPriorityRow
+		if err := rows.Scan(&i.Seq, &i.Priority, &i.CreatedOn); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const isDeferred = `-- name: IsDeferred :one
+SELECT CAST(EXISTS (SELECT 1 FROM liteboss_job WHERE seq = CAST(?1 AS INTEGER) AND deferred = 1 AND state < 2) AS BOOLEAN)
+`
+
+// engine: tells whether a job has yet to be promoted.
+func (q *Queries) IsDeferred(ctx context.Context, seq int64) (bool, error) {
+	row := q.db.QueryRowContext(ctx, isDeferred, seq)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
+const nextDueAfter = `-- name: NextDueAfter :one
+SELECT start_after FROM liteboss_job
+WHERE name = CAST(?1 AS TEXT) AND deferred = 1 AND state < 2 AND start_after > CAST(?2 AS INTEGER)
+ORDER BY start_after
+LIMIT 1
+`
+
+// engine: NextDue, of the jobs that have not fallen due.
+func (q *Queries) NextDueAfter(ctx context.Context, name string, now int64) (int64, error) {
+	row := q.db.QueryRowContext(ctx, nextDueAfter, name, now)
+	var start_after int64
+	err := row.Scan(&start_after)
+	return start_after, err
+}
+
 const promoteDueJobs = `-- name: PromoteDueJobs :execrows
 UPDATE liteboss_job SET deferred = 0
 WHERE seq IN (
   SELECT d.seq FROM liteboss_job d
-  WHERE d.name = CAST(?1 AS TEXT) AND d.deferred = 1 AND d.state < 2 AND d.start_after <= CAST(?2 AS INTEGER)
-  LIMIT CAST(?3 AS INTEGER)
+  WHERE d.name = CAST(?1 AS TEXT) AND d.deferred = 1 AND d.state < 2
+    AND d.start_after > CAST(?2 AS INTEGER) AND d.start_after <= CAST(?3 AS INTEGER)
+  LIMIT CAST(?4 AS INTEGER)
 )
 `
 
+type PromoteDueJobsParams struct {
+	Name    string
+	Since   int64
+	Now     int64
+	MaxRows int64
+}
+
 // engine: moves deferred jobs that have fallen due to where NextJobs looks.
-func (q *Queries) PromoteDueJobs(ctx context.Context, name string, now int64, maxRows int64) (int64, error) {
-	result, err := q.db.ExecContext(ctx, promoteDueJobs, name, now, maxRows)
+func (q *Queries) PromoteDueJobs(ctx context.Context, arg PromoteDueJobsParams) (int64, error) {
+	result, err := q.db.ExecContext(ctx, promoteDueJobs,
+		arg.Name,
+		arg.Since,
+		arg.Now,
+		arg.MaxRows,
+	)
 	if err != nil {
 		return 0, err
 	}
 	return result.RowsAffected()
+}
+
+const promoteJobs = `-- name: PromoteJobs :exec
+UPDATE liteboss_job SET deferred = 0 WHERE seq IN (SELECT value FROM json_each(CAST(?1 AS TEXT)))
+`
+
+// engine: PromoteDueJobs for some jobs.
+func (q *Queries) PromoteJobs(ctx context.Context, seqs string) error {
+	_, err := q.db.ExecContext(ctx, promoteJobs, seqs)
+	return err
 }

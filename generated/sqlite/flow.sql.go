@@ -279,6 +279,7 @@ const unblockChild = `-- name: UnblockChild :exec
 UPDATE liteboss_job SET
   pending_dependencies = max(pending_dependencies - CAST(?1 AS INTEGER), 0),
   blocked = max(pending_dependencies - CAST(?1 AS INTEGER), 0) > 0,
+  deferred = CASE WHEN deferred = 1 AND start_after <= CAST(?2 AS INTEGER) THEN 0 ELSE deferred END,
   start_after = CASE WHEN max(pending_dependencies - CAST(?1 AS INTEGER), 0) = 0
     THEN max(start_after, CAST(?2 AS INTEGER)) ELSE start_after END
 WHERE name = CAST(?3 AS TEXT) AND id = ?4 AND blocked = 1
@@ -292,7 +293,7 @@ type UnblockChildParams struct {
 }
 
 // plan: resolveFlowJobs
-// rules: integers, one-writer, in-go(blocked, pending_dependencies, start_after)
+// rules: integers, one-writer, own-columns(deferred), in-go(blocked, pending_dependencies, start_after)
 func (q *Queries) UnblockChild(ctx context.Context, arg UnblockChildParams) error {
 	_, err := q.db.ExecContext(ctx, unblockChild,
 		arg.Parents,

@@ -33,6 +33,7 @@ WHERE j.name = CAST(?1 AS TEXT) AND j.state < 2 AND j.blocked = 0
     WHERE j.policy = 'key_strict_fifo' AND k.name = j.name AND k.singleton_key = j.singleton_key AND k.seq <> j.seq
       AND k.policy = 'key_strict_fifo' AND (k.state = 2 OR k.state = 1 OR k.state = 5)
   )
+ORDER BY j.created_on, j.id
 LIMIT CAST(?3 AS INTEGER)
 `
 

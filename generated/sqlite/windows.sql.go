@@ -11,12 +11,12 @@ import (
 
 const addHolds = `-- name: AddHolds :exec
 INSERT INTO liteboss_hold (name, job_id, window_id)
-SELECT CAST(?1 AS TEXT), job.value, CAST(?2 AS TEXT) FROM json_each(CAST(?3 AS TEXT)) AS job
+SELECT CAST(?1 AS TEXT), job.key, job.value FROM json_each(CAST(?2 AS TEXT)) AS job
 `
 
-// addition: puts jobs in a window.
-func (q *Queries) AddHolds(ctx context.Context, name string, windowID string, ids string) error {
-	_, err := q.db.ExecContext(ctx, addHolds, name, windowID, ids)
+// addition: puts jobs in windows, from an object of each one's id and window.
+func (q *Queries) AddHolds(ctx context.Context, name string, holds string) error {
+	_, err := q.db.ExecContext(ctx, addHolds, name, holds)
 	return err
 }
 
@@ -31,23 +31,34 @@ func (q *Queries) BlockJobs(ctx context.Context, name string, ids string) error 
 }
 
 const closedHolds = `-- name: ClosedHolds :many
-SELECT w.id, w.closes_on, h.job_id
+SELECT w.id, h.job_id
 FROM liteboss_window w
 LEFT JOIN liteboss_hold h ON h.window_id = w.id
-WHERE w.name = ?1 AND w.closes_on <= CAST(?2 AS INTEGER)
+WHERE w.name = CAST(?1 AS TEXT) AND w.closes_on > CAST(?2 AS INTEGER) AND w.closes_on <= CAST(?3 AS INTEGER)
 ORDER BY w.closes_on
-LIMIT CAST(?3 AS INTEGER)
+LIMIT CAST(?4 AS INTEGER)
 `
 
+type ClosedHoldsParams struct {
+	Name    string
+	Since   int64
+	Now     int64
+	MaxRows int64
+}
+
 type ClosedHoldsRow struct {
-	ID       string
-	ClosesOn int64
-	JobID    *string
+	ID    string
+	JobID *string
 }
 
 // addition: lists the windows that have closed, with their jobs. One whose jobs are gone comes once, with none.
-func (q *Queries) ClosedHolds(ctx context.Context, name string, now int64, maxRows int64) ([]*ClosedHoldsRow, error) {
-	rows, err := q.db.QueryContext(ctx, closedHolds, name, now, maxRows)
+func (q *Queries) ClosedHolds(ctx context.Context, arg ClosedHoldsParams) ([]*ClosedHoldsRow, error) {
+	rows, err := q.db.QueryContext(ctx, closedHolds,
+		arg.Name,
+		arg.Since,
+		arg.Now,
+		arg.MaxRows,
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +66,44 @@ func (q *Queries) ClosedHolds(ctx context.Context, name string, now int64, maxRo
 	var items []*ClosedHoldsRow
 	for rows.Next() {
 		var i ClosedHoldsRow
-		if err := rows.Scan(&i.ID, &i.ClosesOn, &i.JobID); err != nil {
+		if err := rows.Scan(&i.ID, &i.JobID); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const closedHoldsOf = `-- name: ClosedHoldsOf :many
+SELECT w.id, h.job_id
+FROM liteboss_hold h
+CROSS JOIN liteboss_window w
+WHERE h.name = CAST(?1 AS TEXT) AND h.job_id IN (SELECT value FROM json_each(CAST(?2 AS TEXT)))
+  AND w.id = h.window_id AND w.closes_on <= CAST(?3 AS INTEGER)
+`
+
+type ClosedHoldsOfRow struct {
+	ID    string
+	JobID string
+}
+
+// addition: lists those of some jobs whose windows have closed.
+func (q *Queries) ClosedHoldsOf(ctx context.Context, name string, ids string, now int64) ([]*ClosedHoldsOfRow, error) {
+	rows, err := q.db.QueryContext(ctx, closedHoldsOf, name, ids, now)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*ClosedHoldsOfRow
+	for rows.Next() {
+		var i ClosedHoldsOfRow
+		if err := rows.Scan(&i.ID, &i.JobID); err != nil {
 			return nil, err
 		}
 		items = append(items, &i)
@@ -81,40 +129,114 @@ func (q *Queries) DeleteEmptyWindows(ctx context.Context, ids string) error {
 	return err
 }
 
-const deleteHold = `-- name: DeleteHold :exec
-DELETE FROM liteboss_hold WHERE name = ?1 AND job_id = ?2
+const deleteHolds = `-- name: DeleteHolds :exec
+DELETE FROM liteboss_hold WHERE name = CAST(?1 AS TEXT) AND job_id IN (SELECT value FROM json_each(CAST(?2 AS TEXT)))
 `
 
-// addition: takes a job out of its window.
-func (q *Queries) DeleteHold(ctx context.Context, name string, jobID string) error {
-	_, err := q.db.ExecContext(ctx, deleteHold, name, jobID)
+// addition: takes jobs out of their windows.
+func (q *Queries) DeleteHolds(ctx context.Context, name string, ids string) error {
+	_, err := q.db.ExecContext(ctx, deleteHolds, name, ids)
 	return err
 }
 
-const extendWindow = `-- name: ExtendWindow :one
+const extendWindows = `-- name: ExtendWindows :many
 UPDATE liteboss_window SET closes_on = ?1
-WHERE name = ?2 AND singleton_key = ?3 AND closes_on > CAST(?4 AS INTEGER)
-RETURNING id
+WHERE id IN (
+  SELECT w.id FROM liteboss_window w INDEXED BY liteboss_window_key
+  WHERE w.name = CAST(?2 AS TEXT) AND w.singleton_key IN (SELECT value FROM json_each(CAST(?3 AS TEXT))) AND w.closes_on > CAST(?4 AS INTEGER)
+)
+RETURNING id, singleton_key
 `
 
-type ExtendWindowParams struct {
-	ClosesOn     int64
-	Name         string
-	SingletonKey string
-	Now          int64
+type ExtendWindowsParams struct {
+	ClosesOn int64
+	Name     string
+	Keys     string
+	Now      int64
 }
 
-// addition: starts a key's open window afresh.
-func (q *Queries) ExtendWindow(ctx context.Context, arg ExtendWindowParams) (string, error) {
-	row := q.db.QueryRowContext(ctx, extendWindow,
+type ExtendWindowsRow struct {
+	ID           string
+	SingletonKey string
+}
+
+// addition: starts keys' open windows afresh.
+func (q *Queries) ExtendWindows(ctx context.Context, arg ExtendWindowsParams) ([]*ExtendWindowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, extendWindows,
 		arg.ClosesOn,
 		arg.Name,
-		arg.SingletonKey,
+		arg.Keys,
 		arg.Now,
 	)
-	var id string
-	err := row.Scan(&id)
-	return id, err
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*ExtendWindowsRow
+	for rows.Next() {
+		var i ExtendWindowsRow
+		if err := rows.Scan(&i.ID, &i.SingletonKey); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const firstBlocked = `-- name: FirstBlocked :many
+SELECT j.id, j.priority, j.created_on FROM liteboss_job j INDEXED BY liteboss_job_queued
+WHERE j.name = CAST(?1 AS TEXT) AND j.state < 2 AND j.blocked = 1 AND j.deferred = CAST(?2 AS BOOLEAN)
+  AND j.start_after <= CAST(?3 AS INTEGER) AND j.pending_dependencies = 0
+ORDER BY j.priority DESC, j.created_on
+LIMIT CAST(?4 AS INTEGER)
+`
+
+type FirstBlockedParams struct {
+	Name     string
+	Deferred bool
+	StartBy  int64
+	MaxRows  int64
+}
+
+type FirstBlockedRow struct {
+	ID        string
+	Priority  int64
+	CreatedOn int64
+}
+
+// addition: lists the blocked jobs that a fetch would take first, in one of the two runs of the index.
+func (q *Queries) FirstBlocked(ctx context.Context, arg FirstBlockedParams) ([]*FirstBlockedRow, error) {
+	rows, err := q.db.QueryContext(ctx, firstBlocked,
+		arg.Name,
+		arg.Deferred,
+		arg.StartBy,
+		arg.MaxRows,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*FirstBlockedRow
+	for rows.Next() {
+		var i FirstBlockedRow
+		if err := rows.Scan(&i.ID, &i.Priority, &i.CreatedOn); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const firstClosing = `-- name: FirstClosing :one
@@ -129,6 +251,105 @@ func (q *Queries) FirstClosing(ctx context.Context, name string) (int64, error) 
 	return closes_on, err
 }
 
+const firstReady = `-- name: FirstReady :many
+SELECT j.priority, j.created_on, j.start_after, j.singleton_key, j.group_id,
+  CAST(NOT EXISTS (
+    SELECT 1 FROM json_each(CAST(?1 AS TEXT)) AS wanted
+    WHERE NOT EXISTS (SELECT 1 FROM liteboss_label o WHERE o.seq = j.seq AND o.label = wanted.key AND o.value = wanted.value)
+  ) AS BOOLEAN) AS labelled,
+  CAST(CASE CAST(?2 AS TEXT)
+    WHEN 'singleton' THEN EXISTS (
+      SELECT 1 FROM liteboss_job a
+      WHERE a.name = j.name AND a.policy = 'singleton' AND a.state = 2 AND COALESCE(a.singleton_key, '') = COALESCE(j.singleton_key, '')
+    )
+    WHEN 'stately' THEN EXISTS (
+      SELECT 1 FROM liteboss_job s
+      WHERE s.name = j.name AND s.policy = 'stately' AND s.state <= 2 AND s.state = 2 AND COALESCE(s.singleton_key, '') = COALESCE(j.singleton_key, '')
+    )
+    ELSE 0
+  END AS BOOLEAN) AS key_busy,
+  CAST(CASE WHEN CAST(?3 AS BOOLEAN)
+    THEN (SELECT count(*) FROM liteboss_job g WHERE g.name = j.name AND g.state = 2 AND g.group_id = j.group_id)
+    ELSE 0
+  END AS INTEGER) AS group_active
+FROM liteboss_job j INDEXED BY liteboss_job_queued
+WHERE j.name = CAST(?4 AS TEXT) AND j.state < 2 AND j.blocked = 0 AND j.deferred = 0 AND j.start_after <= CAST(?5 AS INTEGER)
+ORDER BY j.priority DESC, j.created_on
+LIMIT CAST(?6 AS INTEGER)
+`
+
+type FirstReadyParams struct {
+	Labels       string
+	Policy       string
+	LimitsGroups bool
+	Name         string
+	Now          int64
+	MaxRows      int64
+}
+
+type FirstReadyRow struct {
+	Priority     int64
+	CreatedOn    int64
+	StartAfter   int64
+	SingletonKey *string
+	GroupID      *string
+	Labelled     bool
+	KeyBusy      bool
+	GroupActive  int64
+}
+
+// addition: lists the next jobs, with what may keep a fetch from taking them.
+func (q *Queries) FirstReady(ctx context.Context, arg FirstReadyParams) ([]*FirstReadyRow, error) {
+	rows, err := q.db.QueryContext(ctx, firstReady,
+		arg.Labels,
+		arg.Policy,
+		arg.LimitsGroups,
+		arg.Name,
+		arg.Now,
+		arg.MaxRows,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*FirstReadyRow
+	for rows.Next() {
+		var i FirstReadyRow
+		if err := rows.Scan(
+			&i.Priority,
+			&i.CreatedOn,
+			&i.StartAfter,
+			&i.SingletonKey,
+			&i.GroupID,
+			&i.Labelled,
+			&i.KeyBusy,
+			&i.GroupActive,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const isHeld = `-- name: IsHeld :one
+SELECT CAST(EXISTS (SELECT 1 FROM liteboss_hold WHERE name = CAST(?1 AS TEXT) AND job_id = CAST(?2 AS TEXT)) AS BOOLEAN)
+`
+
+// addition: tells whether a job is in a window.
+func (q *Queries) IsHeld(ctx context.Context, name string, iD string) (bool, error) {
+	row := q.db.QueryRowContext(ctx, isHeld, name, iD)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const openWindow = `-- name: OpenWindow :exec
 INSERT INTO liteboss_window (id, name, singleton_key, closes_on) VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO NOTHING
 `
@@ -140,7 +361,7 @@ type OpenWindowParams struct {
 	ClosesOn     int64
 }
 
-// addition: opens a key's window.
+// addition: opens a key's window, for a copy.
 func (q *Queries) OpenWindow(ctx context.Context, arg OpenWindowParams) error {
 	_, err := q.db.ExecContext(ctx, openWindow,
 		arg.ID,
@@ -151,29 +372,34 @@ func (q *Queries) OpenWindow(ctx context.Context, arg OpenWindowParams) error {
 	return err
 }
 
-const releaseJob = `-- name: ReleaseJob :exec
+const openWindows = `-- name: OpenWindows :exec
+INSERT INTO liteboss_window (id, name, singleton_key, closes_on)
+SELECT opened.key, CAST(?1 AS TEXT), opened.value, CAST(?2 AS INTEGER) FROM json_each(CAST(?3 AS TEXT)) AS opened
+`
+
+// addition: opens windows, from an object of each one's id and key.
+func (q *Queries) OpenWindows(ctx context.Context, name string, closesOn int64, windows string) error {
+	_, err := q.db.ExecContext(ctx, openWindows, name, closesOn, windows)
+	return err
+}
+
+const releaseJobs = `-- name: ReleaseJobs :exec
 UPDATE liteboss_job SET
   blocked = 0,
   deferred = start_after > CAST(?1 AS INTEGER),
-  start_after = max(start_after, CAST(?2 AS INTEGER)),
-  keep_until = max(start_after, CAST(?2 AS INTEGER)) + (keep_until - start_after)
-WHERE name = CAST(?3 AS TEXT) AND id = ?4 AND blocked = 1
+  start_after = max(start_after, (
+    SELECT w.closes_on FROM liteboss_hold h JOIN liteboss_window w ON w.id = h.window_id
+    WHERE h.name = liteboss_job.name AND h.job_id = liteboss_job.id
+  )),
+  keep_until = (keep_until - start_after) + max(start_after, (
+    SELECT w.closes_on FROM liteboss_hold h JOIN liteboss_window w ON w.id = h.window_id
+    WHERE h.name = liteboss_job.name AND h.job_id = liteboss_job.id
+  ))
+WHERE name = CAST(?2 AS TEXT) AND id IN (SELECT value FROM json_each(CAST(?3 AS TEXT))) AND blocked = 1
 `
 
-type ReleaseJobParams struct {
-	Now      int64
-	ClosedOn int64
-	Name     string
-	ID       string
-}
-
-// addition: makes a job due from the time that its window closed.
-func (q *Queries) ReleaseJob(ctx context.Context, arg ReleaseJobParams) error {
-	_, err := q.db.ExecContext(ctx, releaseJob,
-		arg.Now,
-		arg.ClosedOn,
-		arg.Name,
-		arg.ID,
-	)
+// addition: makes held jobs due from the time that their window closed.
+func (q *Queries) ReleaseJobs(ctx context.Context, now int64, name string, ids string) error {
+	_, err := q.db.ExecContext(ctx, releaseJobs, now, name, ids)
 	return err
 }

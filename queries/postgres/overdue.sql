@@ -1,14 +1,30 @@
 -- name: OverdueJobs :many
 -- addition: finds the jobs that are past maxWait, apart from those whose key has no room for a failed job.
+-- A scalar subquery is a probe of the key's index, whatever the planner believes of the table.
 SELECT j.id, (CASE WHEN j.policy = 'key_strict_fifo' THEN j.singleton_key ELSE '' END)::text AS fifo_key
 FROM pgboss.job j
-WHERE j.name = @name AND (@every::boolean OR j.id = ANY(@ids)) AND j.state IN ('created', 'retry') AND NOT j.blocked
+WHERE j.name = @name AND j.state IN ('created', 'retry') AND NOT j.blocked
   AND j.start_after <= @due_by::timestamptz AND j.started_on IS NULL
-  AND NOT EXISTS (
-    SELECT 1 FROM pgboss.job k
-    WHERE j.policy = 'key_strict_fifo' AND k.name = @name AND k.singleton_key = j.singleton_key AND k.id <> j.id
-      AND k.policy = 'key_strict_fifo' AND k.state IN ('active', 'retry', 'failed')
-  )
+  AND (j.policy IS DISTINCT FROM 'key_strict_fifo' OR j.id = COALESCE((
+    SELECT k.id FROM pgboss.job k
+    WHERE k.name = @name AND k.singleton_key = j.singleton_key AND k.policy = 'key_strict_fifo' AND k.state IN ('active', 'retry', 'failed')
+  ), j.id))
 ORDER BY j.created_on, j.id
-LIMIT @max_rows::integer
-FOR UPDATE OF j SKIP LOCKED;
+LIMIT @max_rows::integer;
+
+-- name: StillOverdueJobs :many
+-- addition: reads again, and locks, the jobs that OverdueJobs found. They are found by id alone, so that no index of
+-- all the queued jobs is read instead.
+WITH listed AS MATERIALIZED (
+  SELECT l.id, l.state, l.blocked, l.start_after, l.started_on, l.created_on, l.policy, l.singleton_key FROM pgboss.job l
+  WHERE l.name = @name AND l.id = ANY(ARRAY(SELECT unnest(sqlc.arg(ids)::text::uuid[])))
+  FOR UPDATE SKIP LOCKED
+)
+SELECT j.id, (CASE WHEN j.policy = 'key_strict_fifo' THEN j.singleton_key ELSE '' END)::text AS fifo_key
+FROM listed j
+WHERE j.state IN ('created', 'retry') AND NOT j.blocked AND j.start_after <= @due_by::timestamptz AND j.started_on IS NULL
+  AND (j.policy IS DISTINCT FROM 'key_strict_fifo' OR j.id = COALESCE((
+    SELECT k.id FROM pgboss.job k
+    WHERE k.name = @name AND k.singleton_key = j.singleton_key AND k.policy = 'key_strict_fifo' AND k.state IN ('active', 'retry', 'failed')
+  ), j.id))
+ORDER BY j.created_on, j.id;

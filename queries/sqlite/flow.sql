@@ -39,10 +39,11 @@ GROUP BY d.child_name, d.child_id;
 
 -- name: UnblockChild :exec
 -- plan: resolveFlowJobs
--- rules: integers, one-writer, in-go(blocked, pending_dependencies, start_after)
+-- rules: integers, one-writer, own-columns(deferred), in-go(blocked, pending_dependencies, start_after)
 UPDATE liteboss_job SET
   pending_dependencies = max(pending_dependencies - CAST(@parents AS INTEGER), 0),
   blocked = max(pending_dependencies - CAST(@parents AS INTEGER), 0) > 0,
+  deferred = CASE WHEN deferred = 1 AND start_after <= CAST(@now AS INTEGER) THEN 0 ELSE deferred END,
   start_after = CASE WHEN max(pending_dependencies - CAST(@parents AS INTEGER), 0) = 0
     THEN max(start_after, CAST(@now AS INTEGER)) ELSE start_after END
 WHERE name = CAST(@name AS TEXT) AND id = @id AND blocked = 1;

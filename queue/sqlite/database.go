@@ -24,16 +24,17 @@ type database struct {
 
 // tables implements store.Store, on the database or in a transaction.
 type tables struct {
-	run conn.Runner
-	env *store.Env
+	run      conn.Runner
+	env      *store.Env
+	backlogs *backlogs
 }
 
 func newDatabase(source conn.Source, env store.Env) *database {
 	db := conn.New(source, env)
-	return &database{DB: db, tables: tables{db, &env}, label: source.Label}
+	return &database{DB: db, tables: tables{db, &env, new(backlogs)}, label: source.Label}
 }
 
-func (t tables) on(run conn.Runner) tables { return tables{run, t.env} }
+func (t tables) on(run conn.Runner) tables { return tables{run, t.env, t.backlogs} }
 
 func (d *database) WithTx(tx *sql.Tx) store.Store { return d.on(d.In(tx)) }
 

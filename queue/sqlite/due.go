@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/liteboss/liteboss/internal/engine/column"
 	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 )
 
@@ -11,11 +12,12 @@ import (
 // do not hold up the senders.
 const promotionBatch = 2000
 
-// promoteDueJobs sets when the next deferred job falls due or, if due ones are left to promote, Again. Its first
-// statement also tells whether the queue has features.
-func (c *claim) promoteDueJobs(ctx context.Context, tx *conn.Tx) (featured bool, _ error) {
-	for !c.Again {
-		first, err := tx.BeforeClaim(ctx, c.request.Name)
+// promoteDueJobs sets when the next deferred job falls due. If more are due than one batch, it has the claim promote those
+// that it needs. Its first statement also tells whether the queue has features.
+func (t tables) promoteDueJobs(ctx context.Context, tx *conn.Tx, c *claim) (featured bool, _ error) {
+	name := c.request.Name
+	for {
+		first, err := tx.BeforeClaim(ctx, name)
 		switch {
 		case err != nil:
 			return false, err
@@ -25,10 +27,18 @@ func (c *claim) promoteDueJobs(ctx context.Context, tx *conn.Tx) (featured bool,
 			c.NextDue = instant(first.NextDue)
 			return first.Featured, nil
 		}
-		promoted, err := tx.PromoteDueJobs(ctx, c.request.Name, tx.Now, promotionBatch)
-		if c.Again = promoted == promotionBatch; err != nil {
+		left, err := t.backlogs.promoteNewlyDue(ctx, tx, name)
+		if err != nil {
 			return false, err
 		}
+		if left != nil {
+			c.take = left.before(c.take)
+			next, err := tx.NextDueAfter(ctx, name, tx.Now)
+			found, err := column.Found(err)
+			if found {
+				c.NextDue = instant(next)
+			}
+			return first.Featured, err
+		}
 	}
-	return false, nil
 }

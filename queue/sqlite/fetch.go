@@ -116,8 +116,8 @@ func (t tables) claimTogether(ctx context.Context, tx *conn.Tx, claims []*claim)
 }
 
 func (t tables) admitAndTake(ctx context.Context, tx *conn.Tx, c *claim) error {
-	featured, err := c.promoteDueJobs(ctx, tx)
-	if err != nil || c.Again {
+	featured, err := t.promoteDueJobs(ctx, tx, c)
+	if err != nil {
 		return err
 	}
 	if !featured {

@@ -22,15 +22,20 @@ func (t tables) OverdueJobs(ctx context.Context, name string, dueBy time.Time, i
 	})
 }
 
+// overdueFor returns the test for a job that has waited too long for a request to take it.
+func overdueFor(request *store.FetchRequest) func(*sqlitegen.NextJobsRow) bool {
+	return func(row *sqlitegen.NextJobsRow) bool {
+		return !request.OverdueBy.IsZero() && row.LitebossJob.StartedOn == nil && row.LitebossJob.StartAfter <= request.OverdueBy.UnixMicro()
+	}
+}
+
 // inTime is find for a queue with a MaxWait. It sets aside the overdue jobs that it meets, so that no later fetch has to
 // pass over them, and asks to be run again once that has taken long enough for one transaction.
 func (find finder) inTime(ctx context.Context, tx *conn.Tx, request store.FetchRequest) (_ candidates, again bool, _ error) {
-	inTime := func(row *sqlitegen.NextJobsRow) bool {
-		return row.LitebossJob.StartedOn != nil || row.LitebossJob.StartAfter > request.OverdueBy.UnixMicro()
-	}
+	isOverdue := overdueFor(&request)
 	for limit := request.Limit; request.Limit < limit+promotionBatch; {
 		rows, err := find(ctx, tx, &request)
-		overdue := slices.DeleteFunc(slices.Clone(rows), inTime)
+		overdue := slices.DeleteFunc(slices.Clone(rows), func(row *sqlitegen.NextJobsRow) bool { return !isOverdue(row) })
 		if err != nil || len(overdue) == 0 {
 			return rows[:min(len(rows), limit)], false, err
 		}

@@ -4,6 +4,7 @@ package maxwait
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/liteboss/liteboss/internal/engine/column"
@@ -12,7 +13,7 @@ import (
 
 // Tables are the feature's queries.
 type Tables interface {
-	// OverdueJobs lists jobs that were due by a time and can be failed. With ids, it looks among those and locks them.
+	// OverdueJobs lists, oldest first, jobs that were due by a time and can be failed. With ids, it looks among those and locks them.
 	OverdueJobs(ctx context.Context, name string, dueBy time.Time, ids []string, limit int) ([]Overdue, error)
 }
 
@@ -28,8 +29,12 @@ func OverdueOf[Row ~struct{ ID, FifoKey string }](rows []*Row, err error) ([]Ove
 	return column.Mapped(rows, func(row *Row) Overdue { return Overdue(*row) }), err
 }
 
-// batchSize bounds the jobs that one transaction fails, since on SQLite it holds up every other write.
-const batchSize = 1000
+const (
+	// batchSize bounds the jobs that one transaction fails, since on SQLite it holds up every other write.
+	batchSize = 1000
+	// searchSize bounds the jobs that one search lists. Each passes over the whole queue.
+	searchSize = 100_000
+)
 
 // Feature returns the feature.
 func Feature() store.Feature {
@@ -50,33 +55,38 @@ func failOverdue(ctx context.Context, db store.Store, name string, c store.Contr
 	now, err := db.Now(ctx)
 	dueBy := now.Add(-c.MaxWait)
 	output := fmt.Appendf(nil, `{"message":"job waited %gs or longer without starting (maxWaitSeconds)","reason":"max_wait"}`, c.MaxWait.Seconds())
-	for err == nil {
+	for more := true; more && err == nil; {
 		var suspects []Overdue
-		if suspects, err = store.TablesOf[Tables](db).OverdueJobs(ctx, name, dueBy, nil, batchSize); len(suspects) == 0 {
-			break
-		}
-		var failed []string
-		err = db.Atomic(ctx, func(ctx context.Context, tx store.Store) error {
-			ids := column.Mapped(suspects, func(job Overdue) string { return job.ID })
-			overdue, err := store.TablesOf[Tables](tx).OverdueJobs(ctx, name, dueBy, ids, batchSize)
-			if failed = nil; len(overdue) > 0 {
-				failed, err = tx.FailJobs(ctx, name, firstOfEachKey(overdue, output), true)
+		suspects, err = store.TablesOf[Tables](db).OverdueJobs(ctx, name, dueBy, nil, searchSize)
+		more = false
+		for some := range slices.Chunk(firstOfEachKey(suspects), batchSize) {
+			failed, err := failStillOverdue(ctx, db, name, dueBy, some, output)
+			if err != nil {
+				return err
 			}
-			return err
-		})
-		if len(suspects) < batchSize || len(failed) == 0 {
-			break
+			more = more || len(failed) > 0 && len(suspects) == searchSize
 		}
 	}
 	return err
 }
 
-func firstOfEachKey(jobs []Overdue, output []byte) (targets []store.Target) {
+func failStillOverdue(ctx context.Context, db store.Store, name string, dueBy time.Time, ids []string, output []byte) (failed []string, _ error) {
+	err := db.Atomic(ctx, func(ctx context.Context, tx store.Store) error {
+		overdue, err := store.TablesOf[Tables](tx).OverdueJobs(ctx, name, dueBy, ids, len(ids))
+		if failed = nil; len(overdue) > 0 {
+			failed, err = tx.FailJobs(ctx, name, store.TargetsOf(firstOfEachKey(overdue), output), true)
+		}
+		return err
+	})
+	return failed, err
+}
+
+func firstOfEachKey(jobs []Overdue) (ids []string) {
 	taken := map[string]bool{}
 	for _, job := range jobs {
 		if job.FifoKey == "" || !taken[job.FifoKey] {
-			taken[job.FifoKey], targets = true, append(targets, store.Target{ID: job.ID, Output: output})
+			taken[job.FifoKey], ids = true, append(ids, job.ID)
 		}
 	}
-	return targets
+	return ids
 }

@@ -13,19 +13,26 @@ import (
 
 // Tables are the feature's queries.
 type Tables interface {
-	// HoldJobs blocks jobs until their key's window closes. If one is open at now it takes the new closing time, and
-	// otherwise window is opened. Workers in other processes hear of a closing that is sooner than they know.
-	HoldJobs(ctx context.Context, name string, window Window, ids []string, now time.Time) error
+	// ExtendWindows gives the keys' windows that are open at now a new closing time, and returns their ids by key.
+	ExtendWindows(ctx context.Context, name string, keys []string, closesOn, now time.Time) (map[string]string, error)
+	// OpenWindows opens windows, given as the key of each id. With both, workers in other processes hear of a closing
+	// that is sooner than they know.
+	OpenWindows(ctx context.Context, name string, keyOf map[string]string, closesOn time.Time) error
+	// HoldJobs blocks jobs, given as the window of each id, until that closes.
+	HoldJobs(ctx context.Context, name string, windowOf map[string]string) error
 	// FirstClosing returns when the first of a queue's windows closes, or zero if it has none.
 	FirstClosing(ctx context.Context, name string) (time.Time, error)
-	// ReleaseJobs unblocks up to limit jobs of the windows that have closed, and reports whether there may be more.
-	ReleaseJobs(ctx context.Context, name string, now time.Time, limit int) (more bool, err error)
-}
+	// ReleaseJobs unblocks up to limit jobs of the windows that have closed after since, and reports whether there may be more.
+	ReleaseJobs(ctx context.Context, name string, since, now time.Time, limit int) (more bool, err error)
 
-// Window is the time for which a key's new jobs are held.
-type Window struct {
-	ID, Key  string
-	ClosesOn time.Time
+	// FirstBlocked lists, in the order of a fetch, blocked jobs that wait for no parent and start by a time.
+	FirstBlocked(ctx context.Context, name string, startBy time.Time, limit int) ([]Place, error)
+	// ReleaseListed unblocks those of some jobs whose windows have closed, and returns their ids.
+	ReleaseListed(ctx context.Context, name string, ids []string, now time.Time) ([]string, error)
+	// IsHeld reports whether a job is in a window.
+	IsHeld(ctx context.Context, name, id string) (bool, error)
+	// FirstReady lists jobs that are ready, in the order of a fetch, with what may keep a request from taking them.
+	FirstReady(ctx context.Context, request *store.FetchRequest, now time.Time, limit int) ([]Ready, error)
 }
 
 const (
@@ -41,7 +48,7 @@ func Feature() store.Feature {
 		Applies:     func(c store.Controls) bool { return c.Window > 0 || c.Held },
 		SendsInTurn: true,
 		AdmitSends:  admitSends,
-		AdmitClaim:  release,
+		AdmitClaim:  new(leads).admitClaim,
 		Causes:      store.Sent,
 		Follow:      hold,
 		Upkeep:      releaseAll,
@@ -76,20 +83,38 @@ func hold(ctx context.Context, step *store.Step, sent []store.Transition) error 
 		}
 	}
 	now, err := step.Now(ctx)
-	for _, key := range slices.Sorted(maps.Keys(byKey)) {
-		if err == nil {
-			window := Window{ID: store.NewID(), Key: key, ClosesOn: now.Add(step.Window)}
-			err = store.TablesOf[Tables](step.Tx).HoldJobs(ctx, step.Name, window, byKey[key], now)
+	if err != nil || len(byKey) == 0 {
+		return err
+	}
+	tables, closesOn := store.TablesOf[Tables](step.Tx), now.Add(step.Window)
+	open, err := tables.ExtendWindows(ctx, step.Name, slices.Collect(maps.Keys(byKey)), closesOn, now)
+	keyOf, windowOf := map[string]string{}, make(map[string]string, len(sent))
+	for key, ids := range byKey {
+		window, isOpen := open[key]
+		if !isOpen {
+			window = store.NewID()
+			keyOf[window] = key
+		}
+		for _, id := range ids {
+			windowOf[id] = window
 		}
 	}
-	if err != nil || len(byKey) == 0 {
+	if err == nil && len(keyOf) > 0 {
+		err = tables.OpenWindows(ctx, step.Name, keyOf, closesOn)
+	}
+	if err == nil {
+		err = tables.HoldJobs(ctx, step.Name, windowOf)
+	}
+	if err != nil {
 		return err
 	}
 	return step.Mark(ctx, store.Marks{Held: true})
 }
 
-// release frees a batch of the jobs whose windows have closed. Unless there are more, it says when to look again.
-func release(ctx context.Context, step *store.Step, claim *store.Claim) error {
+func closedBy(now, closing time.Time) bool { return !closing.IsZero() && !closing.After(now) }
+
+// admitClaim frees the jobs whose windows have closed, or as many as the claim needs, and says when to look again.
+func (l *leads) admitClaim(ctx context.Context, step *store.Step, claim *store.Claim) error {
 	if !step.Held {
 		return nil
 	}
@@ -99,11 +124,11 @@ func release(ctx context.Context, step *store.Step, claim *store.Claim) error {
 		return err
 	}
 	next, err := tables.FirstClosing(ctx, step.Name)
-	if err == nil && !next.IsZero() && !next.After(now) {
-		if claim.Again, err = tables.ReleaseJobs(ctx, step.Name, now, batchSize); err != nil || claim.Again {
+	if err == nil && closedBy(now, next) {
+		if claim.Again, err = l.release(ctx, tables, &claim.FetchRequest, now); err != nil || claim.Again {
 			return err
 		}
-		if next, err = tables.FirstClosing(ctx, step.Name); !next.IsZero() && !next.After(now) {
+		if next, err = tables.FirstClosing(ctx, step.Name); closedBy(now, next) {
 			next = now.Add(lockedRetry)
 		}
 	}
@@ -111,13 +136,48 @@ func release(ctx context.Context, step *store.Step, claim *store.Claim) error {
 	return err
 }
 
-// releaseAll has closed windows released though nobody fetches.
-func releaseAll(ctx context.Context, db store.Store, name string, c store.Controls) (err error) {
-	for claim := (store.Claim{Again: c.Held}); claim.Again && err == nil; {
-		err = db.InStep(ctx, name, func(ctx context.Context, step *store.Step) error {
-			claim.Again = false
-			return release(ctx, step, &claim)
-		})
+// releaseAll has closed windows released though nobody fetches. If they hold many jobs it goes in the order of a fetch,
+// since on Postgres a fetch does not wait for it.
+func releaseAll(ctx context.Context, db store.Store, name string, c store.Controls) error {
+	if !c.Held {
+		return nil
+	}
+	tables := store.TablesOf[Tables](db)
+	now, err := db.Now(ctx)
+	if err != nil {
+		return err
+	}
+	if next, err := tables.FirstClosing(ctx, name); err != nil || !closedBy(now, next) {
+		return err
+	}
+	more, err := tables.ReleaseJobs(ctx, name, time.Time{}, now, batchSize)
+	if err == nil && more {
+		err = releaseInOrder(ctx, tables, name, now)
+	}
+	for err == nil && more {
+		more, err = tables.ReleaseJobs(ctx, name, time.Time{}, now, batchSize)
 	}
 	return err
+}
+
+// releaseInOrder stops where most of the first blocked jobs are in windows that are still open.
+func releaseInOrder(ctx context.Context, tables Tables, name string, now time.Time) error {
+	const listed = 50 * batchSize
+	for {
+		first, err := tables.FirstBlocked(ctx, name, now, listed)
+		if err != nil {
+			return err
+		}
+		released := 0
+		for some := range slices.Chunk(first, batchSize) {
+			ids, err := tables.ReleaseListed(ctx, name, idsOf(some), now)
+			if err != nil {
+				return err
+			}
+			released += len(ids)
+		}
+		if released < listed/2 {
+			return nil
+		}
+	}
 }
