@@ -9,12 +9,10 @@ import (
 	"github.com/liteboss/liteboss/queue"
 )
 
-func (w *workshop) fetchExactly(count int, options *queue.FetchOptions) []*rawJob {
-	jobs := must(w.Fetch(w.ctx, "q", options))(w.b)
-	if len(jobs) != count {
+func (w *workshop) fetchExactly(count int, options *queue.FetchOptions) {
+	if jobs := must(w.Fetch(w.ctx, "q", options))(w.b); len(jobs) != count {
 		w.b.Fatalf("fetched %d jobs, want %d", len(jobs), count)
 	}
-	return jobs
 }
 
 // A batch under a group limit, with as many jobs active.

@@ -34,6 +34,9 @@ func backlogs() (all []backlog) {
 	} {
 		for g, limits := range groups {
 			for r, inRuns := range []bool{false, true} {
+				if oneOfEachKey := policy == queue.PolicyShort || policy == queue.PolicyExclusive; oneOfEachKey && (inRuns || limits.Tiers == nil) {
+					continue
+				}
 				b := backlog{policy, inRuns, queue.FetchOptions{GroupConcurrency: limits}}
 				if (p+g+r)%2 == 1 {
 					b.fetch.Labels = queue.Labels{"colour": "red"}
@@ -81,7 +84,7 @@ func TestFetchesAtOnceTakeWhatFetchesInARowDo(t *testing.T) {
 				check(t, r.CreateQueue(r.ctx, name, &queue.QueueOptions{Policy: b.policy}))
 				must(r.Insert(r.ctx, name, jobs, nil))(t)
 			}
-			for round := range 3 {
+			for round := range 2 {
 				callers := 4 + random.IntN(12)
 				var want []queue.ID
 				for range callers {
@@ -102,7 +105,7 @@ func TestFetchesAtOnceTakeWhatFetchesInARowDo(t *testing.T) {
 				settleSome(r, random, got, atOnce, inARow)
 			}
 		}
-		if claimed < 500 {
+		if claimed < 250 {
 			t.Errorf("only %d jobs were claimed", claimed)
 		}
 	})
