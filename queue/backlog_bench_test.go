@@ -15,21 +15,22 @@ func BenchmarkGrowthOfJobsDueTogether(b *testing.B) {
 	for _, c := range []struct {
 		name    string
 		options queue.QueueOptions
+		keys    int
 		// behind puts as many older jobs in the queue that are not due.
 		behind bool
 	}{
 		{name: "Delay", options: queue.QueueOptions{Delay: time.Minute}},
 		{name: "DelayBehindLaterJobs", options: queue.QueueOptions{Delay: time.Minute}, behind: true},
-		{name: "DelayOnSingleton", options: queue.QueueOptions{Delay: time.Minute, Policy: queue.PolicySingleton}},
-		{name: "Window", options: queue.QueueOptions{Window: time.Minute}},
+		{name: "DelayOnSingleton", options: queue.QueueOptions{Delay: time.Minute, Policy: queue.PolicySingleton}, keys: 5000},
+		{name: "Window", options: queue.QueueOptions{Window: time.Minute}, keys: 5000},
 	} {
 		for _, count := range []int{100_000, 1_000_000} {
 			b.Run(c.name+"/"+strconv.Itoa(count), func(b *testing.B) {
 				first := inWorkshop(b, c.options, func(w *workshop) growth.Cost {
 					if c.behind {
-						w.fill(count, queue.In(time.Hour))
+						w.fill(count, c.keys, queue.In(time.Hour))
 					}
-					w.fill(count, queue.StartAfter{})
+					w.fill(count, c.keys, queue.StartAfter{})
 					urgent := must(w.Send(w.ctx, "q", nil, &queue.SendOptions{Priority: 1}))(b)
 					w.clock.SetTime(epoch.Add(2 * time.Minute))
 					first := growth.Of(func() { equal(b, "the first job", must(w.Fetch(w.ctx, "q", nil))(b)[0].ID, urgent) })
@@ -44,8 +45,8 @@ func BenchmarkGrowthOfJobsDueTogether(b *testing.B) {
 	}
 }
 
-func (w *workshop) fill(count int, start queue.StartAfter) {
-	jobs := keyed(5000, 5000)
+func (w *workshop) fill(count, keys int, start queue.StartAfter) {
+	jobs := keyed(5000, keys)
 	for i := range jobs {
 		jobs[i].StartAfter = start
 	}
