@@ -22,7 +22,7 @@ func BenchmarkGrowthOfJobsDueTogether(b *testing.B) {
 		{name: "Delay", options: queue.QueueOptions{Delay: time.Minute}},
 		{name: "DelayBehindLaterJobs", options: queue.QueueOptions{Delay: time.Minute}, behind: true},
 		{name: "DelayOnSingleton", options: queue.QueueOptions{Delay: time.Minute, Policy: queue.PolicySingleton}, keys: 5000},
-		{name: "Window", options: queue.QueueOptions{Window: time.Minute}, keys: 5000},
+		{name: "Window", options: queue.QueueOptions{Window: time.Minute}},
 	} {
 		for _, count := range []int{100_000, 1_000_000} {
 			b.Run(c.name+"/"+strconv.Itoa(count), func(b *testing.B) {

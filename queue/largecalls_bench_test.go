@@ -120,7 +120,9 @@ func BenchmarkGrowthOfWindowKeys(b *testing.B) {
 	cost := func(window time.Duration, keys int) growth.Cost {
 		return inWorkshop(b, queue.QueueOptions{Window: window}, func(w *workshop) growth.Cost { return w.insert(keyed(keys, keys)) })
 	}
-	b.Run("Tenfold", func(b *testing.B) { growth.Tenfold(b, 1000, func(keys int) growth.Cost { return cost(time.Minute, keys) }) })
+	b.Run("Tenfold", func(b *testing.B) {
+		growth.Tenfold(b, 1000, func(keys int) growth.Cost { return cost(time.Minute, keys) })
+	})
 	b.Run("OverPlain", func(b *testing.B) {
 		growth.Compare(b, func() growth.Cost { return cost(0, 10_000) }, func() growth.Cost { return cost(time.Minute, 10_000) })
 	})

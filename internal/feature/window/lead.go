@@ -30,7 +30,9 @@ func (p Place) after(other Place) bool {
 	return cmp.Or(cmp.Compare(other.Priority, p.Priority), p.CreatedOn.Compare(other.CreatedOn)) > 0
 }
 
-func idsOf(places []Place) []string { return column.Mapped(places, func(p Place) string { return p.ID }) }
+func idsOf(places []Place) []string {
+	return column.Mapped(places, func(p Place) string { return p.ID })
+}
 
 // lead says that no job before edge is still held by a window that had closed by asOf.
 type lead struct {
