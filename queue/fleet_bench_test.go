@@ -86,6 +86,7 @@ func BenchmarkGrowthOfIdleQueues(b *testing.B) {
 			plain := f.rate(f.Work, nthQueue(0))
 			start(f)
 			f.awaitFirstFetches()
+			time.Sleep(time.Second) // for the last waits to begin
 			reportShare(b, plain, f.rate(f.Work, nthQueue(0)))
 		})
 	}
@@ -112,7 +113,7 @@ func BenchmarkGrowthOfLongPolls(b *testing.B) {
 			f.createQueues(queues, nil)
 			taken, end := f.longPolls(polls, func(i int) string { return nthQueue(i % queues) })
 			defer end()
-			time.Sleep(time.Second) // the engine's watch is quick at first
+			time.Sleep(3 * time.Second) // for the last polls' first fetches, and the engine's watch to slow down
 			resting := growth.Of(func() { time.Sleep(time.Second) })
 			sending := growth.Of(func() {
 				for i := range sends {

@@ -118,6 +118,11 @@ func (f *fleet) awaitFirstFetches() {
 	})
 }
 
+func (f *fleet) longPoll(ctx context.Context, method, name string) wire.Reply {
+	args := []json.RawMessage{fmt.Appendf(nil, "%q", name), []byte(`{"waitSeconds":300}`)}
+	return wire.Session{Boss: f.Boss}.Do(ctx, wire.Request{Method: method, Args: args})
+}
+
 // longPolls starts polls that each end with one job, which they hand to taken.
 func (f *fleet) longPolls(count int, queueOf func(i int) string) (taken <-chan struct{}, end func()) {
 	ctx, cancel := context.WithCancel(f.ctx)
@@ -126,8 +131,7 @@ func (f *fleet) longPolls(count int, queueOf func(i int) string) (taken <-chan s
 	before := f.tries.Load()
 	for i := range count {
 		polls.Go(func() {
-			args := []json.RawMessage{fmt.Appendf(nil, "%q", queueOf(i)), []byte(`{"waitSeconds":300}`)}
-			reply := wire.Session{Boss: f.Boss}.Do(ctx, wire.Request{Method: "fetch", Args: args})
+			reply := f.longPoll(ctx, "fetch", queueOf(i))
 			if ctx.Err() != nil {
 				return
 			}
@@ -312,10 +316,31 @@ func TestLongPollsOnManyQueuesGetJobsThatFallDue(t *testing.T) {
 	f.createQueues(queues, nil)
 	taken, end := f.longPolls(queues, nthQueue)
 	defer end()
-	began, before := time.Now(), f.tries.Load()
+	before := f.tries.Load()
 	must(f.SendAfter(f.ctx, nthQueue(7), nil, queue.In(time.Second/2), nil))(t)
 	receive(t, taken)
-	if tries, sweeps := f.tries.Load()-before, int64(time.Since(began)/(time.Second/4))+1; tries > sweeps*queues/3 {
-		t.Errorf("there were %d tries in %d sweeps", tries, sweeps)
+	if tries := f.tries.Load() - before; tries > queues/3 {
+		t.Errorf("the polls tried %d times", tries)
 	}
+}
+
+func TestAmongManyLongPollsOneHearsOfANewQueueAndOneOfADeletedOne(t *testing.T) {
+	t.Parallel()
+	const queues = 20
+	f := newFleet(t)
+	f.createQueues(queues, nil)
+	check(t, f.CreateQueue(f.ctx, "doomed", nil))
+	_, end := f.longPolls(queues, nthQueue)
+	defer end()
+	before, replies := f.tries.Load(), make(chan wire.Reply, 2)
+	go func() { replies <- f.longPoll(f.ctx, "fetchNamespace", "n") }()
+	go func() { replies <- f.longPoll(f.ctx, "fetch", "doomed") }()
+	f.until("the polls wait", func() bool { return f.tries.Load() >= before+2 })
+
+	other := f.another()
+	check(t, other.CreateQueue(f.ctx, "new", &queue.QueueOptions{Namespace: "n"}))
+	other.insert("new", 1)
+	wantMatch(t, string(receive(t, replies).Line()), `"name":"new"`)
+	check(t, f.DeleteQueue(f.ctx, "doomed"))
+	wantError(t, receive(t, replies).Err, queue.ErrQueueNotFound)
 }

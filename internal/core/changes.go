@@ -11,8 +11,7 @@ import (
 const (
 	// sweepInterval finds what no commit announces, such as a job that falls due.
 	sweepInterval = 250 * time.Millisecond
-	// linesPerSweep is how many lines a sweep wakes with no sign of a job, in turn. Their fetch finds what a survey
-	// cannot: that the queue is gone, or that the namespace has a new one.
+	// linesPerSweep is how many lines a sweep wakes with no sign of a job.
 	linesPerSweep = 12
 )
 
@@ -21,13 +20,23 @@ type Changes struct {
 	mu      sync.Mutex
 	lines   map[string]*Line
 	byQueue map[string]map[*Line]struct{}
-	// unswept are the lines that are next to be woken in turn.
+	// unswept are the restless lines that are next to be woken in turn.
 	unswept  []*Line
 	sweeping bool
 }
 
+// Wait is what a call waits for.
+type Wait struct {
+	// Key is the same for calls that would make the same fetch from the same queues.
+	Key    string
+	Queues []string
+	// Restless is set if the fetch may find what a survey of Queues does not, such as a namespace's new queue.
+	Restless bool
+}
+
 // Line is the waiting calls that would make the same fetch, so that one of them can try it for all.
 type Line struct {
+	Wait
 	woken    chan struct{}
 	waiters  int
 	watching sync.Once
@@ -45,20 +54,19 @@ func (l *Line) Wake() {
 	}
 }
 
-// JoinLine adds a call to the line for a fetch, which is woken whenever one of its queues may have a job. Calls with the
-// same key must have the same queues.
-func (c *Core) JoinLine(ctx context.Context, key string, queues []string) (_ *Line, leave func()) {
-	line, sweep := c.Changes.join(key, queues)
+// JoinLine adds a call to the line for a fetch, which is woken whenever one of its queues may have a job.
+func (c *Core) JoinLine(ctx context.Context, wait Wait) (_ *Line, leave func()) {
+	line, sweep := c.Changes.join(wait)
 	if sweep {
 		time.AfterFunc(sweepInterval, c.sweepLines)
 	}
 	line.watching.Do(func() {
-		for _, name := range queues {
+		for _, name := range wait.Queues {
 			line.unwatch = append(line.unwatch, c.DB.Watch(ctx, name, true))
 		}
 	})
 	return line, func() {
-		if c.Changes.leave(key, queues) {
+		if c.Changes.leave(line) {
 			for _, unwatch := range line.unwatch {
 				unwatch()
 			}
@@ -66,16 +74,16 @@ func (c *Core) JoinLine(ctx context.Context, key string, queues []string) (_ *Li
 	}
 }
 
-func (c *Changes) join(key string, queues []string) (line *Line, startSweeping bool) {
+func (c *Changes) join(wait Wait) (line *Line, startSweeping bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.lines == nil {
 		c.lines, c.byQueue = map[string]*Line{}, map[string]map[*Line]struct{}{}
 	}
-	if line = c.lines[key]; line == nil {
-		line = &Line{woken: make(chan struct{}, 1)}
-		c.lines[key] = line
-		for _, name := range queues {
+	if line = c.lines[wait.Key]; line == nil {
+		line = &Line{Wait: wait, woken: make(chan struct{}, 1)}
+		c.lines[wait.Key] = line
+		for _, name := range wait.Queues {
 			if c.byQueue[name] == nil {
 				c.byQueue[name] = map[*Line]struct{}{}
 			}
@@ -87,15 +95,14 @@ func (c *Changes) join(key string, queues []string) (line *Line, startSweeping b
 	return line, startSweeping
 }
 
-func (c *Changes) leave(key string, queues []string) (last bool) {
+func (c *Changes) leave(line *Line) (last bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	line := c.lines[key]
 	if line.waiters--; line.waiters > 0 {
 		return false
 	}
-	delete(c.lines, key)
-	for _, name := range queues {
+	delete(c.lines, line.Key)
+	for _, name := range line.Queues {
 		if delete(c.byQueue[name], line); len(c.byQueue[name]) == 0 {
 			delete(c.byQueue, name)
 		}
@@ -114,7 +121,7 @@ func (c *Changes) Announce(name string) {
 
 // sweepLines repeats for as long as there are lines.
 func (c *Core) sweepLines() {
-	rest, more := c.Changes.wakeInTurn()
+	rest, more := c.Changes.wakeUnsurveyed(&c.Queues)
 	if !more {
 		return
 	}
@@ -135,20 +142,29 @@ func (c *Core) sweepLines() {
 	}
 }
 
-// wakeInTurn wakes the next lines. Unless that was all of them, it returns the queues to survey.
-func (c *Changes) wakeInTurn() (queues []string, more bool) {
+// wakeUnsurveyed wakes every line if there are few. Otherwise it wakes the restless in turn and those whose queue may be gone, and
+// returns the queues to survey.
+func (c *Changes) wakeUnsurveyed(cache *QueueCache) (queues []string, more bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	few := len(c.lines) <= linesPerSweep
-	if few || len(c.unswept) == 0 {
-		c.unswept = slices.Collect(maps.Values(c.lines))
+	few, newRound := len(c.lines) <= linesPerSweep, len(c.unswept) == 0
+	uncached := func(name string) bool { return cache.Cached(name) == nil }
+	for _, line := range c.lines {
+		switch {
+		case few, !line.Restless && slices.ContainsFunc(line.Queues, uncached):
+			line.Wake()
+		case line.Restless && newRound:
+			c.unswept = append(c.unswept, line)
+		}
+	}
+	if c.sweeping = len(c.lines) > 0; few {
+		c.unswept = nil
+		return nil, c.sweeping
 	}
 	turn := min(len(c.unswept), linesPerSweep)
 	for _, line := range c.unswept[:turn] {
 		line.Wake()
 	}
-	if c.unswept, c.sweeping = c.unswept[turn:], len(c.lines) > 0; few {
-		return nil, c.sweeping
-	}
+	c.unswept = c.unswept[turn:]
 	return slices.Collect(maps.Keys(c.byQueue)), true
 }

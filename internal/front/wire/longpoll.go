@@ -20,7 +20,7 @@ func (b *batch) longPoll(ctx context.Context, queues []string, wait time.Duratio
 	if err != nil {
 		return err
 	}
-	line, leave := core.Of(b.boss).JoinLine(ctx, string(key), queues)
+	line, leave := core.Of(b.boss).JoinLine(ctx, core.Wait{Key: string(key), Queues: queues, Restless: b.namespace || b.options.IgnoreStartAfter})
 	defer leave()
 	b.polling = true
 	for over := time.After(wait); ; {
