@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/liteboss/liteboss/internal/testkit/enginetest"
 	"github.com/liteboss/liteboss/internal/testkit/growth"
 	"github.com/liteboss/liteboss/queue"
 	"github.com/liteboss/liteboss/queue/queuetest"
@@ -219,5 +220,20 @@ func BenchmarkGrowthOfWaiters(b *testing.B) {
 			must(f.Work(f.ctx, nthQueue(0), handleNothing, neverPolls(64)))(b)
 			waits.Wait()
 		})
+	})
+}
+
+// BenchmarkGrowthOfTheRegistry times a heartbeat, which lists every call of Work.
+func BenchmarkGrowthOfTheRegistry(b *testing.B) {
+	growth.Tenfold(b, 300, func(pools int) growth.Cost {
+		clock := queuetest.NewClock(epoch)
+		f := startFleet(b, enginetest.Factories()[0].New(b), queue.Config{NoSupervise: true, NoSchedule: true, Clock: clock})
+		defer f.stop()
+		f.createQueues(1, nil)
+		for range pools {
+			must(f.Work(f.ctx, nthQueue(0), handleNothing, neverPolls(1)))(b)
+		}
+		clock.Tick(0)
+		return growth.Of(func() { clock.Tick(time.Minute) })
 	})
 }
