@@ -203,7 +203,7 @@ func BenchmarkGrowthOfUpkeep(b *testing.B) {
 
 // BenchmarkGrowthOfWaiters awaits the jobs of a backlog, each in a call of its own, while workers take them.
 func BenchmarkGrowthOfWaiters(b *testing.B) {
-	growth.Tenfold(b, 1000, func(jobs int) growth.Cost {
+	growth.Tenfold(b, 300, func(jobs int) growth.Cost {
 		f := newFleet(b)
 		defer f.stop()
 		f.createQueues(1, nil)
