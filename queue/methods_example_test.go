@@ -150,6 +150,8 @@ func ExampleBoss_Flow() {
 		return nil
 	}), nil)
 	_, _ = boss.Drain(ctx, "build", nil)
+	_ = boss.ResolveFlow(ctx) // rather than wait for Config.FlowInterval
+	_, _ = boss.Drain(ctx, "build", nil)
 	// Output:
 	// compile
 	// deploy
