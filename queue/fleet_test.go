@@ -242,6 +242,12 @@ func TestACrowdOfIdleWorkersPollsWithoutFetching(t *testing.T) {
 		must(f.Work(f.ctx, nthQueue(i), handler, &queue.WorkOptions{LocalConcurrency: workersEach, PollingInterval: time.Second / 2}))(t)
 	}
 	f.awaitFirstFetches()
+	// A worker whose fetch took most of its interval fetches again at once.
+	f.until("a round of polls with no claim", func() bool {
+		before := f.claims.Load()
+		time.Sleep(600 * time.Millisecond)
+		return f.claims.Load() == before
+	})
 	f.wantClaims("two rounds of polls, and a job", 3*workersEach, func() {
 		time.Sleep(time.Second / 2)
 		f.another().insert(nthQueue(7), 1)
