@@ -83,6 +83,7 @@ type ClaimJobsParams struct {
 
 // plan: fetchNextJob
 // rules: returns(upsert_by_key), variants
+// differs: ctid, paused_on, xmin [97eea9] A row is found again by its address, and a queue whose stamp has changed counts as paused.
 // differs: group_id [2d26ea] A fetch with a group limit is ClaimLimitedJobs.
 // ours: ids: The jobs that have a fetch's labels.
 // This is the fetch that no policy or group limits, which costs far less to plan than ClaimLimitedJobs. Both claim
@@ -257,9 +258,10 @@ type ClaimLimitedJobsParams struct {
 
 // plan: fetchNextJob
 // rules: returns(upsert_by_key), distinct-on, tie-break, variants
+// differs: ctid, paused_on, xmin [97eea9] A row is found again by its address, and a queue whose stamp has changed counts as paused.
 // differs: group_id [2db372] The counts of the groups serve a limit of one too, for which the plan has a probe.
 // differs: start_after [33d475] MaxWait, an addition, leaves out the overdue jobs.
-// ours: full_tiers, skip_prefixes: Tiers that this process has filled, and ciphertext under keys that it lacks.
+// ours: full_tiers, skip_prefixes, ids: Tiers that this process has filled, ciphertext under keys that it lacks, and the jobs picked by label or past runs.
 // A group_limit of 0 means none. Of the next jobs it keeps the first of each key, where the policy lets a key have
 // one active, and then as many of each group as fit.
 func (q *Queries) ClaimLimitedJobs(ctx context.Context, arg ClaimLimitedJobsParams) ([]*PgbossJob, error) {

@@ -24,9 +24,9 @@ WITH stored AS (
     NULLIF(fresh.data, 'null'),
     COALESCE(n.priority, 0),
     due.at,
-    COALESCE($2::timestamptz, pgboss.job_now()),
+    COALESCE($4::timestamptz, pgboss.job_now()),
     n.key,
-    to_timestamp(n.slot * floor((date_part('epoch', COALESCE($2::timestamptz, pgboss.job_now())) + COALESCE(n.slot_offset, 0)) / n.slot))
+    to_timestamp(n.slot * floor((date_part('epoch', COALESCE($4::timestamptz, pgboss.job_now())) + COALESCE(n.slot_offset, 0)) / n.slot))
       AT TIME ZONE 'UTC',
     n.group_id,
     n.group_tier,
@@ -51,54 +51,53 @@ WITH stored AS (
     "retentionSeconds" integer, "retryLimit" integer, "retryDelay" integer, "retryBackoff" boolean, "retryDelayMax" integer,
     "deadLetter" text, "heartbeatSeconds" integer, blocked boolean, blocking boolean, pending integer, trace jsonb, upsert boolean
   ), LATERAL (
-    SELECT COALESCE(n.start, COALESCE($2::timestamptz, pgboss.job_now()) + COALESCE(n.delay, 0) * interval '1 microsecond') AS at
+    SELECT COALESCE(n.start, COALESCE($4::timestamptz, pgboss.job_now()) + COALESCE(n.delay, 0) * interval '1 microsecond') AS at
   ) AS due, LATERAL (
     SELECT unnest($6::text::uuid[]) AS id, jsonb_array_elements($7::text::jsonb) AS data
   ) AS fresh
-  WHERE q.name = $4 AND ($8::text IS NULL OR q.xmin::text = $8::text)
+  WHERE q.name = $2 AND ($8::text IS NULL OR q.xmin::text = $8::text)
     AND q.policy NOT IN ('short', 'stately', 'exclusive')
   RETURNING start_after
 )
-SELECT count(*) AS jobs, (CASE WHEN $1::boolean AND min(start_after) <= COALESCE($2::timestamptz, pgboss.job_now())
-  THEN (SELECT count(pg_notify($3::text, $4::text))) ELSE 0 END)::bigint AS notified
+SELECT (
+  SELECT count(pg_notify($1::text, $2::text)) FROM stored s
+  WHERE $3::boolean AND s.start_after <= COALESCE($4::timestamptz, pgboss.job_now())
+) AS notified
 FROM stored
+LIMIT 1
 `
 
 type InsertFreshJobsParams struct {
-	Notify   bool
-	Now      value.Time
 	Channel  string
 	Name     string
+	Notify   bool
+	Now      value.Time
 	Options  string
 	Ids      string
 	Payloads string
 	Stamp    *string
 }
 
-type InsertFreshJobsRow struct {
-	Jobs     int64
-	Notified int64
-}
-
 // plan: insertJobs
 // rules: in-go(data, id, start_after, upsert_by_key)
+// differs: xmin [472cde] Nothing is inserted if the queue has changed since stamp, when it had no features.
 // differs: conflict, policy [256ab3] No index can refuse these jobs: their ids are new, they have no slot and are no upsert, and the policy drops none.
 // differs: deletion_seconds, expire_seconds, join, keep_until, retry_backoff, retry_delay, retry_limit, singleton_on [5e73fb] As in InsertJobs.
 // InsertJobs for jobs with the same options, without the search for conflicts, which is a third of its cost.
-func (q *Queries) InsertFreshJobs(ctx context.Context, arg InsertFreshJobsParams) (*InsertFreshJobsRow, error) {
+func (q *Queries) InsertFreshJobs(ctx context.Context, arg InsertFreshJobsParams) (int64, error) {
 	row := q.db.QueryRowContext(ctx, insertFreshJobs,
-		arg.Notify,
-		arg.Now,
 		arg.Channel,
 		arg.Name,
+		arg.Notify,
+		arg.Now,
 		arg.Options,
 		arg.Ids,
 		arg.Payloads,
 		arg.Stamp,
 	)
-	var i InsertFreshJobsRow
-	err := row.Scan(&i.Jobs, &i.Notified)
-	return &i, err
+	var notified int64
+	err := row.Scan(&notified)
+	return notified, err
 }
 
 const insertJobs = `-- name: InsertJobs :many
@@ -171,6 +170,7 @@ type InsertJobsRow struct {
 
 // plan: insertJobs, insertFlowJobs
 // rules: variants, in-go(id, start_after, upsert_by_key)
+// differs: xmin [472cde] Nothing is inserted if the queue has changed since stamp, when it had no features.
 // differs: deletion_seconds, expire_seconds, join, keep_until, retry_backoff, retry_delay, retry_limit [901a67] Without its queue no job is inserted, so the defaults that carry the plan's row as far as the foreign key are not needed.
 // differs: order [1bfad9] Of the jobs with one key, the first in the batch goes in first.
 // differs: singleton_on [d70e18] It is the same slot, and NULL where there is no width. A slot that is given outright is InsertBridge.

@@ -1,6 +1,7 @@
 -- name: InsertJobs :many
 -- plan: insertJobs, insertFlowJobs
 -- rules: variants, in-go(id, start_after, upsert_by_key)
+-- differs: xmin [472cde] Nothing is inserted if the queue has changed since stamp, when it had no features.
 -- differs: deletion_seconds, expire_seconds, join, keep_until, retry_backoff, retry_delay, retry_limit [901a67] Without its queue no job is inserted, so the defaults that carry the plan's row as far as the foreign key are not needed.
 -- differs: order [1bfad9] Of the jobs with one key, the first in the batch goes in first.
 -- differs: singleton_on [d70e18] It is the same slot, and NULL where there is no width. A slot that is given outright is InsertBridge.
@@ -62,6 +63,7 @@ FROM stored;
 -- name: InsertFreshJobs :one
 -- plan: insertJobs
 -- rules: in-go(data, id, start_after, upsert_by_key)
+-- differs: xmin [472cde] Nothing is inserted if the queue has changed since stamp, when it had no features.
 -- differs: conflict, policy [256ab3] No index can refuse these jobs: their ids are new, they have no slot and are no upsert, and the policy drops none.
 -- differs: deletion_seconds, expire_seconds, join, keep_until, retry_backoff, retry_delay, retry_limit, singleton_on [5e73fb] As in InsertJobs.
 -- InsertJobs for jobs with the same options, without the search for conflicts, which is a third of its cost.
@@ -112,6 +114,9 @@ WITH stored AS (
     AND q.policy NOT IN ('short', 'stately', 'exclusive')
   RETURNING start_after
 )
-SELECT count(*) AS jobs, (CASE WHEN @notify::boolean AND min(start_after) <= COALESCE(@now::timestamptz, pgboss.job_now())
-  THEN (SELECT count(pg_notify(@channel::text, @name::text))) ELSE 0 END)::bigint AS notified
-FROM stored;
+SELECT (
+  SELECT count(pg_notify(@channel::text, @name::text)) FROM stored s
+  WHERE @notify::boolean AND s.start_after <= COALESCE(@now::timestamptz, pgboss.job_now())
+) AS notified
+FROM stored
+LIMIT 1;

@@ -39,12 +39,12 @@ func insertFresh(ctx context.Context, tx *conn.Tx, key sendKey, jobs []store.New
 	}
 	payloads[0] = '['
 	ids := column.Mapped(jobs, func(job store.NewJob) string { return job.ID })
-	row, err := tx.Kept().InsertFreshJobs(ctx, pggen.InsertFreshJobsParams{
+	notified, err := tx.Kept().InsertFreshJobs(ctx, pggen.InsertFreshJobsParams{
 		Name: key.name, Options: jsonOf(options), Ids: value.List(ids), Payloads: string(append(payloads, ']')),
 		Notify: key.notify, Channel: tx.Channel(), Now: tx.Now, Stamp: stamp,
 	})
-	if err != nil || row.Jobs == 0 {
+	if stored, err := column.Found(err); !stored {
 		return nil, err
 	}
-	return ids, afterInsert(ctx, tx, key.name, jobs, ids, row.Notified > 0)
+	return ids, afterInsert(ctx, tx, key.name, jobs, ids, notified > 0)
 }

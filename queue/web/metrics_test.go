@@ -18,25 +18,31 @@ type scraper struct {
 	*site
 	clock *clock.Manual
 	last  map[string]float64
+
+	staleUntil time.Time
 }
 
 func newScraper(s *site) *scraper {
 	manual := clock.NewManual(time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC), 0)
 	s.Boss = s.process(queue.Config{Clock: clock.Wrap(manual), NoSupervise: true, NoSchedule: true, NoRegisterInstance: true})
 	s.handler = must(web.New(s.Boss, nil))(s.t)
-	return &scraper{s, manual, map[string]float64{}}
+	return &scraper{site: s, clock: manual, last: map[string]float64{}}
 }
 
 func (s *scraper) move(by time.Duration) { s.clock.SetTime(s.clock.Now().Add(by)) }
 
-// scrape repeats until a total of queue q has a value, since a sample that was slow to take stays current for a while.
+// scrape repeats until a total of queue q has a value. It first waits out a sample that was slow to take, which stays current for a while.
 func (s *scraper) scrape(total string, want float64) {
 	s.t.Helper()
 	total = "liteboss_" + total + `{queue="q"}`
 	defer s.move(time.Second)
+	time.Sleep(time.Until(s.staleUntil))
 	for deadline := time.Now().Add(10 * time.Second); time.Now().Before(deadline); {
-		reply := httptest.NewRecorder()
+		reply, began := httptest.NewRecorder(), time.Now()
 		s.handler.ServeHTTP(reply, httptest.NewRequest(http.MethodGet, "/metrics", nil))
+		if took := time.Since(began); took > 25*time.Millisecond {
+			s.staleUntil = time.Now().Add(9 * took)
+		}
 		for line := range strings.Lines(reply.Body.String()) {
 			if name, text, _ := strings.Cut(strings.TrimSpace(line), " "); strings.HasPrefix(name, "liteboss_job") {
 				value, _ := strconv.ParseFloat(text, 64)

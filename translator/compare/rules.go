@@ -147,7 +147,7 @@ func (g gap) ownColumn() (string, bool) {
 	}
 	for _, column := range g.fact.Columns() {
 		if !g.catalog.Has(column.Table, column.Name) {
-			return column.Name, true
+			return column.Name, !shape.IsSystemColumn(column.Name)
 		}
 		if g.fact.Target != nil {
 			break

@@ -130,11 +130,26 @@ func (s *scope) resolve(path []string) *Expr {
 		if slices.ContainsFunc(outer.relations, func(r *relation) bool { return r.system }) {
 			return parameter()
 		}
+		if value := outer.systemColumn(name, path); value != nil {
+			return value
+		}
 	}
-	if name != "ctid" && name != "xmin" { // every Postgres table has them
-		s.shape.Unknown = append(s.shape.Unknown, name)
-	}
+	s.shape.Unknown = append(s.shape.Unknown, name)
 	return parameter()
+}
+
+// IsSystemColumn reports whether every Postgres table has a column, which a star leaves out.
+func IsSystemColumn(name string) bool { return name == "ctid" || name == "xmin" }
+
+func (s *scope) systemColumn(name string, path []string) *Expr {
+	for _, r := range s.relations {
+		if IsSystemColumn(name) && r.part != nil && (len(path) == 1 || r.alias == path[len(path)-2]) {
+			value := column(r.part.Table, name)
+			value.source = r
+			return value
+		}
+	}
+	return nil
 }
 
 // outputs lists the columns of the relation that qualifies path, or of every relation if none does.
