@@ -53,6 +53,17 @@ func (d *database) claimInParty(ctx context.Context, request, admitted *store.Fe
 
 func (d *database) searchFor(ctx context.Context, request *store.FetchRequest) (candidates, error) {
 	return read(ctx, d.tables, func(ctx context.Context, tx *conn.Tx) (candidates, error) {
+		// An open cursor keeps the later statements on one snapshot, in which a seq stays the same job's.
+		snapshot, err := conn.Cursor(tx, func(q *sqlitegen.Queries) ([]*sqlitegen.ProbeQueuesRow, error) {
+			return q.ProbeQueues(ctx, jsonList([]string{request.Name}))
+		})
+		if err != nil {
+			return nil, err
+		}
+		defer snapshot.Close()
+		if !snapshot.Next() {
+			return nil, snapshot.Err()
+		}
 		seen, err := d.searchPastTheBusy(ctx, tx, *request)
 		if err != nil || len(seen) > 0 || len(request.SkipPrefixes) == 0 {
 			return seen, err
