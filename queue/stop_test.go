@@ -63,8 +63,8 @@ func (d silent) TouchJobs(ctx context.Context, name string, targets []store.Targ
 	return unlessSilent(ctx, d, func() ([]string, error) { return d.Database.TouchJobs(ctx, name, targets) })
 }
 
-func (d silent) UnfinishedJobs(ctx context.Context, name string, ids []string) ([]string, error) {
-	return unlessSilent(ctx, d, func() ([]string, error) { return d.Database.UnfinishedJobs(ctx, name, ids) })
+func (d silent) EndedJobs(ctx context.Context, jobs store.JobKeys) ([]int64, error) {
+	return unlessSilent(ctx, d, func() ([]int64, error) { return d.Database.EndedJobs(ctx, jobs) })
 }
 
 func silentBoss(t *testing.T, config *queue.Config) (*queue.Boss, *atomic.Bool) {

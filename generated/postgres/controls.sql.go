@@ -278,31 +278,3 @@ func (q *Queries) RestampQueue(ctx context.Context, name string) error {
 	_, err := q.db.ExecContext(ctx, restampQueue, name)
 	return err
 }
-
-const unfinishedJobs = `-- name: UnfinishedJobs :many
-SELECT id FROM pgboss.job WHERE name = $1 AND id = ANY($2) AND state < 'completed'
-`
-
-// addition: tells Await which of its jobs to go on waiting for.
-func (q *Queries) UnfinishedJobs(ctx context.Context, name string, ids string) ([]string, error) {
-	rows, err := q.db.QueryContext(ctx, unfinishedJobs, name, ids)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []string
-	for rows.Next() {
-		var id string
-		if err := rows.Scan(&id); err != nil {
-			return nil, err
-		}
-		items = append(items, id)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}

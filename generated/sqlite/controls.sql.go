@@ -193,32 +193,3 @@ func (q *Queries) PutControls(ctx context.Context, arg PutControlsParams) error 
 	)
 	return err
 }
-
-const unfinishedJobs = `-- name: UnfinishedJobs :many
-SELECT id FROM liteboss_job INDEXED BY liteboss_job_id
-WHERE name = CAST(?1 AS TEXT) AND id IN (SELECT value FROM json_each(CAST(?2 AS TEXT))) AND state < 3
-`
-
-// addition: tells Await which of its jobs to go on waiting for.
-func (q *Queries) UnfinishedJobs(ctx context.Context, name string, ids string) ([]string, error) {
-	rows, err := q.db.QueryContext(ctx, unfinishedJobs, name, ids)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []string
-	for rows.Next() {
-		var id string
-		if err := rows.Scan(&id); err != nil {
-			return nil, err
-		}
-		items = append(items, id)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}

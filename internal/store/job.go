@@ -181,8 +181,6 @@ type Finding interface {
 	FindJobs(ctx context.Context, name string, search *JobSearch) ([]*Job, error)
 	// BrowseJobs lists ids, newest first.
 	BrowseJobs(ctx context.Context, name string, page JobPage) ([]string, error)
-	// UnfinishedJobs returns those of ids that are queued or active.
-	UnfinishedJobs(ctx context.Context, name string, ids []string) ([]string, error)
 	GetBlockedKeys(ctx context.Context, name, after string, limit int) ([]string, error)
 }
 

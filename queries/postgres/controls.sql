@@ -57,7 +57,3 @@ SELECT id, state, retry_count FROM pgboss.job WHERE name = @name AND id = ANY(@i
 SELECT name, priority FROM pgboss.liteboss_control
 WHERE namespace = @path::text OR (namespace > @path::text || '/' AND namespace < @path::text || '0')
 ORDER BY priority DESC, name COLLATE "C";
-
--- name: UnfinishedJobs :many
--- addition: tells Await which of its jobs to go on waiting for.
-SELECT id FROM pgboss.job WHERE name = @name AND id = ANY(@ids) AND state < 'completed';

@@ -31,8 +31,3 @@ WHERE name = CAST(@name AS TEXT) AND id IN (SELECT value FROM json_each(CAST(@id
 SELECT name, priority FROM liteboss_control
 WHERE namespace = CAST(@path AS TEXT) OR (namespace > CAST(@path AS TEXT) || '/' AND namespace < CAST(@path AS TEXT) || '0')
 ORDER BY priority DESC, name;
-
--- name: UnfinishedJobs :many
--- addition: tells Await which of its jobs to go on waiting for.
-SELECT id FROM liteboss_job INDEXED BY liteboss_job_id
-WHERE name = CAST(@name AS TEXT) AND id IN (SELECT value FROM json_each(CAST(@ids AS TEXT))) AND state < 3;

@@ -243,9 +243,3 @@ func (t tables) GetNamespace(ctx context.Context, path string) ([]namespace.Memb
 		return namespace.Members(tx.GetNamespace(ctx, path))
 	})
 }
-
-func (t tables) UnfinishedJobs(ctx context.Context, name string, ids []string) ([]string, error) {
-	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]string, error) {
-		return tx.UnfinishedJobs(ctx, name, value.List(ids))
-	})
-}

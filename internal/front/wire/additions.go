@@ -118,7 +118,7 @@ func awaitUnread(ctx context.Context, boss *queue.Boss, name, id string) (done b
 		return false, nil
 	}
 	for {
-		if unfinished, err := db.UnfinishedJobs(ctx, name, []string{id}); len(unfinished) == 0 && !errs.Transient(err) {
+		if ended, err := db.EndedJobs(ctx, store.JobKeys{{name, id}}); len(ended) > 0 || err != nil && !errs.Transient(err) {
 			return err == nil, err
 		}
 		select {
