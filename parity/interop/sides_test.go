@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -111,11 +112,17 @@ func startPgBoss(t *testing.T, schema string, config object) *side {
 	s.claims = func(t *testing.T, name string) []claim { return ask[[]claim](t, s, "claims", name) }
 	s.do(t, "isInstalled") // answered once it has started
 	t.Cleanup(func() {
-		if troubles := ask[[]string](t, s, "troubles"); len(troubles) > 0 {
+		if troubles := slices.DeleteFunc(ask[[]string](t, s, "troubles"), isLostLastJobID); len(troubles) > 0 {
 			t.Errorf("pg-boss emitted %q", troubles)
 		}
 	})
 	return s
+}
+
+// isLostLastJobID matches the warning of a pg-boss whose pass overlaps another's. It records the last job ids of many
+// schedules in no fixed order, so it can deadlock with any pass that locks several. The jobs are sent all the same.
+func isLostLastJobID(trouble string) bool {
+	return strings.Contains(trouble, "their last job id could not be recorded") && strings.HasSuffix(trouble, "deadlock detected")
 }
 
 func startLiteboss(t *testing.T, schema string, options object) *side {
