@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -25,7 +26,7 @@ func TestACitedRepositoryPassesAndIsPublished(t *testing.T) {
 	r.expect(r.read("plans/report.html"), `id="method-Halt"`, `href="#plan-stopJobs"`, `href="#rule-integers"`,
 		"StopJobs(name string) error", "queue.engine.StopJobs", "&lt;=", "The audit passes")
 
-	r.expect(strings.Join(strings.Fields(r.succeeds("mutants")), " "), "dropped predicate 2 2", "changed state 2 2", "all 7 7")
+	r.expect(strings.Join(strings.Fields(r.succeeds("mutants")), " "), "dropped predicate 2 2", "changed state 2 2", "all 6 6")
 }
 
 func TestTheAuditNamesTheFileAndLineOfEachFault(t *testing.T) {
@@ -84,10 +85,10 @@ PRAGMA optimize;
 func TestHeadersMustAccountForExactlyTheDifferences(t *testing.T) {
 	r := newRepository(t)
 	r.replace(stopSQL, "rules: integers", "rules: one-writer")
+	r.expect(r.fails("audit"), "needs integers", "names one-writer, which excuses nothing", "-- rules: integers\n")
+
 	r.replace(stopSQL, "< 3", "< 3 AND note = 'a'")
 	output := r.fails("audit")
-	r.expect(output, "needs integers", "names one-writer, which excuses nothing", "-- rules: integers\n")
-
 	line := regexp.MustCompile(`-- differs: note \[\w+\] `).FindString(output)
 	r.replace(stopSQL, "rules: one-writer", "rules: integers\n"+line+"For the test.")
 	r.succeeds("audit")
@@ -98,13 +99,13 @@ func TestHeadersMustAccountForExactlyTheDifferences(t *testing.T) {
 
 func TestAnAdditionMayOnlyNarrowAPlan(t *testing.T) {
 	r := newRepository(t)
-	r.replace(stopSQL, "rules: integers", "rules: integers\n-- ours: token: For the test.")
-	r.expect(r.fails("audit"), "calls token ours, but no condition after an AND uses it")
+	r.replace(stopSQL, "rules: integers", "rules: integers\n-- ours: note: For the test.")
+	r.expect(r.fails("audit"), "calls note ours, but no condition after an AND uses it")
 
-	r.replace(stopSQL, "< 3", "< 3 AND note = @token")
+	r.replace(stopSQL, "< 3", "< 3 AND note = @note")
 	r.succeeds("audit")
 
-	r.replace(stopSQL, "AND note = @token", "OR note = @token")
+	r.replace(stopSQL, "AND note = @note", "OR note = @note")
 	r.expect(r.fails("audit"), "StopJobs departs from stopJobs")
 }
 
@@ -205,7 +206,7 @@ func TestEveryCitedStatementIsAFaithfulPortOfItself(t *testing.T) {
 			copies = append(copies, &compare.Query{Plans: []string{name}, Shape: variant})
 		}
 		for _, verdict := range reference.Queries(copies, false) {
-			if len(verdict) > 0 {
+			if slices.ContainsFunc(verdict, func(d compare.Difference) bool { return d.Use.Rule != "computes" }) {
 				t.Errorf("%s differs from itself: %v", name, verdict)
 			}
 		}

@@ -36,6 +36,7 @@ type GetControlsRow struct {
 }
 
 // addition: reads queues' controls.
+// same-as: sqlite
 func (q *Queries) GetControls(ctx context.Context, names string) ([]*GetControlsRow, error) {
 	rows, err := q.db.QueryContext(ctx, getControls, names)
 	if err != nil {
@@ -86,6 +87,7 @@ type GetNamespaceRow struct {
 }
 
 // addition: lists the queues at or under a path. The character after a slash is 0.
+// same-as: sqlite
 func (q *Queries) GetNamespace(ctx context.Context, path string) ([]*GetNamespaceRow, error) {
 	rows, err := q.db.QueryContext(ctx, getNamespace, path)
 	if err != nil {
@@ -144,6 +146,7 @@ type GetStandingsRow struct {
 }
 
 // addition: locks jobs and reads where they are, for their transitions.
+// same-as: sqlite
 func (q *Queries) GetStandings(ctx context.Context, name string, ids string) ([]*GetStandingsRow, error) {
 	rows, err := q.db.QueryContext(ctx, getStandings, name, ids)
 	if err != nil {
@@ -237,6 +240,7 @@ type PutControlsParams struct {
 }
 
 // addition: stores the controls of a queue that exists.
+// same-as: sqlite
 func (q *Queries) PutControls(ctx context.Context, arg PutControlsParams) error {
 	_, err := q.db.ExecContext(ctx, putControls,
 		arg.MaxSize,

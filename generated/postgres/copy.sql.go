@@ -36,6 +36,7 @@ type ListDeadLetterRowsRow struct {
 }
 
 // engine: a copy lists the queues that have a dead letter queue.
+// same-as: sqlite
 func (q *Queries) ListDeadLetterRows(ctx context.Context, after string, maxRows int64) ([]*ListDeadLetterRowsRow, error) {
 	rows, err := q.db.QueryContext(ctx, listDeadLetterRows, after, maxRows)
 	if err != nil {
@@ -197,6 +198,7 @@ type ListQueueRowsRow struct {
 // the rows that are not there. It takes an array of objects with the names of Read's Go fields, in which JSON comes as
 // text, so that a JSON null stays apart from NULL.
 // engine: a copy lists the queues.
+// same-as: sqlite
 func (q *Queries) ListQueueRows(ctx context.Context, after string, maxRows int64) ([]*ListQueueRowsRow, error) {
 	rows, err := q.db.QueryContext(ctx, listQueueRows, after, maxRows)
 	if err != nil {
@@ -304,6 +306,7 @@ type ReadDeadLetterRowsRow struct {
 }
 
 // engine: a copy reads the queues' dead letter queues.
+// same-as: sqlite
 func (q *Queries) ReadDeadLetterRows(ctx context.Context, rowKeys string) ([]*ReadDeadLetterRowsRow, error) {
 	rows, err := q.db.QueryContext(ctx, readDeadLetterRows, rowKeys)
 	if err != nil {
@@ -334,6 +337,7 @@ JOIN pgboss.job_dependency d ON d.child_name = wanted.item ->> 0 AND d.child_id 
 `
 
 // engine: a copy reads dependencies.
+// same-as: sqlite
 func (q *Queries) ReadDependencyRows(ctx context.Context, rowKeys string) ([]*PgbossJobDependency, error) {
 	rows, err := q.db.QueryContext(ctx, readDependencyRows, rowKeys)
 	if err != nil {
@@ -488,6 +492,7 @@ type ReadLastPassRowsRow struct {
 }
 
 // engine: a copy reads the time of the last cron pass.
+// same-as: sqlite, except id
 func (q *Queries) ReadLastPassRows(ctx context.Context, rowKeys string) ([]*ReadLastPassRowsRow, error) {
 	rows, err := q.db.QueryContext(ctx, readLastPassRows, rowKeys)
 	if err != nil {
@@ -541,6 +546,7 @@ type ReadQueueRowsRow struct {
 }
 
 // engine: a copy reads the queues' settings.
+// same-as: sqlite
 func (q *Queries) ReadQueueRows(ctx context.Context, rowKeys string) ([]*ReadQueueRowsRow, error) {
 	rows, err := q.db.QueryContext(ctx, readQueueRows, rowKeys)
 	if err != nil {
@@ -588,6 +594,7 @@ JOIN pgboss.schedule s ON s.name = wanted.item ->> 0 AND s.key = wanted.item ->>
 `
 
 // engine: a copy reads schedules, with their cursors.
+// same-as: sqlite
 func (q *Queries) ReadScheduleRows(ctx context.Context, rowKeys string) ([]*PgbossSchedule, error) {
 	rows, err := q.db.QueryContext(ctx, readScheduleRows, rowKeys)
 	if err != nil {
@@ -629,6 +636,7 @@ JOIN pgboss.subscription s ON s.event = wanted.item ->> 0 AND s.name = wanted.it
 `
 
 // engine: a copy reads subscriptions.
+// same-as: sqlite
 func (q *Queries) ReadSubscriptionRows(ctx context.Context, rowKeys string) ([]*PgbossSubscription, error) {
 	rows, err := q.db.QueryContext(ctx, readSubscriptionRows, rowKeys)
 	if err != nil {

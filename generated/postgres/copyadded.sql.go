@@ -272,6 +272,7 @@ JOIN pgboss.liteboss_control c ON c.name = wanted.item ->> 0
 `
 
 // addition: a copy reads controls.
+// same-as: sqlite
 func (q *Queries) ReadControlRows(ctx context.Context, rowKeys string) ([]*PgbossLitebossControl, error) {
 	rows, err := q.db.QueryContext(ctx, readControlRows, rowKeys)
 	if err != nil {
@@ -315,6 +316,7 @@ JOIN pgboss.liteboss_hold h ON h.name = wanted.item ->> 0 AND h.job_id = (wanted
 `
 
 // addition: a copy reads holds.
+// same-as: sqlite
 func (q *Queries) ReadHoldRows(ctx context.Context, rowKeys string) ([]*PgbossLitebossHold, error) {
 	rows, err := q.db.QueryContext(ctx, readHoldRows, rowKeys)
 	if err != nil {
@@ -378,6 +380,7 @@ JOIN pgboss.liteboss_ledger l ON l.name = wanted.item ->> 0
 `
 
 // addition: a copy reads ledgers.
+// same-as: sqlite, except join, through
 func (q *Queries) ReadLedgerRows(ctx context.Context, rowKeys string) ([]*PgbossLitebossLedger, error) {
 	rows, err := q.db.QueryContext(ctx, readLedgerRows, rowKeys)
 	if err != nil {
@@ -413,6 +416,7 @@ JOIN pgboss.liteboss_plain r ON r.head = wanted.item ->> 0
 `
 
 // addition: a copy reads them.
+// same-as: sqlite
 func (q *Queries) ReadPlainRows(ctx context.Context, rowKeys string) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, readPlainRows, rowKeys)
 	if err != nil {
@@ -442,6 +446,7 @@ JOIN pgboss.liteboss_start s ON s.name = wanted.item ->> 0 AND s.total = (wanted
 `
 
 // addition: a copy reads the rate limits' logs.
+// same-as: sqlite
 func (q *Queries) ReadStartRows(ctx context.Context, rowKeys string) ([]*PgbossLitebossStart, error) {
 	rows, err := q.db.QueryContext(ctx, readStartRows, rowKeys)
 	if err != nil {
@@ -476,6 +481,7 @@ JOIN pgboss.liteboss_window w ON w.id = (wanted.item ->> 0)::uuid
 `
 
 // addition: a copy reads windows.
+// same-as: sqlite
 func (q *Queries) ReadWindowRows(ctx context.Context, rowKeys string) ([]*PgbossLitebossWindow, error) {
 	rows, err := q.db.QueryContext(ctx, readWindowRows, rowKeys)
 	if err != nil {

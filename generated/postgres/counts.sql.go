@@ -54,6 +54,7 @@ type CacheCountsParams struct {
 
 // plan: cacheQueueStats, refreshQueueStats
 // rules: row-by-row, in-go(active_count, blocked_count, deferred_count, failed_count, queued_count, ready_count, retained_count, retained_on)
+// in-go: queue/postgres/counts.go cacheCounts
 // differs: active_count, completed_delta, created_delta, deferred_count, delta_on, delta_seconds, failed_count, failed_delta, monitor_on, queued_count, ready_count, warning_queued [6fa44f] Nothing is returned: Go has the counts, and reads the rest from the queue's row.
 // differs: group [7223b9] These bin the timings, which Go does with the rows of GetJobTimings.
 // differs: limit, order, ready_history [1287fe] A slice of the array trims the history.
@@ -122,7 +123,8 @@ type CountJobsRow struct {
 }
 
 // plan: getQueueStats, cacheQueueStats, refreshQueueStats
-// rules: row-by-row, in-go(completed_on)
+// rules: computes(active_count, blocked_count, deferred_count, failed_count, queued_count, ready_count, retained_recent, retained_since, singletons_active), row-by-row, in-go(completed_on)
+// in-go: queue/postgres/counts.go cacheCounts
 // differs: group [7223b9] These bin the timings, which Go does with the rows of GetJobTimings.
 // differs: lock, name [260e7a] CacheCounts updates one queue, so its row needs no lock in order first.
 // The live jobs are one scan of an index. Finished jobs are counted from retained_on onwards only.

@@ -26,6 +26,7 @@ type CountRetainedJobsParams struct {
 
 // plan: deletion
 // rules: microseconds, variants, in-go(id)
+// in-go: internal/store/engines.go BatchEdge
 func (q *Queries) CountRetainedJobs(ctx context.Context, arg CountRetainedJobsParams) (int64, error) {
 	row := q.db.QueryRowContext(ctx, countRetainedJobs,
 		arg.Name,
@@ -86,9 +87,11 @@ type DeleteJobBatchRow struct {
 }
 
 // plan: deletion, deleteQueuedJobs, deleteStoredJobs, deleteAllJobs
-// rules: variants, in-go(id)
-// differs: keep_until, state [5c8c14] Each of the three switches turns on one plan's predicate. The ledger and the report of unrun jobs, both additions, count by state.
-// differs: completed_on [041cdb] The ledger counts the jobs that finished after its time.
+// rules: computes(completed, deleted, deleted_retained, failed, unbooked, unretried, unrun), variants, in-go(id)
+// in-go: internal/store/engines.go BatchEdge
+// differs: keep_until, state [4664db] Each of the three switches turns on one plan's predicate. The ledger and the report of unrun jobs, both additions, count by state.
+// differs: completed_on [7c1a96] The ledger counts the jobs that finished after its time.
+// differs: listed, standings [7c3552] If a feature follows deletions, it is told which jobs went.
 // With no switch set, it deletes the whole batch. The last three counts are of the jobs that the ledger does not have.
 func (q *Queries) DeleteJobBatch(ctx context.Context, arg DeleteJobBatchParams) (*DeleteJobBatchRow, error) {
 	row := q.db.QueryRowContext(ctx, deleteJobBatch,

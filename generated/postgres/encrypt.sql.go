@@ -28,6 +28,7 @@ SELECT EXISTS (SELECT 1 FROM pgboss.liteboss_plain WHERE head = $1)
 `
 
 // addition: looks such a payload up.
+// same-as: sqlite
 func (q *Queries) IsPlain(ctx context.Context, head string) (bool, error) {
 	row := q.db.QueryRowContext(ctx, isPlain, head)
 	var exists bool
@@ -44,6 +45,7 @@ SELECT (EXISTS (
 `
 
 // addition: tells whether a queue takes the dead letters of an encrypted one, or has a copy of a job from since on.
+// same-as: sqlite
 func (q *Queries) MayHoldCiphertext(ctx context.Context, name string, since value.Time) (bool, error) {
 	row := q.db.QueryRowContext(ctx, mayHoldCiphertext, name, since)
 	var column_1 bool
@@ -56,6 +58,7 @@ INSERT INTO pgboss.liteboss_plain (head) SELECT unnest($1::text::text[]) ON CONF
 `
 
 // addition: records payloads that look like ciphertext as plain.
+// same-as: sqlite
 func (q *Queries) PutPlain(ctx context.Context, heads string) error {
 	_, err := q.db.ExecContext(ctx, putPlain, heads)
 	return err
@@ -66,6 +69,7 @@ UPDATE pgboss.job SET source_root_id = $1::uuid WHERE name = $2 AND id = $3
 `
 
 // addition: keeps the id that a redriven job's ciphertext is bound to.
+// same-as: sqlite
 func (q *Queries) SetRootID(ctx context.Context, rootID string, name string, iD string) error {
 	_, err := q.db.ExecContext(ctx, setRootID, rootID, name, iD)
 	return err

@@ -110,10 +110,12 @@ type FailJobsRow struct {
 
 // plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
 // rules: returns(dead_letter, id, state), row-by-row, variants, in-go(id, output)
+// in-go: queue/postgres/fail.go failJobs
 // differs: heartbeat_on, heartbeat_seconds, started_on [635175] TimedOutJobs and SilentJobs make these tests, and hold the rows that pass.
 // differs: output [967271] Go binds the output of an expiry.
-// differs: retry_count [df0873] An expiry binds no attempts, which turns the fence off.
-// ours: claims, fenced: The tokens of claims. If every job has one, stale statistics can only lead to the active jobs, and not to the whole queue.
+// differs: retry_count [7576fe] An expiry binds no attempts, which turns the fence off.
+// ours: claims: The tokens of claims.
+// fenced is set if every job has an attempt. Stale statistics can then only lead to the active jobs, and not to the whole queue.
 // An UPDATE cannot skip a row that a policy has no room for, so the jobs are taken out and put back: as planned
 // where they fit, and as failed where they do not. Attempts, claims, outputs and dead letters' ids are objects by job id.
 func (q *Queries) FailJobs(ctx context.Context, arg FailJobsParams) ([]*FailJobsRow, error) {

@@ -24,6 +24,7 @@ type ActiveGroupCountsRow struct {
 }
 
 // plan: getActiveGroupCounts
+// rules: computes(active)
 func (q *Queries) ActiveGroupCounts(ctx context.Context, name string, groupIds *string) ([]*ActiveGroupCountsRow, error) {
 	rows, err := q.db.QueryContext(ctx, activeGroupCounts, name, groupIds)
 	if err != nil {
@@ -259,8 +260,8 @@ type ClaimLimitedJobsParams struct {
 // plan: fetchNextJob
 // rules: returns(upsert_by_key), distinct-on, tie-break, variants
 // differs: ctid, paused_on, xmin [97eea9] A row is found again by its address, and a queue whose stamp has changed counts as paused.
-// differs: group_id [2db372] The counts of the groups serve a limit of one too, for which the plan has a probe.
-// differs: start_after [33d475] MaxWait, an addition, leaves out the overdue jobs.
+// differs: group_id [7e5e35] The counts of the groups serve a limit of one too, for which the plan has a probe.
+// differs: start_after [e8b4a5] MaxWait, an addition, leaves out the overdue jobs.
 // ours: full_tiers, skip_prefixes, ids: Tiers that this process has filled, ciphertext under keys that it lacks, and the jobs picked by label or past runs.
 // A group_limit of 0 means none. Of the next jobs it keeps the first of each key, where the policy lets a key have
 // one active, and then as many of each group as fit.
@@ -395,6 +396,10 @@ type PickJobsRow struct {
 }
 
 // engine: lists, for ClaimLimitedJobs to claim among, the first jobs that their keys or else their groups have room for together.
+// repeats: fetchNextJob
+// rules: variants
+// differs: group_id [855bfc] One test of room serves keys and groups, and ClaimLimitedJobs makes the plan's own.
+// differs: queue [9b8416] The claim that follows tests for a pause.
 // It looks at depth jobs that have room by themselves, and gives each one's position among those.
 func (q *Queries) PickJobs(ctx context.Context, arg PickJobsParams) ([]*PickJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, pickJobs,
@@ -444,6 +449,7 @@ type RestampClaimParams struct {
 }
 
 // addition: tells a claim from an earlier one of the same job at the same instant.
+// same-as: sqlite
 func (q *Queries) RestampClaim(ctx context.Context, arg RestampClaimParams) error {
 	_, err := q.db.ExecContext(ctx, restampClaim,
 		arg.StartedOn,
@@ -522,6 +528,7 @@ type ReturnJobsParams struct {
 }
 
 // addition: undoes claims whose jobs never reached their caller. A claim counts an attempt only if started_on is set.
+// same-as: sqlite, except state
 func (q *Queries) ReturnJobs(ctx context.Context, arg ReturnJobsParams) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, returnJobs,
 		arg.OtherState,

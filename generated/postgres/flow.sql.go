@@ -53,6 +53,7 @@ type CompletedParentsRow struct {
 
 // plan: resolveFlowJobs
 // rules: returns(id, name), in-go(limit)
+// in-go: queue/postgres/flow.go ResolveFlows
 func (q *Queries) CompletedParents(ctx context.Context, names string, maxRows int64) ([]*CompletedParentsRow, error) {
 	rows, err := q.db.QueryContext(ctx, completedParents, names, maxRows)
 	if err != nil {
@@ -88,6 +89,7 @@ WHERE d.child_name = $1 AND ($2::uuid IS NULL OR d.child_id > $2::uuid) AND d.ch
 
 // plan: cleanupDependencies
 // rules: variants, in-go(child_id, id)
+// in-go: internal/store/engines.go BatchEdge
 // The range is repeated for the jobs, so that an anti-join reads no more of them.
 func (q *Queries) DeleteDependenciesOfMissingChildren(ctx context.Context, name string, after *string, edge string) error {
 	_, err := q.db.ExecContext(ctx, deleteDependenciesOfMissingChildren, name, after, edge)
@@ -106,6 +108,7 @@ WHERE d.parent_name = $1 AND ($2::uuid IS NULL OR d.parent_id > $2::uuid) AND d.
 
 // plan: cleanupDependencies
 // rules: variants, in-go(id, parent_id)
+// in-go: internal/store/engines.go BatchEdge
 // The range is repeated for the jobs, so that an anti-join reads no more of them.
 func (q *Queries) DeleteDependenciesOfMissingParents(ctx context.Context, name string, after *string, edge string) error {
 	_, err := q.db.ExecContext(ctx, deleteDependenciesOfMissingParents, name, after, edge)

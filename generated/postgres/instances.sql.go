@@ -99,7 +99,7 @@ type GetInstancesRow struct {
 }
 
 // plan: getInstances
-// rules: variants
+// rules: computes(live), variants
 func (q *Queries) GetInstances(ctx context.Context, now value.Time, after *string, maxRows int64) ([]*GetInstancesRow, error) {
 	rows, err := q.db.QueryContext(ctx, getInstances, now, after, maxRows)
 	if err != nil {
@@ -369,6 +369,7 @@ UPDATE pgboss.instance SET crash_restarts = $1, crash_restarts_since = $2 WHERE 
 
 // plan: countCrashRestarts
 // rules: in-go(crash_restarts, crash_restarts_since)
+// in-go: internal/run/registrar/crashes.go countCrashes
 // differs: id, instance, pid, started_on, stopped_on, where [9b13ee] Go numbers the dead lives of the streak, and writes each by its id.
 func (q *Queries) SetCrashRestarts(ctx context.Context, restarts int64, since value.Time, iD string) error {
 	_, err := q.db.ExecContext(ctx, setCrashRestarts, restarts, since, iD)

@@ -44,6 +44,9 @@ type CountAheadParams struct {
 }
 
 // addition: counts, up to a number, the jobs that NextLabelledJobs could look at.
+// repeats: fetchNextJob
+// rules: variants
+// differs: created_on, group_id, priority [54b53e] A count needs no order, and NextLabelledJobs leaves groups to the claim.
 func (q *Queries) CountAhead(ctx context.Context, arg CountAheadParams) (int64, error) {
 	row := q.db.QueryRowContext(ctx, countAhead,
 		arg.Name,
@@ -118,6 +121,8 @@ type FindLabelledJobsParams struct {
 }
 
 // addition: FindJobs for the jobs that have all of a JSON object's labels. label and value repeat one, for the planner to start from.
+// repeats: findJobs
+// rules: variants
 func (q *Queries) FindLabelledJobs(ctx context.Context, arg FindLabelledJobsParams) ([]*PgbossJob, error) {
 	rows, err := q.db.QueryContext(ctx, findLabelledJobs,
 		arg.Name,
@@ -232,6 +237,7 @@ SELECT EXISTS (SELECT 1 FROM pgboss.liteboss_label WHERE name = $1)
 `
 
 // addition: tells whether any of a queue's jobs has a label.
+// same-as: sqlite
 func (q *Queries) HasLabels(ctx context.Context, name string) (bool, error) {
 	row := q.db.QueryRowContext(ctx, hasLabels, name)
 	var exists bool
@@ -267,6 +273,9 @@ type NextJobsOfLabelParams struct {
 }
 
 // addition: NextLabelledJobs among all the jobs that have one of the labels.
+// repeats: fetchNextJob
+// rules: own-columns(job_id), variants
+// differs: group_id, queue [2b38ca] The claim that follows tests groups, and for a pause.
 func (q *Queries) NextJobsOfLabel(ctx context.Context, arg NextJobsOfLabelParams) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, nextJobsOfLabel,
 		arg.Name,
@@ -330,6 +339,8 @@ type NextLabelledJobsParams struct {
 }
 
 // addition: lists, in the order of a fetch, those of the next depth jobs that have all of a JSON object's labels.
+// repeats: fetchNextJob
+// rules: variants
 // Here and below, each label is looked up by all four columns, so that either index finds it at once.
 func (q *Queries) NextLabelledJobs(ctx context.Context, arg NextLabelledJobsParams) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, nextLabelledJobs,

@@ -20,6 +20,7 @@ WHERE NOT EXISTS (
 `
 
 // addition: tells Await which of its jobs, by their places from 0, have finished or are gone. The OFFSET has each looked up by itself.
+// same-as: sqlite, except offset, place
 func (q *Queries) EndedJobs(ctx context.Context, jobs string) ([]int64, error) {
 	rows, err := q.db.QueryContext(ctx, endedJobs, jobs)
 	if err != nil {
@@ -83,6 +84,10 @@ type ProbeQueuesRow struct {
 }
 
 // engine: tells whether each queue's workers have reason to wake, now or later.
+// repeats: fetchNextJob
+// rules: row-by-row
+// differs: created_on, priority, start_after, state [efcbe5] It asks when the first job of each waiting state is due, and not which job is next.
+// differs: paused_on, queue [c9fc1a] The queue's own row is at hand, so a paused queue gives no row.
 // Each subquery reads one entry of job_i14.
 func (q *Queries) ProbeQueues(ctx context.Context, now value.Time, names string) ([]*ProbeQueuesRow, error) {
 	rows, err := q.db.QueryContext(ctx, probeQueues, now, names)

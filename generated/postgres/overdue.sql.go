@@ -30,6 +30,10 @@ type OverdueJobsRow struct {
 }
 
 // addition: finds the jobs that are past maxWait, apart from those whose key has no room for a failed job.
+// repeats: fetchNextJob
+// rules: in-go(start_after)
+// in-go: queue/postgres/overdue.go OverdueJobs
+// differs: created_on, id, priority, queue, started_on [a867fe] MaxWait takes the jobs that never started, oldest first, paused or not. A scalar subquery finds the job that holds a FIFO key.
 // A scalar subquery is a probe of the key's index, whatever the planner believes of the table.
 func (q *Queries) OverdueJobs(ctx context.Context, name string, dueBy value.Time, maxRows int64) ([]*OverdueJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, overdueJobs, name, dueBy, maxRows)
@@ -76,6 +80,10 @@ type StillOverdueJobsRow struct {
 }
 
 // addition: reads again, and locks, the jobs that OverdueJobs found. They are found by id alone, so that no index of
+// repeats: fetchNextJob
+// rules: row-by-row, in-go(start_after)
+// in-go: queue/postgres/overdue.go OverdueJobs
+// differs: created_on, id, job, policy, priority, queue, started_on [7e8f3a] As in OverdueJobs.
 // all the queued jobs is read instead.
 func (q *Queries) StillOverdueJobs(ctx context.Context, dueBy value.Time, name string, ids string) ([]*StillOverdueJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, stillOverdueJobs, dueBy, name, ids)

@@ -68,6 +68,7 @@ UPDATE pgboss.liteboss_start SET started_on = $1::timestamptz WHERE name = $2 AN
 `
 
 // addition: follows a clock that has stepped back.
+// same-as: sqlite
 func (q *Queries) RewindStarts(ctx context.Context, now value.Time, name string) error {
 	_, err := q.db.ExecContext(ctx, rewindStarts, now, name)
 	return err

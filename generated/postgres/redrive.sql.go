@@ -118,6 +118,7 @@ type InsertRedrivenJobsParams struct {
 
 // plan: redriveJobs
 // rules: returns(id), row-by-row, split, in-go(id)
+// in-go: queue/postgres/redrive.go copyBack
 // differs: limit [bb0aac] This is the plan's DISTINCT ON, which is in FailRedriveConflicts.
 // copy_ids is an object by job id.
 func (q *Queries) InsertRedrivenJobs(ctx context.Context, arg InsertRedrivenJobsParams) ([]string, error) {
@@ -182,6 +183,7 @@ type PreviewRedriveParams struct {
 
 // plan: previewRedrive
 // rules: variants
+// differs: name [32af80] A switch picks the jobs that have a destination, or those that have none.
 // The destination is NULL for a job that has nowhere to go.
 func (q *Queries) PreviewRedrive(ctx context.Context, arg PreviewRedriveParams) ([]*string, error) {
 	rows, err := q.db.QueryContext(ctx, previewRedrive,
@@ -252,7 +254,7 @@ type RedriveCandidatesRow struct {
 }
 
 // plan: redriveJobs
-// rules: returns(id, name), tie-break
+// rules: returns(id, name), tie-break, variants
 func (q *Queries) RedriveCandidates(ctx context.Context, arg RedriveCandidatesParams) ([]*RedriveCandidatesRow, error) {
 	rows, err := q.db.QueryContext(ctx, redriveCandidates,
 		arg.Destination,

@@ -17,6 +17,7 @@ WHERE name = $1 AND state = 'completed' AND completed_on > $2::timestamptz AND s
 `
 
 // addition: forgets the occurrences that were sent before their time.
+// same-as: sqlite, except singleton_on
 func (q *Queries) DeleteFutureBridges(ctx context.Context, name string, now value.Time) error {
 	_, err := q.db.ExecContext(ctx, deleteFutureBridges, name, now)
 	return err
@@ -27,6 +28,7 @@ DELETE FROM pgboss.queue_stats WHERE name = $1 AND captured_on > $2::timestamptz
 `
 
 // addition: keeps a wrong clock's statistics from passing for the newest.
+// same-as: sqlite
 func (q *Queries) DeleteFutureSnapshots(ctx context.Context, name string, now value.Time) error {
 	_, err := q.db.ExecContext(ctx, deleteFutureSnapshots, name, now)
 	return err
@@ -46,6 +48,7 @@ type JobsSentAfterRow struct {
 }
 
 // addition: lists the unfinished jobs that were sent in the future.
+// same-as: sqlite
 func (q *Queries) JobsSentAfter(ctx context.Context, name string, after value.Time, maxRows int64) ([]*JobsSentAfterRow, error) {
 	rows, err := q.db.QueryContext(ctx, jobsSentAfter, name, after, maxRows)
 	if err != nil {
@@ -145,6 +148,7 @@ type RedateJobParams struct {
 }
 
 // addition: has such a job sent now.
+// same-as: sqlite
 func (q *Queries) RedateJob(ctx context.Context, arg RedateJobParams) error {
 	_, err := q.db.ExecContext(ctx, redateJob,
 		arg.NewCreatedOn,
@@ -179,6 +183,7 @@ WHERE j.name = $2 AND j.state = 'created' AND NOT j.blocked AND j.start_after > 
 `
 
 // addition: brings forward a flow's job that was unblocked by a completion in the future.
+// same-as: sqlite
 func (q *Queries) RewindChildren(ctx context.Context, now value.Time, name string, latest value.Time) error {
 	_, err := q.db.ExecContext(ctx, rewindChildren, now, name, latest)
 	return err
@@ -194,6 +199,7 @@ UPDATE pgboss.version SET
 `
 
 // addition: frees the cron and flow passes and pg-boss's own, and ends a rest from counting.
+// same-as: sqlite, except bam_on, monitor_backoff_on, reindex_on
 func (q *Queries) RewindClaims(ctx context.Context, now value.Time) error {
 	_, err := q.db.ExecContext(ctx, rewindClaims, now)
 	return err
@@ -207,6 +213,7 @@ WHERE sent_on > $1::timestamptz
 `
 
 // addition: has schedules go on. One by the minute looks a minute back, since its bridges keep it from sending twice.
+// same-as: sqlite
 func (q *Queries) RewindCursors(ctx context.Context, now value.Time) error {
 	_, err := q.db.ExecContext(ctx, rewindCursors, now)
 	return err
@@ -217,6 +224,7 @@ UPDATE pgboss.instance SET heartbeat_on = $1::timestamptz WHERE heartbeat_on > $
 `
 
 // addition: lets a dead instance go quiet.
+// same-as: sqlite
 func (q *Queries) RewindHeartbeats(ctx context.Context, now value.Time) error {
 	_, err := q.db.ExecContext(ctx, rewindHeartbeats, now)
 	return err
@@ -235,6 +243,7 @@ WHERE l.name = $3 AND l.through > $2::timestamptz
 `
 
 // addition: takes the outcomes that lie in the future out of the ledger, so that Sample counts them with the new ones.
+// same-as: sqlite
 func (q *Queries) RewindLedger(ctx context.Context, through value.Time, now value.Time, name string) error {
 	_, err := q.db.ExecContext(ctx, rewindLedger, through, now, name)
 	return err
@@ -247,6 +256,7 @@ WHERE name = $2
 `
 
 // addition: has a queue monitored, maintained and counted afresh.
+// same-as: sqlite, except retained_on
 func (q *Queries) RewindQueue(ctx context.Context, now value.Time, name string) error {
 	_, err := q.db.ExecContext(ctx, rewindQueue, now, name)
 	return err
@@ -261,6 +271,7 @@ WHERE name = $2 AND state = 'retry'
 `
 
 // addition: brings forward a retry that is further off than its delay can make it, but no further than a wrong clock could.
+// same-as: sqlite, except id, start_after
 func (q *Queries) RewindRetries(ctx context.Context, now value.Time, name string, latest value.Time) error {
 	_, err := q.db.ExecContext(ctx, rewindRetries, now, name, latest)
 	return err
@@ -273,6 +284,7 @@ WHERE w.name = $2 AND c.name = w.name AND w.closes_on > $1::timestamptz + c.key_
 `
 
 // addition: has a window close no later than one that opened now.
+// same-as: sqlite, except closes_on, key_window
 func (q *Queries) RewindWindows(ctx context.Context, now value.Time, name string) error {
 	_, err := q.db.ExecContext(ctx, rewindWindows, now, name)
 	return err

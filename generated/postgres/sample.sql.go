@@ -71,6 +71,7 @@ type CountSinceRow struct {
 }
 
 // addition: counts the stored jobs that arrived, completed or failed after a time.
+// same-as: sqlite
 func (q *Queries) CountSince(ctx context.Context, name string, since value.Time) (*CountSinceRow, error) {
 	row := q.db.QueryRowContext(ctx, countSince, name, since)
 	var i CountSinceRow
@@ -99,6 +100,10 @@ type GetHeadRow struct {
 }
 
 // addition: finds the ready job with the first start time, and tells whether another outranks it.
+// repeats: fetchNextJob
+// rules: in-go(start_after)
+// in-go: queue/postgres/sample.go sampleAfter
+// differs: created_on, group_id, priority, queue, start_after [903735] It looks for the job of one start time, and for any job of a higher priority, paused or not.
 func (q *Queries) GetHead(ctx context.Context, name string, at value.Time, firstStart value.Time) (*GetHeadRow, error) {
 	row := q.db.QueryRowContext(ctx, getHead, name, at, firstStart)
 	var i GetHeadRow
@@ -156,6 +161,7 @@ ON CONFLICT DO NOTHING
 `
 
 // addition: gives a queue that exists its ledger.
+// same-as: sqlite, except ledger
 func (q *Queries) OpenLedger(ctx context.Context, name string) error {
 	_, err := q.db.ExecContext(ctx, openLedger, name)
 	return err
@@ -201,6 +207,9 @@ type SampleQueueRow struct {
 }
 
 // addition: counts a queue's jobs at one instant, with the outcomes after the ledger's time.
+// repeats: getQueueStats
+// rules: row-by-row
+// differs: completed_on, start_after, state [87baa6] Outcomes are counted by state from the ledger's time, and the first start is that of any unblocked job.
 func (q *Queries) SampleQueue(ctx context.Context, now value.Time, name string, through value.Time) (*SampleQueueRow, error) {
 	row := q.db.QueryRowContext(ctx, sampleQueue, now, name, through)
 	var i SampleQueueRow

@@ -80,9 +80,12 @@ type InsertFreshJobsParams struct {
 
 // plan: insertJobs
 // rules: in-go(data, id, start_after, upsert_by_key)
-// differs: xmin [472cde] Nothing is inserted if the queue has changed since stamp, when it had no features.
+// in-go: queue/postgres/fresh.go insertFresh
+// in-go: queue/postgres/send.go recordOf
+// differs: xmin [d32b19] Nothing is inserted if the queue has changed since stamp, when it had no features.
 // differs: conflict, policy [256ab3] No index can refuse these jobs: their ids are new, they have no slot and are no upsert, and the policy drops none.
 // differs: deletion_seconds, expire_seconds, join, keep_until, retry_backoff, retry_delay, retry_limit, singleton_on [5e73fb] As in InsertJobs.
+// differs: notified, notify [d1eef6] The notification is sent from the result, under a switch, where the plan has a variant with a CTE for it.
 // InsertJobs for jobs with the same options, without the search for conflicts, which is a third of its cost.
 func (q *Queries) InsertFreshJobs(ctx context.Context, arg InsertFreshJobsParams) (int64, error) {
 	row := q.db.QueryRowContext(ctx, insertFreshJobs,
@@ -170,11 +173,13 @@ type InsertJobsRow struct {
 
 // plan: insertJobs, insertFlowJobs
 // rules: variants, in-go(id, start_after, upsert_by_key)
-// differs: xmin [472cde] Nothing is inserted if the queue has changed since stamp, when it had no features.
+// in-go: queue/postgres/send.go recordOf, resolve
+// differs: xmin [d32b19] Nothing is inserted if the queue has changed since stamp, when it had no features.
 // differs: deletion_seconds, expire_seconds, join, keep_until, retry_backoff, retry_delay, retry_limit [901a67] Without its queue no job is inserted, so the defaults that carry the plan's row as far as the foreign key are not needed.
 // differs: order [1bfad9] Of the jobs with one key, the first in the batch goes in first.
 // differs: singleton_on [d70e18] It is the same slot, and NULL where there is no width. A slot that is given outright is InsertBridge.
 // differs: upsert_by_key [94fa8a] One field serves both variants.
+// differs: notified, notify [d1eef6] The notification is sent from the result, under a switch, where the plan has a variant with a CTE for it.
 // Every writer inserts in the order of the keys, so that two batches cannot wait for each other. A start is an
 // instant, or a delay in microseconds.
 func (q *Queries) InsertJobs(ctx context.Context, arg InsertJobsParams) ([]*InsertJobsRow, error) {

@@ -84,6 +84,7 @@ type CompleteJobsParams struct {
 
 // plan: completeJobs, completeJobsWithOutputs
 // rules: returns(id), row-by-row, variants, in-go(output)
+// in-go: queue/postgres/settle.go outputsOf
 // ours: claims: The tokens of claims.
 // Here and below, attempts, claims and outputs are objects by job id. A join with them would be planned on stale counts of
 // the active jobs, and can turn quadratic.
@@ -144,6 +145,7 @@ type CompleteQueuedJobsParams struct {
 
 // plan: completeJobs
 // rules: returns(id), row-by-row, variants, in-go(output)
+// in-go: queue/postgres/settle.go outputsOf
 // ours: claims: The tokens of claims.
 func (q *Queries) CompleteQueuedJobs(ctx context.Context, arg CompleteQueuedJobsParams) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, completeQueuedJobs,
@@ -205,7 +207,7 @@ type DeleteJobsRow struct {
 }
 
 // plan: deleteJobsById
-// rules: returns(id), row-by-row, variants
+// rules: returns(id), computes(retained), row-by-row, variants
 // ours: claims: The tokens of claims.
 func (q *Queries) DeleteJobs(ctx context.Context, arg DeleteJobsParams) ([]*DeleteJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, deleteJobs,
@@ -260,7 +262,7 @@ type ResumeJobsRow struct {
 }
 
 // plan: resumeJobs
-// rules: returns(id), row-by-row, split
+// rules: returns(id), computes(retained), row-by-row, split
 // differs: id [92194f] The plan tests the state on both sides of its join, and this only on the row that it updates.
 // retained, here and in DeleteJobs, is how many of all the jobs the queue's retained_count included.
 func (q *Queries) ResumeJobs(ctx context.Context, name string, now value.Time, ids string) ([]*ResumeJobsRow, error) {

@@ -39,6 +39,7 @@ type CacheThroughputParams struct {
 
 // plan: cacheQueueStats
 // rules: variants, split, in-go(completed_delta, created_delta, delta_on, delta_seconds, failed_delta, ready_oldest_seconds, run_bins, wait_bins)
+// in-go: internal/run/stats/record.go measure
 // differs: delta_on [c8019c] The window was counted outside this write, so it is stored only if nobody has moved it since.
 func (q *Queries) CacheThroughput(ctx context.Context, arg CacheThroughputParams) (int64, error) {
 	result, err := q.db.ExecContext(ctx, cacheThroughput,
@@ -76,7 +77,9 @@ type CountMovedJobsRow struct {
 }
 
 // plan: getQueueStats, cacheQueueStats, trueUpQueueStats
-// rules: split, in-go(completed_on, created_on)
+// rules: computes(completed, created, failed), split, in-go(completed_on, created_on)
+// in-go: internal/run/stats/record.go Record
+// in-go: internal/run/stats/trueup.go trueUp
 // differs: completed_on, created_on, name, state [08a5b7] A true-up asks for each window in turn, in place of grouping by window, and each state has its own count.
 func (q *Queries) CountMovedJobs(ctx context.Context, name string, windowStart value.Time, windowEnd value.Time) (*CountMovedJobsRow, error) {
 	row := q.db.QueryRowContext(ctx, countMovedJobs, name, windowStart, windowEnd)
@@ -103,6 +106,7 @@ type GetCachedCountsRow struct {
 }
 
 // plan: getQueueStatsCache
+// rules: returns(at)
 // differs: completed_delta, created_delta, delta_on, delta_seconds, failed_delta, name, ready_oldest_seconds, run_bins, table_name, wait_bins [175a31] getQueueStats returns only the gauges from the cache, and queries name the parent table.
 // differs: version [4a90ea] Only a monitoring pass heeds the backoff, through IsMonitoringBackedOff.
 func (q *Queries) GetCachedCounts(ctx context.Context, now value.Time, name string) (*GetCachedCountsRow, error) {
@@ -199,6 +203,7 @@ type GetHistoryExtentRow struct {
 }
 
 // plan: getQueueStatsHistoryBucketed
+// rules: computes(earliest, latest)
 // differs: captured_on, delta_on, distinct, group, limit, queue_stats [c4c293] Go makes the buckets, and joins and limits them, from GetGauges and GetThroughputs.
 func (q *Queries) GetHistoryExtent(ctx context.Context, name string) (*GetHistoryExtentRow, error) {
 	row := q.db.QueryRowContext(ctx, getHistoryExtent, name)
@@ -265,8 +270,9 @@ type GetJobTimingsRow struct {
 }
 
 // plan: getQueueStats, cacheQueueStats
-// rules: returns(completed_on, id, started_on), in-go(completed_on)
-// differs: completed_on, id, limit [475d1c] The jobs come in pages, each starting at the last one's time and id, and Go bins them.
+// rules: returns(completed_on, id, started_on), computes(ready_on), in-go(completed_on)
+// in-go: internal/run/stats/record.go Record
+// differs: completed_on, id, limit [852bb7] The jobs come in pages, each starting at the last one's time and id, and Go bins them.
 func (q *Queries) GetJobTimings(ctx context.Context, arg GetJobTimingsParams) ([]*GetJobTimingsRow, error) {
 	rows, err := q.db.QueryContext(ctx, getJobTimings,
 		arg.Name,
@@ -313,6 +319,7 @@ type GetOldestReadyRow struct {
 }
 
 // plan: getQueueStats, cacheQueueStats
+// rules: returns(at), computes(ready_on)
 func (q *Queries) GetOldestReady(ctx context.Context, now value.Time, name string) (*GetOldestReadyRow, error) {
 	row := q.db.QueryRowContext(ctx, getOldestReady, now, name)
 	var i GetOldestReadyRow
@@ -339,6 +346,7 @@ type GetRecentDeltasRow struct {
 
 // plan: trueUpQueueStats, getQueueStats, cacheQueueStats
 // rules: returns(captured_on, completed_delta, created_delta, delta_on, delta_seconds, failed_delta, id), row-by-row, in-go(captured_on)
+// in-go: internal/run/stats/trueup.go revisable
 // differs: captured_on, delta_on, delta_seconds [adfa4f] Go finds the anchor among these rows, which come in the order of their windows.
 func (q *Queries) GetRecentDeltas(ctx context.Context, name string, since value.Time) ([]*GetRecentDeltasRow, error) {
 	rows, err := q.db.QueryContext(ctx, getRecentDeltas, name, since)
@@ -513,6 +521,7 @@ FROM pgboss.queue q WHERE q.name = $3
 
 // plan: insertQueueStats
 // rules: row-by-row, in-go(id, name)
+// in-go: queue/postgres/stats.go RecordThroughput
 func (q *Queries) InsertSnapshot(ctx context.Context, iD string, now value.Time, name string) error {
 	_, err := q.db.ExecContext(ctx, insertSnapshot, iD, now, name)
 	return err
@@ -536,6 +545,7 @@ type RaiseDeltasParams struct {
 
 // plan: trueUpQueueStats
 // rules: in-go(captured_on, completed_delta, created_delta, failed_delta)
+// in-go: internal/run/stats/trueup.go trueUp
 // differs: captured_on, delta_on, failed_delta, group, id, name, queue_stats [aafbac] Go walks the windows after the anchor, and writes those whose recount is higher.
 func (q *Queries) RaiseDeltas(ctx context.Context, arg RaiseDeltasParams) error {
 	_, err := q.db.ExecContext(ctx, raiseDeltas,

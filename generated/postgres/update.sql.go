@@ -51,6 +51,7 @@ LIMIT $3::integer
 
 // plan: updateJob
 // rules: in-go(limit)
+// in-go: queue/postgres/update.go jobsToUpdate
 // differs: created_on, limit [4323c3] With no limit that binds, this is also the variant that matches all.
 func (q *Queries) OldestQueuedJobsByKey(ctx context.Context, name string, singletonKey string, maxRows int64) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, oldestQueuedJobsByKey, name, singletonKey, maxRows)
@@ -156,6 +157,7 @@ type UpdateJobsRow struct {
 
 // plan: updateJob
 // rules: returns(start_after), row-by-row, variants, in-go(start_after)
+// in-go: queue/postgres/update.go updateJobs
 // differs: keep_until [4ca55c] The plan's three cases are one sum: the start time plus the retention, each new or as it was.
 func (q *Queries) UpdateJobs(ctx context.Context, arg UpdateJobsParams) ([]*UpdateJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, updateJobs,

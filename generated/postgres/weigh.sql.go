@@ -39,6 +39,8 @@ type WeighJobsParams struct {
 }
 
 // addition: sizes, as they are stored, the jobs that FindJobs would read.
+// repeats: findJobs
+// rules: variants
 func (q *Queries) WeighJobs(ctx context.Context, arg WeighJobsParams) ([]int64, error) {
 	rows, err := q.db.QueryContext(ctx, weighJobs,
 		arg.Name,
@@ -97,6 +99,9 @@ type WeighNextJobsRow struct {
 }
 
 // addition: counts the first max_rows ready jobs, and sizes the largest as it is stored, which reads no text.
+// repeats: fetchNextJob
+// rules: variants
+// differs: queue [9b8416] It only estimates what a fetch would read, so a pause makes no difference.
 func (q *Queries) WeighNextJobs(ctx context.Context, arg WeighNextJobsParams) (*WeighNextJobsRow, error) {
 	row := q.db.QueryRowContext(ctx, weighNextJobs,
 		arg.Name,

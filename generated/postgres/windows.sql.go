@@ -90,6 +90,11 @@ type FirstBlockedRow struct {
 }
 
 // addition: lists the blocked jobs that a fetch would take first.
+// repeats: fetchNextJob
+// same-as: sqlite
+// rules: in-go(start_after)
+// in-go: queue/postgres/windows.go FirstBlocked
+// differs: blocked, pending_dependencies, queue [3882b7] It lists the jobs that only a window holds back, paused or not.
 func (q *Queries) FirstBlocked(ctx context.Context, name string, startBy value.Time, maxRows int64) ([]*FirstBlockedRow, error) {
 	rows, err := q.db.QueryContext(ctx, firstBlocked, name, startBy, maxRows)
 	if err != nil {
@@ -118,6 +123,7 @@ SELECT closes_on FROM pgboss.liteboss_window WHERE name = $1 ORDER BY closes_on 
 `
 
 // addition: when the first of a queue's windows closes.
+// same-as: sqlite
 func (q *Queries) FirstClosing(ctx context.Context, name string) (value.Time, error) {
 	row := q.db.QueryRowContext(ctx, firstClosing, name)
 	var closes_on value.Time
@@ -175,6 +181,10 @@ type FirstReadyRow struct {
 }
 
 // addition: lists the next jobs, with what may keep a fetch from taking them.
+// repeats: fetchNextJob
+// same-as: sqlite, except job_id, name
+// rules: own-columns(label)
+// differs: queue [9b8416] It only ranks the ready jobs against a window. The claim that follows tests for a pause.
 func (q *Queries) FirstReady(ctx context.Context, arg FirstReadyParams) ([]*FirstReadyRow, error) {
 	rows, err := q.db.QueryContext(ctx, firstReady,
 		arg.Labels,
@@ -265,6 +275,7 @@ SELECT EXISTS (SELECT 1 FROM pgboss.liteboss_hold WHERE name = $1 AND job_id = $
 `
 
 // addition: tells whether a job is in a window.
+// same-as: sqlite
 func (q *Queries) IsHeld(ctx context.Context, name string, iD string) (bool, error) {
 	row := q.db.QueryRowContext(ctx, isHeld, name, iD)
 	var exists bool
@@ -353,6 +364,7 @@ SELECT opened.key::uuid, $1::text, opened.value, $2::timestamptz FROM json_each_
 `
 
 // addition: opens windows, from an object of each one's id and key.
+// same-as: sqlite
 func (q *Queries) OpenWindows(ctx context.Context, name string, closesOn value.Time, windows string) error {
 	_, err := q.db.ExecContext(ctx, openWindows, name, closesOn, windows)
 	return err

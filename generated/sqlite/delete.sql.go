@@ -24,6 +24,7 @@ type CountRetainedJobsParams struct {
 
 // plan: deletion
 // rules: integers, microseconds, in-go(id)
+// in-go: internal/store/engines.go BatchEdge
 func (q *Queries) CountRetainedJobs(ctx context.Context, arg CountRetainedJobsParams) (int64, error) {
 	row := q.db.QueryRowContext(ctx, countRetainedJobs,
 		arg.Name,
@@ -51,6 +52,8 @@ type DeleteAllJobsRow struct {
 
 // plan: deleteAllJobs, truncateTable
 // rules: returns(completed_on, retry_count, state), in-go(completed_on, id, state)
+// in-go: queue/sqlite/delete.go sweepJobs
+// in-go: internal/store/engines.go BatchEdge
 func (q *Queries) DeleteAllJobs(ctx context.Context, name string, after string, edge string) ([]*DeleteAllJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, deleteAllJobs, name, after, edge)
 	if err != nil {
@@ -103,6 +106,8 @@ type DeleteLapsedJobsRow struct {
 
 // plan: deletion
 // rules: integers, microseconds, returns(completed_on, retry_count, state), in-go(completed_on, id)
+// in-go: queue/sqlite/delete.go sweepJobs
+// in-go: internal/store/engines.go BatchEdge
 func (q *Queries) DeleteLapsedJobs(ctx context.Context, arg DeleteLapsedJobsParams) ([]*DeleteLapsedJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, deleteLapsedJobs,
 		arg.Name,
@@ -151,6 +156,8 @@ type DeleteQueuedJobsRow struct {
 
 // plan: deleteQueuedJobs
 // rules: integers, returns(completed_on, retry_count, state), in-go(completed_on, id, state)
+// in-go: queue/sqlite/delete.go sweepJobs
+// in-go: internal/store/engines.go BatchEdge
 func (q *Queries) DeleteQueuedJobs(ctx context.Context, name string, after string, edge string) ([]*DeleteQueuedJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, deleteQueuedJobs, name, after, edge)
 	if err != nil {
@@ -194,6 +201,8 @@ type DeleteStoredJobsRow struct {
 
 // plan: deleteStoredJobs
 // rules: integers, returns(completed_on, retry_count, state), in-go(completed_on, id, state)
+// in-go: queue/sqlite/delete.go sweepJobs
+// in-go: internal/store/engines.go BatchEdge
 func (q *Queries) DeleteStoredJobs(ctx context.Context, name string, after string, edge string) ([]*DeleteStoredJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, deleteStoredJobs, name, after, edge)
 	if err != nil {

@@ -55,6 +55,10 @@ type DueJobsBelowPriorityRow struct {
 }
 
 // engine: those that follow.
+// repeats: fetchNextJob
+// rules: integers, own-columns(deferred)
+// differs: priority [def2e5] It goes on below a priority.
+// differs: queue [9b8416] These jobs are only promoted. The claim that follows tests for a pause.
 func (q *Queries) DueJobsBelowPriority(ctx context.Context, arg DueJobsBelowPriorityParams) ([]*DueJobsBelowPriorityRow, error) {
 	rows, err := q.db.QueryContext(ctx, dueJobsBelowPriority,
 		arg.Name,
@@ -106,6 +110,10 @@ type DueJobsOfPriorityRow struct {
 }
 
 // engine: the deferred jobs that have fallen due, in the order of a fetch, from a place to the end of its priority.
+// repeats: fetchNextJob
+// rules: integers, own-columns(deferred)
+// differs: created_on, priority [72c86c] It goes on from a place within one priority.
+// differs: queue [9b8416] These jobs are only promoted. The claim that follows tests for a pause.
 func (q *Queries) DueJobsOfPriority(ctx context.Context, arg DueJobsOfPriorityParams) ([]*DueJobsOfPriorityRow, error) {
 	rows, err := q.db.QueryContext(ctx, dueJobsOfPriority,
 		arg.Name,

@@ -19,6 +19,7 @@ WHERE seq IN (SELECT value FROM json_each(CAST(?3 AS TEXT)))
 
 // plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
 // rules: integers, seq, in-place, split, in-go(output)
+// in-go: queue/sqlite/fail.go failRun
 func (q *Queries) FailJobs(ctx context.Context, now int64, output *string, seqs string) error {
 	_, err := q.db.ExecContext(ctx, failJobs, now, output, seqs)
 	return err
@@ -43,6 +44,7 @@ WHERE j.seq = made.value AND j.state = 5
 
 // plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
 // rules: microseconds, seq, row-by-row, split, in-go(id)
+// in-go: queue/sqlite/letters.go copyJobs
 // copies is an object of each letter's id and the seq of its job.
 func (q *Queries) InsertDeadLetters(ctx context.Context, now int64, copies string) (sql.Result, error) {
 	return q.db.ExecContext(ctx, insertDeadLetters, now, copies)
@@ -83,7 +85,7 @@ type PlanRetriesRow struct {
 }
 
 // plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
-// rules: integers, returns(dead_letter, id), row-by-row, variants
+// rules: integers, returns(dead_letter, id), computes(has_retries, keeps_start, next_start_after), arithmetic, row-by-row, variants
 // ours: claimed_on: The token of a claim.
 // The 4e12 seconds keep an uncapped backoff within 64 bits.
 func (q *Queries) PlanRetries(ctx context.Context, arg PlanRetriesParams) ([]*PlanRetriesRow, error) {
@@ -145,6 +147,7 @@ type RetryOrFailJobParams struct {
 
 // plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
 // rules: integers, microseconds, seq, own-columns(deferred), in-place, row-by-row, variants, split, in-go(completed_on, keep_until, output, start_after, state)
+// in-go: queue/sqlite/fail.go failRun, reschedule
 // Changes nothing where the queue's policy has no room for the retry.
 func (q *Queries) RetryOrFailJob(ctx context.Context, arg RetryOrFailJobParams) (int64, error) {
 	result, err := q.db.ExecContext(ctx, retryOrFailJob,
@@ -184,6 +187,7 @@ type RetryOrFailJobsParams struct {
 
 // plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
 // rules: integers, microseconds, seq, returns(id), own-columns(deferred), in-place, split, in-go(completed_on, keep_until, start_after, state)
+// in-go: queue/sqlite/fail.go failRun, reschedule
 // RetryOrFailJob for several jobs, which take their turns in the order of seq.
 func (q *Queries) RetryOrFailJobs(ctx context.Context, arg RetryOrFailJobsParams) ([]int64, error) {
 	rows, err := q.db.QueryContext(ctx, retryOrFailJobs,

@@ -22,7 +22,7 @@ type ActiveGroupCountsRow struct {
 }
 
 // plan: getActiveGroupCounts
-// rules: integers
+// rules: integers, computes(active)
 func (q *Queries) ActiveGroupCounts(ctx context.Context, name string, groupIds string) ([]*ActiveGroupCountsRow, error) {
 	rows, err := q.db.QueryContext(ctx, activeGroupCounts, name, groupIds)
 	if err != nil {
@@ -89,6 +89,10 @@ WHERE b.name = CAST(?1 AS TEXT) AND b.policy = 'key_strict_fifo' AND (b.state = 
 `
 
 // engine: keys that a walk would refuse one job at a time, for it to pass over quickly.
+// repeats: fetchNextJob
+// rules: integers, in-go(policy)
+// in-go: queue/sqlite/crowded.go searchPastTheBusy
+// differs: id, singleton_key, state [c93412] It lists the keys, where the plan tests one. A FIFO key is listed only if the job that holds it cannot itself be fetched.
 func (q *Queries) BusyKeys(ctx context.Context, name string, policy string, due int64) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, busyKeys, name, policy, due)
 	if err != nil {
@@ -213,6 +217,7 @@ SELECT count(*) FROM liteboss_job WHERE name = CAST(?1 AS TEXT) AND state = 2 AN
 
 // plan: fetchNextJob
 // rules: integers, in-go(group_id)
+// in-go: queue/sqlite/places.go activeIn
 // differs: group_id [faac99] Go counts each group that WalkJobs meets, once, in place of the plan's map of counts and its probe for a limit of one.
 func (q *Queries) CountActiveInGroup(ctx context.Context, name string, groupID string) (int64, error) {
 	row := q.db.QueryRowContext(ctx, countActiveInGroup, name, groupID)
@@ -269,6 +274,9 @@ ORDER BY a.group_id IS (
 `
 
 // engine: groups that a walk would refuse one job at a time, for it to pass over quickly.
+// repeats: fetchNextJob
+// rules: integers, own-columns(deferred)
+// differs: group_id, queue, start_after [616e82] The job at the front only decides which group is listed first.
 // The group at the front of the queue comes first, as the likeliest to be the crowd.
 func (q *Queries) FullGroups(ctx context.Context, name string, groupLimit int64) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, fullGroups, name, groupLimit)
@@ -301,6 +309,9 @@ LIMIT 1 OFFSET CAST(?2 AS INTEGER)
 `
 
 // engine: a job that stands some way back in a queue.
+// repeats: fetchNextJob
+// rules: integers
+// differs: queue, start_after [1e3b70] It only marks a place in the queue, and claims nothing.
 func (q *Queries) JobInCrowd(ctx context.Context, name string, place int64) (string, error) {
 	row := q.db.QueryRowContext(ctx, jobInCrowd, name, place)
 	var id string
@@ -439,6 +450,10 @@ type NextHeadRow struct {
 }
 
 // engine: the next job of the first FIFO key after a given one, so that a search passes over a key's other jobs in one step.
+// repeats: fetchNextJob
+// rules: integers, in-go(start_after)
+// in-go: queue/sqlite/search.go dueBy
+// differs: singleton_key [a46a96] Go steps from key to key, in place of DISTINCT ON.
 func (q *Queries) NextHead(ctx context.Context, name string, afterKey string, due int64) (*NextHeadRow, error) {
 	row := q.db.QueryRowContext(ctx, nextHead, name, afterKey, due)
 	var i NextHeadRow
@@ -475,6 +490,7 @@ type NextJobsRow struct {
 
 // plan: fetchNextJob
 // rules: integers, one-writer, returns(data, deferred, upsert_by_key), own-columns(deferred, payload), variants, in-go(start_after)
+// in-go: queue/sqlite/search.go dueBy
 // differs: group_id [53327d] A fetch with a group limit is WalkJobs, and Go holds its rows against CountActiveInGroup.
 // The fetch that passes over no job.
 func (q *Queries) NextJobs(ctx context.Context, arg NextJobsParams) ([]*NextJobsRow, error) {
@@ -578,6 +594,9 @@ type NextJobsAmongHeadsRow struct {
 }
 
 // engine: WalkJobs, with no group to consider, among the jobs that NextHead found.
+// repeats: fetchNextJob
+// rules: integers, seq, own-columns(deferred), tie-break, variants
+// differs: blocked, group_id, job, start_after, state [aed66c] NextHead has tested the state and the start, on the same snapshot. The fetch is of a FIFO queue, and ignores no group.
 func (q *Queries) NextJobsAmongHeads(ctx context.Context, arg NextJobsAmongHeadsParams) ([]*NextJobsAmongHeadsRow, error) {
 	rows, err := q.db.QueryContext(ctx, nextJobsAmongHeads,
 		arg.Seqs,
@@ -668,6 +687,7 @@ type NextSeqsParams struct {
 
 // plan: fetchNextJob
 // rules: integers, one-writer, own-columns(deferred), variants, in-go(start_after)
+// in-go: queue/sqlite/bulk.go claimInBulk
 // NextJobs, from the index alone.
 func (q *Queries) NextSeqs(ctx context.Context, arg NextSeqsParams) ([]int64, error) {
 	rows, err := q.db.QueryContext(ctx, nextSeqs,
@@ -829,6 +849,10 @@ type StillQueuedJobsRow struct {
 }
 
 // engine: reads again, under the write lock, the jobs that a search found on a reader.
+// repeats: fetchNextJob
+// rules: integers, seq, own-columns(deferred), tie-break, row-by-row, in-go(start_after)
+// in-go: queue/sqlite/search.go dueBy
+// differs: job, queue [bfcc4e] The search has tested the keys and the pause, as the plan does on its snapshot.
 func (q *Queries) StillQueuedJobs(ctx context.Context, seqs string, name string, due int64) ([]*StillQueuedJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, stillQueuedJobs, seqs, name, due)
 	if err != nil {
@@ -970,8 +994,10 @@ type WalkJobsRow struct {
 
 // plan: fetchNextJob
 // rules: integers, one-writer, seq, own-columns(deferred), distinct-on, variants, in-go(start_after)
+// in-go: queue/sqlite/search.go dueBy
 // differs: group_id [be55d3] The first group to ignore is also tested by itself, which is quicker.
 // differs: singleton_key [127c03] The keys to ignore are ones that the policy's own test would refuse.
+// differs: group_tier [43040b] The tier is read only for a fetch that has tiers.
 // ours: full_tiers, skip_prefixes: Tiers that this process has filled, and ciphertext under keys that it lacks.
 // Where Go may refuse rows, max_rows is -1, and Go stops reading when it has enough. The two lists to ignore are tested on the index alone, so they come first.
 func (q *Queries) WalkJobs(ctx context.Context, arg WalkJobsParams) ([]*WalkJobsRow, error) {

@@ -36,6 +36,7 @@ type FindJobByIDRow struct {
 
 // plan: findJobs
 // rules: integers, returns(data, deferred, trace_context, upsert_by_key), own-columns(payload), variants, in-go(data)
+// in-go: internal/store/engines.go FilterInGo
 // differs: created_on, id, limit [301cc1] An id gives at most one row, so there is no order, limit or bound for an index.
 func (q *Queries) FindJobByID(ctx context.Context, arg FindJobByIDParams) ([]*FindJobByIDRow, error) {
 	rows, err := q.db.QueryContext(ctx, findJobByID,

@@ -39,7 +39,7 @@ type ChildrenOfParentsRow struct {
 }
 
 // plan: resolveFlowJobs
-// rules: seq, returns(child_id, child_name), row-by-row
+// rules: seq, returns(child_id, child_name), computes(parents), row-by-row
 func (q *Queries) ChildrenOfParents(ctx context.Context, seqs string) ([]*ChildrenOfParentsRow, error) {
 	rows, err := q.db.QueryContext(ctx, childrenOfParents, seqs)
 	if err != nil {
@@ -83,6 +83,7 @@ LIMIT CAST(?2 AS INTEGER)
 
 // plan: resolveFlowJobs
 // rules: integers, one-writer, returns(id), in-go(limit)
+// in-go: queue/sqlite/flow.go ResolveFlows
 func (q *Queries) CompletedParents(ctx context.Context, names string, maxRows int64) ([]int64, error) {
 	rows, err := q.db.QueryContext(ctx, completedParents, names, maxRows)
 	if err != nil {
@@ -114,6 +115,7 @@ WHERE child_name = ?1 AND child_id > CAST(?2 AS TEXT) AND child_id <= CAST(?3 AS
 
 // plan: cleanupDependencies
 // rules: in-go(child_id)
+// in-go: internal/store/engines.go BatchEdge
 // differs: id [79f7b3] The job's id equals one that is already in range; the plan repeats the range for Postgres's planner.
 func (q *Queries) DeleteDependenciesOfMissingChildren(ctx context.Context, name string, after string, edge string) error {
 	_, err := q.db.ExecContext(ctx, deleteDependenciesOfMissingChildren, name, after, edge)
@@ -128,6 +130,7 @@ WHERE parent_name = ?1 AND parent_id > CAST(?2 AS TEXT) AND parent_id <= CAST(?3
 
 // plan: cleanupDependencies
 // rules: in-go(parent_id)
+// in-go: internal/store/engines.go BatchEdge
 // differs: id [79f7b3] The job's id equals one that is already in range; the plan repeats the range for Postgres's planner.
 func (q *Queries) DeleteDependenciesOfMissingParents(ctx context.Context, name string, after string, edge string) error {
 	_, err := q.db.ExecContext(ctx, deleteDependenciesOfMissingParents, name, after, edge)
@@ -294,6 +297,7 @@ type UnblockChildParams struct {
 
 // plan: resolveFlowJobs
 // rules: integers, one-writer, own-columns(deferred), in-go(blocked, pending_dependencies, start_after)
+// in-go: queue/sqlite/flow.go ResolveFlows
 func (q *Queries) UnblockChild(ctx context.Context, arg UnblockChildParams) error {
 	_, err := q.db.ExecContext(ctx, unblockChild,
 		arg.Parents,

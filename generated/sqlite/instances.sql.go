@@ -97,7 +97,7 @@ type GetInstancesRow struct {
 }
 
 // plan: getInstances
-// rules: variants
+// rules: microseconds, computes(live), variants
 func (q *Queries) GetInstances(ctx context.Context, now int64, after *string, maxRows int64) ([]*GetInstancesRow, error) {
 	rows, err := q.db.QueryContext(ctx, getInstances, now, after, maxRows)
 	if err != nil {
@@ -302,6 +302,7 @@ type RegisterInstanceParams struct {
 
 // plan: registerInstance
 // rules: in-go(started_on)
+// in-go: queue/sqlite/instances.go RegisterInstance
 // differs: application_name, pool_idle, pool_max, pool_total, pool_waiting [8d69b1] Only a connection to Postgres has these.
 func (q *Queries) RegisterInstance(ctx context.Context, arg RegisterInstanceParams) (int64, error) {
 	row := q.db.QueryRowContext(ctx, registerInstance,
@@ -334,6 +335,7 @@ UPDATE liteboss_instance SET crash_restarts = ?1, crash_restarts_since = ?2 WHER
 
 // plan: countCrashRestarts
 // rules: in-go(crash_restarts, crash_restarts_since)
+// in-go: internal/run/registrar/crashes.go countCrashes
 // differs: id, instance, pid, started_on, stopped_on, where [9b13ee] Go numbers the dead lives of the streak, and writes each by its id.
 func (q *Queries) SetCrashRestarts(ctx context.Context, restarts int64, since *int64, iD string) error {
 	_, err := q.db.ExecContext(ctx, setCrashRestarts, restarts, since, iD)

@@ -106,6 +106,9 @@ type FindLabelledJobsRow struct {
 }
 
 // addition: FindJobs along one label's index, for the jobs that have all of a JSON object's labels.
+// repeats: findJobs
+// rules: integers, seq, own-columns(label), variants, in-go(data)
+// in-go: internal/store/engines.go FilterInGo
 func (q *Queries) FindLabelledJobs(ctx context.Context, arg FindLabelledJobsParams) ([]*FindLabelledJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, findLabelledJobs,
 		arg.Name,
@@ -323,6 +326,12 @@ type WalkLabelledJobsRow struct {
 }
 
 // addition: WalkJobs along one label's index, for the jobs that also have all of a JSON object's labels.
+// repeats: fetchNextJob
+// rules: integers, seq, own-columns(label), distinct-on, variants, in-go(start_after)
+// in-go: queue/sqlite/search.go dueBy
+// differs: blocked [f67d97] A blocked job's labels are in no lane.
+// differs: singleton_key [127c03] As in WalkJobs.
+// ours: full_tiers, skip_prefixes: As in WalkJobs.
 // From the test for a pause on, the conditions are those of WalkJobs.
 func (q *Queries) WalkLabelledJobs(ctx context.Context, arg WalkLabelledJobsParams) ([]*WalkLabelledJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, walkLabelledJobs,

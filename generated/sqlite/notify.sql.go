@@ -82,6 +82,9 @@ type ProbeQueuesRow struct {
 }
 
 // engine: tells whether each queue's workers have reason to wake, now or later.
+// repeats: fetchNextJob
+// rules: integers, own-columns(deferred)
+// differs: blocked, created_on, priority, queue, start_after [93b9e6] It asks whether a job is ready and when the next is due, not which one. The pause is returned for Go to test.
 func (q *Queries) ProbeQueues(ctx context.Context, names string) ([]*ProbeQueuesRow, error) {
 	rows, err := q.db.QueryContext(ctx, probeQueues, names)
 	if err != nil {

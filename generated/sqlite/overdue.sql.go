@@ -43,6 +43,10 @@ type OverdueJobsRow struct {
 }
 
 // addition: finds the jobs that are past maxWait, apart from those whose key has no room for a failed job.
+// repeats: fetchNextJob
+// rules: integers, seq, in-go(start_after)
+// in-go: queue/sqlite/overdue.go OverdueJobs
+// differs: created_on, id, policy, priority, queue, started_on [578f38] MaxWait takes the jobs that never started, oldest first, paused or not. Each job's own policy says whether its key can be held.
 func (q *Queries) OverdueJobs(ctx context.Context, name string, dueBy int64, maxRows int64) ([]*OverdueJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, overdueJobs, name, dueBy, maxRows)
 	if err != nil {
@@ -95,6 +99,10 @@ type StillOverdueJobsRow struct {
 }
 
 // addition: reads again, under the write lock, the jobs that OverdueJobs found on a reader.
+// repeats: fetchNextJob
+// rules: integers, seq, row-by-row, in-go(start_after)
+// in-go: queue/sqlite/overdue.go OverdueJobs
+// differs: created_on, id, policy, priority, queue, started_on [578f38] As in OverdueJobs.
 func (q *Queries) StillOverdueJobs(ctx context.Context, name string, ids string, dueBy int64) ([]*StillOverdueJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, stillOverdueJobs, name, ids, dueBy)
 	if err != nil {

@@ -120,6 +120,9 @@ type GetHeadRow struct {
 }
 
 // addition: finds the ready job with the first start time, and tells whether another outranks it.
+// repeats: fetchNextJob
+// rules: integers, own-columns(deferred)
+// differs: created_on, group_id, priority, queue, start_after [903735] It looks for the job of one start time, and for any job of a higher priority, paused or not.
 func (q *Queries) GetHead(ctx context.Context, name string, firstStart int64) (*GetHeadRow, error) {
 	row := q.db.QueryRowContext(ctx, getHead, name, firstStart)
 	var i GetHeadRow
@@ -181,6 +184,9 @@ type SampleQueueRow struct {
 }
 
 // addition: counts a queue's jobs at one instant. The queued ones take one pass over their index.
+// repeats: getQueueStats
+// rules: integers, own-columns(through), row-by-row
+// differs: completed_on, state [b92085] Outcomes are counted by state from the ledger's time.
 func (q *Queries) SampleQueue(ctx context.Context, now int64, name string) (*SampleQueueRow, error) {
 	row := q.db.QueryRowContext(ctx, sampleQueue, now, name)
 	var i SampleQueueRow

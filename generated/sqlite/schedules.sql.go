@@ -256,6 +256,8 @@ type InsertBridgeParams struct {
 
 // plan: sendScheduledJobs
 // rules: in-go(id, singleton_on)
+// in-go: queue/sqlite/schedules.go InsertBridge
+// in-go: internal/run/timekeeper/sendit.go newBridge
 // differs: blocked, blocking, completed_on, dead_letter, deletion_seconds, expire_seconds, group_id, group_tier, heartbeat_seconds, join, keep_until, pending_dependencies, priority, retry_backoff, retry_delay, retry_delay_max, retry_limit, start_after, state, trace_context [2f46de] This is the insert for the send-it row alone, which is completed and has no options. InsertJob stores the job beside it.
 // differs: job, name, singleton_key, singleton_on [f0b67c] The plan looks for a live send-it job in the slot. Here liteboss_job_i4 refuses the row, and Go then leaves out the job.
 func (q *Queries) InsertBridge(ctx context.Context, arg InsertBridgeParams) (int64, error) {
@@ -281,7 +283,7 @@ WHERE name = ?2 AND key = ?3 AND (sent_on IS NULL OR sent_on < CAST(?1 AS INTEGE
 // plan: sendScheduledJobs
 // rules: split
 // differs: cron, data, options, timezone [849cce] GetCursor has just matched the definition, in the same transaction.
-// differs: job, order [460c99] These belong to the insert, which is InsertBridge and InsertJob, in the order of the schedules.
+// differs: job, order [fb314e] These belong to the insert, which is InsertBridge and InsertJob, in the order of the schedules.
 func (q *Queries) MoveCursor(ctx context.Context, through int64, name string, key string) (int64, error) {
 	result, err := q.db.ExecContext(ctx, moveCursor, through, name, key)
 	if err != nil {

@@ -37,6 +37,7 @@ type CacheThroughputParams struct {
 
 // plan: cacheQueueStats
 // rules: variants, split, in-go(completed_delta, created_delta, delta_on, delta_seconds, failed_delta, ready_oldest_seconds, run_bins, wait_bins)
+// in-go: internal/run/stats/record.go measure
 // differs: delta_on [c8019c] The window was counted outside this write, so it is stored only if nobody has moved it since.
 func (q *Queries) CacheThroughput(ctx context.Context, arg CacheThroughputParams) (int64, error) {
 	result, err := q.db.ExecContext(ctx, cacheThroughput,
@@ -77,7 +78,9 @@ type CountMovedJobsRow struct {
 }
 
 // plan: getQueueStats, cacheQueueStats, trueUpQueueStats
-// rules: integers, split, in-go(completed_on, created_on)
+// rules: integers, computes(completed, created, failed), split, in-go(completed_on, created_on)
+// in-go: internal/run/stats/record.go Record
+// in-go: internal/run/stats/trueup.go trueUp
 // differs: completed_on, created_on, name, state [08a5b7] A true-up asks for each window in turn, in place of grouping by window, and each state has its own count.
 // differs: started_on [082340] That test is for the histograms, and GetJobTimings makes it.
 func (q *Queries) CountMovedJobs(ctx context.Context, name string, windowStart int64, windowEnd int64) (*CountMovedJobsRow, error) {
@@ -219,6 +222,7 @@ type GetHistoryExtentRow struct {
 }
 
 // plan: getQueueStatsHistoryBucketed
+// rules: computes(earliest, latest)
 // differs: captured_on, delta_on, distinct, group, limit, queue_stats [c4c293] Go makes the buckets, and joins and limits them, from GetGauges and GetThroughputs.
 func (q *Queries) GetHistoryExtent(ctx context.Context, name string) (*GetHistoryExtentRow, error) {
 	row := q.db.QueryRowContext(ctx, getHistoryExtent, name)
@@ -258,7 +262,8 @@ type GetJobTimingsRow struct {
 }
 
 // plan: getQueueStats, cacheQueueStats
-// rules: returns(completed_on, id), in-go(completed_on)
+// rules: returns(completed_on, id), computes(ran, waited), in-go(completed_on)
+// in-go: internal/run/stats/record.go Record
 // differs: completed_on, id, limit [475d1c] The jobs come in pages, each starting at the last one's time and row number, and Go bins them.
 // differs: started_on, state [716443] The plan has these in a FILTER. Go asks for the completed jobs, then the failed.
 func (q *Queries) GetJobTimings(ctx context.Context, arg GetJobTimingsParams) ([]*GetJobTimingsRow, error) {
@@ -330,6 +335,7 @@ type GetRecentDeltasRow struct {
 
 // plan: trueUpQueueStats, getQueueStats, cacheQueueStats
 // rules: returns(captured_on, completed_delta, created_delta, delta_on, delta_seconds, failed_delta, id), row-by-row, in-go(captured_on)
+// in-go: internal/run/stats/trueup.go revisable
 // differs: captured_on, delta_on, delta_seconds [adfa4f] Go finds the anchor among these rows, which come in the order of their windows.
 func (q *Queries) GetRecentDeltas(ctx context.Context, name string, since int64) ([]*GetRecentDeltasRow, error) {
 	rows, err := q.db.QueryContext(ctx, getRecentDeltas, name, since)
@@ -505,6 +511,7 @@ FROM liteboss_queue q WHERE q.name = ?3
 
 // plan: insertQueueStats
 // rules: row-by-row, in-go(id, name)
+// in-go: queue/sqlite/stats.go RecordThroughput
 func (q *Queries) InsertSnapshot(ctx context.Context, iD string, now int64, name string) error {
 	_, err := q.db.ExecContext(ctx, insertSnapshot, iD, now, name)
 	return err
@@ -528,6 +535,7 @@ type RaiseDeltasParams struct {
 
 // plan: trueUpQueueStats
 // rules: in-go(captured_on, completed_delta, created_delta, failed_delta)
+// in-go: internal/run/stats/trueup.go trueUp
 // differs: captured_on, delta_on, failed_delta, group, id, name, queue_stats [aafbac] Go walks the windows after the anchor, and writes those whose recount is higher.
 func (q *Queries) RaiseDeltas(ctx context.Context, arg RaiseDeltasParams) error {
 	_, err := q.db.ExecContext(ctx, raiseDeltas,

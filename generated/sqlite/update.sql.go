@@ -50,6 +50,7 @@ LIMIT CAST(?3 AS INTEGER)
 
 // plan: updateJob
 // rules: integers, in-go(limit)
+// in-go: queue/sqlite/update.go jobsToUpdate
 func (q *Queries) OldestQueuedJobsByKey(ctx context.Context, name string, singletonKey string, maxRows int64) ([]int64, error) {
 	rows, err := q.db.QueryContext(ctx, oldestQueuedJobsByKey, name, singletonKey, maxRows)
 	if err != nil {
@@ -158,6 +159,7 @@ type UpdateJobRow struct {
 
 // plan: updateJob
 // rules: seq, returns(start_after), own-columns(deferred), variants, split, in-go(start_after)
+// in-go: queue/sqlite/update.go updateJob
 // differs: keep_until [863d5d] The plan's three cases are one sum: the start time plus the retention, each new or as it was.
 func (q *Queries) UpdateJob(ctx context.Context, arg UpdateJobParams) (*UpdateJobRow, error) {
 	row := q.db.QueryRowContext(ctx, updateJob,

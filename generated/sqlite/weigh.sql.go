@@ -67,6 +67,8 @@ type WeighJobsParams struct {
 }
 
 // addition: sizes the jobs that FindJobs would read.
+// repeats: findJobs
+// rules: variants
 func (q *Queries) WeighJobs(ctx context.Context, arg WeighJobsParams) ([]int64, error) {
 	rows, err := q.db.QueryContext(ctx, weighJobs,
 		arg.Name,
@@ -126,6 +128,10 @@ type WeighNextJobsRow struct {
 }
 
 // addition: counts the first max_rows ready jobs and as many that have fallen due, and sizes the largest. octet_length reads no text.
+// repeats: fetchNextJob
+// rules: integers, own-columns(deferred), in-go(start_after)
+// in-go: queue/sqlite/search.go dueBy
+// differs: blocked, created_on, priority, queue, start_after [80dbf2] It only estimates what a fetch would read. Jobs with deferred = 0 are due, and those that have fallen due come in any order.
 func (q *Queries) WeighNextJobs(ctx context.Context, name string, maxRows int64, due int64) (*WeighNextJobsRow, error) {
 	row := q.db.QueryRowContext(ctx, weighNextJobs, name, maxRows, due)
 	var i WeighNextJobsRow

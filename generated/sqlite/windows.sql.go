@@ -211,6 +211,10 @@ type FirstBlockedRow struct {
 }
 
 // addition: lists the blocked jobs that a fetch would take first, in one of the two runs of the index.
+// repeats: fetchNextJob
+// rules: integers, own-columns(deferred), in-go(start_after)
+// in-go: queue/sqlite/windows.go FirstBlocked
+// differs: blocked, pending_dependencies, queue [3882b7] It lists the jobs that only a window holds back, paused or not.
 func (q *Queries) FirstBlocked(ctx context.Context, arg FirstBlockedParams) ([]*FirstBlockedRow, error) {
 	rows, err := q.db.QueryContext(ctx, firstBlocked,
 		arg.Name,
@@ -299,6 +303,9 @@ type FirstReadyRow struct {
 }
 
 // addition: lists the next jobs, with what may keep a fetch from taking them.
+// repeats: fetchNextJob
+// rules: integers, own-columns(deferred, label)
+// differs: queue [9b8416] It only ranks the ready jobs against a window. The claim that follows tests for a pause.
 func (q *Queries) FirstReady(ctx context.Context, arg FirstReadyParams) ([]*FirstReadyRow, error) {
 	rows, err := q.db.QueryContext(ctx, firstReady,
 		arg.Labels,

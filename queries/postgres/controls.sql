@@ -16,6 +16,7 @@ SELECT pg_current_snapshot()::text;
 
 -- name: GetControls :many
 -- addition: reads queues' controls.
+-- same-as: sqlite
 SELECT c.max_size, c.start_delay, c.key_window, c.max_wait, c.rate_count, c.rate_per, c.namespace, c.priority,
   c.encrypt, c.labelled, c.sealed, c.enforced, c.name,
   EXISTS (SELECT 1 FROM pgboss.liteboss_window w WHERE w.name = c.name) AS held
@@ -23,6 +24,7 @@ FROM pgboss.liteboss_control c WHERE c.name = ANY(@names);
 
 -- name: PutControls :exec
 -- addition: stores the controls of a queue that exists.
+-- same-as: sqlite
 INSERT INTO pgboss.liteboss_control (
   name, max_size, start_delay, key_window, max_wait, rate_count, rate_per, namespace, priority, encrypt, labelled, sealed, enforced
 )
@@ -50,10 +52,12 @@ SELECT 1 FROM pgboss.liteboss_control WHERE name = @name FOR UPDATE SKIP LOCKED;
 
 -- name: GetStandings :many
 -- addition: locks jobs and reads where they are, for their transitions.
+-- same-as: sqlite
 SELECT id, state, retry_count FROM pgboss.job WHERE name = @name AND id = ANY(@ids) ORDER BY id FOR NO KEY UPDATE;
 
 -- name: GetNamespace :many
 -- addition: lists the queues at or under a path. The character after a slash is 0.
+-- same-as: sqlite
 SELECT name, priority FROM pgboss.liteboss_control
 WHERE namespace = @path::text OR (namespace > @path::text || '/' AND namespace < @path::text || '0')
 ORDER BY priority DESC, name COLLATE "C";

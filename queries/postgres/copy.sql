@@ -5,6 +5,7 @@
 
 -- name: ListQueueRows :many
 -- engine: a copy lists the queues.
+-- same-as: sqlite
 SELECT json_build_array(name)::text AS row_key, 0::bigint AS size FROM pgboss.queue
 WHERE name > COALESCE(sqlc.arg(after)::text::json ->> 0, '')
 ORDER BY name
@@ -12,6 +13,7 @@ LIMIT sqlc.arg(max_rows)::bigint;
 
 -- name: ReadQueueRows :many
 -- engine: a copy reads the queues' settings.
+-- same-as: sqlite
 SELECT
   q.name, q.policy, q.partition AS partitioned, q.table_name, q.retry_limit, q.retry_delay, q.retry_backoff, q.retry_delay_max,
   q.expire_seconds, q.retention_seconds, q.deletion_seconds, q.heartbeat_seconds, q.warning_queued, q.notify,
@@ -35,6 +37,7 @@ WHERE q.name = n."Name";
 
 -- name: ListDeadLetterRows :many
 -- engine: a copy lists the queues that have a dead letter queue.
+-- same-as: sqlite
 SELECT json_build_array(name)::text AS row_key, 0::bigint AS size FROM pgboss.queue
 WHERE name > COALESCE(sqlc.arg(after)::text::json ->> 0, '') AND dead_letter IS NOT NULL
 ORDER BY name
@@ -42,6 +45,7 @@ LIMIT sqlc.arg(max_rows)::bigint;
 
 -- name: ReadDeadLetterRows :many
 -- engine: a copy reads the queues' dead letter queues.
+-- same-as: sqlite
 SELECT q.name, q.dead_letter FROM json_array_elements(sqlc.arg(row_keys)::text::json) AS wanted (item)
 JOIN pgboss.queue q ON q.name = wanted.item ->> 0 AND q.dead_letter IS NOT NULL;
 
@@ -121,6 +125,7 @@ LIMIT sqlc.arg(max_rows)::bigint;
 
 -- name: ReadDependencyRows :many
 -- engine: a copy reads dependencies.
+-- same-as: sqlite
 SELECT d.* FROM json_array_elements(sqlc.arg(row_keys)::text::json) AS wanted (item)
 JOIN pgboss.job_dependency d ON d.child_name = wanted.item ->> 0 AND d.child_id = (wanted.item ->> 1)::uuid
   AND d.parent_name = wanted.item ->> 2 AND d.parent_id = (wanted.item ->> 3)::uuid;
@@ -142,6 +147,7 @@ LIMIT sqlc.arg(max_rows)::bigint;
 
 -- name: ReadScheduleRows :many
 -- engine: a copy reads schedules, with their cursors.
+-- same-as: sqlite
 SELECT s.* FROM json_array_elements(sqlc.arg(row_keys)::text::json) AS wanted (item)
 JOIN pgboss.schedule s ON s.name = wanted.item ->> 0 AND s.key = wanted.item ->> 1;
 
@@ -166,6 +172,7 @@ LIMIT sqlc.arg(max_rows)::bigint;
 
 -- name: ReadSubscriptionRows :many
 -- engine: a copy reads subscriptions.
+-- same-as: sqlite
 SELECT s.* FROM json_array_elements(sqlc.arg(row_keys)::text::json) AS wanted (item)
 JOIN pgboss.subscription s ON s.event = wanted.item ->> 0 AND s.name = wanted.item ->> 1;
 
@@ -184,6 +191,7 @@ LIMIT sqlc.arg(max_rows)::bigint;
 
 -- name: ReadLastPassRows :many
 -- engine: a copy reads the time of the last cron pass.
+-- same-as: sqlite, except id
 SELECT 1::bigint AS id, v.cron_on FROM json_array_elements(sqlc.arg(row_keys)::text::json) AS wanted (item)
 CROSS JOIN pgboss.version v;
 

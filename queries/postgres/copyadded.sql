@@ -9,6 +9,7 @@ LIMIT sqlc.arg(max_rows)::bigint;
 
 -- name: ReadControlRows :many
 -- addition: a copy reads controls.
+-- same-as: sqlite
 SELECT c.* FROM json_array_elements(sqlc.arg(row_keys)::text::json) AS wanted (item)
 JOIN pgboss.liteboss_control c ON c.name = wanted.item ->> 0;
 
@@ -57,6 +58,7 @@ LIMIT sqlc.arg(max_rows)::bigint;
 
 -- name: ReadWindowRows :many
 -- addition: a copy reads windows.
+-- same-as: sqlite
 SELECT w.* FROM json_array_elements(sqlc.arg(row_keys)::text::json) AS wanted (item)
 JOIN pgboss.liteboss_window w ON w.id = (wanted.item ->> 0)::uuid;
 
@@ -76,6 +78,7 @@ LIMIT sqlc.arg(max_rows)::bigint;
 
 -- name: ReadHoldRows :many
 -- addition: a copy reads holds.
+-- same-as: sqlite
 SELECT h.* FROM json_array_elements(sqlc.arg(row_keys)::text::json) AS wanted (item)
 JOIN pgboss.liteboss_hold h ON h.name = wanted.item ->> 0 AND h.job_id = (wanted.item ->> 1)::uuid;
 
@@ -95,6 +98,7 @@ LIMIT sqlc.arg(max_rows)::bigint;
 
 -- name: ReadStartRows :many
 -- addition: a copy reads the rate limits' logs.
+-- same-as: sqlite
 SELECT s.* FROM json_array_elements(sqlc.arg(row_keys)::text::json) AS wanted (item)
 JOIN pgboss.liteboss_start s ON s.name = wanted.item ->> 0 AND s.total = (wanted.item ->> 1)::bigint;
 
@@ -114,6 +118,7 @@ LIMIT sqlc.arg(max_rows)::bigint;
 
 -- name: ReadLedgerRows :many
 -- addition: a copy reads ledgers.
+-- same-as: sqlite, except join, through
 SELECT l.* FROM json_array_elements(sqlc.arg(row_keys)::text::json) AS wanted (item)
 JOIN pgboss.liteboss_ledger l ON l.name = wanted.item ->> 0;
 
@@ -137,6 +142,7 @@ LIMIT sqlc.arg(max_rows)::bigint;
 
 -- name: ReadPlainRows :many
 -- addition: a copy reads them.
+-- same-as: sqlite
 SELECT r.head FROM json_array_elements(sqlc.arg(row_keys)::text::json) AS wanted (item)
 JOIN pgboss.liteboss_plain r ON r.head = wanted.item ->> 0;
 

@@ -8,9 +8,11 @@ LIMIT 1 OFFSET @skipped::integer;
 
 -- name: DeleteJobBatch :one
 -- plan: deletion, deleteQueuedJobs, deleteStoredJobs, deleteAllJobs
--- rules: variants, in-go(id)
--- differs: keep_until, state [5c8c14] Each of the three switches turns on one plan's predicate. The ledger and the report of unrun jobs, both additions, count by state.
--- differs: completed_on [041cdb] The ledger counts the jobs that finished after its time.
+-- rules: computes(completed, deleted, deleted_retained, failed, unbooked, unretried, unrun), variants, in-go(id)
+-- in-go: internal/store/engines.go BatchEdge
+-- differs: keep_until, state [4664db] Each of the three switches turns on one plan's predicate. The ledger and the report of unrun jobs, both additions, count by state.
+-- differs: completed_on [7c1a96] The ledger counts the jobs that finished after its time.
+-- differs: listed, standings [7c3552] If a feature follows deletions, it is told which jobs went.
 -- With no switch set, it deletes the whole batch. The last three counts are of the jobs that the ledger does not have.
 WITH gone AS (
   DELETE FROM pgboss.job j
@@ -37,6 +39,7 @@ SELECT
 -- name: CountRetainedJobs :one
 -- plan: deletion
 -- rules: microseconds, variants, in-go(id)
+-- in-go: internal/store/engines.go BatchEdge
 SELECT count(*) FROM pgboss.job
 WHERE name = @name AND (sqlc.narg(after)::uuid IS NULL OR id > sqlc.narg(after)::uuid) AND id <= @edge::uuid
   AND state IN ('completed', 'cancelled') AND completed_on <= @retained_before::timestamptz;

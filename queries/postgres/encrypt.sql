@@ -1,9 +1,11 @@
 -- name: SetRootID :exec
 -- addition: keeps the id that a redriven job's ciphertext is bound to.
+-- same-as: sqlite
 UPDATE pgboss.job SET source_root_id = @root_id::uuid WHERE name = @name AND id = @id;
 
 -- name: MayHoldCiphertext :one
 -- addition: tells whether a queue takes the dead letters of an encrypted one, or has a copy of a job from since on.
+-- same-as: sqlite
 SELECT (EXISTS (
   SELECT 1 FROM pgboss.liteboss_control c JOIN pgboss.queue q ON q.name = c.name WHERE c.encrypt AND q.dead_letter = @name::text
 ) OR EXISTS (
@@ -12,10 +14,12 @@ SELECT (EXISTS (
 
 -- name: PutPlain :exec
 -- addition: records payloads that look like ciphertext as plain.
+-- same-as: sqlite
 INSERT INTO pgboss.liteboss_plain (head) SELECT unnest(sqlc.arg(heads)::text::text[]) ON CONFLICT DO NOTHING;
 
 -- name: IsPlain :one
 -- addition: looks such a payload up.
+-- same-as: sqlite
 SELECT EXISTS (SELECT 1 FROM pgboss.liteboss_plain WHERE head = @head);
 
 -- name: ForgetPlain :exec

@@ -32,8 +32,8 @@ RETURNING c.*;
 -- plan: fetchNextJob
 -- rules: returns(upsert_by_key), distinct-on, tie-break, variants
 -- differs: ctid, paused_on, xmin [97eea9] A row is found again by its address, and a queue whose stamp has changed counts as paused.
--- differs: group_id [2db372] The counts of the groups serve a limit of one too, for which the plan has a probe.
--- differs: start_after [33d475] MaxWait, an addition, leaves out the overdue jobs.
+-- differs: group_id [7e5e35] The counts of the groups serve a limit of one too, for which the plan has a probe.
+-- differs: start_after [e8b4a5] MaxWait, an addition, leaves out the overdue jobs.
 -- ours: full_tiers, skip_prefixes, ids: Tiers that this process has filled, ciphertext under keys that it lacks, and the jobs picked by label or past runs.
 -- A group_limit of 0 means none. Of the next jobs it keeps the first of each key, where the policy lets a key have
 -- one active, and then as many of each group as fit.
@@ -112,6 +112,10 @@ RETURNING c.*;
 
 -- name: PickJobs :many
 -- engine: lists, for ClaimLimitedJobs to claim among, the first jobs that their keys or else their groups have room for together.
+-- repeats: fetchNextJob
+-- rules: variants
+-- differs: group_id [855bfc] One test of room serves keys and groups, and ClaimLimitedJobs makes the plan's own.
+-- differs: queue [9b8416] The claim that follows tests for a pause.
 -- It looks at depth jobs that have room by themselves, and gives each one's position among those.
 WITH busy AS MATERIALIZED (
   SELECT COALESCE(jsonb_object_agg(counted.lane, counted.active), '{}') AS by_lane FROM (
@@ -145,6 +149,7 @@ LIMIT @max_rows::bigint;
 
 -- name: ActiveGroupCounts :many
 -- plan: getActiveGroupCounts
+-- rules: computes(active)
 SELECT group_id::text AS group_id, count(*) AS active
 FROM pgboss.job
 WHERE name = @name AND state = 'active' AND group_id = ANY(@group_ids)
@@ -163,6 +168,7 @@ RETURNING j.id;
 
 -- name: ReturnJobs :many
 -- addition: undoes claims whose jobs never reached their caller. A claim counts an attempt only if started_on is set.
+-- same-as: sqlite, except state
 UPDATE pgboss.job j SET
   state = CASE WHEN (j.retry_count > 0 OR j.output IS NOT NULL) <> @other_state::boolean THEN 'retry' ELSE 'created' END::pgboss.job_state,
   started_on = CASE WHEN j.retry_count > 0 THEN j.started_on END,
@@ -175,5 +181,6 @@ RETURNING j.id;
 
 -- name: RestampClaim :exec
 -- addition: tells a claim from an earlier one of the same job at the same instant.
+-- same-as: sqlite
 UPDATE pgboss.job SET started_on = @started_on::timestamptz
 WHERE name = @name AND id = @id AND state = 'active' AND started_on = @claimed_on::timestamptz;

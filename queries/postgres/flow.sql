@@ -22,6 +22,7 @@ LIMIT @max_rows::integer;
 -- name: CompletedParents :many
 -- plan: resolveFlowJobs
 -- rules: returns(id, name), in-go(limit)
+-- in-go: queue/postgres/flow.go ResolveFlows
 SELECT name, id FROM pgboss.job
 WHERE blocking AND state = 'completed' AND name = ANY(@names)
 ORDER BY name, id
@@ -69,6 +70,7 @@ LIMIT 1 OFFSET @skipped::integer;
 -- name: DeleteDependenciesOfMissingChildren :exec
 -- plan: cleanupDependencies
 -- rules: variants, in-go(child_id, id)
+-- in-go: internal/store/engines.go BatchEdge
 -- The range is repeated for the jobs, so that an anti-join reads no more of them.
 DELETE FROM pgboss.job_dependency d
 WHERE d.child_name = @name AND (sqlc.narg(after)::uuid IS NULL OR d.child_id > sqlc.narg(after)::uuid) AND d.child_id <= @edge::uuid
@@ -89,6 +91,7 @@ LIMIT 1 OFFSET @skipped::integer;
 -- name: DeleteDependenciesOfMissingParents :exec
 -- plan: cleanupDependencies
 -- rules: variants, in-go(id, parent_id)
+-- in-go: internal/store/engines.go BatchEdge
 -- The range is repeated for the jobs, so that an anti-join reads no more of them.
 DELETE FROM pgboss.job_dependency d
 WHERE d.parent_name = @name AND (sqlc.narg(after)::uuid IS NULL OR d.parent_id > sqlc.narg(after)::uuid) AND d.parent_id <= @edge::uuid

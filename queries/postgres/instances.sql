@@ -61,7 +61,7 @@ UPDATE pgboss.instance SET stopped_on = COALESCE(@now::timestamptz, pgboss.job_n
 
 -- name: GetInstances :many
 -- plan: getInstances
--- rules: variants
+-- rules: computes(live), variants
 SELECT
   sqlc.embed(i),
   (i.stopped_on IS NULL
@@ -89,6 +89,7 @@ ORDER BY i.started_on, i.id;
 -- name: SetCrashRestarts :exec
 -- plan: countCrashRestarts
 -- rules: in-go(crash_restarts, crash_restarts_since)
+-- in-go: internal/run/registrar/crashes.go countCrashes
 -- differs: id, instance, pid, started_on, stopped_on, where [9b13ee] Go numbers the dead lives of the streak, and writes each by its id.
 UPDATE pgboss.instance SET crash_restarts = @restarts, crash_restarts_since = @since WHERE id = @id;
 

@@ -19,6 +19,7 @@ WHERE l.name = @name AND (sqlc.narg(after)::uuid IS NULL OR l.job_id > sqlc.narg
 
 -- name: HasLabels :one
 -- addition: tells whether any of a queue's jobs has a label.
+-- same-as: sqlite
 SELECT EXISTS (SELECT 1 FROM pgboss.liteboss_label WHERE name = @name);
 
 -- name: GetLabels :many
@@ -29,6 +30,8 @@ SELECT own.job_id AS id, own.label, own.value FROM unnest(sqlc.arg(ids)::text::u
 
 -- name: NextLabelledJobs :many
 -- addition: lists, in the order of a fetch, those of the next depth jobs that have all of a JSON object's labels.
+-- repeats: fetchNextJob
+-- rules: variants
 -- Here and below, each label is looked up by all four columns, so that either index finds it at once.
 SELECT ahead.id FROM (
   SELECT j.id, j.priority, j.created_on FROM pgboss.job j
@@ -48,6 +51,9 @@ LIMIT @max_rows::bigint;
 
 -- name: CountAhead :one
 -- addition: counts, up to a number, the jobs that NextLabelledJobs could look at.
+-- repeats: fetchNextJob
+-- rules: variants
+-- differs: created_on, group_id, priority [54b53e] A count needs no order, and NextLabelledJobs leaves groups to the claim.
 SELECT count(*) FROM (
   SELECT 1 FROM pgboss.job j
   WHERE j.name = @name AND j.state < 'active' AND NOT j.blocked
@@ -73,6 +79,9 @@ LIMIT 1;
 
 -- name: NextJobsOfLabel :many
 -- addition: NextLabelledJobs among all the jobs that have one of the labels.
+-- repeats: fetchNextJob
+-- rules: own-columns(job_id), variants
+-- differs: group_id, queue [2b38ca] The claim that follows tests groups, and for a pause.
 SELECT own.id FROM pgboss.liteboss_label l, LATERAL (
   SELECT j.id, j.state, j.blocked, j.start_after, j.priority, j.created_on FROM pgboss.job j WHERE j.name = @name AND j.id = l.job_id OFFSET 0
 ) AS own
@@ -88,6 +97,8 @@ LIMIT @max_rows::bigint;
 
 -- name: FindLabelledJobs :many
 -- addition: FindJobs for the jobs that have all of a JSON object's labels. label and value repeat one, for the planner to start from.
+-- repeats: findJobs
+-- rules: variants
 SELECT j.*
 FROM pgboss.job j
 JOIN pgboss.liteboss_label l ON l.name = @name AND l.job_id = j.id AND l.label = @label AND l.value = @value

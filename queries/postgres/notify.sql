@@ -26,6 +26,10 @@ WHERE w.enforced;
 
 -- name: ProbeQueues :many
 -- engine: tells whether each queue's workers have reason to wake, now or later.
+-- repeats: fetchNextJob
+-- rules: row-by-row
+-- differs: created_on, priority, start_after, state [efcbe5] It asks when the first job of each waiting state is due, and not which job is next.
+-- differs: paused_on, queue [c9fc1a] The queue's own row is at hand, so a paused queue gives no row.
 -- Each subquery reads one entry of job_i14.
 SELECT
   q.name,
@@ -49,6 +53,7 @@ GROUP BY q.name;
 
 -- name: EndedJobs :many
 -- addition: tells Await which of its jobs, by their places from 0, have finished or are gone. The OFFSET has each looked up by itself.
+-- same-as: sqlite, except offset, place
 SELECT (wanted.place - 1)::bigint AS place
 FROM json_array_elements(sqlc.arg(jobs)::text::json) WITH ORDINALITY AS wanted (item, place)
 WHERE NOT EXISTS (

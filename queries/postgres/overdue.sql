@@ -1,5 +1,9 @@
 -- name: OverdueJobs :many
 -- addition: finds the jobs that are past maxWait, apart from those whose key has no room for a failed job.
+-- repeats: fetchNextJob
+-- rules: in-go(start_after)
+-- in-go: queue/postgres/overdue.go OverdueJobs
+-- differs: created_on, id, priority, queue, started_on [a867fe] MaxWait takes the jobs that never started, oldest first, paused or not. A scalar subquery finds the job that holds a FIFO key.
 -- A scalar subquery is a probe of the key's index, whatever the planner believes of the table.
 SELECT j.id, (CASE WHEN j.policy = 'key_strict_fifo' THEN j.singleton_key ELSE '' END)::text AS fifo_key
 FROM pgboss.job j
@@ -14,6 +18,10 @@ LIMIT @max_rows::integer;
 
 -- name: StillOverdueJobs :many
 -- addition: reads again, and locks, the jobs that OverdueJobs found. They are found by id alone, so that no index of
+-- repeats: fetchNextJob
+-- rules: row-by-row, in-go(start_after)
+-- in-go: queue/postgres/overdue.go OverdueJobs
+-- differs: created_on, id, job, policy, priority, queue, started_on [7e8f3a] As in OverdueJobs.
 -- all the queued jobs is read instead.
 WITH listed AS MATERIALIZED (
   SELECT l.id, l.state, l.blocked, l.start_after, l.started_on, l.created_on, l.policy, l.singleton_key FROM pgboss.job l

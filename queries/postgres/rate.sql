@@ -20,4 +20,5 @@ SELECT @name::text, @now::timestamptz, sqlc.arg(jobs)::bigint + COALESCE((
 
 -- name: RewindStarts :exec
 -- addition: follows a clock that has stepped back.
+-- same-as: sqlite
 UPDATE pgboss.liteboss_start SET started_on = @now::timestamptz WHERE name = @name AND started_on > @now::timestamptz;

@@ -1,6 +1,6 @@
 -- name: RedriveCandidates :many
 -- plan: redriveJobs
--- rules: returns(id, name), tie-break
+-- rules: returns(id, name), tie-break, variants
 SELECT j.id, q.name AS destination
 FROM pgboss.job j
 JOIN pgboss.queue q ON q.name = COALESCE(sqlc.narg(destination)::text, j.source_name)
@@ -21,6 +21,7 @@ FOR UPDATE OF j SKIP LOCKED;
 -- name: PreviewRedrive :many
 -- plan: previewRedrive
 -- rules: variants
+-- differs: name [32af80] A switch picks the jobs that have a destination, or those that have none.
 -- The destination is NULL for a job that has nowhere to go.
 SELECT q.name AS destination
 FROM pgboss.job j
@@ -42,6 +43,7 @@ LIMIT @max_rows::integer;
 -- name: InsertRedrivenJobs :many
 -- plan: redriveJobs
 -- rules: returns(id), row-by-row, split, in-go(id)
+-- in-go: queue/postgres/redrive.go copyBack
 -- differs: limit [bb0aac] This is the plan's DISTINCT ON, which is in FailRedriveConflicts.
 -- copy_ids is an object by job id.
 INSERT INTO pgboss.job (

@@ -8,6 +8,7 @@ SELECT GREATEST(
 
 -- name: RewindClaims :exec
 -- addition: frees the cron and flow passes and pg-boss's own, and ends a rest from counting.
+-- same-as: sqlite, except bam_on, monitor_backoff_on, reindex_on
 UPDATE pgboss.version SET
   cron_on = CASE WHEN cron_on <= sqlc.arg(now)::timestamptz THEN cron_on END,
   flow_on = CASE WHEN flow_on <= sqlc.arg(now)::timestamptz THEN flow_on END,
@@ -17,6 +18,7 @@ UPDATE pgboss.version SET
 
 -- name: RewindCursors :exec
 -- addition: has schedules go on. One by the minute looks a minute back, since its bridges keep it from sending twice.
+-- same-as: sqlite
 UPDATE pgboss.schedule SET
   sent_on = sqlc.arg(now)::timestamptz - CASE WHEN options ->> 'precision' = 'second' THEN interval '0' ELSE interval '1 minute' END,
   created_on = LEAST(created_on, sqlc.arg(now)::timestamptz)
@@ -24,11 +26,13 @@ WHERE sent_on > sqlc.arg(now)::timestamptz;
 
 -- name: DeleteFutureBridges :exec
 -- addition: forgets the occurrences that were sent before their time.
+-- same-as: sqlite, except singleton_on
 DELETE FROM pgboss.job
 WHERE name = @name AND state = 'completed' AND completed_on > sqlc.arg(now)::timestamptz AND singleton_on > sqlc.arg(now)::timestamptz AT TIME ZONE 'UTC';
 
 -- name: RewindHeartbeats :exec
 -- addition: lets a dead instance go quiet.
+-- same-as: sqlite
 UPDATE pgboss.instance SET heartbeat_on = sqlc.arg(now)::timestamptz WHERE heartbeat_on > sqlc.arg(now)::timestamptz;
 
 -- name: QueueStamps :many
@@ -43,16 +47,19 @@ WHERE q.name = ANY(@names);
 
 -- name: RewindQueue :exec
 -- addition: has a queue monitored, maintained and counted afresh.
+-- same-as: sqlite, except retained_on
 UPDATE pgboss.queue SET monitor_claim_on = NULL, monitor_on = NULL, maintain_on = NULL, delta_on = NULL,
   retained_on = CASE WHEN retained_on > sqlc.arg(now)::timestamptz THEN sqlc.arg(now)::timestamptz ELSE retained_on END
 WHERE name = @name;
 
 -- name: DeleteFutureSnapshots :exec
 -- addition: keeps a wrong clock's statistics from passing for the newest.
+-- same-as: sqlite
 DELETE FROM pgboss.queue_stats WHERE name = @name AND captured_on > sqlc.arg(now)::timestamptz;
 
 -- name: RewindLedger :exec
 -- addition: takes the outcomes that lie in the future out of the ledger, so that Sample counts them with the new ones.
+-- same-as: sqlite
 UPDATE pgboss.liteboss_ledger l SET
   through = sqlc.arg(through)::timestamptz,
   completed = l.completed - (SELECT count(*) FROM pgboss.job f
@@ -65,6 +72,7 @@ WHERE l.name = @name AND l.through > sqlc.arg(now)::timestamptz;
 
 -- name: RewindWindows :exec
 -- addition: has a window close no later than one that opened now.
+-- same-as: sqlite, except closes_on, key_window
 UPDATE pgboss.liteboss_window w SET closes_on = sqlc.arg(now)::timestamptz + c.key_window * interval '1 microsecond'
 FROM pgboss.liteboss_control c
 WHERE w.name = @name AND c.name = w.name AND w.closes_on > sqlc.arg(now)::timestamptz + c.key_window * interval '1 microsecond';
@@ -78,6 +86,7 @@ WHERE name = @name AND state = 'active' AND GREATEST(started_on, heartbeat_on) >
 
 -- name: RewindRetries :exec
 -- addition: brings forward a retry that is further off than its delay can make it, but no further than a wrong clock could.
+-- same-as: sqlite, except id, start_after
 UPDATE pgboss.job SET start_after = sqlc.arg(now)::timestamptz + retry_delay * interval '1 second'
 WHERE name = @name AND state = 'retry'
   AND extract(epoch FROM start_after - sqlc.arg(now)::timestamptz) - CASE WHEN NOT retry_backoff THEN retry_delay
@@ -86,6 +95,7 @@ WHERE name = @name AND state = 'retry'
 
 -- name: RewindChildren :exec
 -- addition: brings forward a flow's job that was unblocked by a completion in the future.
+-- same-as: sqlite
 UPDATE pgboss.job j SET start_after = sqlc.arg(now)::timestamptz
 WHERE j.name = @name AND j.state = 'created' AND NOT j.blocked AND j.start_after > sqlc.arg(now)::timestamptz AND j.start_after <= sqlc.arg(latest)::timestamptz
   AND EXISTS (
@@ -95,6 +105,7 @@ WHERE j.name = @name AND j.state = 'created' AND NOT j.blocked AND j.start_after
 
 -- name: JobsSentAfter :many
 -- addition: lists the unfinished jobs that were sent in the future.
+-- same-as: sqlite
 SELECT id, created_on, start_after FROM pgboss.job
 WHERE name = @name AND created_on > @after::timestamptz AND state < 'completed'
 ORDER BY created_on, id
@@ -102,6 +113,7 @@ LIMIT @max_rows::integer;
 
 -- name: RedateJob :exec
 -- addition: has such a job sent now.
+-- same-as: sqlite
 UPDATE pgboss.job SET
   created_on = @new_created_on::timestamptz,
   start_after = CASE WHEN start_after = @start_after::timestamptz THEN @new_start_after::timestamptz ELSE start_after END

@@ -1,5 +1,8 @@
 -- name: SampleQueue :one
 -- addition: counts a queue's jobs at one instant, with the outcomes after the ledger's time.
+-- repeats: getQueueStats
+-- rules: row-by-row
+-- differs: completed_on, start_after, state [87baa6] Outcomes are counted by state from the ledger's time, and the first start is that of any unblocked job.
 SELECT
   COALESCE(@now::timestamptz, pgboss.job_now())::timestamptz AS at,
   (q.paused_on IS NOT NULL)::boolean AS paused,
@@ -26,6 +29,10 @@ WHERE q.name = @name;
 
 -- name: GetHead :one
 -- addition: finds the ready job with the first start time, and tells whether another outranks it.
+-- repeats: fetchNextJob
+-- rules: in-go(start_after)
+-- in-go: queue/postgres/sample.go sampleAfter
+-- differs: created_on, group_id, priority, queue, start_after [903735] It looks for the job of one start time, and for any job of a higher priority, paused or not.
 SELECT head.id, (
   EXISTS (
     SELECT 1 FROM pgboss.job h
@@ -45,6 +52,7 @@ SELECT * FROM pgboss.liteboss_ledger WHERE name = @name;
 
 -- name: OpenLedger :exec
 -- addition: gives a queue that exists its ledger.
+-- same-as: sqlite, except ledger
 INSERT INTO pgboss.liteboss_ledger (name)
 SELECT q.name FROM pgboss.queue q
 WHERE q.name = @name AND NOT EXISTS (SELECT 1 FROM pgboss.liteboss_ledger l WHERE l.name = @name)
@@ -80,6 +88,7 @@ WHERE l.name = @name;
 
 -- name: CountSince :one
 -- addition: counts the stored jobs that arrived, completed or failed after a time.
+-- same-as: sqlite
 SELECT
   (SELECT count(*) FROM pgboss.job j WHERE j.name = @name AND j.created_on > @since::timestamptz) AS arrived,
   count(*) FILTER (WHERE f.state = 'completed') AS completed,

@@ -60,6 +60,7 @@ UPDATE pgboss.schedule SET kind = @kind WHERE name = @name AND key = @key AND cr
 
 -- name: ClaimCron :one
 -- plan: trySetCronTime
+-- rules: returns(at), computes(won)
 -- The outer query sees the row as it was before the claim.
 WITH won AS (
   UPDATE pgboss.version SET cron_on = COALESCE(@now::timestamptz, pgboss.job_now())
@@ -82,13 +83,15 @@ FOR NO KEY UPDATE;
 -- plan: sendScheduledJobs
 -- rules: split
 -- differs: cron, data, options, timezone [849cce] GetCursor has just matched the definition, and holds the row.
--- differs: job, order [460c99] These belong to the insert, which is InsertBridge and InsertJobs, in the order of the schedules.
+-- differs: job, order [fb314e] These belong to the insert, which is InsertBridge and InsertJobs, in the order of the schedules.
 UPDATE pgboss.schedule SET sent_on = @through::timestamptz
 WHERE name = @name AND key = @key AND (sent_on IS NULL OR sent_on < @through::timestamptz);
 
 -- name: InsertBridge :execrows
 -- plan: sendScheduledJobs
 -- rules: in-go(id, singleton_on)
+-- in-go: queue/postgres/schedules.go InsertBridge
+-- in-go: internal/run/timekeeper/sendit.go newBridge
 -- differs: blocked, blocking, completed_on, dead_letter, deletion_seconds, expire_seconds, group_id, group_tier, heartbeat_seconds, join, keep_until, pending_dependencies, priority, retry_backoff, retry_delay, retry_delay_max, retry_limit, start_after, state, trace_context [2f46de] This is the insert for the send-it row alone, which is completed and has no options. InsertJobs stores the job beside it.
 -- differs: job, name, singleton_key, singleton_on [f0b67c] The plan looks for a live send-it job in the slot. Here job_i4 refuses the row, and Go then leaves out the job.
 INSERT INTO pgboss.job (

@@ -1,6 +1,7 @@
 -- name: CompleteJobs :many
 -- plan: completeJobs, completeJobsWithOutputs
 -- rules: returns(id), row-by-row, variants, in-go(output)
+-- in-go: queue/postgres/settle.go outputsOf
 -- ours: claims: The tokens of claims.
 -- Here and below, attempts, claims and outputs are objects by job id. A join with them would be planned on stale counts of
 -- the active jobs, and can turn quadratic.
@@ -17,6 +18,7 @@ RETURNING j.id;
 -- name: CompleteQueuedJobs :many
 -- plan: completeJobs
 -- rules: returns(id), row-by-row, variants, in-go(output)
+-- in-go: queue/postgres/settle.go outputsOf
 -- ours: claims: The tokens of claims.
 UPDATE pgboss.job j SET
   state = 'completed',
@@ -54,7 +56,7 @@ RETURNING j.id;
 
 -- name: ResumeJobs :many
 -- plan: resumeJobs
--- rules: returns(id), row-by-row, split
+-- rules: returns(id), computes(retained), row-by-row, split
 -- differs: id [92194f] The plan tests the state on both sides of its join, and this only on the row that it updates.
 -- retained, here and in DeleteJobs, is how many of all the jobs the queue's retained_count included.
 WITH resumed AS (
@@ -89,7 +91,7 @@ RETURNING j.id;
 
 -- name: DeleteJobs :many
 -- plan: deleteJobsById
--- rules: returns(id), row-by-row, variants
+-- rules: returns(id), computes(retained), row-by-row, variants
 -- ours: claims: The tokens of claims.
 WITH gone AS (
   DELETE FROM pgboss.job j

@@ -6,6 +6,7 @@ SELECT id FROM pgboss.job WHERE name = @name AND state < 'active' AND id = @id;
 -- name: OldestQueuedJobsByKey :many
 -- plan: updateJob
 -- rules: in-go(limit)
+-- in-go: queue/postgres/update.go jobsToUpdate
 -- differs: created_on, limit [4323c3] With no limit that binds, this is also the variant that matches all.
 SELECT id FROM pgboss.job
 WHERE name = @name AND state < 'active' AND singleton_key = @singleton_key::text
@@ -22,6 +23,7 @@ LIMIT 1;
 -- name: UpdateJobs :many
 -- plan: updateJob
 -- rules: returns(start_after), row-by-row, variants, in-go(start_after)
+-- in-go: queue/postgres/update.go updateJobs
 -- differs: keep_until [4ca55c] The plan's three cases are one sum: the start time plus the retention, each new or as it was.
 UPDATE pgboss.job SET
   data = COALESCE(sqlc.narg(data)::text::jsonb, data),

@@ -1,6 +1,7 @@
 -- name: InsertWarning :exec
 -- plan: insertWarning
 -- rules: in-go(id)
+-- in-go: queue/postgres/warnings.go InsertWarning
 INSERT INTO pgboss.warning (id, type, message, data, created_on)
 VALUES (@id, @type, @message, sqlc.narg(data)::text::jsonb, COALESCE(@now::timestamptz, pgboss.job_now()));
 

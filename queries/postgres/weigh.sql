@@ -1,5 +1,8 @@
 -- name: WeighNextJobs :one
 -- addition: counts the first max_rows ready jobs, and sizes the largest as it is stored, which reads no text.
+-- repeats: fetchNextJob
+-- rules: variants
+-- differs: queue [9b8416] It only estimates what a fetch would read, so a pause makes no difference.
 SELECT count(*) AS jobs, COALESCE(max(upcoming.size), 0)::bigint AS largest
 FROM (
   SELECT
@@ -14,6 +17,8 @@ FROM (
 
 -- name: WeighJobs :many
 -- addition: sizes, as they are stored, the jobs that FindJobs would read.
+-- repeats: findJobs
+-- rules: variants
 SELECT (
     COALESCE(pg_column_size(j.data), 0) + COALESCE(pg_column_size(j.output), 0) + COALESCE(pg_column_size(j.source_output), 0)
     + COALESCE(pg_column_size(j.singleton_key), 0) + COALESCE(pg_column_size(j.group_id), 0) + COALESCE(pg_column_size(j.group_tier), 0)

@@ -12,6 +12,7 @@ RETURNING w.id, w.singleton_key, (w.closes_on < was.closes_on)::boolean AS soone
 
 -- name: OpenWindows :exec
 -- addition: opens windows, from an object of each one's id and key.
+-- same-as: sqlite
 INSERT INTO pgboss.liteboss_window (id, name, singleton_key, closes_on)
 SELECT opened.key::uuid, @name::text, opened.value, @closes_on::timestamptz FROM json_each_text(sqlc.arg(windows)::text::json) AS opened;
 
@@ -27,6 +28,7 @@ ON CONFLICT (name, job_id) DO UPDATE SET window_id = excluded.window_id;
 
 -- name: FirstClosing :one
 -- addition: when the first of a queue's windows closes.
+-- same-as: sqlite
 SELECT closes_on FROM pgboss.liteboss_window WHERE name = @name ORDER BY closes_on LIMIT 1;
 
 -- name: LockClosedWindows :many
@@ -77,10 +79,16 @@ WHERE w.id = ANY(ARRAY(SELECT unnest(sqlc.arg(ids)::text::uuid[]))) AND (SELECT 
 
 -- name: IsHeld :one
 -- addition: tells whether a job is in a window.
+-- same-as: sqlite
 SELECT EXISTS (SELECT 1 FROM pgboss.liteboss_hold WHERE name = @name AND job_id = @id);
 
 -- name: FirstBlocked :many
 -- addition: lists the blocked jobs that a fetch would take first.
+-- repeats: fetchNextJob
+-- same-as: sqlite
+-- rules: in-go(start_after)
+-- in-go: queue/postgres/windows.go FirstBlocked
+-- differs: blocked, pending_dependencies, queue [3882b7] It lists the jobs that only a window holds back, paused or not.
 SELECT j.id, j.priority, j.created_on FROM pgboss.job j
 WHERE j.name = @name AND j.state IN ('created', 'retry') AND j.blocked AND j.start_after <= @start_by::timestamptz AND j.pending_dependencies = 0
 ORDER BY j.priority DESC, j.created_on
@@ -88,6 +96,10 @@ LIMIT @max_rows::integer;
 
 -- name: FirstReady :many
 -- addition: lists the next jobs, with what may keep a fetch from taking them.
+-- repeats: fetchNextJob
+-- same-as: sqlite, except job_id, name
+-- rules: own-columns(label)
+-- differs: queue [9b8416] It only ranks the ready jobs against a window. The claim that follows tests for a pause.
 SELECT j.priority, j.created_on, j.start_after, j.singleton_key, j.group_id,
   (NOT EXISTS (
     SELECT 1 FROM jsonb_each_text(NULLIF(sqlc.arg(labels)::text, 'null')::jsonb) AS wanted

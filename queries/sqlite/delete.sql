@@ -8,6 +8,8 @@ LIMIT 1 OFFSET CAST(@skipped AS INTEGER);
 -- name: DeleteLapsedJobs :many
 -- plan: deletion
 -- rules: integers, microseconds, returns(completed_on, retry_count, state), in-go(completed_on, id)
+-- in-go: queue/sqlite/delete.go sweepJobs
+-- in-go: internal/store/engines.go BatchEdge
 DELETE FROM liteboss_job
 WHERE name = CAST(@name AS TEXT) AND id > CAST(@after AS TEXT) AND id <= CAST(@edge AS TEXT)
   AND ((deletion_seconds > 0 AND completed_on + deletion_seconds * 1000000 < CAST(@now AS INTEGER))
@@ -17,6 +19,8 @@ RETURNING id, state, retry_count, completed_on;
 -- name: DeleteQueuedJobs :many
 -- plan: deleteQueuedJobs
 -- rules: integers, returns(completed_on, retry_count, state), in-go(completed_on, id, state)
+-- in-go: queue/sqlite/delete.go sweepJobs
+-- in-go: internal/store/engines.go BatchEdge
 DELETE FROM liteboss_job
 WHERE name = CAST(@name AS TEXT) AND id > CAST(@after AS TEXT) AND id <= CAST(@edge AS TEXT) AND state < 2
 RETURNING id, state, retry_count, completed_on;
@@ -24,6 +28,8 @@ RETURNING id, state, retry_count, completed_on;
 -- name: DeleteStoredJobs :many
 -- plan: deleteStoredJobs
 -- rules: integers, returns(completed_on, retry_count, state), in-go(completed_on, id, state)
+-- in-go: queue/sqlite/delete.go sweepJobs
+-- in-go: internal/store/engines.go BatchEdge
 DELETE FROM liteboss_job
 WHERE name = CAST(@name AS TEXT) AND id > CAST(@after AS TEXT) AND id <= CAST(@edge AS TEXT) AND state > 2
 RETURNING id, state, retry_count, completed_on;
@@ -31,6 +37,8 @@ RETURNING id, state, retry_count, completed_on;
 -- name: DeleteAllJobs :many
 -- plan: deleteAllJobs, truncateTable
 -- rules: returns(completed_on, retry_count, state), in-go(completed_on, id, state)
+-- in-go: queue/sqlite/delete.go sweepJobs
+-- in-go: internal/store/engines.go BatchEdge
 DELETE FROM liteboss_job
 WHERE name = CAST(@name AS TEXT) AND id > CAST(@after AS TEXT) AND id <= CAST(@edge AS TEXT)
 RETURNING id, state, retry_count, completed_on;
@@ -43,6 +51,7 @@ SELECT retained_on FROM liteboss_queue WHERE name = @name;
 -- name: CountRetainedJobs :one
 -- plan: deletion
 -- rules: integers, microseconds, in-go(id)
+-- in-go: internal/store/engines.go BatchEdge
 SELECT count(*) FROM liteboss_job
 WHERE name = CAST(@name AS TEXT) AND id > CAST(@after AS TEXT) AND id <= CAST(@edge AS TEXT)
   AND state IN (3, 4) AND completed_on <= CAST(@retained_before AS INTEGER);

@@ -28,6 +28,10 @@ LIMIT 1;
 
 -- name: DueJobsOfPriority :many
 -- engine: the deferred jobs that have fallen due, in the order of a fetch, from a place to the end of its priority.
+-- repeats: fetchNextJob
+-- rules: integers, own-columns(deferred)
+-- differs: created_on, priority [72c86c] It goes on from a place within one priority.
+-- differs: queue [9b8416] These jobs are only promoted. The claim that follows tests for a pause.
 SELECT j.seq, j.priority, j.created_on FROM liteboss_job j INDEXED BY liteboss_job_queued
 WHERE j.name = CAST(@name AS TEXT) AND j.state < 2 AND j.blocked = 0 AND j.deferred = 1
   AND j.priority = CAST(@priority AS INTEGER) AND j.created_on >= CAST(@created_on AS INTEGER) AND j.start_after <= CAST(@now AS INTEGER)
@@ -36,6 +40,10 @@ LIMIT CAST(@max_rows AS INTEGER);
 
 -- name: DueJobsBelowPriority :many
 -- engine: those that follow.
+-- repeats: fetchNextJob
+-- rules: integers, own-columns(deferred)
+-- differs: priority [def2e5] It goes on below a priority.
+-- differs: queue [9b8416] These jobs are only promoted. The claim that follows tests for a pause.
 SELECT j.seq, j.priority, j.created_on FROM liteboss_job j INDEXED BY liteboss_job_queued
 WHERE j.name = CAST(@name AS TEXT) AND j.state < 2 AND j.blocked = 0 AND j.deferred = 1
   AND j.priority < CAST(@priority AS INTEGER) AND j.start_after <= CAST(@now AS INTEGER)

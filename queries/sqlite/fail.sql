@@ -16,7 +16,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 
 -- name: PlanRetries :many
 -- plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
--- rules: integers, returns(dead_letter, id), row-by-row, variants
+-- rules: integers, returns(dead_letter, id), computes(has_retries, keeps_start, next_start_after), arithmetic, row-by-row, variants
 -- ours: claimed_on: The token of a claim.
 -- The 4e12 seconds keep an uncapped backoff within 64 bits.
 SELECT seq, id, dead_letter,
@@ -37,6 +37,7 @@ WHERE name = CAST(@name AS TEXT) AND id IN (SELECT value FROM json_each(CAST(@id
 -- name: RetryOrFailJob :execrows
 -- plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
 -- rules: integers, microseconds, seq, own-columns(deferred), in-place, row-by-row, variants, split, in-go(completed_on, keep_until, output, start_after, state)
+-- in-go: queue/sqlite/fail.go failRun, reschedule
 -- Changes nothing where the queue's policy has no room for the retry.
 UPDATE OR IGNORE liteboss_job SET
   state = CASE WHEN CAST(@retry AS BOOLEAN) THEN 1 ELSE 5 END,
@@ -52,6 +53,7 @@ WHERE seq = @seq;
 -- name: RetryOrFailJobs :many
 -- plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
 -- rules: integers, microseconds, seq, returns(id), own-columns(deferred), in-place, split, in-go(completed_on, keep_until, start_after, state)
+-- in-go: queue/sqlite/fail.go failRun, reschedule
 -- RetryOrFailJob for several jobs, which take their turns in the order of seq.
 UPDATE OR IGNORE liteboss_job SET
   state = CASE WHEN CAST(@retry AS BOOLEAN) THEN 1 ELSE 5 END,
@@ -68,6 +70,7 @@ RETURNING seq;
 -- name: FailJobs :exec
 -- plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
 -- rules: integers, seq, in-place, split, in-go(output)
+-- in-go: queue/sqlite/fail.go failRun
 UPDATE liteboss_job SET
   state = 5, completed_on = CAST(@now AS INTEGER), output = sqlc.narg(output), heartbeat_on = NULL, upsert_by_key = 0,
   deferred = deferred
@@ -76,6 +79,7 @@ WHERE seq IN (SELECT value FROM json_each(CAST(@seqs AS TEXT)));
 -- name: InsertDeadLetters :execresult
 -- plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
 -- rules: microseconds, seq, row-by-row, split, in-go(id)
+-- in-go: queue/sqlite/letters.go copyJobs
 -- copies is an object of each letter's id and the seq of its job.
 INSERT INTO liteboss_job (
   id, name, priority, data, retry_limit, retry_backoff, retry_delay, start_after, created_on, keep_until,

@@ -1,6 +1,7 @@
 -- name: NextJobs :many
 -- plan: fetchNextJob
 -- rules: integers, one-writer, returns(data, deferred, upsert_by_key), own-columns(deferred, payload), variants, in-go(start_after)
+-- in-go: queue/sqlite/search.go dueBy
 -- differs: group_id [53327d] A fetch with a group limit is WalkJobs, and Go holds its rows against CountActiveInGroup.
 -- The fetch that passes over no job.
 SELECT sqlc.embed(j), p.data AS payload
@@ -17,8 +18,10 @@ LIMIT CAST(@max_rows AS INTEGER);
 -- name: WalkJobs :many
 -- plan: fetchNextJob
 -- rules: integers, one-writer, seq, own-columns(deferred), distinct-on, variants, in-go(start_after)
+-- in-go: queue/sqlite/search.go dueBy
 -- differs: group_id [be55d3] The first group to ignore is also tested by itself, which is quicker.
 -- differs: singleton_key [127c03] The keys to ignore are ones that the policy's own test would refuse.
+-- differs: group_tier [43040b] The tier is read only for a fetch that has tiers.
 -- ours: full_tiers, skip_prefixes: Tiers that this process has filled, and ciphertext under keys that it lacks.
 -- Where Go may refuse rows, max_rows is -1, and Go stops reading when it has enough. The two lists to ignore are tested on the index alone, so they come first.
 SELECT j.seq, j.singleton_key, j.group_id, CAST(CASE WHEN CAST(@tiered AS BOOLEAN) THEN COALESCE(j.group_tier, '') ELSE '' END AS TEXT) AS group_tier
@@ -73,6 +76,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 -- name: CountActiveInGroup :one
 -- plan: fetchNextJob
 -- rules: integers, in-go(group_id)
+-- in-go: queue/sqlite/places.go activeIn
 -- differs: group_id [faac99] Go counts each group that WalkJobs meets, once, in place of the plan's map of counts and its probe for a limit of one.
 SELECT count(*) FROM liteboss_job WHERE name = CAST(@name AS TEXT) AND state = 2 AND group_id = CAST(@group_id AS TEXT);
 
@@ -86,6 +90,9 @@ WHERE j.seq = listed.value;
 
 -- name: JobInCrowd :one
 -- engine: a job that stands some way back in a queue.
+-- repeats: fetchNextJob
+-- rules: integers
+-- differs: queue, start_after [1e3b70] It only marks a place in the queue, and claims nothing.
 SELECT j.id FROM liteboss_job j INDEXED BY liteboss_job_queued
 WHERE j.name = CAST(@name AS TEXT) AND j.state < 2 AND j.blocked = 0
 ORDER BY j.deferred, j.priority DESC, j.created_on
@@ -94,6 +101,7 @@ LIMIT 1 OFFSET CAST(@place AS INTEGER);
 -- name: NextSeqs :many
 -- plan: fetchNextJob
 -- rules: integers, one-writer, own-columns(deferred), variants, in-go(start_after)
+-- in-go: queue/sqlite/bulk.go claimInBulk
 -- NextJobs, from the index alone.
 SELECT j.seq FROM liteboss_job j INDEXED BY liteboss_job_queued
 WHERE j.name = CAST(@name AS TEXT) AND j.state < 2 AND j.blocked = 0 AND j.deferred = 0
@@ -115,6 +123,10 @@ ORDER BY j.seq;
 
 -- name: BusyKeys :many
 -- engine: keys that a walk would refuse one job at a time, for it to pass over quickly.
+-- repeats: fetchNextJob
+-- rules: integers, in-go(policy)
+-- in-go: queue/sqlite/crowded.go searchPastTheBusy
+-- differs: id, singleton_key, state [c93412] It lists the keys, where the plan tests one. A FIFO key is listed only if the job that holds it cannot itself be fetched.
 SELECT CAST(COALESCE(a.singleton_key, '') AS TEXT) FROM liteboss_job a INDEXED BY liteboss_job_active
 WHERE a.name = CAST(@name AS TEXT) AND a.state = 2 AND a.policy = CAST(@policy AS TEXT)
 UNION ALL
@@ -124,6 +136,9 @@ WHERE b.name = CAST(@name AS TEXT) AND b.policy = 'key_strict_fifo' AND (b.state
 
 -- name: FullGroups :many
 -- engine: groups that a walk would refuse one job at a time, for it to pass over quickly.
+-- repeats: fetchNextJob
+-- rules: integers, own-columns(deferred)
+-- differs: group_id, queue, start_after [616e82] The job at the front only decides which group is listed first.
 -- The group at the front of the queue comes first, as the likeliest to be the crowd.
 SELECT CAST(a.group_id AS TEXT) FROM liteboss_job a INDEXED BY liteboss_job_active
 WHERE a.name = CAST(@name AS TEXT) AND a.state = 2 AND a.group_id IS NOT NULL
@@ -138,6 +153,10 @@ ORDER BY a.group_id IS (
 
 -- name: NextHead :one
 -- engine: the next job of the first FIFO key after a given one, so that a search passes over a key's other jobs in one step.
+-- repeats: fetchNextJob
+-- rules: integers, in-go(start_after)
+-- in-go: queue/sqlite/search.go dueBy
+-- differs: singleton_key [a46a96] Go steps from key to key, in place of DISTINCT ON.
 SELECT h.seq, CAST(h.singleton_key AS TEXT) AS singleton_key FROM liteboss_job h INDEXED BY liteboss_job_fifo_heads
 WHERE h.name = CAST(@name AS TEXT) AND h.singleton_key > CAST(@after_key AS TEXT)
   AND h.policy = 'key_strict_fifo' AND h.state < 2 AND h.blocked = 0 AND h.start_after <= CAST(@due AS INTEGER)
@@ -146,6 +165,9 @@ LIMIT 1;
 
 -- name: NextJobsAmongHeads :many
 -- engine: WalkJobs, with no group to consider, among the jobs that NextHead found.
+-- repeats: fetchNextJob
+-- rules: integers, seq, own-columns(deferred), tie-break, variants
+-- differs: blocked, group_id, job, start_after, state [aed66c] NextHead has tested the state and the start, on the same snapshot. The fetch is of a FIFO queue, and ignores no group.
 SELECT sqlc.embed(j), p.data AS payload
 FROM liteboss_job j NOT INDEXED
 LEFT JOIN liteboss_payload p ON p.seq = j.seq
@@ -163,6 +185,10 @@ LIMIT CAST(@max_rows AS INTEGER);
 
 -- name: StillQueuedJobs :many
 -- engine: reads again, under the write lock, the jobs that a search found on a reader.
+-- repeats: fetchNextJob
+-- rules: integers, seq, own-columns(deferred), tie-break, row-by-row, in-go(start_after)
+-- in-go: queue/sqlite/search.go dueBy
+-- differs: job, queue [bfcc4e] The search has tested the keys and the pause, as the plan does on its snapshot.
 SELECT sqlc.embed(j), p.data AS payload
 FROM liteboss_job j NOT INDEXED
 LEFT JOIN liteboss_payload p ON p.seq = j.seq
@@ -207,7 +233,7 @@ WHERE seq IN (SELECT value FROM json_each(CAST(@seqs AS TEXT)));
 
 -- name: ActiveGroupCounts :many
 -- plan: getActiveGroupCounts
--- rules: integers
+-- rules: integers, computes(active)
 SELECT CAST(group_id AS TEXT) AS group_id, count(*) AS active
 FROM liteboss_job
 WHERE name = CAST(@name AS TEXT) AND state = 2 AND group_id IN (SELECT value FROM json_each(CAST(@group_ids AS TEXT)))

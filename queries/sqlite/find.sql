@@ -37,6 +37,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 -- name: FindJobByID :many
 -- plan: findJobs
 -- rules: integers, returns(data, deferred, trace_context, upsert_by_key), own-columns(payload), variants, in-go(data)
+-- in-go: internal/store/engines.go FilterInGo
 -- differs: created_on, id, limit [301cc1] An id gives at most one row, so there is no order, limit or bound for an index.
 SELECT sqlc.embed(j), p.data AS payload
 FROM liteboss_job j

@@ -23,6 +23,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 -- name: CompletedParents :many
 -- plan: resolveFlowJobs
 -- rules: integers, one-writer, returns(id), in-go(limit)
+-- in-go: queue/sqlite/flow.go ResolveFlows
 SELECT seq FROM liteboss_job
 WHERE blocking = 1 AND state = 3 AND name IN (SELECT value FROM json_each(CAST(@names AS TEXT)))
 ORDER BY name, id
@@ -30,7 +31,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 
 -- name: ChildrenOfParents :many
 -- plan: resolveFlowJobs
--- rules: seq, returns(child_id, child_name), row-by-row
+-- rules: seq, returns(child_id, child_name), computes(parents), row-by-row
 SELECT d.child_name, d.child_id, count(*) AS parents
 FROM liteboss_job p
 JOIN liteboss_job_dependency d ON d.parent_name = p.name AND d.parent_id = p.id
@@ -40,6 +41,7 @@ GROUP BY d.child_name, d.child_id;
 -- name: UnblockChild :exec
 -- plan: resolveFlowJobs
 -- rules: integers, one-writer, own-columns(deferred), in-go(blocked, pending_dependencies, start_after)
+-- in-go: queue/sqlite/flow.go ResolveFlows
 UPDATE liteboss_job SET
   pending_dependencies = max(pending_dependencies - CAST(@parents AS INTEGER), 0),
   blocked = max(pending_dependencies - CAST(@parents AS INTEGER), 0) > 0,
@@ -63,6 +65,7 @@ LIMIT 1 OFFSET CAST(@skipped AS INTEGER);
 -- name: DeleteDependenciesOfMissingChildren :exec
 -- plan: cleanupDependencies
 -- rules: in-go(child_id)
+-- in-go: internal/store/engines.go BatchEdge
 -- differs: id [79f7b3] The job's id equals one that is already in range; the plan repeats the range for Postgres's planner.
 DELETE FROM liteboss_job_dependency
 WHERE child_name = @name AND child_id > CAST(@after AS TEXT) AND child_id <= CAST(@edge AS TEXT)
@@ -78,6 +81,7 @@ LIMIT 1 OFFSET CAST(@skipped AS INTEGER);
 -- name: DeleteDependenciesOfMissingParents :exec
 -- plan: cleanupDependencies
 -- rules: in-go(parent_id)
+-- in-go: internal/store/engines.go BatchEdge
 -- differs: id [79f7b3] The job's id equals one that is already in range; the plan repeats the range for Postgres's planner.
 DELETE FROM liteboss_job_dependency
 WHERE parent_name = @name AND parent_id > CAST(@after AS TEXT) AND parent_id <= CAST(@edge AS TEXT)

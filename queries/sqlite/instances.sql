@@ -1,6 +1,7 @@
 -- name: RegisterInstance :one
 -- plan: registerInstance
 -- rules: in-go(started_on)
+-- in-go: queue/sqlite/instances.go RegisterInstance
 -- differs: application_name, pool_idle, pool_max, pool_total, pool_waiting [8d69b1] Only a connection to Postgres has these.
 INSERT INTO liteboss_instance (
   id, name, host, pid, version, node_version, heartbeat_seconds, supervise, schedule, migrate, persist_queue_stats,
@@ -49,7 +50,7 @@ UPDATE liteboss_instance SET stopped_on = CAST(@now AS INTEGER) WHERE id = @id;
 
 -- name: GetInstances :many
 -- plan: getInstances
--- rules: variants
+-- rules: microseconds, computes(live), variants
 SELECT
   sqlc.embed(i),
   CAST(i.stopped_on IS NULL AND i.heartbeat_on >= CAST(@now AS INTEGER) - i.heartbeat_seconds * 3 * 1000000 AS BOOLEAN) AS live
@@ -76,6 +77,7 @@ ORDER BY i.started_on, i.id;
 -- name: SetCrashRestarts :exec
 -- plan: countCrashRestarts
 -- rules: in-go(crash_restarts, crash_restarts_since)
+-- in-go: internal/run/registrar/crashes.go countCrashes
 -- differs: id, instance, pid, started_on, stopped_on, where [9b13ee] Go numbers the dead lives of the streak, and writes each by its id.
 UPDATE liteboss_instance SET crash_restarts = @restarts, crash_restarts_since = sqlc.narg(since) WHERE id = @id;
 

@@ -49,6 +49,12 @@ SELECT count(*) FROM (
 
 -- name: WalkLabelledJobs :many
 -- addition: WalkJobs along one label's index, for the jobs that also have all of a JSON object's labels.
+-- repeats: fetchNextJob
+-- rules: integers, seq, own-columns(label), distinct-on, variants, in-go(start_after)
+-- in-go: queue/sqlite/search.go dueBy
+-- differs: blocked [f67d97] A blocked job's labels are in no lane.
+-- differs: singleton_key [127c03] As in WalkJobs.
+-- ours: full_tiers, skip_prefixes: As in WalkJobs.
 -- From the test for a pause on, the conditions are those of WalkJobs.
 SELECT j.seq, j.singleton_key, j.group_id, CAST(CASE WHEN CAST(@tiered AS BOOLEAN) THEN COALESCE(j.group_tier, '') ELSE '' END AS TEXT) AS group_tier
 FROM liteboss_label l INDEXED BY liteboss_label_queued
@@ -103,6 +109,9 @@ LIMIT CAST(@max_rows AS INTEGER);
 
 -- name: FindLabelledJobs :many
 -- addition: FindJobs along one label's index, for the jobs that have all of a JSON object's labels.
+-- repeats: findJobs
+-- rules: integers, seq, own-columns(label), variants, in-go(data)
+-- in-go: internal/store/engines.go FilterInGo
 SELECT sqlc.embed(j), p.data AS payload
 FROM liteboss_label l INDEXED BY liteboss_label_created
 CROSS JOIN liteboss_job j

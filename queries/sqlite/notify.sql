@@ -16,6 +16,9 @@ SELECT CAST(step.name AS TEXT) AS name FROM step WHERE step.name > '' LIMIT CAST
 
 -- name: ProbeQueues :many
 -- engine: tells whether each queue's workers have reason to wake, now or later.
+-- repeats: fetchNextJob
+-- rules: integers, own-columns(deferred)
+-- differs: blocked, created_on, priority, queue, start_after [93b9e6] It asks whether a job is ready and when the next is due, not which one. The pause is returned for Go to test.
 SELECT
   q.name,
   q.notify_count,

@@ -12,6 +12,10 @@ WHERE seq IN (
 
 -- name: OverdueJobs :many
 -- addition: finds the jobs that are past maxWait, apart from those whose key has no room for a failed job.
+-- repeats: fetchNextJob
+-- rules: integers, seq, in-go(start_after)
+-- in-go: queue/sqlite/overdue.go OverdueJobs
+-- differs: created_on, id, policy, priority, queue, started_on [578f38] MaxWait takes the jobs that never started, oldest first, paused or not. Each job's own policy says whether its key can be held.
 SELECT j.id, CAST(CASE WHEN j.policy = 'key_strict_fifo' THEN j.singleton_key ELSE '' END AS TEXT) AS fifo_key
 FROM liteboss_job j INDEXED BY liteboss_job_queued
 WHERE j.name = CAST(@name AS TEXT) AND j.state < 2 AND j.blocked = 0
@@ -26,6 +30,10 @@ LIMIT CAST(@max_rows AS INTEGER);
 
 -- name: StillOverdueJobs :many
 -- addition: reads again, under the write lock, the jobs that OverdueJobs found on a reader.
+-- repeats: fetchNextJob
+-- rules: integers, seq, row-by-row, in-go(start_after)
+-- in-go: queue/sqlite/overdue.go OverdueJobs
+-- differs: created_on, id, policy, priority, queue, started_on [578f38] As in OverdueJobs.
 SELECT j.id, CAST(CASE WHEN j.policy = 'key_strict_fifo' THEN j.singleton_key ELSE '' END AS TEXT) AS fifo_key
 FROM liteboss_job j INDEXED BY liteboss_job_id
 WHERE j.name = CAST(@name AS TEXT) AND j.id IN (SELECT value FROM json_each(CAST(@ids AS TEXT))) AND j.state < 2 AND j.blocked = 0

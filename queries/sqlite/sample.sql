@@ -1,5 +1,8 @@
 -- name: SampleQueue :one
 -- addition: counts a queue's jobs at one instant. The queued ones take one pass over their index.
+-- repeats: getQueueStats
+-- rules: integers, own-columns(through), row-by-row
+-- differs: completed_on, state [b92085] Outcomes are counted by state from the ledger's time.
 SELECT
   CAST(q.paused_on IS NOT NULL AS BOOLEAN) AS paused,
   CAST(queued.jobs AS INTEGER) AS queued,
@@ -31,6 +34,9 @@ WHERE q.name = CAST(@name AS TEXT);
 
 -- name: GetHead :one
 -- addition: finds the ready job with the first start time, and tells whether another outranks it.
+-- repeats: fetchNextJob
+-- rules: integers, own-columns(deferred)
+-- differs: created_on, group_id, priority, queue, start_after [903735] It looks for the job of one start time, and for any job of a higher priority, paused or not.
 SELECT j.id, CAST(
   EXISTS (
     SELECT 1 FROM liteboss_job h INDEXED BY liteboss_job_queued

@@ -7,7 +7,9 @@ FROM liteboss_queue WHERE name = @name;
 
 -- name: CountMovedJobs :one
 -- plan: getQueueStats, cacheQueueStats, trueUpQueueStats
--- rules: integers, split, in-go(completed_on, created_on)
+-- rules: integers, computes(completed, created, failed), split, in-go(completed_on, created_on)
+-- in-go: internal/run/stats/record.go Record
+-- in-go: internal/run/stats/trueup.go trueUp
 -- differs: completed_on, created_on, name, state [08a5b7] A true-up asks for each window in turn, in place of grouping by window, and each state has its own count.
 -- differs: started_on [082340] That test is for the histograms, and GetJobTimings makes it.
 SELECT
@@ -23,7 +25,8 @@ SELECT
 
 -- name: GetJobTimings :many
 -- plan: getQueueStats, cacheQueueStats
--- rules: returns(completed_on, id), in-go(completed_on)
+-- rules: returns(completed_on, id), computes(ran, waited), in-go(completed_on)
+-- in-go: internal/run/stats/record.go Record
 -- differs: completed_on, id, limit [475d1c] The jobs come in pages, each starting at the last one's time and row number, and Go bins them.
 -- differs: started_on, state [716443] The plan has these in a FILTER. Go asks for the completed jobs, then the failed.
 SELECT
@@ -48,6 +51,7 @@ WHERE j.name = @name AND j.state < 2 AND j.blocked = 0 AND j.start_after <= CAST
 -- name: CacheThroughput :execrows
 -- plan: cacheQueueStats
 -- rules: variants, split, in-go(completed_delta, created_delta, delta_on, delta_seconds, failed_delta, ready_oldest_seconds, run_bins, wait_bins)
+-- in-go: internal/run/stats/record.go measure
 -- differs: delta_on [c8019c] The window was counted outside this write, so it is stored only if nobody has moved it since.
 UPDATE liteboss_queue SET
   created_delta = @created_delta,
@@ -63,6 +67,7 @@ WHERE name = @name AND delta_on IS CAST(sqlc.narg(last_delta_on) AS INTEGER);
 -- name: InsertSnapshot :exec
 -- plan: insertQueueStats
 -- rules: row-by-row, in-go(id, name)
+-- in-go: queue/sqlite/stats.go RecordThroughput
 INSERT INTO liteboss_queue_stats (
   id, name, deferred_count, queued_count, ready_count, active_count, failed_count, total_count,
   created_delta, completed_delta, failed_delta, delta_seconds, delta_on, wait_bins, run_bins, ready_oldest_seconds, captured_on
@@ -76,6 +81,7 @@ FROM liteboss_queue q WHERE q.name = @name;
 -- name: GetRecentDeltas :many
 -- plan: trueUpQueueStats, getQueueStats, cacheQueueStats
 -- rules: returns(captured_on, completed_delta, created_delta, delta_on, delta_seconds, failed_delta, id), row-by-row, in-go(captured_on)
+-- in-go: internal/run/stats/trueup.go revisable
 -- differs: captured_on, delta_on, delta_seconds [adfa4f] Go finds the anchor among these rows, which come in the order of their windows.
 SELECT s.id, s.captured_on, s.delta_on, s.delta_seconds, s.created_delta, s.completed_delta, s.failed_delta
 FROM liteboss_queue_stats s INDEXED BY liteboss_queue_stats_captured
@@ -85,6 +91,7 @@ ORDER BY s.delta_on, s.captured_on;
 -- name: RaiseDeltas :exec
 -- plan: trueUpQueueStats
 -- rules: in-go(captured_on, completed_delta, created_delta, failed_delta)
+-- in-go: internal/run/stats/trueup.go trueUp
 -- differs: captured_on, delta_on, failed_delta, group, id, name, queue_stats [aafbac] Go walks the windows after the anchor, and writes those whose recount is higher.
 UPDATE liteboss_queue_stats SET
   created_delta = max(created_delta, CAST(@created AS INTEGER)),
@@ -102,6 +109,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 
 -- name: GetHistoryExtent :one
 -- plan: getQueueStatsHistoryBucketed
+-- rules: computes(earliest, latest)
 -- differs: captured_on, delta_on, distinct, group, limit, queue_stats [c4c293] Go makes the buckets, and joins and limits them, from GetGauges and GetThroughputs.
 SELECT
   CAST(COALESCE((SELECT min(s.captured_on) FROM liteboss_queue_stats s WHERE s.name = CAST(@name AS TEXT)), 0) AS INTEGER) AS earliest,

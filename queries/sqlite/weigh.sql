@@ -1,5 +1,9 @@
 -- name: WeighNextJobs :one
 -- addition: counts the first max_rows ready jobs and as many that have fallen due, and sizes the largest. octet_length reads no text.
+-- repeats: fetchNextJob
+-- rules: integers, own-columns(deferred), in-go(start_after)
+-- in-go: queue/sqlite/search.go dueBy
+-- differs: blocked, created_on, priority, queue, start_after [80dbf2] It only estimates what a fetch would read. Jobs with deferred = 0 are due, and those that have fallen due come in any order.
 SELECT count(*) AS jobs, CAST(COALESCE(max(
     COALESCE(octet_length(j.data), octet_length(p.data), 0) + COALESCE(octet_length(j.output), 0) + COALESCE(octet_length(j.source_output), 0)
     + COALESCE(octet_length(j.singleton_key), 0) + COALESCE(octet_length(j.group_id), 0) + COALESCE(octet_length(j.group_tier), 0)
@@ -24,6 +28,8 @@ WHERE j.seq = upcoming.seq;
 
 -- name: WeighJobs :many
 -- addition: sizes the jobs that FindJobs would read.
+-- repeats: findJobs
+-- rules: variants
 SELECT CAST(
     COALESCE(octet_length(j.data), octet_length(p.data), 0) + COALESCE(octet_length(j.output), 0) + COALESCE(octet_length(j.source_output), 0)
     + COALESCE(octet_length(j.singleton_key), 0) + COALESCE(octet_length(j.group_id), 0) + COALESCE(octet_length(j.group_tier), 0)

@@ -77,6 +77,10 @@ SELECT CAST(EXISTS (SELECT 1 FROM liteboss_hold WHERE name = CAST(@name AS TEXT)
 
 -- name: FirstBlocked :many
 -- addition: lists the blocked jobs that a fetch would take first, in one of the two runs of the index.
+-- repeats: fetchNextJob
+-- rules: integers, own-columns(deferred), in-go(start_after)
+-- in-go: queue/sqlite/windows.go FirstBlocked
+-- differs: blocked, pending_dependencies, queue [3882b7] It lists the jobs that only a window holds back, paused or not.
 SELECT j.id, j.priority, j.created_on FROM liteboss_job j INDEXED BY liteboss_job_queued
 WHERE j.name = CAST(@name AS TEXT) AND j.state < 2 AND j.blocked = 1 AND j.deferred = CAST(@deferred AS BOOLEAN)
   AND j.start_after <= CAST(@start_by AS INTEGER) AND j.pending_dependencies = 0
@@ -85,6 +89,9 @@ LIMIT CAST(@max_rows AS INTEGER);
 
 -- name: FirstReady :many
 -- addition: lists the next jobs, with what may keep a fetch from taking them.
+-- repeats: fetchNextJob
+-- rules: integers, own-columns(deferred, label)
+-- differs: queue [9b8416] It only ranks the ready jobs against a window. The claim that follows tests for a pause.
 SELECT j.priority, j.created_on, j.start_after, j.singleton_key, j.group_id,
   CAST(NOT EXISTS (
     SELECT 1 FROM json_each(CAST(@labels AS TEXT)) AS wanted

@@ -154,7 +154,7 @@ func (c *Chain) Summary() string {
 		var translations, differing int
 		for _, s := range engine.Statements {
 			translations += min(len(s.Plans), 1)
-			differing += min(len(s.Differs), 1)
+			differing += min(len(s.Plans), len(s.Differs), 1)
 		}
 		fmt.Fprintf(&summary, "%s: %d statements port a plan, %d of them with a differs line; %d are our own.\n",
 			engine.Name, translations, differing, len(engine.Statements)-translations)

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/liteboss/liteboss/translator/shape"
 )
@@ -23,6 +24,11 @@ type Reference struct {
 	// Plans holds the shape of each variant, by function.
 	Plans   map[string][]*shape.Shape
 	Catalog shape.Catalog
+	// Switches holds, by parameter, those that do not simply follow an option of their own name.
+	Switches map[string]Switch
+
+	// read holds the plans that have been put together, by planKey.
+	read sync.Map
 }
 
 // Use is a rule with the column that it is applied to, for the rules that take one.
@@ -37,6 +43,8 @@ type Difference struct {
 	// Subject is the column, table or clause that differs.
 	Subject string
 	Text    string
+	// Uncompared lists the text, on either side, that has no counterpart because of the difference.
+	Uncompared []shape.Source
 }
 
 // Verdict lists a query's differences, sorted and without repeats.
@@ -62,53 +70,112 @@ func (v Verdict) Uses() []Use {
 
 // plan is the facts of all of a function's variants.
 type plan struct {
-	parts []*shape.Part
-	loose []shape.Fact
+	variants []*shape.Shape
+	parts    []*shape.Part
+	loose    []shape.Fact
+	// named holds the values that have an alias.
+	named []shape.Fact
+	// expressions holds every node of every value, by its Op.
+	expressions map[string][]*shape.Expr
+}
+
+// planKey names a plan, whole or cut down to the rules that another query can repeat.
+type planKey struct {
+	name  string
+	rules bool
 }
 
 // port is a plan with the queries that name it.
 type port struct {
-	plan    plan
-	queries []*Query
-	catalog shape.Catalog
-	sqlite  bool
+	plan     *plan
+	queries  []*Query
+	catalog  shape.Catalog
+	switches map[string]Switch
+	sqlite   bool
+	// repeats is set if the query only repeats some of the plan's rules.
+	repeats  bool
+	pairings map[[2]*shape.Part]*pairing
 }
 
 // Queries judges one engine's queries. Every query of a plan must be among them, since they port it together.
-func (r Reference) Queries(queries []*Query, sqlite bool) map[*Query]Verdict {
+func (r *Reference) Queries(queries []*Query, sqlite bool) map[*Query]Verdict {
 	verdicts := map[*Query]Verdict{}
-	ports := map[string]*port{}
-	for _, query := range queries {
-		for _, name := range query.Plans {
-			if ports[name] == nil {
-				ports[name] = r.port(name, sqlite)
-			}
-			ports[name].queries = append(ports[name].queries, query)
-		}
-	}
+	ports := r.ports(queries, sqlite)
 	for _, p := range ports {
 		p.cover(verdicts)
 	}
 	for _, query := range queries {
-		var own []*port
-		for _, name := range query.Plans {
-			own = append(own, ports[name])
-		}
-		verdict := slices.Concat(verdicts[query], justify(query, own))
-		slices.SortFunc(verdict, func(a, b Difference) int {
-			return cmp.Or(strings.Compare(a.Subject, b.Subject), strings.Compare(a.Text, b.Text), strings.Compare(a.Use.Rule, b.Use.Rule))
-		})
-		verdicts[query] = slices.Compact(verdict)
+		verdicts[query] = tidy(slices.Concat(verdicts[query], justify(query, ports.of(query))))
 	}
 	return verdicts
 }
 
-func (r Reference) port(name string, sqlite bool) *port {
-	p := &port{catalog: r.Catalog, sqlite: sqlite}
-	for _, variant := range r.Plans[name] {
-		p.plan.parts = append(p.plan.parts, variant.Parts...)
-		p.plan.loose = append(p.plan.loose, variant.Loose...)
+// Justify gives the part of one query's verdict that comes from looking for its clauses in its plans, which is the quicker half.
+func (r *Reference) Justify(query *Query, among []*Query, sqlite bool) Verdict {
+	return tidy(justify(query, r.ports(among, sqlite).of(query)))
+}
+
+type portsByPlan map[string]*port
+
+func (r *Reference) ports(queries []*Query, sqlite bool) portsByPlan {
+	ports := portsByPlan{}
+	for _, query := range queries {
+		for _, name := range query.Plans {
+			if ports[name] == nil {
+				ports[name] = r.port(planKey{name: name}, sqlite)
+			}
+			ports[name].queries = append(ports[name].queries, query)
+		}
 	}
+	return ports
+}
+
+func (ports portsByPlan) of(query *Query) (own []*port) {
+	for _, name := range query.Plans {
+		own = append(own, ports[name])
+	}
+	return own
+}
+
+// tidy sorts differences and merges those that say the same.
+func tidy(differences []Difference) Verdict {
+	order := func(a, b Difference) int {
+		return cmp.Or(strings.Compare(a.Subject, b.Subject), strings.Compare(a.Text, b.Text), strings.Compare(a.Use.Rule, b.Use.Rule))
+	}
+	slices.SortFunc(differences, order)
+	var verdict Verdict
+	for _, d := range differences {
+		if last := len(verdict) - 1; last >= 0 && order(verdict[last], d) == 0 && verdict[last].Use == d.Use {
+			verdict[last].Uncompared = slices.Concat(verdict[last].Uncompared, d.Uncompared)
+		} else {
+			verdict = append(verdict, d)
+		}
+	}
+	return verdict
+}
+
+func (r *Reference) port(key planKey, sqlite bool) *port {
+	return &port{plan: r.plan(key), catalog: r.Catalog, switches: r.Switches, sqlite: sqlite, pairings: map[[2]*shape.Part]*pairing{}}
+}
+
+func (r *Reference) plan(key planKey) *plan {
+	if known, ok := r.read.Load(key); ok {
+		return known.(*plan)
+	}
+	p := &plan{expressions: map[string][]*shape.Expr{}}
+	for _, variant := range r.Plans[key.name] {
+		if key.rules {
+			variant = rulesOf(variant, r.Catalog)
+		}
+		p.variants = append(p.variants, variant)
+		p.parts = append(p.parts, variant.Parts...)
+		p.loose = append(p.loose, variant.Loose...)
+		p.named = append(p.named, variant.Named...)
+		for _, fact := range slices.Concat(variant.Facts(), variant.Named) {
+			p.index(fact.Value)
+		}
+	}
+	r.read.Store(key, p)
 	return p
 }
 
@@ -181,6 +248,10 @@ func justify(query *Query, ports []*port) []Difference {
 	if len(ports) == 0 {
 		return nil
 	}
+	return append(justifyClauses(query, ports), checkSwitches(query.Shape, ports)...)
+}
+
+func justifyClauses(query *Query, ports []*port) []Difference {
 	var differences []Difference
 	for _, ours := range query.Shape.Parts {
 		var best *pairing
@@ -204,6 +275,9 @@ func justify(query *Query, ports []*port) []Difference {
 		}) {
 			differences = append(differences, ports[0].judge(gap{fact: fact}))
 		}
+	}
+	for _, result := range query.Shape.Results {
+		differences = append(differences, judgeResult(result, ports)...)
 	}
 	return differences
 }

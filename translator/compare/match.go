@@ -13,7 +13,11 @@ type match struct {
 	bound bool
 	// switched is set if a parameter picks between the plan's variants.
 	switched bool
+	// rows lists what the aggregates and EXISTS tests of the two sides read, which is for the caller to compare.
+	rows []rowsOfBoth
 }
+
+type rowsOfBoth struct{ theirs, ours *shape.Part }
 
 func sameSlot(a, b shape.Fact) bool {
 	return a.Clause == b.Clause && a.Position == b.Position && (a.Target == nil) == (b.Target == nil) &&
@@ -23,9 +27,12 @@ func sameSlot(a, b shape.Fact) bool {
 func sameKind(a, b *shape.Part) bool { return a.Role == b.Role && a.Table == b.Table }
 
 func matchFacts(theirs, ours shape.Fact) (match, bool) {
-	m := match{switched: theirs.Guarded != ours.Guarded}
-	ok := sameSlot(theirs, ours) && m.equal(theirs.Target, ours.Target) && m.equal(theirs.Value, ours.Value)
-	return m, ok
+	var m match
+	if !sameSlot(theirs, ours) || !m.equal(theirs.Target, ours.Target) || !m.equal(theirs.Value, ours.Value) {
+		return m, false
+	}
+	m.switched = m.switched || !sameSwitches(theirs, ours)
+	return m, true
 }
 
 func (m *match) equal(theirs, ours *shape.Expr) bool {
@@ -36,13 +43,16 @@ func (m *match) equal(theirs, ours *shape.Expr) bool {
 		*m = attempt
 		m.theirs |= theirs.Spelling
 		m.ours |= ours.Spelling
+		if theirs.Rows != nil && ours.Rows != nil {
+			m.rows = append(slices.Clip(m.rows), rowsOfBoth{theirs.Rows, ours.Rows})
+		}
 		return true
 	}
 	if ours.Op == shape.OpParameter || theirs.IsInput() && ours.IsInput() && theirs.Op != ours.Op {
 		m.bound = true
 		return true
 	}
-	if ours.Op == shape.OpCase && len(ours.Args) == 3 && ours.Args[0].IsInput() {
+	if isChoice(ours) {
 		for _, branch := range ours.Args[1:] {
 			if attempt := *m; attempt.equal(theirs, branch) {
 				*m = attempt
@@ -66,7 +76,7 @@ func (m match) uses(ours shape.Fact) []Use {
 		uses = append(uses, Use{Rule: ruleVariants})
 	}
 	if m.bound {
-		uses = append(uses, Use{Rule: ruleInGo, Subject: ours.Subject()})
+		uses = append(uses, Use{Rule: InGo, Subject: ours.Subject()})
 	}
 	return uses
 }
@@ -93,6 +103,6 @@ func contains(facts []shape.Fact, fact shape.Fact) bool {
 // implied reports whether a predicate follows from one in the list that always applies.
 func implied(facts []shape.Fact, fact shape.Fact) bool {
 	return fact.Clause == shape.Where && slices.ContainsFunc(facts, func(f shape.Fact) bool {
-		return f.Clause == shape.Where && !f.Guarded && f.Value.Implies(fact.Value)
+		return f.Clause == shape.Where && !f.Guarded() && f.Value.Implies(fact.Value)
 	})
 }

@@ -44,6 +44,14 @@ func (a *pairing) add(d Difference) {
 }
 
 func (p *port) pair(theirs, ours *shape.Part) *pairing {
+	key := [2]*shape.Part{theirs, ours}
+	if p.pairings[key] == nil {
+		p.pairings[key] = p.compare(theirs, ours)
+	}
+	return p.pairings[key]
+}
+
+func (p *port) compare(theirs, ours *shape.Part) *pairing {
 	result := &pairing{}
 	if theirs.Write == nil && ours.Write == nil || theirs.Write != nil && ours.Write != nil && sameKind(theirs.Write, ours.Write) {
 		result.likeness++
@@ -55,9 +63,16 @@ func (p *port) pair(theirs, ours *shape.Part) *pairing {
 		case i >= 0:
 			found[i] = true
 			result.matched++
-			result.likeness += weight(fact)
+			if result.likeness += weight(fact); p.repeats && !fact.IsAddress() {
+				// A repeat is expected to lack some clauses, so what it shares decides.
+				result.likeness += 50
+			}
 			for _, use := range how.uses(ours.Facts[i]) {
-				result.add(p.allow(use, fact.Subject(), "has `"+ours.Facts[i].String()+"` for `"+fact.String()+"`"))
+				difference := p.allow(use, fact.Subject(), "has `"+ours.Facts[i].String()+"` for `"+fact.String()+"`")
+				if use.Rule == InGo {
+					difference.Uncompared = []shape.Source{fact.Source, ours.Facts[i].Source}
+				}
+				result.add(difference)
 			}
 		// We may do without a default, since a write that leaves the column out then fails.
 		case fact.Clause != shape.Default && !implied(ours.Facts, fact):
@@ -122,14 +137,20 @@ func (p *port) judge(g gap) Difference {
 	if g.missing {
 		text = "lacks `" + g.fact.String() + "`"
 	}
+	difference := Difference{Subject: g.fact.Subject(), Text: text}
 	for _, rule := range Rules {
 		if rule.excuses != nil {
 			if subject, ok := rule.excuses(g); ok {
-				return p.allow(Use{rule.Name, subject}, g.fact.Subject(), text)
+				difference = p.allow(Use{rule.Name, subject}, difference.Subject, text)
+				break
 			}
 		}
 	}
-	return Difference{Subject: g.fact.Subject(), Text: text}
+	// Under these two rules the fact has its counterpart elsewhere.
+	if difference.Use.Rule != ruleVariants && difference.Use.Rule != ruleSplit {
+		difference.Uncompared = []shape.Source{g.fact.Source}
+	}
+	return difference
 }
 
 // allow puts a difference under a rule, unless the rule has no ground on this engine.

@@ -14,6 +14,8 @@ type Rule struct {
 	// SQLiteOnly marks a rule that has no ground on Postgres.
 	SQLiteOnly bool
 
+	// dialect marks a rule that allows only what two dialects must spell differently.
+	dialect bool
 	// spelling is what one side may use and the other not, in facts that are otherwise equal.
 	spelling shape.Spelling
 	// excuses judges a fact that only one side has. A rule that takes columns returns the one to name.
@@ -21,34 +23,46 @@ type Rule struct {
 }
 
 const (
-	ruleVariants = "variants"
-	ruleInGo     = "in-go"
+	ruleVariants   = "variants"
+	ruleSplit      = "split"
+	ruleComputes   = "computes"
+	ruleArithmetic = "arithmetic"
+	// InGo is the rule under which Go does a part of a plan's work.
+	InGo = "in-go"
 )
 
 // Rules lists every rule. A difference goes to the first that excuses it.
 var Rules = []Rule{
 	{
-		Name: "integers", SQLiteOnly: true, spelling: shape.AsInteger,
+		Name: "integers", dialect: true, SQLiteOnly: true, spelling: shape.AsInteger,
 		Allows: "A state is its place in pg-boss's enum, from 0, and a flag is 0 or 1.",
 	},
 	{
-		Name: "microseconds", spelling: shape.AsInterval,
+		Name: "microseconds", dialect: true, spelling: shape.AsInterval,
 		Allows: "An interval is its length in microseconds.",
 	},
 	{
-		Name: "one-writer", SQLiteOnly: true, excuses: plain(gap.isLocking),
+		Name: "one-writer", dialect: true, SQLiteOnly: true, excuses: plain(gap.isLocking),
 		Allows: "Row locks and SKIP LOCKED are left out, and so is a sort that only fixes the order of locking.",
 	},
 	{
-		Name: "seq", SQLiteOnly: true, spelling: shape.AsSeq, excuses: plain(gap.isNameBesideSeq),
+		Name: "seq", dialect: true, SQLiteOnly: true, spelling: shape.AsSeq, excuses: plain(gap.isNameBesideSeq),
 		Allows: "A job's row number stands for its name and id.",
 	},
 	{
-		Name: "returns", excuses: func(g gap) (string, bool) { return g.fact.Subject(), !g.missing && g.fact.Clause == shape.Returns },
+		Name: "returns", excuses: func(g gap) (string, bool) { return g.fact.Subject(), g.isExtraResult() },
 		Allows: "The named columns are returned, for Go or for the next query, though the plan does not return them.",
 	},
 	{
-		Name: "own-columns", excuses: gap.ownColumn,
+		Name: ruleComputes, dialect: true,
+		Allows: "The named results are expressions of the plan, over the same rows. If the plan has a value of that name, it is that one.",
+	},
+	{
+		Name: ruleArithmetic, dialect: true,
+		Allows: "A result's formula is rearranged, and multiplies out to the same terms.",
+	},
+	{
+		Name: "own-columns", dialect: true, excuses: gap.ownColumn,
 		Allows: "A clause is added on the named columns or tables, which pg-boss does not have. Such a table is read by a key.",
 	},
 	{
@@ -65,7 +79,7 @@ var Rules = []Rule{
 		Allows: "Rows that the plan deletes and inserts again are updated, to the same values.",
 	},
 	{
-		Name: "distinct-on", spelling: shape.AsDistinctOn,
+		Name: "distinct-on", dialect: true, spelling: shape.AsDistinctOn,
 		Allows: "DISTINCT ON becomes a correlated subquery with LIMIT 1, in the same order.",
 	},
 	{
@@ -73,7 +87,7 @@ var Rules = []Rule{
 		Allows: "Ascending sort keys follow the plan's last.",
 	},
 	{
-		Name: "row-by-row", spelling: shape.AsList, excuses: plain(gap.isKnownKey),
+		Name: "row-by-row", dialect: true, spelling: shape.AsList, excuses: plain(gap.isKnownKey),
 		Allows: "Go loops over what the plan takes as a list, so the query need not return or group by the key.",
 	},
 	{
@@ -81,11 +95,11 @@ var Rules = []Rule{
 		Allows: "One query serves several variants: a parameter switches a clause or a CASE branch on or off.",
 	},
 	{
-		Name: "split", excuses: plain(gap.isElsewhere),
+		Name: ruleSplit, dialect: true, excuses: plain(gap.isElsewhere),
 		Allows: "The statement is several queries in one transaction, and the clause is in another of them.",
 	},
 	{
-		Name: ruleInGo, excuses: gap.doneInGo,
+		Name: InGo, excuses: gap.doneInGo,
 		Allows: "For the named columns, Go binds a value that the plan computes, tests JSON containment, or counts returned rows.",
 	},
 }
@@ -124,6 +138,11 @@ func (g gap) role() shape.Role {
 
 func (g gap) paired() bool { return g.theirs != nil && g.ours != nil }
 
+// isExtraResult reports whether we return a column, or the time, that the plan does not.
+func (g gap) isExtraResult() bool {
+	return !g.missing && (g.fact.Clause == shape.Returns || g.fact.Clause == shape.Computes && g.fact.Value.Op == shape.OpNow)
+}
+
 func (g gap) isLocking() bool {
 	ordersLocks := g.fact.Clause == shape.Order && g.paired() && g.theirs.Has(shape.Lock) && !g.theirs.Has(shape.Limit)
 	return g.missing && (g.fact.Clause == shape.Lock || ordersLocks && !g.ours.Has(shape.Order))
@@ -137,7 +156,7 @@ func (g gap) isNameBesideSeq() bool {
 
 func (g gap) ownColumn() (string, bool) {
 	// One of our tables must be joined by a key.
-	if g.missing || g.role() == shape.Read && !g.paired() && !slices.ContainsFunc(g.ours.Facts, shape.Fact.IsAddress) {
+	if g.missing || g.fact.Clause == shape.Computes || g.role() == shape.Read && !g.paired() && !slices.ContainsFunc(g.ours.Facts, shape.Fact.IsAddress) {
 		return "", false
 	}
 	for _, table := range g.fact.Value.Tables() {
@@ -172,7 +191,7 @@ func (g gap) isKnownKey() bool {
 }
 
 func (g gap) isOtherVariant() bool {
-	switchable := g.fact.Guarded || g.fact.Value != nil && g.fact.Value.Contains(shape.OpParameter)
+	switchable := g.fact.Guarded() || g.fact.Value != nil && g.fact.Value.Contains(shape.OpParameter)
 	return !g.missing && g.paired() && switchable && slices.ContainsFunc(g.plan.parts, func(part *shape.Part) bool {
 		return sameKind(part, g.theirs) && slices.ContainsFunc(part.Facts, func(f shape.Fact) bool {
 			m, ok := matchFacts(f, g.fact)

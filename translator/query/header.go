@@ -2,6 +2,7 @@ package query
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/liteboss/liteboss/translator/compare"
@@ -12,13 +13,33 @@ import (
 type Header struct {
 	// Plans names the functions of plans.js that the statement ports.
 	Plans []string
+	// Repeats names the plans whose rules a query of our own repeats.
+	Repeats []string
 	// Reason is the "engine:" or "addition:" line of a statement that ports nothing.
 	Reason  string
 	Rules   []compare.Use
 	Differs []Differs
 	// Ours names the parameters of additions. The conditions that use them are not compared with the plan.
 	Ours []string
+	// InGo names the Go functions that do what the in-go rule leaves out.
+	InGo []Function
+	// Twin is set if the query says the same as the one of its name for SQLite.
+	Twin *Twin
+	// Notes holds the lines that are plain comments.
+	Notes []string
 }
+
+// Function names a Go function, or a method without its type, by its file in the repository.
+type Function struct{ File, Name string }
+
+// Twin is a same-as line.
+type Twin struct {
+	// Except lists the subjects on which the two queries differ, and are not compared.
+	Except []string
+}
+
+// Compared lists the plans that the statement is compared with.
+func (h Header) Compared() []string { return slices.Concat(h.Plans, h.Repeats) }
 
 // Differs accepts the departures on some subjects, exactly as they were when its hash was taken.
 type Differs struct {
@@ -29,6 +50,8 @@ type Differs struct {
 var (
 	rulePattern    = regexp.MustCompile(`([^\s,()]+)(?:\(([^)]*)\))?`)
 	differsPattern = regexp.MustCompile(`^([\w, ]+) \[(\w*)\] (\S.*)$`)
+	inGoPattern    = regexp.MustCompile(`^(\S+\.go) ([\w, ]+)$`)
+	twinPattern    = regexp.MustCompile(`^sqlite(?:, except ([\w, ]+))?$`)
 	oursPattern    = regexp.MustCompile(`^([\w, ]+): \S`)
 )
 
@@ -40,6 +63,23 @@ func parseHeader(lines []string, s *Statement, findings *finding.List) Header {
 		switch key {
 		case "plan":
 			h.Plans = append(h.Plans, list(value)...)
+		case "repeats":
+			h.Repeats = append(h.Repeats, list(value)...)
+		case compare.InGo:
+			match := inGoPattern.FindStringSubmatch(value)
+			if match == nil {
+				findings.Addf(s.Place, "%s: an in-go line needs a Go file and its functions: %s", s.Name, line)
+				continue
+			}
+			for _, name := range list(match[2]) {
+				h.InGo = append(h.InGo, Function{match[1], name})
+			}
+		case "same-as":
+			if match := twinPattern.FindStringSubmatch(value); match != nil {
+				h.Twin = &Twin{list(match[1])}
+			} else {
+				findings.Addf(s.Place, "%s: a same-as line reads `sqlite` or `sqlite, except <subjects>`: %s", s.Name, line)
+			}
 		case "engine", "addition":
 			if value != "" {
 				h.Reason = key + ": " + value
@@ -58,7 +98,12 @@ func parseHeader(lines []string, s *Statement, findings *finding.List) Header {
 			} else {
 				findings.Addf(s.Place, "%s: a differs line needs subjects, a [hash] and a reason: %s", s.Name, line)
 			}
+		default:
+			h.Notes = append(h.Notes, strings.TrimSpace(strings.TrimPrefix(line, "--")))
 		}
+	}
+	if len(h.Plans) > 0 && len(h.Repeats) > 0 {
+		findings.Addf(s.Place, "%s both ports a plan and repeats one: name them all in its plan line", s.Name)
 	}
 	if len(h.Plans) == 0 && h.Reason == "" {
 		findings.Addf(s.Place, "%s names no plan and no reason: add `-- plan: <function>`, `-- engine: <reason>` or `-- addition: <reason>`", s.Name)

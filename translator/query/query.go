@@ -20,6 +20,8 @@ var engines = []string{"sqlite", "postgres"}
 type Engine struct {
 	Name       string
 	Statements []*Statement
+	// Parameters is shared by all engines.
+	Parameters Parameters
 }
 
 // IsSQLite reports whether the rules that rest on SQLite apply.
@@ -48,6 +50,16 @@ type Statement struct {
 	Place  finding.Place
 	// Tree is nil if the statement could not be parsed, or is part of the schema that nothing is compared with.
 	Tree *shape.Tree
+	// Whole is Tree with the conditions that an ours line sets aside.
+	Whole *shape.Tree
+}
+
+// With gives the statement as it would be with other SQL under the same header.
+func (s *Statement) With(sql string, findings *finding.List) *Statement {
+	changed := *s
+	changed.SQL, changed.Tree, changed.Whole = sql, nil, nil
+	changed.parse(findings)
+	return &changed
 }
 
 // Subject is the name of the statement's file, or "schema".
@@ -63,8 +75,12 @@ func Load(root string) ([]*Engine, finding.List, error) {
 	repository := os.DirFS(root)
 	var loaded []*Engine
 	var findings finding.List
+	parameters, err := loadParameters(repository)
+	if err != nil {
+		return nil, nil, err
+	}
 	for _, name := range engines {
-		engine := &Engine{Name: name}
+		engine := &Engine{Name: name, Parameters: parameters}
 		for _, dir := range []string{"queries/" + name + "/schema", "queries/" + name} {
 			err := eachFile(repository, dir+"/*.sql", func(file, text string) {
 				checkASCII(file, text, &findings)
@@ -152,7 +168,9 @@ func (s *Statement) parse(findings *finding.List) {
 	case len(tree.Statements) != 1 && !s.Schema:
 		findings.Addf(s.Place, "%s holds %d statements: sqlc keeps one a name and drops the others silently", s.Name, len(tree.Statements))
 	default:
-		s.Tree = tree
+		if s.Tree, s.Whole = tree, tree; len(s.Ours) > 0 {
+			s.Whole, _ = shape.ParseQuery(s.SQL) // it has just been parsed
+		}
 		for _, parameter := range s.Ours {
 			if !tree.SetAside(parameter) {
 				findings.Addf(s.Place, "%s calls %s ours, but no condition after an AND uses it", s.Name, parameter)

@@ -5,9 +5,11 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	pg "github.com/pganalyze/pg_query_go/v5"
 )
 
-// Expr is an expression in a form that both dialects share. It has no casts, and its parameters have no names.
+// Expr is an expression in a form that both dialects share. It has no casts, and its parameters are all alike.
 type Expr struct {
 	// Op is one of the constants below, an operator or a function's name.
 	Op   string
@@ -17,7 +19,12 @@ type Expr struct {
 	Table string
 	// Spelling records how the source differed from this form.
 	Spelling Spelling
+	// Label is a parameter's name, if it has one. It takes no part in SameNode or String.
+	Label string
+	// Rows holds the predicates on the rows that an aggregate or an EXISTS reads.
+	Rows *Part
 
+	node *pg.Node
 	// source is the FROM item that a column was read from. It is nil once the column has passed through a subquery.
 	source *relation
 	// other marks a column of another row of the same table.
@@ -58,6 +65,16 @@ func number(n int64) *Expr { return constant(strconv.FormatInt(n, 10)) }
 
 func parameter() *Expr { return &Expr{Op: OpParameter} }
 
+func labelled(name string) *Expr { return &Expr{Op: OpParameter, Label: Snake(name)} }
+
+// asParameter stands for a whole expression on parameters, under the name of the first.
+func (e *Expr) asParameter() *Expr {
+	if parameters := e.find(OpParameter); len(parameters) > 0 {
+		return &Expr{Op: OpParameter, Label: parameters[0].Label}
+	}
+	return parameter()
+}
+
 func call(op string, args ...*Expr) *Expr { return &Expr{Op: op, Args: args} }
 
 func column(table, name string) *Expr { return &Expr{Op: OpColumn, Table: table, Name: name} }
@@ -80,7 +97,20 @@ func (e *Expr) SameNode(o *Expr) bool {
 }
 
 // Contains reports whether any node has the Op.
-func (e *Expr) Contains(op string) bool { return len(e.find(op)) > 0 }
+func (e *Expr) Contains(op string) bool { return e.first(op) != nil }
+
+// first gives the first node that has the Op, or nil.
+func (e *Expr) first(op string) *Expr {
+	if e == nil || e.Op == op {
+		return e
+	}
+	for _, arg := range e.Args {
+		if found := arg.first(op); found != nil {
+			return found
+		}
+	}
+	return nil
+}
 
 // Tables lists the tables that the expression's EXISTS tests read.
 func (e *Expr) Tables() []*Expr { return e.find(OpTable) }
@@ -120,8 +150,28 @@ func (e *Expr) rewrite(change func(*Expr) *Expr) *Expr {
 	return change(&copied)
 }
 
+// Moved gives the expression with one table's columns read from another.
+func (e *Expr) Moved(from, to string) *Expr {
+	return e.rewrite(func(e *Expr) *Expr {
+		if e.Op == OpColumn && e.Table == from {
+			e.Table = to
+		}
+		return e
+	})
+}
+
 func (e *Expr) isInfix() bool {
 	return e.Op == "and" || e.Op == "or" || e.Op == "is" || len(e.Args) == 2 && !unicode.IsLetter(rune(e.Op[0]))
+}
+
+// Labelled is String with the names of the parameters.
+func (e *Expr) Labelled() string {
+	return e.rewrite(func(e *Expr) *Expr {
+		if e.Label != "" {
+			return constant("@" + e.Label)
+		}
+		return e
+	}).String()
 }
 
 func (e *Expr) String() string {

@@ -22,6 +22,12 @@ func (s *scope) expressions(nodes []*pg.Node) []*Expr {
 }
 
 func (s *scope) expression(node *pg.Node) *Expr {
+	placed := *s.read(node)
+	placed.node = node
+	return &placed
+}
+
+func (s *scope) read(node *pg.Node) *Expr {
 	switch n := node.GetNode().(type) {
 	case nil:
 		return constant("null")
@@ -59,6 +65,14 @@ func (s *scope) expression(node *pg.Node) *Expr {
 		return call("list", s.expressions(n.List.Items)...)
 	case *pg.Node_AArrayExpr:
 		return call("list", s.expressions(n.AArrayExpr.Elements)...)
+	case *pg.Node_CollateClause:
+		return s.expression(n.CollateClause.Arg)
+	case *pg.Node_JsonArrayConstructor:
+		array := call("json_build_array")
+		for _, item := range n.JsonArrayConstructor.Exprs {
+			array.Args = append(array.Args, s.expression(item.GetJsonValueExpr().GetRawExpr()))
+		}
+		return array
 	case *pg.Node_NamedArgExpr:
 		return s.expression(n.NamedArgExpr.Arg)
 	case *pg.Node_FuncCall:
@@ -126,7 +140,7 @@ func (s *scope) operator(n *pg.A_Expr) *Expr {
 	switch n.Kind {
 	case pg.A_Expr_Kind_AEXPR_OP_ANY, pg.A_Expr_Kind_AEXPR_OP_ALL:
 		if right.IsInput() {
-			right = parameter()
+			right = right.asParameter()
 		}
 		return membership(op, left, right)
 	case pg.A_Expr_Kind_AEXPR_IN:
@@ -166,27 +180,36 @@ func (s *scope) choice(n *pg.CaseExpr) *Expr {
 		args = append(args, condition(test), s.expression(when.Result))
 	}
 	otherwise := s.expression(n.Defresult)
-	if len(args) == 2 && args[0].IsInput() && (args[1].Op == OpParameter || args[1].Contains(OpParameter) && otherwise.Op == OpColumn) {
+	if len(args) == 2 && args[0].IsInput() && !args[0].isNegative() && (args[1].Op == OpParameter || args[1].Contains(OpParameter) && otherwise.Op == OpColumn) {
 		// "The input, if it was given."
 		return call("coalesce", args[1], otherwise)
 	}
 	return call(OpCase, append(args, otherwise)...)
 }
 
+// isNegative reports whether a condition holds when its parameter is not set.
+func (e *Expr) isNegative() bool { return e.Op == "not" || e.Op == "is" && e.Args[1].is("null") }
+
+var aggregates = []string{"count", "sum", "total", "min", "max", "array_agg"}
+
 func (s *scope) call(n *pg.FuncCall) *Expr {
-	if path := names(n.Funcname); path[0] == "sqlc" && len(n.Args) == 1 {
-		if name := lastName(n.Args[0].GetColumnRef().GetFields()) + n.Args[0].GetAConst().GetSval().GetSval(); name == "now" {
-			return call(OpNow)
-		}
-		return parameter()
+	if name := ParameterName(n); name == "now" {
+		return call(OpNow)
+	} else if name != "" {
+		return labelled(name)
 	}
+	rows := s.rows()
 	if n.AggFilter != nil {
-		s.aggregateFilter(n.AggFilter)
+		rows.Facts = append(rows.Facts, s.aggregateFilter(n.AggFilter)...)
 	}
 	if n.Over != nil {
 		s.window(n.Over)
 	}
-	return function(lastName(n.Funcname), s.expressions(n.Args))
+	e := function(lastName(n.Funcname), s.expressions(n.Args))
+	if slices.Contains(aggregates, e.Op) {
+		e.Rows = rows
+	}
+	return e
 }
 
 func function(name string, args []*Expr) *Expr {
@@ -194,6 +217,10 @@ func function(name string, args []*Expr) *Expr {
 	switch {
 	case name == "job_now", name == "coalesce" && !slices.ContainsFunc(args, func(arg *Expr) bool { return arg.Op != OpNow }):
 		return call(OpNow)
+	case (name == "json_extract" || name == "unnest") && len(args) > 0 && args[0].Op == OpParameter && e.isFixed():
+		return args[0]
+	case name == "json_group_array":
+		e.Op = "array_agg"
 	case name == "max" && len(args) > 1:
 		e.Op = "greatest"
 	case name == "min" && len(args) > 1:
@@ -201,13 +228,13 @@ func function(name string, args []*Expr) *Expr {
 	case (name == "extract" || name == "date_part") && len(args) == 2 && args[0].is("'epoch'"):
 		return call("epoch", args[1])
 	case name == "to_timestamp" && e.IsInput():
-		return parameter().spelled(AsInterval)
+		return e.asParameter().spelled(AsInterval)
 	}
 	return e
 }
 
 // aggregateFilter records FILTER (WHERE ...) as a read of its own, with the predicates of the read that it narrows.
-func (s *scope) aggregateFilter(node *pg.Node) {
+func (s *scope) aggregateFilter(node *pg.Node) (facts []Fact) {
 	var narrowed *relation
 	if base := s.firstTable(); base != nil {
 		base.part.Summed = true
@@ -217,13 +244,15 @@ func (s *scope) aggregateFilter(node *pg.Node) {
 	for _, fact := range s.predicates(node) {
 		fact.Value = seenFrom(s.firstTable(), fact.Value)
 		s.record(narrowed, fact)
+		facts = append(facts, fact)
 	}
+	return facts
 }
 
 func (s *scope) window(over *pg.WindowDef) {
 	var facts []Fact
 	for _, key := range s.expressions(over.PartitionClause) {
-		facts = append(facts, Fact{Clause: Group, Value: key})
+		facts = append(facts, s.fact(Group, key))
 	}
 	facts = append(facts, s.order(over.OrderClause, nil)...)
 	for _, fact := range facts {
@@ -240,7 +269,7 @@ func (s *scope) subquery(n *pg.SubLink) *Expr {
 	rows := inner.statement(n.Subselect)
 	if n.SubLinkType == pg.SubLinkType_EXISTS_SUBLINK {
 		if first := inner.firstTable(); first != nil {
-			return call("exists", &Expr{Op: OpTable, Table: first.part.Table})
+			return &Expr{Op: "exists", Args: []*Expr{{Op: OpTable, Table: first.part.Table}}, Rows: inner.rows()}
 		}
 		return call("exists")
 	}

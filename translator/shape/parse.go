@@ -5,18 +5,34 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 
 	pg "github.com/pganalyze/pg_query_go/v5"
 )
 
 // Tree is parsed SQL.
 type Tree struct {
+	// Text is the SQL as it was written.
+	Text       string
 	Statements []*pg.Node
+	// Aside lists the conditions that SetAside has removed.
+	Aside []Source
+
+	// ours is set for a statement of queries/, whose parameters have names.
+	ours bool
 	// ignoresConflicts stands for SQLite's OR IGNORE, which Postgres's grammar lacks.
 	ignoresConflicts bool
 	// variables names the arguments and variables of a PL/pgSQL function.
 	variables []string
+	// parsed is Text after its respellings. It is empty for PL/pgSQL, whose statements are parsed one by one.
+	parsed      string
+	respellings []respelled
+	scan        sync.Once
+	tokens      []Token
 }
+
+// respelled is one phrase, in the text as it was written and in what the parser read.
+type respelled struct{ written, parsed Span }
 
 // respelling matches what Postgres's grammar refuses in our queries. Comments and strings come first, to be kept whole.
 var respelling = regexp.MustCompile(`(?i)--.*|'[^']*'|@[a-z_]\w*|\b(?:UPDATE|INSERT)\s+OR\s+IGNORE\b|\bIS(?:\s+NOT\b)?\s+\w*` +
@@ -42,11 +58,28 @@ func ParseQuery(sql string) (*Tree, error) {
 		}
 		return ""
 	}
-	tree, err := ParsePlan(respelling.ReplaceAllStringFunc(sql, respell))
+	var parsed strings.Builder
+	var respellings []respelled
+	done := 0
+	for _, at := range respelling.FindAllStringIndex(sql, -1) {
+		start, end := at[0], at[1]
+		phrase := respell(sql[start:end])
+		if phrase == sql[start:end] {
+			continue
+		}
+		// The operand of IS keeps its own place.
+		if operand := phrase[strings.LastIndex(phrase, " ")+1:]; strings.HasPrefix(phrase, "IS ") {
+			phrase, end = strings.TrimSuffix(phrase, operand), end-len(operand)
+		}
+		parsed.WriteString(sql[done:start] + phrase)
+		respellings = append(respellings, respelled{Span{start, end}, Span{parsed.Len() - len(phrase), parsed.Len()}})
+		done = end
+	}
+	tree, err := ParsePlan(parsed.String() + sql[done:])
 	if err != nil {
 		return nil, err
 	}
-	tree.ignoresConflicts = ignoresConflicts
+	tree.Text, tree.ours, tree.respellings, tree.ignoresConflicts = sql, true, respellings, ignoresConflicts
 	return tree, nil
 }
 
@@ -70,13 +103,14 @@ func ParsePlan(sql string) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	tree := &Tree{}
+	tree := &Tree{Text: sql}
 	procedural := false
 	for _, raw := range parsed.Stmts {
 		tree.Statements = append(tree.Statements, raw.Stmt)
 		procedural = procedural || raw.Stmt.GetCreateFunctionStmt() != nil || raw.Stmt.GetDoStmt() != nil
 	}
 	if !procedural {
+		tree.parsed = sql
 		return tree, nil
 	}
 	encoded, err := pg.ParsePlPgSqlToJSON(sql)

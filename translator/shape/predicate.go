@@ -17,32 +17,46 @@ func (s *scope) predicates(node *pg.Node) []Fact {
 	if node == nil {
 		return nil
 	}
-	return conjuncts(condition(s.expression(node)), false)
+	return s.conjuncts(condition(s.expression(node)), nil)
 }
 
-func conjuncts(e *Expr, guarded bool) []Fact {
+func (s *scope) conjuncts(e *Expr, switches []*Expr) []Fact {
+	fact := s.fact(Where, e)
+	fact.Switches = switches
 	switch {
 	case e.Op == "and":
 		var facts []Fact
 		for _, arg := range e.Args {
-			facts = append(facts, conjuncts(arg, guarded)...)
+			facts = append(facts, s.conjuncts(arg, switches)...)
 		}
 		return facts
+	case e.IsInput() && s.tree.ours && !slices.ContainsFunc(s.relations, func(r *relation) bool { return r.input || r.system }):
+		fact.Clause = OnlyIf
 	case e.isFixed():
 		return nil
 	case e.Op == "or" && slices.ContainsFunc(e.Args, (*Expr).IsInput):
-		return conjuncts(logic("or", slices.DeleteFunc(slices.Clone(e.Args), (*Expr).IsInput)...), true)
+		var rest []*Expr
+		for _, arg := range e.Args {
+			if arg.IsInput() {
+				switches = append(slices.Clip(switches), arg)
+			} else {
+				rest = append(rest, arg)
+			}
+		}
+		guarded := *logic("or", rest...)
+		guarded.node = cmp.Or(guarded.node, e.node)
+		return s.conjuncts(&guarded, switches)
 	case e.Op == ">=" && e.Args[0].Op == "count" && e.Args[1].is("0"):
 		// Always true: pg-boss writes it to make Postgres run a CTE.
 		return nil
 	}
-	return []Fact{{Clause: Where, Value: e, Guarded: guarded}}
+	return []Fact{fact}
 }
 
 // condition spells a bare flag as a comparison.
 func condition(e *Expr) *Expr {
 	if e.Op == OpColumn {
-		return call("=", e, flag(true))
+		return &Expr{Op: "=", Args: []*Expr{e, flag(true)}, node: e.node}
 	}
 	return e
 }
@@ -61,11 +75,14 @@ func logic(op string, args ...*Expr) *Expr {
 	for _, arg := range args {
 		if arg.Op == op {
 			operands = append(operands, arg.Args...)
-		} else {
+		} else if op != "and" || !arg.is("1") {
 			operands = append(operands, condition(arg))
 		}
 	}
-	if len(operands) == 1 {
+	switch len(operands) {
+	case 0:
+		return flag(true)
+	case 1:
 		return operands[0]
 	}
 	if op == "or" && !slices.ContainsFunc(operands, func(e *Expr) bool { return e.Op != OpStates || !e.Args[0].SameNode(operands[0].Args[0]) }) {
@@ -82,6 +99,7 @@ func membership(op string, left, right *Expr) *Expr {
 		tests := make([]*Expr, len(left.Args))
 		for i := range tests {
 			tests[i] = membership(op, left.Args[i], right.Args[i])
+			tests[i].node = left.node
 		}
 		return logic("and", tests...)
 	}

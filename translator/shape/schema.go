@@ -10,7 +10,7 @@ func (s *scope) createTable(n *pg.CreateStmt) {
 	part := s.newPart(Table, tableName(n.Relation))
 	for _, element := range n.TableElts {
 		if definition := element.GetColumnDef(); definition != nil {
-			part.Facts = append(part.Facts, Fact{Clause: Column, Target: column(part.Table, columnName(definition.Colname))})
+			part.Facts = append(part.Facts, Fact{Clause: Column, Target: column(part.Table, columnName(definition.Colname)), Source: Source{s.tree, definition}})
 		}
 	}
 	known := Catalog{}
@@ -46,11 +46,11 @@ func (s *scope) constraint(table *Part, c *pg.Constraint, columns []string) {
 	}
 	switch c.Contype {
 	case pg.ConstrType_CONSTR_DEFAULT:
-		table.write(Default, columns[0], s.expression(c.RawExpr))
+		table.write(Default, columns[0], s.expression(c.RawExpr), Source{s.tree, c})
 	case pg.ConstrType_CONSTR_CHECK:
-		s.record(nil, Fact{Clause: Check, Value: seenFrom(s.firstTable(), condition(s.expression(c.RawExpr)))})
+		s.record(nil, Fact{Clause: Check, Value: seenFrom(s.firstTable(), condition(s.expression(c.RawExpr))), Source: Source{s.tree, c}})
 	case pg.ConstrType_CONSTR_FOREIGN:
-		s.record(nil, Fact{Clause: ForeignKey, Target: column(table.Table, columns[0])})
+		s.record(nil, Fact{Clause: ForeignKey, Target: column(table.Table, columns[0]), Source: Source{s.tree, c}})
 	case pg.ConstrType_CONSTR_PRIMARY, pg.ConstrType_CONSTR_UNIQUE:
 		index := s.newPart(Unique, table.Table)
 		for i, name := range columns {

@@ -5,17 +5,21 @@ import (
 	"slices"
 
 	pg "github.com/pganalyze/pg_query_go/v5"
+	"google.golang.org/protobuf/proto"
 )
 
 // scope is the names that one SELECT, INSERT, UPDATE or DELETE can see.
 type scope struct {
 	shape     *Shape
+	tree      *Tree
 	catalog   Catalog
 	parent    *scope
 	ctes      map[string]*relation
 	relations []*relation
 	// lookups holds the keys by which a SELECT picks from a parameter's rows.
 	lookups []*Expr
+	// conditions holds the predicates of its joins and its WHERE.
+	conditions []Fact
 }
 
 // relation is a FROM item.
@@ -37,10 +41,12 @@ type relation struct {
 type output struct {
 	name  string
 	value *Expr
+	// unnamed marks a value that is no column and has no alias.
+	unnamed bool
 }
 
 func (s *scope) child() *scope {
-	return &scope{shape: s.shape, catalog: s.catalog, parent: s, ctes: map[string]*relation{}}
+	return &scope{shape: s.shape, tree: s.tree, catalog: s.catalog, parent: s, ctes: map[string]*relation{}}
 }
 
 func (s *scope) newPart(role Role, table string) *Part {
@@ -52,13 +58,14 @@ func (s *scope) newPart(role Role, table string) *Part {
 // addTable brings a table's columns into scope, and records what filters them in part.
 func (s *scope) addTable(v *pg.RangeVar, part *Part) *relation {
 	r := &relation{alias: cmp.Or(v.GetAlias().GetAliasname(), v.Relname), part: part}
+	part.source = Source{s.tree, v}
 	for _, name := range s.catalog[part.Table] {
 		value := column(part.Table, name)
 		if part.Role == Read && part.Table == "job" && name == "seq" {
 			value.Name, value.Spelling = "id", AsSeq
 		}
 		value.source = r
-		r.outputs = append(r.outputs, output{name, value})
+		r.outputs = append(r.outputs, output{name: name, value: value})
 	}
 	s.relations = append(s.relations, r)
 	return r
@@ -82,7 +89,7 @@ func (s *scope) addFrom(node *pg.Node) []*pg.Node {
 		r.alias = n.RangeSubselect.GetAlias().GetAliasname()
 		s.relations = append(s.relations, r)
 	case *pg.Node_RangeFunction:
-		s.relations = append(s.relations, inputRows(n.RangeFunction))
+		s.relations = append(s.relations, s.inputRows(n.RangeFunction))
 	case *pg.Node_JoinExpr:
 		conditions := slices.Concat(s.addFrom(n.JoinExpr.Larg), s.addFrom(n.JoinExpr.Rarg), []*pg.Node{n.JoinExpr.Quals})
 		if joined := s.relations[len(s.relations)-1]; n.JoinExpr.Jointype != pg.JoinType_JOIN_INNER && joined.part != nil {
@@ -93,18 +100,30 @@ func (s *scope) addFrom(node *pg.Node) []*pg.Node {
 	return nil
 }
 
-// inputRows reads json_each, json_to_recordset and unnest, whose columns count as parameters.
-func inputRows(f *pg.RangeFunction) *relation {
+// inputRows reads json_each, json_to_recordset and unnest, whose columns count as parameters. A record's fields
+// keep their names, and the other columns take that of the parameter that holds them.
+func (s *scope) inputRows(f *pg.RangeFunction) *relation {
 	r := &relation{alias: f.GetAlias().GetAliasname(), input: true}
+	holder := ""
+	Walk(f, func(m proto.Message) bool {
+		if call, ok := m.(*pg.FuncCall); ok {
+			holder = cmp.Or(holder, ParameterName(call))
+		}
+		return true
+	})
 	columns := names(f.GetAlias().GetColnames())
-	for _, definition := range f.Coldeflist {
-		columns = append(columns, definition.GetColumnDef().GetColname())
-	}
-	if len(columns) == 0 {
+	if len(columns) == 0 && len(f.Coldeflist) == 0 {
 		columns = []string{"key", "value", r.alias}
 	}
 	for _, name := range columns {
-		r.outputs = append(r.outputs, output{name, parameter()})
+		r.outputs = append(r.outputs, output{name: name, value: labelled(holder)})
+	}
+	for _, definition := range f.Coldeflist {
+		field := output{name: definition.GetColumnDef().GetColname(), value: parameter()}
+		if s.tree.ours {
+			field.value = labelled(field.name)
+		}
+		r.outputs = append(r.outputs, field)
 	}
 	return r
 }
@@ -186,6 +205,24 @@ func (s *scope) firstTable() *relation {
 }
 
 func (s *scope) readsReturned() bool { return len(s.relations) == 1 && s.relations[0].returned }
+
+// rows describes the rows that pass this scope's conditions, apart from those that only name rows.
+func (s *scope) rows() *Part {
+	rows := &Part{Role: Read, Facts: slices.DeleteFunc(slices.Clone(s.conditions), Fact.IsAddress)}
+	if first := s.firstTable(); first != nil {
+		rows.Table = first.part.Table
+	}
+	return rows
+}
+
+// fact makes a fact that is written where its value is.
+func (s *scope) fact(clause Clause, value *Expr) Fact {
+	fact := Fact{Clause: clause, Value: value}
+	if value != nil {
+		fact.Source = Source{s.tree, value.node}
+	}
+	return fact
+}
 
 // record files a fact under a relation, or as loose if there is none.
 func (s *scope) record(r *relation, fact Fact) {

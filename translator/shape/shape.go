@@ -3,6 +3,7 @@
 package shape
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -13,8 +14,24 @@ type Shape struct {
 	// Loose holds the facts that belong to no one part: returned columns, constraints,
 	// and the clauses that apply to the rows of a CTE or a subquery.
 	Loose []Fact
+	// Results holds the returned values that are no plain column, under their names.
+	Results []Fact
+	// Named holds every computed value that has a name, returned or not.
+	Named []Fact
+	// Call spells the call that rendered a plan's variant. Options holds its arguments and its function's name, in snake case.
+	Call    string
+	Options map[string]string
 	// Unknown lists the column names that no table in scope has. They are read as parameters.
 	Unknown []string
+}
+
+// Facts lists the facts of all the parts, the loose ones and the results.
+func (s *Shape) Facts() []Fact {
+	facts := slices.Concat(s.Loose, s.Results)
+	for _, part := range s.Parts {
+		facts = append(facts, part.Facts...)
+	}
+	return facts
 }
 
 // Part is one use of one table.
@@ -26,6 +43,10 @@ type Part struct {
 	Summed bool
 	// Write is the UPDATE or DELETE whose rows a Read picks, if any.
 	Write *Part
+	// Joined is the next table of the same FROM list, if this one is the first.
+	Joined *Part
+
+	source Source
 }
 
 // Role is what a part does with its table.
@@ -60,6 +81,8 @@ const (
 	Conflict   Clause = "on conflict"
 	ConflictDo Clause = "on conflict set"
 	Returns    Clause = "returns"
+	Computes   Clause = "computes"
+	OnlyIf     Clause = "only if"
 	Column     Clause = "column"
 	Default    Clause = "default"
 	Key        Clause = "key"
@@ -77,11 +100,17 @@ type Fact struct {
 	// Position counts sort and index keys from 1.
 	Position int
 	Value    *Expr
-	// Guarded marks a predicate that a parameter can switch off.
-	Guarded bool
+	// Name is what a result is returned as.
+	Name string
+	// Switches are the conditions on parameters, any of which turns the predicate off.
+	Switches []*Expr
 	// OnReturned marks a predicate on the rows that a write returned.
 	OnReturned bool
+	Source     Source
 }
+
+// Guarded reports whether a parameter can switch the predicate off.
+func (f Fact) Guarded() bool { return len(f.Switches) > 0 }
 
 func (f Fact) String() string {
 	words := []string{string(f.Clause)}
@@ -91,11 +120,19 @@ func (f Fact) String() string {
 	if f.Target != nil {
 		words = append(words, f.Target.String())
 	}
-	if f.Target != nil && f.Value != nil {
+	if f.Name != "" {
+		words = append(words, f.Name)
+	}
+	if (f.Target != nil || f.Name != "") && f.Value != nil {
 		words = append(words, "=")
 	}
-	if f.Value != nil {
+	if f.Clause == OnlyIf {
+		words = append(words, f.Value.Labelled())
+	} else if f.Value != nil {
 		words = append(words, f.Value.String())
+	}
+	for _, guard := range f.Switches {
+		words = append(words, "unless", guard.Labelled())
 	}
 	return strings.Join(words, " ")
 }
@@ -105,10 +142,26 @@ func (f Fact) Columns() []*Expr {
 	return slices.Concat(f.Target.find(OpColumn), f.Value.find(OpColumn))
 }
 
-// Subject is the one word by which a header refers to the fact: its first column, or else its clause.
+// Parameters lists the names of the parameters in the fact and its switches.
+func (f Fact) Parameters() (names []string) {
+	for _, e := range append([]*Expr{f.Value}, f.Switches...) {
+		for _, parameter := range e.find(OpParameter) {
+			names = append(names, parameter.Label)
+		}
+	}
+	return names
+}
+
+// Subject is the one word by which a header refers to the fact: its name, its first column, or else its clause.
 func (f Fact) Subject() string {
-	if columns := f.Columns(); len(columns) > 0 {
-		return columns[0].Name
+	if f.Name != "" {
+		return f.Name
+	}
+	if f.Clause == OnlyIf {
+		return cmp.Or(f.Value.find(OpParameter)[0].Label, "if")
+	}
+	if first := cmp.Or(f.Target.first(OpColumn), f.Value.first(OpColumn)); first != nil {
+		return first.Name
 	}
 	if tables := f.Value.find(OpTable); len(tables) > 0 {
 		return tables[0].Table
@@ -122,7 +175,7 @@ func (f Fact) Subject() string {
 
 // IsAddress reports whether the fact only equates a key column with an input.
 func (f Fact) IsAddress() bool {
-	return f.Clause == Where && !f.Guarded && f.Value.Op == "=" &&
+	return f.Clause == Where && !f.Guarded() && f.Value.Op == "=" &&
 		f.Value.Args[0].isKey() && f.Value.Args[1].Op == OpParameter
 }
 
@@ -138,7 +191,7 @@ func (p *Part) IsAddress() bool {
 
 // AsFact describes the part itself.
 func (p *Part) AsFact() Fact {
-	return Fact{Clause: Whole, Value: call(string(p.Role), &Expr{Op: OpTable, Table: p.Table})}
+	return Fact{Clause: Whole, Value: call(string(p.Role), &Expr{Op: OpTable, Table: p.Table}), Source: p.source}
 }
 
 func (p *Part) add(clause Clause, value *Expr) {

@@ -11,11 +11,15 @@ import (
 // Of reads the structure of parsed SQL whose tables are in the catalog.
 func Of(tree *Tree, catalog Catalog) *Shape {
 	shape := &Shape{}
-	root := &scope{shape: shape, catalog: catalog}
+	root := &scope{shape: shape, tree: tree, catalog: catalog}
 	for _, statement := range tree.Statements {
 		for _, out := range root.child().statement(statement).outputs {
-			if out.value.Op == OpColumn {
-				shape.Loose = append(shape.Loose, Fact{Clause: Returns, Target: column(out.value.Table, out.value.Name)})
+			fact := root.named(out)
+			if value := out.value; value.Op == OpColumn {
+				shape.Loose = append(shape.Loose, Fact{Clause: Returns, Target: column(value.Table, value.Name), Source: fact.Source})
+			}
+			if out.isComputed(catalog) {
+				shape.Results = append(shape.Results, fact)
 			}
 		}
 	}
@@ -26,6 +30,31 @@ func Of(tree *Tree, catalog Catalog) *Shape {
 		}
 	}
 	return shape
+}
+
+// isComputed reports whether a result is more than a column, or is a column under the name of another.
+// A bare EXISTS says no more than its table's part does.
+func (out output) isComputed(catalog Catalog) bool {
+	switch value := out.value; value.Op {
+	case OpColumn:
+		return out.name != value.Name && value.Spelling&AsSeq == 0 && catalog.Has(value.Table, out.name)
+	case OpParameter:
+		return value.Label != ""
+	case "exists":
+		return !out.unnamed
+	}
+	return true
+}
+
+// Unnamed is the name of a result that has no alias.
+const Unnamed = "result"
+
+func (s *scope) named(out output) Fact {
+	fact := s.fact(Computes, out.value)
+	if fact.Name = Snake(out.name); out.unnamed {
+		fact.Name = Unnamed
+	}
+	return fact
 }
 
 // statement records a statement's parts, and returns the rows that it gives.
@@ -57,10 +86,11 @@ func (s *scope) statement(node *pg.Node) *relation {
 func derive(outputs []output) *relation {
 	r := &relation{}
 	for _, out := range outputs {
-		r.outputs = append(r.outputs, output{out.name, out.value.rewrite(func(e *Expr) *Expr {
+		out.value = out.value.rewrite(func(e *Expr) *Expr {
 			e.source = nil
 			return e
-		})})
+		})
+		r.outputs = append(r.outputs, out)
 	}
 	return r
 }
@@ -91,8 +121,15 @@ func (s *scope) filter(from []*pg.Node, where *pg.Node) {
 	for _, item := range from {
 		conditions = append(conditions, s.addFrom(item)...)
 	}
+	if first := s.firstTable(); first != nil && len(s.relations) > 1 {
+		first.part.Joined = s.relations[1].part
+	}
 	for _, condition := range append(conditions, where) {
 		for _, fact := range s.predicates(condition) {
+			if fact.Clause == OnlyIf {
+				s.record(nil, fact)
+				continue
+			}
 			if e := fact.Value; len(s.relations) == 1 && s.relations[0].input && e.Op == "=" && e.Args[0].Op == OpParameter {
 				s.lookups = append(s.lookups, e.Args[1])
 				continue
@@ -100,6 +137,7 @@ func (s *scope) filter(from []*pg.Node, where *pg.Node) {
 			owner := s.owner(fact.Value)
 			if fact.Value = seenFrom(owner, fact.Value); !fact.Value.isFixed() {
 				s.record(owner, fact)
+				s.conditions = append(s.conditions, fact)
 			}
 		}
 	}
@@ -142,7 +180,11 @@ func (s *scope) targets(list []*pg.Node) []output {
 		case lastName(function.GetFuncname()) == "embed":
 			outputs = append(outputs, s.outputs([]string{lastName(function.Args[0].GetColumnRef().GetFields()), "*"})...)
 		default:
-			outputs = append(outputs, output{cmp.Or(target.Name, lastName(fields), lastName(function.GetFuncname())), s.expression(target.Val)})
+			name := cmp.Or(target.Name, lastName(fields))
+			out := output{cmp.Or(name, lastName(function.GetFuncname())), s.expression(target.Val), name == ""}
+			if outputs = append(outputs, out); target.Name != "" {
+				s.shape.Named = append(s.shape.Named, s.named(out))
+			}
 		}
 	}
 	return outputs
@@ -151,10 +193,10 @@ func (s *scope) targets(list []*pg.Node) []output {
 // arrange records a SELECT's grouping, order, limits and locks against its first table.
 func (s *scope) arrange(n *pg.SelectStmt, outputs []output) {
 	first := s.firstTable()
-	record := func(clause Clause, value *Expr) { s.record(first, Fact{Clause: clause, Value: value}) }
+	record := func(clause Clause, value *Expr) { s.record(first, s.fact(clause, value)) }
 	for _, node := range n.GroupClause {
 		key := s.sortKey(node, outputs)
-		s.record(s.owner(key), Fact{Clause: Group, Value: key})
+		s.record(s.owner(key), s.fact(Group, key))
 	}
 	order := n.SortClause
 	switch on := n.DistinctClause; {
@@ -201,7 +243,7 @@ func (s *scope) order(keys []*pg.Node, outputs []output) []Fact {
 		if by.SortbyNulls != pg.SortByNulls_SORTBY_NULLS_DEFAULT {
 			key = call("nulls", key, constant(by.SortbyNulls.String()))
 		}
-		facts = append(facts, Fact{Clause: Order, Position: i + 1, Value: key})
+		facts = append(facts, Fact{Clause: Order, Position: i + 1, Value: key, Source: Source{s.tree, by}})
 	}
 	return facts
 }

@@ -38,7 +38,7 @@ func (s *scope) insert(n *pg.InsertStmt) []output {
 	for i, node := range n.Cols[:min(len(n.Cols), len(excluded.outputs))] {
 		out := &excluded.outputs[i]
 		out.name = columnName(node.GetResTarget().Name)
-		part.write(Set, out.name, out.value)
+		part.write(Set, out.name, out.value, Source{s.tree, out.value.node})
 	}
 	if len(source.relations) > 0 {
 		if deletion := source.relations[0].deletion; deletion != nil && deletion.Table == part.Table {
@@ -59,7 +59,7 @@ func (s *scope) reinsert(part, deletion *Part) {
 	part.Role = Update
 	for _, name := range s.catalog[part.Table] {
 		if !slices.ContainsFunc(part.Facts, func(f Fact) bool { return f.Target.Name == name }) {
-			part.write(Set, name, constant("null"))
+			part.write(Set, name, constant("null"), Source{})
 		}
 	}
 	part.Facts = slices.DeleteFunc(part.Facts, changesNothing)
@@ -95,14 +95,14 @@ func (s *scope) onConflict(part *Part, clause *pg.OnConflictClause) {
 func (s *scope) assign(part *Part, clause Clause, targets []*pg.Node) {
 	for _, node := range targets {
 		target := node.GetResTarget()
-		part.write(clause, columnName(target.Name), s.expression(target.Val))
+		part.write(clause, columnName(target.Name), s.expression(target.Val), Source{s.tree, target})
 	}
 	part.Facts = slices.DeleteFunc(part.Facts, func(f Fact) bool { return f.Clause == clause && changesNothing(f) })
 }
 
 func changesNothing(f Fact) bool { return f.Target.SameNode(f.Value) }
 
-func (p *Part) write(clause Clause, name string, value *Expr) {
+func (p *Part) write(clause Clause, name string, value *Expr, source Source) {
 	switch {
 	case name == "state":
 		value = stateResults(value)
@@ -112,7 +112,7 @@ func (p *Part) write(clause Clause, name string, value *Expr) {
 	case value.Op == OpColumn && value.Table == "queue" && value.Name == "name" && value.source != nil:
 		value = value.source.boundName(value)
 	}
-	p.Facts = append(p.Facts, Fact{Clause: clause, Target: column(p.Table, name), Value: value})
+	p.Facts = append(p.Facts, Fact{Clause: clause, Target: column(p.Table, name), Value: value, Source: source})
 }
 
 // boundName gives what the relation's name column was equated with.

@@ -6,7 +6,7 @@ CREATE FUNCTION pgboss.job_now() RETURNS timestamptz LANGUAGE sql STABLE AS $$
 $$;
 
 -- plan: createQueueFunction
--- rules: in-go(table_name)
+-- differs: table_name [d49116] The plan picks the name in a variable, by the same test.
 -- differs: created_on [62f90e] FOUND tells whether the row is new.
 -- A partition gets job_common's indexes, less those of other policies.
 CREATE FUNCTION pgboss.create_queue(queue_name text, options jsonb) RETURNS void LANGUAGE plpgsql AS $$
