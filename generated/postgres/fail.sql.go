@@ -15,9 +15,9 @@ const failJobs = `-- name: FailJobs :many
 WITH taken AS (
   DELETE FROM pgboss.job j
   WHERE j.name = $1 AND j.id = ANY($2) AND j.state < 'completed' AND (NOT $3::boolean OR j.state = 'active')
-    AND ($4::text::jsonb ->> j.id::text IS NULL
-      OR (j.state = 'active' AND j.retry_count = ($4::text::jsonb ->> j.id::text)::integer
-        AND j.started_on <= ($5::text::jsonb ->> j.id::text)::timestamptz))
+    AND ($4::jsonb ->> j.id::text IS NULL
+      OR (j.state = 'active' AND j.retry_count = ($4::jsonb ->> j.id::text)::integer
+        AND j.started_on <= ($5::jsonb ->> j.id::text)::timestamptz))
   RETURNING j.id, j.name, j.priority, j.data, j.state, j.retry_limit, j.retry_count, j.retry_delay, j.retry_backoff, j.retry_delay_max, j.expire_seconds, j.deletion_seconds, j.singleton_key, j.singleton_on, j.group_id, j.group_tier, j.start_after, j.created_on, j.started_on, j.completed_on, j.keep_until, j.output, j.dead_letter, j.policy, j.heartbeat_on, j.heartbeat_seconds, j.blocked, j.blocking, j.pending_dependencies, j.source_name, j.source_id, j.source_created_on, j.source_retry_count, j.source_output, j.source_root_id, j.trace_context, j.upsert_by_key
 ), fitted AS (
   INSERT INTO pgboss.job (
@@ -34,7 +34,7 @@ WITH taken AS (
       ELSE CASE WHEN retry_count < retry_limit THEN NULL ELSE COALESCE($7::timestamptz, pgboss.job_now()) END END,
     planned.start,
     planned.start + extract(epoch FROM keep_until - start_after) * interval '1 second',
-    COALESCE($8::text::jsonb -> id::text, $9::text::jsonb),
+    COALESCE($8::jsonb -> id::text, $9::jsonb),
     id, name, priority, data, policy, retry_limit, retry_count, retry_delay, retry_backoff, retry_delay_max, expire_seconds,
     deletion_seconds, heartbeat_seconds, singleton_key, singleton_on, group_id, group_tier, created_on, started_on, dead_letter,
     blocked, blocking, pending_dependencies, source_name, source_id, source_created_on, source_retry_count, source_output,
@@ -60,7 +60,7 @@ WITH taken AS (
   )
   SELECT
     'failed', COALESCE($7::timestamptz, pgboss.job_now()), start_after, keep_until,
-    COALESCE($8::text::jsonb -> id::text, $9::text::jsonb),
+    COALESCE($8::jsonb -> id::text, $9::jsonb),
     id, name, priority, data, policy, retry_limit, retry_count, retry_delay, retry_backoff, retry_delay_max, expire_seconds,
     deletion_seconds, heartbeat_seconds, singleton_key, singleton_on, group_id, group_tier, created_on, started_on, dead_letter,
     blocked, blocking, pending_dependencies, source_name, source_id, source_created_on, source_retry_count, source_output,
@@ -77,7 +77,7 @@ WITH taken AS (
     source_name, source_id, source_created_on, source_retry_count, source_output, source_root_id, trace_context
   )
   SELECT
-    ($10::text::jsonb ->> p.id::text)::uuid, p.dead_letter, p.priority, p.data, q.retry_limit, q.retry_backoff, q.retry_delay,
+    ($10::jsonb ->> p.id::text)::uuid, p.dead_letter, p.priority, p.data, q.retry_limit, q.retry_backoff, q.retry_delay,
     COALESCE($7::timestamptz, pgboss.job_now()), COALESCE($7::timestamptz, pgboss.job_now()),
     COALESCE($7::timestamptz, pgboss.job_now()) + q.retention_seconds * interval '1 second',
     q.deletion_seconds, q.expire_seconds, p.singleton_key, p.group_id, p.group_tier, q.heartbeat_seconds,
@@ -93,13 +93,13 @@ type FailJobsParams struct {
 	Name      string
 	Ids       string
 	Fenced    bool
-	Attempts  string
-	Claims    string
+	Attempts  value.JSON
+	Claims    value.JSON
 	Terminal  bool
 	Now       value.Time
-	Outputs   string
-	Output    *string
-	LetterIds string
+	Outputs   value.JSON
+	Output    value.JSON
+	LetterIds value.JSON
 }
 
 type FailJobsRow struct {

@@ -211,7 +211,7 @@ WITH busy AS MATERIALIZED (
     AND ($16::timestamptz IS NULL OR j.started_on IS NOT NULL OR j.start_after > $16::timestamptz)
     AND ($3::bigint = 0 OR j.group_id IS NULL
       OR COALESCE(((SELECT by_group FROM busy) ->> j.group_id)::bigint, 0)
-        < COALESCE(($4::text::jsonb ->> j.group_tier)::bigint, $3::bigint))
+        < COALESCE(($4::jsonb ->> j.group_tier)::bigint, $3::bigint))
   ORDER BY j.priority DESC, j.created_on
   LIMIT $17::bigint
   FOR UPDATE SKIP LOCKED
@@ -233,7 +233,7 @@ FROM by_group r
 WHERE c.name = $2 AND c.id = r.id AND c.ctid = r.address
   AND ($3::bigint = 0 OR r.group_id IS NULL
     OR COALESCE(((SELECT busy.by_group FROM busy) ->> r.group_id)::bigint, 0) + r.group_place
-      <= COALESCE(($4::text::jsonb ->> r.group_tier)::bigint, $3::bigint))
+      <= COALESCE(($4::jsonb ->> r.group_tier)::bigint, $3::bigint))
 RETURNING c.id, c.name, c.priority, c.data, c.state, c.retry_limit, c.retry_count, c.retry_delay, c.retry_backoff, c.retry_delay_max, c.expire_seconds, c.deletion_seconds, c.singleton_key, c.singleton_on, c.group_id, c.group_tier, c.start_after, c.created_on, c.started_on, c.completed_on, c.keep_until, c.output, c.dead_letter, c.policy, c.heartbeat_on, c.heartbeat_seconds, c.blocked, c.blocking, c.pending_dependencies, c.source_name, c.source_id, c.source_created_on, c.source_retry_count, c.source_output, c.source_root_id, c.trace_context, c.upsert_by_key
 `
 
@@ -241,7 +241,7 @@ type ClaimLimitedJobsParams struct {
 	Now              value.Time
 	Name             string
 	GroupLimit       int64
-	Tiers            string
+	Tiers            value.JSON
 	Stamp            *string
 	IgnoreStartAfter bool
 	MinPriority      int64
@@ -356,7 +356,7 @@ WITH busy AS MATERIALIZED (
 ), ahead AS (
   SELECT j.id, r.lane, r.room, row_number() OVER (ORDER BY j.priority DESC, j.created_on ROWS UNBOUNDED PRECEDING) AS position
   FROM pgboss.job j, LATERAL (
-    SELECT l.lane, COALESCE(($5::text::jsonb ->> j.group_tier)::bigint, GREATEST($2::bigint, 1))
+    SELECT l.lane, COALESCE(($5::jsonb ->> j.group_tier)::bigint, GREATEST($2::bigint, 1))
       - COALESCE(((SELECT by_lane FROM busy) -> l.lane)::bigint, 0) AS room
     FROM (SELECT CASE WHEN $2::bigint > 0 THEN j.group_id ELSE COALESCE(j.singleton_key, '') END AS lane) AS l
   ) AS r
@@ -381,7 +381,7 @@ type PickJobsParams struct {
 	GroupLimit       int64
 	Name             string
 	Policy           string
-	Tiers            string
+	Tiers            value.JSON
 	IgnoreStartAfter bool
 	Now              value.Time
 	MinPriority      int64
@@ -463,16 +463,16 @@ func (q *Queries) RestampClaim(ctx context.Context, arg RestampClaimParams) erro
 const restoreJobs = `-- name: RestoreJobs :many
 UPDATE pgboss.job j SET state = 'created', started_on = NULL, heartbeat_on = NULL, upsert_by_key = NULL
 WHERE j.name = $1 AND j.id = ANY($2) AND j.state = 'active'
-  AND j.retry_count = ($3::text::jsonb ->> j.id::text)::integer
-  AND j.started_on <= ($4::text::jsonb ->> j.id::text)::timestamptz
+  AND j.retry_count = ($3::jsonb ->> j.id::text)::integer
+  AND j.started_on <= ($4::jsonb ->> j.id::text)::timestamptz
 RETURNING j.id
 `
 
 type RestoreJobsParams struct {
 	Name     string
 	Ids      string
-	Attempts string
-	Claims   string
+	Attempts value.JSON
+	Claims   value.JSON
 }
 
 // plan: restoreJobs
@@ -514,8 +514,8 @@ UPDATE pgboss.job j SET
   retry_count = GREATEST(j.retry_count - 1, 0),
   heartbeat_on = NULL, upsert_by_key = NULL
 WHERE j.name = $2 AND j.id = ANY($3) AND j.state = 'active'
-  AND j.retry_count = ($4::text::jsonb ->> j.id::text)::integer
-  AND j.started_on <= ($5::text::jsonb ->> j.id::text)::timestamptz
+  AND j.retry_count = ($4::jsonb ->> j.id::text)::integer
+  AND j.started_on <= ($5::jsonb ->> j.id::text)::timestamptz
 RETURNING j.id
 `
 
@@ -523,8 +523,8 @@ type ReturnJobsParams struct {
 	OtherState bool
 	Name       string
 	Ids        string
-	Attempts   string
-	Claims     string
+	Attempts   value.JSON
+	Claims     value.JSON
 }
 
 // addition: undoes claims whose jobs never reached their caller. A claim counts an attempt only if started_on is set.

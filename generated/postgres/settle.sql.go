@@ -14,9 +14,9 @@ import (
 const cancelJobs = `-- name: CancelJobs :many
 UPDATE pgboss.job j SET state = 'cancelled', completed_on = COALESCE($1::timestamptz, pgboss.job_now())
 WHERE j.name = $2 AND j.id = ANY($3) AND j.state < 'completed'
-  AND ($4::text::jsonb ->> j.id::text IS NULL
-    OR (j.state = 'active' AND j.retry_count = ($4::text::jsonb ->> j.id::text)::integer
-      AND j.started_on <= ($5::text::jsonb ->> j.id::text)::timestamptz))
+  AND ($4::jsonb ->> j.id::text IS NULL
+    OR (j.state = 'active' AND j.retry_count = ($4::jsonb ->> j.id::text)::integer
+      AND j.started_on <= ($5::jsonb ->> j.id::text)::timestamptz))
 RETURNING j.id
 `
 
@@ -24,8 +24,8 @@ type CancelJobsParams struct {
 	Now      value.Time
 	Name     string
 	Ids      string
-	Attempts string
-	Claims   string
+	Attempts value.JSON
+	Claims   value.JSON
 }
 
 // plan: cancelJobs
@@ -64,22 +64,22 @@ const completeJobs = `-- name: CompleteJobs :many
 UPDATE pgboss.job j SET
   state = 'completed',
   completed_on = COALESCE($1::timestamptz, pgboss.job_now()),
-  output = COALESCE($2::text::jsonb -> j.id::text, $3::text::jsonb)
+  output = COALESCE($2::jsonb -> j.id::text, $3::jsonb)
 WHERE j.name = $4 AND j.id = ANY($5) AND j.state = 'active'
-  AND ($6::text::jsonb ->> j.id::text IS NULL
-    OR (j.retry_count = ($6::text::jsonb ->> j.id::text)::integer
-      AND j.started_on <= ($7::text::jsonb ->> j.id::text)::timestamptz))
+  AND ($6::jsonb ->> j.id::text IS NULL
+    OR (j.retry_count = ($6::jsonb ->> j.id::text)::integer
+      AND j.started_on <= ($7::jsonb ->> j.id::text)::timestamptz))
 RETURNING j.id
 `
 
 type CompleteJobsParams struct {
 	Now      value.Time
-	Outputs  string
-	Output   *string
+	Outputs  value.JSON
+	Output   value.JSON
 	Name     string
 	Ids      string
-	Attempts string
-	Claims   string
+	Attempts value.JSON
+	Claims   value.JSON
 }
 
 // plan: completeJobs, completeJobsWithOutputs
@@ -123,24 +123,24 @@ const completeQueuedJobs = `-- name: CompleteQueuedJobs :many
 UPDATE pgboss.job j SET
   state = 'completed',
   completed_on = COALESCE($1::timestamptz, pgboss.job_now()),
-  output = COALESCE($2::text::jsonb -> j.id::text, $3::text::jsonb),
+  output = COALESCE($2::jsonb -> j.id::text, $3::jsonb),
   blocked = false,
   pending_dependencies = 0
 WHERE j.name = $4 AND j.id = ANY($5) AND j.state < 'completed'
-  AND ($6::text::jsonb ->> j.id::text IS NULL
-    OR (j.state = 'active' AND j.retry_count = ($6::text::jsonb ->> j.id::text)::integer
-      AND j.started_on <= ($7::text::jsonb ->> j.id::text)::timestamptz))
+  AND ($6::jsonb ->> j.id::text IS NULL
+    OR (j.state = 'active' AND j.retry_count = ($6::jsonb ->> j.id::text)::integer
+      AND j.started_on <= ($7::jsonb ->> j.id::text)::timestamptz))
 RETURNING j.id
 `
 
 type CompleteQueuedJobsParams struct {
 	Now      value.Time
-	Outputs  string
-	Output   *string
+	Outputs  value.JSON
+	Output   value.JSON
 	Name     string
 	Ids      string
-	Attempts string
-	Claims   string
+	Attempts value.JSON
+	Claims   value.JSON
 }
 
 // plan: completeJobs
@@ -182,9 +182,9 @@ const deleteJobs = `-- name: DeleteJobs :many
 WITH gone AS (
   DELETE FROM pgboss.job j
   WHERE j.name = $1 AND j.id = ANY($2)
-    AND ($3::text::jsonb ->> j.id::text IS NULL
-      OR (j.state = 'active' AND j.retry_count = ($3::text::jsonb ->> j.id::text)::integer
-        AND j.started_on <= ($4::text::jsonb ->> j.id::text)::timestamptz))
+    AND ($3::jsonb ->> j.id::text IS NULL
+      OR (j.state = 'active' AND j.retry_count = ($3::jsonb ->> j.id::text)::integer
+        AND j.started_on <= ($4::jsonb ->> j.id::text)::timestamptz))
   RETURNING j.id, j.state, j.completed_on
 )
 SELECT gone.id, (
@@ -197,8 +197,8 @@ FROM gone
 type DeleteJobsParams struct {
 	Name     string
 	Ids      string
-	Attempts string
-	Claims   string
+	Attempts value.JSON
+	Claims   value.JSON
 }
 
 type DeleteJobsRow struct {
@@ -328,9 +328,9 @@ func (q *Queries) RetryJobs(ctx context.Context, now value.Time, name string, id
 const touchJobs = `-- name: TouchJobs :many
 UPDATE pgboss.job j SET heartbeat_on = COALESCE($1::timestamptz, pgboss.job_now())
 WHERE j.name = $2 AND j.id = ANY($3) AND j.state = 'active'
-  AND ($4::text::jsonb ->> j.id::text IS NULL
-    OR (j.retry_count = ($4::text::jsonb ->> j.id::text)::integer
-      AND j.started_on <= ($5::text::jsonb ->> j.id::text)::timestamptz))
+  AND ($4::jsonb ->> j.id::text IS NULL
+    OR (j.retry_count = ($4::jsonb ->> j.id::text)::integer
+      AND j.started_on <= ($5::jsonb ->> j.id::text)::timestamptz))
 RETURNING j.id
 `
 
@@ -338,8 +338,8 @@ type TouchJobsParams struct {
 	Now      value.Time
 	Name     string
 	Ids      string
-	Attempts string
-	Claims   string
+	Attempts value.JSON
+	Claims   value.JSON
 }
 
 // plan: touchJobs

@@ -60,6 +60,9 @@ type FetchRequest struct {
 	SkipPrefixes []string
 	// At, if set, is the start of the transaction's turn, which the jobs get as theirs.
 	At time.Time
+
+	// answer is what a NextClaim has claimed.
+	answer *Fetched
 }
 
 // FullTiers are the tiers that have no room, of groups that have some for another tier.

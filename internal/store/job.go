@@ -129,6 +129,8 @@ type Target struct {
 	Output    []byte
 	// Fetched is the job, if this process has claimed it.
 	Fetched *Job
+	// Next, on the first of a worker's targets, is the claim that the worker would make once they are settled.
+	Next *NextClaim
 }
 
 // Released is the result of taking jobs out of the finished ones.

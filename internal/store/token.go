@@ -63,7 +63,7 @@ func (c separating) ReturnJobs(ctx context.Context, name string, claims []Target
 }
 
 func (c separating) ClaimJobs(ctx context.Context, request *FetchRequest) (Fetched, error) {
-	fetched, err := c.Store.ClaimJobs(ctx, request)
+	fetched, err := claim(ctx, c.Store, request)
 	if len(fetched.Jobs) == 0 {
 		return fetched, cmp.Or(err, fetched.Refusal)
 	}

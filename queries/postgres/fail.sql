@@ -32,9 +32,9 @@ FOR UPDATE SKIP LOCKED;
 WITH taken AS (
   DELETE FROM pgboss.job j
   WHERE j.name = @name AND j.id = ANY(@ids) AND j.state < 'completed' AND (NOT @fenced::boolean OR j.state = 'active')
-    AND (sqlc.arg(attempts)::text::jsonb ->> j.id::text IS NULL
-      OR (j.state = 'active' AND j.retry_count = (sqlc.arg(attempts)::text::jsonb ->> j.id::text)::integer
-        AND j.started_on <= (sqlc.arg(claims)::text::jsonb ->> j.id::text)::timestamptz))
+    AND (sqlc.arg(attempts)::jsonb ->> j.id::text IS NULL
+      OR (j.state = 'active' AND j.retry_count = (sqlc.arg(attempts)::jsonb ->> j.id::text)::integer
+        AND j.started_on <= (sqlc.arg(claims)::jsonb ->> j.id::text)::timestamptz))
   RETURNING j.*
 ), fitted AS (
   INSERT INTO pgboss.job (
@@ -51,7 +51,7 @@ WITH taken AS (
       ELSE CASE WHEN retry_count < retry_limit THEN NULL ELSE COALESCE(@now::timestamptz, pgboss.job_now()) END END,
     planned.start,
     planned.start + extract(epoch FROM keep_until - start_after) * interval '1 second',
-    COALESCE(sqlc.arg(outputs)::text::jsonb -> id::text, sqlc.narg(output)::text::jsonb),
+    COALESCE(sqlc.arg(outputs)::jsonb -> id::text, sqlc.narg(output)::jsonb),
     id, name, priority, data, policy, retry_limit, retry_count, retry_delay, retry_backoff, retry_delay_max, expire_seconds,
     deletion_seconds, heartbeat_seconds, singleton_key, singleton_on, group_id, group_tier, created_on, started_on, dead_letter,
     blocked, blocking, pending_dependencies, source_name, source_id, source_created_on, source_retry_count, source_output,
@@ -77,7 +77,7 @@ WITH taken AS (
   )
   SELECT
     'failed', COALESCE(@now::timestamptz, pgboss.job_now()), start_after, keep_until,
-    COALESCE(sqlc.arg(outputs)::text::jsonb -> id::text, sqlc.narg(output)::text::jsonb),
+    COALESCE(sqlc.arg(outputs)::jsonb -> id::text, sqlc.narg(output)::jsonb),
     id, name, priority, data, policy, retry_limit, retry_count, retry_delay, retry_backoff, retry_delay_max, expire_seconds,
     deletion_seconds, heartbeat_seconds, singleton_key, singleton_on, group_id, group_tier, created_on, started_on, dead_letter,
     blocked, blocking, pending_dependencies, source_name, source_id, source_created_on, source_retry_count, source_output,
@@ -94,7 +94,7 @@ WITH taken AS (
     source_name, source_id, source_created_on, source_retry_count, source_output, source_root_id, trace_context
   )
   SELECT
-    (sqlc.arg(letter_ids)::text::jsonb ->> p.id::text)::uuid, p.dead_letter, p.priority, p.data, q.retry_limit, q.retry_backoff, q.retry_delay,
+    (sqlc.arg(letter_ids)::jsonb ->> p.id::text)::uuid, p.dead_letter, p.priority, p.data, q.retry_limit, q.retry_backoff, q.retry_delay,
     COALESCE(@now::timestamptz, pgboss.job_now()), COALESCE(@now::timestamptz, pgboss.job_now()),
     COALESCE(@now::timestamptz, pgboss.job_now()) + q.retention_seconds * interval '1 second',
     q.deletion_seconds, q.expire_seconds, p.singleton_key, p.group_id, p.group_tier, q.heartbeat_seconds,

@@ -85,7 +85,7 @@ WITH busy AS MATERIALIZED (
     AND (@overdue_by::timestamptz IS NULL OR j.started_on IS NOT NULL OR j.start_after > @overdue_by::timestamptz)
     AND (@group_limit::bigint = 0 OR j.group_id IS NULL
       OR COALESCE(((SELECT by_group FROM busy) ->> j.group_id)::bigint, 0)
-        < COALESCE((sqlc.arg(tiers)::text::jsonb ->> j.group_tier)::bigint, @group_limit::bigint))
+        < COALESCE((sqlc.arg(tiers)::jsonb ->> j.group_tier)::bigint, @group_limit::bigint))
   ORDER BY j.priority DESC, j.created_on
   LIMIT @max_rows::bigint
   FOR UPDATE SKIP LOCKED
@@ -107,7 +107,7 @@ FROM by_group r
 WHERE c.name = @name AND c.id = r.id AND c.ctid = r.address
   AND (@group_limit::bigint = 0 OR r.group_id IS NULL
     OR COALESCE(((SELECT busy.by_group FROM busy) ->> r.group_id)::bigint, 0) + r.group_place
-      <= COALESCE((sqlc.arg(tiers)::text::jsonb ->> r.group_tier)::bigint, @group_limit::bigint))
+      <= COALESCE((sqlc.arg(tiers)::jsonb ->> r.group_tier)::bigint, @group_limit::bigint))
 RETURNING c.*;
 
 -- name: PickJobs :many
@@ -128,7 +128,7 @@ WITH busy AS MATERIALIZED (
 ), ahead AS (
   SELECT j.id, r.lane, r.room, row_number() OVER (ORDER BY j.priority DESC, j.created_on ROWS UNBOUNDED PRECEDING) AS position
   FROM pgboss.job j, LATERAL (
-    SELECT l.lane, COALESCE((sqlc.arg(tiers)::text::jsonb ->> j.group_tier)::bigint, GREATEST(@group_limit::bigint, 1))
+    SELECT l.lane, COALESCE((sqlc.arg(tiers)::jsonb ->> j.group_tier)::bigint, GREATEST(@group_limit::bigint, 1))
       - COALESCE(((SELECT by_lane FROM busy) -> l.lane)::bigint, 0) AS room
     FROM (SELECT CASE WHEN @group_limit::bigint > 0 THEN j.group_id ELSE COALESCE(j.singleton_key, '') END AS lane) AS l
   ) AS r
@@ -162,8 +162,8 @@ GROUP BY group_id;
 -- ours: claims: The tokens of claims.
 UPDATE pgboss.job j SET state = 'created', started_on = NULL, heartbeat_on = NULL, upsert_by_key = NULL
 WHERE j.name = @name AND j.id = ANY(@ids) AND j.state = 'active'
-  AND j.retry_count = (sqlc.arg(attempts)::text::jsonb ->> j.id::text)::integer
-  AND j.started_on <= (sqlc.arg(claims)::text::jsonb ->> j.id::text)::timestamptz
+  AND j.retry_count = (sqlc.arg(attempts)::jsonb ->> j.id::text)::integer
+  AND j.started_on <= (sqlc.arg(claims)::jsonb ->> j.id::text)::timestamptz
 RETURNING j.id;
 
 -- name: ReturnJobs :many
@@ -175,8 +175,8 @@ UPDATE pgboss.job j SET
   retry_count = GREATEST(j.retry_count - 1, 0),
   heartbeat_on = NULL, upsert_by_key = NULL
 WHERE j.name = @name AND j.id = ANY(@ids) AND j.state = 'active'
-  AND j.retry_count = (sqlc.arg(attempts)::text::jsonb ->> j.id::text)::integer
-  AND j.started_on <= (sqlc.arg(claims)::text::jsonb ->> j.id::text)::timestamptz
+  AND j.retry_count = (sqlc.arg(attempts)::jsonb ->> j.id::text)::integer
+  AND j.started_on <= (sqlc.arg(claims)::jsonb ->> j.id::text)::timestamptz
 RETURNING j.id;
 
 -- name: RestampClaim :exec

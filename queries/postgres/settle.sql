@@ -8,11 +8,11 @@
 UPDATE pgboss.job j SET
   state = 'completed',
   completed_on = COALESCE(@now::timestamptz, pgboss.job_now()),
-  output = COALESCE(sqlc.arg(outputs)::text::jsonb -> j.id::text, sqlc.narg(output)::text::jsonb)
+  output = COALESCE(sqlc.arg(outputs)::jsonb -> j.id::text, sqlc.narg(output)::jsonb)
 WHERE j.name = @name AND j.id = ANY(@ids) AND j.state = 'active'
-  AND (sqlc.arg(attempts)::text::jsonb ->> j.id::text IS NULL
-    OR (j.retry_count = (sqlc.arg(attempts)::text::jsonb ->> j.id::text)::integer
-      AND j.started_on <= (sqlc.arg(claims)::text::jsonb ->> j.id::text)::timestamptz))
+  AND (sqlc.arg(attempts)::jsonb ->> j.id::text IS NULL
+    OR (j.retry_count = (sqlc.arg(attempts)::jsonb ->> j.id::text)::integer
+      AND j.started_on <= (sqlc.arg(claims)::jsonb ->> j.id::text)::timestamptz))
 RETURNING j.id;
 
 -- name: CompleteQueuedJobs :many
@@ -23,13 +23,13 @@ RETURNING j.id;
 UPDATE pgboss.job j SET
   state = 'completed',
   completed_on = COALESCE(@now::timestamptz, pgboss.job_now()),
-  output = COALESCE(sqlc.arg(outputs)::text::jsonb -> j.id::text, sqlc.narg(output)::text::jsonb),
+  output = COALESCE(sqlc.arg(outputs)::jsonb -> j.id::text, sqlc.narg(output)::jsonb),
   blocked = false,
   pending_dependencies = 0
 WHERE j.name = @name AND j.id = ANY(@ids) AND j.state < 'completed'
-  AND (sqlc.arg(attempts)::text::jsonb ->> j.id::text IS NULL
-    OR (j.state = 'active' AND j.retry_count = (sqlc.arg(attempts)::text::jsonb ->> j.id::text)::integer
-      AND j.started_on <= (sqlc.arg(claims)::text::jsonb ->> j.id::text)::timestamptz))
+  AND (sqlc.arg(attempts)::jsonb ->> j.id::text IS NULL
+    OR (j.state = 'active' AND j.retry_count = (sqlc.arg(attempts)::jsonb ->> j.id::text)::integer
+      AND j.started_on <= (sqlc.arg(claims)::jsonb ->> j.id::text)::timestamptz))
 RETURNING j.id;
 
 -- name: CancelJobs :many
@@ -38,9 +38,9 @@ RETURNING j.id;
 -- ours: claims: The tokens of claims.
 UPDATE pgboss.job j SET state = 'cancelled', completed_on = COALESCE(@now::timestamptz, pgboss.job_now())
 WHERE j.name = @name AND j.id = ANY(@ids) AND j.state < 'completed'
-  AND (sqlc.arg(attempts)::text::jsonb ->> j.id::text IS NULL
-    OR (j.state = 'active' AND j.retry_count = (sqlc.arg(attempts)::text::jsonb ->> j.id::text)::integer
-      AND j.started_on <= (sqlc.arg(claims)::text::jsonb ->> j.id::text)::timestamptz))
+  AND (sqlc.arg(attempts)::jsonb ->> j.id::text IS NULL
+    OR (j.state = 'active' AND j.retry_count = (sqlc.arg(attempts)::jsonb ->> j.id::text)::integer
+      AND j.started_on <= (sqlc.arg(claims)::jsonb ->> j.id::text)::timestamptz))
 RETURNING j.id;
 
 -- name: TouchJobs :many
@@ -49,9 +49,9 @@ RETURNING j.id;
 -- ours: claims: The tokens of claims.
 UPDATE pgboss.job j SET heartbeat_on = COALESCE(@now::timestamptz, pgboss.job_now())
 WHERE j.name = @name AND j.id = ANY(@ids) AND j.state = 'active'
-  AND (sqlc.arg(attempts)::text::jsonb ->> j.id::text IS NULL
-    OR (j.retry_count = (sqlc.arg(attempts)::text::jsonb ->> j.id::text)::integer
-      AND j.started_on <= (sqlc.arg(claims)::text::jsonb ->> j.id::text)::timestamptz))
+  AND (sqlc.arg(attempts)::jsonb ->> j.id::text IS NULL
+    OR (j.retry_count = (sqlc.arg(attempts)::jsonb ->> j.id::text)::integer
+      AND j.started_on <= (sqlc.arg(claims)::jsonb ->> j.id::text)::timestamptz))
 RETURNING j.id;
 
 -- name: ResumeJobs :many
@@ -96,9 +96,9 @@ RETURNING j.id;
 WITH gone AS (
   DELETE FROM pgboss.job j
   WHERE j.name = @name AND j.id = ANY(@ids)
-    AND (sqlc.arg(attempts)::text::jsonb ->> j.id::text IS NULL
-      OR (j.state = 'active' AND j.retry_count = (sqlc.arg(attempts)::text::jsonb ->> j.id::text)::integer
-        AND j.started_on <= (sqlc.arg(claims)::text::jsonb ->> j.id::text)::timestamptz))
+    AND (sqlc.arg(attempts)::jsonb ->> j.id::text IS NULL
+      OR (j.state = 'active' AND j.retry_count = (sqlc.arg(attempts)::jsonb ->> j.id::text)::integer
+        AND j.started_on <= (sqlc.arg(claims)::jsonb ->> j.id::text)::timestamptz))
   RETURNING j.id, j.state, j.completed_on
 )
 SELECT gone.id, (

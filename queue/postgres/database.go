@@ -3,6 +3,7 @@ package postgres
 import (
 	"context"
 	"database/sql"
+	"sync"
 
 	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
@@ -26,9 +27,11 @@ type tables struct {
 	// merge is nil in a transaction.
 	merge *mergers
 	env   *store.Env
+	// depths has, for a queue whose keys or groups come in runs, how far a merged claim has to look ahead.
+	depths *sync.Map
 }
 
-func (t tables) in(on conn.Runner) tables { return tables{on: on, env: t.env} }
+func (t tables) in(on conn.Runner) tables { return tables{on: on, env: t.env, depths: t.depths} }
 
 // pg-boss: contractor.js start
 func (d *database) Open(ctx context.Context) error {

@@ -12,7 +12,7 @@ import (
 )
 
 func (t tables) FailJobs(ctx context.Context, name string, targets []store.Target, terminal bool) ([]string, error) {
-	return t.mergeOutcomes(ctx, outcomeKey{name, store.Failure, terminal}, targets, func(ctx context.Context, all []store.Target) ([]string, error) {
+	return t.mergeOutcomes(ctx, outcomeKey{name, store.Failure, terminal}, targets, func(ctx context.Context, t tables, all []store.Target) ([]string, error) {
 		return t.fail(ctx, name, all, terminal)
 	})
 }
@@ -38,7 +38,7 @@ func failJobs(
 ) ([]string, error) {
 	letterOf := newIDs(store.IDsOf(targets))
 	params := pggen.FailJobsParams{
-		Name: name, Ids: listOf(targets), Attempts: attemptsOf(targets), Claims: claimsOf(targets), LetterIds: jsonOf(letterOf),
+		Name: name, Ids: listOf(targets), Attempts: attemptsOf(targets), Claims: claimsOf(targets), LetterIds: value.JSON(jsonOf(letterOf)),
 		Terminal: terminal, Now: tx.Now, Fenced: !slices.ContainsFunc(targets, func(target store.Target) bool { return target.Attempt == nil }),
 	}
 	params.Output, params.Outputs = outputsOf(targets)

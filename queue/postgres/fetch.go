@@ -29,15 +29,25 @@ func (t tables) ClaimJobs(ctx context.Context, request *store.FetchRequest) (fet
 	return fetched, err
 }
 
-// claimTogether claims the jobs of several fetches at once, and deals them out in order. Where jobs that share a key or
-// a group may have left it short, the fetches that got none are to claim again.
+// claimTogether claims the jobs of several fetches at once.
 func (t tables) claimTogether(ctx context.Context, requests []*store.FetchRequest) ([]store.Fetched, error) {
-	request := store.Together(requests)
-	found := func(fetched store.Fetched) bool { return len(fetched.Jobs) > 0 }
-	all, err := guarded(ctx, t, request.Name, t.env.Seams.LikelyPlain(request.Name), found,
+	all, err := t.claim(ctx, store.Together(requests))
+	return t.deal(ctx, all, requests), err
+}
+
+func found(fetched store.Fetched) bool { return len(fetched.Jobs) > 0 }
+
+func (t tables) claim(ctx context.Context, request *store.FetchRequest) (store.Fetched, error) {
+	return guarded(ctx, t, request.Name, t.env.Seams.LikelyPlain(request.Name), found,
 		func(ctx context.Context, tx *conn.Tx, step *store.Step) (store.Fetched, error) {
 			return step.Claim(ctx, request, func(admitted *store.FetchRequest) (store.Fetched, error) { return t.take(ctx, tx, step, admitted) })
 		})
+}
+
+// deal shares out, in order, what has been committed for several fetches. Where jobs that share a key or a group may have
+// left it short, the fetches that got none are to claim again.
+func (t tables) deal(ctx context.Context, all store.Fetched, requests []*store.FetchRequest) []store.Fetched {
+	request := store.Together(requests)
 	short := request.Fill && found(all)
 	// Checked here, the groups' counts do not yet include this process's next claim.
 	all.WithinLimits = request.Restricted() && requests[0].Limit == 1 && found(all) && store.WithinLimits(ctx, t, request, all.Jobs)
@@ -45,7 +55,7 @@ func (t tables) claimTogether(ctx context.Context, requests []*store.FetchReques
 		share := all.Deal(r.Limit)
 		share.Again = share.Again || short && !found(share)
 		return share
-	}), err
+	})
 }
 
 func (t tables) take(ctx context.Context, tx *conn.Tx, step *store.Step, r *store.FetchRequest) (fetched store.Fetched, _ error) {
@@ -70,7 +80,7 @@ func (t tables) claimRows(ctx context.Context, tx *conn.Tx, step *store.Step, r 
 	params := pggen.ClaimLimitedJobsParams{
 		Name: r.Name, Policy: string(r.Policy), MaxRows: int64(r.Limit), IgnoreStartAfter: r.IgnoreStartAfter,
 		MinPriority: r.MinPriority, MaxPriority: r.MaxPriority, Now: cmp.Or(value.AtOrNull(r.At), tx.Now), Stamp: stampFor(tx, step),
-		IgnoreGroups: new(value.List(r.IgnoreGroups)), GroupLimit: int64(r.Groups.Default), Tiers: jsonOf(r.Groups.Tiers),
+		IgnoreGroups: new(value.List(r.IgnoreGroups)), GroupLimit: int64(r.Groups.Default), Tiers: value.JSON(jsonOf(r.Groups.Tiers)),
 		LocalTiers: value.List(r.FullTiers.Tiers), FullTiers: value.List(r.FullTiers.Full), SkipPrefixes: value.List(r.SkipPrefixes),
 		OverdueBy: value.AtOrNull(r.OverdueBy), Every: true, Ids: value.List(nil),
 	}

@@ -3,7 +3,6 @@ package postgres
 import (
 	"context"
 	"slices"
-	"sync"
 
 	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
 	"github.com/liteboss/liteboss/internal/store"
@@ -14,8 +13,6 @@ type mergers struct {
 	sends    conn.Merger[sendKey, []store.NewJob, *store.Send]
 	fetches  conn.Merger[store.ClaimKey, *store.FetchRequest, store.Fetched]
 	outcomes conn.Merger[outcomeKey, []store.Target, []string]
-	// depths has, for a queue whose keys or groups come in runs, how far a merged claim has to look ahead.
-	depths sync.Map
 }
 
 func newMergers(forced store.Strategy) *mergers {
@@ -37,16 +34,17 @@ type outcomeKey struct {
 	terminal bool
 }
 
+// settler completes or fails jobs.
+type settler func(context.Context, tables, []store.Target) ([]string, error)
+
 // mergeOutcomes runs settle on targets, and on those of the concurrent calls with the same key.
-func (t tables) mergeOutcomes(
-	ctx context.Context, key outcomeKey, targets []store.Target, settle func(context.Context, []store.Target) ([]string, error),
-) ([]string, error) {
+func (t tables) mergeOutcomes(ctx context.Context, key outcomeKey, targets []store.Target, settle settler) ([]string, error) {
 	if !t.merges(weighTargets(targets) <= maxMergedBytes) {
-		return settle(ctx, targets)
+		return settle(ctx, t, targets)
 	}
 	return t.merge.outcomes.Do(ctx, key, targets, func(ctx context.Context, calls [][]store.Target) ([][]string, error) {
 		return shareOut(calls, func(target *store.Target) string { return target.ID }, func(all []store.Target) ([]string, error) {
-			return settle(ctx, all)
+			return t.settleAndClaim(ctx, all, settle, nextClaims(calls))
 		})
 	})
 }

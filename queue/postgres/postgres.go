@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"database/sql"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -92,7 +93,7 @@ func engine(given *Options, open func(Options) (conn.Pools, error)) queue.Engine
 	}
 	return queue.Engine(store.NewEngine(func(env store.Env) store.Database {
 		db := conn.New(source, env)
-		return &database{DB: db, tables: tables{db, newMergers(env.Strategy), &env}, options: options}
+		return &database{DB: db, tables: tables{db, newMergers(env.Strategy), &env, new(sync.Map)}, options: options}
 	}))
 }
 

@@ -22,7 +22,7 @@ func onlyRoomMatters(r *store.FetchRequest) bool {
 }
 
 func (t tables) claimPastRuns(ctx context.Context, tx *conn.Tx, claim pggen.ClaimLimitedJobsParams) ([]*pggen.PgbossJob, error) {
-	if depth, known := t.merge.depths.Load(claim.Name); known {
+	if depth, known := t.depths.Load(claim.Name); known {
 		ids, err := t.pick(ctx, tx, claim, depth.(int64))
 		if err != nil || len(ids) == 0 {
 			return nil, err
@@ -36,7 +36,7 @@ func (t tables) claimPastRuns(ctx context.Context, tx *conn.Tx, claim pggen.Clai
 	}
 	jobs, err := tx.ClaimLimitedJobs(ctx, claim)
 	if len(jobs) > 0 && int64(len(jobs)) < claim.MaxRows {
-		t.merge.depths.LoadOrStore(claim.Name, min(claim.MaxRows/int64(len(jobs))*2, maxDepth))
+		t.depths.LoadOrStore(claim.Name, min(claim.MaxRows/int64(len(jobs))*2, maxDepth))
 	}
 	return jobs, err
 }
@@ -53,11 +53,11 @@ func (t tables) pick(ctx context.Context, tx *conn.Tx, claim pggen.ClaimLimitedJ
 		ids, last = append(ids, row.ID), row.Position
 	}
 	if found := int64(len(ids)); last == found && (found == claim.MaxRows || found == 0) {
-		t.merge.depths.Delete(claim.Name)
+		t.depths.Delete(claim.Name)
 	} else if found == claim.MaxRows {
-		t.merge.depths.Store(claim.Name, last/found*5/4+1)
+		t.depths.Store(claim.Name, last/found*5/4+1)
 	} else {
-		t.merge.depths.Store(claim.Name, min(2*depth, maxDepth))
+		t.depths.Store(claim.Name, min(2*depth, maxDepth))
 	}
 	return ids, err
 }

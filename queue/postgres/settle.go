@@ -8,7 +8,6 @@ import (
 	"time"
 
 	pggen "github.com/liteboss/liteboss/generated/postgres"
-	"github.com/liteboss/liteboss/internal/engine/column"
 	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
 	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 	"github.com/liteboss/liteboss/internal/store"
@@ -16,18 +15,18 @@ import (
 
 func listOf(targets []store.Target) string { return value.List(store.IDsOf(targets)) }
 
-// byID returns a JSON object of each target's value, which is JSON, or nil for none.
-func byID(targets []store.Target, value func(store.Target) []byte) string {
+// byID returns a JSON object of each target's member, which is JSON, or nil for none.
+func byID(targets []store.Target, memberOf func(store.Target) []byte) value.JSON {
 	text := []byte{'{'}
 	for _, target := range targets {
-		if member := value(target); member != nil {
+		if member := memberOf(target); member != nil {
 			text = append(append(append(append(append(text, '"'), target.ID...), `":`...), member...), ',')
 		}
 	}
-	return string(append(bytes.TrimSuffix(text, []byte{','}), '}'))
+	return append(bytes.TrimSuffix(text, []byte{','}), '}')
 }
 
-func attemptsOf(targets []store.Target) string {
+func attemptsOf(targets []store.Target) value.JSON {
 	return byID(targets, func(target store.Target) []byte {
 		if target.Attempt == nil {
 			return nil
@@ -39,7 +38,7 @@ func attemptsOf(targets []store.Target) string {
 var infinity = []byte(`"infinity"`)
 
 // claimsOf gives each fenced target the latest start that its attempt may have.
-func claimsOf(targets []store.Target) string {
+func claimsOf(targets []store.Target) value.JSON {
 	var last time.Time
 	var literal []byte
 	return byID(targets, func(target store.Target) []byte {
@@ -81,9 +80,9 @@ func (t tables) release(
 }
 
 // outputsOf returns the output that all the targets share, or else each one's own.
-func outputsOf(targets []store.Target) (shared *string, own string) {
+func outputsOf(targets []store.Target) (shared, own value.JSON) {
 	if len(targets) > 0 && !slices.ContainsFunc(targets, func(t store.Target) bool { return !bytes.Equal(t.Output, targets[0].Output) }) {
-		return column.TextOf(targets[0].Output), "{}"
+		return targets[0].Output, value.JSON("{}")
 	}
 	return nil, byID(targets, func(target store.Target) []byte { return target.Output })
 }
@@ -92,7 +91,7 @@ func (t tables) CompleteJobs(ctx context.Context, name string, targets []store.T
 	if includeQueued {
 		return t.complete(ctx, name, targets, true)
 	}
-	return t.mergeOutcomes(ctx, outcomeKey{name: name, cause: store.Completion}, targets, func(ctx context.Context, all []store.Target) ([]string, error) {
+	return t.mergeOutcomes(ctx, outcomeKey{name: name, cause: store.Completion}, targets, func(ctx context.Context, t tables, all []store.Target) ([]string, error) {
 		return t.complete(ctx, name, all, false)
 	})
 }

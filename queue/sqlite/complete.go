@@ -14,6 +14,7 @@ import (
 // completion is one call of CompleteJobs.
 type completion struct {
 	targets []store.Target
+	next    *nextClaim
 	ids     []string
 }
 
@@ -34,9 +35,16 @@ func (t tables) CompleteJobs(ctx context.Context, name string, targets []store.T
 			})
 		})
 	}
-	call := &completion{targets: targets}
+	return t.complete(ctx, name, targets, nil)
+}
+
+func (t tables) complete(ctx context.Context, name string, targets []store.Target, next *nextClaim) ([]string, error) {
+	call := &completion{targets: targets, next: next}
 	if err := t.merge(ctx, conn.NewShare(completeKey(name), call, func(ctx context.Context, tx *conn.Tx, calls []*completion) error {
-		return t.completeTogether(ctx, tx, name, calls)
+		if err := t.completeTogether(ctx, tx, name, calls); err != nil {
+			return err
+		}
+		return t.claimNext(ctx, tx, column.Mapped(calls, func(call *completion) *nextClaim { return call.next }))
 	}), len(targets) > 1); err != nil {
 		return nil, err
 	}

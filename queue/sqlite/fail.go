@@ -17,6 +17,7 @@ import (
 // failure is one call of FailJobs.
 type failure struct {
 	targets []store.Target
+	next    *nextClaim
 	ids     []string
 }
 
@@ -35,9 +36,16 @@ type failing struct {
 }
 
 func (t tables) FailJobs(ctx context.Context, name string, targets []store.Target, terminal bool) ([]string, error) {
-	call, key := &failure{targets: targets}, failKey{name, store.Failure, terminal}
+	return t.fail(ctx, name, targets, terminal, nil)
+}
+
+func (t tables) fail(ctx context.Context, name string, targets []store.Target, terminal bool, next *nextClaim) ([]string, error) {
+	call, key := &failure{targets: targets, next: next}, failKey{name, store.Failure, terminal}
 	share := conn.NewShare(key, call, func(ctx context.Context, tx *conn.Tx, calls []*failure) error {
-		return t.failTogether(ctx, tx, key, calls)
+		if err := t.failTogether(ctx, tx, key, calls); err != nil {
+			return err
+		}
+		return t.claimNext(ctx, tx, column.Mapped(calls, func(call *failure) *nextClaim { return call.next }))
 	})
 	// With no fence, each of two calls would fail the same job.
 	if len(targets) == 0 || targets[0].Attempt == nil {

@@ -51,18 +51,29 @@ type claim struct {
 	short bool
 }
 
+func (c *claim) result() store.Fetched {
+	if len(c.rows) == 0 {
+		return c.Fetched
+	}
+	return store.Fetched{Jobs: toJobs(c.rows), NextDue: c.NextDue, WithinLimits: c.WithinLimits}
+}
+
 // ClaimJobs outside a transaction can make use of a reader.
 func (d *database) ClaimJobs(ctx context.Context, request *store.FetchRequest) (store.Fetched, error) {
 	if crowd := d.crowds.before(request, d.env.Strategy); crowd != nil {
 		return d.claimInCrowd(ctx, request, crowd)
 	}
-	switch {
-	case d.inBulk(request):
+	if d.inBulk(request) {
 		return d.claimInBulk(ctx, request)
-	case !request.Restricted():
-		return d.tables.ClaimJobs(ctx, request)
 	}
-	return d.claimWith(ctx, request, d.crowds.find)
+	return d.claimWith(ctx, request, d.finderFor(request))
+}
+
+func (d *database) finderFor(request *store.FetchRequest) finder {
+	if request.Restricted() {
+		return d.crowds.find
+	}
+	return findNext
 }
 
 func (t tables) ClaimJobs(ctx context.Context, request *store.FetchRequest) (store.Fetched, error) {
@@ -94,10 +105,8 @@ func (t tables) claim(ctx context.Context, c *claim, share conn.Share, large boo
 			return store.Fetched{}, nil
 		case err != nil:
 			return store.Fetched{}, err
-		case len(c.rows) > 0:
-			return store.Fetched{Jobs: toJobs(c.rows), NextDue: c.NextDue, WithinLimits: c.WithinLimits}, nil
-		case !c.Again:
-			return c.Fetched, nil
+		case len(c.rows) > 0 || !c.Again:
+			return c.result(), nil
 		}
 	}
 }

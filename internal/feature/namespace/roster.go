@@ -35,7 +35,7 @@ func inTurn(a, b *entry) int {
 	return cmp.Or(cmp.Compare(b.Priority, a.Priority), cmp.Compare(a.tick, b.tick), strings.Compare(a.Name, b.Name))
 }
 
-// Turn is one fetch from a member. It must end with Served or Empty.
+// Turn is one fetch from a member. It must end with Served, Empty or Forgo.
 type Turn struct {
 	entry *entry
 	marks int64
@@ -175,4 +175,11 @@ func (r *Roster) Empty(turn Turn) {
 	if e.fetching, e.streak = e.fetching-1, 0; e.marks == turn.marks {
 		r.unlist(e)
 	}
+}
+
+// Forgo ends a turn that tells nothing of its queue.
+func (r *Roster) Forgo(turn Turn) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	turn.entry.fetching--
 }

@@ -37,13 +37,18 @@ type look struct {
 	goodFor time.Duration
 }
 
+func (m *members) lookedLately() bool {
+	last := m.last.Load()
+	return last != nil && last.number > m.outdated.Load() && last.age.Elapsed() < last.goodFor
+}
+
 // refresh looks at the namespace, unless a look has been made since the call or, if that will do, lately.
 func (p *pool) refresh(ctx context.Context, latelyWillDo bool) error {
 	c, m := p.manager.core, p.members
 	asked := m.begun.Load()
 	known := func() bool {
 		last := m.last.Load()
-		return last != nil && (last.number > asked || latelyWillDo && last.number > m.outdated.Load() && last.age.Elapsed() < last.goodFor)
+		return last != nil && last.number > asked || latelyWillDo && m.lookedLately()
 	}
 	if known() {
 		return nil
@@ -132,6 +137,32 @@ func (w *worker) fetchInTurn(latelyWillDo bool) (none store.Fetched, failure err
 			failure = cmp.Or(failure, err)
 		}
 	}
+}
+
+// takeTurn begins a fetch from a queue, if the pool knows without a look that it is next. A pool of one queue always does.
+func (p *pool) takeTurn(queue string) (end func(served bool), ok bool) {
+	m := p.members
+	if m == nil {
+		return func(bool) {}, true
+	}
+	if !m.lookedLately() {
+		return nil, false
+	}
+	turn, ok := m.Next(p.manager.core.Clock.Now(), nil)
+	if !ok {
+		return nil, false
+	}
+	if turn.Queue != queue {
+		m.Forgo(turn)
+		return nil, false
+	}
+	return func(served bool) {
+		if served {
+			m.Served(turn)
+		} else {
+			m.Forgo(turn)
+		}
+	}, true
 }
 
 // mark notes that one of a namespace's queues may have a job. For the pool of a queue it does nothing.

@@ -77,10 +77,12 @@ func (b *batch) record(s store.Store, results []Result, run func(func(context.Co
 			continue
 		}
 		_, operation := b.core.Telemetry.Settle(b.ctx, spanOf[verdict], b.queue, len(targets), targets[0].ID)
-		err := run(func(ctx context.Context) error {
-			ids, err := b.store(ctx, s, verdict, targets)
-			landed = append(landed, ids...)
-			return err
+		err := b.withNextClaim(targets, func() error {
+			return run(func(ctx context.Context) error {
+				ids, err := b.store(ctx, s, verdict, targets)
+				landed = append(landed, ids...)
+				return err
+			})
 		})
 		if operation.Settled(err); err != nil {
 			return landed, err

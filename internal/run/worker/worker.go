@@ -40,6 +40,10 @@ type worker struct {
 	// emptyAt is the drain epoch at which the worker last found its queue empty, or notEmpty.
 	emptyAt    atomic.Int64
 	hasFetched bool
+	// inRow counts the fetches in a row that found jobs.
+	inRow int
+	// claimed is the next fetch, if the last settlement has already claimed its jobs. The worker owes them a run, even if it is stopping.
+	claimed *store.FetchRequest
 	// The pool's mutex guards these.
 	parked, listedIdle bool
 
@@ -88,7 +92,7 @@ func (w *worker) run() {
 	defer close(w.ended)
 	defer close(w.calls)
 	defer w.pool.manager.remove(w)
-	for w.stopping.Err() == nil {
+	for w.stopping.Err() == nil || w.claimed != nil {
 		w.round()
 	}
 }
@@ -160,10 +164,16 @@ func (w *worker) wanted() bool { return w.notified.Load() || w.stopping.Err() !=
 
 func (w *worker) fetch() (fetched store.Fetched, err error) {
 	p, epoch := w.pool, w.pool.manager.drains.epoch.Load()
-	if p.Namespace {
+	switch {
+	case w.claimed != nil:
+		fetched, err = store.Fetch(w.stopping, w.core.DB, w.claimed, store.FetchAttempts)
+	case p.Namespace:
 		fetched, err = w.fetchNamespace()
-	} else {
+	default:
 		fetched, err = w.fetchInCrowd()
+	}
+	if w.claimed, w.inRow = nil, w.inRow+1; len(fetched.Jobs) == 0 {
+		w.inRow = 0
 	}
 	if len(fetched.Jobs) == 0 && (err == nil || errs.Code(err) == errs.CodeKeyMissing) {
 		w.emptyAt.Store(epoch)
@@ -175,18 +185,26 @@ func (w *worker) fetch() (fetched store.Fetched, err error) {
 }
 
 func (w *worker) fetchQueue(name string) (store.Fetched, error) {
+	request, err := w.request(name)
+	if err != nil {
+		return store.Fetched{}, err
+	}
+	return store.Fetch(w.stopping, w.core.DB, request, store.FetchAttempts)
+}
+
+func (w *worker) request(name string) (*store.FetchRequest, error) {
 	p := w.pool
 	queue, err := w.core.Queues.Get(w.stopping, w.core.DB, name)
 	if err != nil {
-		return store.Fetched{}, err
+		return nil, err
 	}
 	request, err := p.Options.Request(queue)
 	if err != nil {
-		return store.Fetched{}, err
+		return nil, err
 	}
 	request.IgnoreStartAfter = false
 	p.groups.exclude(request)
-	return store.Fetch(w.stopping, w.core.DB, request, store.FetchAttempts)
+	return request, nil
 }
 
 // work handles what a fetch returned, and reports whether any job reached the handler.

@@ -189,33 +189,33 @@ func (db *DB) now() value.Time {
 type statements struct {
 	pggen.DBTX
 	*open
-	// keep leaves statements prepared. Without it each is planned for its arguments: a kept plan that was made while a
-	// table was small goes on reading all of it as it grows.
+	// keep leaves statements prepared, as keepPrepared does. Otherwise each is planned for its arguments: a kept plan that
+	// was made while a table was small goes on reading all of it as it grows.
 	keep bool
 }
 
-func (s statements) ready(query string, args []any) (string, []any) {
+func (s statements) ready(ctx context.Context, query string, args []any) (string, []any) {
 	text, cached := s.qualified.Load(query)
 	if !cached {
 		text, _ = s.qualified.LoadOrStore(query, s.source.Schema.Qualify(query))
 	}
-	if s.replan != 0 && (s.pooled || !s.keep) {
+	if s.replan != 0 && (s.pooled || !s.keep && ctx.Value(keepPrepared{}) != true) {
 		args = append([]any{s.replan}, args...)
 	}
 	return text.(string), args
 }
 
 func (s statements) ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error) {
-	query, args = s.ready(query, args)
+	query, args = s.ready(ctx, query, args)
 	return s.DBTX.ExecContext(ctx, query, args...)
 }
 
 func (s statements) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
-	query, args = s.ready(query, args)
+	query, args = s.ready(ctx, query, args)
 	return s.DBTX.QueryContext(ctx, query, args...)
 }
 
 func (s statements) QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row {
-	query, args = s.ready(query, args)
+	query, args = s.ready(ctx, query, args)
 	return s.DBTX.QueryRowContext(ctx, query, args...)
 }

@@ -31,6 +31,8 @@ type Merger[Key comparable, In, Out any] struct {
 	// Size, if set, says how many rows' worth a call is. Otherwise each is one.
 	Size func(In) int
 
+	yardsticks yardsticks[Key]
+
 	mu sync.Mutex
 	// shared is set if the last statement served several calls.
 	shared bool
@@ -121,7 +123,9 @@ func (m *Merger[Key, In, Out]) lead(key Key, calls []*call[In, Out], run Merged[
 	if first := calls[0]; len(calls) == 1 && !m.Always {
 		first.out, first.err = run.alone(first.ctx, first.in)
 	} else {
-		outs, err := run.together(calls)
+		ctx, end := m.yardsticks.begin(context.Background(), key, len(calls))
+		outs, err := run.together(ctx, calls)
+		end()
 		for i, c := range calls {
 			if c.err = err; err == nil {
 				c.out = outs[i]
@@ -136,9 +140,9 @@ func (m *Merger[Key, In, Out]) lead(key Key, calls []*call[In, Out], run Merged[
 	}
 }
 
-func (run Merged[In, Out]) together(calls []*call[In, Out]) (outs []Out, err error) {
+func (run Merged[In, Out]) together(ctx context.Context, calls []*call[In, Out]) (outs []Out, err error) {
 	defer recoverInto(&err)
-	ctx, cancel := context.WithTimeoutCause(context.Background(), mergedTimeout, errYield)
+	ctx, cancel := context.WithTimeoutCause(ctx, mergedTimeout, errYield)
 	defer cancel()
 	ins := make([]In, len(calls))
 	for i, c := range calls {

@@ -1,0 +1,68 @@
+package conn
+
+import (
+	"context"
+	"sync"
+	"time"
+)
+
+// Planning is half the cost of a small merged statement. A prepared one skips it, but its plan may suit neither the arguments
+// nor a table that has grown. So merged runs stay prepared only while they keep up with one that was planned afresh.
+const (
+	// yardstickLife is how long one freshly planned run is the measure.
+	yardstickLife = time.Second
+	// tolerance is how many times as long a prepared run may take.
+	tolerance = 2
+	// penalty is how many times its excess a slow run bars prepared ones, which bounds what bad plans can cost.
+	penalty = 20
+	// maxYardsticks bounds the keys that a Merger remembers.
+	maxYardsticks = 4096
+)
+
+// keepPrepared is set in the context of a run whose statements stay prepared.
+type keepPrepared struct{}
+
+// yardstick is what the runs of one key have shown.
+type yardstick struct {
+	on          time.Time
+	took        time.Duration
+	calls       int
+	barredUntil time.Time
+}
+
+func (y yardstick) allows(now time.Time) bool {
+	return now.Sub(y.on) < yardstickLife && !now.Before(y.barredUntil)
+}
+
+// after returns the yardstick once a run of some calls has ended.
+func (y yardstick) after(prepared bool, calls int, took time.Duration, now time.Time) yardstick {
+	if !prepared {
+		return yardstick{now, took, calls, y.barredUntil}
+	}
+	if excess := took - tolerance*y.took*time.Duration(max(calls, y.calls))/time.Duration(y.calls); excess > 0 {
+		y.barredUntil = now.Add(penalty * excess)
+	}
+	return y
+}
+
+// yardsticks has one for each key of a Merger.
+type yardsticks[Key comparable] struct {
+	mu    sync.Mutex
+	byKey map[Key]yardstick
+}
+
+// begin returns the context for a merged run, and what to call at its end.
+func (y *yardsticks[Key]) begin(ctx context.Context, key Key, calls int) (_ context.Context, end func()) {
+	y.mu.Lock()
+	defer y.mu.Unlock()
+	if y.byKey == nil || len(y.byKey) > maxYardsticks {
+		y.byKey = map[Key]yardstick{}
+	}
+	began, known := time.Now(), y.byKey[key]
+	prepared := known.allows(began)
+	return context.WithValue(ctx, keepPrepared{}, prepared), func() {
+		y.mu.Lock()
+		defer y.mu.Unlock()
+		y.byKey[key] = known.after(prepared, calls, time.Since(began), time.Now())
+	}
+}
