@@ -9,7 +9,8 @@ sql:
         out: generated/sqlite
         emit_pointers_for_null_types: true
         emit_result_struct_pointers: true
-        query_parameter_limit: 3
+        # Two or more arguments go by name, so that none can be swapped unseen.
+        query_parameter_limit: 1
         overrides:
           - { column: "*.blocked", go_type: bool }
           - { column: "*.blocking", go_type: bool }
@@ -35,7 +36,7 @@ sql:
         out: generated/postgres
         emit_result_struct_pointers: true
         omit_unused_structs: true
-        query_parameter_limit: 3
+        query_parameter_limit: 1
         # sqlc would import lib/pq for an array. So a list is bound as its literal, in `= ANY(@list)` with no cast or
         # after a cast to text, and the array columns have types that scan themselves.
         overrides:

@@ -18,9 +18,14 @@ WHERE extract(epoch FROM COALESCE($1::timestamptz, pgboss.job_now())
 RETURNING flow_on
 `
 
+type ClaimFlowParams struct {
+	Now     value.Time
+	Seconds float64
+}
+
 // plan: trySetFlowTime
-func (q *Queries) ClaimFlow(ctx context.Context, now value.Time, seconds float64) ([]value.Time, error) {
-	rows, err := q.db.QueryContext(ctx, claimFlow, now, seconds)
+func (q *Queries) ClaimFlow(ctx context.Context, arg ClaimFlowParams) ([]value.Time, error) {
+	rows, err := q.db.QueryContext(ctx, claimFlow, arg.Now, arg.Seconds)
 	if err != nil {
 		return nil, err
 	}
@@ -55,6 +60,12 @@ WHERE q.name = ANY(ARRAY(
 RETURNING q.name, q.maintain_on
 `
 
+type ClaimMaintenanceParams struct {
+	Now     value.Time
+	Names   string
+	Seconds float64
+}
+
 type ClaimMaintenanceRow struct {
 	Name       string
 	MaintainOn value.Time
@@ -62,8 +73,8 @@ type ClaimMaintenanceRow struct {
 
 // plan: trySetQueueDeletionTime
 // rules: returns(maintain_on)
-func (q *Queries) ClaimMaintenance(ctx context.Context, now value.Time, names string, seconds float64) ([]*ClaimMaintenanceRow, error) {
-	rows, err := q.db.QueryContext(ctx, claimMaintenance, now, names, seconds)
+func (q *Queries) ClaimMaintenance(ctx context.Context, arg ClaimMaintenanceParams) ([]*ClaimMaintenanceRow, error) {
+	rows, err := q.db.QueryContext(ctx, claimMaintenance, arg.Now, arg.Names, arg.Seconds)
 	if err != nil {
 		return nil, err
 	}
@@ -98,6 +109,12 @@ WHERE q.name = ANY(ARRAY(
 RETURNING q.name, q.paused_on, q.queued_count, q.warning_queued
 `
 
+type ClaimMonitoringParams struct {
+	Now     value.Time
+	Names   string
+	Seconds float64
+}
+
 type ClaimMonitoringRow struct {
 	Name          string
 	PausedOn      value.Time
@@ -107,8 +124,8 @@ type ClaimMonitoringRow struct {
 
 // plan: trySetQueueMonitorTime
 // rules: returns(warning_queued)
-func (q *Queries) ClaimMonitoring(ctx context.Context, now value.Time, names string, seconds float64) ([]*ClaimMonitoringRow, error) {
-	rows, err := q.db.QueryContext(ctx, claimMonitoring, now, names, seconds)
+func (q *Queries) ClaimMonitoring(ctx context.Context, arg ClaimMonitoringParams) ([]*ClaimMonitoringRow, error) {
+	rows, err := q.db.QueryContext(ctx, claimMonitoring, arg.Now, arg.Names, arg.Seconds)
 	if err != nil {
 		return nil, err
 	}
@@ -158,9 +175,14 @@ WHERE q.name = ANY(ARRAY(
 ))
 `
 
+type ReleaseMaintenanceParams struct {
+	Names     string
+	ClaimedOn value.Time
+}
+
 // plan: releaseQueueDeletionTime
-func (q *Queries) ReleaseMaintenance(ctx context.Context, names string, claimedOn value.Time) error {
-	_, err := q.db.ExecContext(ctx, releaseMaintenance, names, claimedOn)
+func (q *Queries) ReleaseMaintenance(ctx context.Context, arg ReleaseMaintenanceParams) error {
+	_, err := q.db.ExecContext(ctx, releaseMaintenance, arg.Names, arg.ClaimedOn)
 	return err
 }
 

@@ -139,6 +139,11 @@ const getStandings = `-- name: GetStandings :many
 SELECT id, state, retry_count FROM pgboss.job WHERE name = $1 AND id = ANY($2) ORDER BY id FOR NO KEY UPDATE
 `
 
+type GetStandingsParams struct {
+	Name string
+	Ids  string
+}
+
 type GetStandingsRow struct {
 	ID         string
 	State      string
@@ -147,8 +152,8 @@ type GetStandingsRow struct {
 
 // addition: locks jobs and reads where they are, for their transitions.
 // same-as: sqlite
-func (q *Queries) GetStandings(ctx context.Context, name string, ids string) ([]*GetStandingsRow, error) {
-	rows, err := q.db.QueryContext(ctx, getStandings, name, ids)
+func (q *Queries) GetStandings(ctx context.Context, arg GetStandingsParams) ([]*GetStandingsRow, error) {
+	rows, err := q.db.QueryContext(ctx, getStandings, arg.Name, arg.Ids)
 	if err != nil {
 		return nil, err
 	}

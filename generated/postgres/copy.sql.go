@@ -30,6 +30,11 @@ ORDER BY name
 LIMIT $2::bigint
 `
 
+type ListDeadLetterRowsParams struct {
+	After   string
+	MaxRows int64
+}
+
 type ListDeadLetterRowsRow struct {
 	RowKey string
 	Size   int64
@@ -37,8 +42,8 @@ type ListDeadLetterRowsRow struct {
 
 // engine: a copy lists the queues that have a dead letter queue.
 // same-as: sqlite
-func (q *Queries) ListDeadLetterRows(ctx context.Context, after string, maxRows int64) ([]*ListDeadLetterRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listDeadLetterRows, after, maxRows)
+func (q *Queries) ListDeadLetterRows(ctx context.Context, arg ListDeadLetterRowsParams) ([]*ListDeadLetterRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listDeadLetterRows, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -71,14 +76,19 @@ ORDER BY child_name, child_id, parent_name, parent_id
 LIMIT $2::bigint
 `
 
+type ListDependencyRowsParams struct {
+	After   string
+	MaxRows int64
+}
+
 type ListDependencyRowsRow struct {
 	RowKey string
 	Size   int64
 }
 
 // engine: a copy lists the dependencies.
-func (q *Queries) ListDependencyRows(ctx context.Context, after string, maxRows int64) ([]*ListDependencyRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listDependencyRows, after, maxRows)
+func (q *Queries) ListDependencyRows(ctx context.Context, arg ListDependencyRowsParams) ([]*ListDependencyRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listDependencyRows, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -116,14 +126,19 @@ ORDER BY j.name, j.created_on, j.ctid::tid
 LIMIT $2::bigint
 `
 
+type ListJobRowsParams struct {
+	After   string
+	MaxRows int64
+}
+
 type ListJobRowsRow struct {
 	RowKey string
 	Size   int64
 }
 
 // engine: a copy lists the jobs, in the order that breaks a fetch's ties: an index has equal keys in the order of their rows.
-func (q *Queries) ListJobRows(ctx context.Context, after string, maxRows int64) ([]*ListJobRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listJobRows, after, maxRows)
+func (q *Queries) ListJobRows(ctx context.Context, arg ListJobRowsParams) ([]*ListJobRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listJobRows, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -151,14 +166,19 @@ WHERE $1::text = '[]'
 LIMIT $2::bigint
 `
 
+type ListLastPassRowsParams struct {
+	After   string
+	MaxRows int64
+}
+
 type ListLastPassRowsRow struct {
 	RowKey string
 	Size   int64
 }
 
 // engine: a copy lists the one row that has the time of the last cron pass.
-func (q *Queries) ListLastPassRows(ctx context.Context, after string, maxRows int64) ([]*ListLastPassRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listLastPassRows, after, maxRows)
+func (q *Queries) ListLastPassRows(ctx context.Context, arg ListLastPassRowsParams) ([]*ListLastPassRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listLastPassRows, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -188,6 +208,11 @@ ORDER BY name
 LIMIT $2::bigint
 `
 
+type ListQueueRowsParams struct {
+	After   string
+	MaxRows int64
+}
+
 type ListQueueRowsRow struct {
 	RowKey string
 	Size   int64
@@ -199,8 +224,8 @@ type ListQueueRowsRow struct {
 // text, so that a JSON null stays apart from NULL.
 // engine: a copy lists the queues.
 // same-as: sqlite
-func (q *Queries) ListQueueRows(ctx context.Context, after string, maxRows int64) ([]*ListQueueRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listQueueRows, after, maxRows)
+func (q *Queries) ListQueueRows(ctx context.Context, arg ListQueueRowsParams) ([]*ListQueueRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listQueueRows, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -230,14 +255,19 @@ ORDER BY name, key
 LIMIT $2::bigint
 `
 
+type ListScheduleRowsParams struct {
+	After   string
+	MaxRows int64
+}
+
 type ListScheduleRowsRow struct {
 	RowKey string
 	Size   int64
 }
 
 // engine: a copy lists the schedules.
-func (q *Queries) ListScheduleRows(ctx context.Context, after string, maxRows int64) ([]*ListScheduleRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listScheduleRows, after, maxRows)
+func (q *Queries) ListScheduleRows(ctx context.Context, arg ListScheduleRowsParams) ([]*ListScheduleRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listScheduleRows, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -266,14 +296,19 @@ ORDER BY event, name
 LIMIT $2::bigint
 `
 
+type ListSubscriptionRowsParams struct {
+	After   string
+	MaxRows int64
+}
+
 type ListSubscriptionRowsRow struct {
 	RowKey string
 	Size   int64
 }
 
 // engine: a copy lists the subscriptions.
-func (q *Queries) ListSubscriptionRows(ctx context.Context, after string, maxRows int64) ([]*ListSubscriptionRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listSubscriptionRows, after, maxRows)
+func (q *Queries) ListSubscriptionRows(ctx context.Context, arg ListSubscriptionRowsParams) ([]*ListSubscriptionRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listSubscriptionRows, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}

@@ -17,6 +17,11 @@ ORDER BY name
 LIMIT $2::bigint
 `
 
+type ListControlRowsParams struct {
+	After   string
+	MaxRows int64
+}
+
 type ListControlRowsRow struct {
 	RowKey string
 	Size   int64
@@ -24,8 +29,8 @@ type ListControlRowsRow struct {
 
 // The additions' tables in a copy, as copy.sql describes.
 // addition: a copy lists the queues that have controls.
-func (q *Queries) ListControlRows(ctx context.Context, after string, maxRows int64) ([]*ListControlRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listControlRows, after, maxRows)
+func (q *Queries) ListControlRows(ctx context.Context, arg ListControlRowsParams) ([]*ListControlRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listControlRows, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -54,14 +59,19 @@ ORDER BY name, job_id
 LIMIT $2::bigint
 `
 
+type ListHoldRowsParams struct {
+	After   string
+	MaxRows int64
+}
+
 type ListHoldRowsRow struct {
 	RowKey string
 	Size   int64
 }
 
 // addition: a copy lists the jobs that windows hold.
-func (q *Queries) ListHoldRows(ctx context.Context, after string, maxRows int64) ([]*ListHoldRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listHoldRows, after, maxRows)
+func (q *Queries) ListHoldRows(ctx context.Context, arg ListHoldRowsParams) ([]*ListHoldRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listHoldRows, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -93,14 +103,19 @@ ORDER BY l.name, l.job_id, l.label
 LIMIT $2::bigint
 `
 
+type ListLabelRowsParams struct {
+	After   string
+	MaxRows int64
+}
+
 type ListLabelRowsRow struct {
 	RowKey string
 	Size   int64
 }
 
 // addition: a copy lists the labels of the jobs that exist.
-func (q *Queries) ListLabelRows(ctx context.Context, after string, maxRows int64) ([]*ListLabelRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listLabelRows, after, maxRows)
+func (q *Queries) ListLabelRows(ctx context.Context, arg ListLabelRowsParams) ([]*ListLabelRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listLabelRows, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -129,14 +144,19 @@ ORDER BY name
 LIMIT $2::bigint
 `
 
+type ListLedgerRowsParams struct {
+	After   string
+	MaxRows int64
+}
+
 type ListLedgerRowsRow struct {
 	RowKey string
 	Size   int64
 }
 
 // addition: a copy lists the ledgers that have an entry.
-func (q *Queries) ListLedgerRows(ctx context.Context, after string, maxRows int64) ([]*ListLedgerRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listLedgerRows, after, maxRows)
+func (q *Queries) ListLedgerRows(ctx context.Context, arg ListLedgerRowsParams) ([]*ListLedgerRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listLedgerRows, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -165,14 +185,19 @@ ORDER BY head
 LIMIT $2::bigint
 `
 
+type ListPlainRowsParams struct {
+	After   string
+	MaxRows int64
+}
+
 type ListPlainRowsRow struct {
 	RowKey string
 	Size   int64
 }
 
 // addition: a copy lists the records of plain payloads.
-func (q *Queries) ListPlainRows(ctx context.Context, after string, maxRows int64) ([]*ListPlainRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listPlainRows, after, maxRows)
+func (q *Queries) ListPlainRows(ctx context.Context, arg ListPlainRowsParams) ([]*ListPlainRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listPlainRows, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -201,14 +226,19 @@ ORDER BY name, total
 LIMIT $2::bigint
 `
 
+type ListStartRowsParams struct {
+	After   string
+	MaxRows int64
+}
+
 type ListStartRowsRow struct {
 	RowKey string
 	Size   int64
 }
 
 // addition: a copy lists the rate limits' logs.
-func (q *Queries) ListStartRows(ctx context.Context, after string, maxRows int64) ([]*ListStartRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listStartRows, after, maxRows)
+func (q *Queries) ListStartRows(ctx context.Context, arg ListStartRowsParams) ([]*ListStartRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listStartRows, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -237,14 +267,19 @@ ORDER BY id
 LIMIT $2::bigint
 `
 
+type ListWindowRowsParams struct {
+	After   string
+	MaxRows int64
+}
+
 type ListWindowRowsRow struct {
 	RowKey string
 	Size   int64
 }
 
 // addition: a copy lists the windows.
-func (q *Queries) ListWindowRows(ctx context.Context, after string, maxRows int64) ([]*ListWindowRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listWindowRows, after, maxRows)
+func (q *Queries) ListWindowRows(ctx context.Context, arg ListWindowRowsParams) ([]*ListWindowRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listWindowRows, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}

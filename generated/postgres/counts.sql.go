@@ -109,6 +109,12 @@ FROM pgboss.queue q, (
 WHERE q.name = $1
 `
 
+type CountJobsParams struct {
+	Name      string
+	WindowEnd value.Time
+	Now       value.Time
+}
+
 type CountJobsRow struct {
 	RetainedOn       value.Time
 	QueuedCount      int64
@@ -128,8 +134,8 @@ type CountJobsRow struct {
 // differs: group [7223b9] These bin the timings, which Go does with the rows of GetJobTimings.
 // differs: lock, name [260e7a] CacheCounts updates one queue, so its row needs no lock in order first.
 // The live jobs are one scan of an index. Finished jobs are counted from retained_on onwards only.
-func (q *Queries) CountJobs(ctx context.Context, name string, windowEnd value.Time, now value.Time) (*CountJobsRow, error) {
-	row := q.db.QueryRowContext(ctx, countJobs, name, windowEnd, now)
+func (q *Queries) CountJobs(ctx context.Context, arg CountJobsParams) (*CountJobsRow, error) {
+	row := q.db.QueryRowContext(ctx, countJobs, arg.Name, arg.WindowEnd, arg.Now)
 	var i CountJobsRow
 	err := row.Scan(
 		&i.RetainedOn,
@@ -153,9 +159,15 @@ UPDATE pgboss.queue SET
 WHERE name = $3
 `
 
+type ReduceRetainedCountParams struct {
+	Retained int64
+	Deleted  int64
+	Name     string
+}
+
 // plan: reduceRetainedCount
-func (q *Queries) ReduceRetainedCount(ctx context.Context, retained int64, deleted int64, name string) error {
-	_, err := q.db.ExecContext(ctx, reduceRetainedCount, retained, deleted, name)
+func (q *Queries) ReduceRetainedCount(ctx context.Context, arg ReduceRetainedCountParams) error {
+	_, err := q.db.ExecContext(ctx, reduceRetainedCount, arg.Retained, arg.Deleted, arg.Name)
 	return err
 }
 
@@ -201,11 +213,16 @@ WHERE q.name = ANY(ARRAY(
 ))
 `
 
+type ZeroCountsParams struct {
+	Now  value.Time
+	Name string
+}
+
 // plan: zeroQueueStats, truncateTable
 // rules: variants
 // differs: job [ca467a] TRUNCATE names a partition, so Go runs it as DDL, just before this in one transaction.
 // An empty name means every queue.
-func (q *Queries) ZeroCounts(ctx context.Context, now value.Time, name string) error {
-	_, err := q.db.ExecContext(ctx, zeroCounts, now, name)
+func (q *Queries) ZeroCounts(ctx context.Context, arg ZeroCountsParams) error {
+	_, err := q.db.ExecContext(ctx, zeroCounts, arg.Now, arg.Name)
 	return err
 }

@@ -126,10 +126,16 @@ ORDER BY id
 LIMIT 1 OFFSET $3::integer
 `
 
+type JobBatchEdgeParams struct {
+	Name    string
+	After   *string
+	Skipped int64
+}
+
 // plan: deletion, deleteQueuedJobs, deleteStoredJobs, deleteAllJobs
 // rules: variants
-func (q *Queries) JobBatchEdge(ctx context.Context, name string, after *string, skipped int64) (string, error) {
-	row := q.db.QueryRowContext(ctx, jobBatchEdge, name, after, skipped)
+func (q *Queries) JobBatchEdge(ctx context.Context, arg JobBatchEdgeParams) (string, error) {
+	row := q.db.QueryRowContext(ctx, jobBatchEdge, arg.Name, arg.After, arg.Skipped)
 	var id string
 	err := row.Scan(&id)
 	return id, err

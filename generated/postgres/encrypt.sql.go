@@ -44,10 +44,15 @@ SELECT (EXISTS (
 ))::boolean
 `
 
+type MayHoldCiphertextParams struct {
+	Name  string
+	Since value.Time
+}
+
 // addition: tells whether a queue takes the dead letters of an encrypted one, or has a copy of a job from since on.
 // same-as: sqlite
-func (q *Queries) MayHoldCiphertext(ctx context.Context, name string, since value.Time) (bool, error) {
-	row := q.db.QueryRowContext(ctx, mayHoldCiphertext, name, since)
+func (q *Queries) MayHoldCiphertext(ctx context.Context, arg MayHoldCiphertextParams) (bool, error) {
+	row := q.db.QueryRowContext(ctx, mayHoldCiphertext, arg.Name, arg.Since)
 	var column_1 bool
 	err := row.Scan(&column_1)
 	return column_1, err
@@ -68,9 +73,15 @@ const setRootID = `-- name: SetRootID :exec
 UPDATE pgboss.job SET source_root_id = $1::uuid WHERE name = $2 AND id = $3
 `
 
+type SetRootIDParams struct {
+	RootID string
+	Name   string
+	ID     string
+}
+
 // addition: keeps the id that a redriven job's ciphertext is bound to.
 // same-as: sqlite
-func (q *Queries) SetRootID(ctx context.Context, rootID string, name string, iD string) error {
-	_, err := q.db.ExecContext(ctx, setRootID, rootID, name, iD)
+func (q *Queries) SetRootID(ctx context.Context, arg SetRootIDParams) error {
+	_, err := q.db.ExecContext(ctx, setRootID, arg.RootID, arg.Name, arg.ID)
 	return err
 }

@@ -160,6 +160,12 @@ LIMIT $3::integer
 FOR UPDATE SKIP LOCKED
 `
 
+type SilentJobsParams struct {
+	Names   string
+	Now     value.Time
+	MaxRows int64
+}
+
 type SilentJobsRow struct {
 	Name string
 	ID   string
@@ -168,8 +174,8 @@ type SilentJobsRow struct {
 // plan: failJobsByHeartbeat
 // rules: returns(id, name)
 // differs: lock [7e4c50] The lock keeps the job as it is until FailJobs. One that another transaction is settling is left to it.
-func (q *Queries) SilentJobs(ctx context.Context, names string, now value.Time, maxRows int64) ([]*SilentJobsRow, error) {
-	rows, err := q.db.QueryContext(ctx, silentJobs, names, now, maxRows)
+func (q *Queries) SilentJobs(ctx context.Context, arg SilentJobsParams) ([]*SilentJobsRow, error) {
+	rows, err := q.db.QueryContext(ctx, silentJobs, arg.Names, arg.Now, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -199,6 +205,12 @@ LIMIT $3::integer
 FOR UPDATE SKIP LOCKED
 `
 
+type TimedOutJobsParams struct {
+	Names   string
+	Now     value.Time
+	MaxRows int64
+}
+
 type TimedOutJobsRow struct {
 	Name string
 	ID   string
@@ -207,8 +219,8 @@ type TimedOutJobsRow struct {
 // plan: failJobsByTimeout
 // rules: returns(id, name)
 // differs: lock [7e4c50] The lock keeps the job as it is until FailJobs. One that another transaction is settling is left to it.
-func (q *Queries) TimedOutJobs(ctx context.Context, names string, now value.Time, maxRows int64) ([]*TimedOutJobsRow, error) {
-	rows, err := q.db.QueryContext(ctx, timedOutJobs, names, now, maxRows)
+func (q *Queries) TimedOutJobs(ctx context.Context, arg TimedOutJobsParams) ([]*TimedOutJobsRow, error) {
+	rows, err := q.db.QueryContext(ctx, timedOutJobs, arg.Names, arg.Now, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}

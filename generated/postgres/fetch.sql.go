@@ -18,6 +18,11 @@ WHERE name = $1 AND state = 'active' AND group_id = ANY($2)
 GROUP BY group_id
 `
 
+type ActiveGroupCountsParams struct {
+	Name     string
+	GroupIds *string
+}
+
 type ActiveGroupCountsRow struct {
 	GroupID string
 	Active  int64
@@ -25,8 +30,8 @@ type ActiveGroupCountsRow struct {
 
 // plan: getActiveGroupCounts
 // rules: computes(active)
-func (q *Queries) ActiveGroupCounts(ctx context.Context, name string, groupIds *string) ([]*ActiveGroupCountsRow, error) {
-	rows, err := q.db.QueryContext(ctx, activeGroupCounts, name, groupIds)
+func (q *Queries) ActiveGroupCounts(ctx context.Context, arg ActiveGroupCountsParams) ([]*ActiveGroupCountsRow, error) {
+	rows, err := q.db.QueryContext(ctx, activeGroupCounts, arg.Name, arg.GroupIds)
 	if err != nil {
 		return nil, err
 	}

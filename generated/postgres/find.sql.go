@@ -115,9 +115,15 @@ ORDER BY blocked_key
 LIMIT $3::integer
 `
 
+type GetBlockedKeysParams struct {
+	Name    string
+	After   string
+	MaxRows int64
+}
+
 // plan: getBlockedKeys
-func (q *Queries) GetBlockedKeys(ctx context.Context, name string, after string, maxRows int64) ([]string, error) {
-	rows, err := q.db.QueryContext(ctx, getBlockedKeys, name, after, maxRows)
+func (q *Queries) GetBlockedKeys(ctx context.Context, arg GetBlockedKeysParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, getBlockedKeys, arg.Name, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -143,10 +149,15 @@ const getJob = `-- name: GetJob :one
 SELECT id, name, priority, data, state, retry_limit, retry_count, retry_delay, retry_backoff, retry_delay_max, expire_seconds, deletion_seconds, singleton_key, singleton_on, group_id, group_tier, start_after, created_on, started_on, completed_on, keep_until, output, dead_letter, policy, heartbeat_on, heartbeat_seconds, blocked, blocking, pending_dependencies, source_name, source_id, source_created_on, source_retry_count, source_output, source_root_id, trace_context, upsert_by_key FROM pgboss.job WHERE name = $1 AND id = $2
 `
 
+type GetJobParams struct {
+	Name string
+	ID   string
+}
+
 // plan: getJobById, findJobsAnchor
 // rules: returns(trace_context, upsert_by_key)
-func (q *Queries) GetJob(ctx context.Context, name string, iD string) (*PgbossJob, error) {
-	row := q.db.QueryRowContext(ctx, getJob, name, iD)
+func (q *Queries) GetJob(ctx context.Context, arg GetJobParams) (*PgbossJob, error) {
+	row := q.db.QueryRowContext(ctx, getJob, arg.Name, arg.ID)
 	var i PgbossJob
 	err := row.Scan(
 		&i.ID,

@@ -18,10 +18,16 @@ ORDER BY child_id
 LIMIT 1 OFFSET $3::integer
 `
 
+type ChildBatchEdgeParams struct {
+	Name    string
+	After   *string
+	Skipped int64
+}
+
 // plan: cleanupDependencies
 // rules: variants
-func (q *Queries) ChildBatchEdge(ctx context.Context, name string, after *string, skipped int64) (string, error) {
-	row := q.db.QueryRowContext(ctx, childBatchEdge, name, after, skipped)
+func (q *Queries) ChildBatchEdge(ctx context.Context, arg ChildBatchEdgeParams) (string, error) {
+	row := q.db.QueryRowContext(ctx, childBatchEdge, arg.Name, arg.After, arg.Skipped)
 	var child_id string
 	err := row.Scan(&child_id)
 	return child_id, err
@@ -31,10 +37,15 @@ const clearBlocking = `-- name: ClearBlocking :exec
 UPDATE pgboss.job SET blocking = false WHERE name = $1 AND id = ANY($2)
 `
 
+type ClearBlockingParams struct {
+	Name string
+	Ids  string
+}
+
 // plan: resolveFlowJobs
 // rules: row-by-row
-func (q *Queries) ClearBlocking(ctx context.Context, name string, ids string) error {
-	_, err := q.db.ExecContext(ctx, clearBlocking, name, ids)
+func (q *Queries) ClearBlocking(ctx context.Context, arg ClearBlockingParams) error {
+	_, err := q.db.ExecContext(ctx, clearBlocking, arg.Name, arg.Ids)
 	return err
 }
 
@@ -46,6 +57,11 @@ LIMIT $2::integer
 FOR UPDATE SKIP LOCKED
 `
 
+type CompletedParentsParams struct {
+	Names   string
+	MaxRows int64
+}
+
 type CompletedParentsRow struct {
 	Name string
 	ID   string
@@ -54,8 +70,8 @@ type CompletedParentsRow struct {
 // plan: resolveFlowJobs
 // rules: returns(id, name), in-go(limit)
 // in-go: queue/postgres/flow.go ResolveFlows
-func (q *Queries) CompletedParents(ctx context.Context, names string, maxRows int64) ([]*CompletedParentsRow, error) {
-	rows, err := q.db.QueryContext(ctx, completedParents, names, maxRows)
+func (q *Queries) CompletedParents(ctx context.Context, arg CompletedParentsParams) ([]*CompletedParentsRow, error) {
+	rows, err := q.db.QueryContext(ctx, completedParents, arg.Names, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -87,12 +103,18 @@ WHERE d.child_name = $1 AND ($2::uuid IS NULL OR d.child_id > $2::uuid) AND d.ch
   )
 `
 
+type DeleteDependenciesOfMissingChildrenParams struct {
+	Name  string
+	After *string
+	Edge  string
+}
+
 // plan: cleanupDependencies
 // rules: variants, in-go(child_id, id)
 // in-go: internal/store/engines.go BatchEdge
 // The range is repeated for the jobs, so that an anti-join reads no more of them.
-func (q *Queries) DeleteDependenciesOfMissingChildren(ctx context.Context, name string, after *string, edge string) error {
-	_, err := q.db.ExecContext(ctx, deleteDependenciesOfMissingChildren, name, after, edge)
+func (q *Queries) DeleteDependenciesOfMissingChildren(ctx context.Context, arg DeleteDependenciesOfMissingChildrenParams) error {
+	_, err := q.db.ExecContext(ctx, deleteDependenciesOfMissingChildren, arg.Name, arg.After, arg.Edge)
 	return err
 }
 
@@ -106,12 +128,18 @@ WHERE d.parent_name = $1 AND ($2::uuid IS NULL OR d.parent_id > $2::uuid) AND d.
   )
 `
 
+type DeleteDependenciesOfMissingParentsParams struct {
+	Name  string
+	After *string
+	Edge  string
+}
+
 // plan: cleanupDependencies
 // rules: variants, in-go(id, parent_id)
 // in-go: internal/store/engines.go BatchEdge
 // The range is repeated for the jobs, so that an anti-join reads no more of them.
-func (q *Queries) DeleteDependenciesOfMissingParents(ctx context.Context, name string, after *string, edge string) error {
-	_, err := q.db.ExecContext(ctx, deleteDependenciesOfMissingParents, name, after, edge)
+func (q *Queries) DeleteDependenciesOfMissingParents(ctx context.Context, arg DeleteDependenciesOfMissingParentsParams) error {
+	_, err := q.db.ExecContext(ctx, deleteDependenciesOfMissingParents, arg.Name, arg.After, arg.Edge)
 	return err
 }
 
@@ -235,10 +263,16 @@ ORDER BY parent_id
 LIMIT 1 OFFSET $3::integer
 `
 
+type ParentBatchEdgeParams struct {
+	Name    string
+	After   *string
+	Skipped int64
+}
+
 // plan: cleanupDependencies
 // rules: variants
-func (q *Queries) ParentBatchEdge(ctx context.Context, name string, after *string, skipped int64) (string, error) {
-	row := q.db.QueryRowContext(ctx, parentBatchEdge, name, after, skipped)
+func (q *Queries) ParentBatchEdge(ctx context.Context, arg ParentBatchEdgeParams) (string, error) {
+	row := q.db.QueryRowContext(ctx, parentBatchEdge, arg.Name, arg.After, arg.Skipped)
 	var parent_id string
 	err := row.Scan(&parent_id)
 	return parent_id, err
@@ -267,11 +301,17 @@ WHERE j.name = child.name AND j.id = child.id
 RETURNING j.name
 `
 
+type UnblockChildrenParams struct {
+	Now        value.Time
+	ParentName string
+	ParentIds  string
+}
+
 // plan: resolveFlowJobs
 // rules: returns(name), row-by-row
 // The children are locked in order first, since two passes may share some.
-func (q *Queries) UnblockChildren(ctx context.Context, now value.Time, parentName string, parentIds string) ([]string, error) {
-	rows, err := q.db.QueryContext(ctx, unblockChildren, now, parentName, parentIds)
+func (q *Queries) UnblockChildren(ctx context.Context, arg UnblockChildrenParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, unblockChildren, arg.Now, arg.ParentName, arg.ParentIds)
 	if err != nil {
 		return nil, err
 	}

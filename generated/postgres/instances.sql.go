@@ -15,9 +15,14 @@ const deleteOldInstances = `-- name: DeleteOldInstances :exec
 DELETE FROM pgboss.instance WHERE heartbeat_on < COALESCE($1::timestamptz, pgboss.job_now()) - $2::integer * interval '24 hours'
 `
 
+type DeleteOldInstancesParams struct {
+	Now  value.Time
+	Days int64
+}
+
 // plan: deleteOldInstances
-func (q *Queries) DeleteOldInstances(ctx context.Context, now value.Time, days int64) error {
-	_, err := q.db.ExecContext(ctx, deleteOldInstances, now, days)
+func (q *Queries) DeleteOldInstances(ctx context.Context, arg DeleteOldInstancesParams) error {
+	_, err := q.db.ExecContext(ctx, deleteOldInstances, arg.Now, arg.Days)
 	return err
 }
 
@@ -29,11 +34,17 @@ WHERE me.id = $1 AND i.id <> me.id AND i.host = $2
 ORDER BY i.started_on, i.id
 `
 
+type GetEarlierLivesParams struct {
+	ID   string
+	Host string
+	Name *string
+}
+
 // plan: countCrashRestarts, crashRecountAt
 // rules: returns(application_name, config, crash_restarts, crash_restarts_since, heartbeat_on, heartbeat_seconds, host, id, metrics, migrate, name, node_version, persist_queue_stats, persist_warnings, pid, pool_idle, pool_max, pool_total, pool_waiting, schedule, started_on, stopped_on, supervise, version, workers)
 // differs: id, pid, started_on, stopped_on [aa5419] Go picks the streak out of these rows, in this order, and tells the dead from the live.
-func (q *Queries) GetEarlierLives(ctx context.Context, iD string, host string, name *string) ([]*PgbossInstance, error) {
-	rows, err := q.db.QueryContext(ctx, getEarlierLives, iD, host, name)
+func (q *Queries) GetEarlierLives(ctx context.Context, arg GetEarlierLivesParams) ([]*PgbossInstance, error) {
+	rows, err := q.db.QueryContext(ctx, getEarlierLives, arg.ID, arg.Host, arg.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -93,6 +104,12 @@ ORDER BY i.started_on, i.id
 LIMIT $3::integer
 `
 
+type GetInstancesParams struct {
+	Now     value.Time
+	After   *string
+	MaxRows int64
+}
+
 type GetInstancesRow struct {
 	PgbossInstance PgbossInstance
 	Live           bool
@@ -100,8 +117,8 @@ type GetInstancesRow struct {
 
 // plan: getInstances
 // rules: computes(live), variants
-func (q *Queries) GetInstances(ctx context.Context, now value.Time, after *string, maxRows int64) ([]*GetInstancesRow, error) {
-	rows, err := q.db.QueryContext(ctx, getInstances, now, after, maxRows)
+func (q *Queries) GetInstances(ctx context.Context, arg GetInstancesParams) ([]*GetInstancesRow, error) {
+	rows, err := q.db.QueryContext(ctx, getInstances, arg.Now, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -367,12 +384,18 @@ const setCrashRestarts = `-- name: SetCrashRestarts :exec
 UPDATE pgboss.instance SET crash_restarts = $1, crash_restarts_since = $2 WHERE id = $3
 `
 
+type SetCrashRestartsParams struct {
+	Restarts int64
+	Since    value.Time
+	ID       string
+}
+
 // plan: countCrashRestarts
 // rules: in-go(crash_restarts, crash_restarts_since)
 // in-go: internal/run/registrar/crashes.go countCrashes
 // differs: id, instance, pid, started_on, stopped_on, where [9b13ee] Go numbers the dead lives of the streak, and writes each by its id.
-func (q *Queries) SetCrashRestarts(ctx context.Context, restarts int64, since value.Time, iD string) error {
-	_, err := q.db.ExecContext(ctx, setCrashRestarts, restarts, since, iD)
+func (q *Queries) SetCrashRestarts(ctx context.Context, arg SetCrashRestartsParams) error {
+	_, err := q.db.ExecContext(ctx, setCrashRestarts, arg.Restarts, arg.Since, arg.ID)
 	return err
 }
 
@@ -380,9 +403,14 @@ const stopInstance = `-- name: StopInstance :exec
 UPDATE pgboss.instance SET stopped_on = COALESCE($1::timestamptz, pgboss.job_now()) WHERE id = $2
 `
 
+type StopInstanceParams struct {
+	Now value.Time
+	ID  string
+}
+
 // plan: stopInstance
-func (q *Queries) StopInstance(ctx context.Context, now value.Time, iD string) error {
-	_, err := q.db.ExecContext(ctx, stopInstance, now, iD)
+func (q *Queries) StopInstance(ctx context.Context, arg StopInstanceParams) error {
+	_, err := q.db.ExecContext(ctx, stopInstance, arg.Now, arg.ID)
 	return err
 }
 
@@ -400,10 +428,15 @@ DELETE FROM pgboss.instance doomed WHERE doomed.id IN (
 )
 `
 
+type TrimDeadInstancesParams struct {
+	Now  value.Time
+	Keep int64
+}
+
 // plan: trimDeadInstances
 // rules: variants, split
 // differs: id, instance, offset, started_on, where [9a1022] OFFSET skips the rows that the plan numbers, in the same order.
-func (q *Queries) TrimDeadInstances(ctx context.Context, now value.Time, keep int64) error {
-	_, err := q.db.ExecContext(ctx, trimDeadInstances, now, keep)
+func (q *Queries) TrimDeadInstances(ctx context.Context, arg TrimDeadInstancesParams) error {
+	_, err := q.db.ExecContext(ctx, trimDeadInstances, arg.Now, arg.Keep)
 	return err
 }

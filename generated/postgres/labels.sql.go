@@ -17,9 +17,14 @@ SELECT $1::text, job.key::uuid, pair.key, pair.value
 FROM jsonb_each($2::text::jsonb) AS job (key, value), jsonb_each_text(NULLIF(job.value, 'null')) AS pair (key, value)
 `
 
+type AddLabelsParams struct {
+	Name   string
+	Labels string
+}
+
 // addition: gives jobs their labels, from a JSON object by id of objects.
-func (q *Queries) AddLabels(ctx context.Context, name string, labels string) error {
-	_, err := q.db.ExecContext(ctx, addLabels, name, labels)
+func (q *Queries) AddLabels(ctx context.Context, arg AddLabelsParams) error {
+	_, err := q.db.ExecContext(ctx, addLabels, arg.Name, arg.Labels)
 	return err
 }
 
@@ -65,9 +70,14 @@ const deleteLabels = `-- name: DeleteLabels :exec
 DELETE FROM pgboss.liteboss_label WHERE name = $1 AND job_id = ANY($2)
 `
 
+type DeleteLabelsParams struct {
+	Name string
+	Ids  string
+}
+
 // addition: takes jobs' labels away.
-func (q *Queries) DeleteLabels(ctx context.Context, name string, ids string) error {
-	_, err := q.db.ExecContext(ctx, deleteLabels, name, ids)
+func (q *Queries) DeleteLabels(ctx context.Context, arg DeleteLabelsParams) error {
+	_, err := q.db.ExecContext(ctx, deleteLabels, arg.Name, arg.Ids)
 	return err
 }
 
@@ -80,9 +90,15 @@ WHERE l.name = $1 AND ($2::uuid IS NULL OR l.job_id > $2::uuid) AND l.job_id <= 
   )
 `
 
+type DeleteLabelsOfMissingJobsParams struct {
+	Name  string
+	After *string
+	Edge  string
+}
+
 // addition: follows a batch of a bulk delete.
-func (q *Queries) DeleteLabelsOfMissingJobs(ctx context.Context, name string, after *string, edge string) error {
-	_, err := q.db.ExecContext(ctx, deleteLabelsOfMissingJobs, name, after, edge)
+func (q *Queries) DeleteLabelsOfMissingJobs(ctx context.Context, arg DeleteLabelsOfMissingJobsParams) error {
+	_, err := q.db.ExecContext(ctx, deleteLabelsOfMissingJobs, arg.Name, arg.After, arg.Edge)
 	return err
 }
 
@@ -202,6 +218,11 @@ SELECT own.job_id AS id, own.label, own.value FROM unnest($1::text::uuid[]) AS w
 ) AS own
 `
 
+type GetLabelsParams struct {
+	Ids  string
+	Name string
+}
+
 type GetLabelsRow struct {
 	ID    string
 	Label string
@@ -209,8 +230,8 @@ type GetLabelsRow struct {
 }
 
 // addition: reads jobs' labels. The OFFSET has each job looked up by itself, where stale statistics would have the whole queue read.
-func (q *Queries) GetLabels(ctx context.Context, ids string, name string) ([]*GetLabelsRow, error) {
-	rows, err := q.db.QueryContext(ctx, getLabels, ids, name)
+func (q *Queries) GetLabels(ctx context.Context, arg GetLabelsParams) ([]*GetLabelsRow, error) {
+	rows, err := q.db.QueryContext(ctx, getLabels, arg.Ids, arg.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -387,6 +408,12 @@ ORDER BY 2
 LIMIT 1
 `
 
+type RarestLabelParams struct {
+	Name   string
+	Enough int64
+	Labels string
+}
+
 type RarestLabelRow struct {
 	Label string
 	Jobs  int64
@@ -394,8 +421,8 @@ type RarestLabelRow struct {
 
 // addition: finds which of a JSON object's labels the fewest jobs have, counting up to a number.
 // The range and the order keep the planner on the index, where it would read the table in the hope of finding enough early.
-func (q *Queries) RarestLabel(ctx context.Context, name string, enough int64, labels string) (*RarestLabelRow, error) {
-	row := q.db.QueryRowContext(ctx, rarestLabel, name, enough, labels)
+func (q *Queries) RarestLabel(ctx context.Context, arg RarestLabelParams) (*RarestLabelRow, error) {
+	row := q.db.QueryRowContext(ctx, rarestLabel, arg.Name, arg.Enough, arg.Labels)
 	var i RarestLabelRow
 	err := row.Scan(&i.Label, &i.Jobs)
 	return &i, err

@@ -13,9 +13,14 @@ const addIntake = `-- name: AddIntake :exec
 INSERT INTO pgboss.liteboss_intake (name, jobs) SELECT c.name, $1::bigint FROM pgboss.liteboss_control c WHERE c.name = $2
 `
 
+type AddIntakeParams struct {
+	Jobs int64
+	Name string
+}
+
 // addition: notes jobs that have joined the unfinished ones. It only inserts, and so waits for nobody.
-func (q *Queries) AddIntake(ctx context.Context, jobs int64, name string) error {
-	_, err := q.db.ExecContext(ctx, addIntake, jobs, name)
+func (q *Queries) AddIntake(ctx context.Context, arg AddIntakeParams) error {
+	_, err := q.db.ExecContext(ctx, addIntake, arg.Jobs, arg.Name)
 	return err
 }
 
@@ -25,9 +30,14 @@ SELECT count(*) FROM (
 ) AS waiting
 `
 
+type CountWaitingParams struct {
+	Name   string
+	Enough int64
+}
+
 // addition: counts the jobs that maxSize limits.
-func (q *Queries) CountWaiting(ctx context.Context, name string, enough int64) (int64, error) {
-	row := q.db.QueryRowContext(ctx, countWaiting, name, enough)
+func (q *Queries) CountWaiting(ctx context.Context, arg CountWaitingParams) (int64, error) {
+	row := q.db.QueryRowContext(ctx, countWaiting, arg.Name, arg.Enough)
 	var count int64
 	err := row.Scan(&count)
 	return count, err
@@ -59,9 +69,14 @@ WITH waiting AS (
 SELECT waiting.jobs FROM waiting
 `
 
+type RecountIntakeParams struct {
+	Name   string
+	Enough int64
+}
+
 // addition: counts the waiting jobs, and starts the bound afresh. That includes the active ones, which may wait again.
-func (q *Queries) RecountIntake(ctx context.Context, name string, enough int64) (int64, error) {
-	row := q.db.QueryRowContext(ctx, recountIntake, name, enough)
+func (q *Queries) RecountIntake(ctx context.Context, arg RecountIntakeParams) (int64, error) {
+	row := q.db.QueryRowContext(ctx, recountIntake, arg.Name, arg.Enough)
 	var jobs int64
 	err := row.Scan(&jobs)
 	return jobs, err

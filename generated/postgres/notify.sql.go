@@ -48,9 +48,14 @@ const notifyQueue = `-- name: NotifyQueue :exec
 SELECT pg_notify($1::text, $2::text)
 `
 
+type NotifyQueueParams struct {
+	Channel string
+	Name    string
+}
+
 // plan: notifyQueue
-func (q *Queries) NotifyQueue(ctx context.Context, channel string, name string) error {
-	_, err := q.db.ExecContext(ctx, notifyQueue, channel, name)
+func (q *Queries) NotifyQueue(ctx context.Context, arg NotifyQueueParams) error {
+	_, err := q.db.ExecContext(ctx, notifyQueue, arg.Channel, arg.Name)
 	return err
 }
 
@@ -76,6 +81,11 @@ WHERE q.name = ANY($2) AND q.paused_on IS NULL
 GROUP BY q.name
 `
 
+type ProbeQueuesParams struct {
+	Now   value.Time
+	Names string
+}
+
 type ProbeQueuesRow struct {
 	Name       string
 	At         value.Time
@@ -89,8 +99,8 @@ type ProbeQueuesRow struct {
 // differs: created_on, priority, start_after, state [efcbe5] It asks when the first job of each waiting state is due, and not which job is next.
 // differs: paused_on, queue [c9fc1a] The queue's own row is at hand, so a paused queue gives no row.
 // Each subquery reads one entry of job_i14.
-func (q *Queries) ProbeQueues(ctx context.Context, now value.Time, names string) ([]*ProbeQueuesRow, error) {
-	rows, err := q.db.QueryContext(ctx, probeQueues, now, names)
+func (q *Queries) ProbeQueues(ctx context.Context, arg ProbeQueuesParams) ([]*ProbeQueuesRow, error) {
+	rows, err := q.db.QueryContext(ctx, probeQueues, arg.Now, arg.Names)
 	if err != nil {
 		return nil, err
 	}

@@ -24,6 +24,12 @@ ORDER BY j.created_on, j.id
 LIMIT $3::integer
 `
 
+type OverdueJobsParams struct {
+	Name    string
+	DueBy   value.Time
+	MaxRows int64
+}
+
 type OverdueJobsRow struct {
 	ID      string
 	FifoKey string
@@ -35,8 +41,8 @@ type OverdueJobsRow struct {
 // in-go: queue/postgres/overdue.go OverdueJobs
 // differs: created_on, id, priority, queue, started_on [a867fe] MaxWait takes the jobs that never started, oldest first, paused or not. A scalar subquery finds the job that holds a FIFO key.
 // A scalar subquery is a probe of the key's index, whatever the planner believes of the table.
-func (q *Queries) OverdueJobs(ctx context.Context, name string, dueBy value.Time, maxRows int64) ([]*OverdueJobsRow, error) {
-	rows, err := q.db.QueryContext(ctx, overdueJobs, name, dueBy, maxRows)
+func (q *Queries) OverdueJobs(ctx context.Context, arg OverdueJobsParams) ([]*OverdueJobsRow, error) {
+	rows, err := q.db.QueryContext(ctx, overdueJobs, arg.Name, arg.DueBy, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -74,6 +80,12 @@ WHERE j.state IN ('created', 'retry') AND NOT j.blocked AND j.start_after <= $1:
 ORDER BY j.created_on, j.id
 `
 
+type StillOverdueJobsParams struct {
+	DueBy value.Time
+	Name  string
+	Ids   string
+}
+
 type StillOverdueJobsRow struct {
 	ID      string
 	FifoKey string
@@ -85,8 +97,8 @@ type StillOverdueJobsRow struct {
 // in-go: queue/postgres/overdue.go OverdueJobs
 // differs: created_on, id, job, policy, priority, queue, started_on [7e8f3a] As in OverdueJobs.
 // all the queued jobs is read instead.
-func (q *Queries) StillOverdueJobs(ctx context.Context, dueBy value.Time, name string, ids string) ([]*StillOverdueJobsRow, error) {
-	rows, err := q.db.QueryContext(ctx, stillOverdueJobs, dueBy, name, ids)
+func (q *Queries) StillOverdueJobs(ctx context.Context, arg StillOverdueJobsParams) ([]*StillOverdueJobsRow, error) {
+	rows, err := q.db.QueryContext(ctx, stillOverdueJobs, arg.DueBy, arg.Name, arg.Ids)
 	if err != nil {
 		return nil, err
 	}

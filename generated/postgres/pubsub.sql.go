@@ -18,9 +18,15 @@ ORDER BY event, name
 LIMIT $3::integer
 `
 
+type GetSubscriptionsParams struct {
+	AfterEvent string
+	AfterName  string
+	MaxRows    int64
+}
+
 // plan: getSubscriptions
-func (q *Queries) GetSubscriptions(ctx context.Context, afterEvent string, afterName string, maxRows int64) ([]*PgbossSubscription, error) {
-	rows, err := q.db.QueryContext(ctx, getSubscriptions, afterEvent, afterName, maxRows)
+func (q *Queries) GetSubscriptions(ctx context.Context, arg GetSubscriptionsParams) ([]*PgbossSubscription, error) {
+	rows, err := q.db.QueryContext(ctx, getSubscriptions, arg.AfterEvent, arg.AfterName, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -102,9 +108,15 @@ VALUES ($1, $2, COALESCE($3::timestamptz, pgboss.job_now()), COALESCE($3::timest
 ON CONFLICT (event, name) DO UPDATE SET updated_on = excluded.updated_on
 `
 
+type SubscribeParams struct {
+	Event string
+	Name  string
+	Now   value.Time
+}
+
 // plan: subscribe
-func (q *Queries) Subscribe(ctx context.Context, event string, name string, now value.Time) error {
-	_, err := q.db.ExecContext(ctx, subscribe, event, name, now)
+func (q *Queries) Subscribe(ctx context.Context, arg SubscribeParams) error {
+	_, err := q.db.ExecContext(ctx, subscribe, arg.Event, arg.Name, arg.Now)
 	return err
 }
 
@@ -112,8 +124,13 @@ const unsubscribe = `-- name: Unsubscribe :exec
 DELETE FROM pgboss.subscription WHERE event = $1 AND name = $2
 `
 
+type UnsubscribeParams struct {
+	Event string
+	Name  string
+}
+
 // plan: unsubscribe
-func (q *Queries) Unsubscribe(ctx context.Context, event string, name string) error {
-	_, err := q.db.ExecContext(ctx, unsubscribe, event, name)
+func (q *Queries) Unsubscribe(ctx context.Context, arg UnsubscribeParams) error {
+	_, err := q.db.ExecContext(ctx, unsubscribe, arg.Event, arg.Name)
 	return err
 }

@@ -15,9 +15,14 @@ const createQueue = `-- name: CreateQueue :exec
 SELECT pgboss.create_queue($1::text, $2::text::jsonb)
 `
 
+type CreateQueueParams struct {
+	Name    string
+	Options string
+}
+
 // plan: createQueue
-func (q *Queries) CreateQueue(ctx context.Context, name string, options string) error {
-	_, err := q.db.ExecContext(ctx, createQueue, name, options)
+func (q *Queries) CreateQueue(ctx context.Context, arg CreateQueueParams) error {
+	_, err := q.db.ExecContext(ctx, createQueue, arg.Name, arg.Options)
 	return err
 }
 
@@ -25,9 +30,14 @@ const dateQueue = `-- name: DateQueue :exec
 UPDATE pgboss.queue SET created_on = $1, updated_on = $1 WHERE name = $2 AND created_on = pgboss.job_now()
 `
 
+type DateQueueParams struct {
+	Now  value.Time
+	Name string
+}
+
 // engine: create_queue reads the server's clock, so under a test clock a queue that this transaction made is dated anew.
-func (q *Queries) DateQueue(ctx context.Context, now value.Time, name string) error {
-	_, err := q.db.ExecContext(ctx, dateQueue, now, name)
+func (q *Queries) DateQueue(ctx context.Context, arg DateQueueParams) error {
+	_, err := q.db.ExecContext(ctx, dateQueue, arg.Now, arg.Name)
 	return err
 }
 
@@ -226,12 +236,17 @@ const pauseQueue = `-- name: PauseQueue :one
 UPDATE pgboss.queue SET paused_on = COALESCE(paused_on, COALESCE($1::timestamptz, pgboss.job_now())) WHERE name = $2 RETURNING name
 `
 
+type PauseQueueParams struct {
+	Now  value.Time
+	Name string
+}
+
 // plan: pauseQueue
-func (q *Queries) PauseQueue(ctx context.Context, now value.Time, name string) (string, error) {
-	row := q.db.QueryRowContext(ctx, pauseQueue, now, name)
-	var name_2 string
-	err := row.Scan(&name_2)
-	return name_2, err
+func (q *Queries) PauseQueue(ctx context.Context, arg PauseQueueParams) (string, error) {
+	row := q.db.QueryRowContext(ctx, pauseQueue, arg.Now, arg.Name)
+	var name string
+	err := row.Scan(&name)
+	return name, err
 }
 
 const resumeQueue = `-- name: ResumeQueue :one

@@ -49,6 +49,11 @@ FROM (
 ) AS newest
 `
 
+type GetStartsParams struct {
+	Name  string
+	Since value.Time
+}
+
 type GetStartsRow struct {
 	Oldest value.Time
 	Newest value.Time
@@ -56,8 +61,8 @@ type GetStartsRow struct {
 }
 
 // addition: sums a rate limit's log from its two ends.
-func (q *Queries) GetStarts(ctx context.Context, name string, since value.Time) (*GetStartsRow, error) {
-	row := q.db.QueryRowContext(ctx, getStarts, name, since)
+func (q *Queries) GetStarts(ctx context.Context, arg GetStartsParams) (*GetStartsRow, error) {
+	row := q.db.QueryRowContext(ctx, getStarts, arg.Name, arg.Since)
 	var i GetStartsRow
 	err := row.Scan(&i.Oldest, &i.Newest, &i.Jobs)
 	return &i, err
@@ -67,9 +72,14 @@ const rewindStarts = `-- name: RewindStarts :exec
 UPDATE pgboss.liteboss_start SET started_on = $1::timestamptz WHERE name = $2 AND started_on > $1::timestamptz
 `
 
+type RewindStartsParams struct {
+	Now  value.Time
+	Name string
+}
+
 // addition: follows a clock that has stepped back.
 // same-as: sqlite
-func (q *Queries) RewindStarts(ctx context.Context, now value.Time, name string) error {
-	_, err := q.db.ExecContext(ctx, rewindStarts, now, name)
+func (q *Queries) RewindStarts(ctx context.Context, arg RewindStartsParams) error {
+	_, err := q.db.ExecContext(ctx, rewindStarts, arg.Now, arg.Name)
 	return err
 }

@@ -15,10 +15,15 @@ const deleteRedrivenJobs = `-- name: DeleteRedrivenJobs :exec
 DELETE FROM pgboss.job WHERE name = $1 AND id = ANY($2)
 `
 
+type DeleteRedrivenJobsParams struct {
+	Name string
+	Ids  string
+}
+
 // plan: redriveJobs
 // rules: row-by-row
-func (q *Queries) DeleteRedrivenJobs(ctx context.Context, name string, ids string) error {
-	_, err := q.db.ExecContext(ctx, deleteRedrivenJobs, name, ids)
+func (q *Queries) DeleteRedrivenJobs(ctx context.Context, arg DeleteRedrivenJobsParams) error {
+	_, err := q.db.ExecContext(ctx, deleteRedrivenJobs, arg.Name, arg.Ids)
 	return err
 }
 

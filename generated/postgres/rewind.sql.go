@@ -16,10 +16,15 @@ DELETE FROM pgboss.job
 WHERE name = $1 AND state = 'completed' AND completed_on > $2::timestamptz AND singleton_on > $2::timestamptz AT TIME ZONE 'UTC'
 `
 
+type DeleteFutureBridgesParams struct {
+	Name string
+	Now  value.Time
+}
+
 // addition: forgets the occurrences that were sent before their time.
 // same-as: sqlite, except singleton_on
-func (q *Queries) DeleteFutureBridges(ctx context.Context, name string, now value.Time) error {
-	_, err := q.db.ExecContext(ctx, deleteFutureBridges, name, now)
+func (q *Queries) DeleteFutureBridges(ctx context.Context, arg DeleteFutureBridgesParams) error {
+	_, err := q.db.ExecContext(ctx, deleteFutureBridges, arg.Name, arg.Now)
 	return err
 }
 
@@ -27,10 +32,15 @@ const deleteFutureSnapshots = `-- name: DeleteFutureSnapshots :exec
 DELETE FROM pgboss.queue_stats WHERE name = $1 AND captured_on > $2::timestamptz
 `
 
+type DeleteFutureSnapshotsParams struct {
+	Name string
+	Now  value.Time
+}
+
 // addition: keeps a wrong clock's statistics from passing for the newest.
 // same-as: sqlite
-func (q *Queries) DeleteFutureSnapshots(ctx context.Context, name string, now value.Time) error {
-	_, err := q.db.ExecContext(ctx, deleteFutureSnapshots, name, now)
+func (q *Queries) DeleteFutureSnapshots(ctx context.Context, arg DeleteFutureSnapshotsParams) error {
+	_, err := q.db.ExecContext(ctx, deleteFutureSnapshots, arg.Name, arg.Now)
 	return err
 }
 
@@ -41,6 +51,12 @@ ORDER BY created_on, id
 LIMIT $3::integer
 `
 
+type JobsSentAfterParams struct {
+	Name    string
+	After   value.Time
+	MaxRows int64
+}
+
 type JobsSentAfterRow struct {
 	ID         string
 	CreatedOn  value.Time
@@ -49,8 +65,8 @@ type JobsSentAfterRow struct {
 
 // addition: lists the unfinished jobs that were sent in the future.
 // same-as: sqlite
-func (q *Queries) JobsSentAfter(ctx context.Context, name string, after value.Time, maxRows int64) ([]*JobsSentAfterRow, error) {
-	rows, err := q.db.QueryContext(ctx, jobsSentAfter, name, after, maxRows)
+func (q *Queries) JobsSentAfter(ctx context.Context, arg JobsSentAfterParams) ([]*JobsSentAfterRow, error) {
+	rows, err := q.db.QueryContext(ctx, jobsSentAfter, arg.Name, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -103,14 +119,19 @@ FROM pgboss.queue q
 WHERE q.name = ANY($2)
 `
 
+type QueueStampsParams struct {
+	Now   value.Time
+	Names string
+}
+
 type QueueStampsRow struct {
 	Name   string
 	Latest value.Time
 }
 
 // addition: finds a clock that has stepped back from a queue's upkeep or its unfinished jobs.
-func (q *Queries) QueueStamps(ctx context.Context, now value.Time, names string) ([]*QueueStampsRow, error) {
-	rows, err := q.db.QueryContext(ctx, queueStamps, now, names)
+func (q *Queries) QueueStamps(ctx context.Context, arg QueueStampsParams) ([]*QueueStampsRow, error) {
+	rows, err := q.db.QueryContext(ctx, queueStamps, arg.Now, arg.Names)
 	if err != nil {
 		return nil, err
 	}
@@ -167,9 +188,14 @@ UPDATE pgboss.job SET
 WHERE name = $2 AND state = 'active' AND GREATEST(started_on, heartbeat_on) > $1::timestamptz
 `
 
+type RewindActiveJobsParams struct {
+	Now  value.Time
+	Name string
+}
+
 // addition: lets an attempt expire.
-func (q *Queries) RewindActiveJobs(ctx context.Context, now value.Time, name string) error {
-	_, err := q.db.ExecContext(ctx, rewindActiveJobs, now, name)
+func (q *Queries) RewindActiveJobs(ctx context.Context, arg RewindActiveJobsParams) error {
+	_, err := q.db.ExecContext(ctx, rewindActiveJobs, arg.Now, arg.Name)
 	return err
 }
 
@@ -182,10 +208,16 @@ WHERE j.name = $2 AND j.state = 'created' AND NOT j.blocked AND j.start_after > 
   )
 `
 
+type RewindChildrenParams struct {
+	Now    value.Time
+	Name   string
+	Latest value.Time
+}
+
 // addition: brings forward a flow's job that was unblocked by a completion in the future.
 // same-as: sqlite
-func (q *Queries) RewindChildren(ctx context.Context, now value.Time, name string, latest value.Time) error {
-	_, err := q.db.ExecContext(ctx, rewindChildren, now, name, latest)
+func (q *Queries) RewindChildren(ctx context.Context, arg RewindChildrenParams) error {
+	_, err := q.db.ExecContext(ctx, rewindChildren, arg.Now, arg.Name, arg.Latest)
 	return err
 }
 
@@ -242,10 +274,16 @@ UPDATE pgboss.liteboss_ledger l SET
 WHERE l.name = $3 AND l.through > $2::timestamptz
 `
 
+type RewindLedgerParams struct {
+	Through value.Time
+	Now     value.Time
+	Name    string
+}
+
 // addition: takes the outcomes that lie in the future out of the ledger, so that Sample counts them with the new ones.
 // same-as: sqlite
-func (q *Queries) RewindLedger(ctx context.Context, through value.Time, now value.Time, name string) error {
-	_, err := q.db.ExecContext(ctx, rewindLedger, through, now, name)
+func (q *Queries) RewindLedger(ctx context.Context, arg RewindLedgerParams) error {
+	_, err := q.db.ExecContext(ctx, rewindLedger, arg.Through, arg.Now, arg.Name)
 	return err
 }
 
@@ -255,10 +293,15 @@ UPDATE pgboss.queue SET monitor_claim_on = NULL, monitor_on = NULL, maintain_on 
 WHERE name = $2
 `
 
+type RewindQueueParams struct {
+	Now  value.Time
+	Name string
+}
+
 // addition: has a queue monitored, maintained and counted afresh.
 // same-as: sqlite, except retained_on
-func (q *Queries) RewindQueue(ctx context.Context, now value.Time, name string) error {
-	_, err := q.db.ExecContext(ctx, rewindQueue, now, name)
+func (q *Queries) RewindQueue(ctx context.Context, arg RewindQueueParams) error {
+	_, err := q.db.ExecContext(ctx, rewindQueue, arg.Now, arg.Name)
 	return err
 }
 
@@ -270,10 +313,16 @@ WHERE name = $2 AND state = 'retry'
   END BETWEEN 0.000001 AND extract(epoch FROM $3::timestamptz - $1::timestamptz)
 `
 
+type RewindRetriesParams struct {
+	Now    value.Time
+	Name   string
+	Latest value.Time
+}
+
 // addition: brings forward a retry that is further off than its delay can make it, but no further than a wrong clock could.
 // same-as: sqlite, except id, start_after
-func (q *Queries) RewindRetries(ctx context.Context, now value.Time, name string, latest value.Time) error {
-	_, err := q.db.ExecContext(ctx, rewindRetries, now, name, latest)
+func (q *Queries) RewindRetries(ctx context.Context, arg RewindRetriesParams) error {
+	_, err := q.db.ExecContext(ctx, rewindRetries, arg.Now, arg.Name, arg.Latest)
 	return err
 }
 
@@ -283,9 +332,14 @@ FROM pgboss.liteboss_control c
 WHERE w.name = $2 AND c.name = w.name AND w.closes_on > $1::timestamptz + c.key_window * interval '1 microsecond'
 `
 
+type RewindWindowsParams struct {
+	Now  value.Time
+	Name string
+}
+
 // addition: has a window close no later than one that opened now.
 // same-as: sqlite, except closes_on, key_window
-func (q *Queries) RewindWindows(ctx context.Context, now value.Time, name string) error {
-	_, err := q.db.ExecContext(ctx, rewindWindows, now, name)
+func (q *Queries) RewindWindows(ctx context.Context, arg RewindWindowsParams) error {
+	_, err := q.db.ExecContext(ctx, rewindWindows, arg.Now, arg.Name)
 	return err
 }

@@ -22,6 +22,11 @@ JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
 WHERE n.nspname = $1::text AND c.relkind = 'r' AND c.relname = ANY($2)
 `
 
+type GetAdditionRightsParams struct {
+	Schema string
+	Tables string
+}
+
 type GetAdditionRightsRow struct {
 	Installed bool
 	UpToDate  bool
@@ -30,8 +35,8 @@ type GetAdditionRightsRow struct {
 }
 
 // addition: tells whether the schema has our own tables, and what the role may do with all of them.
-func (q *Queries) GetAdditionRights(ctx context.Context, schema string, tables string) (*GetAdditionRightsRow, error) {
-	row := q.db.QueryRowContext(ctx, getAdditionRights, schema, tables)
+func (q *Queries) GetAdditionRights(ctx context.Context, arg GetAdditionRightsParams) (*GetAdditionRightsRow, error) {
+	row := q.db.QueryRowContext(ctx, getAdditionRights, arg.Schema, arg.Tables)
 	var i GetAdditionRightsRow
 	err := row.Scan(
 		&i.Installed,
@@ -54,9 +59,14 @@ WHERE n.nspname = $2::text AND pg_has_role(ours.relowner, 'USAGE') AND wanted.gr
   AND NOT COALESCE(ours.relacl @> makeaclitem(wanted.grantee, ours.relowner, wanted.privilege_type, wanted.is_grantable), false)
 `
 
+type GetMissingGrantsParams struct {
+	Tables string
+	Schema string
+}
+
 // addition: writes a GRANT for each right on the job table that is missing on one of our tables which the role owns.
-func (q *Queries) GetMissingGrants(ctx context.Context, tables string, schema string) ([]string, error) {
-	rows, err := q.db.QueryContext(ctx, getMissingGrants, tables, schema)
+func (q *Queries) GetMissingGrants(ctx context.Context, arg GetMissingGrantsParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, getMissingGrants, arg.Tables, arg.Schema)
 	if err != nil {
 		return nil, err
 	}
@@ -86,9 +96,14 @@ JOIN pg_catalog.pg_class ours ON ours.relnamespace = n.oid AND ours.relname = AN
 WHERE n.nspname = $2::text AND ours.relowner <> job.relowner AND pg_has_role(job.relowner, 'USAGE')
 `
 
+type GetOwnerChangesParams struct {
+	Tables string
+	Schema string
+}
+
 // addition: writes the statements that give our tables to the job table's owner, if the role keeps its rights that way.
-func (q *Queries) GetOwnerChanges(ctx context.Context, tables string, schema string) ([]string, error) {
-	rows, err := q.db.QueryContext(ctx, getOwnerChanges, tables, schema)
+func (q *Queries) GetOwnerChanges(ctx context.Context, arg GetOwnerChangesParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, getOwnerChanges, arg.Tables, arg.Schema)
 	if err != nil {
 		return nil, err
 	}

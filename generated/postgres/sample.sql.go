@@ -49,9 +49,15 @@ FROM (
 WHERE l.name = $2
 `
 
+type AdvanceLedgerParams struct {
+	Until   value.Time
+	Name    string
+	Through value.Time
+}
+
 // addition: enters the outcomes between the ledger's time and a later one.
-func (q *Queries) AdvanceLedger(ctx context.Context, until value.Time, name string, through value.Time) error {
-	_, err := q.db.ExecContext(ctx, advanceLedger, until, name, through)
+func (q *Queries) AdvanceLedger(ctx context.Context, arg AdvanceLedgerParams) error {
+	_, err := q.db.ExecContext(ctx, advanceLedger, arg.Until, arg.Name, arg.Through)
 	return err
 }
 
@@ -64,6 +70,11 @@ FROM pgboss.job f
 WHERE f.name = $1 AND f.completed_on > $2::timestamptz
 `
 
+type CountSinceParams struct {
+	Name  string
+	Since value.Time
+}
+
 type CountSinceRow struct {
 	Arrived   int64
 	Completed int64
@@ -72,8 +83,8 @@ type CountSinceRow struct {
 
 // addition: counts the stored jobs that arrived, completed or failed after a time.
 // same-as: sqlite
-func (q *Queries) CountSince(ctx context.Context, name string, since value.Time) (*CountSinceRow, error) {
-	row := q.db.QueryRowContext(ctx, countSince, name, since)
+func (q *Queries) CountSince(ctx context.Context, arg CountSinceParams) (*CountSinceRow, error) {
+	row := q.db.QueryRowContext(ctx, countSince, arg.Name, arg.Since)
 	var i CountSinceRow
 	err := row.Scan(&i.Arrived, &i.Completed, &i.Failed)
 	return &i, err
@@ -94,6 +105,12 @@ FROM (
 ) AS head
 `
 
+type GetHeadParams struct {
+	Name       string
+	At         value.Time
+	FirstStart value.Time
+}
+
 type GetHeadRow struct {
 	ID        string
 	Outranked bool
@@ -104,8 +121,8 @@ type GetHeadRow struct {
 // rules: in-go(start_after)
 // in-go: queue/postgres/sample.go sampleAfter
 // differs: created_on, group_id, priority, queue, start_after [903735] It looks for the job of one start time, and for any job of a higher priority, paused or not.
-func (q *Queries) GetHead(ctx context.Context, name string, at value.Time, firstStart value.Time) (*GetHeadRow, error) {
-	row := q.db.QueryRowContext(ctx, getHead, name, at, firstStart)
+func (q *Queries) GetHead(ctx context.Context, arg GetHeadParams) (*GetHeadRow, error) {
+	row := q.db.QueryRowContext(ctx, getHead, arg.Name, arg.At, arg.FirstStart)
 	var i GetHeadRow
 	err := row.Scan(&i.ID, &i.Outranked)
 	return &i, err
@@ -193,6 +210,12 @@ FROM pgboss.queue q, (
 WHERE q.name = $2
 `
 
+type SampleQueueParams struct {
+	Now     value.Time
+	Name    string
+	Through value.Time
+}
+
 type SampleQueueRow struct {
 	At         value.Time
 	Paused     bool
@@ -210,8 +233,8 @@ type SampleQueueRow struct {
 // repeats: getQueueStats
 // rules: row-by-row
 // differs: completed_on, start_after, state [87baa6] Outcomes are counted by state from the ledger's time, and the first start is that of any unblocked job.
-func (q *Queries) SampleQueue(ctx context.Context, now value.Time, name string, through value.Time) (*SampleQueueRow, error) {
-	row := q.db.QueryRowContext(ctx, sampleQueue, now, name, through)
+func (q *Queries) SampleQueue(ctx context.Context, arg SampleQueueParams) (*SampleQueueRow, error) {
+	row := q.db.QueryRowContext(ctx, sampleQueue, arg.Now, arg.Name, arg.Through)
 	var i SampleQueueRow
 	err := row.Scan(
 		&i.At,

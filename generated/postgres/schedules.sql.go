@@ -22,6 +22,11 @@ SELECT v.cron_on AS prior, COALESCE($1::timestamptz, pgboss.job_now())::timestam
 FROM pgboss.version v
 `
 
+type ClaimCronParams struct {
+	Now     value.Time
+	Seconds float64
+}
+
 type ClaimCronRow struct {
 	Prior value.Time
 	At    value.Time
@@ -31,8 +36,8 @@ type ClaimCronRow struct {
 // plan: trySetCronTime
 // rules: returns(at), computes(won)
 // The outer query sees the row as it was before the claim.
-func (q *Queries) ClaimCron(ctx context.Context, now value.Time, seconds float64) (*ClaimCronRow, error) {
-	row := q.db.QueryRowContext(ctx, claimCron, now, seconds)
+func (q *Queries) ClaimCron(ctx context.Context, arg ClaimCronParams) (*ClaimCronRow, error) {
+	row := q.db.QueryRowContext(ctx, claimCron, arg.Now, arg.Seconds)
 	var i ClaimCronRow
 	err := row.Scan(&i.Prior, &i.At, &i.Won)
 	return &i, err
@@ -42,10 +47,15 @@ const deleteSchedule = `-- name: DeleteSchedule :exec
 DELETE FROM pgboss.schedule WHERE name = $1 AND key = $2
 `
 
+type DeleteScheduleParams struct {
+	Name string
+	Key  string
+}
+
 // plan: unschedule
 // differs: key [331cbe] The key is never NULL, and the bare column lets the primary key find the row.
-func (q *Queries) DeleteSchedule(ctx context.Context, name string, key string) error {
-	_, err := q.db.ExecContext(ctx, deleteSchedule, name, key)
+func (q *Queries) DeleteSchedule(ctx context.Context, arg DeleteScheduleParams) error {
+	_, err := q.db.ExecContext(ctx, deleteSchedule, arg.Name, arg.Key)
 	return err
 }
 
@@ -85,11 +95,16 @@ const getSchedule = `-- name: GetSchedule :one
 SELECT name, key, kind, cron, timezone, data, options, created_on, updated_on, last_job_id, sent_on FROM pgboss.schedule WHERE name = $1 AND key = $2
 `
 
+type GetScheduleParams struct {
+	Name string
+	Key  string
+}
+
 // plan: getSchedulesByQueueAndKey
 // rules: returns(sent_on, timezone)
 // differs: key [331cbe] The key is never NULL, and the bare column lets the primary key find the row.
-func (q *Queries) GetSchedule(ctx context.Context, name string, key string) (*PgbossSchedule, error) {
-	row := q.db.QueryRowContext(ctx, getSchedule, name, key)
+func (q *Queries) GetSchedule(ctx context.Context, arg GetScheduleParams) (*PgbossSchedule, error) {
+	row := q.db.QueryRowContext(ctx, getSchedule, arg.Name, arg.Key)
 	var i PgbossSchedule
 	err := row.Scan(
 		&i.Name,
@@ -114,10 +129,16 @@ ORDER BY name, key
 LIMIT $3::integer
 `
 
+type GetSchedulesParams struct {
+	AfterName string
+	AfterKey  string
+	MaxRows   int64
+}
+
 // plan: getSchedules
 // rules: returns(sent_on, timezone)
-func (q *Queries) GetSchedules(ctx context.Context, afterName string, afterKey string, maxRows int64) ([]*PgbossSchedule, error) {
-	rows, err := q.db.QueryContext(ctx, getSchedules, afterName, afterKey, maxRows)
+func (q *Queries) GetSchedules(ctx context.Context, arg GetSchedulesParams) ([]*PgbossSchedule, error) {
+	rows, err := q.db.QueryContext(ctx, getSchedules, arg.AfterName, arg.AfterKey, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -257,12 +278,18 @@ UPDATE pgboss.schedule SET sent_on = $1::timestamptz
 WHERE name = $2 AND key = $3 AND (sent_on IS NULL OR sent_on < $1::timestamptz)
 `
 
+type MoveCursorParams struct {
+	Through value.Time
+	Name    string
+	Key     string
+}
+
 // plan: sendScheduledJobs
 // rules: split
 // differs: cron, data, options, timezone [849cce] GetCursor has just matched the definition, and holds the row.
 // differs: job, order [fb314e] These belong to the insert, which is InsertBridge and InsertJobs, in the order of the schedules.
-func (q *Queries) MoveCursor(ctx context.Context, through value.Time, name string, key string) (int64, error) {
-	result, err := q.db.ExecContext(ctx, moveCursor, through, name, key)
+func (q *Queries) MoveCursor(ctx context.Context, arg MoveCursorParams) (int64, error) {
+	result, err := q.db.ExecContext(ctx, moveCursor, arg.Through, arg.Name, arg.Key)
 	if err != nil {
 		return 0, err
 	}
@@ -322,10 +349,16 @@ const setLastJobID = `-- name: SetLastJobID :exec
 UPDATE pgboss.schedule SET last_job_id = $1::uuid WHERE name = $2 AND key = $3
 `
 
+type SetLastJobIDParams struct {
+	JobID string
+	Name  string
+	Key   string
+}
+
 // plan: setScheduleLastJobIds
 // differs: key [331cbe] The key is never NULL, and the bare column lets the primary key find the row.
-func (q *Queries) SetLastJobID(ctx context.Context, jobID string, name string, key string) error {
-	_, err := q.db.ExecContext(ctx, setLastJobID, jobID, name, key)
+func (q *Queries) SetLastJobID(ctx context.Context, arg SetLastJobIDParams) error {
+	_, err := q.db.ExecContext(ctx, setLastJobID, arg.JobID, arg.Name, arg.Key)
 	return err
 }
 

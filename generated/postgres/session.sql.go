@@ -46,9 +46,14 @@ SELECT EXISTS (
 )
 `
 
+type IsBackendWorkingParams struct {
+	Pid          int64
+	Milliseconds int64
+}
+
 // engine: tells a slow statement from one whose connection is lost, by whether its process is gone or has long been idle.
-func (q *Queries) IsBackendWorking(ctx context.Context, pid int64, milliseconds int64) (bool, error) {
-	row := q.db.QueryRowContext(ctx, isBackendWorking, pid, milliseconds)
+func (q *Queries) IsBackendWorking(ctx context.Context, arg IsBackendWorkingParams) (bool, error) {
+	row := q.db.QueryRowContext(ctx, isBackendWorking, arg.Pid, arg.Milliseconds)
 	var exists bool
 	err := row.Scan(&exists)
 	return exists, err

@@ -256,6 +256,12 @@ SELECT resumed.id, (
 FROM resumed
 `
 
+type ResumeJobsParams struct {
+	Name string
+	Now  value.Time
+	Ids  string
+}
+
 type ResumeJobsRow struct {
 	ID       string
 	Retained int64
@@ -265,8 +271,8 @@ type ResumeJobsRow struct {
 // rules: returns(id), computes(retained), row-by-row, split
 // differs: id [92194f] The plan tests the state on both sides of its join, and this only on the row that it updates.
 // retained, here and in DeleteJobs, is how many of all the jobs the queue's retained_count included.
-func (q *Queries) ResumeJobs(ctx context.Context, name string, now value.Time, ids string) ([]*ResumeJobsRow, error) {
-	rows, err := q.db.QueryContext(ctx, resumeJobs, name, now, ids)
+func (q *Queries) ResumeJobs(ctx context.Context, arg ResumeJobsParams) ([]*ResumeJobsRow, error) {
+	rows, err := q.db.QueryContext(ctx, resumeJobs, arg.Name, arg.Now, arg.Ids)
 	if err != nil {
 		return nil, err
 	}
@@ -300,10 +306,16 @@ WHERE j.name = $2 AND j.id = ANY($3) AND j.state = 'failed'
 RETURNING j.id
 `
 
+type RetryJobsParams struct {
+	Now  value.Time
+	Name string
+	Ids  string
+}
+
 // plan: retryJobs
 // rules: returns(id)
-func (q *Queries) RetryJobs(ctx context.Context, now value.Time, name string, ids string) ([]string, error) {
-	rows, err := q.db.QueryContext(ctx, retryJobs, now, name, ids)
+func (q *Queries) RetryJobs(ctx context.Context, arg RetryJobsParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, retryJobs, arg.Now, arg.Name, arg.Ids)
 	if err != nil {
 		return nil, err
 	}

@@ -70,6 +70,12 @@ FROM pgboss.job f
 WHERE f.name = $1 AND f.completed_on >= $2::timestamptz AND f.completed_on < $3::timestamptz
 `
 
+type CountMovedJobsParams struct {
+	Name        string
+	WindowStart value.Time
+	WindowEnd   value.Time
+}
+
 type CountMovedJobsRow struct {
 	Created   int64
 	Completed int64
@@ -81,8 +87,8 @@ type CountMovedJobsRow struct {
 // in-go: internal/run/stats/record.go Record
 // in-go: internal/run/stats/trueup.go trueUp
 // differs: completed_on, created_on, name, state [08a5b7] A true-up asks for each window in turn, in place of grouping by window, and each state has its own count.
-func (q *Queries) CountMovedJobs(ctx context.Context, name string, windowStart value.Time, windowEnd value.Time) (*CountMovedJobsRow, error) {
-	row := q.db.QueryRowContext(ctx, countMovedJobs, name, windowStart, windowEnd)
+func (q *Queries) CountMovedJobs(ctx context.Context, arg CountMovedJobsParams) (*CountMovedJobsRow, error) {
+	row := q.db.QueryRowContext(ctx, countMovedJobs, arg.Name, arg.WindowStart, arg.WindowEnd)
 	var i CountMovedJobsRow
 	err := row.Scan(&i.Created, &i.Completed, &i.Failed)
 	return &i, err
@@ -93,6 +99,11 @@ SELECT deferred_count, queued_count, ready_count, active_count, failed_count, to
   COALESCE($1::timestamptz, pgboss.job_now())::timestamptz AS at
 FROM pgboss.queue WHERE name = $2
 `
+
+type GetCachedCountsParams struct {
+	Now  value.Time
+	Name string
+}
 
 type GetCachedCountsRow struct {
 	DeferredCount int64
@@ -109,8 +120,8 @@ type GetCachedCountsRow struct {
 // rules: returns(at)
 // differs: completed_delta, created_delta, delta_on, delta_seconds, failed_delta, name, ready_oldest_seconds, run_bins, table_name, wait_bins [175a31] getQueueStats returns only the gauges from the cache, and queries name the parent table.
 // differs: version [4a90ea] Only a monitoring pass heeds the backoff, through IsMonitoringBackedOff.
-func (q *Queries) GetCachedCounts(ctx context.Context, now value.Time, name string) (*GetCachedCountsRow, error) {
-	row := q.db.QueryRowContext(ctx, getCachedCounts, now, name)
+func (q *Queries) GetCachedCounts(ctx context.Context, arg GetCachedCountsParams) (*GetCachedCountsRow, error) {
+	row := q.db.QueryRowContext(ctx, getCachedCounts, arg.Now, arg.Name)
 	var i GetCachedCountsRow
 	err := row.Scan(
 		&i.DeferredCount,
@@ -313,6 +324,11 @@ FROM pgboss.job j
 WHERE j.name = $2 AND j.state < 'active' AND NOT j.blocked AND j.start_after <= COALESCE($1::timestamptz, pgboss.job_now())
 `
 
+type GetOldestReadyParams struct {
+	Now  value.Time
+	Name string
+}
+
 type GetOldestReadyRow struct {
 	ReadyOn value.Time
 	At      value.Time
@@ -320,8 +336,8 @@ type GetOldestReadyRow struct {
 
 // plan: getQueueStats, cacheQueueStats
 // rules: returns(at), computes(ready_on)
-func (q *Queries) GetOldestReady(ctx context.Context, now value.Time, name string) (*GetOldestReadyRow, error) {
-	row := q.db.QueryRowContext(ctx, getOldestReady, now, name)
+func (q *Queries) GetOldestReady(ctx context.Context, arg GetOldestReadyParams) (*GetOldestReadyRow, error) {
+	row := q.db.QueryRowContext(ctx, getOldestReady, arg.Now, arg.Name)
 	var i GetOldestReadyRow
 	err := row.Scan(&i.ReadyOn, &i.At)
 	return &i, err
@@ -333,6 +349,11 @@ FROM pgboss.queue_stats s
 WHERE s.name = $1 AND s.captured_on >= $2 AND s.delta_on IS NOT NULL
 ORDER BY s.delta_on, s.captured_on
 `
+
+type GetRecentDeltasParams struct {
+	Name  string
+	Since value.Time
+}
 
 type GetRecentDeltasRow struct {
 	ID             string
@@ -348,8 +369,8 @@ type GetRecentDeltasRow struct {
 // rules: returns(captured_on, completed_delta, created_delta, delta_on, delta_seconds, failed_delta, id), row-by-row, in-go(captured_on)
 // in-go: internal/run/stats/trueup.go revisable
 // differs: captured_on, delta_on, delta_seconds [adfa4f] Go finds the anchor among these rows, which come in the order of their windows.
-func (q *Queries) GetRecentDeltas(ctx context.Context, name string, since value.Time) ([]*GetRecentDeltasRow, error) {
-	rows, err := q.db.QueryContext(ctx, getRecentDeltas, name, since)
+func (q *Queries) GetRecentDeltas(ctx context.Context, arg GetRecentDeltasParams) ([]*GetRecentDeltasRow, error) {
+	rows, err := q.db.QueryContext(ctx, getRecentDeltas, arg.Name, arg.Since)
 	if err != nil {
 		return nil, err
 	}
@@ -519,11 +540,17 @@ SELECT
 FROM pgboss.queue q WHERE q.name = $3
 `
 
+type InsertSnapshotParams struct {
+	ID   string
+	Now  value.Time
+	Name string
+}
+
 // plan: insertQueueStats
 // rules: row-by-row, in-go(id, name)
 // in-go: queue/postgres/stats.go RecordThroughput
-func (q *Queries) InsertSnapshot(ctx context.Context, iD string, now value.Time, name string) error {
-	_, err := q.db.ExecContext(ctx, insertSnapshot, iD, now, name)
+func (q *Queries) InsertSnapshot(ctx context.Context, arg InsertSnapshotParams) error {
+	_, err := q.db.ExecContext(ctx, insertSnapshot, arg.ID, arg.Now, arg.Name)
 	return err
 }
 

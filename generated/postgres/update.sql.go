@@ -18,9 +18,14 @@ ORDER BY created_on DESC
 LIMIT 1
 `
 
+type NewestQueuedJobByKeyParams struct {
+	Name         string
+	SingletonKey string
+}
+
 // plan: updateJob
-func (q *Queries) NewestQueuedJobByKey(ctx context.Context, name string, singletonKey string) ([]string, error) {
-	rows, err := q.db.QueryContext(ctx, newestQueuedJobByKey, name, singletonKey)
+func (q *Queries) NewestQueuedJobByKey(ctx context.Context, arg NewestQueuedJobByKeyParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, newestQueuedJobByKey, arg.Name, arg.SingletonKey)
 	if err != nil {
 		return nil, err
 	}
@@ -49,12 +54,18 @@ ORDER BY created_on
 LIMIT $3::integer
 `
 
+type OldestQueuedJobsByKeyParams struct {
+	Name         string
+	SingletonKey string
+	MaxRows      int64
+}
+
 // plan: updateJob
 // rules: in-go(limit)
 // in-go: queue/postgres/update.go jobsToUpdate
 // differs: created_on, limit [4323c3] With no limit that binds, this is also the variant that matches all.
-func (q *Queries) OldestQueuedJobsByKey(ctx context.Context, name string, singletonKey string, maxRows int64) ([]string, error) {
-	rows, err := q.db.QueryContext(ctx, oldestQueuedJobsByKey, name, singletonKey, maxRows)
+func (q *Queries) OldestQueuedJobsByKey(ctx context.Context, arg OldestQueuedJobsByKeyParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, oldestQueuedJobsByKey, arg.Name, arg.SingletonKey, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -80,10 +91,15 @@ const queuedJobByID = `-- name: QueuedJobByID :many
 SELECT id FROM pgboss.job WHERE name = $1 AND state < 'active' AND id = $2
 `
 
+type QueuedJobByIDParams struct {
+	Name string
+	ID   string
+}
+
 // plan: updateJob
 // rules: variants
-func (q *Queries) QueuedJobByID(ctx context.Context, name string, iD string) ([]string, error) {
-	rows, err := q.db.QueryContext(ctx, queuedJobByID, name, iD)
+func (q *Queries) QueuedJobByID(ctx context.Context, arg QueuedJobByIDParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, queuedJobByID, arg.Name, arg.ID)
 	if err != nil {
 		return nil, err
 	}

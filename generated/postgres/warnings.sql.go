@@ -15,9 +15,14 @@ const deleteOldWarnings = `-- name: DeleteOldWarnings :exec
 DELETE FROM pgboss.warning WHERE created_on < COALESCE($1::timestamptz, pgboss.job_now()) - $2::integer * interval '24 hours'
 `
 
+type DeleteOldWarningsParams struct {
+	Now  value.Time
+	Days int64
+}
+
 // plan: deleteOldWarnings
-func (q *Queries) DeleteOldWarnings(ctx context.Context, now value.Time, days int64) error {
-	_, err := q.db.ExecContext(ctx, deleteOldWarnings, now, days)
+func (q *Queries) DeleteOldWarnings(ctx context.Context, arg DeleteOldWarningsParams) error {
+	_, err := q.db.ExecContext(ctx, deleteOldWarnings, arg.Now, arg.Days)
 	return err
 }
 
@@ -30,10 +35,16 @@ ORDER BY w.created_on DESC, w.id DESC
 LIMIT $3::integer
 `
 
+type GetWarningsParams struct {
+	Type    *string
+	After   *string
+	MaxRows int64
+}
+
 // plan: getWarnings
 // rules: variants
-func (q *Queries) GetWarnings(ctx context.Context, type_ *string, after *string, maxRows int64) ([]*PgbossWarning, error) {
-	rows, err := q.db.QueryContext(ctx, getWarnings, type_, after, maxRows)
+func (q *Queries) GetWarnings(ctx context.Context, arg GetWarningsParams) ([]*PgbossWarning, error) {
+	rows, err := q.db.QueryContext(ctx, getWarnings, arg.Type, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}

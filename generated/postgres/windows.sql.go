@@ -83,6 +83,12 @@ ORDER BY j.priority DESC, j.created_on
 LIMIT $3::integer
 `
 
+type FirstBlockedParams struct {
+	Name    string
+	StartBy value.Time
+	MaxRows int64
+}
+
 type FirstBlockedRow struct {
 	ID        string
 	Priority  int64
@@ -95,8 +101,8 @@ type FirstBlockedRow struct {
 // rules: in-go(start_after)
 // in-go: queue/postgres/windows.go FirstBlocked
 // differs: blocked, pending_dependencies, queue [3882b7] It lists the jobs that only a window holds back, paused or not.
-func (q *Queries) FirstBlocked(ctx context.Context, name string, startBy value.Time, maxRows int64) ([]*FirstBlockedRow, error) {
-	rows, err := q.db.QueryContext(ctx, firstBlocked, name, startBy, maxRows)
+func (q *Queries) FirstBlocked(ctx context.Context, arg FirstBlockedParams) ([]*FirstBlockedRow, error) {
+	rows, err := q.db.QueryContext(ctx, firstBlocked, arg.Name, arg.StartBy, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -230,9 +236,14 @@ ORDER BY window_id
 LIMIT $2::integer
 `
 
+type HeldJobsParams struct {
+	WindowIds string
+	MaxRows   int64
+}
+
 // addition: lists some of the jobs in windows.
-func (q *Queries) HeldJobs(ctx context.Context, windowIds string, maxRows int64) ([]string, error) {
-	rows, err := q.db.QueryContext(ctx, heldJobs, windowIds, maxRows)
+func (q *Queries) HeldJobs(ctx context.Context, arg HeldJobsParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, heldJobs, arg.WindowIds, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -263,10 +274,16 @@ SELECT held.name, held.id, ($1::text::jsonb ->> held.id::text)::uuid FROM held
 ON CONFLICT (name, job_id) DO UPDATE SET window_id = excluded.window_id
 `
 
+type HoldJobsParams struct {
+	Holds string
+	Name  string
+	Ids   string
+}
+
 // addition: puts jobs in windows, and keeps them from every fetch. A deleted job may have left a hold under the id.
 // holds is an object of each job's id and window.
-func (q *Queries) HoldJobs(ctx context.Context, holds string, name string, ids string) error {
-	_, err := q.db.ExecContext(ctx, holdJobs, holds, name, ids)
+func (q *Queries) HoldJobs(ctx context.Context, arg HoldJobsParams) error {
+	_, err := q.db.ExecContext(ctx, holdJobs, arg.Holds, arg.Name, arg.Ids)
 	return err
 }
 
@@ -274,10 +291,15 @@ const isHeld = `-- name: IsHeld :one
 SELECT EXISTS (SELECT 1 FROM pgboss.liteboss_hold WHERE name = $1 AND job_id = $2)
 `
 
+type IsHeldParams struct {
+	Name string
+	ID   string
+}
+
 // addition: tells whether a job is in a window.
 // same-as: sqlite
-func (q *Queries) IsHeld(ctx context.Context, name string, iD string) (bool, error) {
-	row := q.db.QueryRowContext(ctx, isHeld, name, iD)
+func (q *Queries) IsHeld(ctx context.Context, arg IsHeldParams) (bool, error) {
+	row := q.db.QueryRowContext(ctx, isHeld, arg.Name, arg.ID)
 	var exists bool
 	err := row.Scan(&exists)
 	return exists, err
@@ -334,9 +356,15 @@ WHERE w.id = ANY(ARRAY(SELECT h.window_id FROM pgboss.liteboss_hold h WHERE h.na
 FOR UPDATE SKIP LOCKED
 `
 
+type LockClosedWindowsOfParams struct {
+	Name string
+	Ids  string
+	Now  value.Time
+}
+
 // addition: the same for the windows of some jobs.
-func (q *Queries) LockClosedWindowsOf(ctx context.Context, name string, ids string, now value.Time) ([]string, error) {
-	rows, err := q.db.QueryContext(ctx, lockClosedWindowsOf, name, ids, now)
+func (q *Queries) LockClosedWindowsOf(ctx context.Context, arg LockClosedWindowsOfParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, lockClosedWindowsOf, arg.Name, arg.Ids, arg.Now)
 	if err != nil {
 		return nil, err
 	}
@@ -363,10 +391,16 @@ INSERT INTO pgboss.liteboss_window (id, name, singleton_key, closes_on)
 SELECT opened.key::uuid, $1::text, opened.value, $2::timestamptz FROM json_each_text($3::text::json) AS opened
 `
 
+type OpenWindowsParams struct {
+	Name     string
+	ClosesOn value.Time
+	Windows  string
+}
+
 // addition: opens windows, from an object of each one's id and key.
 // same-as: sqlite
-func (q *Queries) OpenWindows(ctx context.Context, name string, closesOn value.Time, windows string) error {
-	_, err := q.db.ExecContext(ctx, openWindows, name, closesOn, windows)
+func (q *Queries) OpenWindows(ctx context.Context, arg OpenWindowsParams) error {
+	_, err := q.db.ExecContext(ctx, openWindows, arg.Name, arg.ClosesOn, arg.Windows)
 	return err
 }
 
@@ -389,10 +423,16 @@ WITH freed AS (
 SELECT freed.job_id FROM freed
 `
 
+type ReleaseJobsParams struct {
+	Name    string
+	Ids     string
+	Windows string
+}
+
 // addition: makes those of some jobs that are in the given windows due, from the time that theirs closed.
 // IS TRUE makes the windows a hashed filter, where a join might read all their jobs.
-func (q *Queries) ReleaseJobs(ctx context.Context, name string, ids string, windows string) ([]string, error) {
-	rows, err := q.db.QueryContext(ctx, releaseJobs, name, ids, windows)
+func (q *Queries) ReleaseJobs(ctx context.Context, arg ReleaseJobsParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, releaseJobs, arg.Name, arg.Ids, arg.Windows)
 	if err != nil {
 		return nil, err
 	}

@@ -128,9 +128,15 @@ WHERE f.name = CAST(?3 AS TEXT) AND f.state = CAST(?2 AS INTEGER) AND f.complete
 LIMIT CAST(?1 AS INTEGER)
 `
 
+type SomeJobsInStateParams struct {
+	MaxRows int64
+	State   int64
+	Name    string
+}
+
 // addition: finds, by the index of a state, up to max_rows of the jobs that may be in it.
-func (q *Queries) SomeJobsInState(ctx context.Context, maxRows int64, state int64, name string) ([]int64, error) {
-	rows, err := q.db.QueryContext(ctx, someJobsInState, maxRows, state, name)
+func (q *Queries) SomeJobsInState(ctx context.Context, arg SomeJobsInStateParams) ([]int64, error) {
+	rows, err := q.db.QueryContext(ctx, someJobsInState, arg.MaxRows, arg.State, arg.Name)
 	if err != nil {
 		return nil, err
 	}

@@ -14,11 +14,16 @@ UPDATE liteboss_upkeep SET flow_on = CAST(?1 AS INTEGER)
 WHERE CAST(?1 AS INTEGER) - COALESCE(flow_on, CAST(?1 AS INTEGER) - 604800000000) >= CAST(?2 AS INTEGER)
 `
 
+type ClaimFlowParams struct {
+	Now      int64
+	Interval int64
+}
+
 // plan: trySetFlowTime
 // rules: microseconds
 // differs: flow_on [03222f] The row count tells whether the claim was won.
-func (q *Queries) ClaimFlow(ctx context.Context, now int64, interval int64) (int64, error) {
-	result, err := q.db.ExecContext(ctx, claimFlow, now, interval)
+func (q *Queries) ClaimFlow(ctx context.Context, arg ClaimFlowParams) (int64, error) {
+	result, err := q.db.ExecContext(ctx, claimFlow, arg.Now, arg.Interval)
 	if err != nil {
 		return 0, err
 	}
@@ -32,10 +37,16 @@ WHERE name IN (SELECT value FROM json_each(CAST(?2 AS TEXT)))
 RETURNING name
 `
 
+type ClaimMaintenanceParams struct {
+	Now      int64
+	Names    string
+	Interval int64
+}
+
 // plan: trySetQueueDeletionTime
 // rules: microseconds, one-writer
-func (q *Queries) ClaimMaintenance(ctx context.Context, now int64, names string, interval int64) ([]string, error) {
-	rows, err := q.db.QueryContext(ctx, claimMaintenance, now, names, interval)
+func (q *Queries) ClaimMaintenance(ctx context.Context, arg ClaimMaintenanceParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, claimMaintenance, arg.Now, arg.Names, arg.Interval)
 	if err != nil {
 		return nil, err
 	}
@@ -64,6 +75,12 @@ WHERE name IN (SELECT value FROM json_each(CAST(?2 AS TEXT)))
 RETURNING name, paused_on, queued_count, warning_queued
 `
 
+type ClaimMonitoringParams struct {
+	Now      int64
+	Names    string
+	Interval int64
+}
+
 type ClaimMonitoringRow struct {
 	Name          string
 	PausedOn      *int64
@@ -74,8 +91,8 @@ type ClaimMonitoringRow struct {
 // plan: trySetQueueMonitorTime
 // rules: microseconds, one-writer, returns(warning_queued)
 // differs: monitor_backoff_on, version [54ab44] The backoff makes room for autovacuum, which SQLite does not have.
-func (q *Queries) ClaimMonitoring(ctx context.Context, now int64, names string, interval int64) ([]*ClaimMonitoringRow, error) {
-	rows, err := q.db.QueryContext(ctx, claimMonitoring, now, names, interval)
+func (q *Queries) ClaimMonitoring(ctx context.Context, arg ClaimMonitoringParams) ([]*ClaimMonitoringRow, error) {
+	rows, err := q.db.QueryContext(ctx, claimMonitoring, arg.Now, arg.Names, arg.Interval)
 	if err != nil {
 		return nil, err
 	}
@@ -107,10 +124,15 @@ UPDATE liteboss_queue SET maintain_on = NULL
 WHERE name IN (SELECT value FROM json_each(CAST(?1 AS TEXT))) AND maintain_on = CAST(?2 AS INTEGER)
 `
 
+type ReleaseMaintenanceParams struct {
+	Names     string
+	ClaimedOn int64
+}
+
 // plan: releaseQueueDeletionTime
 // rules: one-writer
-func (q *Queries) ReleaseMaintenance(ctx context.Context, names string, claimedOn int64) error {
-	_, err := q.db.ExecContext(ctx, releaseMaintenance, names, claimedOn)
+func (q *Queries) ReleaseMaintenance(ctx context.Context, arg ReleaseMaintenanceParams) error {
+	_, err := q.db.ExecContext(ctx, releaseMaintenance, arg.Names, arg.ClaimedOn)
 	return err
 }
 

@@ -112,6 +112,11 @@ SELECT id, state, retry_count FROM liteboss_job INDEXED BY liteboss_job_id
 WHERE name = CAST(?1 AS TEXT) AND id IN (SELECT value FROM json_each(CAST(?2 AS TEXT)))
 `
 
+type GetStandingsParams struct {
+	Name string
+	Ids  string
+}
+
 type GetStandingsRow struct {
 	ID         string
 	State      int64
@@ -119,8 +124,8 @@ type GetStandingsRow struct {
 }
 
 // addition: reads where jobs are, for their transitions.
-func (q *Queries) GetStandings(ctx context.Context, name string, ids string) ([]*GetStandingsRow, error) {
-	rows, err := q.db.QueryContext(ctx, getStandings, name, ids)
+func (q *Queries) GetStandings(ctx context.Context, arg GetStandingsParams) ([]*GetStandingsRow, error) {
+	rows, err := q.db.QueryContext(ctx, getStandings, arg.Name, arg.Ids)
 	if err != nil {
 		return nil, err
 	}

@@ -27,14 +27,19 @@ ORDER BY name
 LIMIT CAST(?2 AS INTEGER)
 `
 
+type ListDeadLetterRowsParams struct {
+	After   string
+	MaxRows int64
+}
+
 type ListDeadLetterRowsRow struct {
 	RowKey string
 	Size   int64
 }
 
 // engine: a copy lists the queues that have a dead letter queue.
-func (q *Queries) ListDeadLetterRows(ctx context.Context, after string, maxRows int64) ([]*ListDeadLetterRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listDeadLetterRows, after, maxRows)
+func (q *Queries) ListDeadLetterRows(ctx context.Context, arg ListDeadLetterRowsParams) ([]*ListDeadLetterRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listDeadLetterRows, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -67,14 +72,19 @@ ORDER BY child_name, child_id, parent_name, parent_id
 LIMIT CAST(?2 AS INTEGER)
 `
 
+type ListDependencyRowsParams struct {
+	After   string
+	MaxRows int64
+}
+
 type ListDependencyRowsRow struct {
 	RowKey string
 	Size   int64
 }
 
 // engine: a copy lists the dependencies.
-func (q *Queries) ListDependencyRows(ctx context.Context, after string, maxRows int64) ([]*ListDependencyRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listDependencyRows, after, maxRows)
+func (q *Queries) ListDependencyRows(ctx context.Context, arg ListDependencyRowsParams) ([]*ListDependencyRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listDependencyRows, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -110,14 +120,19 @@ ORDER BY j.seq
 LIMIT CAST(?2 AS INTEGER)
 `
 
+type ListJobRowsParams struct {
+	After   string
+	MaxRows int64
+}
+
 type ListJobRowsRow struct {
 	RowKey string
 	Size   int64
 }
 
 // engine: a copy lists the jobs, in the order that breaks a fetch's ties.
-func (q *Queries) ListJobRows(ctx context.Context, after string, maxRows int64) ([]*ListJobRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listJobRows, after, maxRows)
+func (q *Queries) ListJobRows(ctx context.Context, arg ListJobRowsParams) ([]*ListJobRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listJobRows, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -145,14 +160,19 @@ WHERE CAST(?1 AS TEXT) = '[]'
 LIMIT CAST(?2 AS INTEGER)
 `
 
+type ListLastPassRowsParams struct {
+	After   string
+	MaxRows int64
+}
+
 type ListLastPassRowsRow struct {
 	RowKey string
 	Size   int64
 }
 
 // engine: a copy lists the one row that has the time of the last cron pass.
-func (q *Queries) ListLastPassRows(ctx context.Context, after string, maxRows int64) ([]*ListLastPassRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listLastPassRows, after, maxRows)
+func (q *Queries) ListLastPassRows(ctx context.Context, arg ListLastPassRowsParams) ([]*ListLastPassRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listLastPassRows, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -182,6 +202,11 @@ ORDER BY name
 LIMIT CAST(?2 AS INTEGER)
 `
 
+type ListQueueRowsParams struct {
+	After   string
+	MaxRows int64
+}
+
 type ListQueueRowsRow struct {
 	RowKey string
 	Size   int64
@@ -191,8 +216,8 @@ type ListQueueRowsRow struct {
 // and gives the bytes of JSON in each row. Read takes an array of keys, and names its columns as on Postgres. Write adds
 // one row, unless it is there.
 // engine: a copy lists the queues.
-func (q *Queries) ListQueueRows(ctx context.Context, after string, maxRows int64) ([]*ListQueueRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listQueueRows, after, maxRows)
+func (q *Queries) ListQueueRows(ctx context.Context, arg ListQueueRowsParams) ([]*ListQueueRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listQueueRows, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -224,14 +249,19 @@ ORDER BY name, key
 LIMIT CAST(?2 AS INTEGER)
 `
 
+type ListScheduleRowsParams struct {
+	After   string
+	MaxRows int64
+}
+
 type ListScheduleRowsRow struct {
 	RowKey string
 	Size   int64
 }
 
 // engine: a copy lists the schedules.
-func (q *Queries) ListScheduleRows(ctx context.Context, after string, maxRows int64) ([]*ListScheduleRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listScheduleRows, after, maxRows)
+func (q *Queries) ListScheduleRows(ctx context.Context, arg ListScheduleRowsParams) ([]*ListScheduleRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listScheduleRows, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -262,14 +292,19 @@ ORDER BY event, name
 LIMIT CAST(?2 AS INTEGER)
 `
 
+type ListSubscriptionRowsParams struct {
+	After   string
+	MaxRows int64
+}
+
 type ListSubscriptionRowsRow struct {
 	RowKey string
 	Size   int64
 }
 
 // engine: a copy lists the subscriptions.
-func (q *Queries) ListSubscriptionRows(ctx context.Context, after string, maxRows int64) ([]*ListSubscriptionRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listSubscriptionRows, after, maxRows)
+func (q *Queries) ListSubscriptionRows(ctx context.Context, arg ListSubscriptionRowsParams) ([]*ListSubscriptionRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listSubscriptionRows, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -676,9 +711,14 @@ const writeDeadLetterRow = `-- name: WriteDeadLetterRow :exec
 UPDATE liteboss_queue SET dead_letter = ?1 WHERE name = ?2 AND dead_letter IS NULL
 `
 
+type WriteDeadLetterRowParams struct {
+	DeadLetter *string
+	Name       string
+}
+
 // engine: a copy gives a queue its dead letter queue, once both exist.
-func (q *Queries) WriteDeadLetterRow(ctx context.Context, deadLetter *string, name string) error {
-	_, err := q.db.ExecContext(ctx, writeDeadLetterRow, deadLetter, name)
+func (q *Queries) WriteDeadLetterRow(ctx context.Context, arg WriteDeadLetterRowParams) error {
+	_, err := q.db.ExecContext(ctx, writeDeadLetterRow, arg.DeadLetter, arg.Name)
 	return err
 }
 

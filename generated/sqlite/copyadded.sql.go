@@ -17,6 +17,11 @@ ORDER BY name
 LIMIT CAST(?2 AS INTEGER)
 `
 
+type ListControlRowsParams struct {
+	After   string
+	MaxRows int64
+}
+
 type ListControlRowsRow struct {
 	RowKey string
 	Size   int64
@@ -24,8 +29,8 @@ type ListControlRowsRow struct {
 
 // The additions' tables in a copy, as copy.sql describes.
 // addition: a copy lists the queues that have controls. It writes them with PutControls.
-func (q *Queries) ListControlRows(ctx context.Context, after string, maxRows int64) ([]*ListControlRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listControlRows, after, maxRows)
+func (q *Queries) ListControlRows(ctx context.Context, arg ListControlRowsParams) ([]*ListControlRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listControlRows, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -56,14 +61,19 @@ ORDER BY name, job_id
 LIMIT CAST(?2 AS INTEGER)
 `
 
+type ListHoldRowsParams struct {
+	After   string
+	MaxRows int64
+}
+
 type ListHoldRowsRow struct {
 	RowKey string
 	Size   int64
 }
 
 // addition: a copy lists the jobs that windows hold.
-func (q *Queries) ListHoldRows(ctx context.Context, after string, maxRows int64) ([]*ListHoldRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listHoldRows, after, maxRows)
+func (q *Queries) ListHoldRows(ctx context.Context, arg ListHoldRowsParams) ([]*ListHoldRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listHoldRows, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -96,14 +106,19 @@ ORDER BY l.seq, l.label
 LIMIT CAST(?2 AS INTEGER)
 `
 
+type ListLabelRowsParams struct {
+	After   string
+	MaxRows int64
+}
+
 type ListLabelRowsRow struct {
 	RowKey string
 	Size   int64
 }
 
 // addition: a copy lists the labels.
-func (q *Queries) ListLabelRows(ctx context.Context, after string, maxRows int64) ([]*ListLabelRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listLabelRows, after, maxRows)
+func (q *Queries) ListLabelRows(ctx context.Context, arg ListLabelRowsParams) ([]*ListLabelRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listLabelRows, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -132,14 +147,19 @@ ORDER BY name
 LIMIT CAST(?2 AS INTEGER)
 `
 
+type ListLedgerRowsParams struct {
+	After   string
+	MaxRows int64
+}
+
 type ListLedgerRowsRow struct {
 	RowKey string
 	Size   int64
 }
 
 // addition: a copy lists the ledgers that have an entry.
-func (q *Queries) ListLedgerRows(ctx context.Context, after string, maxRows int64) ([]*ListLedgerRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listLedgerRows, after, maxRows)
+func (q *Queries) ListLedgerRows(ctx context.Context, arg ListLedgerRowsParams) ([]*ListLedgerRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listLedgerRows, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -168,14 +188,19 @@ ORDER BY head
 LIMIT CAST(?2 AS INTEGER)
 `
 
+type ListPlainRowsParams struct {
+	After   string
+	MaxRows int64
+}
+
 type ListPlainRowsRow struct {
 	RowKey string
 	Size   int64
 }
 
 // addition: a copy lists the records of plain payloads. It writes them with PutPlain.
-func (q *Queries) ListPlainRows(ctx context.Context, after string, maxRows int64) ([]*ListPlainRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listPlainRows, after, maxRows)
+func (q *Queries) ListPlainRows(ctx context.Context, arg ListPlainRowsParams) ([]*ListPlainRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listPlainRows, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -206,14 +231,19 @@ ORDER BY name, total
 LIMIT CAST(?2 AS INTEGER)
 `
 
+type ListStartRowsParams struct {
+	After   string
+	MaxRows int64
+}
+
 type ListStartRowsRow struct {
 	RowKey string
 	Size   int64
 }
 
 // addition: a copy lists the rate limits' logs.
-func (q *Queries) ListStartRows(ctx context.Context, after string, maxRows int64) ([]*ListStartRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listStartRows, after, maxRows)
+func (q *Queries) ListStartRows(ctx context.Context, arg ListStartRowsParams) ([]*ListStartRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listStartRows, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -242,14 +272,19 @@ ORDER BY id
 LIMIT CAST(?2 AS INTEGER)
 `
 
+type ListWindowRowsParams struct {
+	After   string
+	MaxRows int64
+}
+
 type ListWindowRowsRow struct {
 	RowKey string
 	Size   int64
 }
 
 // addition: a copy lists the windows.
-func (q *Queries) ListWindowRows(ctx context.Context, after string, maxRows int64) ([]*ListWindowRowsRow, error) {
-	rows, err := q.db.QueryContext(ctx, listWindowRows, after, maxRows)
+func (q *Queries) ListWindowRows(ctx context.Context, arg ListWindowRowsParams) ([]*ListWindowRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listWindowRows, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -561,9 +596,15 @@ const writeHoldRow = `-- name: WriteHoldRow :exec
 INSERT INTO liteboss_hold (name, job_id, window_id) VALUES (?1, ?2, ?3) ON CONFLICT DO NOTHING
 `
 
+type WriteHoldRowParams struct {
+	Name     string
+	JobID    string
+	WindowID string
+}
+
 // addition: a copy adds a hold.
-func (q *Queries) WriteHoldRow(ctx context.Context, name string, jobID string, windowID string) error {
-	_, err := q.db.ExecContext(ctx, writeHoldRow, name, jobID, windowID)
+func (q *Queries) WriteHoldRow(ctx context.Context, arg WriteHoldRowParams) error {
+	_, err := q.db.ExecContext(ctx, writeHoldRow, arg.Name, arg.JobID, arg.WindowID)
 	return err
 }
 

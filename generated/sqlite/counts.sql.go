@@ -103,6 +103,12 @@ FROM liteboss_queue q
 WHERE q.name = ?3
 `
 
+type CountJobsParams struct {
+	Now       int64
+	WindowEnd int64
+	Name      string
+}
+
 type CountJobsRow struct {
 	RetainedOn       *int64
 	BlockedCount     int64
@@ -122,8 +128,8 @@ type CountJobsRow struct {
 // differs: completed_on [b52b6c] Postgres's GREATEST skips a NULL and SQLite's max does not; IS NOT NULL lets the failed count use an index.
 // differs: group [7223b9] Go fills the histograms, from GetJobTimings.
 // Each count reads one index. Finished jobs are counted from retained_on onwards only.
-func (q *Queries) CountJobs(ctx context.Context, now int64, windowEnd int64, name string) (*CountJobsRow, error) {
-	row := q.db.QueryRowContext(ctx, countJobs, now, windowEnd, name)
+func (q *Queries) CountJobs(ctx context.Context, arg CountJobsParams) (*CountJobsRow, error) {
+	row := q.db.QueryRowContext(ctx, countJobs, arg.Now, arg.WindowEnd, arg.Name)
 	var i CountJobsRow
 	err := row.Scan(
 		&i.RetainedOn,
@@ -162,9 +168,15 @@ UPDATE liteboss_queue SET
 WHERE name = ?3
 `
 
+type ReduceRetainedCountParams struct {
+	Retained int64
+	Deleted  int64
+	Name     string
+}
+
 // plan: reduceRetainedCount
-func (q *Queries) ReduceRetainedCount(ctx context.Context, retained int64, deleted int64, name string) error {
-	_, err := q.db.ExecContext(ctx, reduceRetainedCount, retained, deleted, name)
+func (q *Queries) ReduceRetainedCount(ctx context.Context, arg ReduceRetainedCountParams) error {
+	_, err := q.db.ExecContext(ctx, reduceRetainedCount, arg.Retained, arg.Deleted, arg.Name)
 	return err
 }
 
@@ -207,10 +219,16 @@ UPDATE liteboss_queue SET
 WHERE name = ?3
 `
 
+type ZeroCountsParams struct {
+	WindowEnd int64
+	Now       int64
+	Name      string
+}
+
 // plan: zeroQueueStats
 // rules: one-writer, in-go(retained_on)
 // in-go: queue/sqlite/counts.go windowEnd
-func (q *Queries) ZeroCounts(ctx context.Context, windowEnd int64, now int64, name string) error {
-	_, err := q.db.ExecContext(ctx, zeroCounts, windowEnd, now, name)
+func (q *Queries) ZeroCounts(ctx context.Context, arg ZeroCountsParams) error {
+	_, err := q.db.ExecContext(ctx, zeroCounts, arg.WindowEnd, arg.Now, arg.Name)
 	return err
 }

@@ -43,6 +43,12 @@ WHERE name = CAST(?1 AS TEXT) AND id > CAST(?2 AS TEXT) AND id <= CAST(?3 AS TEX
 RETURNING id, state, retry_count, completed_on
 `
 
+type DeleteAllJobsParams struct {
+	Name  string
+	After string
+	Edge  string
+}
+
 type DeleteAllJobsRow struct {
 	ID          string
 	State       int64
@@ -54,8 +60,8 @@ type DeleteAllJobsRow struct {
 // rules: returns(completed_on, retry_count, state), in-go(completed_on, id, state)
 // in-go: queue/sqlite/delete.go sweepJobs
 // in-go: internal/store/engines.go BatchEdge
-func (q *Queries) DeleteAllJobs(ctx context.Context, name string, after string, edge string) ([]*DeleteAllJobsRow, error) {
-	rows, err := q.db.QueryContext(ctx, deleteAllJobs, name, after, edge)
+func (q *Queries) DeleteAllJobs(ctx context.Context, arg DeleteAllJobsParams) ([]*DeleteAllJobsRow, error) {
+	rows, err := q.db.QueryContext(ctx, deleteAllJobs, arg.Name, arg.After, arg.Edge)
 	if err != nil {
 		return nil, err
 	}
@@ -147,6 +153,12 @@ WHERE name = CAST(?1 AS TEXT) AND id > CAST(?2 AS TEXT) AND id <= CAST(?3 AS TEX
 RETURNING id, state, retry_count, completed_on
 `
 
+type DeleteQueuedJobsParams struct {
+	Name  string
+	After string
+	Edge  string
+}
+
 type DeleteQueuedJobsRow struct {
 	ID          string
 	State       int64
@@ -158,8 +170,8 @@ type DeleteQueuedJobsRow struct {
 // rules: integers, returns(completed_on, retry_count, state), in-go(completed_on, id, state)
 // in-go: queue/sqlite/delete.go sweepJobs
 // in-go: internal/store/engines.go BatchEdge
-func (q *Queries) DeleteQueuedJobs(ctx context.Context, name string, after string, edge string) ([]*DeleteQueuedJobsRow, error) {
-	rows, err := q.db.QueryContext(ctx, deleteQueuedJobs, name, after, edge)
+func (q *Queries) DeleteQueuedJobs(ctx context.Context, arg DeleteQueuedJobsParams) ([]*DeleteQueuedJobsRow, error) {
+	rows, err := q.db.QueryContext(ctx, deleteQueuedJobs, arg.Name, arg.After, arg.Edge)
 	if err != nil {
 		return nil, err
 	}
@@ -192,6 +204,12 @@ WHERE name = CAST(?1 AS TEXT) AND id > CAST(?2 AS TEXT) AND id <= CAST(?3 AS TEX
 RETURNING id, state, retry_count, completed_on
 `
 
+type DeleteStoredJobsParams struct {
+	Name  string
+	After string
+	Edge  string
+}
+
 type DeleteStoredJobsRow struct {
 	ID          string
 	State       int64
@@ -203,8 +221,8 @@ type DeleteStoredJobsRow struct {
 // rules: integers, returns(completed_on, retry_count, state), in-go(completed_on, id, state)
 // in-go: queue/sqlite/delete.go sweepJobs
 // in-go: internal/store/engines.go BatchEdge
-func (q *Queries) DeleteStoredJobs(ctx context.Context, name string, after string, edge string) ([]*DeleteStoredJobsRow, error) {
-	rows, err := q.db.QueryContext(ctx, deleteStoredJobs, name, after, edge)
+func (q *Queries) DeleteStoredJobs(ctx context.Context, arg DeleteStoredJobsParams) ([]*DeleteStoredJobsRow, error) {
+	rows, err := q.db.QueryContext(ctx, deleteStoredJobs, arg.Name, arg.After, arg.Edge)
 	if err != nil {
 		return nil, err
 	}
@@ -251,9 +269,15 @@ ORDER BY id
 LIMIT 1 OFFSET CAST(?3 AS INTEGER)
 `
 
+type JobBatchEdgeParams struct {
+	Name    string
+	After   string
+	Skipped int64
+}
+
 // plan: deletion, deleteQueuedJobs, deleteStoredJobs, deleteAllJobs
-func (q *Queries) JobBatchEdge(ctx context.Context, name string, after string, skipped int64) (string, error) {
-	row := q.db.QueryRowContext(ctx, jobBatchEdge, name, after, skipped)
+func (q *Queries) JobBatchEdge(ctx context.Context, arg JobBatchEdgeParams) (string, error) {
+	row := q.db.QueryRowContext(ctx, jobBatchEdge, arg.Name, arg.After, arg.Skipped)
 	var id string
 	err := row.Scan(&id)
 	return id, err

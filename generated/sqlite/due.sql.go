@@ -162,9 +162,14 @@ ORDER BY start_after
 LIMIT 1
 `
 
+type NextDueAfterParams struct {
+	Name string
+	Now  int64
+}
+
 // engine: NextDue, of the jobs that have not fallen due.
-func (q *Queries) NextDueAfter(ctx context.Context, name string, now int64) (int64, error) {
-	row := q.db.QueryRowContext(ctx, nextDueAfter, name, now)
+func (q *Queries) NextDueAfter(ctx context.Context, arg NextDueAfterParams) (int64, error) {
+	row := q.db.QueryRowContext(ctx, nextDueAfter, arg.Name, arg.Now)
 	var start_after int64
 	err := row.Scan(&start_after)
 	return start_after, err

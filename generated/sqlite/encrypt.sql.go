@@ -44,9 +44,14 @@ SELECT CAST(EXISTS (
 ) AS BOOLEAN)
 `
 
+type MayHoldCiphertextParams struct {
+	Name  string
+	Since int64
+}
+
 // addition: tells whether a queue takes the dead letters of an encrypted one, or has a copy of a job from since on.
-func (q *Queries) MayHoldCiphertext(ctx context.Context, name string, since int64) (bool, error) {
-	row := q.db.QueryRowContext(ctx, mayHoldCiphertext, name, since)
+func (q *Queries) MayHoldCiphertext(ctx context.Context, arg MayHoldCiphertextParams) (bool, error) {
+	row := q.db.QueryRowContext(ctx, mayHoldCiphertext, arg.Name, arg.Since)
 	var column_1 bool
 	err := row.Scan(&column_1)
 	return column_1, err
@@ -66,8 +71,14 @@ const setRootID = `-- name: SetRootID :exec
 UPDATE liteboss_job SET source_root_id = CAST(?1 AS TEXT) WHERE name = CAST(?2 AS TEXT) AND id = ?3
 `
 
+type SetRootIDParams struct {
+	RootID string
+	Name   string
+	ID     string
+}
+
 // addition: keeps the id that a redriven job's ciphertext is bound to.
-func (q *Queries) SetRootID(ctx context.Context, rootID string, name string, iD string) error {
-	_, err := q.db.ExecContext(ctx, setRootID, rootID, name, iD)
+func (q *Queries) SetRootID(ctx context.Context, arg SetRootIDParams) error {
+	_, err := q.db.ExecContext(ctx, setRootID, arg.RootID, arg.Name, arg.ID)
 	return err
 }

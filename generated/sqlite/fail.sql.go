@@ -17,11 +17,17 @@ UPDATE liteboss_job SET
 WHERE seq IN (SELECT value FROM json_each(CAST(?3 AS TEXT)))
 `
 
+type FailJobsParams struct {
+	Now    int64
+	Output *string
+	Seqs   string
+}
+
 // plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
 // rules: integers, seq, in-place, split, in-go(output)
 // in-go: queue/sqlite/fail.go failRun
-func (q *Queries) FailJobs(ctx context.Context, now int64, output *string, seqs string) error {
-	_, err := q.db.ExecContext(ctx, failJobs, now, output, seqs)
+func (q *Queries) FailJobs(ctx context.Context, arg FailJobsParams) error {
+	_, err := q.db.ExecContext(ctx, failJobs, arg.Now, arg.Output, arg.Seqs)
 	return err
 }
 
@@ -42,12 +48,17 @@ JOIN liteboss_queue q ON q.name = j.dead_letter
 WHERE j.seq = made.value AND j.state = 5
 `
 
+type InsertDeadLettersParams struct {
+	Now    int64
+	Copies string
+}
+
 // plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
 // rules: microseconds, seq, row-by-row, split, in-go(id)
 // in-go: queue/sqlite/letters.go copyJobs
 // copies is an object of each letter's id and the seq of its job.
-func (q *Queries) InsertDeadLetters(ctx context.Context, now int64, copies string) (sql.Result, error) {
-	return q.db.ExecContext(ctx, insertDeadLetters, now, copies)
+func (q *Queries) InsertDeadLetters(ctx context.Context, arg InsertDeadLettersParams) (sql.Result, error) {
+	return q.db.ExecContext(ctx, insertDeadLetters, arg.Now, arg.Copies)
 }
 
 const planRetries = `-- name: PlanRetries :many
@@ -225,6 +236,12 @@ WHERE state = 2 AND heartbeat_seconds IS NOT NULL AND heartbeat_on + heartbeat_s
 LIMIT CAST(?3 AS INTEGER)
 `
 
+type SilentJobsParams struct {
+	Now     int64
+	Names   string
+	MaxRows int64
+}
+
 type SilentJobsRow struct {
 	Name string
 	ID   string
@@ -232,8 +249,8 @@ type SilentJobsRow struct {
 
 // plan: failJobsByHeartbeat
 // rules: integers, microseconds, returns(id, name)
-func (q *Queries) SilentJobs(ctx context.Context, now int64, names string, maxRows int64) ([]*SilentJobsRow, error) {
-	rows, err := q.db.QueryContext(ctx, silentJobs, now, names, maxRows)
+func (q *Queries) SilentJobs(ctx context.Context, arg SilentJobsParams) ([]*SilentJobsRow, error) {
+	rows, err := q.db.QueryContext(ctx, silentJobs, arg.Now, arg.Names, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -262,6 +279,12 @@ WHERE state = 2 AND started_on + expire_seconds * 1000000 < CAST(?1 AS INTEGER)
 LIMIT CAST(?3 AS INTEGER)
 `
 
+type TimedOutJobsParams struct {
+	Now     int64
+	Names   string
+	MaxRows int64
+}
+
 type TimedOutJobsRow struct {
 	Name string
 	ID   string
@@ -269,8 +292,8 @@ type TimedOutJobsRow struct {
 
 // plan: failJobsByTimeout
 // rules: integers, microseconds, returns(id, name)
-func (q *Queries) TimedOutJobs(ctx context.Context, now int64, names string, maxRows int64) ([]*TimedOutJobsRow, error) {
-	rows, err := q.db.QueryContext(ctx, timedOutJobs, now, names, maxRows)
+func (q *Queries) TimedOutJobs(ctx context.Context, arg TimedOutJobsParams) ([]*TimedOutJobsRow, error) {
+	rows, err := q.db.QueryContext(ctx, timedOutJobs, arg.Now, arg.Names, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}

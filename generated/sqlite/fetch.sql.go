@@ -16,6 +16,11 @@ WHERE name = CAST(?1 AS TEXT) AND state = 2 AND group_id IN (SELECT value FROM j
 GROUP BY group_id
 `
 
+type ActiveGroupCountsParams struct {
+	Name     string
+	GroupIds string
+}
+
 type ActiveGroupCountsRow struct {
 	GroupID string
 	Active  int64
@@ -23,8 +28,8 @@ type ActiveGroupCountsRow struct {
 
 // plan: getActiveGroupCounts
 // rules: integers, computes(active)
-func (q *Queries) ActiveGroupCounts(ctx context.Context, name string, groupIds string) ([]*ActiveGroupCountsRow, error) {
-	rows, err := q.db.QueryContext(ctx, activeGroupCounts, name, groupIds)
+func (q *Queries) ActiveGroupCounts(ctx context.Context, arg ActiveGroupCountsParams) ([]*ActiveGroupCountsRow, error) {
+	rows, err := q.db.QueryContext(ctx, activeGroupCounts, arg.Name, arg.GroupIds)
 	if err != nil {
 		return nil, err
 	}
@@ -88,13 +93,19 @@ WHERE b.name = CAST(?1 AS TEXT) AND b.policy = 'key_strict_fifo' AND (b.state = 
   AND (b.state = 5 OR (b.state = 1 AND b.start_after > CAST(?3 AS INTEGER)))
 `
 
+type BusyKeysParams struct {
+	Name   string
+	Policy string
+	Due    int64
+}
+
 // engine: keys that a walk would refuse one job at a time, for it to pass over quickly.
 // repeats: fetchNextJob
 // rules: integers, in-go(policy)
 // in-go: queue/sqlite/crowded.go searchPastTheBusy
 // differs: id, singleton_key, state [c93412] It lists the keys, where the plan tests one. A FIFO key is listed only if the job that holds it cannot itself be fetched.
-func (q *Queries) BusyKeys(ctx context.Context, name string, policy string, due int64) ([]string, error) {
-	rows, err := q.db.QueryContext(ctx, busyKeys, name, policy, due)
+func (q *Queries) BusyKeys(ctx context.Context, arg BusyKeysParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, busyKeys, arg.Name, arg.Policy, arg.Due)
 	if err != nil {
 		return nil, err
 	}
@@ -125,10 +136,15 @@ UPDATE liteboss_job SET
 WHERE seq IN (SELECT value FROM json_each(CAST(?2 AS TEXT)))
 `
 
+type ClaimJobsParams struct {
+	Now  int64
+	Seqs string
+}
+
 // plan: fetchNextJob
 // rules: integers, seq, row-by-row
-func (q *Queries) ClaimJobs(ctx context.Context, now int64, seqs string) error {
-	_, err := q.db.ExecContext(ctx, claimJobs, now, seqs)
+func (q *Queries) ClaimJobs(ctx context.Context, arg ClaimJobsParams) error {
+	_, err := q.db.ExecContext(ctx, claimJobs, arg.Now, arg.Seqs)
 	return err
 }
 
@@ -141,14 +157,20 @@ WHERE j.seq IN (SELECT value FROM json_each(CAST(?1 AS TEXT)))
 ORDER BY j.seq
 `
 
+type ClaimedJobsParams struct {
+	Seqs      string
+	Name      string
+	ClaimedOn int64
+}
+
 type ClaimedJobsRow struct {
 	LitebossJob LitebossJob
 	Payload     *string
 }
 
 // engine: reads, after the commit, the jobs that NextSeqs found.
-func (q *Queries) ClaimedJobs(ctx context.Context, seqs string, name string, claimedOn int64) ([]*ClaimedJobsRow, error) {
-	rows, err := q.db.QueryContext(ctx, claimedJobs, seqs, name, claimedOn)
+func (q *Queries) ClaimedJobs(ctx context.Context, arg ClaimedJobsParams) ([]*ClaimedJobsRow, error) {
+	rows, err := q.db.QueryContext(ctx, claimedJobs, arg.Seqs, arg.Name, arg.ClaimedOn)
 	if err != nil {
 		return nil, err
 	}
@@ -215,12 +237,17 @@ const countActiveInGroup = `-- name: CountActiveInGroup :one
 SELECT count(*) FROM liteboss_job WHERE name = CAST(?1 AS TEXT) AND state = 2 AND group_id = CAST(?2 AS TEXT)
 `
 
+type CountActiveInGroupParams struct {
+	Name    string
+	GroupID string
+}
+
 // plan: fetchNextJob
 // rules: integers, in-go(group_id)
 // in-go: queue/sqlite/places.go activeIn
 // differs: group_id [faac99] Go counts each group that WalkJobs meets, once, in place of the plan's map of counts and its probe for a limit of one.
-func (q *Queries) CountActiveInGroup(ctx context.Context, name string, groupID string) (int64, error) {
-	row := q.db.QueryRowContext(ctx, countActiveInGroup, name, groupID)
+func (q *Queries) CountActiveInGroup(ctx context.Context, arg CountActiveInGroupParams) (int64, error) {
+	row := q.db.QueryRowContext(ctx, countActiveInGroup, arg.Name, arg.GroupID)
 	var count int64
 	err := row.Scan(&count)
 	return count, err
@@ -273,13 +300,18 @@ ORDER BY a.group_id IS (
 ) DESC
 `
 
+type FullGroupsParams struct {
+	Name       string
+	GroupLimit int64
+}
+
 // engine: groups that a walk would refuse one job at a time, for it to pass over quickly.
 // repeats: fetchNextJob
 // rules: integers, own-columns(deferred)
 // differs: group_id, queue, start_after [616e82] The job at the front only decides which group is listed first.
 // The group at the front of the queue comes first, as the likeliest to be the crowd.
-func (q *Queries) FullGroups(ctx context.Context, name string, groupLimit int64) ([]string, error) {
-	rows, err := q.db.QueryContext(ctx, fullGroups, name, groupLimit)
+func (q *Queries) FullGroups(ctx context.Context, arg FullGroupsParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, fullGroups, arg.Name, arg.GroupLimit)
 	if err != nil {
 		return nil, err
 	}
@@ -308,12 +340,17 @@ ORDER BY j.deferred, j.priority DESC, j.created_on
 LIMIT 1 OFFSET CAST(?2 AS INTEGER)
 `
 
+type JobInCrowdParams struct {
+	Name  string
+	Place int64
+}
+
 // engine: a job that stands some way back in a queue.
 // repeats: fetchNextJob
 // rules: integers
 // differs: queue, start_after [1e3b70] It only marks a place in the queue, and claims nothing.
-func (q *Queries) JobInCrowd(ctx context.Context, name string, place int64) (string, error) {
-	row := q.db.QueryRowContext(ctx, jobInCrowd, name, place)
+func (q *Queries) JobInCrowd(ctx context.Context, arg JobInCrowdParams) (string, error) {
+	row := q.db.QueryRowContext(ctx, jobInCrowd, arg.Name, arg.Place)
 	var id string
 	err := row.Scan(&id)
 	return id, err
@@ -409,12 +446,18 @@ WHERE ranked.group_id IS NULL
   OR place + ranked.active <= COALESCE((SELECT value FROM json_each(CAST(?2 AS TEXT)) WHERE key = ranked.group_tier), CAST(?3 AS INTEGER))
 `
 
+type JobsWithinGroupLimitsParams struct {
+	Active     string
+	Tiers      string
+	GroupLimit int64
+}
+
 // plan: fetchNextJob
 // rules: seq, tie-break
 // differs: group_id [52ff62] The count of the group's active jobs is bound with each job, in place of the plan's map of counts.
 // active is a JSON object of those counts, by seq.
-func (q *Queries) JobsWithinGroupLimits(ctx context.Context, active string, tiers string, groupLimit int64) ([]int64, error) {
-	rows, err := q.db.QueryContext(ctx, jobsWithinGroupLimits, active, tiers, groupLimit)
+func (q *Queries) JobsWithinGroupLimits(ctx context.Context, arg JobsWithinGroupLimitsParams) ([]int64, error) {
+	rows, err := q.db.QueryContext(ctx, jobsWithinGroupLimits, arg.Active, arg.Tiers, arg.GroupLimit)
 	if err != nil {
 		return nil, err
 	}
@@ -444,6 +487,12 @@ ORDER BY h.singleton_key, h.state DESC, h.created_on, h.id
 LIMIT 1
 `
 
+type NextHeadParams struct {
+	Name     string
+	AfterKey string
+	Due      int64
+}
+
 type NextHeadRow struct {
 	Seq          int64
 	SingletonKey string
@@ -454,8 +503,8 @@ type NextHeadRow struct {
 // rules: integers, in-go(start_after)
 // in-go: queue/sqlite/search.go dueBy
 // differs: singleton_key [a46a96] Go steps from key to key, in place of DISTINCT ON.
-func (q *Queries) NextHead(ctx context.Context, name string, afterKey string, due int64) (*NextHeadRow, error) {
-	row := q.db.QueryRowContext(ctx, nextHead, name, afterKey, due)
+func (q *Queries) NextHead(ctx context.Context, arg NextHeadParams) (*NextHeadRow, error) {
+	row := q.db.QueryRowContext(ctx, nextHead, arg.Name, arg.AfterKey, arg.Due)
 	var i NextHeadRow
 	err := row.Scan(&i.Seq, &i.SingletonKey)
 	return &i, err
@@ -843,6 +892,12 @@ WHERE j.seq IN (SELECT value FROM json_each(CAST(?1 AS TEXT)))
 ORDER BY j.priority DESC, j.created_on, j.start_after, j.seq
 `
 
+type StillQueuedJobsParams struct {
+	Seqs string
+	Name string
+	Due  int64
+}
+
 type StillQueuedJobsRow struct {
 	LitebossJob LitebossJob
 	Payload     *string
@@ -853,8 +908,8 @@ type StillQueuedJobsRow struct {
 // rules: integers, seq, own-columns(deferred), tie-break, row-by-row, in-go(start_after)
 // in-go: queue/sqlite/search.go dueBy
 // differs: job, queue [bfcc4e] The search has tested the keys and the pause, as the plan does on its snapshot.
-func (q *Queries) StillQueuedJobs(ctx context.Context, seqs string, name string, due int64) ([]*StillQueuedJobsRow, error) {
-	rows, err := q.db.QueryContext(ctx, stillQueuedJobs, seqs, name, due)
+func (q *Queries) StillQueuedJobs(ctx context.Context, arg StillQueuedJobsParams) ([]*StillQueuedJobsRow, error) {
+	rows, err := q.db.QueryContext(ctx, stillQueuedJobs, arg.Seqs, arg.Name, arg.Due)
 	if err != nil {
 		return nil, err
 	}

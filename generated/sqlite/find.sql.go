@@ -315,10 +315,16 @@ ORDER BY singleton_key
 LIMIT CAST(?3 AS INTEGER)
 `
 
+type GetBlockedKeysParams struct {
+	Name    string
+	After   string
+	MaxRows int64
+}
+
 // plan: getBlockedKeys
 // rules: integers
-func (q *Queries) GetBlockedKeys(ctx context.Context, name string, after string, maxRows int64) ([]string, error) {
-	rows, err := q.db.QueryContext(ctx, getBlockedKeys, name, after, maxRows)
+func (q *Queries) GetBlockedKeys(ctx context.Context, arg GetBlockedKeysParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, getBlockedKeys, arg.Name, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -347,6 +353,11 @@ LEFT JOIN liteboss_payload p ON p.seq = j.seq
 WHERE j.name = CAST(?1 AS TEXT) AND j.id = ?2
 `
 
+type GetJobParams struct {
+	Name string
+	ID   string
+}
+
 type GetJobRow struct {
 	LitebossJob LitebossJob
 	Payload     *string
@@ -354,8 +365,8 @@ type GetJobRow struct {
 
 // plan: getJobById, findJobsAnchor
 // rules: returns(data, deferred, trace_context, upsert_by_key), own-columns(payload)
-func (q *Queries) GetJob(ctx context.Context, name string, iD string) (*GetJobRow, error) {
-	row := q.db.QueryRowContext(ctx, getJob, name, iD)
+func (q *Queries) GetJob(ctx context.Context, arg GetJobParams) (*GetJobRow, error) {
+	row := q.db.QueryRowContext(ctx, getJob, arg.Name, arg.ID)
 	var i GetJobRow
 	err := row.Scan(
 		&i.LitebossJob.Seq,

@@ -16,9 +16,15 @@ ORDER BY child_id
 LIMIT 1 OFFSET CAST(?3 AS INTEGER)
 `
 
+type ChildBatchEdgeParams struct {
+	Name    string
+	After   string
+	Skipped int64
+}
+
 // plan: cleanupDependencies
-func (q *Queries) ChildBatchEdge(ctx context.Context, name string, after string, skipped int64) (string, error) {
-	row := q.db.QueryRowContext(ctx, childBatchEdge, name, after, skipped)
+func (q *Queries) ChildBatchEdge(ctx context.Context, arg ChildBatchEdgeParams) (string, error) {
+	row := q.db.QueryRowContext(ctx, childBatchEdge, arg.Name, arg.After, arg.Skipped)
 	var child_id string
 	err := row.Scan(&child_id)
 	return child_id, err
@@ -81,11 +87,16 @@ ORDER BY name, id
 LIMIT CAST(?2 AS INTEGER)
 `
 
+type CompletedParentsParams struct {
+	Names   string
+	MaxRows int64
+}
+
 // plan: resolveFlowJobs
 // rules: integers, one-writer, returns(id), in-go(limit)
 // in-go: queue/sqlite/flow.go ResolveFlows
-func (q *Queries) CompletedParents(ctx context.Context, names string, maxRows int64) ([]int64, error) {
-	rows, err := q.db.QueryContext(ctx, completedParents, names, maxRows)
+func (q *Queries) CompletedParents(ctx context.Context, arg CompletedParentsParams) ([]int64, error) {
+	rows, err := q.db.QueryContext(ctx, completedParents, arg.Names, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -113,12 +124,18 @@ WHERE child_name = ?1 AND child_id > CAST(?2 AS TEXT) AND child_id <= CAST(?3 AS
   AND NOT EXISTS (SELECT 1 FROM liteboss_job j WHERE j.name = child_name AND j.id = child_id)
 `
 
+type DeleteDependenciesOfMissingChildrenParams struct {
+	Name  string
+	After string
+	Edge  string
+}
+
 // plan: cleanupDependencies
 // rules: in-go(child_id)
 // in-go: internal/store/engines.go BatchEdge
 // differs: id [79f7b3] The job's id equals one that is already in range; the plan repeats the range for Postgres's planner.
-func (q *Queries) DeleteDependenciesOfMissingChildren(ctx context.Context, name string, after string, edge string) error {
-	_, err := q.db.ExecContext(ctx, deleteDependenciesOfMissingChildren, name, after, edge)
+func (q *Queries) DeleteDependenciesOfMissingChildren(ctx context.Context, arg DeleteDependenciesOfMissingChildrenParams) error {
+	_, err := q.db.ExecContext(ctx, deleteDependenciesOfMissingChildren, arg.Name, arg.After, arg.Edge)
 	return err
 }
 
@@ -128,12 +145,18 @@ WHERE parent_name = ?1 AND parent_id > CAST(?2 AS TEXT) AND parent_id <= CAST(?3
   AND NOT EXISTS (SELECT 1 FROM liteboss_job j WHERE j.name = parent_name AND j.id = parent_id)
 `
 
+type DeleteDependenciesOfMissingParentsParams struct {
+	Name  string
+	After string
+	Edge  string
+}
+
 // plan: cleanupDependencies
 // rules: in-go(parent_id)
 // in-go: internal/store/engines.go BatchEdge
 // differs: id [79f7b3] The job's id equals one that is already in range; the plan repeats the range for Postgres's planner.
-func (q *Queries) DeleteDependenciesOfMissingParents(ctx context.Context, name string, after string, edge string) error {
-	_, err := q.db.ExecContext(ctx, deleteDependenciesOfMissingParents, name, after, edge)
+func (q *Queries) DeleteDependenciesOfMissingParents(ctx context.Context, arg DeleteDependenciesOfMissingParentsParams) error {
+	_, err := q.db.ExecContext(ctx, deleteDependenciesOfMissingParents, arg.Name, arg.After, arg.Edge)
 	return err
 }
 
@@ -270,9 +293,15 @@ ORDER BY parent_id
 LIMIT 1 OFFSET CAST(?3 AS INTEGER)
 `
 
+type ParentBatchEdgeParams struct {
+	Name    string
+	After   string
+	Skipped int64
+}
+
 // plan: cleanupDependencies
-func (q *Queries) ParentBatchEdge(ctx context.Context, name string, after string, skipped int64) (string, error) {
-	row := q.db.QueryRowContext(ctx, parentBatchEdge, name, after, skipped)
+func (q *Queries) ParentBatchEdge(ctx context.Context, arg ParentBatchEdgeParams) (string, error) {
+	row := q.db.QueryRowContext(ctx, parentBatchEdge, arg.Name, arg.After, arg.Skipped)
 	var parent_id string
 	err := row.Scan(&parent_id)
 	return parent_id, err

@@ -13,10 +13,15 @@ const deleteOldInstances = `-- name: DeleteOldInstances :exec
 DELETE FROM liteboss_instance WHERE heartbeat_on < CAST(?1 AS INTEGER) - CAST(?2 AS INTEGER) * 86400000000
 `
 
+type DeleteOldInstancesParams struct {
+	Now  int64
+	Days int64
+}
+
 // plan: deleteOldInstances
 // rules: microseconds
-func (q *Queries) DeleteOldInstances(ctx context.Context, now int64, days int64) error {
-	_, err := q.db.ExecContext(ctx, deleteOldInstances, now, days)
+func (q *Queries) DeleteOldInstances(ctx context.Context, arg DeleteOldInstancesParams) error {
+	_, err := q.db.ExecContext(ctx, deleteOldInstances, arg.Now, arg.Days)
 	return err
 }
 
@@ -28,11 +33,17 @@ WHERE me.id = ?1 AND i.id <> me.id AND i.host = ?2
 ORDER BY i.started_on, i.id
 `
 
+type GetEarlierLivesParams struct {
+	ID   string
+	Host string
+	Name *string
+}
+
 // plan: countCrashRestarts, crashRecountAt
 // rules: returns(application_name, config, crash_restarts, crash_restarts_since, heartbeat_on, heartbeat_seconds, host, id, metrics, migrate, name, node_version, persist_queue_stats, persist_warnings, pid, pool_idle, pool_max, pool_total, pool_waiting, schedule, started_on, stopped_on, supervise, version, workers)
 // differs: id, pid, started_on, stopped_on [aa5419] Go picks the streak out of these rows, in this order, and tells the dead from the live.
-func (q *Queries) GetEarlierLives(ctx context.Context, iD string, host string, name *string) ([]*LitebossInstance, error) {
-	rows, err := q.db.QueryContext(ctx, getEarlierLives, iD, host, name)
+func (q *Queries) GetEarlierLives(ctx context.Context, arg GetEarlierLivesParams) ([]*LitebossInstance, error) {
+	rows, err := q.db.QueryContext(ctx, getEarlierLives, arg.ID, arg.Host, arg.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -91,6 +102,12 @@ ORDER BY i.started_on, i.id
 LIMIT CAST(?3 AS INTEGER)
 `
 
+type GetInstancesParams struct {
+	Now     int64
+	After   *string
+	MaxRows int64
+}
+
 type GetInstancesRow struct {
 	LitebossInstance LitebossInstance
 	Live             bool
@@ -98,8 +115,8 @@ type GetInstancesRow struct {
 
 // plan: getInstances
 // rules: microseconds, computes(live), variants
-func (q *Queries) GetInstances(ctx context.Context, now int64, after *string, maxRows int64) ([]*GetInstancesRow, error) {
-	rows, err := q.db.QueryContext(ctx, getInstances, now, after, maxRows)
+func (q *Queries) GetInstances(ctx context.Context, arg GetInstancesParams) ([]*GetInstancesRow, error) {
+	rows, err := q.db.QueryContext(ctx, getInstances, arg.Now, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -333,12 +350,18 @@ const setCrashRestarts = `-- name: SetCrashRestarts :exec
 UPDATE liteboss_instance SET crash_restarts = ?1, crash_restarts_since = ?2 WHERE id = ?3
 `
 
+type SetCrashRestartsParams struct {
+	Restarts int64
+	Since    *int64
+	ID       string
+}
+
 // plan: countCrashRestarts
 // rules: in-go(crash_restarts, crash_restarts_since)
 // in-go: internal/run/registrar/crashes.go countCrashes
 // differs: id, instance, pid, started_on, stopped_on, where [9b13ee] Go numbers the dead lives of the streak, and writes each by its id.
-func (q *Queries) SetCrashRestarts(ctx context.Context, restarts int64, since *int64, iD string) error {
-	_, err := q.db.ExecContext(ctx, setCrashRestarts, restarts, since, iD)
+func (q *Queries) SetCrashRestarts(ctx context.Context, arg SetCrashRestartsParams) error {
+	_, err := q.db.ExecContext(ctx, setCrashRestarts, arg.Restarts, arg.Since, arg.ID)
 	return err
 }
 
@@ -346,9 +369,14 @@ const stopInstance = `-- name: StopInstance :exec
 UPDATE liteboss_instance SET stopped_on = CAST(?1 AS INTEGER) WHERE id = ?2
 `
 
+type StopInstanceParams struct {
+	Now int64
+	ID  string
+}
+
 // plan: stopInstance
-func (q *Queries) StopInstance(ctx context.Context, now int64, iD string) error {
-	_, err := q.db.ExecContext(ctx, stopInstance, now, iD)
+func (q *Queries) StopInstance(ctx context.Context, arg StopInstanceParams) error {
+	_, err := q.db.ExecContext(ctx, stopInstance, arg.Now, arg.ID)
 	return err
 }
 
@@ -362,9 +390,14 @@ DELETE FROM liteboss_instance WHERE id IN (
 )
 `
 
+type TrimDeadInstancesParams struct {
+	Now  int64
+	Keep int64
+}
+
 // plan: trimDeadInstances
 // rules: microseconds, one-writer
-func (q *Queries) TrimDeadInstances(ctx context.Context, now int64, keep int64) error {
-	_, err := q.db.ExecContext(ctx, trimDeadInstances, now, keep)
+func (q *Queries) TrimDeadInstances(ctx context.Context, arg TrimDeadInstancesParams) error {
+	_, err := q.db.ExecContext(ctx, trimDeadInstances, arg.Now, arg.Keep)
 	return err
 }

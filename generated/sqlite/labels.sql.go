@@ -17,9 +17,15 @@ CROSS JOIN json_each(CAST(?1 AS TEXT)) AS pair
 WHERE j.name = CAST(?2 AS TEXT) AND j.id = ?3
 `
 
+type AddLabelsParams struct {
+	Labels string
+	Name   string
+	ID     string
+}
+
 // addition: gives a job the labels of a JSON object.
-func (q *Queries) AddLabels(ctx context.Context, labels string, name string, iD string) error {
-	_, err := q.db.ExecContext(ctx, addLabels, labels, name, iD)
+func (q *Queries) AddLabels(ctx context.Context, arg AddLabelsParams) error {
+	_, err := q.db.ExecContext(ctx, addLabels, arg.Labels, arg.Name, arg.ID)
 	return err
 }
 
@@ -31,9 +37,15 @@ SELECT count(*) FROM (
 ) AS few
 `
 
+type CountByLabelParams struct {
+	Name  string
+	Label string
+	Value string
+}
+
 // addition: the same among all jobs.
-func (q *Queries) CountByLabel(ctx context.Context, name string, label string, value string) (int64, error) {
-	row := q.db.QueryRowContext(ctx, countByLabel, name, label, value)
+func (q *Queries) CountByLabel(ctx context.Context, arg CountByLabelParams) (int64, error) {
+	row := q.db.QueryRowContext(ctx, countByLabel, arg.Name, arg.Label, arg.Value)
 	var count int64
 	err := row.Scan(&count)
 	return count, err
@@ -47,9 +59,15 @@ SELECT count(*) FROM (
 ) AS few
 `
 
+type CountQueuedByLabelParams struct {
+	Name  string
+	Label string
+	Value string
+}
+
 // addition: tells, as far as it matters, which of several labels is the rarest among the jobs that are due.
-func (q *Queries) CountQueuedByLabel(ctx context.Context, name string, label string, value string) (int64, error) {
-	row := q.db.QueryRowContext(ctx, countQueuedByLabel, name, label, value)
+func (q *Queries) CountQueuedByLabel(ctx context.Context, arg CountQueuedByLabelParams) (int64, error) {
+	row := q.db.QueryRowContext(ctx, countQueuedByLabel, arg.Name, arg.Label, arg.Value)
 	var count int64
 	err := row.Scan(&count)
 	return count, err
@@ -62,9 +80,14 @@ WHERE seq IN (
 )
 `
 
+type DeleteLabelsParams struct {
+	Name string
+	Ids  string
+}
+
 // addition: takes jobs' labels away.
-func (q *Queries) DeleteLabels(ctx context.Context, name string, ids string) error {
-	_, err := q.db.ExecContext(ctx, deleteLabels, name, ids)
+func (q *Queries) DeleteLabels(ctx context.Context, arg DeleteLabelsParams) error {
+	_, err := q.db.ExecContext(ctx, deleteLabels, arg.Name, arg.Ids)
 	return err
 }
 
@@ -191,6 +214,11 @@ CROSS JOIN liteboss_label l
 WHERE j.name = CAST(?1 AS TEXT) AND j.id IN (SELECT value FROM json_each(CAST(?2 AS TEXT))) AND l.seq = j.seq
 `
 
+type GetLabelsParams struct {
+	Name string
+	Ids  string
+}
+
 type GetLabelsRow struct {
 	ID    string
 	Label string
@@ -198,8 +226,8 @@ type GetLabelsRow struct {
 }
 
 // addition: reads jobs' labels.
-func (q *Queries) GetLabels(ctx context.Context, name string, ids string) ([]*GetLabelsRow, error) {
-	rows, err := q.db.QueryContext(ctx, getLabels, name, ids)
+func (q *Queries) GetLabels(ctx context.Context, arg GetLabelsParams) ([]*GetLabelsRow, error) {
+	rows, err := q.db.QueryContext(ctx, getLabels, arg.Name, arg.Ids)
 	if err != nil {
 		return nil, err
 	}
@@ -240,9 +268,14 @@ WHERE seq IN (
 )
 `
 
+type UnlistLabelsParams struct {
+	Name string
+	Ids  string
+}
+
 // addition: takes claimed jobs, which no trigger sees, out of the index that a fetch reads.
-func (q *Queries) UnlistLabels(ctx context.Context, name string, ids string) error {
-	_, err := q.db.ExecContext(ctx, unlistLabels, name, ids)
+func (q *Queries) UnlistLabels(ctx context.Context, arg UnlistLabelsParams) error {
+	_, err := q.db.ExecContext(ctx, unlistLabels, arg.Name, arg.Ids)
 	return err
 }
 

@@ -13,9 +13,14 @@ const addWaiting = `-- name: AddWaiting :exec
 UPDATE liteboss_control SET waiting = waiting + CAST(?1 AS INTEGER) WHERE name = ?2 AND max_size > 0
 `
 
+type AddWaitingParams struct {
+	Jobs int64
+	Name string
+}
+
 // addition: counts inserted or claimed jobs, which no trigger sees.
-func (q *Queries) AddWaiting(ctx context.Context, jobs int64, name string) error {
-	_, err := q.db.ExecContext(ctx, addWaiting, jobs, name)
+func (q *Queries) AddWaiting(ctx context.Context, arg AddWaitingParams) error {
+	_, err := q.db.ExecContext(ctx, addWaiting, arg.Jobs, arg.Name)
 	return err
 }
 

@@ -37,6 +37,12 @@ ORDER BY j.created_on, j.id
 LIMIT CAST(?3 AS INTEGER)
 `
 
+type OverdueJobsParams struct {
+	Name    string
+	DueBy   int64
+	MaxRows int64
+}
+
 type OverdueJobsRow struct {
 	ID      string
 	FifoKey string
@@ -47,8 +53,8 @@ type OverdueJobsRow struct {
 // rules: integers, seq, in-go(start_after)
 // in-go: queue/sqlite/overdue.go OverdueJobs
 // differs: created_on, id, policy, priority, queue, started_on [578f38] MaxWait takes the jobs that never started, oldest first, paused or not. Each job's own policy says whether its key can be held.
-func (q *Queries) OverdueJobs(ctx context.Context, name string, dueBy int64, maxRows int64) ([]*OverdueJobsRow, error) {
-	rows, err := q.db.QueryContext(ctx, overdueJobs, name, dueBy, maxRows)
+func (q *Queries) OverdueJobs(ctx context.Context, arg OverdueJobsParams) ([]*OverdueJobsRow, error) {
+	rows, err := q.db.QueryContext(ctx, overdueJobs, arg.Name, arg.DueBy, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -93,6 +99,12 @@ WHERE j.name = CAST(?1 AS TEXT) AND j.id IN (SELECT value FROM json_each(CAST(?2
 ORDER BY j.created_on, j.id
 `
 
+type StillOverdueJobsParams struct {
+	Name  string
+	Ids   string
+	DueBy int64
+}
+
 type StillOverdueJobsRow struct {
 	ID      string
 	FifoKey string
@@ -103,8 +115,8 @@ type StillOverdueJobsRow struct {
 // rules: integers, seq, row-by-row, in-go(start_after)
 // in-go: queue/sqlite/overdue.go OverdueJobs
 // differs: created_on, id, policy, priority, queue, started_on [578f38] As in OverdueJobs.
-func (q *Queries) StillOverdueJobs(ctx context.Context, name string, ids string, dueBy int64) ([]*StillOverdueJobsRow, error) {
-	rows, err := q.db.QueryContext(ctx, stillOverdueJobs, name, ids, dueBy)
+func (q *Queries) StillOverdueJobs(ctx context.Context, arg StillOverdueJobsParams) ([]*StillOverdueJobsRow, error) {
+	rows, err := q.db.QueryContext(ctx, stillOverdueJobs, arg.Name, arg.Ids, arg.DueBy)
 	if err != nil {
 		return nil, err
 	}

@@ -16,9 +16,15 @@ ORDER BY event, name
 LIMIT CAST(?3 AS INTEGER)
 `
 
+type GetSubscriptionsParams struct {
+	AfterEvent string
+	AfterName  string
+	MaxRows    int64
+}
+
 // plan: getSubscriptions
-func (q *Queries) GetSubscriptions(ctx context.Context, afterEvent string, afterName string, maxRows int64) ([]*LitebossSubscription, error) {
-	rows, err := q.db.QueryContext(ctx, getSubscriptions, afterEvent, afterName, maxRows)
+func (q *Queries) GetSubscriptions(ctx context.Context, arg GetSubscriptionsParams) ([]*LitebossSubscription, error) {
+	rows, err := q.db.QueryContext(ctx, getSubscriptions, arg.AfterEvent, arg.AfterName, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -99,9 +105,15 @@ INSERT INTO liteboss_subscription (event, name, created_on, updated_on) VALUES (
 ON CONFLICT (event, name) DO UPDATE SET updated_on = excluded.updated_on
 `
 
+type SubscribeParams struct {
+	Event string
+	Name  string
+	Now   int64
+}
+
 // plan: subscribe
-func (q *Queries) Subscribe(ctx context.Context, event string, name string, now int64) error {
-	_, err := q.db.ExecContext(ctx, subscribe, event, name, now)
+func (q *Queries) Subscribe(ctx context.Context, arg SubscribeParams) error {
+	_, err := q.db.ExecContext(ctx, subscribe, arg.Event, arg.Name, arg.Now)
 	return err
 }
 
@@ -109,8 +121,13 @@ const unsubscribe = `-- name: Unsubscribe :exec
 DELETE FROM liteboss_subscription WHERE event = ?1 AND name = ?2
 `
 
+type UnsubscribeParams struct {
+	Event string
+	Name  string
+}
+
 // plan: unsubscribe
-func (q *Queries) Unsubscribe(ctx context.Context, event string, name string) error {
-	_, err := q.db.ExecContext(ctx, unsubscribe, event, name)
+func (q *Queries) Unsubscribe(ctx context.Context, arg UnsubscribeParams) error {
+	_, err := q.db.ExecContext(ctx, unsubscribe, arg.Event, arg.Name)
 	return err
 }

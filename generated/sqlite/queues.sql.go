@@ -117,10 +117,16 @@ ORDER BY name
 LIMIT CAST(?3 AS INTEGER)
 `
 
+type GetNamedQueuesParams struct {
+	Names   string
+	After   string
+	MaxRows int64
+}
+
 // plan: getQueues
 // rules: returns(maintain_on, monitor_claim_on, monitor_on, notify_count, ready_history, retained_count, retained_on)
-func (q *Queries) GetNamedQueues(ctx context.Context, names string, after string, maxRows int64) ([]*LitebossQueue, error) {
-	rows, err := q.db.QueryContext(ctx, getNamedQueues, names, after, maxRows)
+func (q *Queries) GetNamedQueues(ctx context.Context, arg GetNamedQueuesParams) ([]*LitebossQueue, error) {
+	rows, err := q.db.QueryContext(ctx, getNamedQueues, arg.Names, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -203,10 +209,15 @@ ORDER BY name
 LIMIT CAST(?2 AS INTEGER)
 `
 
+type GetQueuesParams struct {
+	After   string
+	MaxRows int64
+}
+
 // plan: getQueues
 // rules: returns(maintain_on, monitor_claim_on, monitor_on, notify_count, ready_history, retained_count, retained_on)
-func (q *Queries) GetQueues(ctx context.Context, after string, maxRows int64) ([]*LitebossQueue, error) {
-	rows, err := q.db.QueryContext(ctx, getQueues, after, maxRows)
+func (q *Queries) GetQueues(ctx context.Context, arg GetQueuesParams) ([]*LitebossQueue, error) {
+	rows, err := q.db.QueryContext(ctx, getQueues, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -300,10 +311,15 @@ const pauseQueue = `-- name: PauseQueue :execrows
 UPDATE liteboss_queue SET paused_on = COALESCE(paused_on, CAST(?1 AS INTEGER)) WHERE name = ?2
 `
 
+type PauseQueueParams struct {
+	Now  int64
+	Name string
+}
+
 // plan: pauseQueue
 // rules: row-by-row
-func (q *Queries) PauseQueue(ctx context.Context, now int64, name string) (int64, error) {
-	result, err := q.db.ExecContext(ctx, pauseQueue, now, name)
+func (q *Queries) PauseQueue(ctx context.Context, arg PauseQueueParams) (int64, error) {
+	result, err := q.db.ExecContext(ctx, pauseQueue, arg.Now, arg.Name)
 	if err != nil {
 		return 0, err
 	}

@@ -16,9 +16,15 @@ SELECT CAST(?1 AS TEXT), CAST(?2 AS INTEGER), CAST(?3 AS INTEGER) + COALESCE((
 ), 0), CAST(?3 AS INTEGER)
 `
 
+type AddStartsParams struct {
+	Name string
+	Now  int64
+	Jobs int64
+}
+
 // addition: logs a fetch under a rate limit.
-func (q *Queries) AddStarts(ctx context.Context, name string, now int64, jobs int64) error {
-	_, err := q.db.ExecContext(ctx, addStarts, name, now, jobs)
+func (q *Queries) AddStarts(ctx context.Context, arg AddStartsParams) error {
+	_, err := q.db.ExecContext(ctx, addStarts, arg.Name, arg.Now, arg.Jobs)
 	return err
 }
 
@@ -26,9 +32,14 @@ const forgetStarts = `-- name: ForgetStarts :exec
 DELETE FROM liteboss_start WHERE name = ?1 AND started_on <= CAST(?2 AS INTEGER)
 `
 
+type ForgetStartsParams struct {
+	Name  string
+	Since int64
+}
+
 // addition: trims a rate limit's log.
-func (q *Queries) ForgetStarts(ctx context.Context, name string, since int64) error {
-	_, err := q.db.ExecContext(ctx, forgetStarts, name, since)
+func (q *Queries) ForgetStarts(ctx context.Context, arg ForgetStartsParams) error {
+	_, err := q.db.ExecContext(ctx, forgetStarts, arg.Name, arg.Since)
 	return err
 }
 
@@ -45,6 +56,11 @@ ORDER BY oldest.started_on, oldest.total
 LIMIT 1
 `
 
+type GetStartsParams struct {
+	Name  string
+	Since int64
+}
+
 type GetStartsRow struct {
 	Oldest int64
 	Newest int64
@@ -52,8 +68,8 @@ type GetStartsRow struct {
 }
 
 // addition: sums a rate limit's log from its two ends.
-func (q *Queries) GetStarts(ctx context.Context, name string, since int64) (*GetStartsRow, error) {
-	row := q.db.QueryRowContext(ctx, getStarts, name, since)
+func (q *Queries) GetStarts(ctx context.Context, arg GetStartsParams) (*GetStartsRow, error) {
+	row := q.db.QueryRowContext(ctx, getStarts, arg.Name, arg.Since)
 	var i GetStartsRow
 	err := row.Scan(&i.Oldest, &i.Newest, &i.Jobs)
 	return &i, err
@@ -63,8 +79,13 @@ const rewindStarts = `-- name: RewindStarts :exec
 UPDATE liteboss_start SET started_on = CAST(?1 AS INTEGER) WHERE name = ?2 AND started_on > CAST(?1 AS INTEGER)
 `
 
+type RewindStartsParams struct {
+	Now  int64
+	Name string
+}
+
 // addition: follows a clock that has stepped back.
-func (q *Queries) RewindStarts(ctx context.Context, now int64, name string) error {
-	_, err := q.db.ExecContext(ctx, rewindStarts, now, name)
+func (q *Queries) RewindStarts(ctx context.Context, arg RewindStartsParams) error {
+	_, err := q.db.ExecContext(ctx, rewindStarts, arg.Now, arg.Name)
 	return err
 }

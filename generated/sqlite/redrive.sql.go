@@ -43,14 +43,20 @@ UPDATE OR IGNORE liteboss_job SET
 WHERE seq = ?3
 `
 
+type FailRedriveConflictParams struct {
+	Now         int64
+	Destination string
+	Seq         int64
+}
+
 // plan: redriveJobs
 // rules: integers, seq, in-go(name)
 // in-go: queue/sqlite/redrive.go retire
 // differs: output [faa801] A queue's policy is never NULL.
 // differs: conflict, created_on, id, job, limit, name, policy, singleton_key [160c55] Go fails the jobs oldest first, and OR IGNORE skips a key's later ones as the plan's DISTINCT ON does.
 // A key_strict_fifo queue has room for one failed job a key; the key's other jobs stay as they are.
-func (q *Queries) FailRedriveConflict(ctx context.Context, now int64, destination string, seq int64) (int64, error) {
-	result, err := q.db.ExecContext(ctx, failRedriveConflict, now, destination, seq)
+func (q *Queries) FailRedriveConflict(ctx context.Context, arg FailRedriveConflictParams) (int64, error) {
+	result, err := q.db.ExecContext(ctx, failRedriveConflict, arg.Now, arg.Destination, arg.Seq)
 	if err != nil {
 		return 0, err
 	}
@@ -75,13 +81,19 @@ WHERE j.seq = made.value
 ON CONFLICT DO NOTHING
 `
 
+type InsertRedrivenJobsParams struct {
+	Now         int64
+	Copies      string
+	Destination string
+}
+
 // plan: redriveJobs
 // rules: microseconds, seq, in-go(id, name)
 // in-go: queue/sqlite/redrive.go RedriveJobs
 // in-go: queue/sqlite/letters.go copyJobs
 // copies is an object of each copy's id and the seq of its letter, oldest first.
-func (q *Queries) InsertRedrivenJobs(ctx context.Context, now int64, copies string, destination string) (sql.Result, error) {
-	return q.db.ExecContext(ctx, insertRedrivenJobs, now, copies, destination)
+func (q *Queries) InsertRedrivenJobs(ctx context.Context, arg InsertRedrivenJobsParams) (sql.Result, error) {
+	return q.db.ExecContext(ctx, insertRedrivenJobs, arg.Now, arg.Copies, arg.Destination)
 }
 
 const payloadsBySeq = `-- name: PayloadsBySeq :many

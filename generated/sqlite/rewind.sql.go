@@ -14,9 +14,14 @@ DELETE FROM liteboss_job
 WHERE name = CAST(?1 AS TEXT) AND state = 3 AND completed_on > CAST(?2 AS INTEGER) AND singleton_on > CAST(?2 AS INTEGER)
 `
 
+type DeleteFutureBridgesParams struct {
+	Name string
+	Now  int64
+}
+
 // addition: forgets the occurrences that were sent before their time.
-func (q *Queries) DeleteFutureBridges(ctx context.Context, name string, now int64) error {
-	_, err := q.db.ExecContext(ctx, deleteFutureBridges, name, now)
+func (q *Queries) DeleteFutureBridges(ctx context.Context, arg DeleteFutureBridgesParams) error {
+	_, err := q.db.ExecContext(ctx, deleteFutureBridges, arg.Name, arg.Now)
 	return err
 }
 
@@ -24,9 +29,14 @@ const deleteFutureSnapshots = `-- name: DeleteFutureSnapshots :exec
 DELETE FROM liteboss_queue_stats WHERE name = ?1 AND captured_on > CAST(?2 AS INTEGER)
 `
 
+type DeleteFutureSnapshotsParams struct {
+	Name string
+	Now  int64
+}
+
 // addition: keeps a wrong clock's statistics from passing for the newest.
-func (q *Queries) DeleteFutureSnapshots(ctx context.Context, name string, now int64) error {
-	_, err := q.db.ExecContext(ctx, deleteFutureSnapshots, name, now)
+func (q *Queries) DeleteFutureSnapshots(ctx context.Context, arg DeleteFutureSnapshotsParams) error {
+	_, err := q.db.ExecContext(ctx, deleteFutureSnapshots, arg.Name, arg.Now)
 	return err
 }
 
@@ -37,6 +47,12 @@ ORDER BY created_on, seq
 LIMIT CAST(?3 AS INTEGER)
 `
 
+type JobsSentAfterParams struct {
+	Name    string
+	After   int64
+	MaxRows int64
+}
+
 type JobsSentAfterRow struct {
 	ID         string
 	CreatedOn  int64
@@ -44,8 +60,8 @@ type JobsSentAfterRow struct {
 }
 
 // addition: lists the unfinished jobs that were sent in the future.
-func (q *Queries) JobsSentAfter(ctx context.Context, name string, after int64, maxRows int64) ([]*JobsSentAfterRow, error) {
-	rows, err := q.db.QueryContext(ctx, jobsSentAfter, name, after, maxRows)
+func (q *Queries) JobsSentAfter(ctx context.Context, arg JobsSentAfterParams) ([]*JobsSentAfterRow, error) {
+	rows, err := q.db.QueryContext(ctx, jobsSentAfter, arg.Name, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -95,14 +111,19 @@ FROM liteboss_queue q
 WHERE q.name IN (SELECT value FROM json_each(CAST(?2 AS TEXT)))
 `
 
+type QueueStampsParams struct {
+	Now   int64
+	Names string
+}
+
 type QueueStampsRow struct {
 	Name   string
 	Latest int64
 }
 
 // addition: finds a clock that has stepped back from a queue's upkeep or its unfinished jobs.
-func (q *Queries) QueueStamps(ctx context.Context, now int64, names string) ([]*QueueStampsRow, error) {
-	rows, err := q.db.QueryContext(ctx, queueStamps, now, names)
+func (q *Queries) QueueStamps(ctx context.Context, arg QueueStampsParams) ([]*QueueStampsRow, error) {
+	rows, err := q.db.QueryContext(ctx, queueStamps, arg.Now, arg.Names)
 	if err != nil {
 		return nil, err
 	}
@@ -157,9 +178,15 @@ UPDATE liteboss_label SET created_on = ?1
 WHERE seq = (SELECT j.seq FROM liteboss_job j WHERE j.name = CAST(?2 AS TEXT) AND j.id = ?3)
 `
 
+type RedateLabelsParams struct {
+	NewCreatedOn int64
+	Name         string
+	ID           string
+}
+
 // addition: keeps the order of a fetch by label.
-func (q *Queries) RedateLabels(ctx context.Context, newCreatedOn int64, name string, iD string) error {
-	_, err := q.db.ExecContext(ctx, redateLabels, newCreatedOn, name, iD)
+func (q *Queries) RedateLabels(ctx context.Context, arg RedateLabelsParams) error {
+	_, err := q.db.ExecContext(ctx, redateLabels, arg.NewCreatedOn, arg.Name, arg.ID)
 	return err
 }
 
@@ -171,9 +198,14 @@ WHERE seq IN (
 )
 `
 
+type RewindActiveJobsParams struct {
+	Now  int64
+	Name string
+}
+
 // addition: lets an attempt expire.
-func (q *Queries) RewindActiveJobs(ctx context.Context, now int64, name string) error {
-	_, err := q.db.ExecContext(ctx, rewindActiveJobs, now, name)
+func (q *Queries) RewindActiveJobs(ctx context.Context, arg RewindActiveJobsParams) error {
+	_, err := q.db.ExecContext(ctx, rewindActiveJobs, arg.Now, arg.Name)
 	return err
 }
 
@@ -190,9 +222,15 @@ WHERE seq IN (
 )
 `
 
+type RewindChildrenParams struct {
+	Now    int64
+	Name   string
+	Latest int64
+}
+
 // addition: brings forward a flow's job that was unblocked by a completion in the future.
-func (q *Queries) RewindChildren(ctx context.Context, now int64, name string, latest int64) error {
-	_, err := q.db.ExecContext(ctx, rewindChildren, now, name, latest)
+func (q *Queries) RewindChildren(ctx context.Context, arg RewindChildrenParams) error {
+	_, err := q.db.ExecContext(ctx, rewindChildren, arg.Now, arg.Name, arg.Latest)
 	return err
 }
 
@@ -243,9 +281,15 @@ UPDATE liteboss_ledger SET
 WHERE liteboss_ledger.name = ?3 AND through > CAST(?2 AS INTEGER)
 `
 
+type RewindLedgerParams struct {
+	Through int64
+	Now     int64
+	Name    string
+}
+
 // addition: takes the outcomes that lie in the future out of the ledger, so that Sample counts them with the new ones.
-func (q *Queries) RewindLedger(ctx context.Context, through int64, now int64, name string) error {
-	_, err := q.db.ExecContext(ctx, rewindLedger, through, now, name)
+func (q *Queries) RewindLedger(ctx context.Context, arg RewindLedgerParams) error {
+	_, err := q.db.ExecContext(ctx, rewindLedger, arg.Through, arg.Now, arg.Name)
 	return err
 }
 
@@ -255,9 +299,14 @@ UPDATE liteboss_queue SET monitor_claim_on = NULL, monitor_on = NULL, maintain_o
 WHERE name = ?2
 `
 
+type RewindQueueParams struct {
+	Now  int64
+	Name string
+}
+
 // addition: has a queue monitored, maintained and counted afresh.
-func (q *Queries) RewindQueue(ctx context.Context, now int64, name string) error {
-	_, err := q.db.ExecContext(ctx, rewindQueue, now, name)
+func (q *Queries) RewindQueue(ctx context.Context, arg RewindQueueParams) error {
+	_, err := q.db.ExecContext(ctx, rewindQueue, arg.Now, arg.Name)
 	return err
 }
 
@@ -272,9 +321,15 @@ WHERE seq IN (
 )
 `
 
+type RewindRetriesParams struct {
+	Now    int64
+	Name   string
+	Latest int64
+}
+
 // addition: brings forward a retry that is further off than its delay can make it, but no further than a wrong clock could.
-func (q *Queries) RewindRetries(ctx context.Context, now int64, name string, latest int64) error {
-	_, err := q.db.ExecContext(ctx, rewindRetries, now, name, latest)
+func (q *Queries) RewindRetries(ctx context.Context, arg RewindRetriesParams) error {
+	_, err := q.db.ExecContext(ctx, rewindRetries, arg.Now, arg.Name, arg.Latest)
 	return err
 }
 
@@ -285,8 +340,13 @@ UPDATE liteboss_window SET closes_on = min(
 WHERE liteboss_window.name = ?2 AND closes_on > CAST(?1 AS INTEGER)
 `
 
+type RewindWindowsParams struct {
+	Now  int64
+	Name string
+}
+
 // addition: has a window close no later than one that opened now.
-func (q *Queries) RewindWindows(ctx context.Context, now int64, name string) error {
-	_, err := q.db.ExecContext(ctx, rewindWindows, now, name)
+func (q *Queries) RewindWindows(ctx context.Context, arg RewindWindowsParams) error {
+	_, err := q.db.ExecContext(ctx, rewindWindows, arg.Now, arg.Name)
 	return err
 }

@@ -54,6 +54,11 @@ FROM liteboss_ledger l
 WHERE l.name = ?2
 `
 
+type CountForLedgerParams struct {
+	Until int64
+	Name  string
+}
+
 type CountForLedgerRow struct {
 	Through       int64
 	Completed     int64
@@ -65,8 +70,8 @@ type CountForLedgerRow struct {
 }
 
 // addition: reads the ledger, and counts the outcomes between its time and a later one.
-func (q *Queries) CountForLedger(ctx context.Context, until int64, name string) (*CountForLedgerRow, error) {
-	row := q.db.QueryRowContext(ctx, countForLedger, until, name)
+func (q *Queries) CountForLedger(ctx context.Context, arg CountForLedgerParams) (*CountForLedgerRow, error) {
+	row := q.db.QueryRowContext(ctx, countForLedger, arg.Until, arg.Name)
 	var i CountForLedgerRow
 	err := row.Scan(
 		&i.Through,
@@ -87,6 +92,11 @@ SELECT
   (SELECT count(*) FROM liteboss_job j WHERE j.name = CAST(?1 AS TEXT) AND j.state = 5 AND j.completed_on > CAST(?2 AS INTEGER)) AS failed
 `
 
+type CountSinceParams struct {
+	Name  string
+	Since int64
+}
+
 type CountSinceRow struct {
 	Arrived   int64
 	Completed int64
@@ -94,8 +104,8 @@ type CountSinceRow struct {
 }
 
 // addition: counts the stored jobs that arrived, completed or failed after a time.
-func (q *Queries) CountSince(ctx context.Context, name string, since int64) (*CountSinceRow, error) {
-	row := q.db.QueryRowContext(ctx, countSince, name, since)
+func (q *Queries) CountSince(ctx context.Context, arg CountSinceParams) (*CountSinceRow, error) {
+	row := q.db.QueryRowContext(ctx, countSince, arg.Name, arg.Since)
 	var i CountSinceRow
 	err := row.Scan(&i.Arrived, &i.Completed, &i.Failed)
 	return &i, err
@@ -114,6 +124,11 @@ WHERE j.name = CAST(?1 AS TEXT) AND j.state < 2 AND j.blocked = 0 AND j.start_af
 LIMIT 1
 `
 
+type GetHeadParams struct {
+	Name       string
+	FirstStart int64
+}
+
 type GetHeadRow struct {
 	ID        string
 	Outranked bool
@@ -123,8 +138,8 @@ type GetHeadRow struct {
 // repeats: fetchNextJob
 // rules: integers, own-columns(deferred)
 // differs: created_on, group_id, priority, queue, start_after [903735] It looks for the job of one start time, and for any job of a higher priority, paused or not.
-func (q *Queries) GetHead(ctx context.Context, name string, firstStart int64) (*GetHeadRow, error) {
-	row := q.db.QueryRowContext(ctx, getHead, name, firstStart)
+func (q *Queries) GetHead(ctx context.Context, arg GetHeadParams) (*GetHeadRow, error) {
+	row := q.db.QueryRowContext(ctx, getHead, arg.Name, arg.FirstStart)
 	var i GetHeadRow
 	err := row.Scan(&i.ID, &i.Outranked)
 	return &i, err
@@ -171,6 +186,11 @@ CROSS JOIN (
 WHERE q.name = CAST(?2 AS TEXT)
 `
 
+type SampleQueueParams struct {
+	Now  int64
+	Name string
+}
+
 type SampleQueueRow struct {
 	Paused     bool
 	Queued     int64
@@ -187,8 +207,8 @@ type SampleQueueRow struct {
 // repeats: getQueueStats
 // rules: integers, own-columns(through), row-by-row
 // differs: completed_on, state [b92085] Outcomes are counted by state from the ledger's time.
-func (q *Queries) SampleQueue(ctx context.Context, now int64, name string) (*SampleQueueRow, error) {
-	row := q.db.QueryRowContext(ctx, sampleQueue, now, name)
+func (q *Queries) SampleQueue(ctx context.Context, arg SampleQueueParams) (*SampleQueueRow, error) {
+	row := q.db.QueryRowContext(ctx, sampleQueue, arg.Now, arg.Name)
 	var i SampleQueueRow
 	err := row.Scan(
 		&i.Paused,

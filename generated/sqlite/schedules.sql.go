@@ -14,10 +14,15 @@ UPDATE liteboss_upkeep SET cron_on = CAST(?1 AS INTEGER)
 WHERE CAST(?1 AS INTEGER) - COALESCE(cron_on, CAST(?1 AS INTEGER) - 604800000000) >= CAST(?2 AS INTEGER)
 `
 
+type ClaimCronParams struct {
+	Now      int64
+	Interval int64
+}
+
 // plan: trySetCronTime
 // rules: microseconds
-func (q *Queries) ClaimCron(ctx context.Context, now int64, interval int64) (int64, error) {
-	result, err := q.db.ExecContext(ctx, claimCron, now, interval)
+func (q *Queries) ClaimCron(ctx context.Context, arg ClaimCronParams) (int64, error) {
+	result, err := q.db.ExecContext(ctx, claimCron, arg.Now, arg.Interval)
 	if err != nil {
 		return 0, err
 	}
@@ -38,10 +43,15 @@ const deleteSchedule = `-- name: DeleteSchedule :exec
 DELETE FROM liteboss_schedule WHERE name = ?1 AND key = ?2
 `
 
+type DeleteScheduleParams struct {
+	Name string
+	Key  string
+}
+
 // plan: unschedule
 // differs: key [331cbe] The key is never NULL, and the bare column lets the primary key find the row.
-func (q *Queries) DeleteSchedule(ctx context.Context, name string, key string) error {
-	_, err := q.db.ExecContext(ctx, deleteSchedule, name, key)
+func (q *Queries) DeleteSchedule(ctx context.Context, arg DeleteScheduleParams) error {
+	_, err := q.db.ExecContext(ctx, deleteSchedule, arg.Name, arg.Key)
 	return err
 }
 
@@ -92,11 +102,16 @@ const getSchedule = `-- name: GetSchedule :one
 SELECT name, "key", kind, cron, timezone, created_on, updated_on, last_job_id, sent_on, options, data FROM liteboss_schedule WHERE name = ?1 AND key = ?2
 `
 
+type GetScheduleParams struct {
+	Name string
+	Key  string
+}
+
 // plan: getSchedulesByQueueAndKey
 // rules: returns(sent_on, timezone)
 // differs: key [331cbe] The key is never NULL, and the bare column lets the primary key find the row.
-func (q *Queries) GetSchedule(ctx context.Context, name string, key string) (*LitebossSchedule, error) {
-	row := q.db.QueryRowContext(ctx, getSchedule, name, key)
+func (q *Queries) GetSchedule(ctx context.Context, arg GetScheduleParams) (*LitebossSchedule, error) {
+	row := q.db.QueryRowContext(ctx, getSchedule, arg.Name, arg.Key)
 	var i LitebossSchedule
 	err := row.Scan(
 		&i.Name,
@@ -121,10 +136,16 @@ ORDER BY name, key
 LIMIT CAST(?3 AS INTEGER)
 `
 
+type GetSchedulesParams struct {
+	AfterName string
+	AfterKey  string
+	MaxRows   int64
+}
+
 // plan: getSchedules
 // rules: returns(sent_on, timezone)
-func (q *Queries) GetSchedules(ctx context.Context, afterName string, afterKey string, maxRows int64) ([]*LitebossSchedule, error) {
-	rows, err := q.db.QueryContext(ctx, getSchedules, afterName, afterKey, maxRows)
+func (q *Queries) GetSchedules(ctx context.Context, arg GetSchedulesParams) ([]*LitebossSchedule, error) {
+	rows, err := q.db.QueryContext(ctx, getSchedules, arg.AfterName, arg.AfterKey, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -280,12 +301,18 @@ UPDATE liteboss_schedule SET sent_on = CAST(?1 AS INTEGER)
 WHERE name = ?2 AND key = ?3 AND (sent_on IS NULL OR sent_on < CAST(?1 AS INTEGER))
 `
 
+type MoveCursorParams struct {
+	Through int64
+	Name    string
+	Key     string
+}
+
 // plan: sendScheduledJobs
 // rules: split
 // differs: cron, data, options, timezone [849cce] GetCursor has just matched the definition, in the same transaction.
 // differs: job, order [fb314e] These belong to the insert, which is InsertBridge and InsertJob, in the order of the schedules.
-func (q *Queries) MoveCursor(ctx context.Context, through int64, name string, key string) (int64, error) {
-	result, err := q.db.ExecContext(ctx, moveCursor, through, name, key)
+func (q *Queries) MoveCursor(ctx context.Context, arg MoveCursorParams) (int64, error) {
+	result, err := q.db.ExecContext(ctx, moveCursor, arg.Through, arg.Name, arg.Key)
 	if err != nil {
 		return 0, err
 	}
@@ -341,10 +368,16 @@ const setLastJobID = `-- name: SetLastJobID :exec
 UPDATE liteboss_schedule SET last_job_id = CAST(?1 AS TEXT) WHERE name = ?2 AND key = ?3
 `
 
+type SetLastJobIDParams struct {
+	JobID string
+	Name  string
+	Key   string
+}
+
 // plan: setScheduleLastJobIds
 // differs: key [331cbe] The key is never NULL, and the bare column lets the primary key find the row.
-func (q *Queries) SetLastJobID(ctx context.Context, jobID string, name string, key string) error {
-	_, err := q.db.ExecContext(ctx, setLastJobID, jobID, name, key)
+func (q *Queries) SetLastJobID(ctx context.Context, arg SetLastJobIDParams) error {
+	_, err := q.db.ExecContext(ctx, setLastJobID, arg.JobID, arg.Name, arg.Key)
 	return err
 }
 

@@ -19,9 +19,14 @@ CROSS JOIN liteboss_job j
 WHERE p.seq = made.value AND j.name = CAST(?2 AS TEXT) AND j.id = made.key
 `
 
+type CopyPayloadsParams struct {
+	Copies string
+	Name   string
+}
+
 // engine: gives dead letters or redriven jobs the large payloads of their sources, where those have one.
-func (q *Queries) CopyPayloads(ctx context.Context, copies string, name string) error {
-	_, err := q.db.ExecContext(ctx, copyPayloads, copies, name)
+func (q *Queries) CopyPayloads(ctx context.Context, arg CopyPayloadsParams) error {
+	_, err := q.db.ExecContext(ctx, copyPayloads, arg.Copies, arg.Name)
 	return err
 }
 
@@ -171,8 +176,13 @@ INSERT INTO liteboss_payload (seq, data) VALUES (?1, ?2)
 ON CONFLICT (seq) DO UPDATE SET data = excluded.data
 `
 
+type SetPayloadParams struct {
+	Seq  int64
+	Data string
+}
+
 // engine: stores a large payload beside its job.
-func (q *Queries) SetPayload(ctx context.Context, seq int64, data string) error {
-	_, err := q.db.ExecContext(ctx, setPayload, seq, data)
+func (q *Queries) SetPayload(ctx context.Context, arg SetPayloadParams) error {
+	_, err := q.db.ExecContext(ctx, setPayload, arg.Seq, arg.Data)
 	return err
 }

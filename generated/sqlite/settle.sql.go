@@ -245,10 +245,16 @@ WHERE name = CAST(?2 AS TEXT) AND id IN (SELECT value FROM json_each(CAST(?3 AS 
 RETURNING id
 `
 
+type ResumeJobsParams struct {
+	Now  int64
+	Name string
+	Ids  string
+}
+
 // plan: resumeJobs
 // rules: integers, microseconds, returns(id), own-columns(deferred), row-by-row
-func (q *Queries) ResumeJobs(ctx context.Context, now int64, name string, ids string) ([]string, error) {
-	rows, err := q.db.QueryContext(ctx, resumeJobs, now, name, ids)
+func (q *Queries) ResumeJobs(ctx context.Context, arg ResumeJobsParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, resumeJobs, arg.Now, arg.Name, arg.Ids)
 	if err != nil {
 		return nil, err
 	}
@@ -276,11 +282,16 @@ WHERE j.name = CAST(?1 AS TEXT) AND j.id IN (SELECT value FROM json_each(CAST(?2
   AND j.completed_on <= (SELECT q.retained_on FROM liteboss_queue q WHERE q.name = CAST(?1 AS TEXT))
 `
 
+type RetainedJobsParams struct {
+	Name string
+	Ids  string
+}
+
 // plan: resumeJobs, deleteJobsById
 // rules: returns(id), split
 // Those of the jobs that the queue's retained_count includes.
-func (q *Queries) RetainedJobs(ctx context.Context, name string, ids string) ([]string, error) {
-	rows, err := q.db.QueryContext(ctx, retainedJobs, name, ids)
+func (q *Queries) RetainedJobs(ctx context.Context, arg RetainedJobsParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, retainedJobs, arg.Name, arg.Ids)
 	if err != nil {
 		return nil, err
 	}
@@ -314,10 +325,16 @@ WHERE name = CAST(?2 AS TEXT) AND id IN (SELECT value FROM json_each(CAST(?3 AS 
 RETURNING id
 `
 
+type RetryJobsParams struct {
+	Now  int64
+	Name string
+	Ids  string
+}
+
 // plan: retryJobs
 // rules: integers, microseconds, returns(id), own-columns(deferred)
-func (q *Queries) RetryJobs(ctx context.Context, now int64, name string, ids string) ([]string, error) {
-	rows, err := q.db.QueryContext(ctx, retryJobs, now, name, ids)
+func (q *Queries) RetryJobs(ctx context.Context, arg RetryJobsParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, retryJobs, arg.Now, arg.Name, arg.Ids)
 	if err != nil {
 		return nil, err
 	}

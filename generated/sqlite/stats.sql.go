@@ -71,6 +71,12 @@ SELECT
       AND j.completed_on >= CAST(?2 AS INTEGER) AND j.completed_on < CAST(?3 AS INTEGER)) AS failed
 `
 
+type CountMovedJobsParams struct {
+	Name        string
+	WindowStart int64
+	WindowEnd   int64
+}
+
 type CountMovedJobsRow struct {
 	Created   int64
 	Completed int64
@@ -83,8 +89,8 @@ type CountMovedJobsRow struct {
 // in-go: internal/run/stats/trueup.go trueUp
 // differs: completed_on, created_on, name, state [08a5b7] A true-up asks for each window in turn, in place of grouping by window, and each state has its own count.
 // differs: started_on [082340] That test is for the histograms, and GetJobTimings makes it.
-func (q *Queries) CountMovedJobs(ctx context.Context, name string, windowStart int64, windowEnd int64) (*CountMovedJobsRow, error) {
-	row := q.db.QueryRowContext(ctx, countMovedJobs, name, windowStart, windowEnd)
+func (q *Queries) CountMovedJobs(ctx context.Context, arg CountMovedJobsParams) (*CountMovedJobsRow, error) {
+	row := q.db.QueryRowContext(ctx, countMovedJobs, arg.Name, arg.WindowStart, arg.WindowEnd)
 	var i CountMovedJobsRow
 	err := row.Scan(&i.Created, &i.Completed, &i.Failed)
 	return &i, err
@@ -99,10 +105,16 @@ DELETE FROM liteboss_queue_stats WHERE id IN (
 )
 `
 
+type DeleteOldSnapshotsParams struct {
+	Now     int64
+	Days    int64
+	MaxRows int64
+}
+
 // plan: deleteOldQueueStats
 // differs: captured_on, id, limit [311e19] Whole UTC days go, as when pg-boss drops their partitions. A batch needs no cursor, since deleted rows leave the index at once.
-func (q *Queries) DeleteOldSnapshots(ctx context.Context, now int64, days int64, maxRows int64) (int64, error) {
-	result, err := q.db.ExecContext(ctx, deleteOldSnapshots, now, days, maxRows)
+func (q *Queries) DeleteOldSnapshots(ctx context.Context, arg DeleteOldSnapshotsParams) (int64, error) {
+	result, err := q.db.ExecContext(ctx, deleteOldSnapshots, arg.Now, arg.Days, arg.MaxRows)
 	if err != nil {
 		return 0, err
 	}
@@ -307,10 +319,15 @@ FROM liteboss_job j
 WHERE j.name = ?2 AND j.state < 2 AND j.blocked = 0 AND j.start_after <= CAST(?1 AS INTEGER)
 `
 
+type GetOldestReadyAgeParams struct {
+	Now  int64
+	Name string
+}
+
 // plan: getQueueStats, cacheQueueStats
 // rules: integers
-func (q *Queries) GetOldestReadyAge(ctx context.Context, now int64, name string) (int64, error) {
-	row := q.db.QueryRowContext(ctx, getOldestReadyAge, now, name)
+func (q *Queries) GetOldestReadyAge(ctx context.Context, arg GetOldestReadyAgeParams) (int64, error) {
+	row := q.db.QueryRowContext(ctx, getOldestReadyAge, arg.Now, arg.Name)
 	var column_1 int64
 	err := row.Scan(&column_1)
 	return column_1, err
@@ -322,6 +339,11 @@ FROM liteboss_queue_stats s INDEXED BY liteboss_queue_stats_captured
 WHERE s.name = ?1 AND s.captured_on >= ?2 AND s.delta_on IS NOT NULL
 ORDER BY s.delta_on, s.captured_on
 `
+
+type GetRecentDeltasParams struct {
+	Name  string
+	Since int64
+}
 
 type GetRecentDeltasRow struct {
 	ID             string
@@ -337,8 +359,8 @@ type GetRecentDeltasRow struct {
 // rules: returns(captured_on, completed_delta, created_delta, delta_on, delta_seconds, failed_delta, id), row-by-row, in-go(captured_on)
 // in-go: internal/run/stats/trueup.go revisable
 // differs: captured_on, delta_on, delta_seconds [adfa4f] Go finds the anchor among these rows, which come in the order of their windows.
-func (q *Queries) GetRecentDeltas(ctx context.Context, name string, since int64) ([]*GetRecentDeltasRow, error) {
-	rows, err := q.db.QueryContext(ctx, getRecentDeltas, name, since)
+func (q *Queries) GetRecentDeltas(ctx context.Context, arg GetRecentDeltasParams) ([]*GetRecentDeltasRow, error) {
+	rows, err := q.db.QueryContext(ctx, getRecentDeltas, arg.Name, arg.Since)
 	if err != nil {
 		return nil, err
 	}
@@ -509,11 +531,17 @@ SELECT
 FROM liteboss_queue q WHERE q.name = ?3
 `
 
+type InsertSnapshotParams struct {
+	ID   string
+	Now  int64
+	Name string
+}
+
 // plan: insertQueueStats
 // rules: row-by-row, in-go(id, name)
 // in-go: queue/sqlite/stats.go RecordThroughput
-func (q *Queries) InsertSnapshot(ctx context.Context, iD string, now int64, name string) error {
-	_, err := q.db.ExecContext(ctx, insertSnapshot, iD, now, name)
+func (q *Queries) InsertSnapshot(ctx context.Context, arg InsertSnapshotParams) error {
+	_, err := q.db.ExecContext(ctx, insertSnapshot, arg.ID, arg.Now, arg.Name)
 	return err
 }
 

@@ -16,10 +16,15 @@ ORDER BY created_on DESC
 LIMIT 1
 `
 
+type NewestQueuedJobByKeyParams struct {
+	Name         string
+	SingletonKey string
+}
+
 // plan: updateJob
 // rules: integers
-func (q *Queries) NewestQueuedJobByKey(ctx context.Context, name string, singletonKey string) ([]int64, error) {
-	rows, err := q.db.QueryContext(ctx, newestQueuedJobByKey, name, singletonKey)
+func (q *Queries) NewestQueuedJobByKey(ctx context.Context, arg NewestQueuedJobByKeyParams) ([]int64, error) {
+	rows, err := q.db.QueryContext(ctx, newestQueuedJobByKey, arg.Name, arg.SingletonKey)
 	if err != nil {
 		return nil, err
 	}
@@ -48,11 +53,17 @@ ORDER BY created_on
 LIMIT CAST(?3 AS INTEGER)
 `
 
+type OldestQueuedJobsByKeyParams struct {
+	Name         string
+	SingletonKey string
+	MaxRows      int64
+}
+
 // plan: updateJob
 // rules: integers, in-go(limit)
 // in-go: queue/sqlite/update.go jobsToUpdate
-func (q *Queries) OldestQueuedJobsByKey(ctx context.Context, name string, singletonKey string, maxRows int64) ([]int64, error) {
-	rows, err := q.db.QueryContext(ctx, oldestQueuedJobsByKey, name, singletonKey, maxRows)
+func (q *Queries) OldestQueuedJobsByKey(ctx context.Context, arg OldestQueuedJobsByKeyParams) ([]int64, error) {
+	rows, err := q.db.QueryContext(ctx, oldestQueuedJobsByKey, arg.Name, arg.SingletonKey, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}
@@ -79,10 +90,15 @@ SELECT seq FROM liteboss_job
 WHERE name = CAST(?1 AS TEXT) AND state < 2 AND id = ?2
 `
 
+type QueuedJobByIDParams struct {
+	Name string
+	ID   string
+}
+
 // plan: updateJob
 // rules: integers, variants
-func (q *Queries) QueuedJobByID(ctx context.Context, name string, iD string) ([]int64, error) {
-	rows, err := q.db.QueryContext(ctx, queuedJobByID, name, iD)
+func (q *Queries) QueuedJobByID(ctx context.Context, arg QueuedJobByIDParams) ([]int64, error) {
+	rows, err := q.db.QueryContext(ctx, queuedJobByID, arg.Name, arg.ID)
 	if err != nil {
 		return nil, err
 	}

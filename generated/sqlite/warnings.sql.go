@@ -13,10 +13,15 @@ const deleteOldWarnings = `-- name: DeleteOldWarnings :exec
 DELETE FROM liteboss_warning WHERE created_on < CAST(?1 AS INTEGER) - CAST(?2 AS INTEGER) * 86400000000
 `
 
+type DeleteOldWarningsParams struct {
+	Now  int64
+	Days int64
+}
+
 // plan: deleteOldWarnings
 // rules: microseconds
-func (q *Queries) DeleteOldWarnings(ctx context.Context, now int64, days int64) error {
-	_, err := q.db.ExecContext(ctx, deleteOldWarnings, now, days)
+func (q *Queries) DeleteOldWarnings(ctx context.Context, arg DeleteOldWarningsParams) error {
+	_, err := q.db.ExecContext(ctx, deleteOldWarnings, arg.Now, arg.Days)
 	return err
 }
 
@@ -29,10 +34,16 @@ ORDER BY w.created_on DESC, w.id DESC
 LIMIT CAST(?3 AS INTEGER)
 `
 
+type GetWarningsParams struct {
+	Type    *string
+	After   *string
+	MaxRows int64
+}
+
 // plan: getWarnings
 // rules: variants
-func (q *Queries) GetWarnings(ctx context.Context, type_ *string, after *string, maxRows int64) ([]*LitebossWarning, error) {
-	rows, err := q.db.QueryContext(ctx, getWarnings, type_, after, maxRows)
+func (q *Queries) GetWarnings(ctx context.Context, arg GetWarningsParams) ([]*LitebossWarning, error) {
+	rows, err := q.db.QueryContext(ctx, getWarnings, arg.Type, arg.After, arg.MaxRows)
 	if err != nil {
 		return nil, err
 	}

@@ -19,9 +19,14 @@ LEFT JOIN liteboss_payload p ON p.seq = j.seq
 WHERE j.name = CAST(?1 AS TEXT) AND j.id = ?2
 `
 
+type WeighJobParams struct {
+	Name string
+	ID   string
+}
+
 // addition: sizes one job, if it exists.
-func (q *Queries) WeighJob(ctx context.Context, name string, iD string) ([]int64, error) {
-	rows, err := q.db.QueryContext(ctx, weighJob, name, iD)
+func (q *Queries) WeighJob(ctx context.Context, arg WeighJobParams) ([]int64, error) {
+	rows, err := q.db.QueryContext(ctx, weighJob, arg.Name, arg.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -122,6 +127,12 @@ LEFT JOIN liteboss_payload p ON p.seq = j.seq
 WHERE j.seq = upcoming.seq
 `
 
+type WeighNextJobsParams struct {
+	Name    string
+	MaxRows int64
+	Due     int64
+}
+
 type WeighNextJobsRow struct {
 	Jobs    int64
 	Largest int64
@@ -132,8 +143,8 @@ type WeighNextJobsRow struct {
 // rules: integers, own-columns(deferred), in-go(start_after)
 // in-go: queue/sqlite/search.go dueBy
 // differs: blocked, created_on, priority, queue, start_after [80dbf2] It only estimates what a fetch would read. Jobs with deferred = 0 are due, and those that have fallen due come in any order.
-func (q *Queries) WeighNextJobs(ctx context.Context, name string, maxRows int64, due int64) (*WeighNextJobsRow, error) {
-	row := q.db.QueryRowContext(ctx, weighNextJobs, name, maxRows, due)
+func (q *Queries) WeighNextJobs(ctx context.Context, arg WeighNextJobsParams) (*WeighNextJobsRow, error) {
+	row := q.db.QueryRowContext(ctx, weighNextJobs, arg.Name, arg.MaxRows, arg.Due)
 	var i WeighNextJobsRow
 	err := row.Scan(&i.Jobs, &i.Largest)
 	return &i, err

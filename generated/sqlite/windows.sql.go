@@ -14,9 +14,14 @@ INSERT INTO liteboss_hold (name, job_id, window_id)
 SELECT CAST(?1 AS TEXT), job.key, job.value FROM json_each(CAST(?2 AS TEXT)) AS job
 `
 
+type AddHoldsParams struct {
+	Name  string
+	Holds string
+}
+
 // addition: puts jobs in windows, from an object of each one's id and window.
-func (q *Queries) AddHolds(ctx context.Context, name string, holds string) error {
-	_, err := q.db.ExecContext(ctx, addHolds, name, holds)
+func (q *Queries) AddHolds(ctx context.Context, arg AddHoldsParams) error {
+	_, err := q.db.ExecContext(ctx, addHolds, arg.Name, arg.Holds)
 	return err
 }
 
@@ -24,9 +29,14 @@ const blockJobs = `-- name: BlockJobs :exec
 UPDATE liteboss_job SET blocked = 1 WHERE name = CAST(?1 AS TEXT) AND id IN (SELECT value FROM json_each(CAST(?2 AS TEXT)))
 `
 
+type BlockJobsParams struct {
+	Name string
+	Ids  string
+}
+
 // addition: keeps a window's jobs from every fetch.
-func (q *Queries) BlockJobs(ctx context.Context, name string, ids string) error {
-	_, err := q.db.ExecContext(ctx, blockJobs, name, ids)
+func (q *Queries) BlockJobs(ctx context.Context, arg BlockJobsParams) error {
+	_, err := q.db.ExecContext(ctx, blockJobs, arg.Name, arg.Ids)
 	return err
 }
 
@@ -88,14 +98,20 @@ WHERE h.name = CAST(?1 AS TEXT) AND h.job_id IN (SELECT value FROM json_each(CAS
   AND w.id = h.window_id AND w.closes_on <= CAST(?3 AS INTEGER)
 `
 
+type ClosedHoldsOfParams struct {
+	Name string
+	Ids  string
+	Now  int64
+}
+
 type ClosedHoldsOfRow struct {
 	ID    string
 	JobID string
 }
 
 // addition: lists those of some jobs whose windows have closed.
-func (q *Queries) ClosedHoldsOf(ctx context.Context, name string, ids string, now int64) ([]*ClosedHoldsOfRow, error) {
-	rows, err := q.db.QueryContext(ctx, closedHoldsOf, name, ids, now)
+func (q *Queries) ClosedHoldsOf(ctx context.Context, arg ClosedHoldsOfParams) ([]*ClosedHoldsOfRow, error) {
+	rows, err := q.db.QueryContext(ctx, closedHoldsOf, arg.Name, arg.Ids, arg.Now)
 	if err != nil {
 		return nil, err
 	}
@@ -133,9 +149,14 @@ const deleteHolds = `-- name: DeleteHolds :exec
 DELETE FROM liteboss_hold WHERE name = CAST(?1 AS TEXT) AND job_id IN (SELECT value FROM json_each(CAST(?2 AS TEXT)))
 `
 
+type DeleteHoldsParams struct {
+	Name string
+	Ids  string
+}
+
 // addition: takes jobs out of their windows.
-func (q *Queries) DeleteHolds(ctx context.Context, name string, ids string) error {
-	_, err := q.db.ExecContext(ctx, deleteHolds, name, ids)
+func (q *Queries) DeleteHolds(ctx context.Context, arg DeleteHoldsParams) error {
+	_, err := q.db.ExecContext(ctx, deleteHolds, arg.Name, arg.Ids)
 	return err
 }
 
@@ -349,9 +370,14 @@ const isHeld = `-- name: IsHeld :one
 SELECT CAST(EXISTS (SELECT 1 FROM liteboss_hold WHERE name = CAST(?1 AS TEXT) AND job_id = CAST(?2 AS TEXT)) AS BOOLEAN)
 `
 
+type IsHeldParams struct {
+	Name string
+	ID   string
+}
+
 // addition: tells whether a job is in a window.
-func (q *Queries) IsHeld(ctx context.Context, name string, iD string) (bool, error) {
-	row := q.db.QueryRowContext(ctx, isHeld, name, iD)
+func (q *Queries) IsHeld(ctx context.Context, arg IsHeldParams) (bool, error) {
+	row := q.db.QueryRowContext(ctx, isHeld, arg.Name, arg.ID)
 	var column_1 bool
 	err := row.Scan(&column_1)
 	return column_1, err
@@ -384,9 +410,15 @@ INSERT INTO liteboss_window (id, name, singleton_key, closes_on)
 SELECT opened.key, CAST(?1 AS TEXT), opened.value, CAST(?2 AS INTEGER) FROM json_each(CAST(?3 AS TEXT)) AS opened
 `
 
+type OpenWindowsParams struct {
+	Name     string
+	ClosesOn int64
+	Windows  string
+}
+
 // addition: opens windows, from an object of each one's id and key.
-func (q *Queries) OpenWindows(ctx context.Context, name string, closesOn int64, windows string) error {
-	_, err := q.db.ExecContext(ctx, openWindows, name, closesOn, windows)
+func (q *Queries) OpenWindows(ctx context.Context, arg OpenWindowsParams) error {
+	_, err := q.db.ExecContext(ctx, openWindows, arg.Name, arg.ClosesOn, arg.Windows)
 	return err
 }
 
@@ -405,8 +437,14 @@ UPDATE liteboss_job SET
 WHERE name = CAST(?2 AS TEXT) AND id IN (SELECT value FROM json_each(CAST(?3 AS TEXT))) AND blocked = 1
 `
 
+type ReleaseJobsParams struct {
+	Now  int64
+	Name string
+	Ids  string
+}
+
 // addition: makes held jobs due from the time that their window closed.
-func (q *Queries) ReleaseJobs(ctx context.Context, now int64, name string, ids string) error {
-	_, err := q.db.ExecContext(ctx, releaseJobs, now, name, ids)
+func (q *Queries) ReleaseJobs(ctx context.Context, arg ReleaseJobsParams) error {
+	_, err := q.db.ExecContext(ctx, releaseJobs, arg.Now, arg.Name, arg.Ids)
 	return err
 }

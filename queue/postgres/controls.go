@@ -227,11 +227,11 @@ func requireAdditions(ctx context.Context, tx *conn.Tx) error {
 // GetStandings looks twice for a job that is missing: one that is failed meanwhile is deleted, and inserted again.
 func (t tables) GetStandings(ctx context.Context, name string, ids []string) ([]store.Standing, error) {
 	rows, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*pggen.GetStandingsRow, error) {
-		rows, err := tx.GetStandings(ctx, name, value.List(ids))
+		rows, err := tx.GetStandings(ctx, pggen.GetStandingsParams{Name: name, Ids: value.List(ids)})
 		if err != nil || len(rows) == len(ids) {
 			return rows, err
 		}
-		return tx.GetStandings(ctx, name, value.List(ids))
+		return tx.GetStandings(ctx, pggen.GetStandingsParams{Name: name, Ids: value.List(ids)})
 	})
 	return column.Mapped(rows, func(row *pggen.GetStandingsRow) store.Standing {
 		return store.Standing{ID: row.ID, State: store.State(row.State), Attempt: int(row.RetryCount)}

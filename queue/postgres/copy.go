@@ -82,15 +82,17 @@ func (d *database) provided(isThere func(context.Context, *conn.Tx) (bool, error
 }
 
 // access puts a table's three queries together.
-func access[Listed transfer.Listed, Read any](
+func access[Page ~transfer.Page, Listed transfer.Listed, Read any](
 	t tables,
-	list func(*conn.Tx, context.Context, string, int64) ([]*Listed, error),
+	list func(*conn.Tx, context.Context, Page) ([]*Listed, error),
 	read func(*conn.Tx, context.Context, string) ([]*Read, error),
 	write func(*conn.Tx, context.Context, string) error,
 ) *transfer.Access {
 	return &transfer.Access{
 		List: func(ctx context.Context, after string, limit int64) ([]transfer.Entry, error) {
-			rows, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*Listed, error) { return list(tx, ctx, after, limit) })
+			rows, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*Listed, error) {
+				return list(tx, ctx, Page(transfer.Page{After: after, MaxRows: limit}))
+			})
 			return column.Mapped(rows, transfer.EntryOf), err
 		},
 		Read: func(ctx context.Context, keys string) ([]transfer.Row, error) {

@@ -42,7 +42,7 @@ func monitorCounts(ctx context.Context, tx *conn.Tx, name string) (queued int64,
 			return 0, err
 		}
 	}
-	cached, err := tx.GetCachedCounts(ctx, tx.Now, name)
+	cached, err := tx.GetCachedCounts(ctx, pggen.GetCachedCountsParams{Now: tx.Now, Name: name})
 	return cached.QueuedCount, err
 }
 
@@ -52,7 +52,7 @@ func cacheCounts(ctx context.Context, tx *conn.Tx, name string, monitoring bool)
 		return 0, err
 	}
 	windowEnd := value.At(now.Add(-store.CountLag))
-	c, err := tx.CountJobs(ctx, name, windowEnd, now)
+	c, err := tx.CountJobs(ctx, pggen.CountJobsParams{Name: name, WindowEnd: windowEnd, Now: now})
 	if err != nil {
 		return 0, err
 	}
@@ -72,6 +72,6 @@ func (t tables) SetRetainedCount(ctx context.Context, name string, retained int,
 
 func (t tables) ReduceRetainedCount(ctx context.Context, name string, retained, deleted int) error {
 	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error {
-		return tx.ReduceRetainedCount(ctx, int64(retained), int64(deleted), name)
+		return tx.ReduceRetainedCount(ctx, pggen.ReduceRetainedCountParams{Retained: int64(retained), Deleted: int64(deleted), Name: name})
 	})
 }

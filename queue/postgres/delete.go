@@ -26,7 +26,9 @@ func (t tables) SweepJobs(ctx context.Context, name string, sweep store.Sweep, a
 				return swept, err
 			}
 		}
-		if swept.Cursor, batch.Edge, err = store.BatchEdge(tx.JobBatchEdge(ctx, name, batch.After, sweepBatch-1)); err != nil {
+		if swept.Cursor, batch.Edge, err = store.BatchEdge(tx.JobBatchEdge(ctx, pggen.JobBatchEdgeParams{
+			Name: name, After: batch.After, Skipped: sweepBatch - 1,
+		})); err != nil {
 			return swept, err
 		}
 		tx.Free(name)
@@ -69,7 +71,7 @@ func (t tables) TruncateJobs(ctx context.Context, name string) error {
 		if err := t.in(tx).reportEmptied(ctx, name); err != nil {
 			return err
 		}
-		return tx.ZeroCounts(ctx, tx.Now, name)
+		return tx.ZeroCounts(ctx, pggen.ZeroCountsParams{Now: tx.Now, Name: name})
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	pggen "github.com/liteboss/liteboss/generated/postgres"
 	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
 	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 	"github.com/liteboss/liteboss/internal/feature/encrypt"
@@ -13,12 +14,14 @@ import (
 var _ encrypt.Tables = tables{}
 
 func (t tables) SetRootID(ctx context.Context, job store.JobRef, rootID string) error {
-	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.SetRootID(ctx, rootID, job.Name, job.ID) })
+	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error {
+		return tx.SetRootID(ctx, pggen.SetRootIDParams{RootID: rootID, Name: job.Name, ID: job.ID})
+	})
 }
 
 func (t tables) MayHoldCiphertext(ctx context.Context, name string, since time.Time) (bool, error) {
 	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) (bool, error) {
-		return tx.MayHoldCiphertext(ctx, name, value.At(since))
+		return tx.MayHoldCiphertext(ctx, pggen.MayHoldCiphertextParams{Name: name, Since: value.At(since)})
 	})
 }
 

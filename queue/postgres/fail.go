@@ -80,10 +80,10 @@ func lockExpiredJobs(ctx context.Context, tx *conn.Tx, names []string, reason st
 		if err := lockTables(ctx, tx, "failJobsByTimeout", names...); err != nil {
 			return nil, err
 		}
-		return store.Refs(tx.TimedOutJobs(ctx, value.List(names), tx.Now, limit))
+		return store.Refs(tx.TimedOutJobs(ctx, pggen.TimedOutJobsParams{Names: value.List(names), Now: tx.Now, MaxRows: limit}))
 	}
 	if err := lockTables(ctx, tx, "failJobsByHeartbeat", names...); err != nil {
 		return nil, err
 	}
-	return store.Refs(tx.SilentJobs(ctx, value.List(names), tx.Now, limit))
+	return store.Refs(tx.SilentJobs(ctx, pggen.SilentJobsParams{Names: value.List(names), Now: tx.Now, MaxRows: limit}))
 }

@@ -108,7 +108,7 @@ func (t tables) claimRows(ctx context.Context, tx *conn.Tx, step *store.Step, r 
 
 func (t tables) ActiveGroupCounts(ctx context.Context, name string, groupIDs []string) (map[string]int, error) {
 	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) (map[string]int, error) {
-		rows, err := tx.ActiveGroupCounts(ctx, name, new(value.List(groupIDs)))
+		rows, err := tx.ActiveGroupCounts(ctx, pggen.ActiveGroupCountsParams{Name: name, GroupIds: new(value.List(groupIDs))})
 		counts := make(map[string]int, len(rows))
 		for _, row := range rows {
 			counts[row.GroupID] = int(row.Active)

@@ -12,7 +12,7 @@ import (
 
 func (t tables) GetJob(ctx context.Context, name, id string) (*store.Job, error) {
 	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) (*store.Job, error) {
-		row, err := tx.GetJob(ctx, name, id)
+		row, err := tx.GetJob(ctx, pggen.GetJobParams{Name: name, ID: id})
 		if ok, err := column.Found(err); !ok {
 			return nil, err
 		}
@@ -39,7 +39,7 @@ func (t tables) FindJobs(ctx context.Context, name string, s *store.JobSearch) (
 
 func (t tables) GetBlockedKeys(ctx context.Context, name, after string, limit int) ([]string, error) {
 	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]string, error) {
-		return tx.GetBlockedKeys(ctx, name, after, int64(limit))
+		return tx.GetBlockedKeys(ctx, pggen.GetBlockedKeysParams{Name: name, After: after, MaxRows: int64(limit)})
 	})
 }
 

@@ -40,19 +40,19 @@ func (t tables) GetDependents(ctx context.Context, parent, after store.JobRef, l
 
 func (t tables) ResolveFlows(ctx context.Context, names []string, limit int) (int, error) {
 	return transact(ctx, t, func(ctx context.Context, tx *conn.Tx) (int, error) {
-		parents, err := store.Refs(tx.CompletedParents(ctx, value.List(names), int64(limit)))
+		parents, err := store.Refs(tx.CompletedParents(ctx, pggen.CompletedParentsParams{Names: value.List(names), MaxRows: int64(limit)}))
 		if err != nil {
 			return 0, err
 		}
 		return len(parents), store.EachQueue(parents, func(name string, ids []string) error {
-			childQueues, err := tx.UnblockChildren(ctx, tx.Now, name, value.List(ids))
+			childQueues, err := tx.UnblockChildren(ctx, pggen.UnblockChildrenParams{Now: tx.Now, ParentName: name, ParentIds: value.List(ids)})
 			if err != nil {
 				return err
 			}
 			for _, childQueue := range childQueues {
 				tx.Wake(childQueue)
 			}
-			return tx.ClearBlocking(ctx, name, value.List(ids))
+			return tx.ClearBlocking(ctx, pggen.ClearBlockingParams{Name: name, Ids: value.List(ids)})
 		})
 	})
 }
@@ -62,14 +62,24 @@ func (t tables) SweepDependencies(ctx context.Context, name string, side store.S
 		if err := lockTables(ctx, tx, "cleanupDependencies", name); err != nil {
 			return "", err
 		}
-		findEdge, deleteOrphans := tx.ChildBatchEdge, tx.DeleteDependenciesOfMissingChildren
+		after := column.OrNull(after)
 		if side == store.ParentSide {
-			findEdge, deleteOrphans = tx.ParentBatchEdge, tx.DeleteDependenciesOfMissingParents
+			cursor, edge, err := store.BatchEdge(tx.ParentBatchEdge(ctx, pggen.ParentBatchEdgeParams{
+				Name: name, After: after, Skipped: sweepBatch - 1,
+			}))
+			if err != nil {
+				return "", err
+			}
+			return cursor, tx.DeleteDependenciesOfMissingParents(ctx, pggen.DeleteDependenciesOfMissingParentsParams{
+				Name: name, After: after, Edge: edge,
+			})
 		}
-		cursor, edge, err := store.BatchEdge(findEdge(ctx, name, column.OrNull(after), sweepBatch-1))
+		cursor, edge, err := store.BatchEdge(tx.ChildBatchEdge(ctx, pggen.ChildBatchEdgeParams{Name: name, After: after, Skipped: sweepBatch - 1}))
 		if err != nil {
 			return "", err
 		}
-		return cursor, deleteOrphans(ctx, name, column.OrNull(after), edge)
+		return cursor, tx.DeleteDependenciesOfMissingChildren(ctx, pggen.DeleteDependenciesOfMissingChildrenParams{
+			Name: name, After: after, Edge: edge,
+		})
 	})
 }

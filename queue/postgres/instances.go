@@ -39,12 +39,14 @@ func (t tables) HeartbeatInstance(ctx context.Context, me *store.Instance) error
 }
 
 func (t tables) StopInstance(ctx context.Context, id string) error {
-	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.StopInstance(ctx, tx.Now, id) })
+	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error {
+		return tx.StopInstance(ctx, pggen.StopInstanceParams{Now: tx.Now, ID: id})
+	})
 }
 
 func (t tables) GetInstances(ctx context.Context, after string, limit int) ([]*store.Instance, error) {
 	rows, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*pggen.GetInstancesRow, error) {
-		return tx.GetInstances(ctx, tx.Now, column.OrNull(after), int64(limit))
+		return tx.GetInstances(ctx, pggen.GetInstancesParams{Now: tx.Now, After: column.OrNull(after), MaxRows: int64(limit)})
 	})
 	return column.Mapped(rows, func(row *pggen.GetInstancesRow) *store.Instance {
 		instance := toInstance(&row.PgbossInstance)
@@ -59,14 +61,14 @@ func (t tables) InstanceExists(ctx context.Context, id string) (bool, error) {
 
 func (t tables) GetEarlierLives(ctx context.Context, me *store.Instance) ([]*store.Instance, error) {
 	rows, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*pggen.PgbossInstance, error) {
-		return tx.GetEarlierLives(ctx, me.ID, me.Host, column.OrNull(me.Name))
+		return tx.GetEarlierLives(ctx, pggen.GetEarlierLivesParams{ID: me.ID, Host: me.Host, Name: column.OrNull(me.Name)})
 	})
 	return column.Mapped(rows, toInstance), err
 }
 
 func (t tables) SetCrashes(ctx context.Context, id string, crashes store.Crashes) error {
 	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error {
-		return tx.SetCrashRestarts(ctx, int64(crashes.Restarts), value.AtOrNull(crashes.Since), id)
+		return tx.SetCrashRestarts(ctx, pggen.SetCrashRestartsParams{Restarts: int64(crashes.Restarts), Since: value.AtOrNull(crashes.Since), ID: id})
 	})
 }
 
@@ -80,10 +82,10 @@ func (t tables) PruneInstanceLives(ctx context.Context, me *store.Instance, keep
 
 func (t tables) PruneInstances(ctx context.Context, days, keep int) error {
 	return t.on.Transact(ctx, func(ctx context.Context, tx *conn.Tx) error {
-		if err := tx.DeleteOldInstances(ctx, tx.Now, int64(days)); err != nil {
+		if err := tx.DeleteOldInstances(ctx, pggen.DeleteOldInstancesParams{Now: tx.Now, Days: int64(days)}); err != nil {
 			return err
 		}
-		return tx.TrimDeadInstances(ctx, tx.Now, int64(keep))
+		return tx.TrimDeadInstances(ctx, pggen.TrimDeadInstancesParams{Now: tx.Now, Keep: int64(keep)})
 	})
 }
 

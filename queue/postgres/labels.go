@@ -16,17 +16,17 @@ var _ label.Tables = tables{}
 
 func (t tables) GetLabels(ctx context.Context, name string, ids []string) (map[string]store.Labels, error) {
 	return ifAdded(ctx, t, func(ctx context.Context, tx *conn.Tx) (map[string]store.Labels, error) {
-		return label.ByID(tx.GetLabels(ctx, value.List(ids), name))
+		return label.ByID(tx.GetLabels(ctx, pggen.GetLabelsParams{Ids: value.List(ids), Name: name}))
 	})
 }
 
 func (t tables) PutLabels(ctx context.Context, name string, labels map[string]store.Labels) error {
 	return t.on.Transact(ctx, func(ctx context.Context, tx *conn.Tx) error {
-		if err := tx.DeleteLabels(ctx, name, value.List(slices.Collect(maps.Keys(labels)))); err != nil {
+		if err := tx.DeleteLabels(ctx, pggen.DeleteLabelsParams{Name: name, Ids: value.List(slices.Collect(maps.Keys(labels)))}); err != nil {
 			return err
 		}
 		tx.Wake(name)
-		return tx.AddLabels(ctx, name, jsonOf(labels))
+		return tx.AddLabels(ctx, pggen.AddLabelsParams{Name: name, Labels: jsonOf(labels)})
 	})
 }
 
@@ -36,9 +36,9 @@ func (tables) UnlistLabels(context.Context, string, []string) error { return nil
 func (t tables) DropLabels(ctx context.Context, name string, ids []string) error {
 	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		if ids == nil {
-			return tx.DeleteLabelsOfMissingJobs(ctx, name, nil, store.MaxID)
+			return tx.DeleteLabelsOfMissingJobs(ctx, pggen.DeleteLabelsOfMissingJobsParams{Name: name, After: nil, Edge: store.MaxID})
 		}
-		return tx.DeleteLabels(ctx, name, value.List(ids))
+		return tx.DeleteLabels(ctx, pggen.DeleteLabelsParams{Name: name, Ids: value.List(ids)})
 	})
 }
 
@@ -83,7 +83,7 @@ func nextLabelledJobs(ctx context.Context, tx *conn.Tx, labels store.Labels, c p
 		if err != nil || ahead < depth {
 			return ids, err
 		}
-		rarest, err := tx.RarestLabel(ctx, c.Name, 8*depth, list)
+		rarest, err := tx.RarestLabel(ctx, pggen.RarestLabelParams{Name: c.Name, Enough: 8 * depth, Labels: list})
 		if err != nil {
 			return nil, err
 		}

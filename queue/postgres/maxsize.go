@@ -3,6 +3,7 @@ package postgres
 import (
 	"context"
 
+	pggen "github.com/liteboss/liteboss/generated/postgres"
 	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
 	"github.com/liteboss/liteboss/internal/feature/maxsize"
 )
@@ -20,13 +21,13 @@ func (t tables) CountWaiting(ctx context.Context, name string, maxSize, wanted i
 		case err != nil:
 			return 0, err
 		case !has || maxSize <= alwaysCounted:
-			return tx.CountWaiting(ctx, name, int64(maxSize))
+			return tx.CountWaiting(ctx, pggen.CountWaitingParams{Name: name, Enough: int64(maxSize)})
 		}
 		bound, err := tx.SumIntake(ctx, name)
 		if err != nil || bound.Fresh && bound.Jobs+int64(wanted) <= int64(maxSize) {
 			return bound.Jobs, err
 		}
-		return tx.RecountIntake(ctx, name, int64(maxSize))
+		return tx.RecountIntake(ctx, pggen.RecountIntakeParams{Name: name, Enough: int64(maxSize)})
 	})
 	return int(waiting), err
 }
@@ -39,7 +40,9 @@ func (t tables) noteIntake(ctx context.Context, name string, maxSize, jobs int) 
 	if maxSize <= alwaysCounted || jobs == 0 {
 		return nil
 	}
-	return t.withLaterTables(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.AddIntake(ctx, int64(jobs), name) })
+	return t.withLaterTables(ctx, func(ctx context.Context, tx *conn.Tx) error {
+		return tx.AddIntake(ctx, pggen.AddIntakeParams{Jobs: int64(jobs), Name: name})
+	})
 }
 
 func (t tables) TidyCounts(ctx context.Context, name string) error {

@@ -22,10 +22,10 @@ func (t tables) CreateQueue(ctx context.Context, name string, s *store.QueueSett
 		if err := tx.Lock(ctx, createTask); err != nil {
 			return err
 		}
-		if err := tx.CreateQueue(ctx, name, jsonOf(s)); err != nil || !tx.Now.Valid {
+		if err := tx.CreateQueue(ctx, pggen.CreateQueueParams{Name: name, Options: jsonOf(s)}); err != nil || !tx.Now.Valid {
 			return err
 		}
-		return tx.DateQueue(ctx, tx.Now, name)
+		return tx.DateQueue(ctx, pggen.DateQueueParams{Now: tx.Now, Name: name})
 	})
 }
 
@@ -136,7 +136,7 @@ func (t tables) GetDeadLetterReferrer(ctx context.Context, name string) (*store.
 
 func (t tables) PauseQueue(ctx context.Context, name string) error {
 	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error {
-		_, err := tx.PauseQueue(ctx, tx.Now, name)
+		_, err := tx.PauseQueue(ctx, pggen.PauseQueueParams{Now: tx.Now, Name: name})
 		return orQueueNotFound(name, err)
 	})
 }

@@ -15,7 +15,7 @@ var _ rate.Tables = tables{}
 
 func (t tables) GetStarts(ctx context.Context, name string, since time.Time) (rate.Starts, error) {
 	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) (rate.Starts, error) {
-		row, err := tx.GetStarts(ctx, name, value.At(since))
+		row, err := tx.GetStarts(ctx, pggen.GetStartsParams{Name: name, Since: value.At(since)})
 		if ok, err := column.Found(err); !ok {
 			return rate.Starts{}, err
 		}
@@ -30,5 +30,7 @@ func (t tables) AddStarts(ctx context.Context, name string, jobs int, now, since
 }
 
 func (t tables) RewindStarts(ctx context.Context, name string, now time.Time) error {
-	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.RewindStarts(ctx, value.At(now), name) })
+	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error {
+		return tx.RewindStarts(ctx, pggen.RewindStartsParams{Now: value.At(now), Name: name})
+	})
 }

@@ -29,7 +29,7 @@ func (t tables) RedriveJobs(ctx context.Context, name string, filter *store.Redr
 		_, err = step.Settle(ctx, store.Redrive, store.TargetsOf(ids, nil), func() ([]string, error) {
 			copied, refused, err := copyBack(ctx, tx, step, s.Destination, letters)
 			if moved = len(copied); err == nil {
-				err = tx.DeleteRedrivenJobs(ctx, name, value.List(copied))
+				err = tx.DeleteRedrivenJobs(ctx, pggen.DeleteRedrivenJobsParams{Name: name, Ids: value.List(copied)})
 			}
 			if err != nil || refused == nil {
 				return copied, err

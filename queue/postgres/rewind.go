@@ -32,7 +32,7 @@ func (t tables) rewinding(ctx context.Context, op func(ctx context.Context, tx *
 func (t tables) RewindPasses(ctx context.Context, resend bool) error {
 	return t.rewinding(ctx, func(ctx context.Context, tx *conn.Tx, now value.Time) error {
 		if resend {
-			if err := tx.DeleteFutureBridges(ctx, store.SendIt, now); err != nil {
+			if err := tx.DeleteFutureBridges(ctx, pggen.DeleteFutureBridgesParams{Name: store.SendIt, Now: now}); err != nil {
 				return err
 			}
 		}
@@ -46,7 +46,7 @@ func (t tables) QueueStamps(ctx context.Context, names []string) (map[string]sto
 		if err != nil {
 			return nil, err
 		}
-		rows, err := tx.QueueStamps(ctx, now, value.List(names))
+		rows, err := tx.QueueStamps(ctx, pggen.QueueStampsParams{Now: now, Names: value.List(names)})
 		stamps := make(map[string]store.Stamp, len(rows))
 		for _, row := range rows {
 			stamps[row.Name] = store.Stamp{Latest: row.Latest.Time, Now: now.Time}
@@ -58,37 +58,37 @@ func (t tables) QueueStamps(ctx context.Context, names []string) (map[string]sto
 func (t tables) RewindQueue(ctx context.Context, name string) error {
 	return t.rewinding(ctx, func(ctx context.Context, tx *conn.Tx, now value.Time) error {
 		tx.Wake(name)
-		if err := tx.RewindQueue(ctx, now, name); err != nil {
+		if err := tx.RewindQueue(ctx, pggen.RewindQueueParams{Now: now, Name: name}); err != nil {
 			return err
 		}
-		if err := tx.DeleteFutureSnapshots(ctx, name, now); err != nil {
+		if err := tx.DeleteFutureSnapshots(ctx, pggen.DeleteFutureSnapshotsParams{Name: name, Now: now}); err != nil {
 			return err
 		}
 		if added, err := tx.Added(ctx); !added {
 			return err
 		}
-		if err := tx.RewindLedger(ctx, value.At(now.Add(-store.CountLag)), now, name); err != nil {
+		if err := tx.RewindLedger(ctx, pggen.RewindLedgerParams{Through: value.At(now.Add(-store.CountLag)), Now: now, Name: name}); err != nil {
 			return err
 		}
-		return tx.RewindWindows(ctx, now, name)
+		return tx.RewindWindows(ctx, pggen.RewindWindowsParams{Now: now, Name: name})
 	})
 }
 
 func (t tables) RewindStarted(ctx context.Context, name string, latest time.Time) error {
 	return t.rewinding(ctx, func(ctx context.Context, tx *conn.Tx, now value.Time) error {
-		if err := tx.RewindActiveJobs(ctx, now, name); err != nil {
+		if err := tx.RewindActiveJobs(ctx, pggen.RewindActiveJobsParams{Now: now, Name: name}); err != nil {
 			return err
 		}
-		if err := tx.RewindRetries(ctx, now, name, value.At(latest)); err != nil {
+		if err := tx.RewindRetries(ctx, pggen.RewindRetriesParams{Now: now, Name: name, Latest: value.At(latest)}); err != nil {
 			return err
 		}
-		return tx.RewindChildren(ctx, now, name, value.At(latest))
+		return tx.RewindChildren(ctx, pggen.RewindChildrenParams{Now: now, Name: name, Latest: value.At(latest)})
 	})
 }
 
 func (t tables) JobsSentAfter(ctx context.Context, name string, after time.Time, limit int) ([]store.SentJob, error) {
 	rows, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*pggen.JobsSentAfterRow, error) {
-		return tx.JobsSentAfter(ctx, name, value.At(after), int64(limit))
+		return tx.JobsSentAfter(ctx, pggen.JobsSentAfterParams{Name: name, After: value.At(after), MaxRows: int64(limit)})
 	})
 	return column.Mapped(rows, func(row *pggen.JobsSentAfterRow) store.SentJob {
 		return store.SentJob{ID: row.ID, CreatedOn: row.CreatedOn.Time, StartAfter: row.StartAfter.Time}

@@ -43,7 +43,7 @@ func readLedger(ctx context.Context, tx *conn.Tx, name string) (none pggen.Pgbos
 }
 
 func sampleAfter(ctx context.Context, tx *conn.Tx, name string, ledger pggen.PgbossLitebossLedger) (*store.Sample, error) {
-	row, err := tx.SampleQueue(ctx, tx.Now, name, ledger.Through)
+	row, err := tx.SampleQueue(ctx, pggen.SampleQueueParams{Now: tx.Now, Name: name, Through: ledger.Through})
 	if ok, err := column.Found(err); !ok {
 		return nil, err
 	}
@@ -58,7 +58,7 @@ func sampleAfter(ctx context.Context, tx *conn.Tx, name string, ledger pggen.Pgb
 		return sample, nil
 	}
 	// The head may have been claimed since it was counted.
-	head, err := tx.GetHead(ctx, name, row.At, row.FirstStart)
+	head, err := tx.GetHead(ctx, pggen.GetHeadParams{Name: name, At: row.At, FirstStart: row.FirstStart})
 	if _, err := column.Found(err); err != nil {
 		return nil, err
 	}
@@ -87,7 +87,7 @@ func (t tables) AdvanceLedger(ctx context.Context, name string) error {
 		}
 		now, err := tx.Time(ctx)
 		if until := now.Add(-store.CountLag); err == nil && until.After(through.Time) {
-			err = tx.AdvanceLedger(ctx, value.At(until), name, through)
+			err = tx.AdvanceLedger(ctx, pggen.AdvanceLedgerParams{Until: value.At(until), Name: name, Through: through})
 		}
 		return err
 	})
@@ -95,7 +95,7 @@ func (t tables) AdvanceLedger(ctx context.Context, name string) error {
 
 func (t tables) CountSince(ctx context.Context, name string, since time.Time) (store.Traffic, error) {
 	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) (store.Traffic, error) {
-		row, err := tx.CountSince(ctx, name, value.At(since))
+		row, err := tx.CountSince(ctx, pggen.CountSinceParams{Name: name, Since: value.At(since)})
 		return store.Traffic(*row), err
 	})
 }
@@ -119,5 +119,5 @@ func deleteAndBook(ctx context.Context, tx *conn.Tx, batch pggen.DeleteJobBatchP
 	}); err != nil {
 		return nil, err
 	}
-	return gone, tx.DeleteLabelsOfMissingJobs(ctx, batch.Name, batch.After, batch.Edge)
+	return gone, tx.DeleteLabelsOfMissingJobs(ctx, pggen.DeleteLabelsOfMissingJobsParams{Name: batch.Name, After: batch.After, Edge: batch.Edge})
 }

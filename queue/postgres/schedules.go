@@ -27,12 +27,14 @@ func (t tables) PutSchedule(ctx context.Context, s *store.Schedule) error {
 }
 
 func (t tables) DeleteSchedule(ctx context.Context, ref store.ScheduleRef) error {
-	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.DeleteSchedule(ctx, ref.Name, ref.Key) })
+	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error {
+		return tx.DeleteSchedule(ctx, pggen.DeleteScheduleParams{Name: ref.Name, Key: ref.Key})
+	})
 }
 
 func (t tables) GetSchedule(ctx context.Context, ref store.ScheduleRef) (*store.Schedule, error) {
 	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) (*store.Schedule, error) {
-		row, err := tx.GetSchedule(ctx, ref.Name, ref.Key)
+		row, err := tx.GetSchedule(ctx, pggen.GetScheduleParams{Name: ref.Name, Key: ref.Key})
 		if ok, err := column.Found(err); !ok {
 			return nil, err
 		}
@@ -43,7 +45,7 @@ func (t tables) GetSchedule(ctx context.Context, ref store.ScheduleRef) (*store.
 func (t tables) GetSchedules(ctx context.Context, name string, after store.ScheduleRef, limit int) ([]*store.Schedule, error) {
 	rows, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*pggen.PgbossSchedule, error) {
 		if name == "" {
-			return tx.GetSchedules(ctx, after.Name, after.Key, int64(limit))
+			return tx.GetSchedules(ctx, pggen.GetSchedulesParams{AfterName: after.Name, AfterKey: after.Key, MaxRows: int64(limit)})
 		}
 		return tx.GetSchedulesByQueue(ctx, pggen.GetSchedulesByQueueParams{
 			Name: name, AfterName: after.Name, AfterKey: after.Key, MaxRows: int64(limit),
@@ -67,7 +69,9 @@ func toSchedule(row *pggen.PgbossSchedule) *store.Schedule {
 }
 
 func (t tables) SetLastJobID(ctx context.Context, ref store.ScheduleRef, id string) error {
-	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.SetLastJobID(ctx, id, ref.Name, ref.Key) })
+	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error {
+		return tx.SetLastJobID(ctx, pggen.SetLastJobIDParams{JobID: id, Name: ref.Name, Key: ref.Key})
+	})
 }
 
 func (t tables) SetScheduleKind(ctx context.Context, ref store.ScheduleRef, cron, kind string) error {
@@ -78,7 +82,7 @@ func (t tables) SetScheduleKind(ctx context.Context, ref store.ScheduleRef, cron
 
 func (t tables) ClaimCron(ctx context.Context, interval time.Duration) (store.CronClaim, error) {
 	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) (store.CronClaim, error) {
-		row, err := tx.ClaimCron(ctx, tx.Now, interval.Seconds())
+		row, err := tx.ClaimCron(ctx, pggen.ClaimCronParams{Now: tx.Now, Seconds: interval.Seconds()})
 		return store.CronClaim{Won: row.Won, At: row.At.Time, Prior: row.Prior.Time}, err
 	})
 }
@@ -91,7 +95,7 @@ func (t tables) MoveCursor(ctx context.Context, s *store.Schedule, through time.
 		if ok, err := column.Found(err); !ok {
 			return store.Cursor{}, err
 		}
-		moved, err := tx.MoveCursor(ctx, value.At(through), s.Name, s.Key)
+		moved, err := tx.MoveCursor(ctx, pggen.MoveCursorParams{Through: value.At(through), Name: s.Name, Key: s.Key})
 		return store.Cursor{Matched: true, Moved: moved > 0, Prior: prior.Time}, err
 	})
 }

@@ -111,34 +111,40 @@ func (t tables) complete(ctx context.Context, name string, targets []store.Targe
 func (t tables) CancelJobs(ctx context.Context, name string, targets []store.Target) ([]string, error) {
 	return t.settle(ctx, name, store.Cancellation, targets, func(ctx context.Context, tx *conn.Tx) ([]string, error) {
 		tx.Free(name)
-		return tx.CancelJobs(ctx, pggen.CancelJobsParams{Name: name, Ids: listOf(targets), Attempts: attemptsOf(targets), Claims: claimsOf(targets), Now: tx.Now})
+		return tx.CancelJobs(ctx, pggen.CancelJobsParams{
+			Name: name, Ids: listOf(targets), Attempts: attemptsOf(targets), Claims: claimsOf(targets), Now: tx.Now,
+		})
 	})
 }
 
 func (t tables) TouchJobs(ctx context.Context, name string, targets []store.Target) ([]string, error) {
 	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]string, error) {
-		return tx.TouchJobs(ctx, pggen.TouchJobsParams{Name: name, Ids: listOf(targets), Attempts: attemptsOf(targets), Claims: claimsOf(targets), Now: tx.Now})
+		return tx.TouchJobs(ctx, pggen.TouchJobsParams{
+			Name: name, Ids: listOf(targets), Attempts: attemptsOf(targets), Claims: claimsOf(targets), Now: tx.Now,
+		})
 	})
 }
 
 func (t tables) RetryJobs(ctx context.Context, name string, targets []store.Target) ([]string, error) {
 	return t.settle(ctx, name, store.Retrial, targets, func(ctx context.Context, tx *conn.Tx) ([]string, error) {
 		tx.Wake(name)
-		return tx.RetryJobs(ctx, tx.Now, name, listOf(targets))
+		return tx.RetryJobs(ctx, pggen.RetryJobsParams{Now: tx.Now, Name: name, Ids: listOf(targets)})
 	})
 }
 
 func (t tables) ResumeJobs(ctx context.Context, name string, targets []store.Target) (store.Released, error) {
 	return t.release(ctx, name, store.Resumption, targets, func(ctx context.Context, tx *conn.Tx) (store.Released, error) {
 		tx.Wake(name)
-		return released(tx.ResumeJobs(ctx, name, tx.Now, listOf(targets)))
+		return released(tx.ResumeJobs(ctx, pggen.ResumeJobsParams{Name: name, Now: tx.Now, Ids: listOf(targets)}))
 	})
 }
 
 func (t tables) DeleteJobs(ctx context.Context, name string, targets []store.Target) (store.Released, error) {
 	return t.release(ctx, name, store.Deletion, targets, func(ctx context.Context, tx *conn.Tx) (store.Released, error) {
 		tx.Free(name)
-		return released(tx.DeleteJobs(ctx, pggen.DeleteJobsParams{Name: name, Ids: listOf(targets), Attempts: attemptsOf(targets), Claims: claimsOf(targets)}))
+		return released(tx.DeleteJobs(ctx, pggen.DeleteJobsParams{
+			Name: name, Ids: listOf(targets), Attempts: attemptsOf(targets), Claims: claimsOf(targets),
+		}))
 	})
 }
 

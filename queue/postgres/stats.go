@@ -16,7 +16,9 @@ import (
 
 func (t tables) CountMovedJobs(ctx context.Context, name string, window store.Window) (store.Deltas, error) {
 	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) (store.Deltas, error) {
-		row, err := tx.CountMovedJobs(ctx, name, value.At(window.Start), value.At(window.End))
+		row, err := tx.CountMovedJobs(ctx, pggen.CountMovedJobsParams{
+			Name: name, WindowStart: value.At(window.Start), WindowEnd: value.At(window.End),
+		})
 		return store.Deltas{Created: int(row.Created), Completed: int(row.Completed), Failed: int(row.Failed)}, err
 	})
 }
@@ -42,7 +44,7 @@ func (t tables) EachTiming(ctx context.Context, name string, window store.Window
 
 func (t tables) OldestReadyAge(ctx context.Context, name string) (time.Duration, error) {
 	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) (time.Duration, error) {
-		row, err := tx.GetOldestReady(ctx, tx.Now, name)
+		row, err := tx.GetOldestReady(ctx, pggen.GetOldestReadyParams{Now: tx.Now, Name: name})
 		if !row.ReadyOn.Valid {
 			return 0, err
 		}
@@ -52,7 +54,7 @@ func (t tables) OldestReadyAge(ctx context.Context, name string) (time.Duration,
 
 func (t tables) GetCachedCounts(ctx context.Context, name string) (cached store.Snapshot, age time.Duration, err error) {
 	err = t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error {
-		q, err := tx.GetCachedCounts(ctx, tx.Now, name)
+		q, err := tx.GetCachedCounts(ctx, pggen.GetCachedCountsParams{Now: tx.Now, Name: name})
 		cached.Gauges = store.GaugesOf(q.DeferredCount, q.QueuedCount, q.ReadyCount, q.ActiveCount, q.FailedCount, q.TotalCount)
 		cached.CapturedOn, age = q.MonitorOn.Time, q.At.Sub(q.MonitorOn.Time)
 		return err
@@ -83,13 +85,13 @@ func (t tables) RecordThroughput(ctx context.Context, name string, lastDeltaOn t
 		if moved, err := tx.CacheThroughput(ctx, row); err != nil || moved == 0 {
 			return err
 		}
-		return tx.InsertSnapshot(ctx, store.NewID(), now, name)
+		return tx.InsertSnapshot(ctx, pggen.InsertSnapshotParams{ID: store.NewID(), Now: now, Name: name})
 	})
 }
 
 func (t tables) GetRecentDeltas(ctx context.Context, name string, since time.Time) ([]store.Snapshot, error) {
 	rows, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*pggen.GetRecentDeltasRow, error) {
-		return tx.GetRecentDeltas(ctx, name, value.At(since))
+		return tx.GetRecentDeltas(ctx, pggen.GetRecentDeltasParams{Name: name, Since: value.At(since)})
 	})
 	return column.Mapped(rows, func(s *pggen.GetRecentDeltasRow) store.Snapshot {
 		return toSnapshot(&pggen.PgbossQueueStat{

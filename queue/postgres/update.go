@@ -36,13 +36,13 @@ func (t tables) UpdateJobs(ctx context.Context, name string, update *store.JobUp
 func jobsToUpdate(ctx context.Context, tx *conn.Tx, name string, update *store.JobUpdate) ([]string, error) {
 	switch {
 	case update.ID != "":
-		return tx.QueuedJobByID(ctx, name, update.ID)
+		return tx.QueuedJobByID(ctx, pggen.QueuedJobByIDParams{Name: name, ID: update.ID})
 	case update.Match == store.Newest:
-		return tx.NewestQueuedJobByKey(ctx, name, update.SingletonKey)
+		return tx.NewestQueuedJobByKey(ctx, pggen.NewestQueuedJobByKeyParams{Name: name, SingletonKey: update.SingletonKey})
 	case update.Match == store.Oldest:
-		return tx.OldestQueuedJobsByKey(ctx, name, update.SingletonKey, 1)
+		return tx.OldestQueuedJobsByKey(ctx, pggen.OldestQueuedJobsByKeyParams{Name: name, SingletonKey: update.SingletonKey, MaxRows: 1})
 	}
-	return tx.OldestQueuedJobsByKey(ctx, name, update.SingletonKey, store.NoLimit)
+	return tx.OldestQueuedJobsByKey(ctx, pggen.OldestQueuedJobsByKeyParams{Name: name, SingletonKey: update.SingletonKey, MaxRows: store.NoLimit})
 }
 
 func updateJobs(ctx context.Context, tx *conn.Tx, name string, ids []string, u *store.JobUpdate, now value.Time) ([]*pggen.UpdateJobsRow, error) {

@@ -20,7 +20,7 @@ func (t tables) InsertWarning(ctx context.Context, warning store.Warning) error 
 
 func (t tables) GetWarnings(ctx context.Context, kind, after string, limit int) ([]store.Warning, error) {
 	rows, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*pggen.PgbossWarning, error) {
-		return tx.GetWarnings(ctx, column.OrNull(kind), column.OrNull(after), int64(limit))
+		return tx.GetWarnings(ctx, pggen.GetWarningsParams{Type: column.OrNull(kind), After: column.OrNull(after), MaxRows: int64(limit)})
 	})
 	return column.Mapped(rows, func(row *pggen.PgbossWarning) store.Warning {
 		return store.Warning{ID: row.ID, Type: row.Type, Message: row.Message, Data: json.RawMessage(row.Data), CreatedOn: row.CreatedOn.Time}
@@ -32,5 +32,7 @@ func (t tables) WarningExists(ctx context.Context, id string) (bool, error) {
 }
 
 func (t tables) DeleteOldWarnings(ctx context.Context, days int) error {
-	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.DeleteOldWarnings(ctx, tx.Now, int64(days)) })
+	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error {
+		return tx.DeleteOldWarnings(ctx, pggen.DeleteOldWarningsParams{Now: tx.Now, Days: int64(days)})
+	})
 }

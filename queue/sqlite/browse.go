@@ -46,7 +46,7 @@ func (t tables) BrowseJobs(ctx context.Context, name string, page store.JobPage)
 // fewCandidates returns all the jobs that a filter may select, if they are few.
 func fewCandidates(ctx context.Context, tx *conn.Tx, p sqlitegen.BrowseJobsParams) (seqs []int64, few bool, err error) {
 	if p.State != anyState {
-		if seqs, err = tx.SomeJobsInState(ctx, fewJobs, p.State, p.Name); len(seqs) < fewJobs {
+		if seqs, err = tx.SomeJobsInState(ctx, sqlitegen.SomeJobsInStateParams{MaxRows: fewJobs, State: p.State, Name: p.Name}); len(seqs) < fewJobs {
 			return seqs, true, err
 		}
 	}
@@ -54,6 +54,8 @@ func fewCandidates(ctx context.Context, tx *conn.Tx, p sqlitegen.BrowseJobsParam
 	if p.SingletonKey == nil && p.State != stateRetry {
 		return nil, false, nil
 	}
-	seqs, err = tx.SomeMatchingJobs(ctx, sqlitegen.SomeMatchingJobsParams{Name: p.Name, State: p.State, SingletonKey: p.SingletonKey, MaxRows: fewJobs})
+	seqs, err = tx.SomeMatchingJobs(ctx, sqlitegen.SomeMatchingJobsParams{
+		Name: p.Name, State: p.State, SingletonKey: p.SingletonKey, MaxRows: fewJobs,
+	})
 	return seqs, len(seqs) < fewJobs, err
 }

@@ -66,7 +66,7 @@ func (d *database) claimInBulk(ctx context.Context, request *store.FetchRequest)
 		return fetched, err
 	}
 	readClaimed := func(ctx context.Context, tx *conn.Tx) ([]*sqlitegen.ClaimedJobsRow, error) {
-		return tx.ClaimedJobs(ctx, claimed, request.Name, claimedOn)
+		return tx.ClaimedJobs(ctx, sqlitegen.ClaimedJobsParams{Seqs: claimed, Name: request.Name, ClaimedOn: claimedOn})
 	}
 	ctx = context.WithoutCancel(ctx)
 	rows, err := readClaimed(ctx, reader.Tx)
@@ -83,14 +83,14 @@ func (d *database) claimInBulk(ctx context.Context, request *store.FetchRequest)
 // stillQueued finds those of a list of jobs that a claim may still take.
 func stillQueued(seqs string) finder {
 	return func(ctx context.Context, tx *conn.Tx, request *store.FetchRequest) (candidates, error) {
-		rows, err := tx.StillQueuedJobs(ctx, seqs, request.Name, dueBy(tx, request))
+		rows, err := tx.StillQueuedJobs(ctx, sqlitegen.StillQueuedJobsParams{Seqs: seqs, Name: request.Name, Due: dueBy(tx, request)})
 		return asCandidates(rows), err
 	}
 }
 
 // claimUnread claims jobs, and returns only what their transitions need, if a feature follows those.
 func claimUnread(ctx context.Context, tx *conn.Tx, step *store.Step, seqs string) (candidates, error) {
-	if err := tx.ClaimJobs(ctx, tx.Now, seqs); err != nil || !step.Follows(store.Claimed) {
+	if err := tx.ClaimJobs(ctx, sqlitegen.ClaimJobsParams{Now: tx.Now, Seqs: seqs}); err != nil || !step.Follows(store.Claimed) {
 		return nil, err
 	}
 	rows, err := tx.AttemptsBySeq(ctx, seqs)

@@ -18,7 +18,7 @@ func (t tables) Now(ctx context.Context) (time.Time, error) {
 
 func (t tables) ClaimMonitoring(ctx context.Context, names []string, interval time.Duration) ([]store.Monitored, error) {
 	rows, err := write(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*sqlitegen.ClaimMonitoringRow, error) {
-		return tx.ClaimMonitoring(ctx, tx.Now, jsonList(names), interval.Microseconds())
+		return tx.ClaimMonitoring(ctx, sqlitegen.ClaimMonitoringParams{Now: tx.Now, Names: jsonList(names), Interval: interval.Microseconds()})
 	})
 	claimed := column.Mapped(rows, func(row *sqlitegen.ClaimMonitoringRow) store.Monitored {
 		return store.Monitored{
@@ -33,20 +33,20 @@ func (t tables) ClaimMonitoring(ctx context.Context, names []string, interval ti
 func (t tables) ClaimMaintenance(ctx context.Context, names []string, interval time.Duration) (claimed []string, on time.Time, err error) {
 	claimed, err = write(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]string, error) {
 		on = instant(tx.Now)
-		return tx.ClaimMaintenance(ctx, tx.Now, jsonList(names), interval.Microseconds())
+		return tx.ClaimMaintenance(ctx, sqlitegen.ClaimMaintenanceParams{Now: tx.Now, Names: jsonList(names), Interval: interval.Microseconds()})
 	})
 	return claimed, on, err
 }
 
 func (t tables) ReleaseMaintenance(ctx context.Context, names []string, claimedOn time.Time) error {
 	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
-		return tx.ReleaseMaintenance(ctx, jsonList(names), claimedOn.UnixMicro())
+		return tx.ReleaseMaintenance(ctx, sqlitegen.ReleaseMaintenanceParams{Names: jsonList(names), ClaimedOn: claimedOn.UnixMicro()})
 	})
 }
 
 func (t tables) ClaimFlow(ctx context.Context, interval time.Duration) (bool, error) {
 	return write(ctx, t, func(ctx context.Context, tx *conn.Tx) (bool, error) {
-		claimed, err := tx.ClaimFlow(ctx, tx.Now, interval.Microseconds())
+		claimed, err := tx.ClaimFlow(ctx, sqlitegen.ClaimFlowParams{Now: tx.Now, Interval: interval.Microseconds()})
 		return claimed > 0, err
 	})
 }

@@ -74,7 +74,7 @@ func (t tables) PutControls(ctx context.Context, name string, controls store.Con
 
 func (t tables) GetStandings(ctx context.Context, name string, ids []string) ([]store.Standing, error) {
 	rows, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*sqlitegen.GetStandingsRow, error) {
-		return tx.GetStandings(ctx, name, jsonList(ids))
+		return tx.GetStandings(ctx, sqlitegen.GetStandingsParams{Name: name, Ids: jsonList(ids)})
 	})
 	return column.Mapped(rows, func(row *sqlitegen.GetStandingsRow) store.Standing {
 		return store.Standing{ID: row.ID, State: states[row.State], Attempt: int(row.RetryCount)}

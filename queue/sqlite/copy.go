@@ -21,7 +21,7 @@ func (d *database) CopyTable(table *transfer.Table) *transfer.Access {
 	case transfer.DeadLetters:
 		return access(d.tables, q.ListDeadLetterRows, q.ReadDeadLetterRows,
 			func(tx q, ctx context.Context, row sqlitegen.ReadDeadLetterRowsRow) error {
-				return tx.WriteDeadLetterRow(ctx, row.DeadLetter, row.Name)
+				return tx.WriteDeadLetterRow(ctx, sqlitegen.WriteDeadLetterRowParams{DeadLetter: row.DeadLetter, Name: row.Name})
 			})
 	case transfer.Jobs:
 		return access(d.tables, q.ListJobRows, q.ReadJobRows,
@@ -49,13 +49,13 @@ func (d *database) CopyTable(table *transfer.Table) *transfer.Access {
 		return access(d.tables, q.ListWindowRows, q.ReadWindowRows, q.OpenWindow)
 	case transfer.Holds:
 		return access(d.tables, q.ListHoldRows, q.ReadHoldRows, func(tx q, ctx context.Context, row sqlitegen.LitebossHold) error {
-			return tx.WriteHoldRow(ctx, row.Name, row.JobID, row.WindowID)
+			return tx.WriteHoldRow(ctx, sqlitegen.WriteHoldRowParams{Name: row.Name, JobID: row.JobID, WindowID: row.WindowID})
 		})
 	case transfer.Starts:
 		return access(d.tables, q.ListStartRows, q.ReadStartRows, q.WriteStartRow)
 	case transfer.Plain:
-		return access(d.tables, func(tx q, ctx context.Context, after string, limit int64) ([]*sqlitegen.ListPlainRowsRow, error) {
-			rows, err := tx.ListPlainRows(ctx, after, limit)
+		return access(d.tables, func(tx q, ctx context.Context, page sqlitegen.ListPlainRowsParams) ([]*sqlitegen.ListPlainRowsRow, error) {
+			rows, err := tx.ListPlainRows(ctx, page)
 			return rows, ifPlainTable(err)
 		}, func(tx q, ctx context.Context, keys string) ([]*transfer.PlainRow, error) {
 			return transfer.PlainRows(tx.ReadPlainRows(ctx, keys))
@@ -67,15 +67,17 @@ func (d *database) CopyTable(table *transfer.Table) *transfer.Access {
 }
 
 // access puts a table's three queries together. Written is any struct whose fields are among Read's.
-func access[Listed transfer.Listed, Read, Written any](
+func access[Page ~transfer.Page, Listed transfer.Listed, Read, Written any](
 	t tables,
-	list func(*conn.Tx, context.Context, string, int64) ([]*Listed, error),
+	list func(*conn.Tx, context.Context, Page) ([]*Listed, error),
 	readRows func(*conn.Tx, context.Context, string) ([]*Read, error),
 	writeRow func(*conn.Tx, context.Context, Written) error,
 ) *transfer.Access {
 	return &transfer.Access{
 		List: func(ctx context.Context, after string, limit int64) ([]transfer.Entry, error) {
-			rows, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*Listed, error) { return list(tx, ctx, after, limit) })
+			rows, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*Listed, error) {
+				return list(tx, ctx, Page(transfer.Page{After: after, MaxRows: limit}))
+			})
 			return column.Mapped(rows, transfer.EntryOf), err
 		},
 		Read: func(ctx context.Context, keys string) ([]transfer.Row, error) {
@@ -109,10 +111,10 @@ func writeJobRow(ctx context.Context, tx *conn.Tx, job sqlitegen.WriteJobRowPara
 		return err
 	}
 	if len(payload) > maxInlinePayload {
-		err = tx.SetPayload(ctx, seq, payload)
+		err = tx.SetPayload(ctx, sqlitegen.SetPayloadParams{Seq: seq, Data: payload})
 	}
 	if state := store.State(job.State); err == nil && (state == store.Created || state == store.Retry) {
-		err = tx.AddWaiting(ctx, 1, job.Name)
+		err = tx.AddWaiting(ctx, sqlitegen.AddWaitingParams{Jobs: 1, Name: job.Name})
 	}
 	if err != nil || job.StartAfter <= tx.Now {
 		return err

@@ -15,7 +15,7 @@ func windowEnd(now int64) int64 { return now - store.CountLag.Microseconds() }
 // CacheCounts counts on a reader, so that a long queue holds up no writer.
 func (t tables) CacheCounts(ctx context.Context, name string, monitoring bool) (int, error) {
 	counts, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) (sqlitegen.CacheCountsParams, error) {
-		c, err := tx.CountJobs(ctx, tx.Now, windowEnd(tx.Now), name)
+		c, err := tx.CountJobs(ctx, sqlitegen.CountJobsParams{Now: tx.Now, WindowEnd: windowEnd(tx.Now), Name: name})
 		queued := c.BlockedCount + c.DeferredCount + c.ReadyCount
 		return sqlitegen.CacheCountsParams{
 			Name: name, Now: tx.Now, WindowEnd: windowEnd(tx.Now), SingletonsActive: c.SingletonsActive,
@@ -46,6 +46,6 @@ func (t tables) SetRetainedCount(ctx context.Context, name string, retained int,
 
 func (t tables) ReduceRetainedCount(ctx context.Context, name string, retained, deleted int) error {
 	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
-		return tx.ReduceRetainedCount(ctx, int64(retained), int64(deleted), name)
+		return tx.ReduceRetainedCount(ctx, sqlitegen.ReduceRetainedCountParams{Retained: int64(retained), Deleted: int64(deleted), Name: name})
 	})
 }

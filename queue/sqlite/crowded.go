@@ -126,10 +126,10 @@ func (d *database) searchPastTheBusy(ctx context.Context, tx *conn.Tx, request s
 	}
 	var busyKeys, fullGroups []string
 	if request.Policy.LimitsKeys() {
-		busyKeys, err = tx.BusyKeys(ctx, request.Name, string(request.Policy), dueBy(tx, &request))
+		busyKeys, err = tx.BusyKeys(ctx, sqlitegen.BusyKeysParams{Name: request.Name, Policy: string(request.Policy), Due: dueBy(tx, &request)})
 	}
 	if err == nil && request.Groups.Default > 0 {
-		fullGroups, err = tx.FullGroups(ctx, request.Name, int64(request.Groups.Highest()))
+		fullGroups, err = tx.FullGroups(ctx, sqlitegen.FullGroupsParams{Name: request.Name, GroupLimit: int64(request.Groups.Highest())})
 	}
 	if err != nil {
 		return nil, err
@@ -152,7 +152,7 @@ const fewKeys = 200
 func searchByKey(ctx context.Context, tx *conn.Tx, request *store.FetchRequest) (_ candidates, done bool, _ error) {
 	var heads []int64
 	for key := ""; len(heads) <= fewKeys; {
-		head, err := tx.NextHead(ctx, request.Name, key, dueBy(tx, request))
+		head, err := tx.NextHead(ctx, sqlitegen.NextHeadParams{Name: request.Name, AfterKey: key, Due: dueBy(tx, request)})
 		if more, err := column.Found(err); err != nil {
 			return nil, true, err
 		} else if !more {

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
 	"github.com/liteboss/liteboss/internal/engine/column"
 	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 	"github.com/liteboss/liteboss/internal/store"
@@ -94,7 +95,7 @@ func (c *crowds) stands(ctx context.Context, tx *conn.Tx, name string) (bool, er
 	if last.witness == "" {
 		return false, nil
 	}
-	found, err := tx.GetStandings(ctx, name, jsonList([]string{last.witness}))
+	found, err := tx.GetStandings(ctx, sqlitegen.GetStandingsParams{Name: name, Ids: jsonList([]string{last.witness})})
 	if err == nil && (len(found) == 0 || found[0].State >= stateActive) {
 		c.amend(name, func(m *mark) { m.witness = "" })
 		return false, nil
@@ -115,7 +116,7 @@ func (c *crowds) search(ctx context.Context, tx *conn.Tx, request *store.FetchRe
 		return nil, err
 	}
 	if time.Since(began) > slowSearch+time.Duration(len(rows))*slowSearchPerJob {
-		witness, err := tx.JobInCrowd(ctx, request.Name, smallestCrowd)
+		witness, err := tx.JobInCrowd(ctx, sqlitegen.JobInCrowdParams{Name: request.Name, Place: smallestCrowd})
 		if crowded, err := column.Found(err); err != nil {
 			return nil, err
 		} else if crowded {

@@ -30,11 +30,11 @@ func deleteBatch(ctx context.Context, tx *conn.Tx, name string, sweep store.Swee
 	case store.SweepLapsed:
 		return deleted(tx.DeleteLapsedJobs(ctx, sqlitegen.DeleteLapsedJobsParams{Name: name, After: after, Edge: edge, Now: tx.Now}))
 	case store.SweepQueued:
-		return deleted(tx.DeleteQueuedJobs(ctx, name, after, edge))
+		return deleted(tx.DeleteQueuedJobs(ctx, sqlitegen.DeleteQueuedJobsParams{Name: name, After: after, Edge: edge}))
 	case store.SweepStored:
-		return deleted(tx.DeleteStoredJobs(ctx, name, after, edge))
+		return deleted(tx.DeleteStoredJobs(ctx, sqlitegen.DeleteStoredJobsParams{Name: name, After: after, Edge: edge}))
 	}
-	return deleted(tx.DeleteAllJobs(ctx, name, after, edge))
+	return deleted(tx.DeleteAllJobs(ctx, sqlitegen.DeleteAllJobsParams{Name: name, After: after, Edge: edge}))
 }
 
 func (t tables) deleteAndReport(ctx context.Context, tx *conn.Tx, name string, sweep store.Sweep, after, edge string) ([]deletedRow, error) {
@@ -68,7 +68,9 @@ func (t tables) sweepJobs(
 ) (store.Swept, error) {
 	return writeJobs(ctx, t, name, func(ctx context.Context, tx *conn.Tx) (swept store.Swept, err error) {
 		var edge string
-		if swept.Cursor, edge, err = store.BatchEdge(tx.JobBatchEdge(ctx, name, after, int64(limit-1))); err != nil {
+		if swept.Cursor, edge, err = store.BatchEdge(tx.JobBatchEdge(ctx, sqlitegen.JobBatchEdgeParams{
+			Name: name, After: after, Skipped: int64(limit - 1),
+		})); err != nil {
 			return swept, err
 		}
 		retainedOn, err := tx.GetRetainedOn(ctx, name)
@@ -117,7 +119,7 @@ func (t tables) TruncateJobs(ctx context.Context, name string) error {
 			}
 		}
 		if err := t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
-			return tx.ZeroCounts(ctx, windowEnd(tx.Now), tx.Now, queue.Name)
+			return tx.ZeroCounts(ctx, sqlitegen.ZeroCountsParams{WindowEnd: windowEnd(tx.Now), Now: tx.Now, Name: queue.Name})
 		}); err != nil {
 			return err
 		}

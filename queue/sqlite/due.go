@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
 	"github.com/liteboss/liteboss/internal/engine/column"
 	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 )
@@ -33,7 +34,7 @@ func (t tables) promoteDueJobs(ctx context.Context, tx *conn.Tx, c *claim) (feat
 		}
 		if left != nil {
 			c.take = left.before(c.take)
-			next, err := tx.NextDueAfter(ctx, name, tx.Now)
+			next, err := tx.NextDueAfter(ctx, sqlitegen.NextDueAfterParams{Name: name, Now: tx.Now})
 			found, err := column.Found(err)
 			if found {
 				c.NextDue = instant(next)

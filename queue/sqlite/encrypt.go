@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
 	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 	"github.com/liteboss/liteboss/internal/feature/encrypt"
 	"github.com/liteboss/liteboss/internal/store"
@@ -13,12 +14,14 @@ import (
 var _ encrypt.Tables = tables{}
 
 func (t tables) SetRootID(ctx context.Context, job store.JobRef, rootID string) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.SetRootID(ctx, rootID, job.Name, job.ID) })
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
+		return tx.SetRootID(ctx, sqlitegen.SetRootIDParams{RootID: rootID, Name: job.Name, ID: job.ID})
+	})
 }
 
 func (t tables) MayHoldCiphertext(ctx context.Context, name string, since time.Time) (bool, error) {
 	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (bool, error) {
-		return tx.MayHoldCiphertext(ctx, name, since.UnixMicro())
+		return tx.MayHoldCiphertext(ctx, sqlitegen.MayHoldCiphertextParams{Name: name, Since: since.UnixMicro()})
 	})
 }
 

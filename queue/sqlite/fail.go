@@ -153,7 +153,9 @@ func (key failKey) fail(ctx context.Context, tx *conn.Tx, jobs []failing) ([]sto
 			}
 		}
 	}
-	return copyJobs(ctx, tx, dead, func(_, copies string) (sql.Result, error) { return tx.InsertDeadLetters(ctx, tx.Now, copies) })
+	return copyJobs(ctx, tx, dead, func(_, copies string) (sql.Result, error) {
+		return tx.InsertDeadLetters(ctx, sqlitegen.InsertDeadLettersParams{Now: tx.Now, Copies: copies})
+	})
 }
 
 // failRun ends the attempts of jobs that are alike, and returns those that get no retry.
@@ -163,7 +165,7 @@ func (key failKey) failRun(ctx context.Context, tx *conn.Tx, run []failing) (fai
 		unmoved, err = reschedule(ctx, tx, run, retry)
 	}
 	if err == nil && len(unmoved) > 0 {
-		err = tx.FailJobs(ctx, tx.Now, column.TextOf(run[0].output), seqsOfFailing(unmoved))
+		err = tx.FailJobs(ctx, sqlitegen.FailJobsParams{Now: tx.Now, Output: column.TextOf(run[0].output), Seqs: seqsOfFailing(unmoved)})
 	}
 	if retry {
 		return unmoved, err
@@ -201,9 +203,9 @@ func (t tables) ExpireJobs(ctx context.Context, names []string, reason store.Exp
 	var asOf int64
 	expired := func(ctx context.Context, tx *conn.Tx) ([]store.JobRef, error) {
 		if reason == store.TimedOut {
-			return store.Refs(tx.TimedOutJobs(ctx, asOf, jsonList(names), int64(limit)))
+			return store.Refs(tx.TimedOutJobs(ctx, sqlitegen.TimedOutJobsParams{Now: asOf, Names: jsonList(names), MaxRows: int64(limit)}))
 		}
-		return store.Refs(tx.SilentJobs(ctx, asOf, jsonList(names), int64(limit)))
+		return store.Refs(tx.SilentJobs(ctx, sqlitegen.SilentJobsParams{Now: asOf, Names: jsonList(names), MaxRows: int64(limit)}))
 	}
 	suspects, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]store.JobRef, error) {
 		asOf = tx.Now

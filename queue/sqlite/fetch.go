@@ -161,7 +161,7 @@ func claimJobs(ctx context.Context, tx *conn.Tx, request *store.FetchRequest, ro
 		}
 		job.State, job.StartedOn, job.HeartbeatOn = stateActive, &now, &now
 	}
-	return rows, tx.ClaimJobs(ctx, now, seqsOf(rows))
+	return rows, tx.ClaimJobs(ctx, sqlitegen.ClaimJobsParams{Now: now, Seqs: seqsOf(rows)})
 }
 
 func seqsOf(rows candidates) string {
@@ -170,7 +170,7 @@ func seqsOf(rows candidates) string {
 
 func (t tables) ActiveGroupCounts(ctx context.Context, name string, groupIDs []string) (map[string]int, error) {
 	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (map[string]int, error) {
-		rows, err := tx.ActiveGroupCounts(ctx, name, jsonList(groupIDs))
+		rows, err := tx.ActiveGroupCounts(ctx, sqlitegen.ActiveGroupCountsParams{Name: name, GroupIds: jsonList(groupIDs)})
 		counts := make(map[string]int, len(rows))
 		for _, row := range rows {
 			counts[row.GroupID] = int(row.Active)

@@ -42,7 +42,7 @@ func (t tables) GetDependents(ctx context.Context, parent, after store.JobRef, l
 
 func (t tables) ResolveFlows(ctx context.Context, names []string, limit int) (int, error) {
 	return write(ctx, t, func(ctx context.Context, tx *conn.Tx) (int, error) {
-		parents, err := tx.CompletedParents(ctx, jsonList(names), int64(limit))
+		parents, err := tx.CompletedParents(ctx, sqlitegen.CompletedParentsParams{Names: jsonList(names), MaxRows: int64(limit)})
 		if err != nil || len(parents) == 0 {
 			return 0, err
 		}
@@ -65,14 +65,25 @@ func (t tables) ResolveFlows(ctx context.Context, names []string, limit int) (in
 
 func (t tables) SweepDependencies(ctx context.Context, name string, side store.Side, after string) (string, error) {
 	return write(ctx, t, func(ctx context.Context, tx *conn.Tx) (string, error) {
-		findEdge, deleteOrphans := tx.ChildBatchEdge, tx.DeleteDependenciesOfMissingChildren
 		if side == store.ParentSide {
-			findEdge, deleteOrphans = tx.ParentBatchEdge, tx.DeleteDependenciesOfMissingParents
+			cursor, edge, err := store.BatchEdge(tx.ParentBatchEdge(ctx, sqlitegen.ParentBatchEdgeParams{
+				Name: name, After: after, Skipped: sweepBatch - 1,
+			}))
+			if err != nil {
+				return "", err
+			}
+			return cursor, tx.DeleteDependenciesOfMissingParents(ctx, sqlitegen.DeleteDependenciesOfMissingParentsParams{
+				Name: name, After: after, Edge: edge,
+			})
 		}
-		cursor, edge, err := store.BatchEdge(findEdge(ctx, name, after, sweepBatch-1))
+		cursor, edge, err := store.BatchEdge(tx.ChildBatchEdge(ctx, sqlitegen.ChildBatchEdgeParams{
+			Name: name, After: after, Skipped: sweepBatch - 1,
+		}))
 		if err != nil {
 			return "", err
 		}
-		return cursor, deleteOrphans(ctx, name, after, edge)
+		return cursor, tx.DeleteDependenciesOfMissingChildren(ctx, sqlitegen.DeleteDependenciesOfMissingChildrenParams{
+			Name: name, After: after, Edge: edge,
+		})
 	})
 }

@@ -33,12 +33,14 @@ func (t tables) HeartbeatInstance(ctx context.Context, me *store.Instance) error
 }
 
 func (t tables) StopInstance(ctx context.Context, id string) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.StopInstance(ctx, tx.Now, id) })
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
+		return tx.StopInstance(ctx, sqlitegen.StopInstanceParams{Now: tx.Now, ID: id})
+	})
 }
 
 func (t tables) GetInstances(ctx context.Context, after string, limit int) ([]*store.Instance, error) {
 	rows, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*sqlitegen.GetInstancesRow, error) {
-		return tx.GetInstances(ctx, tx.Now, column.OrNull(after), int64(limit))
+		return tx.GetInstances(ctx, sqlitegen.GetInstancesParams{Now: tx.Now, After: column.OrNull(after), MaxRows: int64(limit)})
 	})
 	return column.Mapped(rows, func(row *sqlitegen.GetInstancesRow) *store.Instance {
 		instance := toInstance(&row.LitebossInstance)
@@ -53,14 +55,16 @@ func (t tables) InstanceExists(ctx context.Context, id string) (bool, error) {
 
 func (t tables) GetEarlierLives(ctx context.Context, me *store.Instance) ([]*store.Instance, error) {
 	rows, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*sqlitegen.LitebossInstance, error) {
-		return tx.GetEarlierLives(ctx, me.ID, me.Host, column.OrNull(me.Name))
+		return tx.GetEarlierLives(ctx, sqlitegen.GetEarlierLivesParams{ID: me.ID, Host: me.Host, Name: column.OrNull(me.Name)})
 	})
 	return column.Mapped(rows, toInstance), err
 }
 
 func (t tables) SetCrashes(ctx context.Context, id string, crashes store.Crashes) error {
 	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
-		return tx.SetCrashRestarts(ctx, int64(crashes.Restarts), microsOrNull(crashes.Since), id)
+		return tx.SetCrashRestarts(ctx, sqlitegen.SetCrashRestartsParams{
+			Restarts: int64(crashes.Restarts), Since: microsOrNull(crashes.Since), ID: id,
+		})
 	})
 }
 
@@ -74,10 +78,10 @@ func (t tables) PruneInstanceLives(ctx context.Context, me *store.Instance, keep
 
 func (t tables) PruneInstances(ctx context.Context, days, keep int) error {
 	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
-		if err := tx.DeleteOldInstances(ctx, tx.Now, int64(days)); err != nil {
+		if err := tx.DeleteOldInstances(ctx, sqlitegen.DeleteOldInstancesParams{Now: tx.Now, Days: int64(days)}); err != nil {
 			return err
 		}
-		return tx.TrimDeadInstances(ctx, tx.Now, int64(keep))
+		return tx.TrimDeadInstances(ctx, sqlitegen.TrimDeadInstancesParams{Now: tx.Now, Keep: int64(keep)})
 	})
 }
 

@@ -18,17 +18,17 @@ var _ label.Tables = tables{}
 
 func (t tables) GetLabels(ctx context.Context, name string, ids []string) (map[string]store.Labels, error) {
 	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (map[string]store.Labels, error) {
-		return label.ByID(tx.GetLabels(ctx, name, jsonList(ids)))
+		return label.ByID(tx.GetLabels(ctx, sqlitegen.GetLabelsParams{Name: name, Ids: jsonList(ids)}))
 	})
 }
 
 func (t tables) PutLabels(ctx context.Context, name string, labels map[string]store.Labels) error {
 	ids := slices.Sorted(maps.Keys(labels))
 	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
-		err := tx.DeleteLabels(ctx, name, jsonList(ids))
+		err := tx.DeleteLabels(ctx, sqlitegen.DeleteLabelsParams{Name: name, Ids: jsonList(ids)})
 		for _, id := range ids {
 			if err == nil && len(labels[id]) > 0 {
-				err = tx.AddLabels(ctx, jsonObject(labels[id]), name, id)
+				err = tx.AddLabels(ctx, sqlitegen.AddLabelsParams{Labels: jsonObject(labels[id]), Name: name, ID: id})
 			}
 		}
 		tx.Wake(name)
@@ -37,7 +37,9 @@ func (t tables) PutLabels(ctx context.Context, name string, labels map[string]st
 }
 
 func (t tables) UnlistLabels(ctx context.Context, name string, ids []string) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.UnlistLabels(ctx, name, jsonList(ids)) })
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
+		return tx.UnlistLabels(ctx, sqlitegen.UnlistLabelsParams{Name: name, Ids: jsonList(ids)})
+	})
 }
 
 // DropLabels finds them gone: a trigger takes a job's labels with it.
@@ -47,16 +49,18 @@ func (t tables) HasLabels(ctx context.Context, name string) (bool, error) {
 	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (bool, error) { return tx.HasLabels(ctx, name) })
 }
 
+type labelParams = struct{ Name, Label, Value string }
+
 // rarest returns the label whose index has the fewest jobs to read.
-func rarest(
-	ctx context.Context, name string, labels store.Labels, count func(ctx context.Context, name, key, value string) (int64, error),
+func rarest[Params ~labelParams](
+	ctx context.Context, name string, labels store.Labels, count func(context.Context, Params) (int64, error),
 ) (best string, _ error) {
 	fewest := int64(math.MaxInt64)
 	for _, key := range slices.Sorted(maps.Keys(labels)) {
 		if len(labels) == 1 {
 			return key, nil
 		}
-		jobs, err := count(ctx, name, key, labels[key])
+		jobs, err := count(ctx, Params(labelParams{Name: name, Label: key, Value: labels[key]}))
 		if err != nil {
 			return "", err
 		}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
 	"github.com/liteboss/liteboss/internal/engine/column"
 	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 	"github.com/liteboss/liteboss/internal/store"
@@ -61,5 +62,5 @@ func copyRun(ctx context.Context, tx *conn.Tx, run []original, insert copier) ([
 			return !found
 		})
 	}
-	return copies, tx.CopyPayloads(ctx, object, name)
+	return copies, tx.CopyPayloads(ctx, sqlitegen.CopyPayloadsParams{Copies: object, Name: name})
 }

@@ -3,6 +3,7 @@ package sqlite
 import (
 	"context"
 
+	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
 	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 	"github.com/liteboss/liteboss/internal/feature/maxsize"
 )
@@ -20,7 +21,7 @@ func (t tables) CountMoves(ctx context.Context, name string, _ int, moves maxsiz
 		return nil
 	}
 	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
-		return tx.AddWaiting(ctx, int64(moves.Arrived-moves.Claimed), name)
+		return tx.AddWaiting(ctx, sqlitegen.AddWaitingParams{Jobs: int64(moves.Arrived - moves.Claimed), Name: name})
 	})
 }
 

@@ -16,9 +16,11 @@ var _ maxwait.Tables = tables{}
 func (t tables) OverdueJobs(ctx context.Context, name string, dueBy time.Time, ids []string, limit int) ([]maxwait.Overdue, error) {
 	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]maxwait.Overdue, error) {
 		if ids != nil {
-			return maxwait.OverdueOf(tx.StillOverdueJobs(ctx, name, jsonList(ids), dueBy.UnixMicro()))
+			return maxwait.OverdueOf(tx.StillOverdueJobs(ctx, sqlitegen.StillOverdueJobsParams{
+				Name: name, Ids: jsonList(ids), DueBy: dueBy.UnixMicro(),
+			}))
 		}
-		return maxwait.OverdueOf(tx.OverdueJobs(ctx, name, dueBy.UnixMicro(), int64(limit)))
+		return maxwait.OverdueOf(tx.OverdueJobs(ctx, sqlitegen.OverdueJobsParams{Name: name, DueBy: dueBy.UnixMicro(), MaxRows: int64(limit)}))
 	})
 }
 

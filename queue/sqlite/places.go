@@ -48,7 +48,7 @@ func (p *places) activeIn(ctx context.Context, group string) (int, error) {
 	if active, met := p.active[group]; met {
 		return active, nil
 	}
-	active, err := p.tx.CountActiveInGroup(ctx, p.request.Name, group)
+	active, err := p.tx.CountActiveInGroup(ctx, sqlitegen.CountActiveInGroupParams{Name: p.request.Name, GroupID: group})
 	p.active[group] = int(active)
 	return int(active), err
 }
@@ -97,7 +97,9 @@ func narrowBatch(ctx context.Context, tx *conn.Tx, request *store.FetchRequest, 
 		}
 		active[row.LitebossJob.Seq] = count
 	}
-	within, err := tx.JobsWithinGroupLimits(ctx, jsonObject(active), jsonObject(request.Groups.Tiers), int64(request.Groups.Default))
+	within, err := tx.JobsWithinGroupLimits(ctx, sqlitegen.JobsWithinGroupLimitsParams{
+		Active: jsonObject(active), Tiers: jsonObject(request.Groups.Tiers), GroupLimit: int64(request.Groups.Default),
+	})
 	return only(within, rows), err
 }
 

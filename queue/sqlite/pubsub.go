@@ -15,18 +15,20 @@ func (t tables) Subscribe(ctx context.Context, event, name string) error {
 		if err := requireQueue(ctx, tx, &name, missing); err != nil {
 			return err
 		}
-		return tx.Subscribe(ctx, event, name, tx.Now)
+		return tx.Subscribe(ctx, sqlitegen.SubscribeParams{Event: event, Name: name, Now: tx.Now})
 	})
 }
 
 func (t tables) Unsubscribe(ctx context.Context, event, name string) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.Unsubscribe(ctx, event, name) })
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
+		return tx.Unsubscribe(ctx, sqlitegen.UnsubscribeParams{Event: event, Name: name})
+	})
 }
 
 func (t tables) GetSubscriptions(ctx context.Context, event string, after store.Subscription, limit int) ([]store.Subscription, error) {
 	rows, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*sqlitegen.LitebossSubscription, error) {
 		if event == "" {
-			return tx.GetSubscriptions(ctx, after.Event, after.Name, int64(limit))
+			return tx.GetSubscriptions(ctx, sqlitegen.GetSubscriptionsParams{AfterEvent: after.Event, AfterName: after.Name, MaxRows: int64(limit)})
 		}
 		return tx.GetSubscriptionsByEvent(ctx, sqlitegen.GetSubscriptionsByEventParams{
 			Event: event, AfterEvent: after.Event, AfterName: after.Name, MaxRows: int64(limit),

@@ -79,9 +79,9 @@ func (t tables) DeleteQueue(ctx context.Context, name string) error {
 func (t tables) GetQueues(ctx context.Context, names []string, after string, limit int) ([]*store.Queue, error) {
 	rows, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*sqlitegen.LitebossQueue, error) {
 		if len(names) == 0 {
-			return tx.GetQueues(ctx, after, int64(limit))
+			return tx.GetQueues(ctx, sqlitegen.GetQueuesParams{After: after, MaxRows: int64(limit)})
 		}
-		return tx.GetNamedQueues(ctx, jsonList(names), after, int64(limit))
+		return tx.GetNamedQueues(ctx, sqlitegen.GetNamedQueuesParams{Names: jsonList(names), After: after, MaxRows: int64(limit)})
 	})
 	return column.Mapped(rows, toQueue), err
 }
@@ -94,7 +94,7 @@ func (t tables) GetDeadLetterReferrer(ctx context.Context, name string) (*store.
 
 func (t tables) PauseQueue(ctx context.Context, name string) error {
 	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
-		paused, err := tx.PauseQueue(ctx, tx.Now, name)
+		paused, err := tx.PauseQueue(ctx, sqlitegen.PauseQueueParams{Now: tx.Now, Name: name})
 		if err == nil && paused == 0 {
 			return errs.QueueNotFound(name)
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
 	"github.com/liteboss/liteboss/internal/engine/column"
 	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 	"github.com/liteboss/liteboss/internal/feature/rate"
@@ -13,7 +14,7 @@ var _ rate.Tables = tables{}
 
 func (t tables) GetStarts(ctx context.Context, name string, since time.Time) (rate.Starts, error) {
 	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (rate.Starts, error) {
-		row, err := tx.GetStarts(ctx, name, since.UnixMicro())
+		row, err := tx.GetStarts(ctx, sqlitegen.GetStartsParams{Name: name, Since: since.UnixMicro()})
 		if ok, err := column.Found(err); !ok {
 			return rate.Starts{}, err
 		}
@@ -23,13 +24,15 @@ func (t tables) GetStarts(ctx context.Context, name string, since time.Time) (ra
 
 func (t tables) AddStarts(ctx context.Context, name string, jobs int, now, since time.Time) error {
 	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
-		if err := tx.AddStarts(ctx, name, now.UnixMicro(), int64(jobs)); err != nil {
+		if err := tx.AddStarts(ctx, sqlitegen.AddStartsParams{Name: name, Now: now.UnixMicro(), Jobs: int64(jobs)}); err != nil {
 			return err
 		}
-		return tx.ForgetStarts(ctx, name, since.UnixMicro())
+		return tx.ForgetStarts(ctx, sqlitegen.ForgetStartsParams{Name: name, Since: since.UnixMicro()})
 	})
 }
 
 func (t tables) RewindStarts(ctx context.Context, name string, now time.Time) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.RewindStarts(ctx, now.UnixMicro(), name) })
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
+		return tx.RewindStarts(ctx, sqlitegen.RewindStartsParams{Now: now.UnixMicro(), Name: name})
+	})
 }

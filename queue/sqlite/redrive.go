@@ -27,7 +27,7 @@ func (t tables) RedriveJobs(ctx context.Context, name string, filter *store.Redr
 		_, err = step.Settle(ctx, store.Redrive, targets, func() ([]string, error) {
 			// All copies first: an original still counts against the policy when a queue is redriven into itself.
 			copies, err := copyJobs(ctx, tx, letters, func(destination, copies string) (sql.Result, error) {
-				return tx.InsertRedrivenJobs(ctx, tx.Now, copies, destination)
+				return tx.InsertRedrivenJobs(ctx, sqlitegen.InsertRedrivenJobsParams{Now: tx.Now, Copies: copies, Destination: destination})
 			})
 			if moved = len(copies); err == nil {
 				err = step.Copied(ctx, store.Redrive, copies)
@@ -51,7 +51,9 @@ func retire(ctx context.Context, tx *conn.Tx, letters []original, copies []store
 	for _, letter := range letters {
 		if copied[letter.id] {
 			gone, changed = append(gone, letter.seq), append(changed, letter.id)
-		} else if failed, err := tx.FailRedriveConflict(ctx, tx.Now, letter.destination, letter.seq); err != nil {
+		} else if failed, err := tx.FailRedriveConflict(ctx, sqlitegen.FailRedriveConflictParams{
+			Now: tx.Now, Destination: letter.destination, Seq: letter.seq,
+		}); err != nil {
 			return nil, err
 		} else if failed > 0 {
 			changed = append(changed, letter.id)

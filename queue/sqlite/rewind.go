@@ -26,7 +26,7 @@ func stampOf(tx *conn.Tx, latest int64) store.Stamp {
 func (t tables) RewindPasses(ctx context.Context, resend bool) error {
 	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		if resend {
-			if err := tx.DeleteFutureBridges(ctx, store.SendIt, tx.Now); err != nil {
+			if err := tx.DeleteFutureBridges(ctx, sqlitegen.DeleteFutureBridgesParams{Name: store.SendIt, Now: tx.Now}); err != nil {
 				return err
 			}
 		}
@@ -36,7 +36,7 @@ func (t tables) RewindPasses(ctx context.Context, resend bool) error {
 
 func (t tables) QueueStamps(ctx context.Context, names []string) (map[string]store.Stamp, error) {
 	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (map[string]store.Stamp, error) {
-		rows, err := tx.QueueStamps(ctx, tx.Now, jsonList(names))
+		rows, err := tx.QueueStamps(ctx, sqlitegen.QueueStampsParams{Now: tx.Now, Names: jsonList(names)})
 		stamps := make(map[string]store.Stamp, len(rows))
 		for _, row := range rows {
 			stamps[row.Name] = stampOf(tx, row.Latest)
@@ -48,37 +48,37 @@ func (t tables) QueueStamps(ctx context.Context, names []string) (map[string]sto
 func (t tables) RewindQueue(ctx context.Context, name string) error {
 	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		tx.Wake(name)
-		if err := tx.RewindQueue(ctx, tx.Now, name); err != nil {
+		if err := tx.RewindQueue(ctx, sqlitegen.RewindQueueParams{Now: tx.Now, Name: name}); err != nil {
 			return err
 		}
-		if err := tx.RewindLedger(ctx, windowEnd(tx.Now), tx.Now, name); err != nil {
+		if err := tx.RewindLedger(ctx, sqlitegen.RewindLedgerParams{Through: windowEnd(tx.Now), Now: tx.Now, Name: name}); err != nil {
 			return err
 		}
-		if err := tx.RewindWindows(ctx, tx.Now, name); err != nil {
+		if err := tx.RewindWindows(ctx, sqlitegen.RewindWindowsParams{Now: tx.Now, Name: name}); err != nil {
 			return err
 		}
 		if err := tx.BringBackJobs(ctx, name); err != nil {
 			return err
 		}
-		return tx.DeleteFutureSnapshots(ctx, name, tx.Now)
+		return tx.DeleteFutureSnapshots(ctx, sqlitegen.DeleteFutureSnapshotsParams{Name: name, Now: tx.Now})
 	})
 }
 
 func (t tables) RewindStarted(ctx context.Context, name string, latest time.Time) error {
 	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
-		if err := tx.RewindActiveJobs(ctx, tx.Now, name); err != nil {
+		if err := tx.RewindActiveJobs(ctx, sqlitegen.RewindActiveJobsParams{Now: tx.Now, Name: name}); err != nil {
 			return err
 		}
-		if err := tx.RewindRetries(ctx, tx.Now, name, latest.UnixMicro()); err != nil {
+		if err := tx.RewindRetries(ctx, sqlitegen.RewindRetriesParams{Now: tx.Now, Name: name, Latest: latest.UnixMicro()}); err != nil {
 			return err
 		}
-		return tx.RewindChildren(ctx, tx.Now, name, latest.UnixMicro())
+		return tx.RewindChildren(ctx, sqlitegen.RewindChildrenParams{Now: tx.Now, Name: name, Latest: latest.UnixMicro()})
 	})
 }
 
 func (t tables) JobsSentAfter(ctx context.Context, name string, after time.Time, limit int) ([]store.SentJob, error) {
 	rows, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*sqlitegen.JobsSentAfterRow, error) {
-		return tx.JobsSentAfter(ctx, name, after.UnixMicro(), int64(limit))
+		return tx.JobsSentAfter(ctx, sqlitegen.JobsSentAfterParams{Name: name, After: after.UnixMicro(), MaxRows: int64(limit)})
 	})
 	return column.Mapped(rows, func(row *sqlitegen.JobsSentAfterRow) store.SentJob {
 		return store.SentJob{ID: row.ID, CreatedOn: instant(row.CreatedOn), StartAfter: instant(row.StartAfter)}
@@ -94,7 +94,9 @@ func (t tables) RedateJobs(ctx context.Context, name string, jobs []store.Redate
 			}); err != nil {
 				return err
 			}
-			if err := tx.RedateLabels(ctx, job.NewCreatedOn.UnixMicro(), name, job.ID); err != nil {
+			if err := tx.RedateLabels(ctx, sqlitegen.RedateLabelsParams{
+				NewCreatedOn: job.NewCreatedOn.UnixMicro(), Name: name, ID: job.ID,
+			}); err != nil {
 				return err
 			}
 		}

@@ -14,7 +14,7 @@ import (
 
 func (t tables) Sample(ctx context.Context, name string) (*store.Sample, error) {
 	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (*store.Sample, error) {
-		row, err := tx.SampleQueue(ctx, tx.Now, name)
+		row, err := tx.SampleQueue(ctx, sqlitegen.SampleQueueParams{Now: tx.Now, Name: name})
 		if ok, err := column.Found(err); !ok {
 			return nil, err
 		}
@@ -27,7 +27,7 @@ func (t tables) Sample(ctx context.Context, name string) (*store.Sample, error) 
 			return sample, nil
 		}
 		// The head may have been claimed since it was counted.
-		head, err := tx.GetHead(ctx, name, row.FirstStart)
+		head, err := tx.GetHead(ctx, sqlitegen.GetHeadParams{Name: name, FirstStart: row.FirstStart})
 		sample.Head = &store.Head{ID: head.ID, DueOn: instant(row.FirstStart), Outranked: head.Outranked}
 		_, err = column.Found(err)
 		return sample, err
@@ -39,7 +39,7 @@ func (t tables) AdvanceLedger(ctx context.Context, name string) error {
 	var until int64
 	count := func(ctx context.Context, tx *conn.Tx) (*sqlitegen.CountForLedgerRow, error) {
 		until = windowEnd(tx.Now)
-		return tx.CountForLedger(ctx, until, name)
+		return tx.CountForLedger(ctx, sqlitegen.CountForLedgerParams{Until: until, Name: name})
 	}
 	row, err := read(ctx, t, count)
 	if errors.Is(err, sql.ErrNoRows) {
@@ -60,7 +60,7 @@ func (t tables) AdvanceLedger(ctx context.Context, name string) error {
 
 func (t tables) CountSince(ctx context.Context, name string, since time.Time) (store.Traffic, error) {
 	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (store.Traffic, error) {
-		row, err := tx.CountSince(ctx, name, since.UnixMicro())
+		row, err := tx.CountSince(ctx, sqlitegen.CountSinceParams{Name: name, Since: since.UnixMicro()})
 		return store.Traffic(*row), err
 	})
 }

@@ -25,12 +25,14 @@ func (t tables) PutSchedule(ctx context.Context, s *store.Schedule) error {
 }
 
 func (t tables) DeleteSchedule(ctx context.Context, ref store.ScheduleRef) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.DeleteSchedule(ctx, ref.Name, ref.Key) })
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
+		return tx.DeleteSchedule(ctx, sqlitegen.DeleteScheduleParams{Name: ref.Name, Key: ref.Key})
+	})
 }
 
 func (t tables) GetSchedule(ctx context.Context, ref store.ScheduleRef) (*store.Schedule, error) {
 	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (*store.Schedule, error) {
-		row, err := tx.GetSchedule(ctx, ref.Name, ref.Key)
+		row, err := tx.GetSchedule(ctx, sqlitegen.GetScheduleParams{Name: ref.Name, Key: ref.Key})
 		if ok, err := column.Found(err); !ok {
 			return nil, err
 		}
@@ -41,7 +43,7 @@ func (t tables) GetSchedule(ctx context.Context, ref store.ScheduleRef) (*store.
 func (t tables) GetSchedules(ctx context.Context, name string, after store.ScheduleRef, limit int) ([]*store.Schedule, error) {
 	rows, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*sqlitegen.LitebossSchedule, error) {
 		if name == "" {
-			return tx.GetSchedules(ctx, after.Name, after.Key, int64(limit))
+			return tx.GetSchedules(ctx, sqlitegen.GetSchedulesParams{AfterName: after.Name, AfterKey: after.Key, MaxRows: int64(limit)})
 		}
 		return tx.GetSchedulesByQueue(ctx, sqlitegen.GetSchedulesByQueueParams{
 			Name: name, AfterName: after.Name, AfterKey: after.Key, MaxRows: int64(limit),
@@ -65,7 +67,9 @@ func toSchedule(row *sqlitegen.LitebossSchedule) *store.Schedule {
 }
 
 func (t tables) SetLastJobID(ctx context.Context, ref store.ScheduleRef, id string) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.SetLastJobID(ctx, id, ref.Name, ref.Key) })
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
+		return tx.SetLastJobID(ctx, sqlitegen.SetLastJobIDParams{JobID: id, Name: ref.Name, Key: ref.Key})
+	})
 }
 
 func (t tables) SetScheduleKind(ctx context.Context, ref store.ScheduleRef, cron, kind string) error {
@@ -80,7 +84,7 @@ func (t tables) ClaimCron(ctx context.Context, interval time.Duration) (store.Cr
 		if err != nil {
 			return store.CronClaim{}, err
 		}
-		claimed, err := tx.ClaimCron(ctx, tx.Now, interval.Microseconds())
+		claimed, err := tx.ClaimCron(ctx, sqlitegen.ClaimCronParams{Now: tx.Now, Interval: interval.Microseconds()})
 		return store.CronClaim{Won: claimed > 0, At: instant(tx.Now), Prior: instantAt(prior)}, err
 	})
 }
@@ -93,7 +97,7 @@ func (t tables) MoveCursor(ctx context.Context, s *store.Schedule, through time.
 		if ok, err := column.Found(err); !ok {
 			return store.Cursor{}, err
 		}
-		moved, err := tx.MoveCursor(ctx, through.UnixMicro(), s.Name, s.Key)
+		moved, err := tx.MoveCursor(ctx, sqlitegen.MoveCursorParams{Through: through.UnixMicro(), Name: s.Name, Key: s.Key})
 		return store.Cursor{Matched: true, Moved: moved > 0, Prior: instantAt(prior)}, err
 	})
 }

@@ -146,7 +146,7 @@ func (key insertKey) insertRun(ctx context.Context, tx *conn.Tx, run []pending, 
 	if int(count) < len(run) {
 		stored, err = tx.JobsInsertedSince(ctx, lastSeq-count)
 	} else if len(job.Data) > maxInlinePayload {
-		err = tx.SetPayload(ctx, lastSeq, string(job.Data))
+		err = tx.SetPayload(ctx, sqlitegen.SetPayloadParams{Seq: lastSeq, Data: string(job.Data)})
 	}
 	if err != nil {
 		return false, err

@@ -85,7 +85,7 @@ func claimedOn(target store.Target) int64 {
 func (t tables) release(ctx context.Context, name string, cause store.Cause, targets []store.Target, change jobChange) (store.Released, error) {
 	return writeJobs(ctx, t, name, func(ctx context.Context, tx *conn.Tx) (released store.Released, err error) {
 		released.IDs, err = t.changeEach(ctx, tx, name, cause, targets, func(ctx context.Context, tx *conn.Tx, jobs batch) ([]string, error) {
-			retained, err := tx.RetainedJobs(ctx, name, jobs.ids)
+			retained, err := tx.RetainedJobs(ctx, sqlitegen.RetainedJobsParams{Name: name, Ids: jobs.ids})
 			if err != nil {
 				return nil, err
 			}
@@ -99,27 +99,31 @@ func (t tables) release(ctx context.Context, name string, cause store.Cause, tar
 
 func (t tables) CancelJobs(ctx context.Context, name string, targets []store.Target) ([]string, error) {
 	return t.settle(ctx, name, store.Cancellation, targets, func(ctx context.Context, tx *conn.Tx, jobs batch) ([]string, error) {
-		return tx.CancelJobs(ctx, sqlitegen.CancelJobsParams{Name: name, Ids: jobs.ids, Attempt: jobs.Attempt, ClaimedOn: claimedOn(jobs.Target), Now: tx.Now})
+		return tx.CancelJobs(ctx, sqlitegen.CancelJobsParams{
+			Name: name, Ids: jobs.ids, Attempt: jobs.Attempt, ClaimedOn: claimedOn(jobs.Target), Now: tx.Now,
+		})
 	})
 }
 
 // TouchJobs wakes no worker, since it frees nothing.
 func (t tables) TouchJobs(ctx context.Context, name string, targets []store.Target) ([]string, error) {
 	touch := jobChange(func(ctx context.Context, tx *conn.Tx, jobs batch) ([]string, error) {
-		return tx.TouchJobs(ctx, sqlitegen.TouchJobsParams{Name: name, Ids: jobs.ids, Attempt: jobs.Attempt, ClaimedOn: claimedOn(jobs.Target), Now: tx.Now})
+		return tx.TouchJobs(ctx, sqlitegen.TouchJobsParams{
+			Name: name, Ids: jobs.ids, Attempt: jobs.Attempt, ClaimedOn: claimedOn(jobs.Target), Now: tx.Now,
+		})
 	})
 	return write(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]string, error) { return touch.onEach(ctx, tx, targets) })
 }
 
 func (t tables) RetryJobs(ctx context.Context, name string, targets []store.Target) ([]string, error) {
 	return t.settle(ctx, name, store.Retrial, targets, func(ctx context.Context, tx *conn.Tx, jobs batch) ([]string, error) {
-		return tx.RetryJobs(ctx, tx.Now, name, jobs.ids)
+		return tx.RetryJobs(ctx, sqlitegen.RetryJobsParams{Now: tx.Now, Name: name, Ids: jobs.ids})
 	})
 }
 
 func (t tables) ResumeJobs(ctx context.Context, name string, targets []store.Target) (store.Released, error) {
 	return t.release(ctx, name, store.Resumption, targets, func(ctx context.Context, tx *conn.Tx, jobs batch) ([]string, error) {
-		return tx.ResumeJobs(ctx, tx.Now, name, jobs.ids)
+		return tx.ResumeJobs(ctx, sqlitegen.ResumeJobsParams{Now: tx.Now, Name: name, Ids: jobs.ids})
 	})
 }
 

@@ -14,7 +14,9 @@ import (
 
 func (t tables) CountMovedJobs(ctx context.Context, name string, window store.Window) (store.Deltas, error) {
 	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (store.Deltas, error) {
-		row, err := tx.CountMovedJobs(ctx, name, window.Start.UnixMicro(), window.End.UnixMicro())
+		row, err := tx.CountMovedJobs(ctx, sqlitegen.CountMovedJobsParams{
+			Name: name, WindowStart: window.Start.UnixMicro(), WindowEnd: window.End.UnixMicro(),
+		})
 		return store.Deltas{Created: int(row.Created), Completed: int(row.Completed), Failed: int(row.Failed)}, err
 	})
 }
@@ -46,7 +48,7 @@ func (t tables) EachTiming(ctx context.Context, name string, window store.Window
 
 func (t tables) OldestReadyAge(ctx context.Context, name string) (time.Duration, error) {
 	age, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) (int64, error) {
-		return tx.GetOldestReadyAge(ctx, tx.Now, name)
+		return tx.GetOldestReadyAge(ctx, sqlitegen.GetOldestReadyAgeParams{Now: tx.Now, Name: name})
 	})
 	return microseconds(age), err
 }
@@ -79,13 +81,13 @@ func (t tables) RecordThroughput(ctx context.Context, name string, lastDeltaOn t
 		if moved, err := tx.CacheThroughput(ctx, row); err != nil || moved == 0 {
 			return err
 		}
-		return tx.InsertSnapshot(ctx, store.NewID(), tx.Now, name)
+		return tx.InsertSnapshot(ctx, sqlitegen.InsertSnapshotParams{ID: store.NewID(), Now: tx.Now, Name: name})
 	})
 }
 
 func (t tables) GetRecentDeltas(ctx context.Context, name string, since time.Time) ([]store.Snapshot, error) {
 	rows, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*sqlitegen.GetRecentDeltasRow, error) {
-		return tx.GetRecentDeltas(ctx, name, since.UnixMicro())
+		return tx.GetRecentDeltas(ctx, sqlitegen.GetRecentDeltasParams{Name: name, Since: since.UnixMicro()})
 	})
 	return column.Mapped(rows, func(s *sqlitegen.GetRecentDeltasRow) store.Snapshot {
 		return toSnapshot(&sqlitegen.LitebossQueueStat{
@@ -151,7 +153,7 @@ func (t tables) GetHistoryExtent(ctx context.Context, name string) (first, last 
 func (t tables) DeleteOldSnapshots(ctx context.Context, days int) error {
 	for {
 		deleted, err := write(ctx, t, func(ctx context.Context, tx *conn.Tx) (int64, error) {
-			return tx.DeleteOldSnapshots(ctx, tx.Now, int64(days), sweepBatch)
+			return tx.DeleteOldSnapshots(ctx, sqlitegen.DeleteOldSnapshotsParams{Now: tx.Now, Days: int64(days), MaxRows: sweepBatch})
 		})
 		if deleted < sweepBatch {
 			return err

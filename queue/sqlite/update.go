@@ -38,13 +38,13 @@ func (t tables) UpdateJobs(ctx context.Context, name string, update *store.JobUp
 func jobsToUpdate(ctx context.Context, tx *conn.Tx, name string, update *store.JobUpdate) ([]int64, error) {
 	switch {
 	case update.ID != "":
-		return tx.QueuedJobByID(ctx, name, update.ID)
+		return tx.QueuedJobByID(ctx, sqlitegen.QueuedJobByIDParams{Name: name, ID: update.ID})
 	case update.Match == store.Newest:
-		return tx.NewestQueuedJobByKey(ctx, name, update.SingletonKey)
+		return tx.NewestQueuedJobByKey(ctx, sqlitegen.NewestQueuedJobByKeyParams{Name: name, SingletonKey: update.SingletonKey})
 	case update.Match == store.Oldest:
-		return tx.OldestQueuedJobsByKey(ctx, name, update.SingletonKey, 1)
+		return tx.OldestQueuedJobsByKey(ctx, sqlitegen.OldestQueuedJobsByKeyParams{Name: name, SingletonKey: update.SingletonKey, MaxRows: 1})
 	}
-	return tx.OldestQueuedJobsByKey(ctx, name, update.SingletonKey, store.NoLimit)
+	return tx.OldestQueuedJobsByKey(ctx, sqlitegen.OldestQueuedJobsByKeyParams{Name: name, SingletonKey: update.SingletonKey, MaxRows: store.NoLimit})
 }
 
 func updateJob(ctx context.Context, tx *conn.Tx, seq int64, u *store.JobUpdate) (*sqlitegen.UpdateJobRow, error) {
@@ -67,7 +67,7 @@ func updateJob(ctx context.Context, tx *conn.Tx, seq int64, u *store.JobUpdate) 
 	if params.Data != nil {
 		err = tx.DeletePayload(ctx, seq)
 	} else if params.SetData {
-		err = tx.SetPayload(ctx, seq, string(u.Data))
+		err = tx.SetPayload(ctx, sqlitegen.SetPayloadParams{Seq: seq, Data: string(u.Data)})
 	}
 	if err != nil {
 		return nil, err

@@ -19,7 +19,7 @@ func (t tables) InsertWarning(ctx context.Context, warning store.Warning) error 
 
 func (t tables) GetWarnings(ctx context.Context, kind, after string, limit int) ([]store.Warning, error) {
 	rows, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*sqlitegen.LitebossWarning, error) {
-		return tx.GetWarnings(ctx, column.OrNull(kind), column.OrNull(after), int64(limit))
+		return tx.GetWarnings(ctx, sqlitegen.GetWarningsParams{Type: column.OrNull(kind), After: column.OrNull(after), MaxRows: int64(limit)})
 	})
 	return column.Mapped(rows, func(row *sqlitegen.LitebossWarning) store.Warning {
 		return store.Warning{ID: row.ID, Type: row.Type, Message: row.Message, Data: bytesOf(row.Data), CreatedOn: instant(row.CreatedOn)}
@@ -32,6 +32,6 @@ func (t tables) WarningExists(ctx context.Context, id string) (bool, error) {
 
 func (t tables) DeleteOldWarnings(ctx context.Context, days int) error {
 	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
-		return tx.DeleteOldWarnings(ctx, tx.Now, int64(days))
+		return tx.DeleteOldWarnings(ctx, sqlitegen.DeleteOldWarningsParams{Now: tx.Now, Days: int64(days)})
 	})
 }

@@ -11,7 +11,9 @@ import (
 
 func (t tables) WeighNextJobs(ctx context.Context, name string, limit int, ignoreStartAfter bool) (store.Upcoming, error) {
 	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (store.Upcoming, error) {
-		row, err := tx.WeighNextJobs(ctx, name, int64(limit), dueBy(tx, &store.FetchRequest{IgnoreStartAfter: ignoreStartAfter}))
+		row, err := tx.WeighNextJobs(ctx, sqlitegen.WeighNextJobsParams{
+			Name: name, MaxRows: int64(limit), Due: dueBy(tx, &store.FetchRequest{IgnoreStartAfter: ignoreStartAfter}),
+		})
 		return store.Upcoming{Jobs: int(row.Jobs), Largest: int(row.Largest)}, err
 	})
 }
@@ -19,7 +21,7 @@ func (t tables) WeighNextJobs(ctx context.Context, name string, limit int, ignor
 func (t tables) WeighJobs(ctx context.Context, name string, s *store.JobSearch) ([]int, error) {
 	sizes, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]int64, error) {
 		if s.ID != "" {
-			return tx.WeighJob(ctx, name, s.ID)
+			return tx.WeighJob(ctx, sqlitegen.WeighJobParams{Name: name, ID: s.ID})
 		}
 		params := sqlitegen.WeighJobsParams{Name: name, Queued: s.Queued, MaxRows: int64(s.Limit)}
 		params.AfterCreatedOn, params.AfterID = startOf(s)

@@ -19,7 +19,9 @@ var _ window.Tables = tables{}
 // ExtendWindows and OpenWindows need tell nobody: other processes' polls read the first closing.
 func (t tables) ExtendWindows(ctx context.Context, name string, keys []string, closesOn, now time.Time) (map[string]string, error) {
 	return write(ctx, t, func(ctx context.Context, tx *conn.Tx) (map[string]string, error) {
-		rows, err := tx.ExtendWindows(ctx, sqlitegen.ExtendWindowsParams{Name: name, Keys: jsonList(keys), ClosesOn: closesOn.UnixMicro(), Now: now.UnixMicro()})
+		rows, err := tx.ExtendWindows(ctx, sqlitegen.ExtendWindowsParams{
+			Name: name, Keys: jsonList(keys), ClosesOn: closesOn.UnixMicro(), Now: now.UnixMicro(),
+		})
 		byKey := make(map[string]string, len(rows))
 		for _, row := range rows {
 			byKey[row.SingletonKey] = row.ID
@@ -30,16 +32,16 @@ func (t tables) ExtendWindows(ctx context.Context, name string, keys []string, c
 
 func (t tables) OpenWindows(ctx context.Context, name string, keyOf map[string]string, closesOn time.Time) error {
 	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
-		return tx.OpenWindows(ctx, name, closesOn.UnixMicro(), jsonObject(keyOf))
+		return tx.OpenWindows(ctx, sqlitegen.OpenWindowsParams{Name: name, ClosesOn: closesOn.UnixMicro(), Windows: jsonObject(keyOf)})
 	})
 }
 
 func (t tables) HoldJobs(ctx context.Context, name string, windowOf map[string]string) error {
 	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
-		if err := tx.AddHolds(ctx, name, jsonObject(windowOf)); err != nil {
+		if err := tx.AddHolds(ctx, sqlitegen.AddHoldsParams{Name: name, Holds: jsonObject(windowOf)}); err != nil {
 			return err
 		}
-		return tx.BlockJobs(ctx, name, jsonList(slices.Collect(maps.Keys(windowOf))))
+		return tx.BlockJobs(ctx, sqlitegen.BlockJobsParams{Name: name, Ids: jsonList(slices.Collect(maps.Keys(windowOf)))})
 	})
 }
 
@@ -55,7 +57,9 @@ func (t tables) FirstClosing(ctx context.Context, name string) (time.Time, error
 
 func (t tables) ReleaseJobs(ctx context.Context, name string, since, now time.Time, limit int) (more bool, err error) {
 	return write(ctx, t, func(ctx context.Context, tx *conn.Tx) (bool, error) {
-		holds, err := tx.ClosedHolds(ctx, sqlitegen.ClosedHoldsParams{Name: name, Since: since.UnixMicro(), Now: now.UnixMicro(), MaxRows: int64(limit)})
+		holds, err := tx.ClosedHolds(ctx, sqlitegen.ClosedHoldsParams{
+			Name: name, Since: since.UnixMicro(), Now: now.UnixMicro(), MaxRows: int64(limit),
+		})
 		if err != nil {
 			return false, err
 		}
@@ -71,7 +75,7 @@ func (t tables) ReleaseJobs(ctx context.Context, name string, since, now time.Ti
 
 func (t tables) ReleaseListed(ctx context.Context, name string, ids []string, now time.Time) ([]string, error) {
 	return write(ctx, t, func(ctx context.Context, tx *conn.Tx) (released []string, _ error) {
-		holds, err := tx.ClosedHoldsOf(ctx, name, jsonList(ids), now.UnixMicro())
+		holds, err := tx.ClosedHoldsOf(ctx, sqlitegen.ClosedHoldsOfParams{Name: name, Ids: jsonList(ids), Now: now.UnixMicro()})
 		if err != nil {
 			return nil, err
 		}
@@ -90,9 +94,9 @@ func releaseHeld(ctx context.Context, tx *conn.Tx, name string, windows, ids []s
 	}
 	tx.Wake(name)
 	list := jsonList(ids)
-	err := tx.ReleaseJobs(ctx, tx.Now, name, list)
+	err := tx.ReleaseJobs(ctx, sqlitegen.ReleaseJobsParams{Now: tx.Now, Name: name, Ids: list})
 	if err == nil {
-		err = tx.DeleteHolds(ctx, name, list)
+		err = tx.DeleteHolds(ctx, sqlitegen.DeleteHoldsParams{Name: name, Ids: list})
 	}
 	if err != nil {
 		return err
@@ -101,13 +105,17 @@ func releaseHeld(ctx context.Context, tx *conn.Tx, name string, windows, ids []s
 }
 
 func (t tables) IsHeld(ctx context.Context, name, id string) (bool, error) {
-	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (bool, error) { return tx.IsHeld(ctx, name, id) })
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (bool, error) {
+		return tx.IsHeld(ctx, sqlitegen.IsHeldParams{Name: name, ID: id})
+	})
 }
 
 func (t tables) FirstBlocked(ctx context.Context, name string, startBy time.Time, limit int) ([]window.Place, error) {
 	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (first []window.Place, _ error) {
 		for _, deferred := range []bool{false, true} {
-			rows, err := tx.FirstBlocked(ctx, sqlitegen.FirstBlockedParams{Name: name, Deferred: deferred, StartBy: startBy.UnixMicro(), MaxRows: int64(limit)})
+			rows, err := tx.FirstBlocked(ctx, sqlitegen.FirstBlockedParams{
+				Name: name, Deferred: deferred, StartBy: startBy.UnixMicro(), MaxRows: int64(limit),
+			})
 			if err != nil {
 				return nil, err
 			}

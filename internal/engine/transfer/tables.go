@@ -86,3 +86,9 @@ type Listed interface {
 
 // EntryOf converts a row of a generated List query.
 func EntryOf[L Listed](listed *L) Entry { return Entry(*listed) }
+
+// Page is the parameters of a query that lists rows.
+type Page = struct {
+	After   string
+	MaxRows int64
+}

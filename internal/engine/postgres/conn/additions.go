@@ -48,7 +48,7 @@ func (t *Tx) Rights(ctx context.Context) (Rights, error) {
 
 // ReadRights always asks.
 func (t *Tx) ReadRights(ctx context.Context) (Rights, error) {
-	rights, err := t.GetAdditionRights(ctx, t.Schema().Name(), AdditionTables)
+	rights, err := t.GetAdditionRights(ctx, pggen.GetAdditionRightsParams{Schema: t.Schema().Name(), Tables: AdditionTables})
 	if err != nil {
 		return Rights{}, err
 	}

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	pggen "github.com/liteboss/liteboss/generated/postgres"
 	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -135,7 +136,7 @@ func (o *open) isSilent(ctx context.Context, pid int64, limit time.Duration) boo
 	working := true
 	err := o.aside(ctx, func(ctx context.Context, tx *Tx) (err error) {
 		if !o.pooled {
-			working, err = tx.IsBackendWorking(ctx, pid, limit.Milliseconds())
+			working, err = tx.IsBackendWorking(ctx, pggen.IsBackendWorkingParams{Pid: pid, Milliseconds: limit.Milliseconds()})
 		}
 		return err
 	})

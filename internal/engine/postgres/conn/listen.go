@@ -12,6 +12,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
+	pggen "github.com/liteboss/liteboss/generated/postgres"
 	"github.com/liteboss/liteboss/internal/core"
 )
 
@@ -106,7 +107,9 @@ func (o *open) testHearing(ctx context.Context, conn *pgx.Conn) error {
 	if _, err := conn.Exec(ctx, "LISTEN "+channel); err != nil {
 		return err
 	}
-	if err := o.Run(ctx, func(ctx context.Context, tx *Tx) error { return tx.NotifyQueue(ctx, channel, "") }); err != nil {
+	if err := o.Run(ctx, func(ctx context.Context, tx *Tx) error {
+		return tx.NotifyQueue(ctx, pggen.NotifyQueueParams{Channel: channel, Name: ""})
+	}); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)

@@ -86,7 +86,7 @@ func (t *Tx) Channel() string { return t.open.channel }
 // Notify reaches a queue's listeners in every process, after the commit.
 func (t *Tx) Notify(ctx context.Context, name string) error {
 	t.Notified(name)
-	return t.NotifyQueue(ctx, t.Channel(), name)
+	return t.NotifyQueue(ctx, pggen.NotifyQueueParams{Channel: t.Channel(), Name: name})
 }
 
 // Notified is Wake for a statement that has notified the queue itself.

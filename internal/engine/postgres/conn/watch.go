@@ -132,7 +132,7 @@ func (t *Tx) Fetched(ctx context.Context, name string, found bool) (nextDue time
 	if !t.open.watches.ask(name, func(seen *watch) bool { seen.busy = found; return !found && seen.continuous > 0 }) {
 		return nextDue, nil
 	}
-	rows, err := t.ProbeQueues(ctx, t.Now, value.List([]string{name}))
+	rows, err := t.ProbeQueues(ctx, pggen.ProbeQueuesParams{Now: t.Now, Names: value.List([]string{name})})
 	if err != nil || len(rows) == 0 || !rows[0].NextDue.Valid {
 		return nextDue, err
 	}
@@ -199,7 +199,7 @@ func (t *Tx) Probe(ctx context.Context, names []string) ([]*pggen.ProbeQueuesRow
 	if err != nil || len(names) == 0 {
 		return nil, err
 	}
-	return t.ProbeQueues(ctx, t.Now, value.List(names))
+	return t.ProbeQueues(ctx, pggen.ProbeQueuesParams{Now: t.Now, Names: value.List(names)})
 }
 
 // probe announces each queue that has a ready job or a new first deferred one, and reports whether any of that is news.

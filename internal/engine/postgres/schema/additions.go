@@ -51,9 +51,11 @@ func createAdditions(ctx context.Context, tx *conn.Tx) (created bool, _ error) {
 	return true, tx.Exec(ctx, statements)
 }
 
+type writerParams = struct{ Tables, Schema string }
+
 // runWritten runs the statements that a query writes. It locks, since two sessions cannot alter one table's rights at once.
-func runWritten(ctx context.Context, tx *conn.Tx, write func(ctx context.Context, tables, schema string) ([]string, error)) error {
-	statements, err := write(ctx, conn.AdditionTables, tx.Schema().Name())
+func runWritten[Params ~writerParams](ctx context.Context, tx *conn.Tx, write func(context.Context, Params) ([]string, error)) error {
+	statements, err := write(ctx, Params(writerParams{Tables: conn.AdditionTables, Schema: tx.Schema().Name()}))
 	if err != nil || len(statements) == 0 {
 		return err
 	}
