@@ -19,6 +19,7 @@ func (s *Supervisor) maintain(ctx context.Context, f *failures, names []string) 
 	}
 	var claims []claim
 	f.together(names, func(names []string) error {
+		defer s.timed(ctx, "trySetQueueDeletionTime")()
 		won, on, err := db.ClaimMaintenance(ctx, names, s.core.Config.MaintenanceInterval.Duration())
 		claims = append(claims, claim{won, on})
 		return err
@@ -29,7 +30,9 @@ func (s *Supervisor) maintain(ctx context.Context, f *failures, names []string) 
 			return f.one(name, func() error { return s.maintainQueue(ctx, name) })
 		})
 		if len(unfinished) > 0 {
+			done := s.timed(life, "releaseQueueDeletionTime")
 			s.core.Report(life, db.ReleaseMaintenance(life, unfinished, claim.on))
+			done()
 		}
 	}
 	return anyDue
@@ -38,8 +41,9 @@ func (s *Supervisor) maintain(ctx context.Context, f *failures, names []string) 
 // pg-boss: boss.js #maintainQueue
 func (s *Supervisor) maintainQueue(ctx context.Context, name string) error {
 	db := s.core.DB
+	done := s.timed(ctx, "getTime")
 	now, err := db.Now(ctx)
-	if err != nil {
+	if done(); err != nil {
 		return err
 	}
 	retainedBefore := now.Round(time.Millisecond).Add(-store.CountLag)
@@ -49,11 +53,14 @@ func (s *Supervisor) maintainQueue(ctx context.Context, name string) error {
 	})
 	if s.core.NoteLapsed(ctx, name, total); err != nil {
 		if life := s.core.Life(); total.Deleted > 0 {
+			defer s.timed(life, "reduceRetainedCount")()
 			s.core.Report(life, db.ReduceRetainedCount(life, name, total.DeletedRetained, total.Deleted))
 		}
 		return err
 	}
-	if err := db.SetRetainedCount(ctx, name, total.Retained, retainedBefore); err != nil {
+	done = s.timed(ctx, "setRetainedCount")
+	err = db.SetRetainedCount(ctx, name, total.Retained, retainedBefore)
+	if done(); err != nil {
 		return err
 	}
 	for _, side := range []store.Side{store.ChildSide, store.ParentSide} {

@@ -76,12 +76,19 @@ func (s *Supervisor) pass(ctx context.Context, names []string, claimsSettled fun
 func (s *Supervisor) pruneRecords(ctx context.Context, f *failures) {
 	config, db := &s.core.Config, s.core.DB
 	if config.PersistWarnings.Value {
-		f.run(func() error { return db.DeleteOldWarnings(ctx, config.WarningRetentionDays.Int()) })
+		f.run(func() error {
+			defer s.timed(ctx, "deleteOldWarnings")()
+			return db.DeleteOldWarnings(ctx, config.WarningRetentionDays.Int())
+		})
 	}
 	if config.PersistQueueStats.Value {
-		f.run(func() error { return db.DeleteOldSnapshots(ctx, config.QueueStatRetentionDays.Int()) })
+		f.run(func() error {
+			defer s.timed(ctx, "deleteOldQueueStats")()
+			return db.DeleteOldSnapshots(ctx, config.QueueStatRetentionDays.Int())
+		})
 	}
 	if !f.halted {
+		defer s.timed(ctx, "deleteOldInstances")()
 		s.core.Report(ctx, registrar.Prune(ctx, db))
 	}
 }
