@@ -47,7 +47,7 @@ fresh: ## Fail if generated/ is stale
 plans: node_modules ## Copy the cited statements out of pg-boss into plans/sql/
 	@$(TRANSLATOR) plans
 
-audit: node_modules ## Check the citations, and each query against its plan
+audit: node_modules ## Check the citations, the Go's marks, and each query against its plan
 	@$(TRANSLATOR) audit
 
 audit-tests: mutants ## Test the audit itself
@@ -56,17 +56,17 @@ audit-tests: mutants ## Test the audit itself
 mutants: node_modules ## Count the mistakes in our queries that the audit would catch
 	@$(TRANSLATOR) mutants
 
-cite: node_modules ## Cite what is newly named, and repoint unchanged citations
+cite: node_modules ## Bring plans/ up to date, wherever that needs no review
 	@$(TRANSLATOR) cite
 
-accept: node_modules ## Accept one changed citation: NAME=plans.js:fetchNextJob
+accept: node_modules ## Accept a new, changed or removed declaration of pg-boss: NAME=plans.js:fetchNextJob
 	@$(TRANSLATOR) accept '$(NAME)'
 
 report: node_modules ## Write plans/report.html, with pg-boss's SQL beside ours
 	@$(TRANSLATOR) report
 
-upgrade-diff: node_modules ## List what another pg-boss changes: TO=<version>
-	@$(TRANSLATOR) upgrade-diff '$(TO)'
+upgrade-diff: node_modules ## List what another pg-boss changes: TO=<version>, and FROM=<version> if not the pinned one
+	@$(TRANSLATOR) upgrade-diff '$(FROM)' '$(TO)'
 
 parity: node_modules ## Run the scenarios on real pg-boss; RECORD=1 rewrites the recordings
 	go test -count=1 -timeout 30m ./parity ./parity/api ./parity/schedules ./parity/values -args -live $(if $(RECORD),-record)

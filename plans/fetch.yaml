@@ -1,7 +1,19 @@
 - function: fetchNextJob
   file: plans.js
+  does: Claims a queue's next jobs by priority and age, within its pause, policy and group limits.
   lines: 2450-2660
-  hash: fdde22ee5e0d
+  link: https://app.unpkg.com/pg-boss@12.40.0/files/dist/plans.js#L2450-2660
+  hash: 0ddc5fdf1a2f
+  go:
+    - internal/store/fetch.go FetchRequest.Restricted
+    - internal/store/fetch.go Policy.LimitsKeys
+    - queue/postgres/fetch.go
+    - queue/sqlite/crowded.go database.searchPastTheBusy
+    - queue/sqlite/crowded.go searchByKey
+    - queue/sqlite/fetch.go
+    - queue/sqlite/places.go
+    - queue/sqlite/search.go
+    - queue/sqlite/walk.go
   queries: [NextJobs, WalkJobs, CountActiveInGroup, NextSeqs, FirstJobOfEachKey, JobsWithinGroupLimits, ClaimJobs, ClaimLimitedJobs]
   variants:
     - {args: {includeMetadata: true, includeTraceContext: true, limit: 7777}, sql: 833f35e44329}
@@ -14,16 +26,20 @@
 
 - function: getActiveGroupCounts
   file: plans.js
+  does: Counts the active jobs of some groups.
   lines: 2869-2878
-  hash: 2b452c81345c
+  link: https://app.unpkg.com/pg-boss@12.40.0/files/dist/plans.js#L2869-2878
+  hash: 5feec3235baa
   queries: [ActiveGroupCounts]
   variants:
     - {sql: 7b26e9f0a03c}
 
 - function: restoreJobs
   file: plans.js
+  does: Returns claimed jobs to the queue as if they had never started.
   lines: 2858-2868
-  hash: 8cf36844ad1d
+  link: https://app.unpkg.com/pg-boss@12.40.0/files/dist/plans.js#L2858-2868
+  hash: 1276f1e33219
   queries: [RestoreJobs]
   variants:
     - {sql: 5c5ead18448f}

@@ -1,7 +1,12 @@
 - function: findJobs
   file: plans.js
+  does: Lists a page of a queue's jobs by id, key, data or state, oldest first.
   lines: 4836-4869
-  hash: 28401390fc52
+  link: https://app.unpkg.com/pg-boss@12.40.0/files/dist/plans.js#L4836-4869
+  hash: f0a17678e940
+  go:
+    - internal/store/engines.go FilterInGo
+    - queue/sqlite/find.go
   queries: [FindJobs, FindQueuedJobsByKey, FindJobByID]
   variants:
     - {args: {after: true}, sql: 8e95ad8bba43}
@@ -10,24 +15,30 @@
 
 - function: findJobsAnchor
   file: plans.js
+  does: Reads when the job that a page starts after was sent.
   lines: 4958-4960
-  hash: ca1a59531035
+  link: https://app.unpkg.com/pg-boss@12.40.0/files/dist/plans.js#L4958-4960
+  hash: c621dfcab1fc
   queries: [GetJob]
   variants:
     - {sql: 7e8c724195c1}
 
 - function: getBlockedKeys
   file: plans.js
+  does: Lists the keys of a key_strict_fifo queue that a failed job holds up.
   lines: 4962-4973
-  hash: 41b1ffb2b2a7
+  link: https://app.unpkg.com/pg-boss@12.40.0/files/dist/plans.js#L4962-4973
+  hash: 99af1cf33425
   queries: [GetBlockedKeys]
   variants:
     - {args: {after: true}, sql: 2d745e849e6e}
 
 - function: getJobById
   file: plans.js
+  does: Reads one job with all its metadata.
   lines: 4870-4877
-  hash: eaf78fd688d6
+  link: https://app.unpkg.com/pg-boss@12.40.0/files/dist/plans.js#L4870-4877
+  hash: 08fce005eee5
   queries: [GetJob]
   variants:
     - {sql: 84a67ede1a78}

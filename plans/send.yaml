@@ -1,15 +1,24 @@
 - function: insertFlowJobs
   file: plans.js
+  does: Stores a flow's jobs for one queue, and fails unless all of them are stored.
   lines: 3153-3162
-  hash: 8b417b39cc46
+  link: https://app.unpkg.com/pg-boss@12.40.0/files/dist/plans.js#L3153-3162
+  hash: 0898a9de1622
   queries: [InsertJobs]
   variants:
     - {args: {jobs: [{}]}, sql: 73e12de370a4}
 
 - function: insertJobs
   file: plans.js
+  does: Stores new jobs with their queue's defaults, and skips those that an id, a slot or a policy refuses.
   lines: 2996-3044
-  hash: 08d7fcc41f24
+  link: https://app.unpkg.com/pg-boss@12.40.0/files/dist/plans.js#L2996-3044
+  hash: 4bdaeb9ee1df
+  go:
+    - queue/postgres/send.go
+    - queue/sqlite/send.go bySingletonKey
+    - queue/sqlite/send.go insertKey.insert
+    - queue/sqlite/send.go tables.InsertJobs
   queries: [InsertJobs, InsertFreshJobs]
   variants:
     - {sql: e8fe5bec5b62}

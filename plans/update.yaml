@@ -1,7 +1,12 @@
 - function: updateJob
   file: plans.js
+  does: Changes the queued job with an id, or the newest, the oldest or all of those with a key.
   lines: 4060-4120
-  hash: 344af36e2b0c
+  link: https://app.unpkg.com/pg-boss@12.40.0/files/dist/plans.js#L4060-4120
+  hash: 3e347b5f3c04
+  go:
+    - queue/postgres/update.go
+    - queue/sqlite/update.go tables.UpdateJobs
   queries: [QueuedJobByID, OldestQueuedJobsByKey, NewestQueuedJobByKey, UpdateJob, UpdateJobs]
   variants:
     - {args: {by: id, notify: true}, sql: a226a1093feb}

@@ -1,5 +1,7 @@
 package queue
 
+// addition (file): Await
+
 import (
 	"cmp"
 	"context"

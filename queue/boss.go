@@ -1,5 +1,7 @@
 package queue
 
+// pg-boss (file): index.js PgBoss, top-level
+
 import (
 	"context"
 	"database/sql"
@@ -89,11 +91,12 @@ func New(engine Engine, config *Config) (*Boss, error) {
 
 // BeginTx starts a write transaction on the queue's database, for the application's own statements and [Boss.WithTx].
 // It is rolled back if ctx ends. On SQLite it holds the one write lock, so keep it short.
-func (b *Boss) BeginTx(ctx context.Context) (*sql.Tx, error) { return b.core.DB.BeginTx(ctx) }
+func (b *Boss) BeginTx(ctx context.Context) (*sql.Tx, error) { return b.core.DB.BeginTx(ctx) } // pg-boss: db.js beginTransaction
 
 // WithTx returns a Boss whose data methods join tx, and so take effect only if it commits. A call that fails leaves
 // the transaction as it was. Workers and upkeep never join it.
 func (b *Boss) WithTx(tx *sql.Tx) *Boss {
+	// pg-boss: manager.js assertDb
 	joined := b.core.DB.WithTx(tx)
 	return &Boss{internals: core.Hide(b.core, joined), services: b.services, store: joined, tx: tx}
 }
@@ -105,7 +108,7 @@ func (b *Boss) IsInstalled(ctx context.Context) (bool, error) { return b.core.DB
 
 // SchemaVersion returns the version of pg-boss's schema that the tables follow, or [ErrNotFound] if there are none.
 //
-// pg-boss: contractor.js schemaVersion
+// pg-boss: contractor.js Contractor.schemaVersion
 func (b *Boss) SchemaVersion(ctx context.Context) (int, error) {
 	installed, err := b.IsInstalled(ctx)
 	if err != nil {
@@ -118,6 +121,8 @@ func (b *Boss) SchemaVersion(ctx context.Context) (int, error) {
 }
 
 // queue returns a queue that must exist. One read in a transaction is not cached, since that may yet roll back.
+//
+// pg-boss: manager.js getQueueCache
 func (b *Boss) queue(ctx context.Context, name string) (*store.Queue, error) {
 	if b.tx == nil {
 		return b.core.Queues.Get(ctx, b.store, name)
@@ -128,6 +133,7 @@ func (b *Boss) queue(ctx context.Context, name string) (*store.Queue, error) {
 	return core.ReadQueue(ctx, b.store, name)
 }
 
+// engine: Go has no default arguments.
 func orDefault[T any](options *T) *T {
 	if options == nil {
 		return new(T)

@@ -82,6 +82,7 @@ type Config struct {
 	Keys []Key
 }
 
+// pg-boss: attorney.js getConfig
 func (c *Config) core() (*core.Core, error) {
 	resolved := attorney.Config{
 		Supervise:            attorney.BoolAt(new(!c.NoSupervise)),

@@ -1,5 +1,7 @@
 package queue
 
+// addition (file): Encryption
+
 import (
 	"context"
 	"time"
@@ -41,6 +43,8 @@ func keyring(given []Key) (*encrypt.Keys, error) {
 }
 
 // withControls returns the public form of queues.
+//
+// addition: Seams
 func (b *Boss) withControls(ctx context.Context, queues ...*store.Queue) ([]*Queue, error) {
 	controls, err := b.store.GetControls(ctx, column.Mapped(queues, func(queue *store.Queue) string { return queue.Name }))
 	if err != nil {

@@ -1,5 +1,7 @@
 package queue
 
+// pg-boss (file): index.js events, #promoteEvents
+
 import (
 	"github.com/liteboss/liteboss/internal/engine/column"
 	"github.com/liteboss/liteboss/internal/run/worker"

@@ -1,5 +1,7 @@
 package queue
 
+// addition (file): Seams
+
 import (
 	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/feature/delay"

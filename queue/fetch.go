@@ -1,5 +1,7 @@
 package queue
 
+// pg-boss (file): manager.js fetch
+
 import (
 	"context"
 	"encoding/json"

@@ -1,5 +1,7 @@
 package queue
 
+// pg-boss (file): manager.js findJobs
+
 import (
 	"cmp"
 	"context"
@@ -87,6 +89,8 @@ func (b *Boss) findJobs(ctx context.Context, name string, options *FindJobsOptio
 }
 
 // getJob reads a job once there is room for it, which only a server ever lacks.
+//
+// addition: MemoryBound
 func (b *Boss) getJob(ctx context.Context, name, id string) (*store.Job, error) {
 	held, err := memory.ReserveJob(ctx, b.store, name, id)
 	if err != nil {

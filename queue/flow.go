@@ -92,6 +92,7 @@ func (b *Boss) Flow(ctx context.Context, jobs []FlowJob) (_ map[string]ID, err e
 	return ids, nil
 }
 
+// pg-boss: manager.js #flow
 func (b *Boss) planFlow(ctx context.Context, jobs []FlowJob) (_ *flowPlan, err error) {
 	options := make([]attorney.JobOptions, len(jobs))
 	parents := make([][]string, len(jobs))
@@ -140,7 +141,7 @@ func (b *Boss) ResolveFlow(ctx context.Context) error {
 }
 
 // IsResolvingFlow reports whether a pass that unblocks jobs is running.
-func (b *Boss) IsResolvingFlow() bool { return b.navigator.Busy() }
+func (b *Boss) IsResolvingFlow() bool { return b.navigator.Busy() } // pg-boss: index.js isResolvingFlow
 
 // GetDependencies lists the jobs that a job waits for.
 //
@@ -156,6 +157,7 @@ func (b *Boss) GetDependents(ctx context.Context, name string, id ID, options *D
 	return relatives(ctx, "getDependents", name, id, orDefault(options), b.store.GetDependents)
 }
 
+// pg-boss: manager.js getDependencies, getDependents
 func relatives(
 	ctx context.Context, method, name string, id ID, options *DependencyListOptions,
 	list func(ctx context.Context, of, after store.JobRef, limit int) ([]store.JobRef, error),

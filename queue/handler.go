@@ -1,5 +1,7 @@
 package queue
 
+// addition (file): Typed
+
 import (
 	"context"
 	"database/sql"
@@ -62,6 +64,7 @@ func HandleOutput[T, R any](fn func(context.Context, *Job[T]) (R, error)) Handle
 // HandleBatch returns a handler whose jobs complete or fail together. As in pg-boss, its result is stored only for a
 // batch of one.
 func HandleBatch[T any](fn func(context.Context, []*Job[T]) (any, error)) Handler {
+	// pg-boss: manager.js #processJobs
 	if fn == nil {
 		return Handler{}
 	}
@@ -72,6 +75,7 @@ func HandleBatch[T any](fn func(context.Context, []*Job[T]) (any, error)) Handle
 // or rolls them back. Call the queue through [Boss.WithTx], and leave Commit and Rollback to the worker.
 // On SQLite the transaction holds the one write lock, so every other write waits for the handler.
 func HandleTx[T any](fn func(context.Context, *sql.Tx, []*Job[T]) (any, error)) Handler {
+	// pg-boss: manager.js #processJobs
 	if fn == nil {
 		return Handler{}
 	}
@@ -80,6 +84,7 @@ func HandleTx[T any](fn func(context.Context, *sql.Tx, []*Job[T]) (any, error)) 
 	return handler
 }
 
+// pg-boss: manager.js #processJobs
 func handleAll[T any](fn func(context.Context, *sql.Tx, []*Job[T]) (any, error)) Handler {
 	return Handler{run: func(ctx context.Context, call *worker.Call, payloads core.Payloads) error {
 		jobs := decodeCall[T](call)
@@ -134,6 +139,7 @@ func HandleEach[T any](fn func(context.Context, []*Job[T]) ([]JobResult, error))
 	}}
 }
 
+// pg-boss: manager.js #settlePerJob
 func (r JobResult) encode(payloads core.Payloads) worker.Result {
 	output, err := payloads.Output(r.Output)
 	if err != nil {

@@ -1,5 +1,7 @@
 package queue
 
+// pg-boss (file): manager.js #insert
+
 import (
 	"context"
 	"time"

@@ -1,5 +1,7 @@
 package queue
 
+// pg-boss (file): registrar.js getInstances
+
 import (
 	"cmp"
 	"context"

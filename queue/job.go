@@ -1,5 +1,7 @@
 package queue
 
+// pg-boss (file): plans.js JOB_COLUMNS_ALL
+
 import (
 	"context"
 	"encoding/json"
@@ -88,6 +90,7 @@ type Job[T any] struct {
 // Context returns the context of a job that is in a handler. It ends with the handler's, or alone, with
 // [ErrClaimLost], when this job of a batch is no longer the worker's. Outside a handler it never ends.
 func (j *Job[T]) Context() context.Context {
+	// pg-boss: manager.js #processJobs
 	if j.ctx == nil {
 		return context.Background()
 	}
@@ -103,6 +106,8 @@ func toRawJob(j *store.Job) *Job[json.RawMessage] {
 }
 
 // decodeJob fails, and does not panic, whatever the payload and T's own UnmarshalJSON do.
+//
+// addition: Typed
 func decodeJob[T any](j *store.Job) (job *Job[T], err error) {
 	defer func() {
 		if cause := recover(); cause != nil {

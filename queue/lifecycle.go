@@ -51,6 +51,8 @@ type transition struct {
 }
 
 // begin returns a new transition that the caller must end, or the one in progress.
+//
+// pg-boss: index.js start, stop
 func (l *lifecycle) begin(stopping bool) (t *transition, mine bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -62,6 +64,7 @@ func (l *lifecycle) begin(stopping bool) (t *transition, mine bool) {
 	return l.current, true
 }
 
+// pg-boss: index.js start, stop
 func (l *lifecycle) end(err error) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -122,6 +125,8 @@ func (s *services) startAttempts(ctx context.Context, t *transition, attempts in
 const stopPatience = 4 * time.Second
 
 // startUnlessStuck is start, which a Stop that is waiting for it ends in time.
+//
+// addition: StopDeadline
 func (s *services) startUnlessStuck(ctx context.Context, t *transition, attempt int) error {
 	patient, release := clock.Linger(t.hurried, stopPatience)
 	defer release()
@@ -187,7 +192,7 @@ func (b *Boss) Stop(ctx context.Context, options *StopOptions) error {
 	}
 }
 
-// pg-boss: index.js #doStop
+// pg-boss: index.js #doStop, #closeDb
 func (s *services) stop(t *transition, options *StopOptions) error {
 	if options.NoGraceful {
 		t.hurry()
@@ -217,6 +222,8 @@ func (s *services) stop(t *transition, options *StopOptions) error {
 }
 
 // giveUpAfter has all background work end, and the database close beside it, if a stop is not done soon after grace.
+//
+// addition: StopDeadline
 func (s *services) giveUpAfter(grace context.Context, closeDB func() error) (done func()) {
 	patient, release := clock.Linger(grace, stopPatience)
 	gaveUp := make(chan struct{})
@@ -234,6 +241,7 @@ func (s *services) giveUpAfter(grace context.Context, closeDB func() error) (don
 	}
 }
 
+// pg-boss: index.js #doStop
 func (s *services) stopUpkeep() {
 	// Each may take a while to leave a database that does not answer.
 	var all sync.WaitGroup

@@ -1,5 +1,7 @@
 package queue
 
+// addition (file): Namespaces
+
 import (
 	"cmp"
 	"context"

@@ -27,6 +27,7 @@ type SubscriptionListOptions struct {
 	After Subscription
 }
 
+// pg-boss: manager.js subscribe, unsubscribe, publish
 func checkArguments(arguments ...string) (err error) {
 	for _, argument := range arguments {
 		err = cmp.Or(err, attorney.Required(argument, "Missing required argument"))

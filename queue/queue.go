@@ -1,5 +1,7 @@
 package queue
 
+// pg-boss (file): manager.js createQueue, updateQueue, getQueues
+
 import (
 	"time"
 
@@ -91,6 +93,7 @@ func (o *QueueOptions) given() attorney.QueueOptions {
 	}
 }
 
+// addition: Seams
 func unlessZero[T comparable](value T) *T {
 	if value == *new(T) {
 		return nil
@@ -138,6 +141,8 @@ func (o *UpdateQueueOptions) given() attorney.QueueOptions {
 }
 
 // controls returns the options that liteboss adds to pg-boss's. A zero removes its setting.
+//
+// addition: Seams
 func (o *UpdateQueueOptions) controls() attorney.Controls {
 	given := attorney.Controls{
 		MaxSize: attorney.IntAt(o.MaxSize), Delay: attorney.SecondsAt(o.Delay), Window: attorney.SecondsAt(o.Window),

@@ -82,6 +82,8 @@ func (b *Boss) DeleteQueue(ctx context.Context, name string) error {
 }
 
 // stillInUse words a refusal to delete a queue. For a partitioned one, pg-boss leaves that to Postgres.
+//
+// pg-boss: manager.js deleteQueue
 func (b *Boss) stillInUse(ctx context.Context, queue *store.Queue, referrer *store.Referrer) error {
 	switch {
 	case queue.Partition && referrer.ByJob:

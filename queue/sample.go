@@ -1,5 +1,7 @@
 package queue
 
+// addition (file): Sample
+
 import (
 	"context"
 	"time"

@@ -40,6 +40,7 @@ type Schedule struct {
 	LastJobID ID
 }
 
+// pg-boss: plans.js SCHEDULE_COLUMNS
 func toSchedule(s *store.Schedule) *Schedule {
 	return &Schedule{
 		Name: s.Name, Key: s.Key, Kind: ScheduleKind(s.Kind), Cron: s.Cron, Timezone: s.Timezone,
@@ -139,12 +140,14 @@ func (b *Boss) PreviewSchedule(cron string, options *PreviewScheduleOptions) ([]
 }
 
 // IsTimekeeping reports whether a pass over the schedules is running.
-func (b *Boss) IsTimekeeping() bool { return b.timekeeper.Timekeeping() }
+func (b *Boss) IsTimekeeping() bool { return b.timekeeper.Timekeeping() } // pg-boss: index.js isTimekeeping
 
 // IsCheckingSkew reports whether the database's clock is being compared with this process's.
-func (b *Boss) IsCheckingSkew() bool { return b.timekeeper.CheckingSkew() }
+func (b *Boss) IsCheckingSkew() bool { return b.timekeeper.CheckingSkew() } // pg-boss: index.js isCheckingSkew
 
 // sendScheduled is the timekeeper's way to send a job.
+//
+// pg-boss: timekeeper.js onSendIt
 func (b *Boss) sendScheduled(ctx context.Context, name string, data any, options attorney.JobOptions) (string, error) {
 	id, err := b.send(ctx, name, data, options)
 	return string(id), err

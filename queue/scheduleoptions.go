@@ -1,5 +1,7 @@
 package queue
 
+// pg-boss (file): timekeeper.js schedule
+
 import (
 	"encoding/json"
 	"time"

@@ -1,5 +1,7 @@
 package queue
 
+// pg-boss (file): manager.js #toJobPayload, #createJob
+
 import (
 	"context"
 	"errors"
@@ -128,7 +130,7 @@ func (b *Boss) SendDebounced(ctx context.Context, name string, data any, slot ti
 	return b.send(ctx, name, data, given)
 }
 
-// pg-boss: manager.js #createJob
+// pg-boss: manager.js #createJob, createJob
 func (b *Boss) send(ctx context.Context, name string, data any, options attorney.JobOptions) (id ID, err error) {
 	if err := options.CheckSend(name); err != nil {
 		return "", err

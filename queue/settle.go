@@ -107,6 +107,8 @@ func (b *Boss) Retry(ctx context.Context, name string, target Target) (CommandRe
 type jobCommand func([]store.Target) ([]string, error)
 
 // settle is command for the calls by which a transactional handler can settle its own jobs.
+//
+// pg-boss: manager.js #handlerAttempts, #trackHandlerSettle
 func (b *Boss) settle(ctx context.Context, method, name string, target Target, output any, run jobCommand) (CommandResponse, error) {
 	claims := b.workers.TxClaims(b.tx)
 	return b.command(ctx, method, name, target, output, func(targets []store.Target) ([]string, error) {
@@ -120,7 +122,7 @@ func (b *Boss) settle(ctx context.Context, method, name string, target Target, o
 // settleSpans names the span of each method that has one.
 var settleSpans = map[string]string{"complete": "complete", "fail": "fail", "cancel": "cancel", "deleteJob": "delete"}
 
-// pg-boss: manager.js mapAttemptArg, mapCommandResponse
+// pg-boss: manager.js mapAttemptArg, mapCommandResponse, mapCompletionIdArg
 func (b *Boss) command(ctx context.Context, method, name string, target Target, output any, run jobCommand) (_ CommandResponse, err error) {
 	if err := attorney.QueueName(name); err != nil {
 		return CommandResponse{}, err
@@ -163,6 +165,8 @@ func (b *Boss) reduceRetained(ctx context.Context, name string, retained, delete
 }
 
 // reduceCounts follows a delete that has happened, so it goes on for a moment after ctx ends.
+//
+// pg-boss: manager.js #reduceRetained
 func (b *Boss) reduceCounts(ctx context.Context, name string, retained, deleted int) {
 	ctx, cancel := clock.Linger(ctx, time.Second)
 	defer cancel()

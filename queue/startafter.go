@@ -1,5 +1,7 @@
 package queue
 
+// pg-boss (file): attorney.js checkSendArgs
+
 import (
 	"time"
 

@@ -1,5 +1,7 @@
 package queue
 
+// pg-boss (file): manager.js getQueueStats
+
 import (
 	"cmp"
 	"context"
@@ -126,17 +128,19 @@ func toQueueStats(name string, s *store.Snapshot, percents []float64) QueueStats
 
 // AddBins returns the sum of two histograms, so that a percentile can be read over several snapshots or queues.
 // Either may be nil, and neither is changed.
-func AddBins(a, b []int) []int { return stats.AddBins(a, b) }
+func AddBins(a, b []int) []int { return stats.AddBins(a, b) } // pg-boss: latency.js addBins
 
 // Percentile estimates the time within which p percent of a histogram's jobs fall, for p from 1 to 100. It lies in the
 // same bin as the exact time, so within a factor of √2, and is at least 10 ms. It is 0 for a histogram with no jobs.
 func Percentile(bins []int, p float64) (time.Duration, error) {
+	// pg-boss: latency.js percentile
 	if err := attorney.Percent(p); err != nil {
 		return 0, err
 	}
 	return percentile(bins, p), nil
 }
 
+// pg-boss: latency.js percentile
 func percentile(bins []int, p float64) time.Duration {
 	return attorney.Number{Value: stats.Percentile(bins, p)}.Duration()
 }

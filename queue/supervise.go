@@ -22,4 +22,4 @@ func (b *Boss) Supervise(ctx context.Context, name string) error {
 }
 
 // IsMaintaining reports whether an upkeep pass is running.
-func (b *Boss) IsMaintaining() bool { return b.supervisor.Busy() }
+func (b *Boss) IsMaintaining() bool { return b.supervisor.Busy() } // pg-boss: index.js isMaintaining

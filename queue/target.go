@@ -1,5 +1,7 @@
 package queue
 
+// pg-boss (file): manager.js mapAttemptArg
+
 import (
 	"time"
 
@@ -51,6 +53,7 @@ type Targets []Target
 
 // Claim returns the claim under which the job was active when it was fetched or read. It is an addition to pg-boss.
 func (j *Job[T]) Claim() Target {
+	// addition: Claims
 	if j == nil {
 		return selection{}
 	}

@@ -1,5 +1,7 @@
 package queue
 
+// addition (file): Typed
+
 import (
 	"context"
 	"database/sql"

@@ -1,5 +1,7 @@
 package queue
 
+// pg-boss (file): manager.js #toUpdatePayload
+
 import (
 	"cmp"
 	"context"
@@ -141,6 +143,7 @@ func (b *Boss) Upsert(ctx context.Context, name string, data any, options *Updat
 	return b.upsert(ctx, queue, &update, []store.NewJob{job})
 }
 
+// pg-boss: manager.js #upsert, ensureTransaction
 func (b *Boss) upsert(ctx context.Context, queue *store.Queue, update *store.JobUpdate, job []store.NewJob) (UpsertResponse, error) {
 	b.core.Telemetry.Stamp(ctx, job)
 	var updated, inserted []string

@@ -54,6 +54,7 @@ type Warning struct {
 	CreatedOn time.Time
 }
 
+// pg-boss: index.js getWarnings
 func toWarning(w store.Warning) Warning {
 	return Warning{Type: WarningType(w.Type), Message: w.Message, Data: w.Data, ID: w.ID, CreatedOn: w.CreatedOn}
 }

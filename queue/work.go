@@ -55,6 +55,7 @@ type WorkOptions struct {
 	IgnoreStartAfter bool
 }
 
+// pg-boss: manager.js work
 func (o *WorkOptions) given(handler Handler) attorney.WorkOptions {
 	return attorney.WorkOptions{
 		FetchOptions: (&FetchOptions{
@@ -78,6 +79,7 @@ func (o *WorkOptions) given(handler Handler) attorney.WorkOptions {
 // Work starts workers that run handler on a queue's jobs, until OffWork or Stop. ctx bounds only this call, but
 // handlers see its values. The queue need not exist yet: until it does, each fetch raises the error event.
 func (b *Boss) Work(ctx context.Context, name string, handler Handler, options *WorkOptions) (WorkID, error) {
+	// pg-boss: manager.js work
 	return b.work(ctx, name, false, handler, orDefault(options))
 }
 
@@ -118,6 +120,7 @@ type OffWorkOptions struct {
 // OffWork stops a queue's workers in this process. Running handlers finish undisturbed; ctx bounds the wait for them.
 // A handler that calls it waits neither for itself nor for a handler that is waiting for it, and a [HandleTx] one for none.
 func (b *Boss) OffWork(ctx context.Context, name string, options *OffWorkOptions) error {
+	// pg-boss: manager.js offWork
 	if err := attorney.Required(name, "queue name is required"); err != nil {
 		return err
 	}
@@ -162,7 +165,7 @@ type WIPData struct {
 }
 
 // GetWIPData returns what each of this process's workers is doing.
-func (b *Boss) GetWIPData() []WIPData { return column.Mapped(b.workers.Statuses(), toWIPData) }
+func (b *Boss) GetWIPData() []WIPData { return column.Mapped(b.workers.Statuses(), toWIPData) } // pg-boss: manager.js getWipData
 
 // pg-boss: worker.js toWipData
 func toWIPData(s worker.Status) WIPData {

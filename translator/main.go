@@ -1,14 +1,16 @@
-// Command translator checks the chain from pg-boss to liteboss's queries. docs/auditing.md describes its commands,
+// Command translator checks the chain from pg-boss to liteboss's queries and Go. docs/auditing.md describes its commands,
 // which the Makefile runs from this folder.
 package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/liteboss/liteboss/translator/audit"
 	"github.com/liteboss/liteboss/translator/mutate"
@@ -17,7 +19,7 @@ import (
 	"github.com/liteboss/liteboss/translator/upgrade"
 )
 
-const usage = "usage: translator audit | cite | accept FILE:FUNCTION | plans | mutants | report | upgrade-diff VERSION"
+const usage = "usage: translator audit | cite | accept FILE:NAME | plans | mutants | report | upgrade-diff FROM TO"
 
 type command struct {
 	arguments int
@@ -33,7 +35,7 @@ var commands = map[string]command{
 	"plans":        {run: runPlans},
 	"mutants":      {run: runMutants},
 	"report":       {traced: true, run: runReport},
-	"upgrade-diff": {arguments: 1, traced: true, run: runUpgradeDiff},
+	"upgrade-diff": {arguments: 2, traced: true, run: runUpgradeDiff},
 }
 
 func main() {
@@ -82,13 +84,13 @@ func runAudit(out io.Writer, chain *audit.Chain, _ []string) error {
 func runCite(out io.Writer, chain *audit.Chain, _ []string) error {
 	changed, err := chain.Cite()
 	for _, citation := range changed {
-		fmt.Fprintf(out, "%s: %s has changed or gone, and waits for a review\n", citation.Place.File, citation.Function)
+		fmt.Fprintf(out, "%s: %s is new, changed or gone, and waits for a review\n", citation.Place.File, citation.Function)
 	}
 	return err
 }
 
 func runAccept(_ io.Writer, chain *audit.Chain, arguments []string) error {
-	return chain.Accept(arguments[0])
+	return chain.Accept(strings.Fields(arguments[0]))
 }
 
 func runPlans(out io.Writer, chain *audit.Chain, _ []string) error {
@@ -137,11 +139,11 @@ func runUpgradeDiff(out io.Writer, chain *audit.Chain, arguments []string) error
 		}
 		return chain.LoadPackage(dir)
 	}
-	from, err := load(chain.Citations.Pin.Version)
+	from, err := load(cmp.Or(arguments[0], chain.Citations.Pin.Version))
 	if err != nil {
 		return err
 	}
-	to, err := load(arguments[0])
+	to, err := load(arguments[1])
 	if err != nil {
 		return err
 	}

@@ -16,7 +16,9 @@ import (
 
 func TestACitedRepositoryPassesAndIsPublished(t *testing.T) {
 	r := newRepository(t)
-	r.expect(r.succeeds("audit"), "1 are ported, 1 excused and 0 to port")
+	r.expect(r.succeeds("audit"), "of the 8 declarations, 5 are ported, 3 excused and 0 to port", "1 are ported, 1 excused and 0 to port")
+	r.expect(r.read("plans/stop.yaml"), "link: https://app.unpkg.com/pg-boss@1.0.0/files/dist/plans.js#L6-11")
+	r.expect(r.read("plans/logic/manager.yaml"), "- queue/boss.go Boss.Halt")
 	r.expect(r.read("plans/pin.yaml"), "# The pin.")
 
 	r.succeeds("plans")
@@ -32,13 +34,14 @@ func TestACitedRepositoryPassesAndIsPublished(t *testing.T) {
 func TestTheAuditNamesTheFileAndLineOfEachFault(t *testing.T) {
 	r := newRepository(t)
 	r.add(plansJS, "export function fresh() { return 'SELECT 1'; }\n")
-	r.replace("plans/stop.yaml", "6-11", "5-11")
+	r.replace("plans/schema.yaml", "lines: 2-4", "lines: 1-4")
+	r.replace("plans/postgres.yaml", "#L12-14", "#L1-14")
 	r.replace("plans/stop.yaml", "variants:\n", "variants:\n    - {args: {typo: true}}\n")
 	r.replace("plans/postgres.yaml", "excuse: Postgres only.", "")
 	r.replace("plans/pin.yaml", "sha512-one", "sha512-two")
 	r.replace(managerJS, "TRIES = 3", "TRIES = 4")
 	r.replace("queue/boss.go", "return e.q.StopJobs(name)", "return nil")
-	r.replace("queue/boss.go", "package queue", "package queue // pg-boss: manager.js stop")
+	r.replace("queue/boss.go", "package queue", "package queue // pg-boss (file): manager.js stop")
 	r.add("queue/boss.go", "// pg-boss: the manager\n")
 	r.replace(stopGo, "?1 AND state < 3", "@name AND note IN (/*SLICE:notes*/?) AND note <> 'a@b'")
 	r.replace(stopSQL, " AND state < 3", "")
@@ -55,13 +58,15 @@ PRAGMA optimize;
 `)
 	output := r.fails("audit")
 	r.expect(output,
-		"node_modules/pg-boss/dist/plans.js:15: fresh is neither ported nor excused",
+		"node_modules/pg-boss/dist/plans.js:15: fresh is new",
 		"plans/postgres.yaml:1: vacuum is neither ported nor excused",
+		"plans/postgres.yaml:1: the link of vacuum is not to its lines",
+		"plans/schema.yaml:1: createTableJob is at plans.js:2-4, not at 1-4",
 		"plans/pin.yaml:1: the pin is pg-boss 1.0.0",
 		`plans/stop.yaml:1: stopJobs reads no argument "typo"`,
-		"plans/stop.yaml:1: the citation of stopJobs lacks a hash",
+		"plans/stop.yaml:1: a variant of stopJobs lacks a hash",
 		"queue/boss.go:1: pg-boss 1.0.0 has no stop in manager.js (it has manager.js #stop)",
-		"queue/boss.go:13: #stop (manager.js:3-5) no longer matches its hash",
+		"TRIES (manager.js:1-1) no longer matches its hash: read the change, revisit what ports or excuses it (queue/boss.go Boss.Halt)",
 		"queue/boss.go:15: a citation reads",
 		"stop.sql:1: no Go code calls StopJobs",
 		"stop.sql:1: StopJobs departs from stopJobs, and no rule allows it\n\tlacks `where job.state in (created, retry, active)`",
@@ -138,20 +143,20 @@ func TestAnUpgradeRepointsWhatIsUnchangedAndHoldsTheRest(t *testing.T) {
 
 	r.replace(plansJS, "note IS NULL", "note IS NOT NULL")
 	r.replace(managerJS, "TRIES = 3", "TRIES = 4")
-	r.expect(diff(), "plans.js stopJobs: source changed", "manager.js #stop: source changed", "+TRIES = 4", "revisit queue/boss.go:13 queue.Halt")
-	r.expect(r.succeeds("cite"), "stopJobs has changed", "#stop has changed")
+	r.expect(diff(), "plans.js stopJobs: changed", "manager.js TRIES: changed", "+const TRIES = 4", "revisit queue/boss.go:13 Boss.Halt")
+	r.expect(r.succeeds("cite"), "stopJobs is new, changed or gone", "TRIES is new, changed or gone")
 	r.expect(r.fails("plans"), "no longer matches")
-	r.expect(r.fails("accept", "plans.js:vacuum"), "not a changed citation")
+	r.expect(r.fails("accept", "plans.js:stopJobs plans.js:vacuum"), `"plans.js:vacuum" is not a citation that waits`)
 	r.succeeds("accept", "plans.js:stopJobs")
-	r.expect(r.fails("audit"), "make accept NAME='manager.js:stop'", "1 findings")
-	r.succeeds("accept", "manager.js:stop")
+	r.expect(r.fails("audit"), "make accept NAME='manager.js:TRIES'", "1 findings")
+	r.succeeds("accept", "manager.js:TRIES")
 	r.succeeds("audit")
 
 	r.replace(plansJS, "LAST_OPEN = 'active'", "LAST_OPEN = 'retry'")
 	r.replace(plansJS, "function vacuum", "function analyze")
-	r.expect(diff(), "1 added: analyze", "1 removed: vacuum", "1 SQL changed: stopJobs", "+WHERE name = $1 AND state <= 'retry'",
-		"revisit queries/sqlite/stop.sql:1 StopJobs, called by queue.engine.StopJobs", "revisit the methods Halt")
-	r.expect(r.fails("upgrade-diff", "--help"), "is not a version")
+	r.expect(diff(), "plans.js analyze: added", "plans.js vacuum: removed", "plans.js LAST_OPEN: changed", "+WHERE name = $1 AND state <= 'retry'",
+		"revisit queries/sqlite/stop.sql:1 StopJobs, called by queue.engine.StopJobs", "revisit the methods Halt", "revisit what uses it: stopJobs")
+	r.expect(r.fails("upgrade-diff", "", "--help"), "is not a version")
 }
 
 func TestASecondEnginePassesWithTheSameHeaders(t *testing.T) {
@@ -187,11 +192,7 @@ func TestTheManualListsEveryRule(t *testing.T) {
 // A query that copies its plan must pass, whatever syntax the plan uses. This covers the plans that are still to port.
 func TestEveryCitedStatementIsAFaithfulPortOfItself(t *testing.T) {
 	t.Parallel()
-	root, err := filepath.Abs("..")
-	if err != nil {
-		t.Fatal(err)
-	}
-	chain, err := audit.Load(root)
+	chain, err := realChain()
 	if err != nil {
 		t.Fatal(err)
 	}

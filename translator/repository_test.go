@@ -16,7 +16,7 @@ const (
 	stopGo    = "generated/sqlite/stop.sql.go"
 )
 
-// repository is a cited copy of testdata/repository.txtar.
+// repository is a cited and accepted copy of testdata/repository.txtar.
 type repository struct {
 	*testing.T
 	root string
@@ -34,6 +34,7 @@ func newRepository(t *testing.T) repository {
 	r.check(err)
 	r.check(os.Symlink(typescript, filepath.Join(r.root, "node_modules", "typescript")))
 	r.succeeds("cite")
+	r.succeeds("accept", "plans.js:* manager.js:* package.json:*")
 	return r
 }
 

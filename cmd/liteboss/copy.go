@@ -1,5 +1,7 @@
 package main
 
+// addition (file): Copy
+
 import (
 	"fmt"
 	"io"

@@ -1,6 +1,8 @@
 // Command liteboss operates a liteboss queue: it sends, works, inspects and serves jobs.
 package main
 
+// addition (package): Command
+
 import (
 	"context"
 	"errors"

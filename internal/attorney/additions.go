@@ -1,5 +1,7 @@
 package attorney
 
+// addition (file): MaxSize, Delay, Window, MaxWait, RateLimit, Namespaces, Labels, Encryption
+
 import (
 	"cmp"
 	"math"

@@ -1,5 +1,7 @@
 package attorney
 
+// pg-boss (file): attorney.js applyOpsConfig, validateWarningConfig
+
 import (
 	"cmp"
 

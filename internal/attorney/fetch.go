@@ -1,5 +1,7 @@
 package attorney
 
+// pg-boss (file): attorney.js checkFetchArgs, validateGroupConcurrencyValue
+
 import (
 	"cmp"
 	"encoding/json"
@@ -135,6 +137,8 @@ func (o *FetchOptions) checkPriorities() error {
 }
 
 // Request returns the fetch that the options ask of a queue.
+//
+// pg-boss: manager.js #fetch
 func (o *FetchOptions) Request(queue *store.Queue) (*store.FetchRequest, error) {
 	var cast caster
 	lowest, highest := cast.integer(o.MinPriority.Or(math.MinInt32)), cast.integer(o.MaxPriority.Or(math.MaxInt32))

@@ -50,6 +50,7 @@ func CheckFlow(nodes []FlowNode) error {
 	return nil
 }
 
+// pg-boss: attorney.js validateFlowJobs
 func checkNode(node FlowNode, earlier map[string][]string) error {
 	_, taken := earlier[node.Ref]
 	switch {

@@ -1,5 +1,7 @@
 package attorney
 
+// pg-boss (file): attorney.js checkSendArgs, checkUpdateArgs
+
 import (
 	"cmp"
 	"encoding/json"
@@ -59,6 +61,8 @@ func (s StartAfter) parse() (starttime.Start, error) {
 }
 
 // Instant prints t as JavaScript prints a Date.
+//
+// engine: Go has no Date.toISOString.
 func Instant(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
 
 // Group is the group option.
@@ -136,6 +140,8 @@ func (o *JobOptions) CheckGroup() error {
 }
 
 // CheckKey refuses a job with no singleton key on a queue that needs one.
+//
+// pg-boss: manager.js #createJob
 func (o *JobOptions) CheckKey(policy store.Policy) error {
 	if policy == store.KeyStrictFIFO && o.SingletonKey == "" {
 		return errs.New(errs.ErrInvalid, "", "key_strict_fifo queues require a singletonKey")

@@ -34,11 +34,15 @@ func ObjectName(label, name string) error {
 }
 
 // Required refuses an empty argument with message.
+//
+// engine: Go has no assert, and its empty string stands for a missing argument.
 func Required(value, message string) error {
 	return assertAll(assertion{value != "", message})
 }
 
 // Text refuses what Postgres cannot hold in a text parameter.
+//
+// engine: SQLite would store text that Postgres refuses.
 func Text(values ...string) error {
 	for _, value := range values {
 		if strings.IndexByte(value, 0) >= 0 {
@@ -52,6 +56,8 @@ func Text(values ...string) error {
 }
 
 // jsonText is Text for the values that pg-boss sends inside JSON, where a NUL gets another error.
+//
+// engine: SQLite would store text that Postgres refuses.
 func jsonText(values ...string) error {
 	for _, value := range values {
 		if strings.IndexByte(value, 0) >= 0 {
@@ -64,6 +70,9 @@ func jsonText(values ...string) error {
 var uuidInput = regexp.MustCompile(`^(?i:\{[0-9a-f]{4}(-?[0-9a-f]{4}){7}\}|[0-9a-f]{4}(-?[0-9a-f]{4}){7})$`)
 
 // UUID returns the canonical form of any spelling of a uuid that Postgres takes.
+//
+// pg-boss: attorney.js isUuid
+// pg-boss: plans.js canonicalUuid
 func UUID(id string) (string, error) {
 	if isCanonicalUUID(id) {
 		return id, nil
@@ -75,6 +84,7 @@ func UUID(id string) (string, error) {
 	return strings.Join([]string{hex[:8], hex[8:12], hex[12:16], hex[16:20], hex[20:]}, "-"), nil
 }
 
+// pg-boss: plans.js canonicalUuid
 func isCanonicalUUID(id string) bool {
 	if len(id) != 36 {
 		return false
@@ -117,6 +127,8 @@ func AfterID(method, label, after string) (string, error) {
 }
 
 // AfterIsGone refuses a page that starts after a deleted row.
+//
+// pg-boss: manager.js findJobs
 func AfterIsGone(method string) error {
 	return errs.Assert("%s: after names a row that no longer exists", method)
 }

@@ -1,5 +1,7 @@
 package attorney
 
+// pg-boss (file): timekeeper.js schedule
+
 import (
 	"cmp"
 	"slices"
@@ -30,6 +32,8 @@ type ScheduleOptions struct {
 func (o *ScheduleOptions) CatchesUp() bool { return o.Missed != nil && *o.Missed == MissedOnce }
 
 // BySecond reports whether the schedule asks for a job for each second that it names.
+//
+// pg-boss: timekeeper.js isSecondCron
 func (o *ScheduleOptions) BySecond() bool {
 	return o.Precision != nil && *o.Precision == PrecisionSecond
 }
@@ -37,6 +41,7 @@ func (o *ScheduleOptions) BySecond() bool {
 // Check checks the arguments of schedule, apart from the expression and its zone.
 //
 // pg-boss: timekeeper.js assertMissedPolicy, assertPrecision
+// pg-boss: attorney.js assertKey
 func (o ScheduleOptions) Check(name string) error {
 	return cmp.Or(
 		o.CheckSend(name),
@@ -52,6 +57,8 @@ func (o ScheduleOptions) Check(name string) error {
 }
 
 // checkText refuses the text that storing the options as JSON would alter.
+//
+// engine: Go's JSON would alter text that Postgres refuses.
 func (o *ScheduleOptions) checkText() error {
 	err := jsonText(o.SingletonKey, o.DeadLetter)
 	if o.Group != nil {
@@ -65,6 +72,8 @@ func unsetOr(value *string, known ...string) bool {
 }
 
 // PreviewCount returns how many times a preview lists.
+//
+// pg-boss: timekeeper.js previewSchedule
 func PreviewCount(count Number) (int, error) {
 	if !count.whole() || !count.within(1, 1000) {
 		return 0, errs.Assert("count must be an integer between 1 and 1000")

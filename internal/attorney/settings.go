@@ -1,5 +1,7 @@
 package attorney
 
+// engine (file): pg-boss leaves it to Postgres to cast the options, and to tell a null from a missing one.
+
 import (
 	"cmp"
 	"slices"

@@ -64,4 +64,5 @@ func Percent(p float64) error {
 	return assertAll(assertion{isPercent(p), "percentile: p must be a percent from 1 to 100, such as 95"})
 }
 
+// pg-boss: latency.js percentile
 func isPercent(p float64) bool { return p >= 1 && p <= 100 }

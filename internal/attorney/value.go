@@ -2,6 +2,8 @@
 // the wire and stored schedule options all go through the same checks.
 package attorney
 
+// engine (file): pg-boss's checks rest on JavaScript's values, which may be missing, null or of any type.
+
 import (
 	"encoding/json"
 	"math"

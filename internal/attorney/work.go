@@ -27,6 +27,8 @@ type WorkOptions struct {
 }
 
 // Interval returns the time between a worker's fetches, on a queue whose notifications it hears or not.
+//
+// pg-boss: attorney.js applyPollingInterval
 func (o *WorkOptions) Interval(notified bool) time.Duration {
 	interval := o.PollingInterval.Or(2)
 	if notified {
@@ -64,6 +66,8 @@ func (o *WorkOptions) Check(name string) error {
 }
 
 // CheckExpiry refuses to keep a transaction open for more than a day unless the options say for how long.
+//
+// pg-boss: manager.js work, #processJobs
 func (o *WorkOptions) CheckExpiry(expireIn time.Duration) error {
 	return assertAll(assertion{
 		!o.Transactional.Value || o.TransactionTimeout.Given || expireIn <= day*time.Second,

@@ -1,5 +1,7 @@
 package clock
 
+// engine (file): a test clock has to know when a goroutine is asleep.
+
 import "sync"
 
 // Bell wakes one goroutine that holds the clock. The sleeper lets go of the clock, and the ringer takes it again

@@ -2,6 +2,8 @@
 // at work, so that a manual one can wait for the work that its ticks set off.
 package clock
 
+// pg-boss (file): clock.js systemClock
+
 import (
 	"reflect"
 	"time"
@@ -37,6 +39,8 @@ type Timer interface {
 type Stopwatch struct{ began time.Time }
 
 // Elapsed returns the time since the stopwatch started.
+//
+// engine: a test clock has to know when the library is busy, and real time when it is not in use.
 func (s Stopwatch) Elapsed() time.Duration {
 	if s.began.IsZero() {
 		return 0
@@ -51,21 +55,31 @@ type System struct{}
 func (System) Now() time.Time { return time.Now() }
 
 // Stopwatch implements Clock.
+//
+// engine: a test clock has to know when the library is busy, and real time when it is not in use.
 func (System) Stopwatch() Stopwatch { return Stopwatch{time.Now()} }
 
 // AfterFunc implements Clock.
 func (System) AfterFunc(d time.Duration, fn func()) Timer { return time.AfterFunc(d, fn) }
 
 // Hold implements Clock.
+//
+// engine: a test clock has to know when the library is busy, and real time when it is not in use.
 func (System) Hold() {}
 
 // Release implements Clock.
+//
+// engine: a test clock has to know when the library is busy, and real time when it is not in use.
 func (System) Release() {}
 
 // HoldForHandler implements Clock.
+//
+// engine: a test clock has to know when the library is busy, and real time when it is not in use.
 func (System) HoldForHandler() *HandlerHold { return nil }
 
 // Stall implements Clock.
+//
+// engine: a test clock has to know when the library is busy, and real time when it is not in use.
 func (System) Stall() func() { return func() {} }
 
 // Opaque is how a clock crosses the public API: only a type that embeds Wrapped has the method.
@@ -75,11 +89,16 @@ type Opaque interface{ clock() Clock }
 type Wrapped struct{ hidden Clock }
 
 // Wrap hides c.
+//
+// engine: the public API takes a clock without showing its methods.
 func Wrap(c Clock) Wrapped { return Wrapped{c} }
 
+// engine: the public API takes a clock without showing its methods.
 func (s Wrapped) clock() Clock { return s.hidden }
 
 // Unwrap returns the clock in o, or the system's if there is none.
+//
+// pg-boss: attorney.js applyClockConfig
 func Unwrap(o Opaque) Clock {
 	if v := reflect.ValueOf(o); o == nil || v.Kind() == reflect.Pointer && v.IsNil() || o.clock() == nil {
 		return System{}

@@ -1,5 +1,7 @@
 package clock
 
+// engine (file): a handler is a goroutine, which a test clock cannot wait for as it would for a promise.
+
 import (
 	"context"
 	"sync"

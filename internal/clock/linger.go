@@ -1,5 +1,7 @@
 package clock
 
+// engine (file): a Go call can be cancelled halfway, and some work has to follow through.
+
 import (
 	"context"
 	"time"

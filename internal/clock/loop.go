@@ -1,5 +1,7 @@
 package clock
 
+// pg-boss (file): claimTimer.js ClaimTimer
+
 import (
 	"context"
 	"sync"
@@ -25,6 +27,8 @@ type Loop struct {
 }
 
 // StartLoop returns a loop whose first pass is one interval away.
+//
+// pg-boss: claimTimer.js constructor, start
 func StartLoop(clock Clock, interval time.Duration, pass func(context.Context, *Loop)) *Loop {
 	l := &Loop{clock: clock, interval: interval, pass: pass}
 	l.ctx, l.cancel = context.WithCancel(context.Background())
@@ -33,6 +37,8 @@ func StartLoop(clock Clock, interval time.Duration, pass func(context.Context, *
 }
 
 // Every starts a loop that keeps its beat, however long a pass takes.
+//
+// pg-boss: clock.js setInterval
 func Every(clock Clock, interval time.Duration, pass func(context.Context)) *Loop {
 	return StartLoop(clock, interval, func(ctx context.Context, l *Loop) {
 		l.Anchor(interval)
@@ -50,6 +56,8 @@ func (l *Loop) RunNow() {
 }
 
 // Anchor makes the next pass due after d.
+//
+// pg-boss: claimTimer.js anchor
 func (l *Loop) Anchor(d time.Duration) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -58,6 +66,8 @@ func (l *Loop) Anchor(d time.Duration) {
 }
 
 // Stop ends the context of the pass in progress, and waits for it.
+//
+// pg-boss: claimTimer.js stop
 func (l *Loop) Stop() {
 	l.mu.Lock()
 	l.cancel()
@@ -66,6 +76,7 @@ func (l *Loop) Stop() {
 	l.running.Wait()
 }
 
+// pg-boss: claimTimer.js #arm, #wait, #disarm
 func (l *Loop) arm(d time.Duration) {
 	if l.ctx.Err() != nil {
 		return
@@ -76,6 +87,7 @@ func (l *Loop) arm(d time.Duration) {
 	l.timer = l.clock.AfterFunc(d, l.fire)
 }
 
+// pg-boss: claimTimer.js #run
 func (l *Loop) fire() {
 	l.mu.Lock()
 	if l.busy || l.ctx.Err() != nil {

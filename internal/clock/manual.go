@@ -1,5 +1,7 @@
 package clock
 
+// pg-boss (file): clock.js TestClock
+
 import (
 	"reflect"
 	"slices"
@@ -31,11 +33,15 @@ type manualTimer struct {
 }
 
 // NewManual returns a clock that stands at start. Patience is the real time for which it waits for a handler.
+//
+// pg-boss: clock.js constructor
 func NewManual(start time.Time, patience time.Duration) *Manual {
 	return &Manual{now: start.Round(0), patience: patience, moving: make(chan struct{}, 1)}
 }
 
 // Tick moves the clock forward by d. It stops at each timer on the way, and waits for the work that it sets off.
+//
+// pg-boss: clock.js tick
 func (m *Manual) Tick(d time.Duration) {
 	m.moving <- struct{}{}
 	defer func() { <-m.moving }()
@@ -48,6 +54,8 @@ func (m *Manual) Tick(d time.Duration) {
 }
 
 // step fires the first timer due by target and reports true, or moves to target.
+//
+// pg-boss: clock.js tick
 func (m *Manual) step(target time.Time) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -74,6 +82,8 @@ func (m *Manual) advance(to time.Time) {
 
 // SetTime jumps to t, in either direction. Timers that it passes fire on the next Tick. After more than a small step back,
 // timers keep the time that they had left, as the system's do.
+//
+// pg-boss: clock.js setTime
 func (m *Manual) SetTime(t time.Time) {
 	m.moving <- struct{}{}
 	defer func() { <-m.moving }()
@@ -94,6 +104,8 @@ func (m *Manual) SetTime(t time.Time) {
 }
 
 // Settle waits until the library has nothing left to do at this instant.
+//
+// pg-boss: clock.js #settle
 func (m *Manual) Settle() {
 	settled := make(chan struct{})
 	m.change(func() { m.settled = append(m.settled, settled) })
@@ -114,6 +126,8 @@ func (m *Manual) change(fn func()) {
 }
 
 // Now implements Clock.
+//
+// pg-boss: clock.js now
 func (m *Manual) Now() time.Time {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -124,6 +138,8 @@ func (m *Manual) Now() time.Time {
 func (*Manual) Stopwatch() Stopwatch { return Stopwatch{} }
 
 // AfterFunc implements Clock.
+//
+// pg-boss: clock.js setTimeout, #schedule, #insert
 func (m *Manual) AfterFunc(d time.Duration, fn func()) Timer {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -133,6 +149,7 @@ func (m *Manual) AfterFunc(d time.Duration, fn func()) Timer {
 	return timer
 }
 
+// pg-boss: clock.js clearTimeout, clearInterval
 func (t *manualTimer) Stop() bool {
 	t.clock.mu.Lock()
 	defer t.clock.mu.Unlock()
@@ -144,9 +161,13 @@ func (t *manualTimer) Stop() bool {
 }
 
 // Hold implements Clock.
+//
+// pg-boss: activity.js trackActivity
 func (m *Manual) Hold() { m.change(func() { m.holds++ }) }
 
 // Release implements Clock.
+//
+// pg-boss: activity.js trackActivity
 func (m *Manual) Release() { m.change(func() { m.holds-- }) }
 
 // HoldForHandler implements Clock.
@@ -163,6 +184,8 @@ func (m *Manual) Stall() func() {
 }
 
 // Shared returns the one T of all that run on a manual clock, or a new T for any other clock.
+//
+// addition: Claims
 func Shared[T any](c Clock) *T {
 	if manual, ok := c.(*Manual); ok {
 		shared, _ := manual.shared.LoadOrStore(reflect.TypeFor[T](), new(T))

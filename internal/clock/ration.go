@@ -1,5 +1,7 @@
 package clock
 
+// engine (file): a poll must stay cheap, however much there is to look at.
+
 import "time"
 
 // Ration keeps a look that repeats to a small share of the time, however much there is to look at. The zero value is ready.

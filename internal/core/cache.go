@@ -1,5 +1,7 @@
 package core
 
+// pg-boss (file): manager.js getQueueCache
+
 import (
 	"context"
 	"iter"
@@ -57,6 +59,8 @@ func (c *QueueCache) Put(queue *store.Queue) {
 }
 
 // Evict forgets a queue.
+//
+// pg-boss: manager.js #evictQueueCache
 func (c *QueueCache) Evict(name string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -82,6 +86,8 @@ func (c *QueueCache) Refresh(ctx context.Context, from store.Queues) error {
 }
 
 // ReadQueue reads a queue past the cache.
+//
+// pg-boss: manager.js getQueue
 func ReadQueue(ctx context.Context, from store.Queues, name string) (*store.Queue, error) {
 	if err := attorney.QueueName(name); err != nil {
 		return nil, err

@@ -1,5 +1,7 @@
 package core
 
+// addition (file): LongPoll
+
 import (
 	"context"
 	"maps"

@@ -1,6 +1,8 @@
 // Package core holds what the public methods and the background services of one queue share.
 package core
 
+// engine (file): Go's packages reach a Boss's state without it being public.
+
 import (
 	"log/slog"
 	"sync"
@@ -62,7 +64,12 @@ type UnreadableJob struct {
 	Job any
 }
 
+// Error returns Err's message.
+//
+// addition: Encryption
 func (e *UnreadableJob) Error() string { return e.Err.Error() }
 
 // Unwrap returns Err.
+//
+// addition: Encryption
 func (e *UnreadableJob) Unwrap() error { return e.Err }

@@ -1,5 +1,7 @@
 package core
 
+// engine (file): a Go listener or logger may block or panic, and the queue has to go on.
+
 import (
 	"context"
 	"encoding/json"
@@ -71,6 +73,8 @@ func (c *Core) Log(level slog.Level, message string, args ...any) {
 }
 
 // Report raises the error event, unless err is nil or ctx has ended, which is how background work is stopped.
+//
+// pg-boss: index.js #promoteEvents
 func (c *Core) Report(ctx context.Context, err error) {
 	if err != nil && ctx.Err() == nil && !c.repeats(err) {
 		c.Raise(err)
@@ -78,6 +82,8 @@ func (c *Core) Report(ctx context.Context, err error) {
 }
 
 // Raise is Report for an error that does not repeat.
+//
+// pg-boss: index.js #promoteEvents
 func (c *Core) Raise(err error) {
 	if c.OnError == nil {
 		c.Log(slog.LevelError, "background error", "error", err)
@@ -90,6 +96,8 @@ func (c *Core) Raise(err error) {
 const storageErrorInterval = time.Minute
 
 // repeats reports whether err is a lasting failure that has just been reported. Every worker and pass runs into it.
+//
+// addition: LastingErrors
 func (c *Core) repeats(err error) bool {
 	if !errs.Lasting(err) {
 		return false
@@ -103,12 +111,16 @@ func (c *Core) repeats(err error) bool {
 type Fields map[string]any
 
 // NewWarning returns a warning of a type.
+//
+// pg-boss: warning.js emitAndPersistWarning
 func NewWarning(kind, message string, data Fields) store.Warning {
 	text, _ := json.Marshal(data) // the fields are strings, numbers and lists of them
 	return store.Warning{Type: kind, Message: message, Data: text}
 }
 
 // Announce raises the warning event.
+//
+// pg-boss: index.js #promoteEvents
 func (c *Core) Announce(warning store.Warning) {
 	if c.OnWarning == nil {
 		c.Log(slog.LevelWarn, warning.Message, "type", warning.Type)
@@ -119,7 +131,7 @@ func (c *Core) Announce(warning store.Warning) {
 
 // Warn raises the warning event and, with PersistWarnings, stores the warning.
 //
-// pg-boss: warning.js emitAndPersistWarning
+// pg-boss: warning.js emitAndPersistWarning, persistWarning
 func (c *Core) Warn(ctx context.Context, warning store.Warning) {
 	c.Announce(warning)
 	if c.Config.PersistWarnings.Value {

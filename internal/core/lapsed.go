@@ -1,5 +1,7 @@
 package core
 
+// addition (file): LapsedJobs
+
 import (
 	"context"
 	"log/slog"

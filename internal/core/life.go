@@ -1,5 +1,7 @@
 package core
 
+// addition (file): StopDeadline
+
 import "context"
 
 type life struct {

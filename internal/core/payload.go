@@ -1,5 +1,7 @@
 package core
 
+// pg-boss (file): manager.js mapCompletionDataArg
+
 import (
 	"encoding/json"
 	"slices"
@@ -16,6 +18,8 @@ type Payloads struct {
 }
 
 // Data encodes a job's payload.
+//
+// engine: a Go value has to become JSON that Postgres would accept.
 func (p Payloads) Data(value any) ([]byte, error) {
 	if value == nil {
 		return nil, nil
@@ -35,6 +39,7 @@ func (p Payloads) Data(value any) ([]byte, error) {
 	return text, nil
 }
 
+// addition: PayloadLimit
 func (p Payloads) tooLarge(text []byte) error {
 	return errs.SQLState(errs.CodeLimitExceeded,
 		"JSON of %d bytes exceeds the limit of %d bytes (Config.MaxPayloadBytes)", len(text), p.MaxBytes)
@@ -62,6 +67,8 @@ func firstByte(text []byte) byte {
 const maxFailureText = 256 << 10
 
 // Failure encodes an error as pg-boss stores one. It cannot fail, since the job must fail whatever the error says.
+//
+// pg-boss: package.json dependencies
 func Failure(err error) []byte {
 	read := usercode.Read(err)
 	failure := struct {

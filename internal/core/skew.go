@@ -3,6 +3,8 @@ package core
 import "time"
 
 // SetSkew records how far the database's clock is ahead of this process's.
+//
+// pg-boss: timekeeper.js cacheClockSkew
 func (c *Core) SetSkew(skew time.Duration) { c.skew.Store(int64(skew)) }
 
 // DatabaseNow returns the database's time, going by the last skew measured. It is wall time, which counts a sleep.

@@ -1,5 +1,7 @@
 package core
 
+// pg-boss (file): manager.js getSpy, clearSpies
+
 import (
 	"sync"
 	"sync/atomic"
@@ -44,6 +46,8 @@ func (s *Spies) Set(name string, spy Spy) Spy {
 func (s *Spies) Clear() { s.byQueue.Clear() }
 
 // Created tells a queue's spy about the jobs that were stored under ids.
+//
+// pg-boss: manager.js #createJob, #insert
 func (s *Spies) Created(name string, jobs []store.NewJob, ids []string) {
 	spy := s.On(name)
 	if spy == nil {

@@ -2,6 +2,8 @@
 // and a kind for errors.Is.
 package errs
 
+// engine (file): Go has no exceptions, so an error carries pg-boss's message and code, and a kind for errors.Is.
+
 import (
 	"errors"
 	"fmt"
@@ -112,6 +114,8 @@ func KindOf(code string) error {
 }
 
 // QueueNotFound returns pg-boss's error for a queue that does not exist.
+//
+// pg-boss: manager.js QUEUE_NOT_FOUND
 func QueueNotFound(name string) *Error {
 	return New(ErrQueueNotFound, CodeQueueNotFound, "Queue %s does not exist", name)
 }
@@ -126,6 +130,8 @@ func Code(err error) string {
 
 // Transient reports whether a call that failed with err may work later with no change to it: the lock, the disk
 // or the connection was at fault.
+//
+// pg-boss: tools.js isConnectionError
 func Transient(err error) bool {
 	code := Code(err)
 	return errors.Is(err, ErrBusy) || code == CodeDiskFull || code == CodeIO || code == CodeReadOnly ||
@@ -133,6 +139,8 @@ func Transient(err error) bool {
 }
 
 // OfStorage reports whether err says that the disk or the file has failed, which every other call will meet too.
+//
+// addition: LastingErrors
 func OfStorage(err error) bool {
 	code := Code(err)
 	return code == CodeDiskFull || code == CodeIO || code == CodeReadOnly || code == CodeCorrupt ||
@@ -148,4 +156,6 @@ func (e *Error) Is(target error) bool { return e.kind != nil && target == e.kind
 func (e *Error) Unwrap() error { return e.cause }
 
 // Lasting reports whether err will come again until someone mends its cause: the storage, or a missing key.
+//
+// addition: LastingErrors
 func Lasting(err error) bool { return OfStorage(err) || Code(err) == CodeKeyMissing }

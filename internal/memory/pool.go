@@ -2,6 +2,8 @@
 // there are none, and reads a long list in parts.
 package memory
 
+// addition (package): MemoryBound
+
 import (
 	"context"
 	"errors"

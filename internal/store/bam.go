@@ -1,5 +1,7 @@
 package store
 
+// addition (file): Health
+
 import (
 	"fmt"
 	"strings"

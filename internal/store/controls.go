@@ -1,5 +1,7 @@
 package store
 
+// addition (file): Seams
+
 import (
 	"context"
 	"time"

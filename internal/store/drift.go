@@ -1,5 +1,7 @@
 package store
 
+// pg-boss (file): drifter.js computeSchemaDrift
+
 // SchemaDriftReport is how a database differs from the schema that its engine declares. Its JSON is pg-boss's.
 type SchemaDriftReport struct {
 	// OK is set when nothing differs but Building and ExtraIndexes.

@@ -1,5 +1,7 @@
 package store
 
+// engine (file): both engines compose several queries where pg-boss has one statement.
+
 import (
 	"cmp"
 	"context"
@@ -39,12 +41,16 @@ func InOrder[Arg any](ctx context.Context, arg Arg, queries ...func(context.Cont
 }
 
 // BatchEdge takes the last id of a full batch, if there was one, and returns the next cursor and the batch's bound.
+//
+// pg-boss: plans.js deleteJobsBatch
 func BatchEdge(last string, err error) (cursor, edge string, _ error) {
 	_, err = column.Found(err)
 	return last, cmp.Or(last, MaxID), err
 }
 
 // FindReferrer asks for a queue that names a dead letter queue and, failing that, for one with a job that does.
+//
+// pg-boss: plans.js getDeadLetterReferrer
 func FindReferrer(ctx context.Context, name string, byQueue, byJob func(context.Context, string) (string, error)) (*Referrer, error) {
 	referrer, err := byQueue(ctx, name)
 	noQueue := errors.Is(err, sql.ErrNoRows)
@@ -92,6 +98,8 @@ func GaugesOf(deferred, queued, ready, active, failed, total int64) Gauges {
 const ScanPage = 256
 
 // FilterInGo runs a search on find, which is not given its data filter.
+//
+// pg-boss: plans.js findJobs
 func FilterInGo(search JobSearch, find func(JobSearch) ([]*Job, error)) (matches []*Job, _ error) {
 	if search.Data == nil {
 		return find(search)

@@ -1,5 +1,7 @@
 package store
 
+// engine (file): SQLite has no foreign keys here, so Go words their errors as Postgres does.
+
 import "github.com/liteboss/liteboss/internal/errs"
 
 // MissingReference is Postgres's refusal of a row that names a queue that does not exist.

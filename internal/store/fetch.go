@@ -1,5 +1,7 @@
 package store
 
+// engine (file): concurrent fetches share a statement, for speed.
+
 import (
 	"cmp"
 	"context"
@@ -20,6 +22,8 @@ type GroupLimits struct {
 }
 
 // For returns the cap for a job of a tier.
+//
+// pg-boss: manager.js #getLocalGroupLimit
 func (g GroupLimits) For(tier string) int {
 	if limit, ok := g.Tiers[tier]; ok {
 		return limit
@@ -28,6 +32,8 @@ func (g GroupLimits) For(tier string) int {
 }
 
 // Highest returns the cap of the tier that has most room.
+//
+// pg-boss: manager.js #storeLocalGroupConfig
 func (g GroupLimits) Highest() int {
 	highest := g.Default
 	for _, limit := range g.Tiers {
@@ -73,16 +79,22 @@ type FullTiers struct {
 }
 
 // Add notes that a group has no room for a tier: the one at a place in Tiers, from 1, or with 0 any other.
+//
+// pg-boss: manager.js #getGroupsAtLocalCapacity
 func (f *FullTiers) Add(place int, group string) {
 	f.Full = append(f.Full, fmt.Sprintf("%d:%s", place, group))
 }
 
 // Restricted reports whether a claim may have to pass over jobs for their key or group.
+//
+// pg-boss: plans.js fetchNextJob
 func (r *FetchRequest) Restricted() bool {
 	return r.Policy.LimitsKeys() || r.Groups.Default > 0 || len(r.IgnoreGroups) > 0 || len(r.FullTiers.Full) > 0
 }
 
 // LimitsKeys reports whether a policy lets a key have only one active job, beside others that wait.
+//
+// pg-boss: plans.js fetchNextJob
 func (p Policy) LimitsKeys() bool { return p == Singleton || p == Stately || p == KeyStrictFIFO }
 
 // Mergeable reports whether a claim may be served together with others. A restricted batch may not, since pg-boss leaves it
@@ -189,6 +201,8 @@ func Fetch(ctx context.Context, s Fetching, request *FetchRequest, attempts int)
 }
 
 // activeIn counts the active jobs in the groups of some jobs. An error counts as none, as in pg-boss.
+//
+// pg-boss: manager.js #fetch
 func activeIn(ctx context.Context, s Fetching, name string, jobs []*Job) map[string]int {
 	var groupIDs []string
 	for _, job := range jobs {
@@ -223,6 +237,8 @@ func WithinLimits(ctx context.Context, s Fetching, request *FetchRequest, jobs [
 }
 
 // overLimit returns the claims on the last jobs of each group that has too many active.
+//
+// pg-boss: manager.js #fetch
 func overLimit(ctx context.Context, s Fetching, request *FetchRequest, jobs []*Job) (excess []Target) {
 	active := activeIn(ctx, s, request.Name, jobs)
 	for _, job := range slices.Backward(jobs) {
@@ -255,6 +271,8 @@ func giveBack(ctx context.Context, s Fetching, name string, claims []Target) (re
 
 // Return undoes the claims on jobs that never reached their caller. Where a newer job has taken one's place under the
 // queue's policy, it waits in the other queued state. If that is taken too, it stays active until it expires.
+//
+// addition: Claims
 func Return(ctx context.Context, s Fetching, name string, claims []Target) (failure error) {
 	const perWrite = 500
 	for some := range slices.Chunk(claims, perWrite) {

@@ -1,5 +1,7 @@
 package store
 
+// engine (file): ids in the order of time keep inserts into a large index fast.
+
 import "github.com/google/uuid"
 
 // MaxID sorts after every other id.

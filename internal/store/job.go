@@ -12,6 +12,8 @@ import (
 )
 
 // State is where a job is in its life.
+//
+// pg-boss: plans.js JOB_STATES
 type State string
 
 // The states, in pg-boss's order.
@@ -54,6 +56,8 @@ type Job struct {
 }
 
 // RootID returns the id of the first job in this one's chain of dead letters and redrives.
+//
+// pg-boss: plans.js failJobsBody
 func (j *Job) RootID() string { return cmp.Or(j.SourceRootID, j.ID) }
 
 // Labels are a job's pairs of key and value.
@@ -81,6 +85,8 @@ type NewJob struct {
 }
 
 // SameOptions reports whether, to an engine, two jobs differ at most in their ids and payloads.
+//
+// engine: jobs that are alike share a statement, for speed.
 func (j *NewJob) SameOptions(other *NewJob) bool {
 	return j.SingletonKey == other.SingletonKey && j.GroupID == other.GroupID && j.GroupTier == other.GroupTier &&
 		j.Priority == other.Priority && j.Start == other.Start && bytes.Equal(j.TraceContext, other.TraceContext) &&
@@ -174,6 +180,8 @@ type JobPage struct {
 }
 
 // Final reports whether a job in the state has finished.
+//
+// pg-boss: plans.js JOB_STATES
 func (s State) Final() bool { return s == Completed || s == Cancelled || s == Failed }
 
 // Finding reads jobs.

@@ -8,6 +8,8 @@ import (
 )
 
 // Policy limits how many jobs of a queue, or of a singleton key, may be in a state.
+//
+// pg-boss: plans.js QUEUE_POLICIES
 type Policy string
 
 // The policies.
@@ -21,6 +23,8 @@ const (
 )
 
 // CommonTable is pg-boss's table for the jobs of all queues that are not partitioned.
+//
+// pg-boss: plans.js COMMON_JOB_TABLE
 const CommonTable = "job_common"
 
 // TableOf returns the name of pg-boss's table for a queue.

@@ -1,5 +1,7 @@
 package store
 
+// addition (file): ClockSteps
+
 import (
 	"context"
 	"time"

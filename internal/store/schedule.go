@@ -8,6 +8,8 @@ import (
 )
 
 // SendIt is pg-boss's queue of occurrences. A release before 12.40 sends each one through it.
+//
+// pg-boss: timekeeper.js QUEUES
 const SendIt = "__pgboss__send-it"
 
 // ScheduleRef names a schedule.
@@ -72,6 +74,8 @@ type Schedules interface {
 }
 
 // ScheduleWithoutQueue refuses a schedule for a queue that does not exist.
+//
+// pg-boss: timekeeper.js schedule
 func ScheduleWithoutQueue(name string) error {
 	return errs.SQLState(errs.CodeForeignKey, "Queue %s not found", name)
 }

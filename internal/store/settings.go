@@ -1,5 +1,7 @@
 package store
 
+// engine (file): sqlc's types are not the store's.
+
 import (
 	"time"
 

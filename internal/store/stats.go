@@ -43,6 +43,8 @@ type HistoryPage struct {
 }
 
 // NoQueueToCount is the error of GetCachedCounts, to which pg-boss gives no code.
+//
+// pg-boss: manager.js getQueueStats
 func NoQueueToCount(name string) error {
 	return errs.New(errs.ErrQueueNotFound, "", "%v", errs.QueueNotFound(name))
 }

@@ -2,6 +2,8 @@
 // Arguments arrive validated, ids canonical and JSON normalized. Errors leave in pg-boss's words.
 package store
 
+// engine (file): there are two engines, which the queue and the tools open through one boundary.
+
 import (
 	"context"
 	"database/sql"
@@ -16,6 +18,8 @@ import (
 const PgBossVersion = "12.40.0"
 
 // SchemaVersion is the version of pg-boss's schema that the engines follow.
+//
+// pg-boss: package.json pgboss
 const SchemaVersion = 48
 
 // Store is everything that can run in a transaction.
@@ -173,6 +177,8 @@ func NotOpen() error {
 }
 
 // Ping fails unless a database answers, and has the queue's tables.
+//
+// addition: Health
 func Ping(ctx context.Context, db Connection) error {
 	installed, err := db.IsInstalled(ctx)
 	if err == nil && !installed {
@@ -182,6 +188,8 @@ func Ping(ctx context.Context, db Connection) error {
 }
 
 // NotInstalled is the error of opening an empty database with NoMigrate.
+//
+// pg-boss: contractor.js check
 func NotInstalled() error {
 	return errs.New(nil, "", "pg-boss is not installed")
 }

@@ -1,5 +1,7 @@
 package store
 
+// addition (file): Continuous, Await
+
 import (
 	"context"
 	"encoding/json"

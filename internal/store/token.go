@@ -1,5 +1,7 @@
 package store
 
+// addition (file): Claims
+
 import (
 	"cmp"
 	"context"

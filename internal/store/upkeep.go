@@ -7,6 +7,8 @@ import (
 )
 
 // CountLag is how far behind the present the counted windows end, so that slow commits still fall inside them.
+//
+// pg-boss: plans.js DELTA_LAG_SECONDS
 const CountLag = 10 * time.Second
 
 // Monitored is a queue whose monitoring pass this process has claimed.

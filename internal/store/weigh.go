@@ -1,5 +1,7 @@
 package store
 
+// addition (file): MemoryBound
+
 import "context"
 
 // Upcoming describes the jobs at the front of a queue.

@@ -1,5 +1,7 @@
 package telemetry
 
+// pg-boss (file): telemetry.js #getInstruments
+
 import (
 	"go.opentelemetry.io/otel/metric"
 	"go.opentelemetry.io/otel/trace"

@@ -37,6 +37,7 @@ var spanKinds = map[string]trace.SpanKind{
 	"send": trace.SpanKindProducer, "receive": trace.SpanKindClient, "process": trace.SpanKindConsumer, "settle": trace.SpanKindClient,
 }
 
+// pg-boss: telemetry.js spanName, #baseAttributes
 func (t *Telemetry) begin(ctx context.Context, i *instruments, kind, name, destination string, options ...trace.SpanStartOption) *Operation {
 	o := &Operation{instruments: i, telemetry: t, began: time.Now(), attributes: t.attributes(destination,
 		attribute.String("messaging.operation.name", name), attribute.String("messaging.operation.type", kind))}
@@ -46,6 +47,8 @@ func (t *Telemetry) begin(ctx context.Context, i *instruments, kind, name, desti
 }
 
 // end closes the span, records its duration, and returns the attributes for any other metric.
+//
+// pg-boss: telemetry.js recordError, metricAttributes, seconds
 func (o *Operation) end(duration metric.Float64Histogram, err error) metric.MeasurementOption {
 	if err != nil {
 		kind := attribute.String("error.type", errorType(err))
@@ -62,6 +65,8 @@ func (o *Operation) end(duration metric.Float64Histogram, err error) metric.Meas
 }
 
 // errorType is the class that pg-boss's error would have, or the name of the application's own type.
+//
+// pg-boss: telemetry.js errorType
 func errorType(err error) string {
 	if ours, ok := errors.AsType[*errs.Error](err); ok {
 		switch {
@@ -80,6 +85,8 @@ func errorType(err error) string {
 }
 
 // typeOf looks through the library's copy of an application's error.
+//
+// pg-boss: telemetry.js errorType
 func typeOf(err error) reflect.Type {
 	if copied, ok := errors.AsType[*usercode.Failure](err); ok && copied.Type != nil {
 		return copied.Type
@@ -88,6 +95,8 @@ func typeOf(err error) reflect.Type {
 }
 
 // qualified names a type as a span's RecordError does.
+//
+// pg-boss: telemetry.js errorType
 func qualified(t reflect.Type) string {
 	if t.Name() == "" {
 		return t.String()
@@ -96,6 +105,8 @@ func qualified(t reflect.Type) string {
 }
 
 // identify is the attribute for one job's id, or for the number of several.
+//
+// pg-boss: telemetry.js send
 func identify(count int, firstID func() string) attribute.KeyValue {
 	if count == 1 {
 		return messageID.String(firstID())
@@ -104,6 +115,8 @@ func identify(count int, firstID func() string) attribute.KeyValue {
 }
 
 // Send begins an operation that stores jobs, which Sent ends.
+//
+// pg-boss: telemetry.js send
 func (t *Telemetry) Send(ctx context.Context, name, destination string) (context.Context, *Operation) {
 	i := t.instruments()
 	if i == nil {
@@ -114,6 +127,8 @@ func (t *Telemetry) Send(ctx context.Context, name, destination string) (context
 }
 
 // Sent ends a send that tried to store count jobs. id is that of a single job that it stored, or "".
+//
+// pg-boss: telemetry.js send, #recordSend
 func (o *Operation) Sent(count int, id string, err error) {
 	if o == nil {
 		return
@@ -127,6 +142,8 @@ func (o *Operation) Sent(count int, id string, err error) {
 }
 
 // Receive begins a fetch, which Received ends.
+//
+// pg-boss: telemetry.js receive
 func (t *Telemetry) Receive(ctx context.Context, destination string) (context.Context, *Operation) {
 	i := t.instruments()
 	if i == nil {
@@ -137,6 +154,8 @@ func (t *Telemetry) Receive(ctx context.Context, destination string) (context.Co
 }
 
 // Received ends a fetch, and links it to the traces that its jobs were sent in.
+//
+// pg-boss: telemetry.js receive
 func (o *Operation) Received(jobs []*store.Job, err error) {
 	if o == nil {
 		return
@@ -154,6 +173,8 @@ func (o *Operation) Received(jobs []*store.Job, err error) {
 
 // Process begins a handler's run, which Processed ends. One job continues the trace that it was sent in; a batch starts
 // its own and links to theirs.
+//
+// pg-boss: telemetry.js process, consumed
 func (t *Telemetry) Process(ctx context.Context, destination string, jobs []*store.Job) (context.Context, *Operation) {
 	i := t.instruments()
 	if i == nil {
@@ -172,6 +193,8 @@ func (t *Telemetry) Process(ctx context.Context, destination string, jobs []*sto
 }
 
 // Processed ends a handler's run, with the error that failed its jobs.
+//
+// pg-boss: telemetry.js process
 func (o *Operation) Processed(err error) {
 	if o != nil {
 		o.end(o.processDuration, err)
@@ -179,6 +202,8 @@ func (o *Operation) Processed(err error) {
 }
 
 // Settle begins complete, fail, cancel or delete on count jobs, which Settled ends.
+//
+// pg-boss: telemetry.js settle
 func (t *Telemetry) Settle(ctx context.Context, name, destination string, count int, firstID string) (context.Context, *Operation) {
 	i := t.instruments()
 	if i == nil {
@@ -189,6 +214,8 @@ func (t *Telemetry) Settle(ctx context.Context, name, destination string, count 
 }
 
 // Settled ends a settlement.
+//
+// pg-boss: telemetry.js settle
 func (o *Operation) Settled(err error) {
 	if o != nil {
 		o.end(o.operationDuration, err)

@@ -1,6 +1,8 @@
 // Package telemetry makes pg-boss's OpenTelemetry spans and metrics. While no provider is set it allocates nothing.
 package telemetry
 
+// pg-boss (file): telemetry.js #getInstruments
+
 import (
 	"context"
 	"encoding/json"
@@ -45,6 +47,8 @@ type Telemetry struct {
 }
 
 // New returns the instrumentation of a queue whose cached queues are given.
+//
+// pg-boss: telemetry.js constructor
 func New(options Options, queues func() iter.Seq[*store.Queue]) *Telemetry {
 	t := &Telemetry{options: options, queues: queues}
 	t.namespace.Store(new([]attribute.KeyValue))
@@ -52,6 +56,8 @@ func New(options Options, queues func() iter.Seq[*store.Queue]) *Telemetry {
 }
 
 // Start names the database in all attributes, and reports the queues' counts until Stop.
+//
+// pg-boss: telemetry.js setDatabase, observeQueues
 func (t *Telemetry) Start(database, schema string) {
 	t.namespace.Store(&[]attribute.KeyValue{
 		attribute.String("db.namespace", database+"|"+schema), attribute.String("pgboss.schema", schema),
@@ -64,6 +70,8 @@ func (t *Telemetry) Start(database, schema string) {
 }
 
 // Stop ends the reports of the queues' counts.
+//
+// pg-boss: telemetry.js unobserveQueues
 func (t *Telemetry) Stop() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -72,6 +80,8 @@ func (t *Telemetry) Stop() {
 }
 
 // Refresh takes up a global provider that was set since the last call or operation.
+//
+// pg-boss: telemetry.js refreshInstruments
 func (t *Telemetry) Refresh() { t.instruments() }
 
 // instruments returns nil while there is nothing to record to.
@@ -120,6 +130,7 @@ func (t *Telemetry) unregisterGauge() {
 	}
 }
 
+// pg-boss: telemetry.js #observeQueues
 func (t *Telemetry) observeQueues(observer metric.Observer, gauge metric.Int64ObservableGauge) {
 	for queue := range t.queues() {
 		for state, count := range map[string]int{
@@ -133,12 +144,15 @@ func (t *Telemetry) observeQueues(observer metric.Observer, gauge metric.Int64Ob
 }
 
 // DeletedUnrun counts jobs that retention has deleted before they ever ran.
+//
+// addition: LapsedJobs
 func (t *Telemetry) DeletedUnrun(ctx context.Context, destination string, jobs int) {
 	if i := t.instruments(); i != nil && jobs > 0 {
 		i.deletedUnrun.Add(ctx, int64(jobs), metric.WithAttributes(t.attributes(destination)...))
 	}
 }
 
+// pg-boss: telemetry.js #baseAttributes
 func (t *Telemetry) attributes(destination string, more ...attribute.KeyValue) []attribute.KeyValue {
 	attributes := append(more, attribute.String("messaging.system", system)) //nolint:gocritic // more is ours
 	if destination != "" {
@@ -147,6 +161,7 @@ func (t *Telemetry) attributes(destination string, more ...attribute.KeyValue) [
 	return append(attributes, *t.namespace.Load()...)
 }
 
+// pg-boss: telemetry.js constructor
 func (t *Telemetry) propagator() propagation.TextMapPropagator {
 	if t.options.Propagator != nil {
 		return t.options.Propagator
@@ -155,6 +170,8 @@ func (t *Telemetry) propagator() propagation.TextMapPropagator {
 }
 
 // Stamp has new jobs carry the trace that ctx is in, if the options ask for that.
+//
+// pg-boss: telemetry.js send
 func (t *Telemetry) Stamp(ctx context.Context, jobs []store.NewJob) {
 	if t.options.Disabled || !t.options.PropagateContext {
 		return
@@ -170,6 +187,8 @@ func (t *Telemetry) Stamp(ctx context.Context, jobs []store.NewJob) {
 }
 
 // sentIn returns ctx, but in the trace that a job was sent in, or in none.
+//
+// pg-boss: telemetry.js #extract
 func (t *Telemetry) sentIn(ctx context.Context, job *store.Job) context.Context {
 	ctx = trace.ContextWithSpanContext(ctx, trace.SpanContext{})
 	var carrier propagation.MapCarrier
@@ -179,6 +198,7 @@ func (t *Telemetry) sentIn(ctx context.Context, job *store.Job) context.Context 
 	return t.propagator().Extract(ctx, carrier)
 }
 
+// pg-boss: telemetry.js #links, #extractSpanContext
 func (t *Telemetry) links(jobs []*store.Job) (links []trace.Link) {
 	for _, job := range jobs {
 		if link := trace.LinkFromContext(t.sentIn(context.Background(), job)); link.SpanContext.IsValid() {

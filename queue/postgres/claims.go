@@ -13,6 +13,7 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
+// pg-boss: plans.js getTime
 func (t tables) Now(ctx context.Context) (time.Time, error) {
 	now, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) (value.Time, error) { return tx.Time(ctx) })
 	return now.Time, err

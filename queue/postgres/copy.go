@@ -1,5 +1,7 @@
 package postgres
 
+// addition (file): Copy
+
 import (
 	"context"
 	"encoding/json"

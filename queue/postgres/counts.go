@@ -11,6 +11,7 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
+// pg-boss: plans.js cacheQueueStats, refreshQueueStats
 func (t tables) CacheCounts(ctx context.Context, name string, monitoring bool) (int, error) {
 	return transact(ctx, t, func(ctx context.Context, tx *conn.Tx) (_ int, err error) {
 		var queued int64

@@ -1,5 +1,7 @@
 package postgres
 
+// engine (file): the store's boundary runs each operation on the pool or in a transaction.
+
 import (
 	"context"
 	"database/sql"
@@ -60,6 +62,8 @@ func (d *database) Open(ctx context.Context) error {
 }
 
 // warnOfGaps tells what the schema, or the role's rights, leave unenforced.
+//
+// addition: Health
 func (d *database) warnOfGaps(ctx context.Context, t tables) error {
 	warn := func(kind queue.WarningType, message string) {
 		d.env.OnWarning(core.NewWarning(string(kind), message, core.Fields{"type": kind, "schema": d.Schema()}))
@@ -79,6 +83,7 @@ func (d *database) warnOfGaps(ctx context.Context, t tables) error {
 	return err
 }
 
+// pg-boss: contractor.js start
 func (d *database) install(ctx context.Context, on conn.Runner) error {
 	if d.env.NoMigrate {
 		return store.NotInstalled()
@@ -91,10 +96,12 @@ func (d *database) install(ctx context.Context, on conn.Runner) error {
 	return on.Transact(ctx, schema.Install)
 }
 
+// pg-boss: contractor.js isInstalled
 func (d *database) IsInstalled(ctx context.Context) (bool, error) {
 	return run(ctx, d.tables, schema.IsInstalled)
 }
 
+// pg-boss: contractor.js Contractor.schemaVersion
 func (d *database) StoredVersion(ctx context.Context) (int, error) {
 	return run(ctx, d.tables, func(ctx context.Context, tx *conn.Tx) (int, error) {
 		version, err := tx.GetVersion(ctx)
@@ -103,6 +110,8 @@ func (d *database) StoredVersion(ctx context.Context) (int, error) {
 }
 
 // Health fails inside its operation, as a write would, so that the pool looks for a server that takes writes.
+//
+// addition: Health
 func (d *database) Health(ctx context.Context) error {
 	if err := store.Ping(ctx, d); err != nil {
 		return err
@@ -116,16 +125,19 @@ func (d *database) Health(ctx context.Context) error {
 	})
 }
 
+// pg-boss: contractor.js detectDrift
 func (d *database) DetectDrift(ctx context.Context) (*store.SchemaDriftReport, error) {
 	return transact(ctx, d.tables, schema.DetectDrift)
 }
 
+// pg-boss: index.js getBamStatus
 func (d *database) BamStatus(ctx context.Context) ([]store.BamStatusSummary, error) {
 	return run(ctx, d.tables, schema.BamStatus)
 }
 
 func (d *database) WithTx(tx *sql.Tx) store.Store { return d.in(d.In(tx)) }
 
+// pg-boss: manager.js ensureTransaction
 func (t tables) Atomic(ctx context.Context, fn func(context.Context, store.Store) error) error {
 	return missingQueue("", t.on.Transact(ctx, func(ctx context.Context, tx *conn.Tx) error { return fn(ctx, t.in(tx)) }))
 }
@@ -141,6 +153,8 @@ func transact[T any](ctx context.Context, t tables, op func(context.Context, *co
 }
 
 // lockTables takes pg-boss's lock for a task on each table that holds one of the queues.
+//
+// pg-boss: plans.js locked
 func lockTables(ctx context.Context, tx *conn.Tx, task string, names ...string) error {
 	tables, err := tx.GetQueueTables(ctx, value.List(names))
 	for _, table := range tables {
@@ -153,6 +167,8 @@ func lockTables(ctx context.Context, tx *conn.Tx, task string, names ...string) 
 
 // requireQueue returns missing if there is no such queue. In a transaction it stands in for the jobs' foreign keys,
 // which would object only at the commit.
+//
+// engine: the jobs' foreign keys are deferred, and a call in a transaction has to fail by itself.
 func requireQueue(ctx context.Context, tx *conn.Tx, name string, missing error) error {
 	tables, err := tx.GetQueueTables(ctx, value.List([]string{name}))
 	if err == nil && len(tables) == 0 {
@@ -163,6 +179,8 @@ func requireQueue(ctx context.Context, tx *conn.Tx, name string, missing error) 
 
 // checkReferences has the jobs' foreign keys checked now, in a caller's transaction: Postgres alters no table on which
 // a check is pending.
+//
+// engine: the jobs' foreign keys are deferred, and a call in a transaction has to fail by itself.
 func checkReferences(ctx context.Context, tx *conn.Tx) error {
 	if tx.Scope != conn.CallersTransaction {
 		return nil

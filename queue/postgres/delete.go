@@ -13,6 +13,8 @@ import (
 )
 
 // sweepBatch is how many jobs or dependencies one transaction looks at.
+//
+// pg-boss: plans.js DELETION_BATCH_SIZE, DEPENDENCY_CLEANUP_BATCH_SIZE
 const sweepBatch = 10_000
 
 func (t tables) SweepJobs(ctx context.Context, name string, sweep store.Sweep, after string, retainedBefore time.Time) (store.Swept, error) {
@@ -76,6 +78,8 @@ func (t tables) TruncateJobs(ctx context.Context, name string) error {
 }
 
 // reportEmptied follows the truncation of one queue or, with "", of all.
+//
+// addition: Seams
 func (t tables) reportEmptied(ctx context.Context, name string) error {
 	names := []string{name}
 	if name == "" {

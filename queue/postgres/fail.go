@@ -1,5 +1,7 @@
 package postgres
 
+// pg-boss (file): plans.js failJobs, expireJobs
+
 import (
 	"context"
 	"slices"
@@ -29,6 +31,8 @@ func (t tables) fail(ctx context.Context, name string, targets []store.Target, t
 
 // mayLeaveLetter reports whether failing a job, which is nil if it is unknown, may make a dead letter. That needs a
 // transaction, for the features of the queue that it goes to.
+//
+// addition: Seams
 func mayLeaveLetter(job *store.Job, terminal bool) bool {
 	return job == nil || job.DeadLetter != "" && (terminal || job.RetryCount >= job.RetryLimit || job.Policy != store.Standard)
 }

@@ -1,5 +1,7 @@
 package postgres
 
+// pg-boss (file): plans.js fetchNextJob
+
 import (
 	"cmp"
 	"context"
@@ -30,6 +32,8 @@ func (t tables) ClaimJobs(ctx context.Context, request *store.FetchRequest) (fet
 }
 
 // claimTogether claims the jobs of several fetches at once.
+//
+// engine: concurrent fetches share a statement, for speed.
 func (t tables) claimTogether(ctx context.Context, requests []*store.FetchRequest) ([]store.Fetched, error) {
 	all, err := t.claim(ctx, store.Together(requests))
 	return t.deal(ctx, all, requests), err

@@ -43,6 +43,7 @@ func (t tables) GetBlockedKeys(ctx context.Context, name, after string, limit in
 	})
 }
 
+// addition: Browse
 func (t tables) BrowseJobs(ctx context.Context, name string, page store.JobPage) ([]string, error) {
 	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]string, error) {
 		return tx.BrowseJobs(ctx, pggen.BrowseJobsParams{

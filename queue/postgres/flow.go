@@ -20,6 +20,7 @@ func (t tables) InsertDependencies(ctx context.Context, dependencies []store.Dep
 	return t.on.Run(ctx, func(ctx context.Context, tx *conn.Tx) error { return tx.InsertDependencies(ctx, records) })
 }
 
+// pg-boss: plans.js getDependencies, getDependents
 func relativesOf(job, after store.JobRef, limit int) pggen.GetDependenciesParams {
 	return pggen.GetDependenciesParams{
 		Name: job.Name, ID: job.ID, AfterName: after.Name, AfterID: cmp.Or(after.ID, uuid.Nil.String()), MaxRows: int64(limit),

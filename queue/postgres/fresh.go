@@ -1,5 +1,7 @@
 package postgres
 
+// engine (file): a batch that nothing can refuse takes a simpler insert, for speed.
+
 import (
 	"context"
 	"slices"

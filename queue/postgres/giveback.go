@@ -1,5 +1,7 @@
 package postgres
 
+// addition (file): Claims
+
 import (
 	"context"
 	"time"

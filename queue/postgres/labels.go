@@ -1,5 +1,7 @@
 package postgres
 
+// addition (file): Labels
+
 import (
 	"context"
 	"maps"

@@ -1,5 +1,7 @@
 package postgres
 
+// engine (file): concurrent calls share a statement, for speed.
+
 import (
 	"context"
 	"slices"

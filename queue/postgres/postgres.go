@@ -5,6 +5,8 @@
 // the queue is given a test clock.
 package postgres
 
+// pg-boss (file): db.js constructor, open
+
 import (
 	"cmp"
 	"database/sql"
@@ -56,6 +58,7 @@ func URL(url string, options *Options) queue.Engine {
 	})
 }
 
+// engine: pgx gives each host of a URL the whole timeout.
 func countHosts(config *pgx.ConnConfig) int {
 	hosts := map[string]bool{fmt.Sprint(config.Host, ":", config.Port): true}
 	for _, fallback := range config.Fallbacks {
@@ -68,6 +71,7 @@ func countHosts(config *pgx.ConnConfig) int {
 // The engine changes no setting of the pool or of its sessions. Give it more connections than there are transactional
 // workers, and let it keep them idle. To listen for notifications it opens one more like them.
 func DB(db *sql.DB, options *Options) queue.Engine {
+	// pg-boss: index.js getDb
 	return engine(options, func(Options) (conn.Pools, error) {
 		if db == nil {
 			return conn.Pools{}, errs.New(errs.ErrInvalid, "", "postgres.DB was given a nil pool")
@@ -76,6 +80,7 @@ func DB(db *sql.DB, options *Options) queue.Engine {
 	})
 }
 
+// pg-boss: attorney.js applySchemaConfig
 func engine(given *Options, open func(Options) (conn.Pools, error)) queue.Engine {
 	options := *cmp.Or(given, &Options{})
 	options.Schema = cmp.Or(options.Schema, string(conn.DefaultSchema))

@@ -96,6 +96,8 @@ func (t tables) deleteQueue(ctx context.Context, tx *conn.Tx, name string) error
 }
 
 // shutOutSenders keeps a job from arriving between the deletion of a queue's jobs and that of its row.
+//
+// engine: deleting a queue takes several statements here, and no job may arrive between them.
 func shutOutSenders(ctx context.Context, tx *conn.Tx, name string) error {
 	rights, err := tx.Rights(ctx)
 	if rights.Readable && rights.Writable {
@@ -110,6 +112,7 @@ func shutOutSenders(ctx context.Context, tx *conn.Tx, name string) error {
 	return tx.LockQueue(ctx, name)
 }
 
+// pg-boss: plans.js deleteQueue
 func prepareToDrop(ctx context.Context, tx *conn.Tx, table string) error {
 	if err := tx.DeleteIndexBuilds(ctx, table); err != nil {
 		return err
@@ -152,6 +155,7 @@ func (t tables) ResumeQueue(ctx context.Context, name string) error {
 	})
 }
 
+// pg-boss: manager.js pauseQueue, resumeQueue
 func orQueueNotFound(name string, err error) error {
 	if errors.Is(err, sql.ErrNoRows) {
 		return errs.QueueNotFound(name)

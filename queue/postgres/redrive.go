@@ -11,6 +11,7 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
+// pg-boss: plans.js redriveWhere
 func selection(name string, f *store.RedriveFilter) pggen.RedriveCandidatesParams {
 	return pggen.RedriveCandidatesParams{
 		Name: name, Destination: column.OrNull(f.Destination), SourceName: column.OrNull(f.SourceName), Data: column.TextOf(f.Data.JSON()),

@@ -1,5 +1,7 @@
 package postgres
 
+// addition (file): ClockSteps
+
 import (
 	"context"
 	"time"

@@ -1,5 +1,7 @@
 package postgres
 
+// engine (file): sqlc's types are not the store's.
+
 import (
 	"encoding/json"
 

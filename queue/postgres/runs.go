@@ -1,5 +1,7 @@
 package postgres
 
+// engine (file): a fetch looks past a run of jobs that share a full key or group, for speed.
+
 import (
 	"context"
 

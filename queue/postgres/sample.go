@@ -1,5 +1,7 @@
 package postgres
 
+// addition (file): Sample
+
 import (
 	"context"
 	"time"

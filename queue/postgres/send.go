@@ -1,5 +1,7 @@
 package postgres
 
+// pg-boss (file): plans.js insertJobs, jobRecordsetColumns
+
 import (
 	"cmp"
 	"context"
@@ -45,6 +47,7 @@ func (t tables) InsertJobs(ctx context.Context, name string, jobs []store.NewJob
 	return sent.IDs, sent.Refusal
 }
 
+// engine: concurrent sends share a statement, for speed.
 func (t tables) sendTogether(ctx context.Context, key sendKey, sends []*store.Send) error {
 	_, err := guarded(ctx, t, key.name, t.env.Seams.LikelyPlain(key.name, sends...), func(stored bool) bool { return stored },
 		func(ctx context.Context, tx *conn.Tx, step *store.Step) (stored bool, err error) {
@@ -98,6 +101,7 @@ func afterInsert(ctx context.Context, tx *conn.Tx, name string, jobs []store.New
 	return requireDeadLetters(ctx, tx, jobs, stored)
 }
 
+// pg-boss: manager.js #rethrowInsertError
 func requireDeadLetters(ctx context.Context, tx *conn.Tx, jobs []store.NewJob, stored []string) error {
 	checked := map[string]bool{}
 	for i := range jobs {
@@ -116,7 +120,7 @@ var absentKey = regexp.MustCompile(`\((?:name|dead_letter)\)=\((.*?)\)`)
 
 // missingQueue words an insert's broken foreign key. Without a name, it takes the one that the server gives.
 //
-// pg-boss: manager.js #rethrowInsertError
+// pg-boss: manager.js #rethrowInsertError, brokenForeignKey
 func missingQueue(name string, err error) error {
 	refusal := conn.Refusal(err)
 	if refusal == nil || errs.Code(err) != errs.CodeForeignKey || errors.Is(err, errs.ErrConflict) {
@@ -203,6 +207,8 @@ const longestDelay = 1 << 53
 
 // resolve returns a start as an instant, or as the microseconds for the server to add to its own time. Months and days
 // are measured here, in UTC, so that the session's time zone plays no part.
+//
+// pg-boss: plans.js jobStartAfter
 func resolve(tx *conn.Tx, start starttime.Start) (instant string, delay int64, err error) {
 	now := tx.Now
 	if !now.Valid {

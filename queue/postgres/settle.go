@@ -1,5 +1,7 @@
 package postgres
 
+// engine (file): a list of jobs has to become a generated query's parameters.
+
 import (
 	"bytes"
 	"context"
@@ -26,6 +28,7 @@ func byID(targets []store.Target, memberOf func(store.Target) []byte) value.JSON
 	return append(bytes.TrimSuffix(text, []byte{','}), '}')
 }
 
+// pg-boss: plans.js attemptPairs
 func attemptsOf(targets []store.Target) value.JSON {
 	return byID(targets, func(target store.Target) []byte {
 		if target.Attempt == nil {
@@ -38,6 +41,8 @@ func attemptsOf(targets []store.Target) value.JSON {
 var infinity = []byte(`"infinity"`)
 
 // claimsOf gives each fenced target the latest start that its attempt may have.
+//
+// addition: Claims
 func claimsOf(targets []store.Target) value.JSON {
 	var last time.Time
 	var literal []byte
@@ -55,6 +60,8 @@ func claimsOf(targets []store.Target) value.JSON {
 }
 
 // settle runs a statement that changes jobs and returns their ids, through the seam.
+//
+// addition: Seams
 func (t tables) settle(
 	ctx context.Context, name string, cause store.Cause, targets []store.Target, change func(context.Context, *conn.Tx) ([]string, error),
 ) ([]string, error) {
@@ -64,6 +71,8 @@ func (t tables) settle(
 }
 
 // release is settle for a change that takes jobs out of the queue's retained count.
+//
+// pg-boss: plans.js deleteJobsById, resumeJobs
 func (t tables) release(
 	ctx context.Context, name string, cause store.Cause, targets []store.Target, change func(context.Context, *conn.Tx) (store.Released, error),
 ) (store.Released, error) {
@@ -87,6 +96,7 @@ func outputsOf(targets []store.Target) (shared, own value.JSON) {
 	return nil, byID(targets, func(target store.Target) []byte { return target.Output })
 }
 
+// pg-boss: plans.js completeJobs, completeJobsWithOutputs
 func (t tables) CompleteJobs(ctx context.Context, name string, targets []store.Target, includeQueued bool) ([]string, error) {
 	if includeQueued {
 		return t.complete(ctx, name, targets, true)
@@ -154,6 +164,7 @@ type releasedRow = struct {
 	Retained int64
 }
 
+// pg-boss: plans.js deleteJobsById, resumeJobs
 func released[Row ~releasedRow](rows []*Row, err error) (all store.Released, _ error) {
 	for _, row := range rows {
 		all.IDs, all.Retained = append(all.IDs, releasedRow(*row).ID), int(releasedRow(*row).Retained)

@@ -1,5 +1,7 @@
 package postgres
 
+// engine (file): sqlc's types are not the store's.
+
 import (
 	"context"
 	"database/sql"
@@ -152,6 +154,7 @@ func (t tables) GetHistoryExtent(ctx context.Context, name string) (first, last 
 	return first, last, err
 }
 
+// pg-boss: boss.js #maintainQueueStats
 func (t tables) DeleteOldSnapshots(ctx context.Context, days int) error {
 	return t.on.Transact(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		now, err := tx.Time(ctx)

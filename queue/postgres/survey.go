@@ -9,6 +9,7 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
+// addition: Continuous, Namespaces
 func (t tables) Survey(ctx context.Context, names []string) ([]store.Outlook, error) {
 	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) (outlooks []store.Outlook, _ error) {
 		places := map[string]int{}
@@ -45,6 +46,7 @@ func (t tables) Survey(ctx context.Context, names []string) ([]store.Outlook, er
 	})
 }
 
+// addition: Await
 func (t tables) EndedJobs(ctx context.Context, jobs store.JobKeys) ([]int64, error) {
 	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]int64, error) { return tx.EndedJobs(ctx, jobs.JSON()) })
 }

@@ -1,5 +1,7 @@
 package postgres
 
+// pg-boss (file): plans.js updateJob
+
 import (
 	"context"
 	"slices"

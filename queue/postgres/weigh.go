@@ -1,5 +1,7 @@
 package postgres
 
+// addition (file): MemoryBound
+
 import (
 	"context"
 

@@ -1,5 +1,7 @@
 package queuetest
 
+// pg-boss (file): clock.js TestClock
+
 import (
 	"time"
 

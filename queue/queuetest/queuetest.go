@@ -2,6 +2,8 @@
 // spies that wait for jobs.
 package queuetest
 
+// addition (file): TestQueue
+
 import (
 	"context"
 	"testing"

@@ -45,6 +45,7 @@ func GetSpy(boss *queue.Boss, name string) *Spy {
 // pg-boss: manager.js clearSpies
 func ClearSpies(boss *queue.Boss) { core.Of(boss).Spies.Clear() }
 
+// pg-boss: spy.js addJob, #cloneJob
 func (w watcher) Saw(s core.Sighting) {
 	job := SpyJob{ID: queue.ID(s.ID), Name: s.Name, State: queue.State(s.State), Data: slices.Clone(s.Data), Output: s.Output}
 	if job.Data == nil {
@@ -59,6 +60,7 @@ func (w watcher) Saw(s core.Sighting) {
 
 // Clear forgets what the spy has seen.
 func (s *Spy) Clear() {
+	// pg-boss: spy.js clear
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.seen = nil
@@ -67,14 +69,17 @@ func (s *Spy) Clear() {
 // WaitForJob returns a job whose data match accepts, once one has been in state: created, active, completed or failed.
 // A nil match accepts any.
 func (s *Spy) WaitForJob(ctx context.Context, match func(data json.RawMessage) bool, state queue.State) (SpyJob, error) {
+	// pg-boss: spy.js waitForJob
 	return s.wait(ctx, state, func(job SpyJob) bool { return match == nil || match(job.Data) })
 }
 
 // WaitForJobWithID returns a job once it has been in state.
 func (s *Spy) WaitForJobWithID(ctx context.Context, id queue.ID, state queue.State) (SpyJob, error) {
+	// pg-boss: spy.js waitForJobWithId
 	return s.wait(ctx, state, func(job SpyJob) bool { return job.ID == id })
 }
 
+// pg-boss: spy.js waitForJob, #registerPromise
 func (s *Spy) wait(ctx context.Context, state queue.State, match func(SpyJob) bool) (SpyJob, error) {
 	if !slices.Contains([]queue.State{queue.StateCreated, queue.StateActive, queue.StateCompleted, queue.StateFailed}, state) {
 		return SpyJob{}, errs.New(queue.ErrInvalid, "", "a spy sees jobs that are created, active, completed or failed, and none that is %q", state)

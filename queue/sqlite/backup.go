@@ -1,5 +1,7 @@
 package sqlite
 
+// addition (file): Backup
+
 import (
 	"context"
 	"database/sql"

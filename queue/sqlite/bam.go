@@ -7,6 +7,8 @@ import (
 )
 
 // BamStatus finds nothing, since Start builds every index itself. Like any call, it fails on a closed database.
+//
+// pg-boss: index.js getBamStatus
 func (d *database) BamStatus(ctx context.Context) ([]store.BamStatusSummary, error) {
 	_, err := d.IsInstalled(ctx)
 	return nil, err

@@ -1,5 +1,7 @@
 package sqlite
 
+// addition (file): Browse
+
 import (
 	"context"
 	"math"

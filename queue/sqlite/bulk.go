@@ -1,5 +1,7 @@
 package sqlite
 
+// engine (file): a large batch is read after its claim, to keep the one writer's turn short.
+
 import (
 	"cmp"
 	"context"

@@ -12,6 +12,7 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
+// pg-boss: plans.js getTime
 func (t tables) Now(ctx context.Context) (time.Time, error) {
 	return read(ctx, t, func(_ context.Context, tx *conn.Tx) (time.Time, error) { return instant(tx.Now), nil })
 }

@@ -1,5 +1,7 @@
 package sqlite
 
+// engine (file): concurrent completions share a statement, for speed.
+
 import (
 	"bytes"
 	"context"

@@ -1,5 +1,7 @@
 package sqlite
 
+// addition (file): Seams
+
 import (
 	"context"
 	"time"
@@ -81,6 +83,7 @@ func (t tables) GetStandings(ctx context.Context, name string, ids []string) ([]
 	}), err
 }
 
+// addition: Namespaces
 func (t tables) GetNamespace(ctx context.Context, path string) ([]namespace.Member, error) {
 	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]namespace.Member, error) {
 		return namespace.Members(tx.GetNamespace(ctx, path))

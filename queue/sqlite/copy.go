@@ -1,5 +1,7 @@
 package sqlite
 
+// addition (file): Copy
+
 import (
 	"cmp"
 	"context"
@@ -13,6 +15,8 @@ import (
 )
 
 // CopyTable implements transfer.Database.
+//
+// addition: Copy
 func (d *database) CopyTable(table *transfer.Table) *transfer.Access {
 	type q = *conn.Tx
 	switch table {

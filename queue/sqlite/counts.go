@@ -10,6 +10,7 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
+// pg-boss: plans.js deltaWindowEnd
 func windowEnd(now int64) int64 { return now - store.CountLag.Microseconds() }
 
 // CacheCounts counts on a reader, so that a long queue holds up no writer.

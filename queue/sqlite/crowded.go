@@ -1,5 +1,7 @@
 package sqlite
 
+// engine (file): a long search past busy keys and groups runs on a reader, to keep the one writer's turn short.
+
 import (
 	"cmp"
 	"context"
@@ -114,6 +116,8 @@ func unchanged(rows, seen candidates) candidates {
 }
 
 // searchPastTheBusy lists the busy keys and full groups first, since passing over a listed one is many times cheaper.
+//
+// pg-boss: plans.js fetchNextJob
 func (d *database) searchPastTheBusy(ctx context.Context, tx *conn.Tx, request store.FetchRequest) (candidates, error) {
 	stands, err := d.crowds.stands(ctx, tx, request.Name)
 	if err != nil {
@@ -149,6 +153,8 @@ func onlyKeysMatter(request store.FetchRequest) bool {
 const fewKeys = 200
 
 // searchByKey searches a FIFO queue by the first job of each key, unless it has many keys.
+//
+// pg-boss: plans.js fetchNextJob
 func searchByKey(ctx context.Context, tx *conn.Tx, request *store.FetchRequest) (_ candidates, done bool, _ error) {
 	var heads []int64
 	for key := ""; len(heads) <= fewKeys; {

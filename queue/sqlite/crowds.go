@@ -1,5 +1,7 @@
 package sqlite
 
+// engine (file): a queue whose searches are slow is remembered, so that they move to a reader.
+
 import (
 	"context"
 	"sync"

@@ -1,5 +1,7 @@
 package sqlite
 
+// engine (file): the store's boundary runs each operation on a reader, on the writer or in a transaction.
+
 import (
 	"context"
 	"database/sql"
@@ -38,6 +40,7 @@ func (t tables) on(run conn.Runner) tables { return tables{run, t.env, t.backlog
 
 func (d *database) WithTx(tx *sql.Tx) store.Store { return d.on(d.In(tx)) }
 
+// pg-boss: manager.js ensureTransaction
 func (t tables) Atomic(ctx context.Context, fn func(context.Context, store.Store) error) error {
 	return t.run.Write(ctx, func(_ context.Context, tx *conn.Tx) error { return fn(context.WithoutCancel(ctx), t.on(tx)) })
 }
@@ -73,6 +76,8 @@ func writeJobs[T any](ctx context.Context, t tables, name string, op func(contex
 var policyIndex = regexp.MustCompile(`liteboss_job_(i\d+)`)
 
 // violation turns a broken constraint on a queue's jobs into Postgres's error for it.
+//
+// engine: SQLite's constraints have to fail as Postgres's do.
 func violation(ctx context.Context, tx *conn.Tx, name string, err error) error {
 	if err == nil || errs.Code(err) != "" || conn.Code(err)&0xff != sqlite3.SQLITE_CONSTRAINT {
 		return err
@@ -117,6 +122,8 @@ func runs[T any](items []T, alike func(a, b T) bool) iter.Seq[[]T] {
 const maxRun = 2000
 
 // requireQueue stands in for a foreign key: it returns missing if name is set and is no queue.
+//
+// engine: SQLite's constraints have to fail as Postgres's do.
 func requireQueue(ctx context.Context, tx *conn.Tx, name *string, missing func() error) error {
 	if name == nil {
 		return nil

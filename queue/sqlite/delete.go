@@ -1,5 +1,7 @@
 package sqlite
 
+// pg-boss (file): plans.js deleteJobsBatch
+
 import (
 	"context"
 	"time"
@@ -11,6 +13,8 @@ import (
 )
 
 // sweepBatch is a tenth of pg-boss's, since a batch here holds up every other writer.
+//
+// pg-boss: plans.js DELETION_BATCH_SIZE, DEPENDENCY_CLEANUP_BATCH_SIZE
 const sweepBatch = 1000
 
 // deletedRow is the result of every bulk delete.
@@ -37,6 +41,7 @@ func deleteBatch(ctx context.Context, tx *conn.Tx, name string, sweep store.Swee
 	return deleted(tx.DeleteAllJobs(ctx, sqlitegen.DeleteAllJobsParams{Name: name, After: after, Edge: edge}))
 }
 
+// addition: Seams
 func (t tables) deleteAndReport(ctx context.Context, tx *conn.Tx, name string, sweep store.Sweep, after, edge string) ([]deletedRow, error) {
 	rows, err := deleteBatch(ctx, tx, name, sweep, after, edge)
 	if len(rows) == 0 {

@@ -1,5 +1,7 @@
 package sqlite
 
+// engine (file): deferred jobs are kept out of the fetch's index until they fall due, for speed.
+
 import (
 	"context"
 	"math"

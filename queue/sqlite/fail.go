@@ -1,5 +1,7 @@
 package sqlite
 
+// pg-boss (file): plans.js failJobs, failJobsBody
+
 import (
 	"bytes"
 	"cmp"
@@ -57,6 +59,7 @@ func (t tables) fail(ctx context.Context, name string, targets []store.Target, t
 	return call.ids, nil
 }
 
+// engine: concurrent failures share their statements, for speed.
 func (t tables) failTogether(ctx context.Context, tx *conn.Tx, key failKey, calls []*failure) error {
 	step, err := t.openFor(ctx, tx, key.name, key.cause)
 	if err != nil {
@@ -134,6 +137,7 @@ func planFailures(ctx context.Context, tx *conn.Tx, name string, calls []*failur
 	return slices.CompactFunc(jobs, func(a, b failing) bool { return a.Seq == b.Seq }), nil
 }
 
+// engine: concurrent failures share their statements, for speed.
 func failAlike(a, b failing) bool {
 	return a.HasRetries == b.HasRetries && a.KeepsStart == b.KeepsStart && (a.KeepsStart || a.NextStartAfter == b.NextStartAfter) &&
 		bytes.Equal(a.output, b.output)
@@ -230,6 +234,8 @@ func (t tables) ExpireJobs(ctx context.Context, names []string, reason store.Exp
 
 // awaitLockedOutWorkers lets healthy workers get in with the heartbeats and results that the lock has held up. It returns
 // once the lock has been seen free several times, far enough apart for any waiter to have had its turn.
+//
+// engine: one long transaction keeps every worker's heartbeat out of SQLite.
 func (t tables) awaitLockedOutWorkers(ctx context.Context) error {
 	const looks, spacing = 8, 15 * time.Millisecond
 	for range looks {

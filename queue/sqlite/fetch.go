@@ -1,5 +1,7 @@
 package sqlite
 
+// pg-boss (file): plans.js fetchNextJob
+
 import (
 	"context"
 	"errors"
@@ -89,6 +91,8 @@ func (t tables) claimWith(ctx context.Context, request *store.FetchRequest, find
 }
 
 // mergeable leaves out a restricted claim that takes deferred jobs too, since one walk cannot count places in two runs of the index.
+//
+// engine: concurrent fetches share a statement, for speed.
 func mergeable(request *store.FetchRequest) bool {
 	return request.Mergeable() && (!request.IgnoreStartAfter || !request.Restricted())
 }
@@ -112,6 +116,8 @@ func (t tables) claim(ctx context.Context, c *claim, share conn.Share, large boo
 }
 
 // claimTogether claims the jobs of all the claims at once, and deals them out in order.
+//
+// engine: concurrent fetches share a statement, for speed.
 func (t tables) claimTogether(ctx context.Context, tx *conn.Tx, claims []*claim) error {
 	request := store.Together(column.Mapped(claims, func(c *claim) *store.FetchRequest { return c.request }))
 	all := claim{request: request, take: claims[0].take}

@@ -1,5 +1,7 @@
 package sqlite
 
+// pg-boss (file): plans.js findJobs
+
 import (
 	"context"
 	"math"

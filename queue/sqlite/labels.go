@@ -1,5 +1,7 @@
 package sqlite
 
+// addition (file): Labels
+
 import (
 	"context"
 	"database/sql"

@@ -1,5 +1,7 @@
 package sqlite
 
+// pg-boss (file): plans.js failJobsBody, redriveJobs
+
 import (
 	"context"
 	"database/sql"

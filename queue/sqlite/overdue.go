@@ -1,5 +1,7 @@
 package sqlite
 
+// addition (file): MaxWait
+
 import (
 	"context"
 	"slices"

@@ -1,5 +1,7 @@
 package sqlite
 
+// engine (file): fetches that meet a slow search share it, for speed.
+
 import (
 	"context"
 	"sync/atomic"

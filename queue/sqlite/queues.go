@@ -12,6 +12,7 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
+// engine: SQLite's constraints have to fail as Postgres's do.
 func missingQueueDeadLetter() error { return store.MissingReference("queue", "queue_dead_letter_fkey") }
 
 func (t tables) CreateQueue(ctx context.Context, name string, s *store.QueueSettings) error {

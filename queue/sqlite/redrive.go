@@ -1,5 +1,7 @@
 package sqlite
 
+// pg-boss (file): plans.js previewRedrive, redriveWhere
+
 import (
 	"context"
 	"database/sql"

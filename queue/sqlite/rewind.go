@@ -1,5 +1,7 @@
 package sqlite
 
+// addition (file): ClockSteps
+
 import (
 	"cmp"
 	"context"

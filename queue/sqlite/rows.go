@@ -1,5 +1,7 @@
 package sqlite
 
+// engine (file): sqlc's types are not the store's.
+
 import (
 	"cmp"
 	"encoding/json"

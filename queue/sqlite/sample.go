@@ -1,5 +1,7 @@
 package sqlite
 
+// addition (file): Sample
+
 import (
 	"context"
 	"database/sql"

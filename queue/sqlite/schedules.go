@@ -52,6 +52,7 @@ func (t tables) GetSchedules(ctx context.Context, name string, after store.Sched
 	return column.Mapped(rows, toSchedule), err
 }
 
+// engine: sqlc's types are not the store's.
 func toSchedule(row *sqlitegen.LitebossSchedule) *store.Schedule {
 	return &store.Schedule{
 		ScheduleRef: store.ScheduleRef{Name: row.Name, Key: row.Key},

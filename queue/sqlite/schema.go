@@ -30,6 +30,8 @@ func (d *database) Open(ctx context.Context) error {
 }
 
 // prepare takes the write lock only if there is something to repair.
+//
+// engine: SQLite's tables are rebuilt to a declaration, in place of migrations.
 func (d *database) prepare(ctx context.Context, db conn.Opening) error {
 	if d.env.AsFound {
 		return nil
@@ -49,16 +51,20 @@ func (d *database) prepare(ctx context.Context, db conn.Opening) error {
 }
 
 // lacksOnlyPlain reports whether a database is as the first release left it. That can be used as it is: see ifPlainTable.
+//
+// engine: SQLite's tables are rebuilt to a declaration, in place of migrations.
 func lacksOnlyPlain(drift store.SchemaDriftReport) bool {
 	return slices.Equal(drift.MissingTables, []string{plainTable}) && len(drift.Missing)+len(drift.Mismatched)+len(drift.MissingFunctions)+
 		len(drift.MismatchedFunctions)+len(drift.ColumnDrift)+len(drift.ConstraintDrift)+len(drift.Retired) == 0
 }
 
+// pg-boss: contractor.js isInstalled
 func (d *database) IsInstalled(ctx context.Context) (bool, error) {
 	status, err := read(ctx, d.tables, schema.Inspect)
 	return status.Installed, err
 }
 
+// addition: Health
 func (d *database) Health(ctx context.Context) error {
 	if err := store.Ping(ctx, d); err != nil {
 		return err
@@ -75,6 +81,7 @@ func (d *database) DetectDrift(ctx context.Context) (*store.SchemaDriftReport, e
 // CheckIntegrity runs SQLite's integrity check on an engine's whole database, which may be in use. It needs no Start,
 // and creates and repairs nothing. Damage is a [*queue.Error] with the code XX001 that lists the first ten faults.
 func CheckIntegrity(ctx context.Context, engine queue.Engine) error {
+	// addition: Backup
 	return withSnapshot(ctx, engine, func(label string, conn *sql.Conn) error {
 		var faults string
 		err := conn.QueryRowContext(ctx,
@@ -87,4 +94,6 @@ func CheckIntegrity(ctx context.Context, engine queue.Engine) error {
 }
 
 // StoredVersion is constant, since Start brings the tables to their declaration.
+//
+// pg-boss: contractor.js Contractor.schemaVersion
 func (*database) StoredVersion(context.Context) (int, error) { return store.SchemaVersion, nil }

@@ -1,5 +1,7 @@
 package sqlite
 
+// pg-boss (file): plans.js fetchNextJob
+
 import (
 	"cmp"
 	"context"

@@ -1,5 +1,7 @@
 package sqlite
 
+// engine (file): jobs that are alike share a statement, and a large payload is kept apart from its row, for speed.
+
 import (
 	"cmp"
 	"context"
@@ -39,6 +41,7 @@ type pending struct {
 	call *store.Send
 }
 
+// pg-boss: plans.js insertJobs
 func (t tables) InsertJobs(ctx context.Context, name string, jobs []store.NewJob, notify bool) ([]string, error) {
 	if !slices.IsSortedFunc(jobs, bySingletonKey) {
 		slices.SortStableFunc(jobs, bySingletonKey)
@@ -77,6 +80,7 @@ func (t tables) sendTogether(ctx context.Context, tx *conn.Tx, key insertKey, ca
 	return requireQueue(ctx, tx, &key.name, func() error { return errs.QueueNotFound(key.name) })
 }
 
+// pg-boss: plans.js insertJobs
 func (key insertKey) insert(ctx context.Context, tx *conn.Tx, calls []*store.Send, admitted bool) (anyStored bool, _ error) {
 	tx.Wake(key.name)
 	jobs := make([]pending, 0, len(calls)*len(calls[0].Jobs))
@@ -110,6 +114,8 @@ func shareAStatement(a, b pending) bool {
 }
 
 // bySingletonKey is the order in which pg-boss inserts a batch: by key, and jobs with none last.
+//
+// pg-boss: plans.js insertJobs
 func bySingletonKey(a, b store.NewJob) int {
 	if a.SingletonKey == "" || b.SingletonKey == "" {
 		return cmp.Compare(len(b.SingletonKey), len(a.SingletonKey))
@@ -117,6 +123,7 @@ func bySingletonKey(a, b store.NewJob) int {
 	return strings.Compare(a.SingletonKey, b.SingletonKey)
 }
 
+// pg-boss: plans.js jobStartAfter
 func resolve(start starttime.Start, now int64) (int64, error) {
 	if start == (starttime.Start{}) {
 		return now, nil

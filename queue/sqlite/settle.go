@@ -1,5 +1,7 @@
 package sqlite
 
+// engine (file): SQLite has no arrays, so jobs are settled in runs that share a fence.
+
 import (
 	"bytes"
 	"context"
@@ -59,6 +61,8 @@ func among(ids, others []string) (common []string) {
 }
 
 // changeEach is onEach, through the seam.
+//
+// addition: Seams
 func (t tables) changeEach(ctx context.Context, tx *conn.Tx, name string, cause store.Cause, targets []store.Target, change jobChange) ([]string, error) {
 	step, err := t.openFor(ctx, tx, name, cause)
 	if err != nil {
@@ -67,6 +71,7 @@ func (t tables) changeEach(ctx context.Context, tx *conn.Tx, name string, cause 
 	return step.Settle(ctx, cause, targets, func() ([]string, error) { return change.onEach(ctx, tx, targets) })
 }
 
+// addition: Seams
 func (t tables) settle(ctx context.Context, name string, cause store.Cause, targets []store.Target, change jobChange) ([]string, error) {
 	return writeJobs(ctx, t, name, func(ctx context.Context, tx *conn.Tx) ([]string, error) {
 		return t.changeEach(ctx, tx, name, cause, targets, change)
@@ -74,6 +79,8 @@ func (t tables) settle(ctx context.Context, name string, cause store.Cause, targ
 }
 
 // claimedOn returns the latest start that a target's attempt may have.
+//
+// addition: Claims
 func claimedOn(target store.Target) int64 {
 	if target.ClaimedOn.IsZero() {
 		return math.MaxInt64

@@ -4,6 +4,8 @@
 // start with liteboss_, so they can live in the application's own database.
 package sqlite
 
+// engine (file): SQLite is opened by a path, in memory or on the application's pool, with settings that make a commit durable.
+
 import (
 	"cmp"
 	"database/sql"

@@ -1,5 +1,7 @@
 package sqlite
 
+// engine (file): sqlc's types are not the store's.
+
 import (
 	"context"
 	"encoding/json"
@@ -180,6 +182,8 @@ func toSnapshot(s *sqlitegen.LitebossQueueStat) store.Snapshot {
 }
 
 // sparseList is a histogram as pg-boss stores it, with null for an empty bin.
+//
+// pg-boss: plans.js latencyHistogram
 func sparseList(bins []int) string {
 	text, _ := json.Marshal(column.Mapped(bins, func(n int) *int {
 		if n == 0 {

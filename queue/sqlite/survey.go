@@ -8,6 +8,7 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
+// addition: Continuous, Namespaces
 func (t tables) Survey(ctx context.Context, names []string) ([]store.Outlook, error) {
 	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (outlooks []store.Outlook, _ error) {
 		rows, err := tx.Probe(ctx, names)
@@ -27,6 +28,7 @@ func (t tables) Survey(ctx context.Context, names []string) ([]store.Outlook, er
 	})
 }
 
+// addition: Await
 func (t tables) EndedJobs(ctx context.Context, jobs store.JobKeys) ([]int64, error) {
 	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]int64, error) { return tx.EndedJobs(ctx, jobs.JSON()) })
 }

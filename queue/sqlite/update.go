@@ -9,6 +9,7 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
+// pg-boss: plans.js updateJob
 func (t tables) UpdateJobs(ctx context.Context, name string, update *store.JobUpdate, notify bool) ([]string, error) {
 	return writeJobs(ctx, t, name, func(ctx context.Context, tx *conn.Tx) (ids []string, err error) {
 		seqs, err := jobsToUpdate(ctx, tx, name, update)

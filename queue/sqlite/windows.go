@@ -1,5 +1,7 @@
 package sqlite
 
+// addition (file): Window
+
 import (
 	"cmp"
 	"context"

@@ -1,5 +1,7 @@
 package web
 
+// addition (file): MemoryBound
+
 import (
 	"bytes"
 	"errors"

@@ -4,6 +4,8 @@
 // Every link is relative, so the handler works under any prefix that [http.StripPrefix] removes.
 package web
 
+// addition (package): HTTP
+
 import (
 	"cmp"
 	"context"

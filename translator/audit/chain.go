@@ -21,9 +21,9 @@ type Chain struct {
 	Root      string
 	Citations *cite.Set
 	// Package is the pg-boss in node_modules.
-	Package  *pgboss.Package
-	Engines  []*query.Engine
-	Mentions []gocode.Mention
+	Package *pgboss.Package
+	Engines []*query.Engine
+	Code    *gocode.Code
 	// Usages is nil until TraceCalls has run.
 	Usages gocode.Usages
 
@@ -44,7 +44,7 @@ func Load(root string) (*Chain, error) {
 	if c.Engines, c.findings, err = query.Load(root); err != nil {
 		return nil, err
 	}
-	if c.Mentions, malformed, err = gocode.Mentions(root); err != nil {
+	if c.Code, malformed, err = gocode.Read(root); err != nil {
 		return nil, err
 	}
 	c.findings = append(c.findings, malformed...)
@@ -94,6 +94,7 @@ func (c *Chain) Findings() finding.List {
 	c.checkPin(&findings)
 	c.checkCitations(&findings)
 	c.checkCoverage(&findings)
+	c.checkFunctions(&findings)
 	reference := c.Reference(&findings)
 	for _, engine := range c.Engines {
 		c.Review(engine, reference).Check(&findings)
@@ -128,28 +129,22 @@ func (c *Chain) QueriesOf(plan string) []string {
 	return names
 }
 
-// MentionsOf lists the Go comments that cite a function.
-func (c *Chain) MentionsOf(file, function string) []gocode.Mention {
-	return slices.DeleteFunc(slices.Clone(c.Mentions), func(m gocode.Mention) bool { return m.File != file || m.Function != function })
-}
-
-// Summary counts what the audit covers.
-func (c *Chain) Summary() string {
-	var ported, toPort, excused int
-	for _, name := range c.Package.Plans() {
-		switch citation := c.Citations.Statement(name); {
-		case citation == nil:
-		case len(citation.Queries) > 0:
-			ported++
-		case citation.ToPort != "":
-			toPort++
-		case citation.Excuse != "":
-			excused++
+// MentionsOf lists the Go comments that cite a declaration. Each one's On is the function, type or file that it is on.
+func (c *Chain) MentionsOf(ref pgboss.Ref) (mentions []gocode.Mention) {
+	for _, m := range c.Code.Mentions {
+		if m.Ref == ref {
+			mentions = append(mentions, m)
 		}
 	}
+	return mentions
+}
+
+// Summary counts what the audit covers. TraceCalls must have run.
+func (c *Chain) Summary() string {
 	var summary strings.Builder
-	fmt.Fprintf(&summary, "pg-boss %s: of the %d functions that plans.js exports, %d are ported, %d excused and %d to port. Go cites %d functions.\n",
-		c.Package.Version, len(c.Package.Plans()), ported, excused, toPort, len(c.Citations.Logic))
+	fmt.Fprintf(&summary, "pg-boss %s: %s\n", c.Package.Version, c.count("declarations", c.Package.Refs()))
+	plans := slices.DeleteFunc(c.Package.Refs(), func(ref pgboss.Ref) bool { return !c.Package.IsPlan(ref) })
+	fmt.Fprintf(&summary, "plans.js: %s\n", c.count("functions that it exports", plans))
 	for _, engine := range c.Engines {
 		var translations, differing int
 		for _, s := range engine.Statements {
@@ -159,5 +154,6 @@ func (c *Chain) Summary() string {
 		fmt.Fprintf(&summary, "%s: %d statements port a plan, %d of them with a differs line; %d are our own.\n",
 			engine.Name, translations, differing, len(engine.Statements)-translations)
 	}
+	c.writeShares(&summary)
 	return summary.String()
 }

@@ -30,34 +30,35 @@ func (c *Chain) checkInstalled() error {
 	return nil
 }
 
-// changed reports whether a function or its SQL differs from a hash that its citation holds.
+// changed reports whether a declaration is new or gone, or it or its SQL differs from a hash that its citation holds.
 func (c *Chain) changed(citation *cite.Citation) bool {
-	return citation.Hash != "" && citation.Hash != c.Package.Hash(citation.File, citation.Function) ||
+	return citation.Hash == "" || citation.Hash != c.Package.Hash(citation.Ref()) ||
 		slices.ContainsFunc(citation.Variants, func(v *cite.Variant) bool {
 			return v.SQL != "" && v.SQL != c.Package.Rendered(citation.Call(v)).Hash()
 		})
 }
 
+// checkCitations holds plans/ and the Go comments to the installed pg-boss.
 func (c *Chain) checkCitations(findings *finding.List) {
-	for _, citation := range c.Citations.Statements {
-		c.checkCitation(citation, citation.Place, strings.Join(citation.Queries, ", "), findings)
+	for _, ref := range c.Package.Refs() {
+		if c.Citations.Of(ref) == nil {
+			place := finding.Place{File: "node_modules/pg-boss/" + pgboss.PathOf(ref.File), Line: c.Package.Find(ref).First}
+			findings.Addf(place, "%s is new: run make cite, port or excuse it, then run %s", ref.Name, acceptCommand(ref))
+		}
+	}
+	for _, citation := range c.Citations.All() {
+		c.checkCitation(citation, findings)
 		c.checkVariants(citation, findings)
 	}
-	for _, citation := range c.Citations.Logic {
-		if len(c.MentionsOf(citation.File, citation.Function)) == 0 {
-			findings.Addf(citation.Place, "no Go comment cites %s any more: run make cite", citation.Function)
+	for _, m := range c.Code.Mentions {
+		if c.Package.Find(m.Ref) == nil {
+			findings.Addf(m.Place, "pg-boss %s has no %s in %s%s", c.Package.Version, m.Name, m.File, c.elsewhere(m.Name))
 		}
 	}
-	for _, m := range c.Mentions {
-		switch citation := c.Citations.LogicOf(m.File, m.Function); {
-		case c.Package.Files[m.File][m.Function] == nil:
-			findings.Addf(m.Place, "pg-boss %s has no %s in %s%s", c.Package.Version, m.Function, m.File, c.elsewhere(m.Function))
-		case citation == nil:
-			findings.Addf(m.Place, "%s %s has no citation in plans/logic: run make cite", m.File, m.Function)
-		default:
-			c.checkCitation(citation, m.Place, m.By, findings)
-		}
-	}
+}
+
+func acceptCommand(ref pgboss.Ref) string {
+	return fmt.Sprintf("make accept NAME='%s:%s'", ref.File, strings.TrimPrefix(ref.Name, "#"))
 }
 
 // elsewhere points to what a mistaken citation may have meant.
@@ -77,28 +78,44 @@ func (c *Chain) elsewhere(function string) string {
 	return " (it has " + strings.Join(found, ", ") + ")"
 }
 
-func (c *Chain) checkCitation(citation *cite.Citation, place finding.Place, ours string, findings *finding.List) {
-	declaration := c.Package.Files[citation.File][citation.Function]
-	if ours != "" {
-		ours = " and revisit " + ours
-	}
-	switch {
+func (c *Chain) checkCitation(citation *cite.Citation, findings *finding.List) {
+	ref, place := citation.Ref(), citation.Place
+	switch declaration := c.Package.Find(ref); {
 	case declaration == nil:
-		findings.Addf(place, "pg-boss %s has no %s in %s: remove the citation%s", c.Package.Version, citation.Function, citation.File, ours)
+		findings.Addf(place, "pg-boss %s has no %s in %s: remove what ports it%s, then run %s",
+			c.Package.Version, ref.Name, ref.File, c.portsInBrackets(citation), acceptCommand(ref))
+	case citation.Hash == "":
+		findings.Addf(place, "%s (%s:%s) is new: read it, then run %s", ref.Name, ref.File, declaration.Lines(), acceptCommand(ref))
 	case c.changed(citation):
-		findings.Addf(place, "%s (%s:%s) no longer matches its hash: read the change%s, then run make accept NAME='%s:%s'",
-			citation.Function, citation.File, declaration.Lines(), ours, citation.File, strings.TrimPrefix(citation.Function, "#"))
-	case citation.Hash == "" || slices.ContainsFunc(citation.Variants, func(v *cite.Variant) bool { return v.SQL == "" }):
-		findings.Addf(place, "the citation of %s lacks a hash: run make cite", citation.Function)
+		findings.Addf(place, "%s (%s:%s) no longer matches its hash: read the change, revisit what ports or excuses it%s, then run %s",
+			ref.Name, ref.File, declaration.Lines(), c.portsInBrackets(citation), acceptCommand(ref))
+	case slices.ContainsFunc(citation.Variants, func(v *cite.Variant) bool { return v.SQL == "" }):
+		findings.Addf(place, "a variant of %s lacks a hash: run make cite", ref.Name)
 	case citation.Lines != declaration.Lines():
-		findings.Addf(place, "%s is at %s:%s, not at %s: run make cite", citation.Function, citation.File, declaration.Lines(), citation.Lines)
+		findings.Addf(place, "%s is at %s:%s, not at %s: run make cite", ref.Name, ref.File, declaration.Lines(), citation.Lines)
+	case citation.Link != c.Package.Link(ref):
+		findings.Addf(place, "the link of %s is not to its lines in pg-boss %s: run make cite", ref.Name, c.Package.Version)
 	}
 }
 
+func (c *Chain) portsInBrackets(citation *cite.Citation) string {
+	var ports []string
+	for _, carrier := range c.Carriers(citation) {
+		ports = slices.Concat(ports, carrier.Queries, c.goOf(carrier.Ref()))
+	}
+	if len(ports) == 0 {
+		return ""
+	}
+	return " (" + strings.Join(ports, ", ") + ")"
+}
+
 func (c *Chain) checkVariants(citation *cite.Citation, findings *finding.List) {
+	if len(citation.Variants) == 0 {
+		return
+	}
 	var source strings.Builder
-	for _, name := range c.Package.Closure(citation.File, citation.Function) {
-		source.WriteString(c.Package.Files[citation.File][name].Text)
+	for _, ref := range c.Package.Closure(citation.Ref()) {
+		source.WriteString(c.Package.Find(ref).Text)
 	}
 	if source.Len() == 0 {
 		return
@@ -114,42 +131,4 @@ func (c *Chain) checkVariants(citation *cite.Citation, findings *finding.List) {
 			}
 		}
 	}
-}
-
-func (c *Chain) checkCoverage(findings *finding.List) {
-	for _, name := range c.Package.Plans() {
-		if c.Citations.Statement(name) == nil && len(c.QueriesOf(name)) == 0 {
-			findings.Addf(finding.Place{File: "node_modules/pg-boss/dist/plans.js", Line: c.Package.Files[pgboss.PlansFile][name].First},
-				"%s is neither ported nor excused: name it in a query's header, or add `- {function: %[1]s, excuse: <reason>}` (or toPort:) to a file of plans/", name)
-		}
-	}
-	for _, s := range c.statements() {
-		for _, plan := range s.Plans {
-			if c.Package.Files[pgboss.PlansFile][plan] == nil {
-				findings.Addf(s.Place, "%s names the plan %s, which plans.js does not have", s.Name, plan)
-			} else if c.Citations.Statement(plan) == nil {
-				findings.Addf(s.Place, "%s has no citation in plans/: run make cite", plan)
-			}
-		}
-	}
-	for _, citation := range c.Citations.Statements {
-		queries, lacking := c.QueriesOf(citation.Function), c.enginesWithout(citation.Function)
-		switch explained := citation.Excuse != "" || citation.ToPort != ""; {
-		case len(lacking) > 0 && !explained:
-			findings.Addf(citation.Place, "%s is neither ported nor excused in queries/%s: name it in a query's header, or give it an excuse or a toPort",
-				citation.Function, strings.Join(lacking, " and queries/"))
-		case !slices.Equal(queries, citation.Queries) || len(queries) > 0 && len(citation.Variants) == 0 || len(lacking) == 0 && explained:
-			findings.Addf(citation.Place, "the citation of %s is behind the queries' headers: run make cite", citation.Function)
-		}
-	}
-}
-
-func (c *Chain) enginesWithout(plan string) []string {
-	var names []string
-	for _, engine := range c.Engines {
-		if len(engine.Porting(plan)) == 0 {
-			names = append(names, engine.Name)
-		}
-	}
-	return names
 }

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,81 +12,111 @@ import (
 	"github.com/liteboss/liteboss/translator/pgboss"
 )
 
-// Cite brings plans/ up to date wherever that takes no judgement: it moves the pin to the installed pg-boss, cites what
-// headers and Go comments newly name, and repoints unchanged citations. It returns the changed ones, which it leaves alone.
+// Cite brings plans/ up to date wherever that takes no judgement: it moves the pin to the installed pg-boss, starts a citation
+// for each new declaration, notes what ports each one, and repoints the unchanged. It never writes a declaration's hash.
+// It returns the citations that wait for Accept.
 func (c *Chain) Cite() ([]*cite.Citation, error) {
 	if err := c.checkInstalled(); err != nil {
 		return nil, err
 	}
 	set := c.Citations
 	set.Pin.Version, set.Pin.Integrity = c.locked.Version, c.locked.Integrity
+	for _, ref := range c.Package.Refs() {
+		if set.Of(ref) == nil {
+			set.Add(ref)
+		}
+	}
 	for _, s := range c.statements() {
 		for _, plan := range s.Plans {
-			if set.Statement(plan) == nil && c.Package.Files[pgboss.PlansFile][plan] != nil {
-				set.AddStatement(s.Subject(), plan)
+			if citation := set.Of(pgboss.Ref{File: pgboss.PlansFile, Name: plan}); citation != nil && set.Statement(plan) == nil {
+				set.FileUnder(s.Subject(), citation)
 			}
 		}
 	}
-	for _, m := range c.Mentions {
-		if set.LogicOf(m.File, m.Function) == nil && c.Package.Files[m.File][m.Function] != nil {
-			set.AddLogic(m.File, m.Function)
-		}
-	}
-	set.Logic = slices.DeleteFunc(set.Logic, func(l *cite.Citation) bool { return len(c.MentionsOf(l.File, l.Function)) == 0 })
-	for _, citation := range set.Statements {
-		citation.Queries = c.QueriesOf(citation.Function)
-		if len(citation.Queries) > 0 && len(citation.Variants) == 0 {
-			citation.Variants = []*cite.Variant{{}}
-		}
-		if len(c.enginesWithout(citation.Function)) == 0 {
-			citation.Excuse, citation.ToPort = "", ""
-		}
-	}
-	var changed []*cite.Citation
-	for _, citation := range slices.Concat(set.Statements, set.Logic) {
+	var waiting []*cite.Citation
+	for _, citation := range set.All() {
+		c.notePorts(citation)
 		if c.changed(citation) {
-			changed = append(changed, citation)
+			waiting = append(waiting, citation)
 		} else {
+			c.hashVariants(citation)
+		}
+		// The link of a changed citation stays on the lines that were last accepted.
+		if citation.Hash == "" || !c.changed(citation) {
 			c.point(citation)
 		}
 	}
-	return changed, set.Save()
+	return waiting, set.Save()
 }
 
-// Accept takes one changed function as it now is. The name is "file.js:function", where a private method's # may be left out.
-func (c *Chain) Accept(name string) error {
+// Accept takes new, changed or removed declarations as they now are. Each name is "file:declaration", where a private
+// method's # may be left out, or "file:*". It saves nothing unless it can take them all.
+func (c *Chain) Accept(names []string) error {
 	if err := c.checkInstalled(); err != nil {
 		return err
 	}
-	file, function, _ := strings.Cut(name, ":")
-	// A file may have both a method and its private namesake: each takes a run of its own.
-	for _, candidate := range []string{function, "#" + function} {
-		accepted := false
-		for _, citation := range slices.Concat(c.Citations.Statements, c.Citations.Logic) {
-			if citation.File == file && citation.Function == candidate && c.changed(citation) && c.point(citation) {
-				accepted = true
+	if len(names) == 0 {
+		names = []string{""}
+	}
+	for _, name := range names {
+		waiting := c.waitingAs(name)
+		if len(waiting) == 0 {
+			return fmt.Errorf("%q is not a citation that waits for a review: run make cite, and give a NAME that make audit prints, "+
+				"such as NAME=plans.js:fetchNextJob", name)
+		}
+		for _, citation := range waiting {
+			if err := c.accept(citation); err != nil {
+				return fmt.Errorf("%s: %w", citation.Place, err)
 			}
 		}
-		if accepted {
-			return c.Citations.Save()
-		}
 	}
-	return fmt.Errorf("%q is not a changed citation: give a NAME that make audit prints, such as NAME=plans.js:fetchNextJob", name)
+	return c.Citations.Save()
 }
 
-// point fills a citation in from the installed pg-boss, and reports whether that has the function.
-func (c *Chain) point(citation *cite.Citation) bool {
-	declaration := c.Package.Files[citation.File][citation.Function]
-	if declaration == nil {
-		return false
+// waitingAs finds the changed citations that a name stands for. Of a method and its private namesake it gives one at a time.
+func (c *Chain) waitingAs(name string) []*cite.Citation {
+	file, declaration, _ := strings.Cut(name, ":")
+	for _, candidate := range []string{declaration, "#" + declaration} {
+		waiting := slices.DeleteFunc(c.Citations.All(), func(citation *cite.Citation) bool {
+			return citation.File != file || candidate != "*" && citation.Function != candidate || !c.changed(citation)
+		})
+		if len(waiting) > 0 {
+			return waiting
+		}
 	}
-	citation.Lines, citation.Hash = declaration.Lines(), c.Package.Hash(citation.File, citation.Function)
+	return nil
+}
+
+func (c *Chain) accept(citation *cite.Citation) error {
+	if c.Package.Find(citation.Ref()) == nil {
+		if c.hasOwnPort(citation) {
+			return fmt.Errorf("%s is gone, but is still cited%s", citation.Function, c.portsInBrackets(citation))
+		}
+		c.Citations.Remove(citation)
+		return nil
+	}
+	if gap := c.gapIn(citation); gap != "" {
+		return errors.New(gap)
+	}
+	citation.Hash = c.Package.Hash(citation.Ref())
+	c.notePorts(citation)
+	c.hashVariants(citation)
+	c.point(citation)
+	return nil
+}
+
+func (c *Chain) point(citation *cite.Citation) {
+	if declaration := c.Package.Find(citation.Ref()); declaration != nil {
+		citation.Lines, citation.Link = declaration.Lines(), c.Package.Link(citation.Ref())
+	}
+}
+
+func (c *Chain) hashVariants(citation *cite.Citation) {
 	for _, variant := range citation.Variants {
 		if rendering := c.Package.Rendered(citation.Call(variant)); rendering.Error == "" {
 			variant.SQL = rendering.Hash()
 		}
 	}
-	return true
 }
 
 // CopyPlans writes each cited statement to plans/sql/<subject>/<function>.sql, and returns how many there are.

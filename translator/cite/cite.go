@@ -1,4 +1,4 @@
-// Package cite reads and writes plans/: the pin, and a citation for each pg-boss function that we port, follow or leave out.
+// Package cite reads and writes plans/: the pin, a citation for each declaration of pg-boss, and the names of our additions.
 package cite
 
 import (
@@ -19,8 +19,11 @@ import (
 	"github.com/liteboss/liteboss/translator/pgboss"
 )
 
-// PinFile holds the Pin.
-const PinFile = "plans/pin.yaml"
+// The files of plans/ that hold no citations.
+const (
+	PinFile       = "plans/pin.yaml"
+	AdditionsFile = "plans/additions.yaml"
+)
 
 const logicDir = "plans/logic"
 
@@ -32,19 +35,37 @@ type Pin struct {
 	Samples pgboss.Args `yaml:"samples"`
 }
 
-// Citation is one function of pg-boss as a reviewer last accepted it.
+// Citation is one declaration of pg-boss as a reviewer last accepted it. docs/tracing.md describes the fields.
 type Citation struct {
+	// Function is the declaration's name, whatever its kind.
 	Function string `yaml:"function"`
 	File     string `yaml:"file"`
+	Does     string `yaml:"does,omitempty"`
 	Lines    string `yaml:"lines"`
-	Hash     string `yaml:"hash"`
-	// Excuse says why no query ports the function. ToPort says what it waits for.
-	Excuse   string     `yaml:"excuse,omitempty"`
-	ToPort   string     `yaml:"toPort,omitempty"`
+	Link     string `yaml:"link"`
+	// Hash is empty until a reviewer has accepted the declaration.
+	Hash string `yaml:"hash,omitempty"`
+	// Excuse says why the declaration, or a part of it, is not ported. ToPort says what it waits for.
+	Excuse string `yaml:"excuse,omitempty"`
+	ToPort string `yaml:"toPort,omitempty"`
+	// With names a declaration whose port includes this one, as "name" in the same file or "file name".
+	With     string     `yaml:"with,omitempty"`
+	Go       []string   `yaml:"go,omitempty"`
 	Queries  []string   `yaml:"queries,omitempty,flow"`
 	Variants []*Variant `yaml:"variants,omitempty"`
 
 	Place finding.Place `yaml:"-"`
+}
+
+// Ref names the cited declaration.
+func (c *Citation) Ref() pgboss.Ref { return pgboss.Ref{File: c.File, Name: c.Function} }
+
+// WithRef names the declaration in With.
+func (c *Citation) WithRef() pgboss.Ref {
+	if file, name, elsewhere := strings.Cut(c.With, " "); elsewhere {
+		return pgboss.Ref{File: file, Name: name}
+	}
+	return pgboss.Ref{File: c.File, Name: c.With}
 }
 
 // Variant is one statement that a function renders.
@@ -86,9 +107,12 @@ func (c *Citation) Subject() string { return strings.TrimSuffix(path.Base(c.Plac
 // Set is the contents of plans/.
 type Set struct {
 	Pin Pin
-	// Statements cites the functions of plans.js, for queries. Logic cites what Go comments name.
+	// Statements cites the functions of plans.js that are filed by subject. Logic cites every other declaration.
 	Statements, Logic []*Citation
+	// Additions maps the name of each addition to what it is.
+	Additions map[string]string
 
+	byRef map[pgboss.Ref]*Citation
 	root  string
 	files []string
 	// pinText is kept so that Save need not lose its comments.
@@ -97,11 +121,14 @@ type Set struct {
 
 // Load reads root's plans/.
 func Load(root string) (*Set, error) {
-	s := &Set{root: root}
+	s := &Set{root: root, byRef: map[pgboss.Ref]*Citation{}}
 	if err := s.decode(PinFile, &s.Pin, &s.pinText); err != nil {
 		return nil, err
 	}
-	var err error
+	err := s.decode(AdditionsFile, &s.Additions, new(yaml.Node))
+	if err != nil {
+		return nil, err
+	}
 	if s.Statements, err = s.loadDir("plans"); err != nil {
 		return nil, err
 	}
@@ -117,7 +144,7 @@ func (s *Set) loadDir(dir string) ([]*Citation, error) {
 	var all []*Citation
 	for _, match := range matches {
 		file := path.Join(dir, filepath.Base(match))
-		if file == PinFile {
+		if file == PinFile || file == AdditionsFile {
 			continue
 		}
 		var citations []*Citation
@@ -132,10 +159,10 @@ func (s *Set) loadDir(dir string) ([]*Citation, error) {
 				return nil, fmt.Errorf("%s: a citation needs a function, and a variant at least {}", place)
 			}
 			c.Place, c.File = place, cmp.Or(c.File, pgboss.PlansFile)
-			if first := find(all, c.File, c.Function); first != nil {
+			if first := s.Of(c.Ref()); first != nil {
 				return nil, fmt.Errorf("%s: %s is already cited at %s", place, c.Function, first.Place)
 			}
-			all = append(all, c)
+			all, s.byRef[c.Ref()] = append(all, c), c
 		}
 	}
 	return all, nil
@@ -154,34 +181,39 @@ func (s *Set) decode(file string, value any, text *yaml.Node) error {
 	return yaml.Unmarshal(data, text)
 }
 
-func find(citations []*Citation, file, function string) *Citation {
-	for _, c := range citations {
-		if c.File == file && c.Function == function {
-			return c
-		}
+// All lists every citation.
+func (s *Set) All() []*Citation { return slices.Concat(s.Statements, s.Logic) }
+
+// Of finds a declaration's citation, or gives nil.
+func (s *Set) Of(ref pgboss.Ref) *Citation { return s.byRef[ref] }
+
+// Statement finds the citation of a function of plans.js that is filed by subject, or gives nil.
+func (s *Set) Statement(function string) *Citation {
+	if c := s.Of(pgboss.Ref{File: pgboss.PlansFile, Name: function}); slices.Contains(s.Statements, c) {
+		return c
 	}
 	return nil
 }
 
-// Statement finds the citation of a function of plans.js, or gives nil.
-func (s *Set) Statement(function string) *Citation {
-	return find(s.Statements, pgboss.PlansFile, function)
+// Add starts a declaration's citation, in the file of plans/logic/ that is named after its own.
+func (s *Set) Add(ref pgboss.Ref) {
+	name := strings.ReplaceAll(strings.TrimSuffix(ref.File, path.Ext(ref.File)), "/", "-")
+	c := &Citation{Function: ref.Name, File: ref.File, Place: finding.Place{File: logicDir + "/" + name + ".yaml"}}
+	s.Logic, s.byRef[ref] = append(s.Logic, c), c
 }
 
-// LogicOf finds the citation of a function that Go follows, or gives nil.
-func (s *Set) LogicOf(file, function string) *Citation { return find(s.Logic, file, function) }
-
-// AddStatement starts the citation of a plan in a subject's file.
-func (s *Set) AddStatement(subject, function string) *Citation {
-	c := &Citation{Function: function, File: pgboss.PlansFile, Place: finding.Place{File: "plans/" + subject + ".yaml"}}
-	s.Statements = append(s.Statements, c)
-	return c
+// FileUnder makes a citation one of a subject's statements.
+func (s *Set) FileUnder(subject string, c *Citation) {
+	s.Remove(c)
+	c.Place = finding.Place{File: "plans/" + subject + ".yaml"}
+	s.Statements, s.byRef[c.Ref()] = append(s.Statements, c), c
 }
 
-// AddLogic starts the citation of a function that Go follows.
-func (s *Set) AddLogic(file, function string) {
-	name := strings.ReplaceAll(strings.TrimSuffix(file, ".js"), "/", "-")
-	s.Logic = append(s.Logic, &Citation{Function: function, File: file, Place: finding.Place{File: logicDir + "/" + name + ".yaml"}})
+// Remove drops a citation.
+func (s *Set) Remove(c *Citation) {
+	same := func(other *Citation) bool { return other == c }
+	s.Statements, s.Logic = slices.DeleteFunc(s.Statements, same), slices.DeleteFunc(s.Logic, same)
+	delete(s.byRef, c.Ref())
 }
 
 // Save writes the set back. Each file's citations are sorted by name, so that an upgrade moves none.
@@ -199,7 +231,7 @@ func (s *Set) Save() error {
 		return err
 	}
 	byFile := map[string][]*Citation{}
-	for _, c := range slices.Concat(s.Statements, s.Logic) {
+	for _, c := range s.All() {
 		byFile[c.Place.File] = append(byFile[c.Place.File], c)
 	}
 	for _, file := range s.files {

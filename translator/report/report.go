@@ -82,7 +82,9 @@ func Write(out io.Writer, chain *audit.Chain) error {
 			if citation.ToPort != "" {
 				reason = "To port: " + citation.ToPort + "."
 			}
-			p.Unported[reason] = append(p.Unported[reason], citation)
+			if chain.Standing(citation) != audit.Ported {
+				p.Unported[reason] = append(p.Unported[reason], citation)
+			}
 			continue
 		}
 		for _, variant := range citation.Variants {

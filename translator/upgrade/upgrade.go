@@ -1,4 +1,4 @@
-// Package upgrade lists what another version of pg-boss changes among the things that we cite.
+// Package upgrade lists every declaration that differs between two versions of pg-boss, with what of ours rests on it.
 package upgrade
 
 import (
@@ -16,26 +16,23 @@ import (
 	"github.com/liteboss/liteboss/translator/pgboss"
 )
 
-// Kind is what happened to a function.
+// Kind is what happened to a declaration.
 type Kind string
 
 // The kinds.
 const (
 	Added   Kind = "added"
 	Removed Kind = "removed"
-	// Rendered means that a cited variant gives other SQL.
+	Changed Kind = "changed"
+	// Rendered means that a statement's own tokens are the same, but a cited variant gives other SQL.
 	Rendered Kind = "SQL changed"
-	// Changed means that the function or something that it uses has other tokens, though no cited variant shows it.
-	Changed Kind = "source changed"
 )
 
-// Change is one function that differs between the versions.
+// Change is one declaration that differs between the versions.
 type Change struct {
-	Kind           Kind
-	File, Function string
-	// Logic marks a function that Go cites, as against a statement.
-	Logic bool
-	// Revisit lists what of ours rests on the function.
+	pgboss.Ref
+	Kind Kind
+	// Revisit lists what of ours rests on the declaration.
 	Revisit []string
 	Diff    string
 }
@@ -46,68 +43,72 @@ type Upgrade struct {
 
 	chain    *audit.Chain
 	from, to *pgboss.Package
-	// shown holds the declarations whose diff an earlier change has.
-	shown map[string]bool
 	// edits maps the edits of each SQL diff to the function that showed them.
 	edits map[string]string
 }
 
 // Compare lists the changes from one package to another. Both must come from the chain's LoadPackage.
 func Compare(chain *audit.Chain, from, to *pgboss.Package) *Upgrade {
-	u := &Upgrade{chain: chain, from: from, to: to, shown: map[string]bool{}, edits: map[string]string{}}
-	for _, name := range to.Plans() {
-		if from.Files[pgboss.PlansFile][name] == nil {
-			u.Changes = append(u.Changes, Change{Kind: Added, File: pgboss.PlansFile, Function: name, Diff: u.sourceDiff(pgboss.PlansFile, name)})
-		}
-	}
-	for _, citation := range chain.Citations.Statements {
-		if change, changed := u.compare(citation, citation.Calls()); changed {
-			change.Revisit = u.portsOf(citation)
-			u.Changes = append(u.Changes, change)
-		}
-	}
-	for _, citation := range chain.Citations.Logic {
-		if change, changed := u.compare(citation, nil); changed {
-			change.Logic = true
-			for _, m := range chain.MentionsOf(citation.File, citation.Function) {
-				change.Revisit = append(change.Revisit, fmt.Sprintf("%s %s", m.Place, m.By))
-			}
+	u := &Upgrade{chain: chain, from: from, to: to, edits: map[string]string{}}
+	refs := slices.Concat(from.Refs(), to.Refs())
+	slices.SortFunc(refs, pgboss.Ref.Compare)
+	for _, ref := range slices.Compact(refs) {
+		if change := u.compare(ref); change.Kind != "" {
+			change.Revisit = u.restingOn(ref)
 			u.Changes = append(u.Changes, change)
 		}
 	}
 	return u
 }
 
-func (u *Upgrade) compare(citation *cite.Citation, calls []pgboss.Call) (Change, bool) {
-	file, function := citation.File, citation.Function
-	change := Change{File: file, Function: function}
-	if u.to.Files[file][function] == nil {
-		change.Kind = Removed
-		return change, u.from.Files[file][function] != nil
+func (u *Upgrade) compare(ref pgboss.Ref) Change {
+	before, after := u.from.Find(ref), u.to.Find(ref)
+	switch {
+	case before == nil:
+		return Change{Ref: ref, Kind: Added, Diff: u.diff(ref.String(), "", after.Text)}
+	case after == nil:
+		return Change{Ref: ref, Kind: Removed, Diff: u.diff(ref.String(), before.Text, "")}
+	case before.Digest != after.Digest:
+		return Change{Ref: ref, Kind: Changed, Diff: u.diff(ref.String(), before.Text, after.Text) + u.sqlDiff(ref)}
 	}
-	for _, call := range calls {
+	if diff := u.sqlDiff(ref); diff != "" {
+		return Change{Ref: ref, Kind: Rendered, Diff: diff}
+	}
+	return Change{}
+}
+
+func (u *Upgrade) diff(label, before, after string) string {
+	return udiff.Unified(u.from.Version+" "+label, u.to.Version+" "+label, before, after)
+}
+
+// sqlDiff compares what a statement's cited variants render.
+func (u *Upgrade) sqlDiff(ref pgboss.Ref) string {
+	citation := u.chain.Citations.Of(ref)
+	if citation == nil {
+		return ""
+	}
+	var all strings.Builder
+	for _, variant := range citation.Variants {
+		call := citation.Call(variant)
 		before, after := u.from.Rendered(call), u.to.Rendered(call)
 		if before.Hash() == after.Hash() {
 			continue
 		}
-		change.Kind = Rendered
-		diff := udiff.Unified(u.from.Version+" "+call.String(), u.to.Version+" "+call.String(), before.Bare(), after.Bare())
+		diff := u.diff(call.String(), before.Bare(), after.Bare())
 		if after.Error != "" {
 			diff = fmt.Sprintf("%s no longer renders: %s\n", call, after.Error)
 		}
 		edits := cmp.Or(editsOf(diff), diff)
 		switch earlier := u.edits[edits]; earlier {
 		case "":
-			u.edits[edits], change.Diff = function, change.Diff+diff
-		case function:
+			u.edits[edits] = ref.Name
+			all.WriteString(diff)
+		case ref.Name:
 		default:
-			change.Diff += fmt.Sprintf("%s changed as %s did.\n", call, earlier)
+			fmt.Fprintf(&all, "%s changed as %s did.\n", call, earlier)
 		}
 	}
-	if change.Kind == "" && u.from.Hash(file, function) != u.to.Hash(file, function) {
-		change.Kind, change.Diff = Changed, u.sourceDiff(file, function)
-	}
-	return change, change.Kind != ""
+	return all.String()
 }
 
 // editsOf keeps a diff's added and removed lines, by which statements that changed alike are shown once.
@@ -121,28 +122,37 @@ func editsOf(diff string) string {
 	return edits.String()
 }
 
-// sourceDiff compares a function and each declaration that it uses.
-func (u *Upgrade) sourceDiff(file, function string) string {
-	var diff strings.Builder
-	for _, name := range u.to.Closure(file, function) {
-		before, after := u.from.Files[file][name], u.to.Files[file][name]
-		if before == nil {
-			before = &pgboss.Declaration{}
-		}
-		switch label := file + " " + name; {
-		case before.Digest == after.Digest:
-		case u.shown[label]:
-			fmt.Fprintf(&diff, "The change to %s is above.\n", name)
-		default:
-			u.shown[label] = true
-			diff.WriteString(udiff.Unified(u.from.Version+" "+label, u.to.Version+" "+label, before.Text, after.Text))
+// restingOn lists what ports or excuses a declaration, and the declarations that use it.
+func (u *Upgrade) restingOn(ref pgboss.Ref) (list []string) {
+	citation := u.chain.Citations.Of(ref)
+	for _, carrier := range u.chain.Carriers(citation) {
+		list = append(list, u.portsOf(carrier)...)
+	}
+	if citation != nil && citation.Excuse != "" {
+		list = append(list, fmt.Sprintf("%s the excuse: %s", citation.Place, citation.Excuse))
+	}
+	if citation != nil && citation.ToPort != "" {
+		list = append(list, fmt.Sprintf("%s still to port: %s", citation.Place, citation.ToPort))
+	}
+	var users []string
+	for _, other := range u.to.Refs() {
+		if other.Name != pgboss.TopLevel && slices.Contains(u.to.Find(other).Uses, ref) {
+			users = append(users, strings.TrimPrefix(other.String(), ref.File+" "))
 		}
 	}
-	return diff.String()
+	if len(users) > 0 {
+		list = append(list, "what uses it: "+strings.Join(users, ", "))
+	}
+	return list
 }
 
-func (u *Upgrade) portsOf(citation *cite.Citation) []string {
-	var list []string
+func (u *Upgrade) portsOf(citation *cite.Citation) (list []string) {
+	for _, m := range u.chain.MentionsOf(citation.Ref()) {
+		list = append(list, strings.TrimSpace(fmt.Sprintf("%s %s", m.Place, m.On.Name)))
+	}
+	if citation.File != pgboss.PlansFile {
+		return list
+	}
 	methods := map[string]bool{}
 	for _, engine := range u.chain.Engines {
 		for _, s := range engine.Porting(citation.Function) {
@@ -160,38 +170,17 @@ func (u *Upgrade) portsOf(citation *cite.Citation) []string {
 	if len(methods) > 0 {
 		list = append(list, "the methods "+strings.Join(slices.Sorted(maps.Keys(methods)), ", "))
 	}
-	if citation.Excuse != "" {
-		list = append(list, fmt.Sprintf("%s only the excuse: %s", citation.Place, citation.Excuse))
-	}
-	if citation.ToPort != "" {
-		list = append(list, fmt.Sprintf("%s still to port: %s", citation.Place, citation.ToPort))
-	}
 	return list
 }
 
-// Write prints each change with its diff, and then a summary.
+// Write prints a summary by method, and then each change with its diff.
 func (u *Upgrade) Write(out io.Writer) {
+	u.writeSummary(out)
 	for _, c := range u.Changes {
-		fmt.Fprintf(out, "== %s %s: %s\n", c.File, c.Function, c.Kind)
+		fmt.Fprintf(out, "\n== %s: %s\n", c.Ref, c.Kind)
 		for _, line := range c.Revisit {
 			fmt.Fprintln(out, "revisit", line)
 		}
-		fmt.Fprintln(out, c.Diff)
-	}
-	fmt.Fprintf(out, "pg-boss %s to %s\n", u.from.Version, u.to.Version)
-	u.summarize(out, "Statements", false, Added, Removed, Rendered, Changed)
-	u.summarize(out, "Functions that Go cites", true, Removed, Changed)
-}
-
-func (u *Upgrade) summarize(out io.Writer, title string, logic bool, kinds ...Kind) {
-	fmt.Fprintln(out, title)
-	for _, kind := range kinds {
-		var names []string
-		for _, c := range u.Changes {
-			if c.Logic == logic && c.Kind == kind {
-				names = append(names, c.Function)
-			}
-		}
-		fmt.Fprintln(out, strings.TrimSuffix(fmt.Sprintf("  %3d %s: %s", len(names), kind, strings.Join(names, ", ")), ": "))
+		fmt.Fprint(out, c.Diff)
 	}
 }

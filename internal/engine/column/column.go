@@ -1,6 +1,8 @@
 // Package column converts between what generated queries bind and scan, on any engine, and the store's values.
 package column
 
+// engine (package): sqlc's types are not the store's.
+
 import (
 	"database/sql"
 	"errors"

@@ -1,6 +1,8 @@
 // Package pinned begins a transaction on a connection that was taken from its pool, for a caller who knows only the transaction.
 package pinned
 
+// engine (package): database/sql does not tell when a transaction has ended, so that its connection can go back.
+
 import (
 	"context"
 	"database/sql"

@@ -2,6 +2,8 @@
 // target, and keeps no state of its own, so a copy that was cut short is finished by running it again.
 package transfer
 
+// addition (package): Copy
+
 import (
 	"cmp"
 	"context"

@@ -2,6 +2,8 @@
 // they may refer to themselves, so the rest of the library only ever holds a copy that is made here.
 package usercode
 
+// engine (package): what the application's Go returns may panic or never end when it is read.
+
 import (
 	"errors"
 	"reflect"

@@ -1,6 +1,8 @@
 // Package delay is QueueOptions.Delay: the start of the jobs that name none.
 package delay
 
+// addition (package): Delay
+
 import (
 	"context"
 

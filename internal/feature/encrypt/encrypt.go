@@ -6,6 +6,8 @@
 // A queue that is not encrypted has the feature too while it may hold the dead letters or redriven jobs of one that is.
 package encrypt
 
+// addition (package): Encryption
+
 import (
 	"cmp"
 	"context"

@@ -2,6 +2,8 @@
 // one of its jobs has any.
 package label
 
+// addition (package): Labels
+
 import (
 	"context"
 

@@ -1,6 +1,8 @@
 // Package maxsize is QueueOptions.MaxSize: the most jobs that may wait in a queue.
 package maxsize
 
+// addition (package): MaxSize
+
 import (
 	"context"
 	"slices"

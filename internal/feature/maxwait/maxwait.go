@@ -1,6 +1,8 @@
 // Package maxwait is QueueOptions.MaxWait: a job that has been due for too long, and has never started, is failed.
 package maxwait
 
+// addition (package): MaxWait
+
 import (
 	"context"
 	"fmt"

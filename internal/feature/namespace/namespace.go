@@ -1,6 +1,8 @@
 // Package namespace orders the queues under a path for the fetches that take from them all. It touches neither seam.
 package namespace
 
+// addition (package): Namespaces
+
 import (
 	"context"
 	"slices"

@@ -1,6 +1,8 @@
 // Package rate is QueueOptions.RateLimit: the most jobs that may start in any span of time.
 package rate
 
+// addition (package): RateLimit
+
 import (
 	"context"
 	"time"

@@ -1,6 +1,8 @@
 // Package window is QueueOptions.Window: a key's jobs are blocked until that key has had no new job for some time.
 package window
 
+// addition (package): Window
+
 import (
 	"context"
 	"maps"

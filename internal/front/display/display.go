@@ -1,6 +1,8 @@
 // Package display words values for people, on terminals and pages.
 package display
 
+// addition (package): Command, HTTP
+
 import (
 	"bytes"
 	"encoding/json"

@@ -1,6 +1,8 @@
 // Package inspect has the listings that the command line and the dashboard share.
 package inspect
 
+// addition (package): Browse
+
 import (
 	"bytes"
 	"cmp"

@@ -1,6 +1,8 @@
 // Package sampler keeps queues' recent samples, for the dashboard, the metrics and liteboss top.
 package sampler
 
+// addition (package): Sample
+
 import (
 	"context"
 	"errors"

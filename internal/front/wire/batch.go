@@ -1,5 +1,7 @@
 package wire
 
+// addition (file): MemoryBound
+
 import (
 	"context"
 	"errors"

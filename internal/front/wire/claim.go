@@ -1,5 +1,7 @@
 package wire
 
+// addition (file): Claims
+
 import (
 	"fmt"
 	"strconv"

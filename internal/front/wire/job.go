@@ -35,6 +35,7 @@ type job struct {
 	Claim            string          `json:"claim,omitempty"`
 }
 
+// pg-boss: plans.js JOB_COLUMNS_MIN
 func jobOf(j *RawJob) job {
 	return job{
 		ID: j.ID, Name: j.Name, Data: j.Data, RetryCount: j.RetryCount,
@@ -74,6 +75,7 @@ type jobWithMetadata struct {
 	SourceRootID        *queue.ID       `json:"sourceRootId"`
 }
 
+// pg-boss: plans.js JOB_COLUMNS_ALL
 func jobWithMetadataOf(j *RawJob) jobWithMetadata {
 	result := jobWithMetadata{
 		job: jobOf(j), Policy: orNull(j.Policy), State: j.State, Priority: j.Priority, Output: j.Output,

@@ -1,5 +1,7 @@
 package wire
 
+// addition (file): LongPoll
+
 import (
 	"context"
 	"encoding/json"

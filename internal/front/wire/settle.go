@@ -24,7 +24,7 @@ func commanded(response queue.CommandResponse, err error) (any, error) {
 
 // target reads an id, a job, a job's claim, or a list of them.
 //
-// pg-boss: manager.js mapAttemptArg
+// pg-boss: manager.js mapAttemptArg, mapCompletionIdArg
 func (a *arguments) target() queue.Target {
 	text := a.raw["id"]
 	if isNull(text) || string(text) == `""` {

@@ -5,6 +5,8 @@
 // docs/wire.md describes the format.
 package wire
 
+// addition (package): Wire
+
 import (
 	"bytes"
 	"context"

@@ -5,6 +5,8 @@
 // strings are kept as given, and never affect a comparison.
 package jsonb
 
+// engine (package): SQLite has no jsonb, so Go refuses, compares and matches JSON as Postgres does.
+
 import (
 	"fmt"
 	"math/bits"

@@ -6,6 +6,8 @@
 // machine's zone, and every search is bounded.
 package recurrence
 
+// pg-boss (file): timekeeper.js parseRecurrence, occurrenceWalker
+
 import (
 	"cmp"
 	"errors"
@@ -103,6 +105,7 @@ func invalid(kind string, reason error) error {
 	return errs.New(errs.ErrInvalid, "", "Invalid %s expression: %v", kind, reason)
 }
 
+// pg-boss: timekeeper.js PREVIEW_TIME_BUDGET_MS
 func gaveUp(steps int) error {
 	return errs.New(errs.ErrInvalid, "", "Gave up on the schedule at the search limit of %d steps: it matches never or too rarely, or has too long a COUNT", steps)
 }
@@ -132,7 +135,8 @@ func (r *Rule) Next(after time.Time) (next time.Time, ok bool, err error) {
 // Latest returns the last occurrence in (after, until]. It bisects the span with the search that
 // Next uses, so the two agree, and the number of occurrences in the span does not matter.
 //
-// pg-boss: timekeeper.js latestOccurrenceBefore
+// pg-boss: timekeeper.js latestOccurrenceBefore, previousOccurrence, latestOccurrenceForward
+// pg-boss: rrule.js latestOccurrenceBefore
 func (r *Rule) Latest(after, until time.Time) (last time.Time, ok bool, err error) {
 	budget := timeline.Budget(timeline.SearchSteps)
 	limit := instant(until)

@@ -2,6 +2,8 @@
 // Postgres's timestamptz and interval input. All arithmetic is in UTC and in microseconds.
 package starttime
 
+// engine (package): SQLite reads no intervals or timestamps, so Go reads them as Postgres does.
+
 import (
 	"math"
 	"regexp"
@@ -61,6 +63,8 @@ func Parse(text string) (Start, error) {
 
 // Resolve returns the start's instant, in UTC. A delay adds its months to now, keeping within the
 // month reached, then its days, then its microseconds; each step must stay in range.
+//
+// pg-boss: plans.js jobStartAfter
 func (s Start) Resolve(now time.Time) (time.Time, error) {
 	at, absolute := s.Instant()
 	if !absolute {

@@ -1,6 +1,8 @@
 // Package zonedb finds IANA time zones by name, in any letter case.
 package zonedb
 
+// engine (package): Go finds a zone only by its exact name, and Postgres and JavaScript in any letter case.
+
 import (
 	_ "embed"
 	"iter"

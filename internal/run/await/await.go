@@ -1,6 +1,8 @@
 // Package await waits for jobs to finish, in any process. It is an addition to pg-boss.
 package await
 
+// addition (package): Await
+
 import (
 	"context"
 	"errors"

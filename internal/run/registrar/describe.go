@@ -1,5 +1,7 @@
 package registrar
 
+// pg-boss (file): registrar.js #values, #workers
+
 import (
 	"encoding/json"
 	"os"

@@ -55,6 +55,8 @@ func (n *nurse) check() Metrics {
 }
 
 // millisecondsAt returns a quantile of a histogram of seconds, to a tenth, or nil if that is empty.
+//
+// pg-boss: nurse.js check
 func millisecondsAt(h *metrics.Float64Histogram, quantile float64) *float64 {
 	var total, seen uint64
 	for _, count := range h.Counts {

@@ -18,6 +18,7 @@ const (
 	// patience is how long, in real time, a start or a stop waits for a locked database on the registry's account.
 	patience = time.Second
 
+	// pg-boss: plans.js INSTANCE_RETENTION_DAYS, INSTANCE_DEAD_KEPT, INSTANCE_DEAD_KEPT_PER_NAME
 	retentionDays   = 7
 	deadKept        = 1000
 	deadKeptPerName = 20

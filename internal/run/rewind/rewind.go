@@ -2,6 +2,8 @@
 // one that a wrong clock left in the future stops its work until the clock gets there. This is our addition.
 package rewind
 
+// addition (package): ClockSteps
+
 import (
 	"context"
 	"fmt"

@@ -1,5 +1,7 @@
 package stats
 
+// pg-boss (file): plans.js getQueueStatsHistoryBucketed
+
 import (
 	"context"
 	"math"

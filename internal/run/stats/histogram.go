@@ -29,6 +29,7 @@ var edges = func() (edges [slots - 1]time.Duration) {
 	return edges
 }()
 
+// pg-boss: plans.js latencyBin
 func slotOf(d time.Duration) int {
 	return sort.Search(len(edges), func(i int) bool { return edges[i] > d })
 }

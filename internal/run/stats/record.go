@@ -1,5 +1,7 @@
 package stats
 
+// pg-boss (file): plans.js throughputAssignments
+
 import (
 	"context"
 	"time"
@@ -40,6 +42,8 @@ func Record(ctx context.Context, s store.Store, name string, passInterval time.D
 }
 
 // measure counts nothing in a window that is longer than longest, or that has no start.
+//
+// pg-boss: plans.js deltaWindowStart, latencyHistogram
 func measure(ctx context.Context, s store.Measuring, name string, window store.Window, longest time.Duration) (*store.Throughput, error) {
 	age, err := s.OldestReadyAge(ctx, name)
 	counted := &store.Throughput{

@@ -70,6 +70,7 @@ func trueUp(ctx context.Context, s store.Store, queue *store.Queue, now time.Tim
 	return err
 }
 
+// pg-boss: plans.js trueUpSettled
 func addDeltas(a, b store.Deltas) store.Deltas {
 	return store.Deltas{Created: a.Created + b.Created, Completed: a.Completed + b.Completed, Failed: a.Failed + b.Failed}
 }

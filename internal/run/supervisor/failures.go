@@ -1,5 +1,7 @@
 package supervisor
 
+// addition (file): QueueFailures
+
 import (
 	"context"
 	"errors"

@@ -12,6 +12,7 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
+// pg-boss: plans.js EXPIRY_BATCH_SIZE
 const expiryBatch = 1000
 
 // monitor counts the queues that are due for it, warns about them, and fails their abandoned jobs.
@@ -40,6 +41,8 @@ func (s *Supervisor) monitor(ctx context.Context, f *failures, names []string) {
 }
 
 // count refreshes a queue's counts and statistics, and warns of a backlog.
+//
+// pg-boss: boss.js #monitor
 func (s *Supervisor) count(ctx context.Context, queue *store.Monitored) (err error) {
 	stopwatch, done := s.core.Clock.Stopwatch(), s.timed(ctx, "cacheQueueStats")
 	queue.QueuedCount, err = s.core.DB.CacheCounts(ctx, queue.Name, true)

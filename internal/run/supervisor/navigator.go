@@ -11,6 +11,7 @@ import (
 )
 
 const (
+	// pg-boss: plans.js FLOW_BATCH_SIZE
 	flowBatch          = 1000
 	flowBatchesPerPass = 100
 )
@@ -26,11 +27,15 @@ type Navigator struct {
 }
 
 // NewNavigator returns a navigator that is not yet started. onFlow may be nil.
+//
+// pg-boss: navigator.js constructor
 func NewNavigator(c *core.Core, rewinder *rewind.Rewinder, onFlow func(table string, resolved int)) *Navigator {
 	return &Navigator{runner: newRunner(), core: c, rewinder: rewinder, onFlow: onFlow}
 }
 
 // Start runs a pass now and every FlowInterval, unless the configuration turns supervision off.
+//
+// pg-boss: navigator.js start, #onPoll
 func (n *Navigator) Start() {
 	if !n.core.Config.Supervise.Value {
 		n.start(nil)
@@ -51,6 +56,8 @@ func (n *Navigator) Start() {
 }
 
 // claim bids for the pass. The last one may have been won only by a clock that was ahead.
+//
+// pg-boss: navigator.js #onPoll
 func (n *Navigator) claim(ctx context.Context, interval time.Duration) (bool, error) {
 	claimed, err := n.core.DB.ClaimFlow(ctx, interval)
 	if claimed || err != nil {
@@ -90,6 +97,7 @@ func (n *Navigator) pass(ctx context.Context) (total int, err error) {
 	return total, f.err()
 }
 
+// pg-boss: navigator.js #resolve, #resolveStandard
 func (n *Navigator) resolve(ctx context.Context, table string, names []string) (total int, _ error) {
 	for range flowBatchesPerPass {
 		resolved, err := n.core.DB.ResolveFlows(ctx, names, flowBatch)

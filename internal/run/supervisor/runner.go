@@ -1,5 +1,7 @@
 package supervisor
 
+// pg-boss (file): boss.js supervise, #onSupervise
+
 import (
 	"context"
 	"iter"
@@ -37,6 +39,9 @@ func (r *runner) start(loop *clock.Loop) {
 }
 
 // Stop ends the pass in progress and waits for it.
+//
+// pg-boss: boss.js stop
+// pg-boss: navigator.js stop
 func (r *runner) Stop() {
 	r.mu.Lock()
 	loop := r.loop
@@ -50,6 +55,9 @@ func (r *runner) Stop() {
 }
 
 // Busy reports whether a pass is in progress.
+//
+// pg-boss: boss.js maintaining
+// pg-boss: navigator.js working
 func (r *runner) Busy() bool { return len(r.busy) > 0 }
 
 // unlessBusy runs a timer's pass, or skips it.
@@ -86,6 +94,8 @@ func (r *runner) inTurn(ctx context.Context, pass func(context.Context) error) e
 }
 
 // chunks yields the queues' names by table, at most 100 at a time.
+//
+// pg-boss: boss.js #supervisePass
 func chunks(queues []*store.Queue) iter.Seq2[string, []string] {
 	var tables []string
 	names := map[string][]string{}

@@ -24,11 +24,15 @@ type Supervisor struct {
 }
 
 // New returns a supervisor that is not yet started.
+//
+// pg-boss: boss.js constructor
 func New(c *core.Core, rewinder *rewind.Rewinder) *Supervisor {
 	return &Supervisor{runner: newRunner(), core: c, rewinder: rewinder, warnedPaused: map[string]pauseWarning{}}
 }
 
 // Start runs a pass every SuperviseInterval, unless the configuration turns that off.
+//
+// pg-boss: boss.js start, #onSupervise
 func (s *Supervisor) Start() {
 	var loop *clock.Loop
 	if config := &s.core.Config; config.Supervise.Value {

@@ -1,5 +1,7 @@
 package timekeeper
 
+// pg-boss (file): timekeeper.js schedule, parseRecurrence
+
 import (
 	"cmp"
 	"context"

@@ -1,5 +1,7 @@
 package timekeeper
 
+// pg-boss (file): timekeeper.js sendCursorChunk
+
 import (
 	"cmp"
 	"context"
@@ -42,6 +44,7 @@ func (t *Timekeeper) deliver(ctx context.Context, batch []due) error {
 // deliverChunk sends a chunk in one transaction. If that fails it sends each half, and so finds the schedule at fault.
 //
 // pg-boss: timekeeper.js sendCursorChunk
+// pg-boss: manager.js sendScheduled
 func (t *Timekeeper) deliverChunk(ctx context.Context, chunk []due) error {
 	receipts := make([]receipt, len(chunk))
 	traced, operation := t.core.Telemetry.Send(ctx, "send", "")
@@ -113,6 +116,8 @@ func (t *Timekeeper) write(ctx context.Context, tx store.Store, d due) (r receip
 }
 
 // claimOccurrence reports whether an occurrence is still to be sent.
+//
+// pg-boss: plans.js sendScheduledJobs
 func claimOccurrence(ctx context.Context, tx store.Store, e *entry, occurrence time.Time, cursor store.Cursor) (bool, error) {
 	if unsent := occurrence.After(cursor.Prior); !unsent || e.bySecond() {
 		return unsent, nil

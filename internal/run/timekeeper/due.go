@@ -1,5 +1,7 @@
 package timekeeper
 
+// pg-boss (file): timekeeper.js cron, minuteSend
+
 import (
 	"time"
 )

@@ -1,5 +1,7 @@
 package timekeeper
 
+// pg-boss (file): timekeeper.js cacheSchedules, warnSend
+
 import (
 	"context"
 	"encoding/json"

@@ -1,5 +1,7 @@
 package timekeeper
 
+// pg-boss (file): timekeeper.js cron, onSecond
+
 import (
 	"context"
 	"time"
@@ -145,6 +147,8 @@ func (t *Timekeeper) onSecond(ctx context.Context, _ *clock.Loop) {
 }
 
 // reread replaces an entry whose schedule has been changed or removed, so that the next tick follows the change.
+//
+// pg-boss: timekeeper.js sendCursorChunk
 func (t *Timekeeper) reread(ctx context.Context, ref store.ScheduleRef) {
 	schedule, err := t.core.DB.GetSchedule(ctx, ref)
 	if err != nil {

@@ -39,11 +39,13 @@ func occurrenceKey(ref store.ScheduleRef) string {
 // pg-boss: timekeeper.js throttleSlot
 func slotName(t time.Time) string { return t.Truncate(time.Minute).UTC().Format(time.DateTime) }
 
+// pg-boss: timekeeper.js sendCursorChunk
 func newBridge(ref store.ScheduleRef, occurrence time.Time) *store.Bridge {
 	data, _ := json.Marshal(sendItJob{Name: ref.Name, Key: &ref.Key, Slot: slotName(occurrence)}) // only strings
 	return &store.Bridge{ID: store.NewID(), SingletonKey: occurrenceKey(ref), Slot: occurrence.Truncate(time.Minute), Data: data}
 }
 
+// pg-boss: timekeeper.js start
 func (t *Timekeeper) createSendIt(ctx context.Context) error {
 	if t.core.Queues.Cached(store.SendIt) != nil {
 		return nil

@@ -50,14 +50,20 @@ type memory struct {
 }
 
 // New returns a timekeeper that is not yet started.
+//
+// pg-boss: timekeeper.js constructor
 func New(c *core.Core, rewinder *rewind.Rewinder, send SendFunc) *Timekeeper {
 	return &Timekeeper{core: c, rewinder: rewinder, send: send}
 }
 
 // Timekeeping reports whether a cron pass, or the bid for one, is in progress.
+//
+// pg-boss: timekeeper.js timekeeping
 func (t *Timekeeper) Timekeeping() bool { return t.timekeeping.Load() }
 
 // CheckingSkew reports whether the database's clock is being read.
+//
+// pg-boss: timekeeper.js checkingSkew
 func (t *Timekeeper) CheckingSkew() bool { return t.checkingSkew.Load() }
 
 // Start bids for the pass now and in every CronMonitorInterval, unless the configuration turns schedules off.
@@ -123,6 +129,8 @@ func (t *Timekeeper) onCron(ctx context.Context, loop *clock.Loop) {
 }
 
 // bid claims the pass, on a clock that may have been set since the last.
+//
+// addition: ClockSteps
 func (t *Timekeeper) bid(ctx context.Context, interval time.Duration) (store.CronClaim, error) {
 	_, err := t.rewinder.Passes(ctx)
 	t.core.Report(ctx, err)

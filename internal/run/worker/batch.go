@@ -1,5 +1,7 @@
 package worker
 
+// pg-boss (file): manager.js #processJobs
+
 import (
 	"cmp"
 	"context"
@@ -86,6 +88,8 @@ func (b *batch) leave() {
 }
 
 // runHandler returns the handler's results, or none if it has to be abandoned, and the error that fails the other jobs.
+//
+// pg-boss: tools.js resolveWithinSeconds
 func (b *batch) runHandler(ctx context.Context, beat *heartbeat) ([]Result, error) {
 	if b.aborting.Err() != nil {
 		return nil, errShutDownEarly

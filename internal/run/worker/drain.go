@@ -1,5 +1,7 @@
 package worker
 
+// pg-boss (file): manager.js #drainRound, #advanceDrain, #isDraining
+
 import (
 	"context"
 	"slices"
@@ -49,8 +51,10 @@ type drain struct {
 	behind []*worker
 }
 
+// pg-boss: manager.js #drainCovers
 func (d *drain) covers(queue string) bool { return d.queue == "" || d.queue == queue }
 
+// pg-boss: manager.js #drainWorkers
 func (m *Manager) waitsFor(d *drain, w *worker) bool {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
@@ -58,6 +62,8 @@ func (m *Manager) waitsFor(d *drain, w *worker) bool {
 }
 
 // workersOf returns the workers that a drain waits for, some perhaps twice.
+//
+// pg-boss: manager.js #drainWorkers
 func (m *Manager) workersOf(d *drain) (workers []*worker) {
 	if d.queue == "" {
 		workers = m.all()
@@ -68,6 +74,8 @@ func (m *Manager) workersOf(d *drain) (workers []*worker) {
 }
 
 // admitDrain refuses a handler's drain that could only end after that handler.
+//
+// addition: HandlerWaits
 func (m *Manager) admitDrain(caller *batch, d *drain) (end func(), err error) {
 	stuck, end := m.waits.begin(caller.worker, func(w *worker) bool { return m.waitsFor(d, w) })
 	workers := m.workersOf(d)

@@ -58,7 +58,7 @@ func (g *localGroups) exclude(request *store.FetchRequest) {
 
 // admit takes a place for each job that has room, until leave, and returns the claims on the others.
 //
-// pg-boss: manager.js #trackLocalGroupStart, #trackLocalGroupEnd
+// pg-boss: manager.js #trackLocalGroupStart, #trackLocalGroupEnd, #incrementLocalGroupCount, #decrementLocalGroupCount
 func (g *localGroups) admit(jobs []*store.Job) (admitted []*store.Job, excess []store.Target, leave func()) {
 	if g == nil {
 		return jobs, nil, func() {}

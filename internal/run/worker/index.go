@@ -1,5 +1,7 @@
 package worker
 
+// pg-boss (file): manager.js getWorkers, offWork
+
 import (
 	"maps"
 	"slices"

@@ -1,5 +1,7 @@
 package worker
 
+// addition (file): Sample
+
 import "time"
 
 // Load is what a queue's present workers have done since they started.

@@ -51,6 +51,8 @@ type groupScope struct {
 }
 
 // NewManager returns a manager with no workers. onWIP may be nil.
+//
+// pg-boss: manager.js constructor
 func NewManager(c *core.Core, namespaces *namespace.RoundRobin, onWIP func([]Status)) *Manager {
 	m := &Manager{
 		core: c, namespaces: namespaces, onWIP: onWIP, workers: map[string]*worker{}, pools: map[string]*pool{},
@@ -129,6 +131,9 @@ func (m *Manager) Work(ctx context.Context, spec Spec) (string, error) {
 }
 
 // launch needs the mutex.
+//
+// pg-boss: manager.js addWorker
+// pg-boss: worker.js start
 func (m *Manager) launch(w *worker) {
 	w.place, m.workers[w.id], w.pool.workers[w] = m.byAge.PushBack(w), w, struct{}{}
 	m.workerCount.Add(1)
@@ -137,6 +142,8 @@ func (m *Manager) launch(w *worker) {
 }
 
 // remove forgets a worker that has ended.
+//
+// pg-boss: manager.js removeWorker
 func (m *Manager) remove(w *worker) {
 	m.mu.Lock()
 	p := w.pool
@@ -174,6 +181,7 @@ func (m *Manager) OffWork(ctx context.Context, name, id string, wait bool) error
 	return await(ctx, workers)
 }
 
+// pg-boss: manager.js settleCleanups, trackCleanup
 func await(ctx context.Context, workers []*worker) error {
 	for _, w := range workers {
 		select {
@@ -222,6 +230,8 @@ func (m *Manager) Shutdown(grace context.Context) {
 }
 
 // NotifyWorker has one worker fetch now.
+//
+// pg-boss: manager.js notifyWorker
 func (m *Manager) NotifyWorker(id string) {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
@@ -240,6 +250,8 @@ func (m *Manager) NotifyQueue(name string) {
 }
 
 // OnChange wakes the workers that a commit concerns.
+//
+// pg-boss: manager.js notifyQueue
 func (m *Manager) OnChange(change store.Change) {
 	m.mu.RLock()
 	defer m.mu.RUnlock()

@@ -1,5 +1,7 @@
 package worker
 
+// addition (file): Namespaces
+
 import (
 	"cmp"
 	"context"

@@ -17,10 +17,13 @@ const (
 	// overrunGrace is the real time that a handler gets to notice that its context has ended.
 	overrunGrace = 100 * time.Millisecond
 	// overrunWindow is the time over which a queue's overruns are stored as one warning.
+	//
+	// pg-boss: manager.js HANDLER_OVERRUN_WINDOW_MS
 	overrunWindow = time.Hour
 	overrunSample = 10
 )
 
+// pg-boss: manager.js overrunMessage
 func overrunMessage(name string, expireIn time.Duration) string {
 	return fmt.Sprintf("a handler on queue %s is still running after exceeding %.0fs. Its jobs were failed and their "+
 		"signals aborted, and this worker fetches nothing until it returns. Stop the handler on job.signal.", name, expireIn.Seconds())
@@ -71,6 +74,7 @@ type window struct {
 	timer    clock.Timer
 }
 
+// pg-boss: manager.js #recordOverrun
 func (o *overruns) open() {
 	o.mu.Lock()
 	defer o.mu.Unlock()

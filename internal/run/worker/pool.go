@@ -1,5 +1,7 @@
 package worker
 
+// addition (file): Continuous
+
 import (
 	"context"
 	"log/slog"
@@ -36,6 +38,7 @@ type pool struct {
 	dueTimer clock.Timer
 }
 
+// pg-boss: manager.js work
 func (p *pool) size() int { return p.Options.LocalConcurrency.Or(1).Int() }
 
 // ring wakes an idle worker.
@@ -108,13 +111,17 @@ func (p *pool) watch(ctx context.Context, name string) (unwatch func()) {
 }
 
 // serves, leave and close need the manager's mutex.
+//
+// pg-boss: manager.js removeWorker
 func (p *pool) serves(queue string) bool { return p.queues[queue] != nil }
 
+// pg-boss: manager.js removeWorker
 func (p *pool) leave(queue string) {
 	p.queues[queue]()
 	p.manager.serving.remove(queue, p)
 }
 
+// pg-boss: manager.js removeWorker
 func (p *pool) close() {
 	for name := range p.queues {
 		p.leave(name)

@@ -1,5 +1,7 @@
 package worker
 
+// engine (file): many idle workers share one query, for speed.
+
 import (
 	"cmp"
 	"maps"

@@ -1,5 +1,7 @@
 package worker
 
+// pg-boss (file): manager.js #settlePerJob, #processJobs
+
 import (
 	"context"
 	"errors"
@@ -93,6 +95,7 @@ func (b *batch) record(s store.Store, results []Result, run func(func(context.Co
 
 var spanOf = [...]string{Complete: "complete", Fail: "fail", DeadLetter: "fail"}
 
+// pg-boss: manager.js #completeWithOutputs, #failWithOutputs
 func (b *batch) store(ctx context.Context, s store.Store, verdict Verdict, targets []store.Target) ([]string, error) {
 	if _, err := b.core.Queues.Get(ctx, s, b.queue); err != nil {
 		return nil, err

@@ -30,6 +30,8 @@ func (b *batch) sawSettled(results []Result, landed []string) {
 }
 
 // sighted returns the state in which a spy sees a settled job, or "" if it does not see it.
+//
+// pg-boss: manager.js #trackJobsCompleted, #trackJobsFailed
 func (b *batch) sighted(job *store.Job, result Result, landed bool) (store.State, []byte) {
 	switch perJob := b.pool.Options.PerJobResults.Value; {
 	case landed && result.Verdict == Complete:

@@ -1,5 +1,7 @@
 package worker
 
+// pg-boss (file): manager.js #processJobs
+
 import (
 	"context"
 	"database/sql"
@@ -59,7 +61,7 @@ func (c *TxClaims) Settled(ids []string) {
 	}
 }
 
-// pg-boss: manager.js #assertClaimHeld
+// pg-boss: manager.js #assertClaimHeld, #takeHandlerSettles
 func (c *TxClaims) checkAllSettled() error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -165,6 +167,7 @@ const commitPatience = time.Minute
 // handler is still running.
 const rollbackPatience = 2 * time.Second
 
+// pg-boss: db.js TRANSACTION_ROLLBACK_TIMEOUT_MS
 func rollBack(tx *sql.Tx) {
 	done := make(chan struct{})
 	go func() {

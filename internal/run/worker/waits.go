@@ -1,5 +1,7 @@
 package worker
 
+// addition (file): HandlerWaits
+
 import (
 	"bytes"
 	"context"

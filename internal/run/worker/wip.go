@@ -1,5 +1,7 @@
 package worker
 
+// pg-boss (file): manager.js start, emitWip
+
 import (
 	"context"
 	"slices"

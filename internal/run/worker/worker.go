@@ -1,5 +1,7 @@
 package worker
 
+// pg-boss (file): manager.js work
+
 import (
 	"container/list"
 	"context"
@@ -56,6 +58,7 @@ const notEmpty = -1
 // workerKey finds, in a handler's context, its worker.
 type workerKey struct{}
 
+// pg-boss: worker.js constructor
 func newWorker(ctx context.Context, p *pool, id string) *worker {
 	c := p.manager.core
 	w := &worker{id: id, pool: p, core: c, bell: clock.NewBell(c.Clock), ended: make(chan struct{}), calls: make(chan func(goroutine))}
@@ -66,27 +69,32 @@ func newWorker(ctx context.Context, p *pool, id string) *worker {
 	return w
 }
 
+// pg-boss: worker.js notify
 func (w *worker) notify() {
 	w.notified.Store(true)
 	w.bell.Ring()
 }
 
+// pg-boss: worker.js stop, stopSignal
 func (w *worker) stop() {
 	w.beginStop()
 	w.bell.Ring()
 }
 
+// pg-boss: worker.js abort
 func (w *worker) abort() {
 	w.beginAbort()
 	w.bell.Ring()
 }
 
+// pg-boss: worker.js run
 func (w *worker) update(change func(*Status)) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	change(&w.status)
 }
 
+// pg-boss: worker.js run
 func (w *worker) run() {
 	defer w.core.Clock.Release()
 	defer close(w.ended)
@@ -98,6 +106,8 @@ func (w *worker) run() {
 }
 
 // detach runs call on another goroutine, so that it can be abandoned. It reuses the last one, whose stack has grown.
+//
+// engine: a handler that overruns has to be left behind on a goroutine of its own.
 func (w *worker) detach(call func(goroutine)) {
 	select {
 	case w.calls <- call:
@@ -113,6 +123,7 @@ func (w *worker) detach(call func(goroutine)) {
 	}
 }
 
+// pg-boss: worker.js run
 func (w *worker) round() {
 	p, stopwatch := w.pool, w.core.Clock.Stopwatch()
 	w.notified.Store(false)
@@ -149,6 +160,7 @@ func (w *worker) round() {
 	}
 }
 
+// pg-boss: tools.js clockDelay
 func (w *worker) rest(d time.Duration) {
 	var rested atomic.Bool
 	timer := w.core.Clock.AfterFunc(d, func() {
@@ -160,6 +172,8 @@ func (w *worker) rest(d time.Duration) {
 }
 
 // wanted reports whether the worker has been told to fetch or to stop.
+//
+// pg-boss: worker.js run
 func (w *worker) wanted() bool { return w.notified.Load() || w.stopping.Err() != nil }
 
 func (w *worker) fetch() (fetched store.Fetched, err error) {
@@ -231,6 +245,7 @@ func (w *worker) work(jobs []*store.Job) (worked bool, err error) {
 	return worked, err
 }
 
+// pg-boss: manager.js work, restore
 func (w *worker) handle(jobs []*store.Job) (worked bool, err error) {
 	p, queue := w.pool, jobs[0].Name
 	jobs, excess, leaveGroups := p.groups.admit(jobs)
@@ -251,6 +266,8 @@ func (w *worker) handle(jobs []*store.Job) (worked bool, err error) {
 }
 
 // report raises a worker's error as pg-boss words it.
+//
+// pg-boss: worker.js run
 func (w *worker) report(err error) {
 	if err == nil || errors.Is(err, context.Canceled) && w.stopping.Err() != nil {
 		return

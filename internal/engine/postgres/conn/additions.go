@@ -1,5 +1,7 @@
 package conn
 
+// addition (file): Seams
+
 import (
 	"context"
 	"regexp"
@@ -84,6 +86,8 @@ const (
 )
 
 // WatchCommits implements store.Database.
+//
+// addition: Await
 func (db *DB) WatchCommits() (unwatch func()) {
 	db.watches.commits.Add(1)
 	if o := db.current.Load(); o != nil {
@@ -96,6 +100,7 @@ func (db *DB) WatchCommits() (unwatch func()) {
 	return sync.OnceFunc(func() { db.watches.commits.Add(-1) })
 }
 
+// addition: Await
 func (o *open) pollCommits() {
 	var seen string
 	var due <-chan time.Time

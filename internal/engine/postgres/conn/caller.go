@@ -1,5 +1,7 @@
 package conn
 
+// engine (file): a call in the caller's transaction takes a savepoint and a turn, so that it can fail or be cancelled alone.
+
 import (
 	"context"
 	"database/sql"
@@ -19,6 +21,8 @@ import (
 )
 
 // BeginTx starts a transaction for the caller, at the session's own isolation level.
+//
+// pg-boss: db.js beginTransaction
 func (db *DB) BeginTx(ctx context.Context) (*sql.Tx, error) {
 	o, err := db.opened()
 	if err != nil {
@@ -42,6 +46,7 @@ func (db *DB) BeginTx(ctx context.Context) (*sql.Tx, error) {
 
 var errDemoted = errs.New(nil, errs.CodeReadOnly, "the server has turned read-only")
 
+// pg-boss: db.js beginTransaction
 func (o *open) beginTx(ctx context.Context) (*sql.Tx, error) {
 	// The transaction lasts as long as life, which Close and the timeout end only until it has begun.
 	life, end := context.WithCancel(ctx)
@@ -106,6 +111,8 @@ func (db *DB) LimitTx(ctx context.Context, tx *sql.Tx, limit time.Duration) erro
 }
 
 // parseSetting reads a span as SHOW prints it, such as 0, 500ms, 5min or 1d.
+//
+// pg-boss: manager.js #applyTransactionTimeout
 func parseSetting(shown string) time.Duration {
 	span, _ := time.ParseDuration(strings.NewReplacer("min", "m", "d", "h").Replace(shown))
 	if strings.HasSuffix(shown, "d") {

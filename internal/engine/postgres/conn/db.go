@@ -2,6 +2,8 @@
 // the caller's context ends, merged with concurrent calls where they ask for it, and with a watch on other processes.
 package conn
 
+// engine (file): database/sql runs the generated queries, in the configured schema, and Close has to wait for them.
+
 import (
 	"context"
 	"database/sql"
@@ -71,6 +73,8 @@ type open struct {
 }
 
 // New returns a closed DB.
+//
+// pg-boss: db.js constructor
 func New(source Source, env store.Env) *DB {
 	return &DB{source: source, env: env, channel: source.Schema.Channel()}
 }
@@ -79,6 +83,8 @@ func New(source Source, env store.Env) *DB {
 func (db *DB) Schema() Schema { return db.source.Schema }
 
 // Namespace implements store.Database.
+//
+// pg-boss: plans.js currentDatabase
 func (db *DB) Namespace() (database, schema string) {
 	if o := db.current.Load(); o != nil {
 		database = o.database
@@ -87,6 +93,8 @@ func (db *DB) Namespace() (database, schema string) {
 }
 
 // Open connects and runs prepare, before any other caller gets in. On an open DB it only runs prepare.
+//
+// pg-boss: db.js open
 func (db *DB) Open(ctx context.Context, prepare func(context.Context, Runner) error) error {
 	if o := db.current.Load(); o != nil {
 		return prepare(ctx, o)
@@ -113,6 +121,8 @@ func (db *DB) Open(ctx context.Context, prepare func(context.Context, Runner) er
 const linger = time.Second
 
 // Close waits for the calls that are running, and interrupts those that take long. It takes at most linger and patience.
+//
+// pg-boss: db.js close
 func (db *DB) Close() error {
 	if o := db.current.Swap(nil); o != nil {
 		return o.close()
@@ -120,6 +130,7 @@ func (db *DB) Close() error {
 	return nil
 }
 
+// pg-boss: db.js close
 func (o *open) close() error {
 	o.admission.Lock()
 	o.beginClose()
@@ -159,6 +170,8 @@ func (db *DB) opened() (*open, error) {
 }
 
 // Run implements Runner.
+//
+// pg-boss: db.js executeSql
 func (db *DB) Run(ctx context.Context, op Op) error {
 	o, err := db.opened()
 	if err != nil {
@@ -168,6 +181,8 @@ func (db *DB) Run(ctx context.Context, op Op) error {
 }
 
 // Transact implements Runner.
+//
+// pg-boss: db.js withTransaction
 func (db *DB) Transact(ctx context.Context, op Op) error {
 	o, err := db.opened()
 	if err != nil {

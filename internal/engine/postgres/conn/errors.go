@@ -1,5 +1,7 @@
 package conn
 
+// engine (file): pgx's errors become the library's.
+
 import (
 	"database/sql"
 	"database/sql/driver"
@@ -31,6 +33,8 @@ func Refusal(err error) *pgconn.PgError {
 }
 
 // Lost reports whether a call failed with its connection, so that a write may have happened all the same.
+//
+// pg-boss: tools.js isConnectionError
 func Lost(err error) bool {
 	code := errs.Code(err)
 	return code == codeConnectionLost || code == errs.CodeOutcomeUnknown || strings.HasPrefix(code, "57P0")

@@ -1,5 +1,7 @@
 package conn
 
+// engine (file): a Go call can be cancelled, and its outcome must still be known.
+
 import (
 	"cmp"
 	"context"

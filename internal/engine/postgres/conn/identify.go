@@ -1,5 +1,7 @@
 package conn
 
+// engine (file): pgx prepares statements, which a pooler may not keep.
+
 import (
 	"context"
 

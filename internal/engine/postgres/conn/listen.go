@@ -1,5 +1,7 @@
 package conn
 
+// pg-boss (file): db.js listen
+
 import (
 	"context"
 	"crypto/rand"
@@ -19,7 +21,7 @@ import (
 // listen keeps a connection listening on pg-boss's channel until Close. It warns once for each time without one.
 //
 // pg-boss: db.js listen
-// pg-boss: notifier.js start
+// pg-boss: notifier.js start, stop
 func (o *open) listen() {
 	tried := sync.OnceFunc(func() { close(o.listened) })
 	defer tried()
@@ -60,11 +62,14 @@ const (
 )
 
 // Deaf implements store.Database.
+//
+// pg-boss: notifier.js available
 func (db *DB) Deaf() bool {
 	o := db.current.Load()
 	return o != nil && o.deaf.Load()
 }
 
+// pg-boss: notifier.js start
 func (o *open) warnNotListening(err error) {
 	const kind = "listen_notify_unavailable"
 	// In its own goroutine, since the application may answer the warning with Stop, which waits for this one.
@@ -102,6 +107,8 @@ var errUnheard = errors.New("a test notification was not heard: a pooler passes 
 
 // testHearing sends conn a notification. It uses a channel of its own, so that a session which the pooler goes on to
 // lend to others is not left listening to a busy one.
+//
+// engine: a pooler accepts LISTEN, and may pass on nothing.
 func (o *open) testHearing(ctx context.Context, conn *pgx.Conn) error {
 	channel := "liteboss_" + strings.ToLower(rand.Text())
 	if _, err := conn.Exec(ctx, "LISTEN "+channel); err != nil {
@@ -163,6 +170,8 @@ func (o *open) awaitNotification(conn *pgx.Conn) (catchUp chan struct{}, silent 
 }
 
 // awaitEchoes lets this process's workers hear its own notifications before a test clock moves on.
+//
+// engine: a test clock has to wait for notifications that are on their way.
 func (o *open) awaitEchoes(ctx context.Context, changes []change) {
 	if o.deaf.Load() || !slices.ContainsFunc(changes, func(c change) bool { return c.notified && o.watches.has(c.queue) }) {
 		return

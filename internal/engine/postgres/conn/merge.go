@@ -1,5 +1,7 @@
 package conn
 
+// engine (file): concurrent calls share a statement, for speed.
+
 import (
 	"context"
 	"errors"

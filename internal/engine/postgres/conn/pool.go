@@ -1,5 +1,7 @@
 package conn
 
+// engine (file): database/sql's pool keeps connections to a server that has gone, or is no longer the primary.
+
 import (
 	"context"
 	"database/sql"
@@ -25,10 +27,13 @@ type Pools struct {
 }
 
 // OpenPools returns pools that each keep up to size connections.
+//
+// pg-boss: db.js open
 func OpenPools(config *pgx.ConnConfig, size int) Pools {
 	return Pools{Calls: openPool(config, size), Transactions: openPool(config, size)}
 }
 
+// pg-boss: db.js open
 func openPool(config *pgx.ConnConfig, size int) *sql.DB {
 	pool := stdlib.OpenDB(*config)
 	pool.SetMaxOpenConns(size)

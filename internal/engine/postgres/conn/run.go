@@ -1,5 +1,7 @@
 package conn
 
+// engine (file): an operation of several statements runs on one connection, and again if Postgres undid it.
+
 import (
 	"context"
 	"database/sql/driver"
@@ -70,6 +72,8 @@ func (o *open) learnFrom(err error) (outdated bool) {
 }
 
 // undone reports whether an operation had no effect, and may well work if it runs again.
+//
+// pg-boss: manager.js SERIALIZATION_FAILURE, UPSERT_ATTEMPTS
 func undone(err error) bool {
 	code := errs.Code(err)
 	return code == codeDeadlock || code == codeSerialization || errors.Is(err, driver.ErrBadConn)
@@ -102,6 +106,8 @@ func (o *open) attempt(ctx context.Context, scope Scope, op Op) error {
 }
 
 // perform runs op, and leaves no transaction open.
+//
+// pg-boss: plans.js transaction
 func (g *guard) perform(conn connection, tx *Tx, op Op) error {
 	var opening string
 	if tx.Scope == OwnTransaction {

@@ -1,5 +1,7 @@
 package conn
 
+// engine (file): generated SQL is written for one schema's name.
+
 import (
 	"crypto/sha256"
 	"encoding/binary"
@@ -16,6 +18,7 @@ type Schema string
 // DefaultSchema is pg-boss's default, and the name that queries/postgres is written with.
 const DefaultSchema Schema = "pgboss"
 
+// pg-boss: tools.js isQuoted
 func (s Schema) unquoted() (name string, quoted bool) {
 	if len(s) > 1 && s[0] == '"' && s[len(s)-1] == '"' {
 		return string(s[1 : len(s)-1]), true
@@ -42,6 +45,8 @@ func (s Schema) Qualify(sql string) string {
 var needsNoQuotes = regexp.MustCompile(`^[a-z_][a-z0-9_]*$`)
 
 // Spell returns the plainest way to configure a name from the catalog.
+//
+// pg-boss: contractor.js assertNoSchemaCaseVariant
 func Spell(name string) Schema {
 	if needsNoQuotes.MatchString(name) {
 		return Schema(name)

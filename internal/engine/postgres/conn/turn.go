@@ -1,5 +1,7 @@
 package conn
 
+// addition (file): Seams
+
 import (
 	"context"
 	"errors"

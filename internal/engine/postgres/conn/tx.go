@@ -1,5 +1,7 @@
 package conn
 
+// engine (file): an operation needs its queries, its time and a note of whom to wake after the commit.
+
 import (
 	"context"
 	"database/sql"
@@ -76,6 +78,8 @@ func (t *Tx) ExecVerbatim(ctx context.Context, text string) error {
 func (t *Tx) Schema() Schema { return t.open.source.Schema }
 
 // PoolStats returns the counts of the pool for calls, and whether that pool is the engine's own.
+//
+// pg-boss: db.js poolCounts
 func (t *Tx) PoolStats() (stats sql.DBStats, ours bool) {
 	return t.open.pools.Calls.Stats(), !t.open.pools.Borrowed
 }
@@ -93,16 +97,22 @@ func (t *Tx) Notify(ctx context.Context, name string) error {
 func (t *Tx) Notified(name string) { t.note(change{queue: name, notified: true}) }
 
 // Lock waits for the advisory lock that pg-boss takes for a task.
+//
+// pg-boss: plans.js locked, advisoryLock
 func (t *Tx) Lock(ctx context.Context, task string) error {
 	return t.TakeLock(ctx, t.Schema().LockKey(t.open.database, task))
 }
 
 // LockIfFree is Lock without the wait.
+//
+// pg-boss: plans.js tryAdvisoryLock
 func (t *Tx) LockIfFree(ctx context.Context, task string) (bool, error) {
 	return t.TryLock(ctx, t.Schema().LockKey(t.open.database, task))
 }
 
 // Time returns the time that the queries go by.
+//
+// pg-boss: plans.js getTime
 func (t *Tx) Time(ctx context.Context) (value.Time, error) {
 	if t.Now.Valid {
 		return t.Now, nil

@@ -1,5 +1,7 @@
 package conn
 
+// addition (file): Continuous
+
 import (
 	"context"
 	"maps"
@@ -93,12 +95,14 @@ func (w *watches) announce(env store.Env, changes []change) {
 
 func (w *watches) has(name string) bool { return w.ask(name, func(*watch) bool { return true }) }
 
+// pg-boss: manager.js notifyQueue
 func (w *watches) notify(env store.Env, name string) {
 	if w.has(name) {
 		env.OnChange(store.Change{Queue: name, Notified: true})
 	}
 }
 
+// pg-boss: manager.js forceFetchLnWorkers
 func (w *watches) notifyAll(env store.Env) {
 	w.mu.Lock()
 	names := slices.Collect(maps.Keys(w.byQueue))

@@ -1,5 +1,7 @@
 package schema
 
+// addition (file): Seams
+
 import (
 	"context"
 	"strings"

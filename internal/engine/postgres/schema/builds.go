@@ -10,6 +10,8 @@ import (
 )
 
 // BamStatus counts the commands that pg-boss's migrations have left to run in the background.
+//
+// pg-boss: plans.js getBamStatus
 func BamStatus(ctx context.Context, tx *conn.Tx) ([]store.BamStatusSummary, error) {
 	rows, err := tx.GetBamStatus(ctx)
 	return column.Mapped(rows, func(row *pggen.GetBamStatusRow) store.BamStatusSummary {

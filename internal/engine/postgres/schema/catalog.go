@@ -1,5 +1,7 @@
 package schema
 
+// pg-boss (file): contractor.js detectDrift
+
 import (
 	"context"
 	"regexp"
@@ -51,6 +53,8 @@ type listing struct {
 }
 
 // list reads the schema with an oid.
+//
+// pg-boss: drifter.js getSchemaTables, getSchemaColumns, getSchemaConstraints, getSchemaIndexes, getSchemaFunctions, getEnumDefinition
 func list(ctx context.Context, tx *conn.Tx, namespace int64) (l listing, err error) {
 	if l.Columns, err = tx.GetCatalogColumns(ctx, namespace); err != nil {
 		return l, err
@@ -109,6 +113,7 @@ var (
 	indexParts = regexp.MustCompile(` USING \w+ \((.*?)\)(?: INCLUDE \((.*?)\))?(?: NULLS NOT DISTINCT)?(?: WITH \(.*?\))?(?: WHERE \(?(.*?)\)?)?$`)
 )
 
+// pg-boss: drifter.js indexKeysRaw, indexIncludeRaw, indexPredicateRaw, displayIndexDefinition
 func readIndex(row *pggen.GetCatalogIndexesRow, bare, runnable string) index {
 	i := index{valid: row.Valid, unique: strings.HasPrefix(bare, "CREATE UNIQUE ")}
 	i.Name, i.Table, i.Definition = row.Name, row.TableName, strings.Replace(runnable, " ON ONLY ", " ON ", 1)
@@ -121,6 +126,8 @@ func readIndex(row *pggen.GetCatalogIndexesRow, bare, runnable string) index {
 var onlyForPolicy = regexp.MustCompile(`policy = '(\w+)'`)
 
 // partitionFor returns the table that create_queue makes of the common one for a queue of a policy.
+//
+// pg-boss: plans.js expectedManagedIndexes
 func (t *table) partitionFor(name, policy string) *table {
 	partition := &table{name: name, columns: t.columns}
 	for _, i := range t.indexes {

@@ -1,5 +1,7 @@
 package schema
 
+// pg-boss (file): plans.js expectedManagedTables, expectedManagedColumns, expectedManagedConstraints, expectedManagedFunctions
+
 import (
 	"context"
 	_ "embed" // for the recording
@@ -16,6 +18,8 @@ var recorded []byte
 
 // listDeclared lists the declaration. To have the server print it as it prints the schema, it creates it as temporary
 // objects, which it takes back. Where that is forbidden, as on a replica, it gives the recording.
+//
+// pg-boss: schema.json partitioned
 func listDeclared(ctx context.Context, tx *conn.Tx) (listing, error) {
 	if err := tx.Exec(ctx, "SAVEPOINT declared"); err != nil {
 		return listing{}, err

@@ -1,5 +1,7 @@
 package schema
 
+// pg-boss (file): drifter.js computeSchemaDrift
+
 import (
 	"context"
 	"crypto/sha256"
@@ -21,6 +23,7 @@ func DetectDrift(ctx context.Context, tx *conn.Tx) (*store.SchemaDriftReport, er
 	return report, err
 }
 
+// pg-boss: drifter.js computeEnumDrift
 func compare(ctx context.Context, tx *conn.Tx) (_ *store.SchemaDriftReport, live *catalog, _ error) {
 	expected, err := listDeclared(ctx, tx)
 	if err != nil {
@@ -58,6 +61,8 @@ type comparison struct {
 }
 
 // readExpectations adds the partitioned queues' tables to the declared ones, and reads the builds.
+//
+// pg-boss: plans.js getManagedQueuePartitions, getIncompleteBamCommands, bamCommandIndexName
 func (c *comparison) readExpectations(ctx context.Context, tx *conn.Tx, declared, live *catalog) (err error) {
 	if live.table("queue").has("partition", "table_name", "policy") {
 		partitions, err := tx.GetPartitions(ctx)
@@ -82,6 +87,7 @@ func (t *table) has(columns ...string) bool {
 	return t != nil && !slices.ContainsFunc(columns, func(name string) bool { return t.column(name) == nil })
 }
 
+// pg-boss: drifter.js computeConstraintDrift
 func (c *comparison) compareTable(declared, live *table) {
 	if live == nil {
 		c.MissingTables = append(c.MissingTables, declared.name)
@@ -101,6 +107,7 @@ func without(list, others []string) []string {
 	return slices.DeleteFunc(slices.Clone(list), func(item string) bool { return slices.Contains(others, item) })
 }
 
+// pg-boss: drifter.js computeColumnDrift
 func compareColumns(declared, live *table) store.TableColumnDrift {
 	drift := store.NewTableColumnDrift(declared.name)
 	for _, want := range declared.columns {
@@ -191,6 +198,7 @@ func hashOf(body string) string {
 	return hex.EncodeToString(sum[:8])
 }
 
+// pg-boss: drifter.js computeFunctionDrift
 func (c *comparison) compareFunctions(declared, live *catalog) {
 	for _, want := range declared.functions {
 		managed := store.ManagedFunction{Name: want.Name, ExpectedBody: want.Body, Definition: want.Definition}

@@ -15,12 +15,15 @@ import (
 	pgqueries "github.com/liteboss/liteboss/queries/postgres"
 )
 
+// pg-boss: plans.js create
 func read(file string) string {
 	text, _ := pgqueries.Schema.ReadFile(file) // the files are fixed
 	return string(text)
 }
 
 // declaration returns the statement that creates the schema, and those that fill it with what pg-boss has.
+//
+// pg-boss: plans.js create
 func declaration() (create, contents string) {
 	files, _ := fs.Glob(pgqueries.Schema, "schema/*.sql") // so is the pattern
 	texts := column.Mapped(slices.DeleteFunc(files, func(file string) bool { return file >= pgqueries.AdditionsFile }), read)
@@ -30,6 +33,7 @@ func declaration() (create, contents string) {
 // IsInstalled reports whether the schema holds an installation of any version.
 //
 // pg-boss: contractor.js isInstalled
+// pg-boss: plans.js versionTableExists
 func IsInstalled(ctx context.Context, tx *conn.Tx) (bool, error) {
 	found, err := tx.DescribeDatabase(ctx, tx.Schema().Name())
 	return found.Installed, err
@@ -67,6 +71,7 @@ func Install(ctx context.Context, tx *conn.Tx) error {
 // it accepts a later one that has all that they use.
 //
 // pg-boss: contractor.js check
+// pg-boss: plans.js getVersion
 func CheckVersion(ctx context.Context, tx *conn.Tx, allowNewer bool) error {
 	version, err := tx.GetVersion(ctx)
 	switch recorded, err := column.Found(err); {
@@ -89,6 +94,7 @@ func CheckVersion(ctx context.Context, tx *conn.Tx, allowNewer bool) error {
 	return nil
 }
 
+// engine: liteboss does not migrate, so its refusal spells out the command that does.
 func shellWord(schema conn.Schema) string {
 	if strings.HasPrefix(string(schema), `"`) {
 		return "'" + string(schema) + "'"
@@ -99,6 +105,7 @@ func shellWord(schema conn.Schema) string {
 // CheckCase refuses to install beside an installation that a missing or stray pair of quotes would hide.
 //
 // pg-boss: contractor.js assertNoSchemaCaseVariant
+// pg-boss: plans.js getSchemaCaseVariants
 func CheckCase(ctx context.Context, tx *conn.Tx) error {
 	variants, err := tx.GetCaseVariants(ctx, tx.Schema().Name())
 	if err != nil || len(variants) == 0 {
@@ -121,6 +128,7 @@ const (
 // AddHistoryDays gives the history its partitions for the day of now and the next, in UTC.
 //
 // pg-boss: plans.js ensureQueueStatsPartitions
+// pg-boss: boss.js #ensureQueueStatsPartitions
 func AddHistoryDays(ctx context.Context, tx *conn.Tx, now time.Time) error {
 	existing, err := tx.GetHistoryPartitions(ctx)
 	for _, start := range []time.Time{now.UTC().Truncate(day), now.UTC().Truncate(day).Add(day)} {

@@ -1,5 +1,7 @@
 package schema
 
+// addition (file): NewerSchema
+
 import (
 	"context"
 	"slices"

@@ -1,6 +1,8 @@
 // Package value holds the types that the generated Postgres queries bind and scan through database/sql.
 package value
 
+// engine (package): database/sql cannot bind or scan Postgres's arrays, or its whole range of times.
+
 import (
 	"bytes"
 	"database/sql/driver"

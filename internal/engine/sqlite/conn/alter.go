@@ -1,5 +1,7 @@
 package conn
 
+// engine (file): SQLite changes a schema, or holds a snapshot, on a connection with settings of its own.
+
 import (
 	"context"
 	"database/sql"

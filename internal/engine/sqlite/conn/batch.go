@@ -1,5 +1,7 @@
 package conn
 
+// engine (file): each commit costs a sync, so waiting calls share one.
+
 import (
 	"context"
 	"time"

@@ -1,5 +1,7 @@
 package conn
 
+// engine (file): the application's pool has settings and limits that the engine must neither rely on nor change.
+
 import (
 	"context"
 	"errors"

@@ -1,5 +1,7 @@
 package conn
 
+// engine (file): a caller's transaction holds SQLite's one write lock, and a call in it has to fail alone.
+
 import (
 	"cmp"
 	"context"

@@ -1,5 +1,7 @@
 package conn
 
+// engine (file): SQLite's log grows until it is checkpointed.
+
 import (
 	"context"
 	"fmt"

@@ -1,5 +1,7 @@
 package conn
 
+// engine (file): the driver keeps no statement prepared, and a cancelled write would undo its whole transaction.
+
 import (
 	"context"
 	"database/sql"

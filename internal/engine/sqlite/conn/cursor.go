@@ -1,5 +1,7 @@
 package conn
 
+// engine (file): sqlc reads all of a query's rows, and a search has to stop early.
+
 import (
 	"context"
 	"database/sql"

@@ -2,6 +2,8 @@
 // readers beside it, waits for the lock, and a watch on other connections' commits.
 package conn
 
+// engine (file): SQLite has one writer and many readers, and no server to manage them.
+
 import (
 	"context"
 	"database/sql"

@@ -1,5 +1,7 @@
 package conn
 
+// engine (file): SQLite's errors become the library's.
+
 import (
 	"errors"
 	"reflect"

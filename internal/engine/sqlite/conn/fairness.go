@@ -1,5 +1,7 @@
 package conn
 
+// engine (file): SQLite has no queue for its lock, so a busy process could shut out the others.
+
 import (
 	"sync"
 	"time"

@@ -1,5 +1,7 @@
 package conn
 
+// engine (file): a SQLite file can be deleted or replaced, or fill its disk.
+
 import (
 	"context"
 	"time"

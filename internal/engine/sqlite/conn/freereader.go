@@ -1,5 +1,7 @@
 package conn
 
+// engine (file): reading beside the one writer keeps its turn short.
+
 // FreeReader is a reader that was free. Close waits until it is released.
 type FreeReader struct {
 	*Tx

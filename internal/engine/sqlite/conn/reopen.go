@@ -1,5 +1,7 @@
 package conn
 
+// engine (file): a connection that SQLite opened read-only stays so.
+
 import sqlite3 "modernc.org/sqlite/lib"
 
 // reopenIfReadOnly closes the idle connections if err says that the file is read-only, and reports whether it did.

@@ -1,5 +1,7 @@
 package conn
 
+// engine (file): concurrent calls share a statement, for speed.
+
 import "context"
 
 // Share is one call's part in a write that may serve several calls with one statement.

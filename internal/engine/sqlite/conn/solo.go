@@ -1,5 +1,7 @@
 package conn
 
+// engine (file): a lone call need not be handed to the writer, for speed.
+
 import (
 	"context"
 	"time"

@@ -1,5 +1,7 @@
 package conn
 
+// engine (file): a SQLite statement runs in this process, so closing has to interrupt it.
+
 import (
 	"context"
 	"errors"

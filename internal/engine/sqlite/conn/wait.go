@@ -1,5 +1,7 @@
 package conn
 
+// engine (file): SQLite's own wait for its lock cannot be cancelled.
+
 import (
 	"context"
 	"math/rand/v2"

@@ -1,5 +1,7 @@
 package conn
 
+// engine (file): SQLite has no LISTEN, so a process has to look for another's commits.
+
 import (
 	"context"
 	"encoding/json"
@@ -28,6 +30,8 @@ func (t *Tx) Wake(name string) {
 }
 
 // Notify is pg_notify: it reaches the queue's listeners in every process, after the commit.
+//
+// pg-boss: plans.js notifyQueue
 func (t *Tx) Notify(ctx context.Context, name string) error {
 	count, err := t.NotifyQueue(ctx, name)
 	t.changes = append(t.changes, change{queue: name, notifyCount: count})
@@ -76,6 +80,8 @@ func (db *DB) Watch(ctx context.Context, name string, continuous bool) (unwatch 
 }
 
 // WatchCommits implements store.Database.
+//
+// addition: Await
 func (db *DB) WatchCommits() (unwatch func()) {
 	db.watches.commits.Add(1)
 	if o := db.current.Load(); o != nil {
@@ -87,6 +93,7 @@ func (db *DB) WatchCommits() (unwatch func()) {
 // Deaf implements store.Database. A notification is a stored count, which cannot be missed.
 func (*DB) Deaf() bool { return false }
 
+// addition: Await
 func (w *watches) announceCommit(env store.Env) {
 	if w.commits.Load() > 0 {
 		env.OnCommit()

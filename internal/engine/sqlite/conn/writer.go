@@ -1,5 +1,7 @@
 package conn
 
+// engine (file): SQLite has one writer, so a process's writes wait in one line.
+
 import (
 	"context"
 	"slices"

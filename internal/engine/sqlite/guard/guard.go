@@ -5,6 +5,8 @@
 // Nothing here opens the database or its logs, since closing such a descriptor drops all the process's locks on the file.
 package guard
 
+// engine (package): SQLite loses commits silently if its file is moved or deleted, or is opened by a second copy of SQLite.
+
 import (
 	"errors"
 	"io/fs"

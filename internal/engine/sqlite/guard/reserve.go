@@ -1,5 +1,7 @@
 package guard
 
+// engine (file): on a full disk, SQLite needs room even to delete.
+
 import "os"
 
 // reserveSize is twice what the log holds between two of SQLite's own checkpoints, in bytes.

@@ -1,5 +1,7 @@
 package guard
 
+// engine (file): on a full disk, SQLite needs room even to delete.
+
 import "golang.org/x/sys/unix"
 
 // freeSpace returns the bytes that are free on a file's disk.

@@ -70,6 +70,7 @@ func (p *plan) reportRetired(retired ...retirement) {
 	}
 }
 
+// pg-boss: drifter.js computeSchemaDrift
 func (p *plan) addMissing(want object) {
 	p.create = append(p.create, want)
 	switch want.kind {
@@ -87,6 +88,7 @@ func (p *plan) addObstacle(want, have object) {
 	p.addMissing(want)
 }
 
+// pg-boss: drifter.js computeSchemaDrift
 func (p *plan) compareTable(d *declaration, want, have object) (unknownColumns names) {
 	if have.sql == want.sql {
 		p.installed = true
@@ -106,6 +108,8 @@ func (p *plan) compareTable(d *declaration, want, have object) (unknownColumns n
 }
 
 // compareAttached compares an index or a trigger.
+//
+// pg-boss: drifter.js computeSchemaDrift
 func (p *plan) compareAttached(want, have object, unknown names) {
 	if tokenize(have.sql).extends(tokenize(want.sql), unknown) {
 		return
@@ -147,10 +151,12 @@ func parseIndex(o object) index {
 	return index{object: o, unique: tokens.is(1, "unique"), keys: keys, predicate: where[min(1, len(where)):].unwrapped()}
 }
 
+// pg-boss: drifter.js computeSchemaDrift
 func (i index) managed() store.ManagedIndex {
 	return store.ManagedIndex{Name: i.name, Table: i.table, Keys: oneLine(i.keys), Predicate: oneLine(i.predicate), Definition: i.sql}
 }
 
+// pg-boss: drifter.js computeSchemaDrift
 func (i index) mismatch(actual index) store.MismatchedIndex {
 	mismatch := store.MismatchedIndex{
 		ManagedIndex: i.managed(), ActualDefinition: actual.sql,

@@ -2,6 +2,8 @@
 // meaning, keeps whatever it does not know, and drops only what the declaration retires. docs/schema.md has the rules.
 package schema
 
+// engine (package): SQLite's catalog is SQL text, and its tables are rebuilt to a declaration in place of migrations.
+
 import (
 	"context"
 	"slices"

@@ -38,6 +38,8 @@ func (c *tableChange) foreign() bool {
 }
 
 // compareColumns keeps the file's order, which is not drift and which an application's SELECT * may rest on.
+//
+// pg-boss: drifter.js computeColumnDrift
 func (d *declaration) compareColumns(c *tableChange, want table) {
 	for _, found := range c.found.columns {
 		wanted, declared := want.column(found.name)
@@ -61,6 +63,7 @@ func (d *declaration) compareColumns(c *tableChange, want table) {
 	}
 }
 
+// pg-boss: drifter.js computeColumnDrift
 func (c *tableChange) compareColumn(want, found column) {
 	compare := func(mismatches *[]store.ColumnMismatch[string], expected, actual phrase) {
 		if expected.meaning() != actual.meaning() {
@@ -80,6 +83,8 @@ func (c *tableChange) compareColumn(want, found column) {
 }
 
 // compareClauses reports as constraints the clauses that pg-boss's report has no place for.
+//
+// pg-boss: drifter.js computeConstraintDrift
 func (c *tableChange) compareClauses(label string, want, found []string) {
 	collect := func(into *[]string, these, others []string) {
 		for _, clause := range these {
@@ -92,6 +97,7 @@ func (c *tableChange) compareClauses(label string, want, found []string) {
 	collect(&c.constraints.UnexpectedConstraints, found, want)
 }
 
+// pg-boss: drifter.js computeConstraintDrift
 func (d *declaration) compareConstraints(c *tableChange, want table) {
 	others := slices.Clone(c.found.constraints)
 	for _, wanted := range want.constraints {

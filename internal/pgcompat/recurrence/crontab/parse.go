@@ -1,6 +1,8 @@
 // Package crontab evaluates cron expressions as cron-parser, pg-boss's library, does.
 package crontab
 
+// pg-boss (package): package.json dependencies
+
 import (
 	"errors"
 	"fmt"

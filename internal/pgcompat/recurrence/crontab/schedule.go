@@ -31,6 +31,8 @@ const (
 const stretchSteps = 20
 
 // First returns the first time to deliver in (after, limit].
+//
+// pg-boss: timekeeper.js passedOver, repeatsLocalTime
 func (s *Schedule) First(after, limit int64, budget *timeline.Budget) (int64, bool) {
 	// Every second of a minute shares its fate, so walking by minutes is enough.
 	minutes := *s
@@ -44,6 +46,8 @@ func (s *Schedule) First(after, limit int64, budget *timeline.Budget) (int64, bo
 }
 
 // Preview yields the times that pg-boss previews after from, which had a fraction of a second or not.
+//
+// pg-boss: timekeeper.js occurrenceWalker
 func (s *Schedule) Preview(from int64, fraction bool, budget *timeline.Budget) iter.Seq[int64] {
 	return s.times(from, timeline.Last, previewReach, func(start int64) walker {
 		w := s.walker(max(start, from))
@@ -55,6 +59,8 @@ func (s *Schedule) Preview(from int64, fraction bool, budget *timeline.Budget) i
 }
 
 // times yields the times in (after, limit]. setOut gives the walker for a stretch around a change.
+//
+// pg-boss: timekeeper.js passedOver, repeatsLocalTime
 func (s *Schedule) times(after, limit, reach int64, setOut func(start int64) walker, budget *timeline.Budget) iter.Seq[int64] {
 	return func(yield func(int64) bool) {
 		for at := after; at < limit && budget.Spend(stretchSteps); {

@@ -1,5 +1,7 @@
 package ical
 
+// pg-boss (package): package.json dependencies
+
 import (
 	"errors"
 	"fmt"
@@ -58,7 +60,7 @@ type Expression struct {
 
 // Parse reads a rule's value alone, or the DTSTART, RRULE, RDATE and EXDATE lines of a calendar entry.
 //
-// pg-boss: rrule.js assertRrule
+// pg-boss: rrule.js assertRrule, buildRule, parseRule
 func Parse(text string) (*Expression, error) {
 	entry, err := readEntry(text)
 	if err != nil {

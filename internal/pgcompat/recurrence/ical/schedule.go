@@ -68,6 +68,8 @@ func (e *Expression) missesWeekdays(start time.Weekday) bool {
 }
 
 // First returns the first time in (after, limit].
+//
+// pg-boss: rrule.js nextOccurrence, occurrencesInWindow
 func (s *Schedule) First(after, limit int64, budget *timeline.Budget) (int64, bool) {
 	return s.firstFrom(s.periods.seek(after), after, limit, budget)
 }

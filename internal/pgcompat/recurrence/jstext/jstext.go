@@ -1,6 +1,8 @@
 // Package jstext reads white space and numbers as pg-boss's JavaScript does.
 package jstext
 
+// engine (package): JavaScript and Go differ on what white space and a number are.
+
 import (
 	"errors"
 	"math"

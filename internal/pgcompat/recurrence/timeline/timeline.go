@@ -4,6 +4,8 @@
 // the zone were UTC. A day is a wall time divided by Day.
 package timeline
 
+// engine (package): Go lacks the calendar arithmetic and the names of zones that JavaScript's date libraries have.
+
 import (
 	"math/bits"
 	"time"
