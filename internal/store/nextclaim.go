@@ -1,5 +1,7 @@
 package store
 
+// engine (file): a worker's next claim shares the commit that settles its last jobs, for speed.
+
 import "context"
 
 // NextClaim lets an engine settle a worker's jobs and claim its next ones in one commit. The engine is free not to.

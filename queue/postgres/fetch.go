@@ -50,6 +50,8 @@ func (t tables) claim(ctx context.Context, request *store.FetchRequest) (store.F
 
 // deal shares out, in order, what has been committed for several fetches. Where jobs that share a key or a group may have
 // left it short, the fetches that got none are to claim again.
+//
+// engine: concurrent fetches share a statement, for speed.
 func (t tables) deal(ctx context.Context, all store.Fetched, requests []*store.FetchRequest) []store.Fetched {
 	request := store.Together(requests)
 	short := request.Fill && found(all)

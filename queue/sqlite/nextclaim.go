@@ -1,5 +1,7 @@
 package sqlite
 
+// engine (file): a worker's next claim shares the commit that settles its last jobs, for speed.
+
 import (
 	"context"
 

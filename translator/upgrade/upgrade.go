@@ -155,11 +155,17 @@ func (u *Upgrade) portsOf(citation *cite.Citation) (list []string) {
 	}
 	methods := map[string]bool{}
 	for _, engine := range u.chain.Engines {
-		for _, s := range engine.Porting(citation.Function) {
+		for _, s := range engine.Statements {
+			if !slices.Contains(s.Compared(), citation.Function) {
+				continue
+			}
 			line := []string{fmt.Sprintf("%s %s", s.Place, s.Name)}
 			usage := u.chain.Usages.Of(engine.Name, s.Name)
 			for _, caller := range usage.Callers {
 				line = append(line, fmt.Sprintf("called by %s (%s)", caller.Name, caller.Place))
+			}
+			for _, function := range s.InGo {
+				line = append(line, fmt.Sprintf("in part by %s (%s)", function.Name, function.File))
 			}
 			list = append(list, strings.Join(line, ", "))
 			for _, method := range usage.Methods {

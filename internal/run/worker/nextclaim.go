@@ -1,5 +1,7 @@
 package worker
 
+// engine (file): a worker's next claim shares the commit that settles its last jobs, for speed.
+
 import "github.com/liteboss/liteboss/internal/store"
 
 // backlogFrom is how many fetches in a row must find jobs before the next is expected to.

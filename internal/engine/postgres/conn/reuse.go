@@ -1,5 +1,7 @@
 package conn
 
+// engine (file): a merged statement stays prepared only while that is faster than planning it afresh.
+
 import (
 	"context"
 	"sync"
