@@ -131,6 +131,9 @@ func (p *Player) substitute(text string) (any, error) {
 	if n, err := strconv.Atoi(reference); err == nil {
 		return p.labels.given(n), nil
 	}
+	if odd, ok := oddText(reference); ok {
+		return odd, nil
+	}
 	if offset, ok := strings.CutPrefix(reference, "now"); ok {
 		span, err := parseSpan(offset)
 		return p.now.Add(span).Format(instantLayout), err

@@ -158,7 +158,7 @@ func asPostgres(column string, value any) (any, error) {
 	case !ok:
 		return value, nil
 	case isTimeColumn(column):
-		return time.UnixMicro(n).UTC().Format(time.RFC3339Nano), nil
+		return time.UnixMicro(n).UTC().Format("2006-01-02T15:04:05.999999-07:00"), nil
 	case column == "state":
 		return sqliteStates[n], nil
 	case column == "upsert_by_key" && n == 0:

@@ -139,7 +139,7 @@ func (b *Boss) GetJobByID(ctx context.Context, name string, id ID) (*Job[json.Ra
 func (b *Boss) GetBlockedKeys(ctx context.Context, name string, options *ListOptions) ([]string, error) {
 	options = orDefault(options)
 	limit, err := attorney.ListLimit("getBlockedKeys", attorney.Int(options.Limit))
-	if err = cmp.Or(attorney.QueueName(name), err, attorney.Text(options.After)); err != nil {
+	if err = cmp.Or(attorney.QueueName(name), err); err != nil {
 		return nil, err
 	}
 	queue, err := b.queue(ctx, name)
@@ -148,6 +148,9 @@ func (b *Boss) GetBlockedKeys(ctx context.Context, name string, options *ListOpt
 	}
 	if queue.Policy != store.KeyStrictFIFO {
 		return nil, errs.New(ErrInvalid, "", "getBlockedKeys is only available for key_strict_fifo queues")
+	}
+	if err := attorney.Text(options.After); err != nil {
+		return nil, err
 	}
 	return b.store.GetBlockedKeys(ctx, name, options.After, limit)
 }

@@ -87,8 +87,7 @@ func (b *Boss) Publish(ctx context.Context, event string, data any, options *Sen
 		}
 	}
 	if failures != nil {
-		return errs.Wrap(errors.Join(failures...), nil, "",
-			"publish('%s') failed for %d of %d subscribed queue(s)", event, len(failures), len(subscriptions))
+		return attorney.NotPublished(event, len(failures), len(subscriptions), errors.Join(failures...))
 	}
 	return err
 }

@@ -79,9 +79,17 @@ func (b *Boss) PreviewRedrive(ctx context.Context, name string, options *Redrive
 		}
 	}
 	slices.SortFunc(preview.Destinations, func(a, b RedriveDestination) int {
-		return cmp.Or(b.Count-a.Count, strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)), strings.Compare(b.Name, a.Name))
+		return cmp.Or(b.Count-a.Count, localeCompare(a.Name, b.Name))
 	})
 	return preview, err
+}
+
+// localeCompare orders queue names as JavaScript does: _ - . / digits and letters, and only then lower case before upper.
+//
+// pg-boss: manager.js previewRedrive
+func localeCompare(a, b string) int {
+	fold := func(name string) string { return strings.ReplaceAll(strings.ToLower(name), "_", ",") }
+	return cmp.Or(strings.Compare(fold(a), fold(b)), strings.Compare(b, a))
 }
 
 // redriveFilter checks the options. The two methods check their limit before and after these.

@@ -5,6 +5,7 @@ package attorney
 import (
 	"cmp"
 	"encoding/json"
+	"math"
 	"time"
 
 	"github.com/liteboss/liteboss/internal/errs"
@@ -17,6 +18,8 @@ type StartAfter struct {
 	At    *time.Time
 	Delay *time.Duration
 	Text  *string
+	// LongAgo says that Text stands for a negative number of seconds, too large for Delay.
+	LongAgo bool
 }
 
 // MarshalJSON implements json.Marshaler.
@@ -26,6 +29,8 @@ func (s StartAfter) MarshalJSON() ([]byte, error) {
 		return json.Marshal(Instant(*s.At))
 	case s.Delay != nil:
 		return json.Marshal(s.Delay.Seconds())
+	case s.LongAgo:
+		return []byte(*s.Text), nil
 	}
 	return json.Marshal(s.Text)
 }
@@ -40,13 +45,28 @@ func (s *StartAfter) UnmarshalJSON(text []byte) error {
 	if err := seconds.UnmarshalJSON(text); err != nil {
 		return err
 	}
-	if seconds.Set() && seconds.within(-1e9, 1e9) {
-		s.Delay = new(seconds.Duration())
-	} else if seconds.Set() && seconds.atLeast(1e9) {
-		s.Text = new(seconds.text())
+	if !seconds.Set() || math.IsNaN(seconds.Value) {
+		return nil
 	}
+	// pg-boss hands the number to Postgres as text, which decides how it rounds.
+	spelled := seconds.text()
+	if !seconds.within(-1e9, 1e9) {
+		s.Text, s.LongAgo = &spelled, seconds.Value < 0
+		return nil
+	}
+	start, err := starttime.Parse(spelled)
+	if err != nil { // more decimals than Postgres has room for
+		start = starttime.In(seconds.Duration())
+	}
+	_, _, micros := start.Interval()
+	s.Delay = new(time.Duration(micros) * time.Microsecond)
 	return nil
 }
+
+// NoDelay reports whether the start is a delay that is not positive, which a send reads as now.
+//
+// pg-boss: attorney.js checkSendArgs
+func (s StartAfter) NoDelay() bool { return s.LongAgo || s.Delay != nil && *s.Delay <= 0 }
 
 func (s StartAfter) parse() (starttime.Start, error) {
 	switch {
@@ -91,7 +111,7 @@ type JobOptions struct {
 //
 // pg-boss: attorney.js checkSendArgs
 func (o *JobOptions) CheckSend(name string) error {
-	if delay := o.StartAfter.Delay; delay != nil && *delay <= 0 {
+	if o.StartAfter.NoDelay() {
 		o.StartAfter, o.StartsNow = StartAfter{}, true
 	}
 	return cmp.Or(Required(name, nameRequired), o.check())
@@ -194,6 +214,13 @@ func NotCreated() error {
 		"duplicated, collided with an existing job, or was rejected by a queue policy (short, singleton, stately, or exclusive).")
 }
 
+// NotPublished is pg-boss's error for a publish of which some sends failed.
+//
+// pg-boss: manager.js #publish
+func NotPublished(event string, failed, subscribed int, cause error) error {
+	return errs.Wrap(cause, nil, "", "publish('%s') failed for %d of %d subscribed queue(s)", event, failed, subscribed)
+}
+
 // Update returns the change to store. Nil data keeps the payload.
 //
 // pg-boss: manager.js #toUpdatePayload
@@ -215,6 +242,6 @@ func (o *JobOptions) Update(data []byte) (store.JobUpdate, error) {
 		update.Start = new(starttime.Start)
 		*update.Start, startErr = o.StartAfter.parse()
 	}
-	textErr := jsonText(update.SingletonKey, update.GroupID, update.GroupTier)
+	textErr := jsonText(o.ID, update.SingletonKey, update.GroupID, update.GroupTier)
 	return update, cmp.Or(textErr, idErr, priorityErr, settingsErr, startErr, CheckLabels(o.Labels))
 }

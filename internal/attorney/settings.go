@@ -128,13 +128,20 @@ func (o *QueueOptions) CheckUpdate(name string) error {
 	case *o == QueueOptions{}:
 		return errs.Assert("no properties found to update")
 	case o.Policy != "":
-		return errs.New(errs.ErrInvalid, "", "queue policy cannot be changed after creation")
+		return Unchangeable("policy")
 	case o.Partition.Given:
-		return errs.New(errs.ErrInvalid, "", "queue partitioning cannot be changed after creation")
+		return Unchangeable("partitioning")
 	case o.Encrypt.Given:
-		return errs.New(errs.ErrInvalid, "", "queue encryption cannot be changed after creation")
+		return Unchangeable("encryption")
 	}
 	return o.check(name)
+}
+
+// Unchangeable refuses an update of what a queue is created with.
+//
+// pg-boss: manager.js updateQueue
+func Unchangeable(what string) error {
+	return errs.New(errs.ErrInvalid, "", "queue %s cannot be changed after creation", what)
 }
 
 // pg-boss: attorney.js validateQueueArgs

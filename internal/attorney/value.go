@@ -110,8 +110,8 @@ func (n Number) Column() (*int64, error) {
 
 func (n Number) text() string { return strconv.FormatFloat(n.Value, 'f', -1, 64) }
 
-// Flag is a boolean option as JavaScript has it. Malformed is set for any other JSON value.
-type Flag struct{ Value, Given, Malformed bool }
+// Flag is a boolean option as JavaScript has it. Malformed is set for any other JSON value, and Null too for null.
+type Flag struct{ Value, Given, Malformed, Null bool }
 
 // Bool returns b, or an absent Flag for false.
 func Bool(b bool) Flag { return Flag{Value: b, Given: b} }
@@ -122,6 +122,14 @@ func BoolAt(b *bool) Flag {
 		return Flag{}
 	}
 	return Flag{Value: *b, Given: true}
+}
+
+// UnlessNull reads null as absent, for a flag that pg-boss leaves to Postgres.
+func (f Flag) UnlessNull() Flag {
+	if f.Null {
+		return Flag{}
+	}
+	return f
 }
 
 // Pointer returns the value, or nil if there is none.
@@ -135,7 +143,7 @@ func (f Flag) Pointer() *bool {
 // UnmarshalJSON implements json.Unmarshaler.
 func (f *Flag) UnmarshalJSON(text []byte) error {
 	value := string(text) == "true"
-	*f = Flag{Value: value, Given: true, Malformed: !value && string(text) != "false"}
+	*f = Flag{Value: value, Given: true, Malformed: !value && string(text) != "false", Null: string(text) == "null"}
 	return nil
 }
 

@@ -1,5 +1,5 @@
 // What the oracle needs from its database, which is PGlite or a Postgres server.
-import { PGlite } from '@electric-sql/pglite'
+import { PGlite, types } from '@electric-sql/pglite'
 import { fromPglite } from 'pg-boss'
 import Db from '../../node_modules/pg-boss/dist/db.js'
 
@@ -33,9 +33,17 @@ const CRASH = `
 
 const UNDEFINED_TABLE = '42P01'
 
+/**
+ * PGlite's own parser reads the year 1 as 2001, which node-postgres does not.
+ * @param {string} text
+ */
+function parseInstant (text) {
+  return new Date(text.startsWith('00') ? text.replace(' ', 'T') + ':00' : text)
+}
+
 /** @returns {Promise<Database>} */
 export async function openPglite () {
-  const pglite = await PGlite.create()
+  const pglite = await PGlite.create({ parsers: { [types.TIMESTAMPTZ]: parseInstant } })
   await pglite.exec("SET TIME ZONE 'UTC'")
   const db = fromPglite(pglite)
   // PGlite has one connection, so whatever else runs meanwhile joins the transaction.

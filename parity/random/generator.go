@@ -72,7 +72,8 @@ var moves = []move{
 	{1, (*generator).remove},
 	{5, (*generator).upkeep},
 	{9, (*generator).moveClock},
-	{5, (*generator).invalid},
+	{3, (*generator).invalid},
+	{14, (*generator).corner},
 }
 
 // next returns the step to make, given the jobs that are stored.

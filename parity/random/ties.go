@@ -3,6 +3,7 @@ package random
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/liteboss/liteboss/parity"
 )
@@ -66,4 +67,21 @@ func (g *generator) contends(job parity.Job, chosen []parity.Job) bool {
 func (g *generator) sharesAnID() bool {
 	waiting := g.where(waits)
 	return len(waiting) > len(slices.CompactFunc(waiting, func(a, b parity.Job) bool { return a.Ref == b.Ref }))
+}
+
+// leavesToChance says whether a corner, made on a job and its queue, could meet a tie or one of the listed differences.
+func (g *generator) leavesToChance(c Corner, job parity.Job) bool {
+	switch method, _, _ := strings.Cut(c.Place, " "); method {
+	case "update", "upsert":
+		// With no key, a FIFO queue would be a second reason to refuse.
+		keyless := method == "upsert" && g.policy[job.Queue] == fifo && !strings.Contains(c.Place, "singletonKey: k")
+		// An update that finds no job gives pg-boss no value to refuse.
+		missed := method == "update" && !waits(job)
+		return keyless || missed || g.sharesAnID() || g.tied(job.Queue, func(a, b parity.Job) bool { return waits(a) && waits(b) && a.Key == b.Key })
+	case "fetch":
+		return g.untie(job.Queue) != ""
+	case "findJobs", "redrive", "previewRedrive", "getDependents":
+		return g.tied(job.Queue, func(_, _ parity.Job) bool { return true })
+	}
+	return false
 }

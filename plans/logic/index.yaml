@@ -194,6 +194,11 @@
   hash: 8ce6637fa37b
   excuse: 'Left out: liteboss runs no background migrations.'
 
+- function: events
+  file: index.js
+  lines: 25-32
+  hash: c0aa4e636acc
+
 - function: getBamStatus
   file: index.js
   lines: 586-590

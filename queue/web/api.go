@@ -22,6 +22,7 @@ func served() []wire.Method {
 }
 
 func (h *Handler) routeAPI() {
+	h.route(http.MethodGet, "api/meta", h.serveMeta)
 	for _, method := range served() {
 		h.route(http.MethodPost, "api/"+method.Name, func(w http.ResponseWriter, r *http.Request) {
 			h.withBody(w, r, method.Name, func(body []byte, err error) {

@@ -64,7 +64,7 @@ func TestWhatIsWrongWithACallIsNamed(t *testing.T) {
 			{"POST /api/fetch", `{"name":"q","options":{"waitSeconds":"1"}}`, 400, "waitSeconds must be"},
 			{"GET /api/findJobs?name=q&limit=many", ``, 400, "limit"},
 			{"GET /api/findJobs?name=q&name=r", ``, 400, "more than once"},
-			{"GET /api/findJobs?name=q&dataKey=a", ``, 400, "go together"},
+			{"GET /api/findJobs?name=q&dataValue=a", ``, 400, "needs a dataKey"},
 			{"GET /api/findJobs?name=q&state=failed", ``, 400, `no parameter \"state\"`},
 			{"GET /api/findJobs?name=%zz", ``, 400, "malformed"},
 			{"GET /api/deleteAllJobs", ``, 405, `"ok":false`},
@@ -74,6 +74,32 @@ func TestWhatIsWrongWithACallIsNamed(t *testing.T) {
 			s.do(test.line, test.body).want(test.status, test.text)
 		}
 		s.do("GET /api/sample?name=q", "").want(200, `"depth":1`)
+	})
+}
+
+func TestAQueryIsReadAsTheProxyReadsIt(t *testing.T) {
+	t.Parallel()
+	each(t, web.Options{}, func(t *testing.T, s *site) {
+		null := string(must(s.Send(s.ctx, "q", map[string]any{"k": nil}, nil))(t))
+		empty := string(must(s.Send(s.ctx, "q", map[string]any{"k": "", "": "v"}, nil))(t))
+		s.do("GET /api/findJobs?name=q&dataKey=k", "").want(200, null, "!"+empty)
+		s.do("GET /api/findJobs?name=q&dataKey=k&dataValue=", "").want(200, empty, "!"+null)
+		s.do("GET /api/findJobs?name=q&id=&key=&limit=&after=&dataKey=&dataValue=", "").want(200, null, empty)
+		s.do("GET /api/findJobs?name=q&dataKey=&dataValue=v", "").want(200, empty, "!"+null)
+		check(t, s.Schedule(s.ctx, "q", "@daily", nil, &queue.ScheduleOptions{Key: "night"}))
+		s.do("GET /api/getSchedules?name=q&key=", "").want(200, "night")
+		s.do("GET /api/getQueue?name=", "").want(400, "Name is required")
+		s.do("GET /api/findJobs?name=q&state=", "").want(400, `no parameter \"state\"`)
+	})
+}
+
+func TestWhatOnlyTheProxyRefusesIsAnsweredAsByPgBoss(t *testing.T) {
+	t.Parallel()
+	each(t, web.Options{}, func(_ *testing.T, s *site) {
+		s.do("POST /api/sendAfter", `{"name":"q","data":[1],"options":{"id":"`+id+`"}}`).want(200, id)
+		s.do("POST /api/fetch", `{"name":"q"}`).want(200, id, `"data":[1]`)
+		// With no history, pg-boss does not look at the limit.
+		s.do("GET /api/getQueueStats?name=q&limit=-5", "").want(200, `"activeCount":1`)
 	})
 }
 

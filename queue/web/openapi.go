@@ -21,6 +21,7 @@ type object = map[string]any
 var description = sync.OnceValue(func() []byte {
 	paths := object{
 		"/health":       object{"get": with(operation("health", textType), "security", []object{})},
+		"/api/meta":     object{"get": operation("meta", reflect.TypeFor[meta]())},
 		"/metrics":      object{"get": document("metrics", "text/plain")},
 		"/openapi.json": object{"get": document("openapi", "application/json")},
 	}

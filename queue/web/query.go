@@ -41,6 +41,7 @@ func (q query) arguments(raw string) (wire.Args, error) {
 	if err != nil {
 		return nil, refuse(http.StatusBadRequest, "The query is malformed: %v", err)
 	}
+	q.dropEmpty(values)
 	args, options := wire.Args{}, wire.Args{}
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		into := options
@@ -52,9 +53,10 @@ func (q query) arguments(raw string) (wire.Args, error) {
 		}
 	}
 	if values.Has("dataKey") || values.Has("dataValue") {
-		if !values.Has("dataKey") || !values.Has("dataValue") || values.Has("data") {
-			return nil, refuse(http.StatusBadRequest, "dataKey and dataValue go together, in place of data")
+		if !values.Has("dataKey") || values.Has("data") {
+			return nil, refuse(http.StatusBadRequest, "dataValue needs a dataKey, and they take the place of data")
 		}
+		// With no dataValue, the value is null.
 		options["data"], _ = wire.Marshal(wire.Args{values.Get("dataKey"): options["dataValue"]})
 		delete(options, "dataKey")
 		delete(options, "dataValue")
@@ -63,6 +65,15 @@ func (q query) arguments(raw string) (wire.Args, error) {
 		args["options"], err = wire.Marshal(options)
 	}
 	return args, err
+}
+
+// dropEmpty takes an empty parameter as absent, as a form sends a field that was left blank. Either half of a filter
+// may be empty if the other is not.
+func (q query) dropEmpty(values url.Values) {
+	filters := values.Get("dataKey")+values.Get("dataValue") != ""
+	maps.DeleteFunc(values, func(name string, given []string) bool {
+		return q.types[name] != nil && slices.Equal(given, []string{""}) && (!filters || name != "dataKey" && name != "dataValue")
+	})
 }
 
 // encode returns a parameter as JSON. A list is a parameter that is repeated.

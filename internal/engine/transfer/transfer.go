@@ -147,11 +147,28 @@ func (c *copier) copy(ctx context.Context, table *Table) error {
 	write := c.target.CopyTable(table).Write
 	return c.walk(ctx, c.source, table, func(b batch) error {
 		c.copied[table] += c.digest(table, b.rows)
-		if err := write(ctx, b.rows); err != nil {
+		err := write(ctx, b.rows)
+		if errs.Code(err) == errs.CodeLimitExceeded {
+			return findTooLong(ctx, table, b.rows, write)
+		} else if err != nil {
 			return fmt.Errorf("writing %s to the target: %w", table, err)
 		}
 		return nil
 	})
+}
+
+// findTooLong writes rows one by one, to name the one that is past a limit of the target's. SQLite takes keys and names
+// that Postgres cannot index.
+func findTooLong(ctx context.Context, table *Table, rows []Row, write func(context.Context, []Row) error) error {
+	for _, row := range rows {
+		if err := write(ctx, []Row{row}); errs.Code(err) == errs.CodeLimitExceeded {
+			return fmt.Errorf("%s: %.200s has a name, key or value too long for the target. Delete it from the source, and copy again: %w",
+				table, table.identify(row), err)
+		} else if err != nil {
+			return fmt.Errorf("writing %s to the target: %w", table, err)
+		}
+	}
+	return nil
 }
 
 // verify reads the source to its end even after a mismatch, since a change there would be the cause.

@@ -43,7 +43,7 @@ func Config(text json.RawMessage) (*queue.Config, error) {
 		FlowInterval:         span(given.FlowInterval),
 		CronMonitorInterval:  span(given.CronMonitorInterval),
 		ClockMonitorInterval: span(given.ClockMonitorInterval),
-		WarningQueueSize:     orZero(a.integer(given.WarningQueueSize)),
+		WarningQueueSize:     given.WarningQueueSize.Int(),
 		WarningSlowQuery:     span(given.WarningSlowQuery),
 		PersistWarnings:      orZero(a.flag("persistWarnings", given.PersistWarnings)),
 		WarningRetentionDays: given.WarningRetentionDays.Int(),

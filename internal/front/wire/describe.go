@@ -27,6 +27,7 @@ var (
 var readByHand = map[string]reflect.Type{
 	"id": stringType, "key": stringType, "type": stringType, "aggregate": stringType, "missed": stringType, "precision": stringType,
 	"destination": stringType, "sourceName": stringType, "from": InstantType, "to": InstantType, "createdBefore": InstantType,
+	"groupId": stringType, "groupTier": stringType, "name": stringType,
 	"ids": reflect.TypeFor[[]string](), "percentiles": reflect.TypeFor[[]float64](),
 }
 

@@ -21,6 +21,14 @@ func (i instant) MarshalJSON() ([]byte, error) {
 	return fmt.Appendf(nil, `"%04d%s"`, t.Year(), rest), nil
 }
 
+// notNull keeps the first instant of the year 1 from passing for none. Nothing reads the nanosecond that it adds.
+func notNull(t time.Time) time.Time {
+	if t.IsZero() {
+		return t.Add(time.Nanosecond)
+	}
+	return t
+}
+
 // ParseInstant reads an ISO 8601 date and time with its zone.
 func ParseInstant(text string) (time.Time, error) {
 	t, err := time.Parse(time.RFC3339, text)
@@ -32,8 +40,11 @@ func ParseInstant(text string) (time.Time, error) {
 
 // date reads an option that pg-boss takes as a Date, or returns the zero time if it is missing.
 func (a *arguments) date(option string, text json.RawMessage) (t time.Time) {
-	a.assert(text == nil || json.Unmarshal(text, &t) == nil && !t.IsZero(), "%s must be a valid Date", option)
-	return t
+	if text == nil {
+		return t
+	}
+	a.assert(!isNull(text) && json.Unmarshal(text, &t) == nil, "%s must be a valid Date", option)
+	return notNull(t)
 }
 
 func inSecondsOrNull(d *time.Duration) *float64 {

@@ -1,9 +1,12 @@
 package wire
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/queue"
 )
 
@@ -45,11 +48,29 @@ func publish(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
 	event := a.text("event")
 	a.check(attorney.Required(event, "Missing required argument"))
 	a.options(&given)
-	// pg-boss leaves the checks to each subscriber's send, so only what Go cannot carry is refused here.
-	a.check(given.CheckGroup())
-	options := a.newJob(&given)
 	if a.err != nil {
 		return nil, a.err
 	}
+	// pg-boss leaves the checks to each subscriber's send. What Go cannot carry there fails them all here.
+	cause := given.CheckSend(event)
+	a.check(given.CheckGroup())
+	options := a.newJob(&given)
+	if a.err != nil {
+		return nil, refuseSubscribers(ctx, boss, event, cmp.Or(cause, a.err))
+	}
 	return nil, boss.Publish(ctx, event, payload(a.raw["data"]), options)
+}
+
+// refuseSubscribers is the outcome of a publish whose every send is refused for one cause, so it is nil with no subscriber.
+//
+// pg-boss: manager.js #publish
+func refuseSubscribers(ctx context.Context, boss *queue.Boss, event string, cause error) error {
+	if err := attorney.Text(event); err != nil {
+		return err
+	}
+	subscriptions, err := core.StoreOf(boss).GetSubscriptions(ctx, event, store.Subscription{}, store.NoLimit)
+	if len(subscriptions) == 0 {
+		return err
+	}
+	return attorney.NotPublished(event, len(subscriptions), len(subscriptions), cause)
 }

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 
 	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/queue"
 )
 
@@ -13,13 +15,14 @@ type queueOptions struct {
 	attorney.QueueOptions
 	Name string `json:"name"`
 
-	emptyDeadLetter bool
+	emptyDeadLetter, namesPolicy, namesAny bool
 }
 
 func (o *queueOptions) readNulls(members map[string]json.RawMessage) {
 	o.ClearDeadLetter = string(members["deadLetter"]) == "null"
 	o.ClearRateLimit, o.ClearNamespace = string(members["rateLimit"]) == "null", string(members["namespace"]) == "null"
 	o.emptyDeadLetter = string(members["deadLetter"]) == `""`
+	o.namesPolicy, o.namesAny = members["policy"] != nil, len(members) > 0
 }
 
 func (a *arguments) queueChanges(o *queueOptions) *queue.UpdateQueueOptions {
@@ -35,7 +38,7 @@ func createQueue(ctx context.Context, boss *queue.Boss, a *arguments) (any, erro
 	a.check(given.CheckCreate(name))
 	options := copyNamesakes(&queue.QueueOptions{}, a.queueChanges(&given))
 	options.Policy, options.Encrypt = queue.Policy(given.Policy), given.Encrypt.Value
-	options.Partition = orZero(a.flag("partition", given.Partition))
+	options.Partition = orZero(a.flag("partition", given.Partition.UnlessNull()))
 	if a.err != nil {
 		return nil, a.err
 	}
@@ -49,10 +52,19 @@ func updateQueue(ctx context.Context, boss *queue.Boss, a *arguments) (any, erro
 	if given.emptyDeadLetter {
 		a.check(attorney.QueueName(""))
 	}
-	a.check(given.CheckUpdate(name))
+	if given.QueueOptions != (attorney.QueueOptions{}) || !given.namesAny {
+		a.check(given.CheckUpdate(name))
+	} else if given.namesPolicy {
+		a.check(attorney.Unchangeable("policy"))
+	}
 	options := a.queueChanges(&given)
 	if a.err != nil {
 		return nil, a.err
+	}
+	if *options == (queue.UpdateQueueOptions{}) {
+		// Options that change no setting, such as a null, still make an update in pg-boss. Go's cannot say so.
+		defer core.Of(boss).Queues.Evict(name)
+		return nil, core.StoreOf(boss).UpdateQueue(ctx, name, &store.QueueSettings{})
 	}
 	return nil, boss.UpdateQueue(ctx, name, options)
 }

@@ -3,6 +3,7 @@ package wire
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/queue"
@@ -25,7 +26,9 @@ func (a *arguments) redriveFilter(o *redriveOptions) *queue.RedriveOptions {
 		Data:          payload(o.Data),
 		CreatedBefore: a.date("createdBefore", o.CreatedBefore),
 	}
-	a.assert(o.IDs == nil || json.Unmarshal(o.IDs, &options.IDs) == nil && len(options.IDs) > 0, "ids must be a non-empty array of strings")
+	ids, _ := itemsOf(o.IDs) // Anything else has none.
+	a.assert(o.IDs == nil || len(ids) > 0 && !slices.ContainsFunc(ids, isNull) && json.Unmarshal(o.IDs, &options.IDs) == nil,
+		"ids must be a non-empty array of strings")
 	return options
 }
 

@@ -139,5 +139,5 @@ func previewSchedule(_ context.Context, boss *queue.Boss, a *arguments) (any, er
 		options.Count = -1 // refused in the same words, but after the expression
 	}
 	times, err := boss.PreviewSchedule(orZero(anyText(a.raw["cron"])), options)
-	return list(times, func(t time.Time) instant { return instant(t) }), err
+	return list(times, func(t time.Time) instant { return instant(notNull(t)) }), err
 }

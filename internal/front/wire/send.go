@@ -1,11 +1,15 @@
 package wire
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"time"
 
 	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/pgcompat/jsonb"
 	"github.com/liteboss/liteboss/queue"
 )
 
@@ -14,11 +18,28 @@ type jobOptions struct {
 	attorney.JobOptions
 
 	emptyID bool
+	// halfPair is the refusal of half a surrogate pair in any text that the job would keep.
+	halfPair error
 }
 
 func (o *jobOptions) readNulls(members map[string]json.RawMessage) {
 	o.ClearDeadLetter = string(members["deadLetter"]) == "null"
 	o.emptyID = string(members["id"]) == `""`
+	for _, name := range []string{"id", "startAfter", "singletonKey", "deadLetter", "group"} {
+		o.halfPair = cmp.Or(o.halfPair, wholePairs(members[name]))
+	}
+}
+
+// wholePairs refuses JSON that has half a surrogate pair, as Postgres does. Go would read every such half as U+FFFD, and
+// so take two keys for one.
+func wholePairs(text json.RawMessage) error {
+	if !bytes.Contains(text, []byte(`\u`)) {
+		return nil
+	}
+	if _, err := jsonb.Normalize(text); errs.Code(err) == errs.CodeBadText {
+		return err
+	}
+	return nil
 }
 
 // settings converts the options that queues and jobs share, into the Go struct that has them all.
@@ -38,6 +59,7 @@ func (a *arguments) settings(s *attorney.Settings) *queue.SendOptions {
 
 // job converts options that have been checked.
 func (a *arguments) job(o *jobOptions) *queue.SendOptions {
+	a.check(o.halfPair)
 	options := a.settings(&o.Settings)
 	options.ID = queue.ID(o.ID)
 	options.Priority = orZero(a.integer(o.Priority))
@@ -100,9 +122,11 @@ func send(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
 
 func sendAfter(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
 	var after attorney.StartAfter
-	a.value("after", &after)
+	if a.value("after", &after); after.NoDelay() {
+		after = attorney.StartAfter{Delay: new(time.Duration)}
+	}
 	name, options := a.sendArguments()
-	if a.err != nil {
+	if a.check(wholePairs(a.raw["after"])); a.err != nil {
 		return nil, a.err
 	}
 	id, err := boss.SendAfter(ctx, name, payload(a.raw["data"]), startAfter(after), options)
@@ -119,6 +143,7 @@ func sendInSlot(
 		a.assert(a.number("seconds", seconds).Set(), "seconds is required")
 		key := a.text("key")
 		name, options := a.sendArguments()
+		a.check(wholePairs(a.raw["key"]))
 		slot := a.slot(seconds)
 		if a.err != nil {
 			return nil, a.err
@@ -145,12 +170,37 @@ func insert(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
 type insertedJob struct {
 	jobOptions
 	Data json.RawMessage `json:"data"`
+	// A job may come as fetch returned it, with its group in two members and its queue's name, which is ignored.
+	GroupID   json.RawMessage `json:"groupId"`
+	GroupTier json.RawMessage `json:"groupTier"`
+	Name      json.RawMessage `json:"name"`
+}
+
+// flatGroup returns the group that a job names without the option group, or nil.
+//
+// pg-boss: manager.js #insert
+func (a *arguments) flatGroup(job *insertedJob) *attorney.Group {
+	id, tier := orZero(a.filter("groupId", job.GroupID)), orZero(a.filter("groupTier", job.GroupTier))
+	a.check(cmp.Or(wholePairs(job.GroupID), wholePairs(job.GroupTier)))
+	if id == "" {
+		a.assert(tier == "", "groupTier needs a groupId")
+		return nil
+	}
+	return &attorney.Group{ID: id, Tier: orNull(tier)}
 }
 
 func (a *arguments) jobInsert(text json.RawMessage) queue.JobInsert {
 	var given insertedJob
 	a.assert(!isNull(text), "a job must be an object")
 	a.check(decodeObject("a job", text, &given))
+	if given.Group == nil {
+		given.Group = a.flatGroup(&given)
+	}
+	if given.Name != nil {
+		_, err := jsonb.Normalize(given.Name) // Postgres reads it, though pg-boss does not.
+		a.check(err)
+	}
+	given.RetryBackoff = given.RetryBackoff.UnlessNull()
 	a.check(given.CheckGroup())
 	return JobInsert(given.Data, a.newJob(&given.jobOptions))
 }

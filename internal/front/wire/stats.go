@@ -22,7 +22,7 @@ func getQueueStats(ctx context.Context, boss *queue.Boss, a *arguments) (any, er
 	}
 	name := a.queueName()
 	a.options(&given)
-	options := &queue.QueueStatsOptions{Percentiles: a.percents(given.Percentiles), Force: orZero(a.flag("force", given.Force))}
+	options := &queue.QueueStatsOptions{Percentiles: a.percents(given.Percentiles), Force: orZero(a.flag("force", given.Force.UnlessNull()))}
 	// As in pg-boss, the options of a history are not looked at without one, or before the queue is.
 	if a.err == nil && core.Of(boss).Config.PersistQueueStats.Value {
 		c, history := core.Of(boss), &given.StatsOptions

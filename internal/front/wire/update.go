@@ -3,6 +3,7 @@ package wire
 import (
 	"context"
 
+	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/queue"
 )
 
@@ -17,6 +18,7 @@ func (a *arguments) updateArguments() (string, *queue.UpdateOptions) {
 	name := a.name()
 	a.options(&given)
 	a.check(given.CheckUpdate(a.method, name))
+	given.SingletonSlot = attorney.Number{} // pg-boss never looks at it here
 	options := copyNamesakes(&queue.UpdateOptions{}, a.job(&given))
 	options.Match, options.Priority = queue.Match(given.Match), a.integer(given.Priority)
 	options.ClearData = string(a.raw["data"]) == "null"

@@ -46,6 +46,7 @@ func do(t *testing.T, session wire.Session, method, args string) wire.Reply {
 
 func TestWhatGoCannotCarryIsRefused(t *testing.T) {
 	session := newSession(t)
+	do(t, session, "subscribe", `"e", "q"`)
 	for _, test := range [][3]string{
 		{"nope", ``, `unknown method "nope"`},
 		{"getQueue", `"q", 1`, "too many arguments for getQueue(name)"},
@@ -66,7 +67,7 @@ func TestWhatGoCannotCarryIsRefused(t *testing.T) {
 		{"insert", `"q", [{"retryBackoff":"yes"}]`, "retryBackoff must be a boolean"},
 		{"insert", `"q", [{"heartbeatSeconds":0}]`, "heartbeatSeconds must not be 0"},
 		{"insert", `"q", [{"id":""}]`, "invalid input syntax for type uuid"},
-		{"publish", `"e", {}, {"retentionSeconds":0}`, "retentionSeconds must not be 0"},
+		{"publish", `"e", {}, {"retentionSeconds":0}`, "failed for 1 of 1 subscribed"},
 		{"createQueue", `"n", {"partition":1}`, "partition must be a boolean"},
 		{"fetch", `"q", {"ignoreGroups":"a"}`, "ignoreGroups must be an array of strings"},
 		{"supervise", `""`, "Name is required"},

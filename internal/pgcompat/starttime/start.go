@@ -31,8 +31,10 @@ func At(t time.Time) Start {
 	return Start{micros: t.UnixMicro(), absolute: true}
 }
 
-// In returns the start after a delay, cut to whole microseconds.
-func In(d time.Duration) Start { return Start{micros: d.Microseconds()} }
+// In returns the start after a delay, rounded to the microsecond as Postgres rounds an interval: a half goes towards zero.
+func In(d time.Duration) Start {
+	return Start{micros: d.Microseconds() + int64(d%time.Microsecond/501)}
+}
 
 var (
 	leadingDate  = regexp.MustCompile(`^\d{4}-\d\d-\d\d`)

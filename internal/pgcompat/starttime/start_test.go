@@ -27,9 +27,11 @@ func TestResolveIsInUTCAndWholeMicroseconds(t *testing.T) {
 	west := time.FixedZone("west", -11*60*60) // where now is still 30 January
 	for start, want := range map[Start]string{
 		{}:                         "2026-01-31T10:17:23.456789Z",
-		In(1999 * time.Nanosecond): "2026-01-31T10:17:23.45679Z",
+		In(1500 * time.Nanosecond): "2026-01-31T10:17:23.45679Z",
+		In(1501 * time.Nanosecond): "2026-01-31T10:17:23.456791Z",
+		In(-501 * time.Nanosecond): "2026-01-31T10:17:23.456788Z",
 		In(-time.Hour):             "2026-01-31T09:17:23.456789Z",
-		In(math.MaxInt64):          "2318-05-13T10:04:40.311564Z",
+		In(math.MaxInt64):          "2318-05-13T10:04:40.311565Z",
 		{months: 2}:                "2026-03-31T10:17:23.456789Z",
 		At(now.In(west)):           "2026-01-31T10:17:23.456789Z",
 		At(time.Time{}):            "0001-01-01T00:00:00Z",

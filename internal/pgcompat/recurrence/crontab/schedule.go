@@ -113,11 +113,13 @@ const (
 	// robfigHorizon is a span within the five years that robfig/cron searches.
 	robfigHorizon = 4 * 365 * timeline.Day
 	robfigSteps   = 10
+	// robfigShift is one whole cycle of the calendar. It keeps a search clear of Go's zero time, by which robfig/cron means none.
+	robfigShift = 146_097 * timeline.Day
 )
 
 // steadyNext returns the first time in (after, limit], where the offset does not change.
 func (s *Schedule) steadyNext(after, limit int64, budget *timeline.Budget) (int64, bool) {
-	spec, offset := s.spec(), s.zone.Offset(after)
+	spec, offset := s.spec(), s.zone.Offset(after)+robfigShift
 	for wall := after + offset; wall < limit+offset && budget.Spend(robfigSteps); {
 		switch next := spec.Next(timeline.Civil(wall)); {
 		case next.IsZero():

@@ -18,10 +18,10 @@ const (
 	Day    = 24 * Hour
 )
 
-// Every search stays between these instants. The first keeps clear of Go's zero time in any zone.
+// Every search stays between these instants.
 const (
-	Earliest = -62135596800 + 7*Day // 0001-01-08T00:00:00Z
-	Last     = 253402300799         // 9999-12-31T23:59:59Z
+	Earliest = -62167219200 // 0000-01-01T00:00:00Z
+	Last     = 253402300799 // 9999-12-31T23:59:59Z
 )
 
 // Div divides, rounding down.
