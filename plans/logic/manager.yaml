@@ -605,6 +605,7 @@
     - internal/engine/postgres/conn/run.go undone
 
 - function: SETTLE_RETRY_DELAYS_MS
+  excuse: A result is tried until it is stored, as docs/differences.md says.
   file: manager.js
   lines: 18-18
   link: https://app.unpkg.com/pg-boss@12.40.0/files/dist/manager.js#L18-18
@@ -696,6 +697,7 @@
   with: TRANSACTION_TIMEOUT_APPLY
 
 - function: UPSERT_ATTEMPTS
+  excuse: Any operation that Postgres undoes is tried five times, not only an upsert three.
   file: manager.js
   lines: 24-24
   link: https://app.unpkg.com/pg-boss@12.40.0/files/dist/manager.js#L24-24
