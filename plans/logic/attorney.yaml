@@ -215,6 +215,7 @@
   go:
     - internal/attorney/job.go
     - internal/attorney/job.go JobOptions.CheckSend
+    - internal/attorney/job.go StartAfter.NoDelay
     - internal/front/wire/methods.go Method.Bind
     - internal/pgcompat/starttime/start.go Parse
     - queue/startafter.go

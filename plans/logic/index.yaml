@@ -158,6 +158,7 @@
   hash: 41e263a1a4c5
   go:
     - queue/events.go
+    - queue/web/meta.go Handler.serveMeta
 
 - function: fail
   file: index.js
@@ -193,11 +194,6 @@
   link: https://app.unpkg.com/pg-boss@12.40.0/files/dist/index.js#L591-602
   hash: 8ce6637fa37b
   excuse: 'Left out: liteboss runs no background migrations.'
-
-- function: events
-  file: index.js
-  lines: 25-32
-  hash: c0aa4e636acc
 
 - function: getBamStatus
   file: index.js

@@ -225,6 +225,7 @@
   hash: 3fd9584fb68c
   go:
     - internal/core/spy.go Spies.Created
+    - internal/front/wire/send.go arguments.flatGroup
     - queue/insert.go
     - queue/insert.go Boss.Insert
 
@@ -290,6 +291,8 @@
   link: https://app.unpkg.com/pg-boss@12.40.0/files/dist/manager.js#L1673-1686
   hash: b89a73d2dc78
   go:
+    - internal/attorney/job.go NotPublished
+    - internal/front/wire/pubsub.go refuseSubscribers
     - queue/pubsub.go Boss.Publish
 
 - function: '#recordOverrun'
@@ -605,11 +608,11 @@
     - internal/engine/postgres/conn/run.go undone
 
 - function: SETTLE_RETRY_DELAYS_MS
-  excuse: A result is tried until it is stored, as docs/differences.md says.
   file: manager.js
   lines: 18-18
   link: https://app.unpkg.com/pg-boss@12.40.0/files/dist/manager.js#L18-18
   hash: 01607acedb34
+  excuse: A result is tried until it is stored, as docs/differences.md says.
   with: '#settleRetrying'
 
 - function: STATS_COUNT_FIELDS
@@ -697,11 +700,11 @@
   with: TRANSACTION_TIMEOUT_APPLY
 
 - function: UPSERT_ATTEMPTS
-  excuse: Any operation that Postgres undoes is tried five times, not only an upsert three.
   file: manager.js
   lines: 24-24
   link: https://app.unpkg.com/pg-boss@12.40.0/files/dist/manager.js#L24-24
   hash: c10401a5a93a
+  excuse: Any operation that Postgres undoes is tried five times, not only an upsert three.
   go:
     - internal/engine/postgres/conn/run.go undone
 
@@ -1182,6 +1185,7 @@
   hash: d76e8ca5cc3c
   go:
     - queue/redrive.go Boss.PreviewRedrive
+    - queue/redrive.go localeCompare
 
 - function: publish
   file: manager.js
@@ -1411,6 +1415,7 @@
   hash: ca4098528eb0
   go:
     - internal/attorney/settings.go QueueOptions.CheckUpdate
+    - internal/attorney/settings.go Unchangeable
     - queue/queue.go
     - queue/queues.go Boss.UpdateQueue
 

@@ -77,11 +77,11 @@
   with: attorney.js applySchemaConfig
 
 - function: DELETION_BATCH_SIZE
-  excuse: On SQLite a batch is a tenth of this, to keep the one writer's turn short.
   file: plans.js
   lines: 3897-3897
   link: https://app.unpkg.com/pg-boss@12.40.0/files/dist/plans.js#L3897-3897
   hash: 869b6ccd9ce9
+  excuse: On SQLite a batch is a tenth of this, to keep the one writer's turn short.
   go:
     - queue/postgres/delete.go sweepBatch
     - queue/sqlite/delete.go sweepBatch
@@ -123,11 +123,11 @@
   with: trueUpQueueStats
 
 - function: DEPENDENCY_CLEANUP_BATCH_SIZE
-  excuse: On SQLite a batch is a tenth of this, to keep the one writer's turn short.
   file: plans.js
   lines: 4916-4916
   link: https://app.unpkg.com/pg-boss@12.40.0/files/dist/plans.js#L4916-4916
   hash: 815d0f8e560d
+  excuse: On SQLite a batch is a tenth of this, to keep the one writer's turn short.
   go:
     - queue/postgres/delete.go sweepBatch
     - queue/sqlite/delete.go sweepBatch
