@@ -10,10 +10,13 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
+// maxClaiming is the most settlements that take their claims along. More are quicker apart, with a server process for each kind.
+const maxClaiming = 128
+
 // nextClaims returns the claims that can follow merged settlements as one. A lone call gets none: it has no time limit,
 // and a claim that waits for a lock must not hold it up.
 func nextClaims(calls [][]store.Target) (nexts []*store.NextClaim) {
-	if len(calls) == 1 {
+	if len(calls) == 1 || len(calls) > maxClaiming {
 		return nil
 	}
 	var key store.ClaimKey
