@@ -38,10 +38,10 @@ type failing struct {
 }
 
 func (t tables) FailJobs(ctx context.Context, name string, targets []store.Target, terminal bool) ([]string, error) {
-	return t.fail(ctx, name, targets, terminal, nil)
+	return t.submitFailure(ctx, name, targets, terminal, nil)
 }
 
-func (t tables) fail(ctx context.Context, name string, targets []store.Target, terminal bool, next *nextClaim) ([]string, error) {
+func (t tables) submitFailure(ctx context.Context, name string, targets []store.Target, terminal bool, next *nextClaim) ([]string, error) {
 	call, key := &failure{targets: targets, next: next}, failKey{name, store.Failure, terminal}
 	share := conn.NewShare(key, call, func(ctx context.Context, tx *conn.Tx, calls []*failure) error {
 		if err := t.failTogether(ctx, tx, key, calls); err != nil {

@@ -27,7 +27,7 @@ func (d *database) CompleteJobs(ctx context.Context, name string, targets []stor
 }
 
 func (d *database) FailJobs(ctx context.Context, name string, targets []store.Target, terminal bool) ([]string, error) {
-	return d.settleAndClaim(targets, func(next *nextClaim) ([]string, error) { return d.fail(ctx, name, targets, terminal, next) })
+	return d.settleAndClaim(targets, func(next *nextClaim) ([]string, error) { return d.submitFailure(ctx, name, targets, terminal, next) })
 }
 
 // settleAndClaim runs settle with the targets' next claim, unless that needs a reader. If they fail together, it settles alone.
