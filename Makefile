@@ -17,7 +17,7 @@ export PATH := $(TOOLS)/bin:$(TOOLS)/node/bin:$(PATH)
 
 .PHONY: help soak test check lint vet race generate fresh plans parity postgres cover browser bench bench-tests
 .PHONY: growth strategies last-release drivers memory power-cut power-cut-check
-.PHONY: audit audit-tests cite accept mutants report upgrade-diff baseline install-test dist
+.PHONY: audit columns audit-tests cite accept mutants report upgrade-diff baseline install-test dist
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -47,8 +47,11 @@ fresh: ## Fail if generated/ is stale
 plans: node_modules ## Copy the cited statements out of pg-boss into plans/sql/
 	@$(TRANSLATOR) plans
 
-audit: node_modules ## Check the citations, the Go's marks, and each query against its plan
+audit: node_modules columns ## Check the citations, the Go's marks, and each query against its plan
 	@$(TRANSLATOR) audit
+
+columns: ## Name each query and conversion that does not carry a column
+	@cd translator && go run ./columns
 
 audit-tests: mutants ## Test the audit itself
 	cd translator && go test ./...
