@@ -65,7 +65,7 @@ cite: node_modules ## Bring plans/ up to date, wherever that needs no review
 accept: node_modules ## Accept a new, changed or removed declaration of pg-boss: NAME=plans.js:fetchNextJob
 	@$(TRANSLATOR) accept '$(NAME)'
 
-report: node_modules ## Write plans/report.html, with pg-boss's SQL beside ours
+report: node_modules ## Write plans/report/, with pg-boss's SQL and JavaScript beside ours
 	@$(TRANSLATOR) report
 
 upgrade-diff: node_modules ## List what another pg-boss changes: TO=<version>, and FROM=<version> if not the pinned one

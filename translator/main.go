@@ -3,7 +3,6 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -111,15 +110,11 @@ func runMutants(out io.Writer, chain *audit.Chain, _ []string) error {
 }
 
 func runReport(out io.Writer, chain *audit.Chain, _ []string) error {
-	var page bytes.Buffer
-	if err := report.Write(&page, chain); err != nil {
+	dir := filepath.Join(chain.Root, "plans", "report")
+	if err := report.Write(dir, chain); err != nil {
 		return err
 	}
-	file := filepath.Join(chain.Root, "plans", "report.html")
-	if err := os.WriteFile(file, page.Bytes(), 0o644); err != nil {
-		return err
-	}
-	fmt.Fprintln(out, "Wrote", file)
+	fmt.Fprintln(out, "Wrote", filepath.Join(dir, report.Index))
 	return nil
 }
 

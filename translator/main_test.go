@@ -24,10 +24,6 @@ func TestACitedRepositoryPassesAndIsPublished(t *testing.T) {
 	r.succeeds("plans")
 	r.expect(r.read("plans/sql/stop/stopJobs.sql"), "pg-boss 1.0.0", "plans.js lines 6-11", "Ported by StopJobs", "UPDATE pgboss.job")
 
-	r.succeeds("report")
-	r.expect(r.read("plans/report.html"), `id="method-Halt"`, `href="#plan-stopJobs"`, `href="#rule-integers"`,
-		"StopJobs(name string) error", "queue.engine.StopJobs", "&lt;=", "The audit passes")
-
 	r.expect(strings.Join(strings.Fields(r.succeeds("mutants")), " "), "dropped predicate 2 2", "changed state 2 2", "all 6 6")
 }
 

@@ -18,6 +18,8 @@ import (
 const (
 	// PlansFile is the file that holds pg-boss's SQL.
 	PlansFile = "plans.js"
+	// APIFile has pg-boss's public methods.
+	APIFile = "index.js"
 	// TopLevel names what is left of a file outside its other declarations: imports, exports and loose statements.
 	TopLevel = "top-level"
 	// manifest is the one file outside dist/ that has declarations.

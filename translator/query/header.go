@@ -25,7 +25,7 @@ type Header struct {
 	InGo []Function
 	// Twin is set if the query says the same as the one of its name for SQLite.
 	Twin *Twin
-	// Notes holds the lines that are plain comments.
+	// Notes holds the plain comments, and the ours and same-as lines, for a reader.
 	Notes []string
 }
 
@@ -76,7 +76,7 @@ func parseHeader(lines []string, s *Statement, findings *finding.List) Header {
 			}
 		case "same-as":
 			if match := twinPattern.FindStringSubmatch(value); match != nil {
-				h.Twin = &Twin{list(match[1])}
+				h.Twin, h.Notes = &Twin{list(match[1])}, append(h.Notes, "same-as: "+value)
 			} else {
 				findings.Addf(s.Place, "%s: a same-as line reads `sqlite` or `sqlite, except <subjects>`: %s", s.Name, line)
 			}
@@ -88,7 +88,7 @@ func parseHeader(lines []string, s *Statement, findings *finding.List) Header {
 			h.Rules = append(h.Rules, parseRules(value, s, findings)...)
 		case "ours":
 			if match := oursPattern.FindStringSubmatch(value); match != nil {
-				h.Ours = append(h.Ours, list(match[1])...)
+				h.Ours, h.Notes = append(h.Ours, list(match[1])...), append(h.Notes, "ours: "+value)
 			} else {
 				findings.Addf(s.Place, "%s: an ours line needs parameters, a colon and their purpose: %s", s.Name, line)
 			}

@@ -1,116 +1,87 @@
-// Package report writes one static page that sets pg-boss's statements beside ours.
+// Package report writes static pages that set pg-boss's statements and JavaScript beside our queries and Go.
 package report
 
 import (
-	_ "embed"
+	"bytes"
+	"embed"
+	"errors"
+	"fmt"
 	"html/template"
-	"io"
-	"slices"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/liteboss/liteboss/translator/audit"
-	"github.com/liteboss/liteboss/translator/cite"
-	"github.com/liteboss/liteboss/translator/compare"
 	"github.com/liteboss/liteboss/translator/finding"
-	"github.com/liteboss/liteboss/translator/gocode"
-	"github.com/liteboss/liteboss/translator/pgboss"
-	"github.com/liteboss/liteboss/translator/query"
 )
 
-//go:embed report.html
-var layout string
+// Index is the first page.
+const Index = "index.html"
 
-var pageTemplate = template.Must(template.New("report").Funcs(template.FuncMap{"pieces": pgboss.Split}).Parse(layout))
+//go:embed pages
+var pages embed.FS
 
-type page struct {
-	*audit.Chain
-	Findings finding.List
-	Rules    []compare.Rule
-	// Methods maps each method of Boss to the plans of the queries that it can reach.
-	Methods  map[string][]string
-	Subjects map[string][]plan
-	Own      []translation
-	// Unported maps each reason to the functions that it is given for.
-	Unported map[string][]*cite.Citation
+// site is a folder of pages, all side by side.
+type site struct {
+	chain     *audit.Chain
+	dir       string
+	templates *template.Template
+	// linked holds the files of the repository that a page links to.
+	linked map[string]bool
 }
 
-type plan struct {
-	*cite.Citation
-	Renderings   []rendering
-	Translations []translation
-}
-
-type rendering struct{ Call, SQL, Hash string }
-
-type translation struct {
-	*query.Statement
-	Engine   string
-	Usage    gocode.Usage
-	Allowed  []compare.Difference
-	Accepted []accepted
-}
-
-type accepted struct {
-	query.Differs
-	Departures []compare.Difference
-}
-
-// Write renders the page. The chain's TraceCalls must have run.
-func Write(out io.Writer, chain *audit.Chain) error {
-	p := page{
-		Chain: chain, Findings: chain.Findings(), Rules: compare.Rules,
-		Methods: map[string][]string{}, Subjects: map[string][]plan{}, Unported: map[string][]*cite.Citation{},
+// Write replaces the folder dir with the report. The chain's TraceCalls must have run.
+func Write(dir string, chain *audit.Chain) error {
+	s := &site{chain: chain, dir: dir, linked: map[string]bool{}}
+	functions := template.FuncMap{"link": s.link, "logicPage": logicPage, "anchor": anchor}
+	s.templates = template.Must(template.New("").Funcs(functions).ParseFS(pages, "pages/*.html"))
+	style, err := pages.ReadFile("pages/report.css")
+	if err := errors.Join(err, os.RemoveAll(dir), os.MkdirAll(dir, 0o755)); err != nil {
+		return err
 	}
-	translations := translate(chain)
-	for _, t := range translations {
-		if len(t.Plans) == 0 {
-			p.Own = append(p.Own, t)
-		}
-		for _, method := range t.Usage.Methods {
-			p.Methods[method] = slices.Compact(slices.Sorted(slices.Values(append(p.Methods[method], t.Plans...))))
-		}
-	}
-	for _, citation := range chain.Citations.Statements {
-		entry := plan{Citation: citation}
-		for _, t := range translations {
-			if slices.Contains(t.Plans, citation.Function) {
-				entry.Translations = append(entry.Translations, t)
-			}
-		}
-		if len(entry.Translations) == 0 {
-			reason := citation.Excuse
-			if citation.ToPort != "" {
-				reason = "To port: " + citation.ToPort + "."
-			}
-			if chain.Standing(citation) != audit.Ported {
-				p.Unported[reason] = append(p.Unported[reason], citation)
-			}
-			continue
-		}
-		for _, variant := range citation.Variants {
-			call := citation.Call(variant)
-			entry.Renderings = append(entry.Renderings, rendering{call.String(), chain.Package.Rendered(call).SQL, variant.SQL})
-		}
-		p.Subjects[citation.Subject()] = append(p.Subjects[citation.Subject()], entry)
-	}
-	return pageTemplate.Execute(out, p)
+	return errors.Join(os.WriteFile(filepath.Join(dir, "report.css"), style, 0o644), s.writeIndex(), s.writeLogic(), s.writeSources())
 }
 
-func translate(chain *audit.Chain) []translation {
-	var list []translation
-	reference := chain.Reference(new(finding.List))
-	for _, engine := range chain.Engines {
-		verdicts := chain.Review(engine, reference).Verdicts()
-		for _, s := range engine.Statements {
-			t := translation{Statement: s, Engine: engine.Name, Usage: chain.Usages.Of(engine.Name, s.Name)}
-			t.Allowed = slices.DeleteFunc(slices.Clone(verdicts[s]), func(d compare.Difference) bool { return d.Use.Rule == "" })
-			slices.SortStableFunc(t.Allowed, func(a, b compare.Difference) int { return strings.Compare(a.Use.Rule, b.Use.Rule) })
-			for _, line := range s.Differs {
-				departures, _ := audit.Partition(verdicts[s].Departures(), line)
-				t.Accepted = append(t.Accepted, accepted{line, departures})
-			}
-			list = append(list, t)
+func write[T any](s *site, name, layout string, data T) error {
+	var page bytes.Buffer
+	if err := s.templates.ExecuteTemplate(&page, layout, data); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(s.dir, name), page.Bytes(), 0o644)
+}
+
+// link gives the address of a line. A browser cannot open a plain file at a line, so the file gets a page.
+func (s *site) link(place finding.Place) string {
+	s.linked[place.File] = true
+	return fmt.Sprintf("%s#L%d", sourcePage(place.File), place.Line)
+}
+
+func sourcePage(file string) string { return strings.ReplaceAll(file, "/", "-") + ".html" }
+
+func logicPage(file string) string { return sourcePage("pg-boss/" + file) }
+
+// anchor spells a declaration's name for an address, where a private method's # cannot stand.
+func anchor(name string) string { return strings.ReplaceAll(name, "#", "private-") }
+
+func (s *site) writeSources() error {
+	type source struct {
+		File  string
+		Lines []string
+	}
+	for file := range s.linked {
+		lines, err := s.linesOf(file)
+		if err == nil {
+			err = write(s, sourcePage(file), "source", source{file, lines})
+		}
+		if err != nil {
+			return err
 		}
 	}
-	return list
+	return nil
+}
+
+// linesOf reads a file of the repository, with each line at its number.
+func (s *site) linesOf(file string) ([]string, error) {
+	text, err := os.ReadFile(filepath.Join(s.chain.Root, file))
+	return strings.Split("\n"+strings.TrimSuffix(string(text), "\n"), "\n"), err
 }

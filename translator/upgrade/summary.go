@@ -11,12 +11,8 @@ import (
 	"github.com/liteboss/liteboss/translator/pgboss"
 )
 
-const (
-	// apiFile has pg-boss's public methods.
-	apiFile = "index.js"
-	// mostMethods is how many methods a change may be listed under, and mostNames how many changes a line names.
-	mostMethods, mostNames = 4, 5
-)
+// mostMethods is how many methods a change may be listed under, and mostNames how many changes a line names.
+const mostMethods, mostNames = 4, 5
 
 // lifecycle holds the methods that reach every service, and so would gather all the background work under one name.
 var lifecycle = []string{"constructor", "start", "stop"}
@@ -31,7 +27,7 @@ func (u *Upgrade) writeSummary(out io.Writer) {
 	for _, c := range u.Changes {
 		kinds[c.Kind]++
 		groups, labels := byMethod, nearest[c.Ref]
-		if len(labels) == 0 || len(labels) > mostMethods || slices.ContainsFunc(labels, isLifecycle) && c.File != apiFile {
+		if len(labels) == 0 || len(labels) > mostMethods || slices.ContainsFunc(labels, isLifecycle) && c.File != pgboss.APIFile {
 			groups, labels = byFile, []string{c.File}
 		}
 		for _, label := range labels {
@@ -71,8 +67,8 @@ func writeGroups(out io.Writer, title string, groups map[string][]string) {
 // The methods that liteboss leaves out do not count.
 func (u *Upgrade) nearestMethods(p *pgboss.Package) map[pgboss.Ref][]string {
 	nearest, level := map[pgboss.Ref][]string{}, map[pgboss.Ref][]string{}
-	for name, d := range p.Files[apiFile] {
-		ref := pgboss.Ref{File: apiFile, Name: name}
+	for name, d := range p.Files[pgboss.APIFile] {
+		ref := pgboss.Ref{File: pgboss.APIFile, Name: name}
 		public := d.Function && (d.Member || d.Exported) && !strings.HasPrefix(name, "#")
 		if public && u.chain.Standing(u.chain.Citations.Of(ref)) != audit.Excused {
 			level[ref] = []string{name}
