@@ -17,7 +17,7 @@ export PATH := $(TOOLS)/bin:$(TOOLS)/node/bin:$(PATH)
 
 .PHONY: help soak test check lint vet race generate fresh plans parity postgres cover browser bench bench-tests
 .PHONY: growth strategies last-release drivers memory power-cut power-cut-check
-.PHONY: audit columns audit-tests cite accept mutants report upgrade-diff baseline install-test dist
+.PHONY: audit columns audit-tests cite accept mutants mutant-tests report upgrade-diff baseline install-test dist
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -58,6 +58,10 @@ audit-tests: mutants ## Test the audit itself
 
 mutants: node_modules ## Count the mistakes in our queries that the audit would catch
 	@$(TRANSLATOR) mutants
+
+mutant-tests: node_modules ## Run the tests on a sample of the mistakes that the audit misses: SAMPLE=300 TIME=10m
+	@scripts/need-postgres
+	@$(WITH_SERVER) go run -C translator . mutant-tests $(or $(SAMPLE),300) $(or $(TIME),24h)
 
 cite: node_modules ## Bring plans/ up to date, wherever that needs no review
 	@$(TRANSLATOR) cite

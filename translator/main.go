@@ -4,21 +4,25 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/liteboss/liteboss/translator/audit"
 	"github.com/liteboss/liteboss/translator/mutate"
+	"github.com/liteboss/liteboss/translator/mutate/sample"
 	"github.com/liteboss/liteboss/translator/pgboss"
 	"github.com/liteboss/liteboss/translator/report"
 	"github.com/liteboss/liteboss/translator/upgrade"
 )
 
-const usage = "usage: translator audit | cite | accept FILE:NAME | plans | mutants | report | upgrade-diff FROM TO"
+const usage = "usage: translator audit | cite | accept FILE:NAME | plans | mutants | mutant-tests SIZE TIME | report | upgrade-diff FROM TO"
 
 type command struct {
 	arguments int
@@ -33,6 +37,7 @@ var commands = map[string]command{
 	"accept":       {arguments: 1, run: runAccept},
 	"plans":        {run: runPlans},
 	"mutants":      {run: runMutants},
+	"mutant-tests": {arguments: 2, run: runMutantTests},
 	"report":       {traced: true, run: runReport},
 	"upgrade-diff": {arguments: 2, traced: true, run: runUpgradeDiff},
 }
@@ -107,6 +112,18 @@ func runMutants(out io.Writer, chain *audit.Chain, _ []string) error {
 	}
 	results.Write(out)
 	return results.Err()
+}
+
+func runMutantTests(out io.Writer, chain *audit.Chain, arguments []string) error {
+	size, err := strconv.Atoi(arguments[0])
+	if err != nil || size < 1 {
+		return fmt.Errorf("the size of the sample is %q, and must be a number above 0", arguments[0])
+	}
+	limit, err := time.ParseDuration(arguments[1])
+	if err != nil {
+		return fmt.Errorf("the time limit: %w", err)
+	}
+	return sample.Run(context.Background(), out, chain, size, limit)
 }
 
 func runReport(out io.Writer, chain *audit.Chain, _ []string) error {

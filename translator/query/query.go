@@ -44,10 +44,12 @@ func (e *Engine) Porting(plan string) []*Statement {
 type Statement struct {
 	Header
 	// Name is sqlc's name for a query, or the name of the table, index or trigger.
-	Name   string
-	Schema bool
-	SQL    string
-	Place  finding.Place
+	Name string
+	// Command is sqlc's word for what a query returns, as in ":many".
+	Command string
+	Schema  bool
+	SQL     string
+	Place   finding.Place
 	// Tree is nil if the statement could not be parsed, or is part of the schema that nothing is compared with.
 	Tree *shape.Tree
 	// Whole is Tree with the conditions that an ours line sets aside.
@@ -129,8 +131,8 @@ func split(file, text string, schema bool, findings *finding.List) []*Statement 
 		name, named := strings.CutPrefix(line, "-- name: ")
 		switch {
 		case named && !schema:
-			name, _, _ = strings.Cut(name, " ")
-			current, header = &Statement{Name: name, Place: place}, nil
+			name, command, _ := strings.Cut(name, " ")
+			current, header = &Statement{Name: name, Command: command, Place: place}, nil
 			statements = append(statements, current)
 		case strings.HasPrefix(line, "--"):
 			header = append(header, line)
