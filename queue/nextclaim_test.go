@@ -13,9 +13,9 @@ import (
 	"github.com/liteboss/liteboss/queue"
 )
 
-func (f *fleet) countByState(name string) map[queue.State]int {
+func (f *fleet) countByState() map[queue.State]int {
 	counts := map[queue.State]int{}
-	for _, job := range must(f.FindJobs(f.ctx, name, nil))(f.tb) {
+	for _, job := range must(f.FindJobs(f.ctx, "q", nil))(f.tb) {
 		counts[job.State]++
 	}
 	return counts
@@ -56,14 +56,14 @@ func TestABacklogIsClaimedWithItsSettlementsAndOnlyForFreeWorkers(t *testing.T) 
 				return nil
 			}), &queue.WorkOptions{Continuous: true, LocalConcurrency: workers}))(t)
 			f.until("every worker is at the gate", func() bool { return attempts.Load() == attemptsBeforeGate+workers })
-			equal(t, "active jobs", f.countByState("q")[queue.StateActive], workers)
+			equal(t, "active jobs", f.countByState()[queue.StateActive], workers)
 			if claims := f.claims.Load(); enginetest.Strategy() == store.AnyStrategy && claims >= attemptsBeforeGate {
 				t.Errorf("%d attempts took %d claims of their own", attempts.Load(), claims)
 			}
 
 			close(gate)
 			check(t, f.OffWork(f.ctx, "q", nil))
-			counts := f.countByState("q")
+			counts := f.countByState()
 			equal(t, "active jobs after OffWork", counts[queue.StateActive], 0)
 			equal(t, "completed jobs", counts[queue.StateCompleted], int(succeeded.Load()))
 		})
@@ -108,7 +108,7 @@ func TestAWorkerThatIsToldToStopClaimsNoMoreAndRunsWhatItHas(t *testing.T) {
 			receive(t, stopped)
 			f.until("the worker has ended", func() bool { return len(f.GetWIPData()) == 0 })
 
-			counts := f.countByState("q")
+			counts := f.countByState()
 			equal(t, "active jobs", counts[queue.StateActive], 0)
 			if when == "before the commit" {
 				equal(t, "completed jobs", counts[queue.StateCompleted], 2)
@@ -160,5 +160,5 @@ func TestAClaimThatFailsLeavesTheSettlementBeforeItStored(t *testing.T) {
 	})
 	check(t, f.OffWork(f.ctx, "q", nil))
 	done := int(handled.Load())
-	equal(t, "jobs by state", f.countByState("q"), map[queue.State]int{queue.StateCompleted: done, queue.StateCreated: 200 - done})
+	equal(t, "jobs by state", f.countByState(), map[queue.State]int{queue.StateCompleted: done, queue.StateCreated: 200 - done})
 }

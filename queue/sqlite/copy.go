@@ -53,7 +53,7 @@ func (d *database) CopyTable(table *transfer.Table) *transfer.Access {
 		return access(d.tables, q.ListWindowRows, q.ReadWindowRows, q.OpenWindow)
 	case transfer.Holds:
 		return access(d.tables, q.ListHoldRows, q.ReadHoldRows, func(tx q, ctx context.Context, row sqlitegen.LitebossHold) error {
-			return tx.WriteHoldRow(ctx, sqlitegen.WriteHoldRowParams{Name: row.Name, JobID: row.JobID, WindowID: row.WindowID})
+			return tx.WriteHoldRow(ctx, sqlitegen.WriteHoldRowParams(row))
 		})
 	case transfer.Starts:
 		return access(d.tables, q.ListStartRows, q.ReadStartRows, q.WriteStartRow)
