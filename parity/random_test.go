@@ -130,22 +130,22 @@ func TestADivergenceShrinksToAShortScenario(t *testing.T) {
 	if testing.Short() {
 		t.Skip("shrinking replays a long sequence many times")
 	}
-	// The planted fault shows only when a call cancels a job.
+	// The planted fault shows only when a call fails a job.
 	on := againstItself(inMemory, func(side parity.Side) parity.Side {
-		return faulty{side, "cancel", func(o *parity.Outcome) {
+		return faulty{side, "fail", func(o *parity.Outcome) {
 			if result, ok := o.Reply.(map[string]any)["result"].(map[string]any); ok && result["affected"] != 0.0 {
 				result["affected"] = 9.0
 			}
 		}}
 	})
-	const seed = 6
+	const seed = 4
 	var mix random.Mix
 	steps, err := diverge(t, on, seed, 300, &mix)
 	wantError(t, err, "reply/result/affected")
 	text := asScenario(seed, steps)
 	t.Logf("%s\n%s", text, &mix)
-	// new, start, at most three queues, a call that stores a job, and cancel.
-	if len(steps) > 7 || len(mix.Calls) < 10 || steps[len(steps)-1].Method != "cancel" {
+	// new, start, at most three queues, a call that stores a job, and fail.
+	if len(steps) > 7 || len(mix.Calls) < 10 || steps[len(steps)-1].Method != "fail" {
 		t.Fatalf("a sequence of %d methods shrank to:\n%s", len(mix.Calls), text)
 	}
 	scenarios, err := parity.ParseScenarios(text)

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"testing"
 
@@ -63,7 +64,7 @@ func (s subject) exchanges(t *testing.T) []exchange {
 		questions = append(questions, s.random(d))
 	}
 	answered := ask(t, questions)
-	kept := encodeLines(t, answered[:len(s.edges)+s.recorded])
+	kept := encodeLines(t, slices.DeleteFunc(slices.Clone(answered[:len(s.edges)+s.recorded]), followsTheDate))
 	if *record {
 		if err := os.WriteFile(path, kept, 0o644); err != nil {
 			t.Fatal(err)
@@ -72,6 +73,13 @@ func (s subject) exchanges(t *testing.T) []exchange {
 		t.Errorf("%s is not what pg-boss answers now; rewrite it with -record", path)
 	}
 	return answered
+}
+
+var relativeDay = regexp.MustCompile(`(?i)today|tomorrow|yesterday`)
+
+// followsTheDate reports an answer that no recording can keep: Postgres reads a relative day from its own clock, not pg-boss's.
+func followsTheDate(e exchange) bool {
+	return e.Error == nil && e.StartAfter != nil && relativeDay.MatchString(*e.StartAfter)
 }
 
 func ask(t *testing.T, questions []exchange) []exchange {

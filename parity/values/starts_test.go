@@ -95,7 +95,7 @@ const (
 
 // unsupportedForms are those that docs/values.md lists: a relative day, an abbreviation whose offset
 // has moved, and a POSIX zone with summer time.
-var unsupportedForms = regexp.MustCompile(`(?i)today|tomorrow|yesterday|` +
+var unsupportedForms = regexp.MustCompile(relativeDay.String() + `|` +
 	`(^|[^a-z])(` + strings.Join(strings.Fields(movingZones), "|") + `)([^a-z]|$)|` +
 	`[a-z][/_.:]*[+-]?\d[\d:]*[a-z/_.]`)
 

@@ -38,8 +38,8 @@ func walk(value reflect.Value, visit func(proto.Message) bool) {
 		if message, ok := reflect.TypeAssert[proto.Message](value); ok && !visit(message) {
 			return
 		}
-		for i := range value.Elem().NumField() {
-			if field := value.Elem().Field(i); field.CanInterface() {
+		for _, field := range value.Elem().Fields() {
+			if field.CanInterface() {
 				walk(field, visit)
 			}
 		}
