@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/front/wire"
+	"github.com/liteboss/liteboss/internal/testkit/enginetest"
 	"github.com/liteboss/liteboss/internal/testkit/pgtest"
 	"github.com/liteboss/liteboss/parity"
 	"github.com/liteboss/liteboss/queue"
@@ -80,6 +81,7 @@ func TestScenarios(t *testing.T) {
 						if testing.Short() && name != "file" && !pgtest.Available() {
 							t.Skip("-short replays the scenarios on a file alone")
 						}
+						enginetest.SkipIfExempt(t)
 						withLiteboss(t, open, func(t *testing.T, liteboss parity.Side) {
 							if err := parity.Verify(liteboss, scenario, recording[scenario.Name]); err != nil {
 								t.Error(err)

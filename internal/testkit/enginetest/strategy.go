@@ -22,8 +22,9 @@ var strategies = []store.Strategy{store.Solo, store.Merged, store.Bulk, store.Cr
 // exempt holds the tests that cannot run under a strategy, with the reason.
 var exempt = map[store.Strategy]map[string]string{
 	ThroughSeams: {
-		"TestAQueueIsPlainAgainWhenItsFeaturesGo": "no queue is plain",
-		"TestEveryOptionIsCarried":                "a copy takes the hidden limits to where they show",
+		"TestAQueueIsPlainAgainWhenItsFeaturesGo":               "no queue is plain",
+		"TestEveryOptionIsCarried":                              "a copy takes the hidden limits to where they show",
+		"TestScenarios/corners/the_first_instant_of_the_year_1": "its job has waited longer than any MaxWait",
 	},
 }
 
@@ -34,6 +35,16 @@ func Strategy() store.Strategy {
 		panic(fmt.Sprintf("%s is %q, and must be one of %q", StrategyVariable, strategy, strategies))
 	}
 	return strategy
+}
+
+// SkipIfExempt skips a test, or a subtest of one, that cannot run under the forced strategy.
+func SkipIfExempt(t testing.TB) {
+	t.Helper()
+	for test, reason := range exempt[Strategy()] {
+		if strings.HasPrefix(t.Name()+"/", test+"/") {
+			t.Skipf("not under the strategy %s: %s", Strategy(), reason)
+		}
+	}
 }
 
 // Force returns an engine that takes a strategy wherever that is correct.
@@ -54,10 +65,7 @@ func forced(factories []Factory) []Factory {
 		return factories
 	}
 	return []Factory{{first.Name, func(t testing.TB) Database {
-		test, _, _ := strings.Cut(t.Name(), "/")
-		if reason, ok := exempt[strategy][test]; ok {
-			t.Skipf("not under the strategy %s: %s", strategy, reason)
-		}
+		SkipIfExempt(t)
 		db := first.New(t)
 		engine := db.Engine
 		db.Engine = func() queue.Engine { return Force(engine(), strategy) }
