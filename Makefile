@@ -17,7 +17,7 @@ export PATH := $(TOOLS)/bin:$(TOOLS)/node/bin:$(PATH)
 
 .PHONY: help soak test check lint vet race generate fresh plans parity postgres cover browser bench bench-tests
 .PHONY: growth strategies last-release drivers memory power-cut power-cut-check
-.PHONY: audit columns audit-tests cite accept mutants mutant-tests report upgrade-diff baseline install-test dist
+.PHONY: audit columns audit-tests cite accept mutants mutant-tests report upgrade-diff baseline install-test dist dist-check
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -25,7 +25,7 @@ help: ## List the targets
 test: ## Run the tests, and replay the recordings of pg-boss
 	CGO_ENABLED=0 go test -short $(AT_ONCE) ./...
 
-check: lint vet fresh audit audit-tests race parity postgres strategies last-release cover drivers memory power-cut-check browser bench-tests install-test dist ## Run every other check
+check: lint vet fresh audit audit-tests race parity postgres strategies last-release cover drivers memory power-cut-check browser bench-tests install-test dist-check ## Run every other check
 
 lint: node_modules $(TOOLS)/bin/golangci-lint ## Lint the Go and the JavaScript
 	for module in $(MODULES); do (cd $$module && golangci-lint run ./...) || exit 1; done
@@ -144,7 +144,10 @@ install-test: ## Check that the last commit installs from a git URL and from a m
 	scripts/check-install
 
 dist: ## Build the command's archives for every platform, in dist/
-	scripts/dist
+	scripts/dist linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+
+dist-check: ## Build one archive for macOS and one for Windows, since each platform compiles SQLite anew
+	scripts/dist darwin/arm64 windows/amd64
 
 node_modules: package-lock.json
 	@scripts/need-node
