@@ -59,7 +59,7 @@ audit-tests: mutants ## Test the audit itself
 mutants: node_modules ## Count the mistakes in our queries that the audit would catch
 	@$(TRANSLATOR) mutants
 
-mutant-tests: node_modules ## Run the tests on a sample of the mistakes that the audit misses: SAMPLE=300 TIME=10m
+mutant-tests: node_modules ## Run the tests on a sample of the mistakes that the audit misses: SAMPLE=300 SEED=2 TIME=10m
 	@scripts/need-postgres
 	@$(WITH_SERVER) go run -C translator . mutant-tests $(or $(SAMPLE),300) $(or $(TIME),24h)
 

@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/queue"
 )
 
@@ -60,4 +61,27 @@ func TestTotalsHoldWhileRetentionDeletesJobs(t *testing.T) {
 			t.Errorf("retention kept %d jobs", kept)
 		}
 	})
+}
+
+func TestAnOutcomeCountsOnceWhereverTheLedgerEnds(t *testing.T) {
+	t.Parallel()
+	for name, deleteAfter := range map[string]time.Duration{"kept": time.Hour, "deleted before it is entered": time.Second} {
+		t.Run(name, func(t *testing.T) {
+			eachWith(t, queue.Config{MaintenanceInterval: time.Second, MonitorInterval: time.Second}, func(t *testing.T, r *rig) {
+				r.recreate(queue.QueueOptions{DeleteAfter: &deleteAfter, RetryLimit: new(0)})
+				must(r.Insert(r.ctx, "q", make([]queue.JobInsert, 7), nil))(t)
+				ids := queue.IDs(r.fetchAll())
+				must(r.Complete(r.ctx, "q", ids[:4], nil, nil))(t)
+				must(r.Fail(r.ctx, "q", ids[4:6], nil))(t)
+				must(r.Cancel(r.ctx, "q", ids[6:]))(t)
+				// The ledger ends before the outcomes, at their very instant, and after them.
+				for _, elapsed := range []time.Duration{store.CountLag / 2, store.CountLag, 2 * store.CountLag} {
+					r.at(elapsed)
+					check(t, r.Supervise(r.ctx, ""))
+					s := r.sample()
+					equal(t, "totals after "+elapsed.String(), []int64{s.Arrivals, s.Completions, s.Failures}, []int64{7, 4, 2})
+				}
+			})
+		})
+	}
 }

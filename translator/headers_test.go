@@ -141,3 +141,30 @@ func TestWhatWasNotComparedIsLocated(t *testing.T) {
 		t.Errorf("got %q, want %q", shaded, want)
 	}
 }
+
+func TestAQueryDeclaresWhereItLeavesItsQueue(t *testing.T) {
+	const own = "queries/sqlite/own.sql"
+	for sql, reach := range map[string]string{
+		"SELECT note FROM liteboss_job WHERE name = @name":                                                      "",
+		"SELECT note FROM liteboss_job WHERE name IN (SELECT value FROM json_each(@name))":                      "",
+		"SELECT a.note FROM liteboss_job a JOIN liteboss_job b ON a.name = b.name WHERE b.name = @name":         "",
+		"SELECT note FROM liteboss_job WHERE note = @note":                                                      "job",
+		"DELETE FROM liteboss_job WHERE name = @name OR state = 3":                                              "job",
+		"UPDATE liteboss_job SET state = 4 WHERE name <> @name":                                                 "<> name, job",
+		"SELECT a.note FROM liteboss_job a JOIN liteboss_job b ON a.name = b.name":                              "job, job",
+		"SELECT note FROM liteboss_job WHERE name = @name AND EXISTS (SELECT 1 FROM liteboss_job b WHERE true)": "job",
+	} {
+		r := newReviewed(t)
+		header := "-- name: Own :many\n-- engine: an example.\n"
+		r.write(own, header+sql+";\n")
+		if reach == "" {
+			r.passesReview()
+			r.write(own, header+"-- reach: job\n"+sql+";\n")
+			r.expect(r.review(), "remove its reach line")
+			continue
+		}
+		r.expect(r.review(), "-- reach: "+reach+"\n")
+		r.write(own, header+"-- reach: "+reach+"\n"+sql+";\n")
+		r.passesReview()
+	}
+}

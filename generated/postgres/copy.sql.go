@@ -42,6 +42,7 @@ type ListDeadLetterRowsRow struct {
 
 // engine: a copy lists the queues that have a dead letter queue.
 // same-as: sqlite
+// reach: queue
 func (q *Queries) ListDeadLetterRows(ctx context.Context, arg ListDeadLetterRowsParams) ([]*ListDeadLetterRowsRow, error) {
 	rows, err := q.db.QueryContext(ctx, listDeadLetterRows, arg.After, arg.MaxRows)
 	if err != nil {
@@ -87,6 +88,7 @@ type ListDependencyRowsRow struct {
 }
 
 // engine: a copy lists the dependencies.
+// reach: job_dependency
 func (q *Queries) ListDependencyRows(ctx context.Context, arg ListDependencyRowsParams) ([]*ListDependencyRowsRow, error) {
 	rows, err := q.db.QueryContext(ctx, listDependencyRows, arg.After, arg.MaxRows)
 	if err != nil {
@@ -137,6 +139,7 @@ type ListJobRowsRow struct {
 }
 
 // engine: a copy lists the jobs, in the order that breaks a fetch's ties: an index has equal keys in the order of their rows.
+// reach: job
 func (q *Queries) ListJobRows(ctx context.Context, arg ListJobRowsParams) ([]*ListJobRowsRow, error) {
 	rows, err := q.db.QueryContext(ctx, listJobRows, arg.After, arg.MaxRows)
 	if err != nil {
@@ -224,6 +227,7 @@ type ListQueueRowsRow struct {
 // text, so that a JSON null stays apart from NULL.
 // engine: a copy lists the queues.
 // same-as: sqlite
+// reach: queue
 func (q *Queries) ListQueueRows(ctx context.Context, arg ListQueueRowsParams) ([]*ListQueueRowsRow, error) {
 	rows, err := q.db.QueryContext(ctx, listQueueRows, arg.After, arg.MaxRows)
 	if err != nil {
@@ -266,6 +270,7 @@ type ListScheduleRowsRow struct {
 }
 
 // engine: a copy lists the schedules.
+// reach: schedule
 func (q *Queries) ListScheduleRows(ctx context.Context, arg ListScheduleRowsParams) ([]*ListScheduleRowsRow, error) {
 	rows, err := q.db.QueryContext(ctx, listScheduleRows, arg.After, arg.MaxRows)
 	if err != nil {
@@ -307,6 +312,7 @@ type ListSubscriptionRowsRow struct {
 }
 
 // engine: a copy lists the subscriptions.
+// reach: subscription
 func (q *Queries) ListSubscriptionRows(ctx context.Context, arg ListSubscriptionRowsParams) ([]*ListSubscriptionRowsRow, error) {
 	rows, err := q.db.QueryContext(ctx, listSubscriptionRows, arg.After, arg.MaxRows)
 	if err != nil {

@@ -29,6 +29,7 @@ type ListControlRowsRow struct {
 
 // The additions' tables in a copy, as copy.sql describes.
 // addition: a copy lists the queues that have controls.
+// reach: control
 func (q *Queries) ListControlRows(ctx context.Context, arg ListControlRowsParams) ([]*ListControlRowsRow, error) {
 	rows, err := q.db.QueryContext(ctx, listControlRows, arg.After, arg.MaxRows)
 	if err != nil {
@@ -70,6 +71,7 @@ type ListHoldRowsRow struct {
 }
 
 // addition: a copy lists the jobs that windows hold.
+// reach: hold
 func (q *Queries) ListHoldRows(ctx context.Context, arg ListHoldRowsParams) ([]*ListHoldRowsRow, error) {
 	rows, err := q.db.QueryContext(ctx, listHoldRows, arg.After, arg.MaxRows)
 	if err != nil {
@@ -114,6 +116,7 @@ type ListLabelRowsRow struct {
 }
 
 // addition: a copy lists the labels of the jobs that exist.
+// reach: label
 func (q *Queries) ListLabelRows(ctx context.Context, arg ListLabelRowsParams) ([]*ListLabelRowsRow, error) {
 	rows, err := q.db.QueryContext(ctx, listLabelRows, arg.After, arg.MaxRows)
 	if err != nil {
@@ -155,6 +158,7 @@ type ListLedgerRowsRow struct {
 }
 
 // addition: a copy lists the ledgers that have an entry.
+// reach: ledger
 func (q *Queries) ListLedgerRows(ctx context.Context, arg ListLedgerRowsParams) ([]*ListLedgerRowsRow, error) {
 	rows, err := q.db.QueryContext(ctx, listLedgerRows, arg.After, arg.MaxRows)
 	if err != nil {
@@ -237,6 +241,7 @@ type ListStartRowsRow struct {
 }
 
 // addition: a copy lists the rate limits' logs.
+// reach: start
 func (q *Queries) ListStartRows(ctx context.Context, arg ListStartRowsParams) ([]*ListStartRowsRow, error) {
 	rows, err := q.db.QueryContext(ctx, listStartRows, arg.After, arg.MaxRows)
 	if err != nil {
@@ -278,6 +283,7 @@ type ListWindowRowsRow struct {
 }
 
 // addition: a copy lists the windows.
+// reach: window
 func (q *Queries) ListWindowRows(ctx context.Context, arg ListWindowRowsParams) ([]*ListWindowRowsRow, error) {
 	rows, err := q.db.QueryContext(ctx, listWindowRows, arg.After, arg.MaxRows)
 	if err != nil {

@@ -221,6 +221,7 @@ type ZeroCountsParams struct {
 // plan: zeroQueueStats, truncateTable
 // rules: variants
 // differs: job [ca467a] TRUNCATE names a partition, so Go runs it as DDL, just before this in one transaction.
+// reach: queue
 // An empty name means every queue.
 func (q *Queries) ZeroCounts(ctx context.Context, arg ZeroCountsParams) error {
 	_, err := q.db.ExecContext(ctx, zeroCounts, arg.Now, arg.Name)

@@ -25,6 +25,7 @@ type GetBamStatusRow struct {
 }
 
 // engine: counts the commands of pg-boss's migrations, as its getBamStatus does. SQLite has none.
+// reach: bam
 func (q *Queries) GetBamStatus(ctx context.Context) ([]*GetBamStatusRow, error) {
 	rows, err := q.db.QueryContext(ctx, getBamStatus)
 	if err != nil {
@@ -253,6 +254,7 @@ SELECT command FROM pgboss.bam WHERE status <> 'completed'
 `
 
 // engine: lists the commands that a migration of pg-boss's has yet to finish.
+// reach: bam
 func (q *Queries) GetIndexBuilds(ctx context.Context) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, getIndexBuilds)
 	if err != nil {
@@ -305,6 +307,7 @@ type GetPartitionsRow struct {
 }
 
 // engine: lists the queues that should have a table of their own, to detect drift.
+// reach: queue
 func (q *Queries) GetPartitions(ctx context.Context) ([]*GetPartitionsRow, error) {
 	rows, err := q.db.QueryContext(ctx, getPartitions)
 	if err != nil {

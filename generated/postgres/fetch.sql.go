@@ -268,6 +268,7 @@ type ClaimLimitedJobsParams struct {
 // differs: group_id [7e5e35] The counts of the groups serve a limit of one too, for which the plan has a probe.
 // differs: start_after [e8b4a5] MaxWait, an addition, leaves out the overdue jobs.
 // ours: full_tiers, skip_prefixes, ids: Tiers that this process has filled, ciphertext under keys that it lacks, and the jobs picked by label or past runs.
+// reach: <> id
 // A group_limit of 0 means none. Of the next jobs it keeps the first of each key, where the policy lets a key have
 // one active, and then as many of each group as fit.
 func (q *Queries) ClaimLimitedJobs(ctx context.Context, arg ClaimLimitedJobsParams) ([]*PgbossJob, error) {

@@ -21,6 +21,7 @@ type DeleteOldInstancesParams struct {
 }
 
 // plan: deleteOldInstances
+// reach: instance
 func (q *Queries) DeleteOldInstances(ctx context.Context, arg DeleteOldInstancesParams) error {
 	_, err := q.db.ExecContext(ctx, deleteOldInstances, arg.Now, arg.Days)
 	return err
@@ -43,6 +44,7 @@ type GetEarlierLivesParams struct {
 // plan: countCrashRestarts, crashRecountAt
 // rules: returns(application_name, config, crash_restarts, crash_restarts_since, heartbeat_on, heartbeat_seconds, host, id, metrics, migrate, name, node_version, persist_queue_stats, persist_warnings, pid, pool_idle, pool_max, pool_total, pool_waiting, schedule, started_on, stopped_on, supervise, version, workers)
 // differs: id, pid, started_on, stopped_on [aa5419] Go picks the streak out of these rows, in this order, and tells the dead from the live.
+// reach: <> id, instance
 func (q *Queries) GetEarlierLives(ctx context.Context, arg GetEarlierLivesParams) ([]*PgbossInstance, error) {
 	rows, err := q.db.QueryContext(ctx, getEarlierLives, arg.ID, arg.Host, arg.Name)
 	if err != nil {
@@ -117,6 +119,7 @@ type GetInstancesRow struct {
 
 // plan: getInstances
 // rules: computes(live), variants
+// reach: instance
 func (q *Queries) GetInstances(ctx context.Context, arg GetInstancesParams) ([]*GetInstancesRow, error) {
 	rows, err := q.db.QueryContext(ctx, getInstances, arg.Now, arg.After, arg.MaxRows)
 	if err != nil {
@@ -277,6 +280,7 @@ type PruneInstanceLivesParams struct {
 // plan: pruneInstanceLives
 // rules: variants, split
 // differs: id, instance, offset, started_on, where [9a1022] OFFSET skips the rows that the plan numbers, in the same order.
+// reach: <> id, instance
 func (q *Queries) PruneInstanceLives(ctx context.Context, arg PruneInstanceLivesParams) error {
 	_, err := q.db.ExecContext(ctx, pruneInstanceLives,
 		arg.ID,
@@ -436,6 +440,7 @@ type TrimDeadInstancesParams struct {
 // plan: trimDeadInstances
 // rules: variants, split
 // differs: id, instance, offset, started_on, where [9a1022] OFFSET skips the rows that the plan numbers, in the same order.
+// reach: instance
 func (q *Queries) TrimDeadInstances(ctx context.Context, arg TrimDeadInstancesParams) error {
 	_, err := q.db.ExecContext(ctx, trimDeadInstances, arg.Now, arg.Keep)
 	return err

@@ -141,6 +141,7 @@ type ProbeWindowsRow struct {
 }
 
 // addition: tells when the first window closes, of each queue that has any.
+// reach: control
 func (q *Queries) ProbeWindows(ctx context.Context, now value.Time) ([]*ProbeWindowsRow, error) {
 	rows, err := q.db.QueryContext(ctx, probeWindows, now)
 	if err != nil {
@@ -179,6 +180,7 @@ SELECT step.name::text AS name FROM step WHERE step.name > '' LIMIT $1::integer
 `
 
 // engine: lists the queues that have queued jobs. It steps through the index from name to name, so an empty queue costs nothing.
+// reach: job
 // The order is that of job_i11, so that no index with finished jobs can serve it.
 func (q *Queries) QueuesWithJobs(ctx context.Context, maxRows int64) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, queuesWithJobs, maxRows)

@@ -46,6 +46,7 @@ DELETE FROM pgboss.bam WHERE table_name = $1 AND status <> 'completed'
 `
 
 // engine: the builds that a migration of pg-boss's left for a partition go with it.
+// reach: bam
 func (q *Queries) DeleteIndexBuilds(ctx context.Context, tableName string) error {
 	_, err := q.db.ExecContext(ctx, deleteIndexBuilds, tableName)
 	return err
@@ -105,6 +106,7 @@ type GetQueuesParams struct {
 
 // plan: getQueues
 // rules: returns(maintain_on, monitor_claim_on, monitor_on, ready_history, retained_count, retained_on), variants
+// reach: queue
 func (q *Queries) GetQueues(ctx context.Context, arg GetQueuesParams) ([]*PgbossQueue, error) {
 	rows, err := q.db.QueryContext(ctx, getQueues,
 		arg.Every,
@@ -180,6 +182,7 @@ SELECT name FROM pgboss.job WHERE dead_letter = $1::text AND name <> $1::text LI
 
 // plan: getDeadLetterReferrer
 // rules: returns(name)
+// reach: <> name, job
 func (q *Queries) GetReferringJob(ctx context.Context, name string) (string, error) {
 	row := q.db.QueryRowContext(ctx, getReferringJob, name)
 	var name_2 string
@@ -193,6 +196,7 @@ SELECT name FROM pgboss.queue WHERE dead_letter = $1::text AND name <> $1::text 
 
 // plan: getDeadLetterReferrer
 // differs: limit [bb0aac] Go asks GetReferringJob only if this finds nothing.
+// reach: <> name, queue
 func (q *Queries) GetReferringQueue(ctx context.Context, name string) (string, error) {
 	row := q.db.QueryRowContext(ctx, getReferringQueue, name)
 	var name_2 string

@@ -102,6 +102,7 @@ type PassStampRow struct {
 }
 
 // addition: finds a clock that has stepped back from the cron or flow pass, a schedule's cursor or a heartbeat.
+// reach: instance, schedule
 func (q *Queries) PassStamp(ctx context.Context, now value.Time) (*PassStampRow, error) {
 	row := q.db.QueryRowContext(ctx, passStamp, now)
 	var i PassStampRow
@@ -246,6 +247,7 @@ WHERE sent_on > $1::timestamptz
 
 // addition: has schedules go on. One by the minute looks a minute back, since its bridges keep it from sending twice.
 // same-as: sqlite
+// reach: schedule
 func (q *Queries) RewindCursors(ctx context.Context, now value.Time) error {
 	_, err := q.db.ExecContext(ctx, rewindCursors, now)
 	return err
@@ -257,6 +259,7 @@ UPDATE pgboss.instance SET heartbeat_on = $1::timestamptz WHERE heartbeat_on > $
 
 // addition: lets a dead instance go quiet.
 // same-as: sqlite
+// reach: instance
 func (q *Queries) RewindHeartbeats(ctx context.Context, now value.Time) error {
 	_, err := q.db.ExecContext(ctx, rewindHeartbeats, now)
 	return err

@@ -84,6 +84,7 @@ type GetNamespaceRow struct {
 }
 
 // addition: lists the queues at or under a path. The character after a slash is 0.
+// reach: control
 func (q *Queries) GetNamespace(ctx context.Context, path string) ([]*GetNamespaceRow, error) {
 	rows, err := q.db.QueryContext(ctx, getNamespace, path)
 	if err != nil {

@@ -38,6 +38,7 @@ type ListDeadLetterRowsRow struct {
 }
 
 // engine: a copy lists the queues that have a dead letter queue.
+// reach: queue
 func (q *Queries) ListDeadLetterRows(ctx context.Context, arg ListDeadLetterRowsParams) ([]*ListDeadLetterRowsRow, error) {
 	rows, err := q.db.QueryContext(ctx, listDeadLetterRows, arg.After, arg.MaxRows)
 	if err != nil {
@@ -83,6 +84,7 @@ type ListDependencyRowsRow struct {
 }
 
 // engine: a copy lists the dependencies.
+// reach: job_dependency
 func (q *Queries) ListDependencyRows(ctx context.Context, arg ListDependencyRowsParams) ([]*ListDependencyRowsRow, error) {
 	rows, err := q.db.QueryContext(ctx, listDependencyRows, arg.After, arg.MaxRows)
 	if err != nil {
@@ -131,6 +133,7 @@ type ListJobRowsRow struct {
 }
 
 // engine: a copy lists the jobs, in the order that breaks a fetch's ties.
+// reach: job, payload
 func (q *Queries) ListJobRows(ctx context.Context, arg ListJobRowsParams) ([]*ListJobRowsRow, error) {
 	rows, err := q.db.QueryContext(ctx, listJobRows, arg.After, arg.MaxRows)
 	if err != nil {
@@ -216,6 +219,7 @@ type ListQueueRowsRow struct {
 // and gives the bytes of JSON in each row. Read takes an array of keys, and names its columns as on Postgres. Write adds
 // one row, unless it is there.
 // engine: a copy lists the queues.
+// reach: queue
 func (q *Queries) ListQueueRows(ctx context.Context, arg ListQueueRowsParams) ([]*ListQueueRowsRow, error) {
 	rows, err := q.db.QueryContext(ctx, listQueueRows, arg.After, arg.MaxRows)
 	if err != nil {
@@ -260,6 +264,7 @@ type ListScheduleRowsRow struct {
 }
 
 // engine: a copy lists the schedules.
+// reach: schedule
 func (q *Queries) ListScheduleRows(ctx context.Context, arg ListScheduleRowsParams) ([]*ListScheduleRowsRow, error) {
 	rows, err := q.db.QueryContext(ctx, listScheduleRows, arg.After, arg.MaxRows)
 	if err != nil {
@@ -303,6 +308,7 @@ type ListSubscriptionRowsRow struct {
 }
 
 // engine: a copy lists the subscriptions.
+// reach: subscription
 func (q *Queries) ListSubscriptionRows(ctx context.Context, arg ListSubscriptionRowsParams) ([]*ListSubscriptionRowsRow, error) {
 	rows, err := q.db.QueryContext(ctx, listSubscriptionRows, arg.After, arg.MaxRows)
 	if err != nil {

@@ -18,6 +18,7 @@ DELETE FROM liteboss_plain WHERE head NOT IN (
 `
 
 // addition: drops the records that no job's payload matches. While there are none, it reads no job.
+// reach: job, payload
 func (q *Queries) ForgetPlain(ctx context.Context) error {
 	_, err := q.db.ExecContext(ctx, forgetPlain)
 	return err
@@ -50,6 +51,7 @@ type MayHoldCiphertextParams struct {
 }
 
 // addition: tells whether a queue takes the dead letters of an encrypted one, or has a copy of a job from since on.
+// reach: control, queue
 func (q *Queries) MayHoldCiphertext(ctx context.Context, arg MayHoldCiphertextParams) (bool, error) {
 	row := q.db.QueryRowContext(ctx, mayHoldCiphertext, arg.Name, arg.Since)
 	var column_1 bool

@@ -646,6 +646,7 @@ type NextJobsAmongHeadsRow struct {
 // repeats: fetchNextJob
 // rules: integers, seq, own-columns(deferred), tie-break, variants
 // differs: blocked, group_id, job, start_after, state [aed66c] NextHead has tested the state and the start, on the same snapshot. The fetch is of a FIFO queue, and ignores no group.
+// reach: <> seq
 func (q *Queries) NextJobsAmongHeads(ctx context.Context, arg NextJobsAmongHeadsParams) ([]*NextJobsAmongHeadsRow, error) {
 	rows, err := q.db.QueryContext(ctx, nextJobsAmongHeads,
 		arg.Seqs,
@@ -1054,6 +1055,7 @@ type WalkJobsRow struct {
 // differs: singleton_key [127c03] The keys to ignore are ones that the policy's own test would refuse.
 // differs: group_tier [43040b] The tier is read only for a fetch that has tiers.
 // ours: full_tiers, skip_prefixes: Tiers that this process has filled, and ciphertext under keys that it lacks.
+// reach: <> seq
 // Where Go may refuse rows, max_rows is -1, and Go stops reading when it has enough. The two lists to ignore are tested on the index alone, so they come first.
 func (q *Queries) WalkJobs(ctx context.Context, arg WalkJobsParams) ([]*WalkJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, walkJobs,

@@ -20,6 +20,7 @@ type DeleteOldInstancesParams struct {
 
 // plan: deleteOldInstances
 // rules: microseconds
+// reach: instance
 func (q *Queries) DeleteOldInstances(ctx context.Context, arg DeleteOldInstancesParams) error {
 	_, err := q.db.ExecContext(ctx, deleteOldInstances, arg.Now, arg.Days)
 	return err
@@ -42,6 +43,7 @@ type GetEarlierLivesParams struct {
 // plan: countCrashRestarts, crashRecountAt
 // rules: returns(application_name, config, crash_restarts, crash_restarts_since, heartbeat_on, heartbeat_seconds, host, id, metrics, migrate, name, node_version, persist_queue_stats, persist_warnings, pid, pool_idle, pool_max, pool_total, pool_waiting, schedule, started_on, stopped_on, supervise, version, workers)
 // differs: id, pid, started_on, stopped_on [aa5419] Go picks the streak out of these rows, in this order, and tells the dead from the live.
+// reach: <> id, instance
 func (q *Queries) GetEarlierLives(ctx context.Context, arg GetEarlierLivesParams) ([]*LitebossInstance, error) {
 	rows, err := q.db.QueryContext(ctx, getEarlierLives, arg.ID, arg.Host, arg.Name)
 	if err != nil {
@@ -115,6 +117,7 @@ type GetInstancesRow struct {
 
 // plan: getInstances
 // rules: microseconds, computes(live), variants
+// reach: instance
 func (q *Queries) GetInstances(ctx context.Context, arg GetInstancesParams) ([]*GetInstancesRow, error) {
 	rows, err := q.db.QueryContext(ctx, getInstances, arg.Now, arg.After, arg.MaxRows)
 	if err != nil {
@@ -255,6 +258,7 @@ type PruneInstanceLivesParams struct {
 
 // plan: pruneInstanceLives
 // rules: microseconds, one-writer
+// reach: <> id, instance
 func (q *Queries) PruneInstanceLives(ctx context.Context, arg PruneInstanceLivesParams) error {
 	_, err := q.db.ExecContext(ctx, pruneInstanceLives,
 		arg.ID,
@@ -397,6 +401,7 @@ type TrimDeadInstancesParams struct {
 
 // plan: trimDeadInstances
 // rules: microseconds, one-writer
+// reach: instance
 func (q *Queries) TrimDeadInstances(ctx context.Context, arg TrimDeadInstancesParams) error {
 	_, err := q.db.ExecContext(ctx, trimDeadInstances, arg.Now, arg.Keep)
 	return err

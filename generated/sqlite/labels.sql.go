@@ -365,6 +365,7 @@ type WalkLabelledJobsRow struct {
 // differs: blocked [f67d97] A blocked job's labels are in no lane.
 // differs: singleton_key [127c03] As in WalkJobs.
 // ours: full_tiers, skip_prefixes: As in WalkJobs.
+// reach: <> seq
 // From the test for a pause on, the conditions are those of WalkJobs.
 func (q *Queries) WalkLabelledJobs(ctx context.Context, arg WalkLabelledJobsParams) ([]*WalkLabelledJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, walkLabelledJobs,

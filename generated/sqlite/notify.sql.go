@@ -126,6 +126,7 @@ SELECT CAST(step.name AS TEXT) AS name FROM step WHERE step.name > '' LIMIT CAST
 `
 
 // engine: lists the queues that have queued jobs. It steps through the index from name to name, so an empty queue costs nothing.
+// reach: job
 func (q *Queries) QueuesWithJobs(ctx context.Context, maxRows int64) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, queuesWithJobs, maxRows)
 	if err != nil {

@@ -53,6 +53,7 @@ type OverdueJobsRow struct {
 // rules: integers, seq, in-go(start_after)
 // in-go: queue/sqlite/overdue.go OverdueJobs
 // differs: created_on, id, policy, priority, queue, started_on [578f38] MaxWait takes the jobs that never started, oldest first, paused or not. Each job's own policy says whether its key can be held.
+// reach: <> seq
 func (q *Queries) OverdueJobs(ctx context.Context, arg OverdueJobsParams) ([]*OverdueJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, overdueJobs, arg.Name, arg.DueBy, arg.MaxRows)
 	if err != nil {
@@ -115,6 +116,7 @@ type StillOverdueJobsRow struct {
 // rules: integers, seq, row-by-row, in-go(start_after)
 // in-go: queue/sqlite/overdue.go OverdueJobs
 // differs: created_on, id, policy, priority, queue, started_on [578f38] As in OverdueJobs.
+// reach: <> seq
 func (q *Queries) StillOverdueJobs(ctx context.Context, arg StillOverdueJobsParams) ([]*StillOverdueJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, stillOverdueJobs, arg.Name, arg.Ids, arg.DueBy)
 	if err != nil {

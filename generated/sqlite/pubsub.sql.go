@@ -23,6 +23,7 @@ type GetSubscriptionsParams struct {
 }
 
 // plan: getSubscriptions
+// reach: subscription
 func (q *Queries) GetSubscriptions(ctx context.Context, arg GetSubscriptionsParams) ([]*LitebossSubscription, error) {
 	rows, err := q.db.QueryContext(ctx, getSubscriptions, arg.AfterEvent, arg.AfterName, arg.MaxRows)
 	if err != nil {
@@ -67,6 +68,7 @@ type GetSubscriptionsByEventParams struct {
 
 // plan: getSubscriptionsByEvent, getQueuesForEvent
 // differs: event, limit, name [8098d3] getQueuesForEvent is this query from the start and with no limit.
+// reach: subscription
 func (q *Queries) GetSubscriptionsByEvent(ctx context.Context, arg GetSubscriptionsByEventParams) ([]*LitebossSubscription, error) {
 	rows, err := q.db.QueryContext(ctx, getSubscriptionsByEvent,
 		arg.Event,

@@ -216,6 +216,7 @@ type GetQueuesParams struct {
 
 // plan: getQueues
 // rules: returns(maintain_on, monitor_claim_on, monitor_on, notify_count, ready_history, retained_count, retained_on)
+// reach: queue
 func (q *Queries) GetQueues(ctx context.Context, arg GetQueuesParams) ([]*LitebossQueue, error) {
 	rows, err := q.db.QueryContext(ctx, getQueues, arg.After, arg.MaxRows)
 	if err != nil {
@@ -287,6 +288,7 @@ SELECT name FROM liteboss_job WHERE dead_letter = CAST(?1 AS TEXT) AND name <> ?
 
 // plan: getDeadLetterReferrer
 // rules: returns(name)
+// reach: <> name, job
 func (q *Queries) GetReferringJob(ctx context.Context, name string) (string, error) {
 	row := q.db.QueryRowContext(ctx, getReferringJob, name)
 	var name_2 string
@@ -300,6 +302,7 @@ SELECT name FROM liteboss_queue WHERE dead_letter = CAST(?1 AS TEXT) AND name <>
 
 // plan: getDeadLetterReferrer
 // differs: limit [bb0aac] Go asks GetReferringJob only if this finds nothing.
+// reach: <> name, queue
 func (q *Queries) GetReferringQueue(ctx context.Context, name string) (string, error) {
 	row := q.db.QueryRowContext(ctx, getReferringQueue, name)
 	var name_2 string

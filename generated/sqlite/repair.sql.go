@@ -27,6 +27,7 @@ WHERE NOT EXISTS (SELECT 1 FROM liteboss_job j WHERE j.seq = liteboss_payload.se
 `
 
 // engine: a payload that outlived its job, for want of the trigger, would pass to the next job with that number.
+// reach: payload
 func (q *Queries) DeleteOrphanPayloads(ctx context.Context) error {
 	_, err := q.db.ExecContext(ctx, deleteOrphanPayloads)
 	return err

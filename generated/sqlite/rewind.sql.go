@@ -92,6 +92,7 @@ SELECT CAST(max(
 `
 
 // addition: finds a clock that has stepped back from the cron or flow pass, a schedule's cursor or a heartbeat.
+// reach: instance, schedule
 func (q *Queries) PassStamp(ctx context.Context) (int64, error) {
 	row := q.db.QueryRowContext(ctx, passStamp)
 	var column_1 int64
@@ -254,6 +255,7 @@ WHERE sent_on > CAST(?1 AS INTEGER)
 `
 
 // addition: has schedules go on. One by the minute looks a minute back, since its bridges keep it from sending twice.
+// reach: schedule
 func (q *Queries) RewindCursors(ctx context.Context, now int64) error {
 	_, err := q.db.ExecContext(ctx, rewindCursors, now)
 	return err
@@ -264,6 +266,7 @@ UPDATE liteboss_instance SET heartbeat_on = CAST(?1 AS INTEGER) WHERE heartbeat_
 `
 
 // addition: lets a dead instance go quiet.
+// reach: instance
 func (q *Queries) RewindHeartbeats(ctx context.Context, now int64) error {
 	_, err := q.db.ExecContext(ctx, rewindHeartbeats, now)
 	return err

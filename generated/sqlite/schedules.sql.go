@@ -144,6 +144,7 @@ type GetSchedulesParams struct {
 
 // plan: getSchedules
 // rules: returns(sent_on, timezone)
+// reach: schedule
 func (q *Queries) GetSchedules(ctx context.Context, arg GetSchedulesParams) ([]*LitebossSchedule, error) {
 	rows, err := q.db.QueryContext(ctx, getSchedules, arg.AfterName, arg.AfterKey, arg.MaxRows)
 	if err != nil {

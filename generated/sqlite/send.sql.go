@@ -148,6 +148,7 @@ SELECT id FROM liteboss_job WHERE seq > ?1 ORDER BY seq
 `
 
 // engine: tells which jobs an insert stored, in the rare case that it refused some. RETURNING would tax every insert.
+// reach: job
 func (q *Queries) JobsInsertedSince(ctx context.Context, seq int64) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, jobsInsertedSince, seq)
 	if err != nil {

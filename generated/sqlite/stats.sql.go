@@ -113,6 +113,7 @@ type DeleteOldSnapshotsParams struct {
 
 // plan: deleteOldQueueStats
 // differs: captured_on, id, limit [311e19] Whole UTC days go, as when pg-boss drops their partitions. A batch needs no cursor, since deleted rows leave the index at once.
+// reach: queue_stats
 func (q *Queries) DeleteOldSnapshots(ctx context.Context, arg DeleteOldSnapshotsParams) (int64, error) {
 	result, err := q.db.ExecContext(ctx, deleteOldSnapshots, arg.Now, arg.Days, arg.MaxRows)
 	if err != nil {

@@ -58,6 +58,7 @@ SELECT id, state, retry_count FROM pgboss.job WHERE name = @name AND id = ANY(@i
 -- name: GetNamespace :many
 -- addition: lists the queues at or under a path. The character after a slash is 0.
 -- same-as: sqlite
+-- reach: control
 SELECT name, priority FROM pgboss.liteboss_control
 WHERE namespace = @path::text OR (namespace > @path::text || '/' AND namespace < @path::text || '0')
 ORDER BY priority DESC, name COLLATE "C";

@@ -6,6 +6,7 @@
 -- name: ListQueueRows :many
 -- engine: a copy lists the queues.
 -- same-as: sqlite
+-- reach: queue
 SELECT json_build_array(name)::text AS row_key, 0::bigint AS size FROM pgboss.queue
 WHERE name > COALESCE(sqlc.arg(after)::text::json ->> 0, '')
 ORDER BY name
@@ -38,6 +39,7 @@ WHERE q.name = n."Name";
 -- name: ListDeadLetterRows :many
 -- engine: a copy lists the queues that have a dead letter queue.
 -- same-as: sqlite
+-- reach: queue
 SELECT json_build_array(name)::text AS row_key, 0::bigint AS size FROM pgboss.queue
 WHERE name > COALESCE(sqlc.arg(after)::text::json ->> 0, '') AND dead_letter IS NOT NULL
 ORDER BY name
@@ -57,6 +59,7 @@ WHERE q.name = n."Name" AND q.dead_letter IS NULL;
 
 -- name: ListJobRows :many
 -- engine: a copy lists the jobs, in the order that breaks a fetch's ties: an index has equal keys in the order of their rows.
+-- reach: job
 SELECT
   json_build_array(j.name, j.id, j.created_on, j.ctid::tid)::text AS row_key,
   (
@@ -114,6 +117,7 @@ ON CONFLICT DO NOTHING;
 
 -- name: ListDependencyRows :many
 -- engine: a copy lists the dependencies.
+-- reach: job_dependency
 SELECT json_build_array(child_name, child_id, parent_name, parent_id)::text AS row_key, 0::bigint AS size
 FROM pgboss.job_dependency
 WHERE sqlc.arg(after)::text = '[]' OR (child_name, child_id, parent_name, parent_id) > (
@@ -139,6 +143,7 @@ ON CONFLICT DO NOTHING;
 
 -- name: ListScheduleRows :many
 -- engine: a copy lists the schedules.
+-- reach: schedule
 SELECT json_build_array(name, key)::text AS row_key, COALESCE(octet_length(data::text), 0)::bigint AS size
 FROM pgboss.schedule
 WHERE sqlc.arg(after)::text = '[]' OR (name, key) > (sqlc.arg(after)::text::json ->> 0, sqlc.arg(after)::text::json ->> 1)
@@ -165,6 +170,7 @@ ON CONFLICT DO NOTHING;
 
 -- name: ListSubscriptionRows :many
 -- engine: a copy lists the subscriptions.
+-- reach: subscription
 SELECT json_build_array(event, name)::text AS row_key, 0::bigint AS size FROM pgboss.subscription
 WHERE sqlc.arg(after)::text = '[]' OR (event, name) > (sqlc.arg(after)::text::json ->> 0, sqlc.arg(after)::text::json ->> 1)
 ORDER BY event, name

@@ -2,6 +2,7 @@
 
 -- name: ListControlRows :many
 -- addition: a copy lists the queues that have controls.
+-- reach: control
 SELECT json_build_array(name)::text AS row_key, 0::bigint AS size FROM pgboss.liteboss_control
 WHERE sqlc.arg(after)::text = '[]' OR name > sqlc.arg(after)::text::json ->> 0
 ORDER BY name
@@ -29,6 +30,7 @@ ON CONFLICT DO NOTHING;
 
 -- name: ListLabelRows :many
 -- addition: a copy lists the labels of the jobs that exist.
+-- reach: label
 SELECT json_build_array(l.name, l.job_id, l.label)::text AS row_key, 0::bigint AS size FROM pgboss.liteboss_label l
 WHERE EXISTS (SELECT 1 FROM pgboss.job j WHERE j.name = l.name AND j.id = l.job_id)
   AND (sqlc.arg(after)::text = '[]' OR (l.name, l.job_id, l.label) > (
@@ -51,6 +53,7 @@ ON CONFLICT DO NOTHING;
 
 -- name: ListWindowRows :many
 -- addition: a copy lists the windows.
+-- reach: window
 SELECT json_build_array(id)::text AS row_key, 0::bigint AS size FROM pgboss.liteboss_window
 WHERE sqlc.arg(after)::text = '[]' OR id > (sqlc.arg(after)::text::json ->> 0)::uuid
 ORDER BY id
@@ -71,6 +74,7 @@ ON CONFLICT DO NOTHING;
 
 -- name: ListHoldRows :many
 -- addition: a copy lists the jobs that windows hold.
+-- reach: hold
 SELECT json_build_array(name, job_id)::text AS row_key, 0::bigint AS size FROM pgboss.liteboss_hold
 WHERE sqlc.arg(after)::text = '[]' OR (name, job_id) > (sqlc.arg(after)::text::json ->> 0, (sqlc.arg(after)::text::json ->> 1)::uuid)
 ORDER BY name, job_id
@@ -91,6 +95,7 @@ ON CONFLICT DO NOTHING;
 
 -- name: ListStartRows :many
 -- addition: a copy lists the rate limits' logs.
+-- reach: start
 SELECT json_build_array(name, total)::text AS row_key, 0::bigint AS size FROM pgboss.liteboss_start
 WHERE sqlc.arg(after)::text = '[]' OR (name, total) > (sqlc.arg(after)::text::json ->> 0, (sqlc.arg(after)::text::json ->> 1)::bigint)
 ORDER BY name, total
@@ -111,6 +116,7 @@ ON CONFLICT DO NOTHING;
 
 -- name: ListLedgerRows :many
 -- addition: a copy lists the ledgers that have an entry.
+-- reach: ledger
 SELECT json_build_array(name)::text AS row_key, 0::bigint AS size FROM pgboss.liteboss_ledger
 WHERE (sqlc.arg(after)::text = '[]' OR name > sqlc.arg(after)::text::json ->> 0) AND completed + failed + dropped > 0
 ORDER BY name

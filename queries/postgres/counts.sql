@@ -85,6 +85,7 @@ WHERE name = @name;
 -- plan: zeroQueueStats, truncateTable
 -- rules: variants
 -- differs: job [ca467a] TRUNCATE names a partition, so Go runs it as DDL, just before this in one transaction.
+-- reach: queue
 -- An empty name means every queue.
 UPDATE pgboss.queue q SET
   deferred_count = 0, blocked_count = 0, queued_count = 0, ready_count = 0, active_count = 0, failed_count = 0,

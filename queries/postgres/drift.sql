@@ -49,14 +49,17 @@ SELECT
 
 -- name: GetPartitions :many
 -- engine: lists the queues that should have a table of their own, to detect drift.
+-- reach: queue
 SELECT table_name, policy FROM pgboss.queue WHERE partition ORDER BY table_name;
 
 -- name: GetIndexBuilds :many
 -- engine: lists the commands that a migration of pg-boss's has yet to finish.
+-- reach: bam
 SELECT command FROM pgboss.bam WHERE status <> 'completed';
 
 -- name: GetBamStatus :many
 -- engine: counts the commands of pg-boss's migrations, as its getBamStatus does. SQLite has none.
+-- reach: bam
 SELECT status, count(*) AS commands, max(created_on)::timestamptz AS last_created_on
 FROM pgboss.bam
 GROUP BY status

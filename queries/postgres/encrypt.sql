@@ -6,6 +6,7 @@ UPDATE pgboss.job SET source_root_id = @root_id::uuid WHERE name = @name AND id 
 -- name: MayHoldCiphertext :one
 -- addition: tells whether a queue takes the dead letters of an encrypted one, or has a copy of a job from since on.
 -- same-as: sqlite
+-- reach: control, queue
 SELECT (EXISTS (
   SELECT 1 FROM pgboss.liteboss_control c JOIN pgboss.queue q ON q.name = c.name WHERE c.encrypt AND q.dead_letter = @name::text
 ) OR EXISTS (
@@ -24,6 +25,7 @@ SELECT EXISTS (SELECT 1 FROM pgboss.liteboss_plain WHERE head = @head);
 
 -- name: ForgetPlain :exec
 -- addition: drops the records that no job's payload matches. While there are none, it reads no job.
+-- reach: job
 DELETE FROM pgboss.liteboss_plain r
 WHERE EXISTS (SELECT 1 FROM pgboss.liteboss_plain)
   AND NOT EXISTS (SELECT 1 FROM pgboss.job j WHERE jsonb_typeof(j.data) = 'string' AND left(j.data #>> '{}', 160) = r.head);

@@ -62,6 +62,7 @@ UPDATE pgboss.instance SET stopped_on = COALESCE(@now::timestamptz, pgboss.job_n
 -- name: GetInstances :many
 -- plan: getInstances
 -- rules: computes(live), variants
+-- reach: instance
 SELECT
   sqlc.embed(i),
   (i.stopped_on IS NULL
@@ -80,6 +81,7 @@ SELECT EXISTS (SELECT 1 FROM pgboss.instance WHERE id = @id);
 -- plan: countCrashRestarts, crashRecountAt
 -- rules: returns(application_name, config, crash_restarts, crash_restarts_since, heartbeat_on, heartbeat_seconds, host, id, metrics, migrate, name, node_version, persist_queue_stats, persist_warnings, pid, pool_idle, pool_max, pool_total, pool_waiting, schedule, started_on, stopped_on, supervise, version, workers)
 -- differs: id, pid, started_on, stopped_on [aa5419] Go picks the streak out of these rows, in this order, and tells the dead from the live.
+-- reach: <> id, instance
 SELECT i.* FROM pgboss.instance me, pgboss.instance i
 WHERE me.id = @id AND i.id <> me.id AND i.host = @host
   AND (i.name = sqlc.narg(name)::text OR (i.name IS NULL AND sqlc.narg(name)::text IS NULL))
@@ -97,6 +99,7 @@ UPDATE pgboss.instance SET crash_restarts = @restarts, crash_restarts_since = @s
 -- plan: pruneInstanceLives
 -- rules: variants, split
 -- differs: id, instance, offset, started_on, where [9a1022] OFFSET skips the rows that the plan numbers, in the same order.
+-- reach: <> id, instance
 DELETE FROM pgboss.instance doomed WHERE doomed.id IN (
   SELECT free.id FROM pgboss.instance free
   WHERE free.id IN (
@@ -115,6 +118,7 @@ DELETE FROM pgboss.instance doomed WHERE doomed.id IN (
 -- plan: trimDeadInstances
 -- rules: variants, split
 -- differs: id, instance, offset, started_on, where [9a1022] OFFSET skips the rows that the plan numbers, in the same order.
+-- reach: instance
 DELETE FROM pgboss.instance doomed WHERE doomed.id IN (
   SELECT free.id FROM pgboss.instance free
   WHERE free.id IN (
@@ -129,4 +133,5 @@ DELETE FROM pgboss.instance doomed WHERE doomed.id IN (
 
 -- name: DeleteOldInstances :exec
 -- plan: deleteOldInstances
+-- reach: instance
 DELETE FROM pgboss.instance WHERE heartbeat_on < COALESCE(@now::timestamptz, pgboss.job_now()) - sqlc.arg(days)::integer * interval '24 hours';

@@ -4,6 +4,7 @@ SELECT pg_notify(@channel::text, @name::text);
 
 -- name: QueuesWithJobs :many
 -- engine: lists the queues that have queued jobs. It steps through the index from name to name, so an empty queue costs nothing.
+-- reach: job
 -- The order is that of job_i11, so that no index with finished jobs can serve it.
 WITH RECURSIVE step(name) AS (
   SELECT ''::text AS name
@@ -19,6 +20,7 @@ SELECT step.name::text AS name FROM step WHERE step.name > '' LIMIT @max_rows::i
 
 -- name: ProbeWindows :many
 -- addition: tells when the first window closes, of each queue that has any.
+-- reach: control
 SELECT w.name, COALESCE(@now::timestamptz, pgboss.job_now())::timestamptz AS at, f.closes_on
 FROM pgboss.liteboss_control w,
   LATERAL (SELECT o.closes_on FROM pgboss.liteboss_window o WHERE o.name = w.name ORDER BY o.closes_on LIMIT 1) f

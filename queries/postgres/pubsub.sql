@@ -10,6 +10,7 @@ DELETE FROM pgboss.subscription WHERE event = @event AND name = @name;
 
 -- name: GetSubscriptions :many
 -- plan: getSubscriptions
+-- reach: subscription
 SELECT * FROM pgboss.subscription
 WHERE (event, name) > (@after_event::text, @after_name::text)
 ORDER BY event, name
@@ -18,6 +19,7 @@ LIMIT @max_rows::integer;
 -- name: GetSubscriptionsByEvent :many
 -- plan: getSubscriptionsByEvent, getQueuesForEvent
 -- differs: event, limit, name [8098d3] getQueuesForEvent is this query from the start and with no limit.
+-- reach: subscription
 SELECT * FROM pgboss.subscription
 WHERE event = @event AND (event, name) > (@after_event::text, @after_name::text)
 ORDER BY name

@@ -37,6 +37,7 @@ UPDATE pgboss.queue SET paused_on = NULL WHERE name = @name RETURNING notify;
 -- name: GetQueues :many
 -- plan: getQueues
 -- rules: returns(maintain_on, monitor_claim_on, monitor_on, ready_history, retained_count, retained_on), variants
+-- reach: queue
 SELECT * FROM pgboss.queue
 WHERE (@every::boolean OR name = ANY(@names)) AND name > @after::text
 ORDER BY name
@@ -49,11 +50,13 @@ SELECT DISTINCT table_name FROM pgboss.queue WHERE name = ANY(@names) ORDER BY t
 -- name: GetReferringQueue :one
 -- plan: getDeadLetterReferrer
 -- differs: limit [bb0aac] Go asks GetReferringJob only if this finds nothing.
+-- reach: <> name, queue
 SELECT name FROM pgboss.queue WHERE dead_letter = @name::text AND name <> @name::text LIMIT 1;
 
 -- name: GetReferringJob :one
 -- plan: getDeadLetterReferrer
 -- rules: returns(name)
+-- reach: <> name, job
 SELECT name FROM pgboss.job WHERE dead_letter = @name::text AND name <> @name::text LIMIT 1;
 
 -- name: MayLockQueues :one
@@ -74,4 +77,5 @@ SELECT pgboss.delete_queue(@name::text);
 
 -- name: DeleteIndexBuilds :exec
 -- engine: the builds that a migration of pg-boss's left for a partition go with it.
+-- reach: bam
 DELETE FROM pgboss.bam WHERE table_name = @table_name AND status <> 'completed';

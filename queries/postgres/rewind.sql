@@ -1,5 +1,6 @@
 -- name: PassStamp :one
 -- addition: finds a clock that has stepped back from the cron or flow pass, a schedule's cursor or a heartbeat.
+-- reach: instance, schedule
 SELECT GREATEST(
   (SELECT max(GREATEST(v.cron_on, v.flow_on)) FROM pgboss.version v),
   (SELECT max(s.sent_on) FROM pgboss.schedule s),
@@ -19,6 +20,7 @@ UPDATE pgboss.version SET
 -- name: RewindCursors :exec
 -- addition: has schedules go on. One by the minute looks a minute back, since its bridges keep it from sending twice.
 -- same-as: sqlite
+-- reach: schedule
 UPDATE pgboss.schedule SET
   sent_on = sqlc.arg(now)::timestamptz - CASE WHEN options ->> 'precision' = 'second' THEN interval '0' ELSE interval '1 minute' END,
   created_on = LEAST(created_on, sqlc.arg(now)::timestamptz)
@@ -33,6 +35,7 @@ WHERE name = @name AND state = 'completed' AND completed_on > sqlc.arg(now)::tim
 -- name: RewindHeartbeats :exec
 -- addition: lets a dead instance go quiet.
 -- same-as: sqlite
+-- reach: instance
 UPDATE pgboss.instance SET heartbeat_on = sqlc.arg(now)::timestamptz WHERE heartbeat_on > sqlc.arg(now)::timestamptz;
 
 -- name: QueueStamps :many

@@ -35,6 +35,7 @@ SELECT * FROM pgboss.schedule WHERE name = @name AND key = @key;
 -- name: GetSchedules :many
 -- plan: getSchedules
 -- rules: returns(sent_on, timezone)
+-- reach: schedule
 SELECT * FROM pgboss.schedule
 WHERE (name, key) > (@after_name::text, @after_key::text)
 ORDER BY name, key

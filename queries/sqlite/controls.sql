@@ -28,6 +28,7 @@ WHERE name = CAST(@name AS TEXT) AND id IN (SELECT value FROM json_each(CAST(@id
 
 -- name: GetNamespace :many
 -- addition: lists the queues at or under a path. The character after a slash is 0.
+-- reach: control
 SELECT name, priority FROM liteboss_control
 WHERE namespace = CAST(@path AS TEXT) OR (namespace > CAST(@path AS TEXT) || '/' AND namespace < CAST(@path AS TEXT) || '0')
 ORDER BY priority DESC, name;

@@ -4,6 +4,7 @@
 
 -- name: ListQueueRows :many
 -- engine: a copy lists the queues.
+-- reach: queue
 SELECT CAST(json_array(name) AS TEXT) AS row_key, CAST(0 AS INTEGER) AS size FROM liteboss_queue
 WHERE name > COALESCE(json_extract(CAST(@after AS TEXT), '$[0]'), '')
 ORDER BY name
@@ -34,6 +35,7 @@ ON CONFLICT DO NOTHING;
 
 -- name: ListDeadLetterRows :many
 -- engine: a copy lists the queues that have a dead letter queue.
+-- reach: queue
 SELECT CAST(json_array(name) AS TEXT) AS row_key, CAST(0 AS INTEGER) AS size FROM liteboss_queue
 WHERE name > COALESCE(json_extract(CAST(@after AS TEXT), '$[0]'), '') AND dead_letter IS NOT NULL
 ORDER BY name
@@ -52,6 +54,7 @@ UPDATE liteboss_queue SET dead_letter = @dead_letter WHERE name = @name AND dead
 
 -- name: ListJobRows :many
 -- engine: a copy lists the jobs, in the order that breaks a fetch's ties.
+-- reach: job, payload
 SELECT
   CAST(json_array(j.name, j.id, j.seq) AS TEXT) AS row_key,
   CAST(
@@ -109,6 +112,7 @@ UPDATE liteboss_job SET deferred = 1 WHERE seq = @seq;
 
 -- name: ListDependencyRows :many
 -- engine: a copy lists the dependencies.
+-- reach: job_dependency
 SELECT CAST(json_array(child_name, child_id, parent_name, parent_id) AS TEXT) AS row_key, CAST(0 AS INTEGER) AS size
 FROM liteboss_job_dependency
 WHERE (child_name, child_id, parent_name, parent_id) > (
@@ -128,6 +132,7 @@ WHERE d.child_name = json_extract(wanted.value, '$[0]') AND d.child_id = json_ex
 
 -- name: ListScheduleRows :many
 -- engine: a copy lists the schedules.
+-- reach: schedule
 SELECT CAST(json_array(name, key) AS TEXT) AS row_key, CAST(COALESCE(octet_length(data), 0) AS INTEGER) AS size
 FROM liteboss_schedule
 WHERE (name, key) > (
@@ -151,6 +156,7 @@ ON CONFLICT DO NOTHING;
 
 -- name: ListSubscriptionRows :many
 -- engine: a copy lists the subscriptions.
+-- reach: subscription
 SELECT CAST(json_array(event, name) AS TEXT) AS row_key, CAST(0 AS INTEGER) AS size FROM liteboss_subscription
 WHERE (event, name) > (
   COALESCE(json_extract(CAST(@after AS TEXT), '$[0]'), ''), COALESCE(json_extract(CAST(@after AS TEXT), '$[1]'), '')

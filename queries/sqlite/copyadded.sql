@@ -2,6 +2,7 @@
 
 -- name: ListControlRows :many
 -- addition: a copy lists the queues that have controls. It writes them with PutControls.
+-- reach: control
 SELECT CAST(json_array(name) AS TEXT) AS row_key, CAST(0 AS INTEGER) AS size FROM liteboss_control
 WHERE name > COALESCE(json_extract(CAST(@after AS TEXT), '$[0]'), '')
 ORDER BY name
@@ -18,6 +19,7 @@ WHERE c.name = json_extract(wanted.value, '$[0]');
 
 -- name: ListLabelRows :many
 -- addition: a copy lists the labels.
+-- reach: job, label
 SELECT CAST(json_array(j.name, j.id, l.label, l.seq) AS TEXT) AS row_key, CAST(0 AS INTEGER) AS size
 FROM liteboss_label l
 CROSS JOIN liteboss_job j
@@ -48,6 +50,7 @@ ON CONFLICT DO NOTHING;
 
 -- name: ListWindowRows :many
 -- addition: a copy lists the windows.
+-- reach: window
 SELECT CAST(json_array(id) AS TEXT) AS row_key, CAST(0 AS INTEGER) AS size FROM liteboss_window
 WHERE id > COALESCE(json_extract(CAST(@after AS TEXT), '$[0]'), '')
 ORDER BY id
@@ -62,6 +65,7 @@ WHERE w.id = json_extract(wanted.value, '$[0]');
 
 -- name: ListHoldRows :many
 -- addition: a copy lists the jobs that windows hold.
+-- reach: hold
 SELECT CAST(json_array(name, job_id) AS TEXT) AS row_key, CAST(0 AS INTEGER) AS size FROM liteboss_hold
 WHERE (name, job_id) > (
   COALESCE(json_extract(CAST(@after AS TEXT), '$[0]'), ''), COALESCE(json_extract(CAST(@after AS TEXT), '$[1]'), '')
@@ -82,6 +86,7 @@ INSERT INTO liteboss_hold (name, job_id, window_id) VALUES (@name, @job_id, @win
 
 -- name: ListStartRows :many
 -- addition: a copy lists the rate limits' logs.
+-- reach: start
 SELECT CAST(json_array(name, total) AS TEXT) AS row_key, CAST(0 AS INTEGER) AS size FROM liteboss_start
 WHERE (name, total) > (
   COALESCE(json_extract(CAST(@after AS TEXT), '$[0]'), ''), COALESCE(json_extract(CAST(@after AS TEXT), '$[1]'), 0)
@@ -102,6 +107,7 @@ INSERT INTO liteboss_start (name, started_on, total, jobs) VALUES (@name, @start
 
 -- name: ListLedgerRows :many
 -- addition: a copy lists the ledgers that have an entry.
+-- reach: ledger
 SELECT CAST(json_array(name) AS TEXT) AS row_key, CAST(0 AS INTEGER) AS size FROM liteboss_ledger
 WHERE name > COALESCE(json_extract(CAST(@after AS TEXT), '$[0]'), '') AND completed + failed + dropped > 0
 ORDER BY name

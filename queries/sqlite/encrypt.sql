@@ -4,6 +4,7 @@ UPDATE liteboss_job SET source_root_id = CAST(@root_id AS TEXT) WHERE name = CAS
 
 -- name: MayHoldCiphertext :one
 -- addition: tells whether a queue takes the dead letters of an encrypted one, or has a copy of a job from since on.
+-- reach: control, queue
 SELECT CAST(EXISTS (
   SELECT 1 FROM liteboss_control c JOIN liteboss_queue q ON q.name = c.name WHERE c.encrypt = 1 AND q.dead_letter = CAST(@name AS TEXT)
 ) OR EXISTS (
@@ -21,6 +22,7 @@ SELECT CAST(EXISTS (SELECT 1 FROM liteboss_plain WHERE head = @head) AS BOOLEAN)
 
 -- name: ForgetPlain :exec
 -- addition: drops the records that no job's payload matches. While there are none, it reads no job.
+-- reach: job, payload
 DELETE FROM liteboss_plain WHERE head NOT IN (
   SELECT substr(json_extract(COALESCE(j.data, p.data), '$'), 1, 160)
   FROM liteboss_job j LEFT JOIN liteboss_payload p ON p.seq = j.seq

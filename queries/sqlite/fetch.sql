@@ -23,6 +23,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 -- differs: singleton_key [127c03] The keys to ignore are ones that the policy's own test would refuse.
 -- differs: group_tier [43040b] The tier is read only for a fetch that has tiers.
 -- ours: full_tiers, skip_prefixes: Tiers that this process has filled, and ciphertext under keys that it lacks.
+-- reach: <> seq
 -- Where Go may refuse rows, max_rows is -1, and Go stops reading when it has enough. The two lists to ignore are tested on the index alone, so they come first.
 SELECT j.seq, j.singleton_key, j.group_id, CAST(CASE WHEN CAST(@tiered AS BOOLEAN) THEN COALESCE(j.group_tier, '') ELSE '' END AS TEXT) AS group_tier
 FROM liteboss_job j INDEXED BY liteboss_job_queued
@@ -168,6 +169,7 @@ LIMIT 1;
 -- repeats: fetchNextJob
 -- rules: integers, seq, own-columns(deferred), tie-break, variants
 -- differs: blocked, group_id, job, start_after, state [aed66c] NextHead has tested the state and the start, on the same snapshot. The fetch is of a FIFO queue, and ignores no group.
+-- reach: <> seq
 SELECT sqlc.embed(j), p.data AS payload
 FROM liteboss_job j NOT INDEXED
 LEFT JOIN liteboss_payload p ON p.seq = j.seq

@@ -51,6 +51,7 @@ UPDATE liteboss_instance SET stopped_on = CAST(@now AS INTEGER) WHERE id = @id;
 -- name: GetInstances :many
 -- plan: getInstances
 -- rules: microseconds, computes(live), variants
+-- reach: instance
 SELECT
   sqlc.embed(i),
   CAST(i.stopped_on IS NULL AND i.heartbeat_on >= CAST(@now AS INTEGER) - i.heartbeat_seconds * 3 * 1000000 AS BOOLEAN) AS live
@@ -68,6 +69,7 @@ SELECT CAST(EXISTS (SELECT 1 FROM liteboss_instance WHERE id = @id) AS BOOLEAN);
 -- plan: countCrashRestarts, crashRecountAt
 -- rules: returns(application_name, config, crash_restarts, crash_restarts_since, heartbeat_on, heartbeat_seconds, host, id, metrics, migrate, name, node_version, persist_queue_stats, persist_warnings, pid, pool_idle, pool_max, pool_total, pool_waiting, schedule, started_on, stopped_on, supervise, version, workers)
 -- differs: id, pid, started_on, stopped_on [aa5419] Go picks the streak out of these rows, in this order, and tells the dead from the live.
+-- reach: <> id, instance
 SELECT i.* FROM liteboss_instance me, liteboss_instance i
 WHERE me.id = @id AND i.id <> me.id AND i.host = @host
   AND (i.name = sqlc.narg(name) OR (i.name IS NULL AND CAST(sqlc.narg(name) AS TEXT) IS NULL))
@@ -84,6 +86,7 @@ UPDATE liteboss_instance SET crash_restarts = @restarts, crash_restarts_since = 
 -- name: PruneInstanceLives :exec
 -- plan: pruneInstanceLives
 -- rules: microseconds, one-writer
+-- reach: <> id, instance
 DELETE FROM liteboss_instance WHERE id IN (
   SELECT ranked.id FROM (
     SELECT i.id, row_number() OVER (ORDER BY i.started_on DESC, i.id DESC) AS n FROM liteboss_instance i
@@ -97,6 +100,7 @@ DELETE FROM liteboss_instance WHERE id IN (
 -- name: TrimDeadInstances :exec
 -- plan: trimDeadInstances
 -- rules: microseconds, one-writer
+-- reach: instance
 DELETE FROM liteboss_instance WHERE id IN (
   SELECT ranked.id FROM (
     SELECT i.id, row_number() OVER (ORDER BY i.started_on DESC, i.id DESC) AS n FROM liteboss_instance i
@@ -108,4 +112,5 @@ DELETE FROM liteboss_instance WHERE id IN (
 -- name: DeleteOldInstances :exec
 -- plan: deleteOldInstances
 -- rules: microseconds
+-- reach: instance
 DELETE FROM liteboss_instance WHERE heartbeat_on < CAST(@now AS INTEGER) - CAST(@days AS INTEGER) * 86400000000;

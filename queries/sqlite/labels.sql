@@ -55,6 +55,7 @@ SELECT count(*) FROM (
 -- differs: blocked [f67d97] A blocked job's labels are in no lane.
 -- differs: singleton_key [127c03] As in WalkJobs.
 -- ours: full_tiers, skip_prefixes: As in WalkJobs.
+-- reach: <> seq
 -- From the test for a pause on, the conditions are those of WalkJobs.
 SELECT j.seq, j.singleton_key, j.group_id, CAST(CASE WHEN CAST(@tiered AS BOOLEAN) THEN COALESCE(j.group_tier, '') ELSE '' END AS TEXT) AS group_tier
 FROM liteboss_label l INDEXED BY liteboss_label_queued

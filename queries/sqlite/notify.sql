@@ -6,6 +6,7 @@ UPDATE liteboss_queue SET notify_count = notify_count + 1 WHERE name = @name RET
 
 -- name: QueuesWithJobs :many
 -- engine: lists the queues that have queued jobs. It steps through the index from name to name, so an empty queue costs nothing.
+-- reach: job
 WITH RECURSIVE step(name) AS (
   SELECT CAST('' AS TEXT) AS name
   UNION ALL

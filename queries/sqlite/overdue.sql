@@ -16,6 +16,7 @@ WHERE seq IN (
 -- rules: integers, seq, in-go(start_after)
 -- in-go: queue/sqlite/overdue.go OverdueJobs
 -- differs: created_on, id, policy, priority, queue, started_on [578f38] MaxWait takes the jobs that never started, oldest first, paused or not. Each job's own policy says whether its key can be held.
+-- reach: <> seq
 SELECT j.id, CAST(CASE WHEN j.policy = 'key_strict_fifo' THEN j.singleton_key ELSE '' END AS TEXT) AS fifo_key
 FROM liteboss_job j INDEXED BY liteboss_job_queued
 WHERE j.name = CAST(@name AS TEXT) AND j.state < 2 AND j.blocked = 0
@@ -34,6 +35,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 -- rules: integers, seq, row-by-row, in-go(start_after)
 -- in-go: queue/sqlite/overdue.go OverdueJobs
 -- differs: created_on, id, policy, priority, queue, started_on [578f38] As in OverdueJobs.
+-- reach: <> seq
 SELECT j.id, CAST(CASE WHEN j.policy = 'key_strict_fifo' THEN j.singleton_key ELSE '' END AS TEXT) AS fifo_key
 FROM liteboss_job j INDEXED BY liteboss_job_id
 WHERE j.name = CAST(@name AS TEXT) AND j.id IN (SELECT value FROM json_each(CAST(@ids AS TEXT))) AND j.state < 2 AND j.blocked = 0

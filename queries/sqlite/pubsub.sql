@@ -9,6 +9,7 @@ DELETE FROM liteboss_subscription WHERE event = @event AND name = @name;
 
 -- name: GetSubscriptions :many
 -- plan: getSubscriptions
+-- reach: subscription
 SELECT event, name, created_on, updated_on FROM liteboss_subscription
 WHERE (event, name) > (CAST(@after_event AS TEXT), CAST(@after_name AS TEXT))
 ORDER BY event, name
@@ -17,6 +18,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 -- name: GetSubscriptionsByEvent :many
 -- plan: getSubscriptionsByEvent, getQueuesForEvent
 -- differs: event, limit, name [8098d3] getQueuesForEvent is this query from the start and with no limit.
+-- reach: subscription
 SELECT event, name, created_on, updated_on FROM liteboss_subscription
 WHERE event = @event AND (event, name) > (CAST(@after_event AS TEXT), CAST(@after_name AS TEXT))
 ORDER BY name

@@ -60,6 +60,7 @@ UPDATE liteboss_queue SET paused_on = NULL WHERE name = @name RETURNING notify;
 -- name: GetQueues :many
 -- plan: getQueues
 -- rules: returns(maintain_on, monitor_claim_on, monitor_on, notify_count, ready_history, retained_count, retained_on)
+-- reach: queue
 SELECT * FROM liteboss_queue
 WHERE name > CAST(@after AS TEXT)
 ORDER BY name
@@ -80,11 +81,13 @@ SELECT table_name FROM liteboss_queue WHERE name = @name;
 -- name: GetReferringQueue :one
 -- plan: getDeadLetterReferrer
 -- differs: limit [bb0aac] Go asks GetReferringJob only if this finds nothing.
+-- reach: <> name, queue
 SELECT name FROM liteboss_queue WHERE dead_letter = CAST(@name AS TEXT) AND name <> @name LIMIT 1;
 
 -- name: GetReferringJob :one
 -- plan: getDeadLetterReferrer
 -- rules: returns(name)
+-- reach: <> name, job
 SELECT name FROM liteboss_job WHERE dead_letter = CAST(@name AS TEXT) AND name <> @name LIMIT 1;
 
 -- name: DeleteQueueJobs :exec

@@ -1,5 +1,6 @@
 -- name: PassStamp :one
 -- addition: finds a clock that has stepped back from the cron or flow pass, a schedule's cursor or a heartbeat.
+-- reach: instance, schedule
 SELECT CAST(max(
   COALESCE((SELECT max(COALESCE(u.cron_on, 0), COALESCE(u.flow_on, 0)) FROM liteboss_upkeep u), 0),
   COALESCE((SELECT max(s.sent_on) FROM liteboss_schedule s), 0),
@@ -14,6 +15,7 @@ UPDATE liteboss_upkeep SET
 
 -- name: RewindCursors :exec
 -- addition: has schedules go on. One by the minute looks a minute back, since its bridges keep it from sending twice.
+-- reach: schedule
 UPDATE liteboss_schedule SET
   sent_on = CAST(@now AS INTEGER) - CASE WHEN options ->> 'precision' = 'second' THEN 0 ELSE 60000000 END,
   created_on = min(created_on, CAST(@now AS INTEGER))
@@ -26,6 +28,7 @@ WHERE name = CAST(@name AS TEXT) AND state = 3 AND completed_on > CAST(@now AS I
 
 -- name: RewindHeartbeats :exec
 -- addition: lets a dead instance go quiet.
+-- reach: instance
 UPDATE liteboss_instance SET heartbeat_on = CAST(@now AS INTEGER) WHERE heartbeat_on > CAST(@now AS INTEGER);
 
 -- name: QueueStamps :many

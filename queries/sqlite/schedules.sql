@@ -35,6 +35,7 @@ SELECT * FROM liteboss_schedule WHERE name = @name AND key = @key;
 -- name: GetSchedules :many
 -- plan: getSchedules
 -- rules: returns(sent_on, timezone)
+-- reach: schedule
 SELECT * FROM liteboss_schedule
 WHERE (name, key) > (CAST(@after_name AS TEXT), CAST(@after_key AS TEXT))
 ORDER BY name, key

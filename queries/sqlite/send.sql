@@ -48,6 +48,7 @@ ON CONFLICT DO NOTHING;
 
 -- name: JobsInsertedSince :many
 -- engine: tells which jobs an insert stored, in the rare case that it refused some. RETURNING would tax every insert.
+-- reach: job
 SELECT id FROM liteboss_job WHERE seq > @seq ORDER BY seq;
 
 -- name: SetPayload :exec

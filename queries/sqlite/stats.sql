@@ -139,6 +139,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 -- name: DeleteOldSnapshots :execrows
 -- plan: deleteOldQueueStats
 -- differs: captured_on, id, limit [311e19] Whole UTC days go, as when pg-boss drops their partitions. A batch needs no cursor, since deleted rows leave the index at once.
+-- reach: queue_stats
 DELETE FROM liteboss_queue_stats WHERE id IN (
   SELECT s.id FROM liteboss_queue_stats s
   WHERE s.captured_on < (CAST(@now AS INTEGER) / 86400000000 - CAST(@days AS INTEGER)) * 86400000000

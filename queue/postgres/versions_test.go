@@ -44,6 +44,18 @@ func TestPendingIndexBuildsAreReported(t *testing.T) {
 	awaitWarning(t, warnings, queue.WarningIndexBuildsPending, "1 failed, 2 pending")
 }
 
+func TestAPartitionTakesItsUnfinishedIndexBuildsWithIt(t *testing.T) {
+	s := newSite(t)
+	boss := s.start(quiet)
+	check(t, boss.CreateQueue(t.Context(), "own", &queue.QueueOptions{Partition: true}))
+	s.exec(`INSERT INTO pgboss.bam (name, version, table_name, command, status)
+		SELECT 'build', 48, table_name, 'SELECT 1', status
+		FROM unnest('{pending,completed,failed}'::text[]) AS status, (SELECT table_name FROM pgboss.queue WHERE name = 'own' UNION SELECT 'job_common') AS t`)
+	check(t, boss.DeleteQueue(t.Context(), "own"))
+	equal(t, "the partition's builds", s.value("SELECT string_agg(status, ' ') FROM pgboss.bam WHERE table_name <> 'job_common'"), "completed")
+	equal(t, "the others", s.number("SELECT count(*) FROM pgboss.bam WHERE table_name = 'job_common'"), 3)
+}
+
 func TestANewerSchemaRunsIfItHasAllThatWeUse(t *testing.T) {
 	const harmless = `UPDATE pgboss.version SET version = 49; ALTER TABLE pgboss.job ADD note text, ADD weight integer NOT NULL DEFAULT 0;
 		CREATE TABLE pgboss.novel (); CREATE INDEX novel_i1 ON pgboss.queue (policy);

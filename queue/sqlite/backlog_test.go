@@ -22,15 +22,19 @@ func TestAFetchDoesNotWaitForAllTheDueJobsToBePromoted(t *testing.T) {
 	_, err := boss.Insert(t.Context(), "q", jobs, nil)
 	check(t, err)
 	clock.SetTime(clock.Now().Add(time.Hour))
-	for _, options := range []queue.FetchOptions{{BatchSize: 10}, {BatchSize: 200}, {BatchSize: 10, IgnoreGroups: []string{"any"}}} {
+	pool := enginetest.Open(t, path)
+	var deferred [3]int
+	for i, options := range []queue.FetchOptions{{BatchSize: 10}, {BatchSize: 200}, {BatchSize: 10, IgnoreGroups: []string{"any"}}} {
 		fetched, err := boss.Fetch(t.Context(), "q", &options)
 		if check(t, err); len(fetched) != options.BatchSize {
 			t.Fatalf("fetched %d jobs with %+v", len(fetched), options)
 		}
+		check(t, pool.QueryRowContext(t.Context(), "SELECT count(*) FROM liteboss_job WHERE deferred = 1").Scan(&deferred[i]))
 	}
-	var deferred int
-	check(t, enginetest.Open(t, path).QueryRowContext(t.Context(), "SELECT count(*) FROM liteboss_job WHERE deferred = 1").Scan(&deferred))
-	if deferred == 0 {
+	if promoted := deferred[0] - deferred[1]; promoted > 200 {
+		t.Errorf("a fetch of 200 promoted %d jobs", promoted)
+	}
+	if deferred[2] == 0 {
 		t.Error("three fetches promoted every job")
 	}
 }

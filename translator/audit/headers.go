@@ -38,6 +38,21 @@ func (r *Review) checkParameters(s *query.Statement, findings *finding.List) {
 	}
 }
 
+// checkReach reports a query that leaves its queue, or its keys, in another way than its header declares.
+func (r *Review) checkReach(s *query.Statement, findings *finding.List) {
+	if s.Schema {
+		return
+	}
+	switch reach := shape.Reach(s.Whole, r.catalog); {
+	case slices.Equal(reach, s.Reach):
+	case len(reach) == 0:
+		findings.Addf(s.Place, "%s keeps to the queues and rows that it names: if that is right, remove its reach line", s.Name)
+	default:
+		findings.Addf(s.Place, "%s reads a table across queues, or rows other than a key's\n\tif that is right, its line is\n\t-- reach: %s",
+			s.Name, strings.Join(reach, ", "))
+	}
+}
+
 // checkGlossary reports the places that are listed for a parameter and that no query of either engine uses.
 func (r *Review) checkGlossary(findings *finding.List) {
 	used := map[[2]string]bool{}

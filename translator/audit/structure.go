@@ -136,6 +136,7 @@ func (r *Review) Check(findings *finding.List) {
 			continue
 		}
 		r.checkParameters(s, findings)
+		r.checkReach(s, findings)
 		if len(r.queries[s].Plans) == len(s.Compared()) {
 			r.checkVerdict(s, verdicts[s], findings)
 		}

@@ -17,6 +17,7 @@ const (
 	ByPlan   Check = "plan"
 	ByTwin   Check = "twin"
 	ByName   Check = "parameters"
+	ByReach  Check = "reach"
 	ByHeader Check = "header's list"
 	ByHash   Check = "differs hash"
 )
@@ -24,7 +25,7 @@ const (
 // Try gives the check that would fail if a statement had other SQL, or nothing if the audit would still pass.
 // It may be called from several goroutines.
 func (r *Review) Try(s *query.Statement, sql string) (Check, error) {
-	var listed, twin, names finding.List
+	var listed, twin, names, reach finding.List
 	changed := s.With(sql, &listed)
 	if changed.Tree == nil {
 		return "", fmt.Errorf("%s\n%s", listed[0], sql)
@@ -51,11 +52,14 @@ func (r *Review) Try(s *query.Statement, sql string) (Check, error) {
 		near.checkTwin(changed, &twin)
 	}
 	near.checkParameters(changed, &names)
+	near.checkReach(changed, &reach)
 	switch {
 	case len(twin) > 0:
 		return ByTwin, nil
 	case len(names) > 0:
 		return ByName, nil
+	case len(reach) > 0:
+		return ByReach, nil
 	case len(listed) > 0:
 		return ByHeader, nil
 	case len(stale) > 0:

@@ -119,7 +119,7 @@ func (r Results) Write(out io.Writer) {
 	for _, m := range ported.Where(func(m *Mutant) bool { return m.Caught == "" }) {
 		fmt.Fprintln(out, "unseen:", m)
 	}
-	checks := []audit.Check{audit.ByPlan, audit.ByTwin, audit.ByName, audit.ByHeader, audit.ByHash}
+	checks := []audit.Check{audit.ByPlan, audit.ByTwin, audit.ByName, audit.ByReach, audit.ByHeader, audit.ByHash}
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprint(table, "mistake\tmutants\tcaught\tshare")
 	for _, check := range checks {

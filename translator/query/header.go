@@ -21,6 +21,8 @@ type Header struct {
 	Differs []Differs
 	// Ours names the parameters of additions. The conditions that use them are not compared with the plan.
 	Ours []string
+	// Reach is what the query declares of [shape.Reach].
+	Reach []string
 	// InGo names the Go functions that do what the in-go rule leaves out.
 	InGo []Function
 	// Twin is set if the query says the same as the one of its name for SQLite.
@@ -65,6 +67,10 @@ func parseHeader(lines []string, s *Statement, findings *finding.List) Header {
 			h.Plans = append(h.Plans, list(value)...)
 		case "repeats":
 			h.Repeats = append(h.Repeats, list(value)...)
+		case "reach":
+			for item := range strings.SplitSeq(value, ",") {
+				h.Reach = append(h.Reach, strings.TrimSpace(item))
+			}
 		case compare.InGo:
 			match := inGoPattern.FindStringSubmatch(value)
 			if match == nil {

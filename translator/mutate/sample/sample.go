@@ -5,11 +5,13 @@
 package sample
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,7 +26,6 @@ import (
 const (
 	// goal is the percentage of the sample that the audit, the build or a test must catch.
 	goal = 99
-	seed = "1"
 	// atOnce is above a small machine's cores, since the tests mostly wait.
 	atOnce = 4
 	// mostTests is how many tests a mutant must pass to count as a survivor, if more than that run its query.
@@ -53,6 +54,9 @@ func Run(ctx context.Context, out io.Writer, chain *audit.Chain, size int, limit
 	}
 	return w.report(out, len(all), drawn, missed)
 }
+
+// seed picks the sample. Tests are written for the survivors of the usual one, so only another gives an unbiased share.
+var seed = cmp.Or(os.Getenv("SEED"), "1")
 
 // keyOf names a mutant by its text, so that it keeps its place in the draw while other queries change.
 func keyOf(m *mutate.Mutant) string {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -14,15 +15,25 @@ import (
 
 func queryOf(m *mutate.Mutant) string { return m.Engine + "." + m.Statement.Name }
 
-// remaining lists the tests that a mutant has still to meet: first those of its subject, and among equals the quickest.
+var (
+	wordOfName = regexp.MustCompile(`[A-Z][a-z]{3,}`)
+	commonWord = regexp.MustCompile(`^(Job|Queue|With)s?$`)
+)
+
+// remaining lists the tests that a mutant has still to meet: first those that share a word with its query, then those of
+// its subject, and among equals the quickest.
 func (w *workshop) remaining(m *mutate.Mutant) []test {
 	tests := slices.DeleteFunc(slices.Clone(w.tests), func(t test) bool {
 		known := w.known.Tests[t.String()]
 		return known == nil || !slices.Contains(known.Queries, queryOf(m))
 	})
+	rareWords := slices.DeleteFunc(wordOfName.FindAllString(m.Statement.Name, -1), commonWord.MatchString)
+	for i, word := range rareWords {
+		rareWords[i] = strings.TrimSuffix(word, "s")
+	}
 	distance := func(t test) int {
 		switch {
-		case strings.Contains(t.name, m.Statement.Name):
+		case slices.ContainsFunc(rareWords, func(word string) bool { return strings.Contains(t.name, word) }):
 			return 0
 		case strings.Contains(t.file, strings.TrimSuffix(m.Statement.Subject(), "s")):
 			return 1
