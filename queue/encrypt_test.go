@@ -292,9 +292,11 @@ func TestAPlainPayloadMayLookLikeCiphertext(t *testing.T) {
 		records := store.TablesOf[encrypt.Tables](r.atRest())
 		equal(t, "recorded", must(records.IsPlain(r.ctx, payloads[0]))(t), true)
 		must(r.DeleteAllJobs(r.ctx, ""))(t)
+		must(r.Send(r.ctx, "plain", payloads[2], nil))(t)
 		r.at(50 * time.Hour)
 		check(t, r.Supervise(r.ctx, ""))
 		equal(t, "recorded when no job has it", must(records.IsPlain(r.ctx, payloads[0]))(t), false)
+		equal(t, "recorded when one job has it", must(records.IsPlain(r.ctx, payloads[2]))(t), true)
 	})
 }
 

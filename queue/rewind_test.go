@@ -118,6 +118,26 @@ func TestJobsThatAWrongClockStampedRunOnceItIsCorrected(t *testing.T) {
 	})
 }
 
+func TestARewindKeepsARetrysDelayAndPassesOverFinishedJobs(t *testing.T) {
+	const delay = 30 * time.Hour
+	eachWith(t, queue.Config{NoSchedule: true}, func(t *testing.T, r *rig) {
+		var retried queue.ID
+		r.whileAhead(day, func() {
+			done := r.send(nil, nil)
+			retried = r.send(nil, &queue.SendOptions{RetryDelay: new(delay)})
+			r.fetchAll()
+			must(r.Complete(r.ctx, "q", done, nil, nil))(t)
+			must(r.Fail(r.ctx, "q", retried, nil))(t)
+		})
+		r.wantRewound()
+		if wait := r.job(retried).StartAfter.Sub(r.clock.Now()); wait > delay || wait < delay-time.Minute {
+			t.Errorf("the retry is %v off", wait)
+		}
+		r.clock.Tick(3 * time.Minute)
+		equal(t, "later warnings", len(r.warnings), 0)
+	})
+}
+
 func TestTheAdditionsGoOnOnceAWrongClockIsCorrected(t *testing.T) {
 	eachWith(t, queue.Config{NoSchedule: true, FlowInterval: time.Minute}, func(t *testing.T, r *rig) {
 		queues := map[string]queue.QueueOptions{

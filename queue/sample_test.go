@@ -23,17 +23,20 @@ func TestASampleIsTheQueueNow(t *testing.T) {
 		r.send(nil, nil)
 		r.fetchAll()
 		oldest := r.send(nil, &queue.SendOptions{StartAfter: queue.In(2 * time.Second)})
-		r.send(nil, &queue.SendOptions{StartAfter: queue.In(time.Hour)})
+		for range 4 {
+			r.send(nil, &queue.SendOptions{StartAfter: queue.In(time.Hour)})
+		}
 		r.at(5 * time.Second)
 		must(r.Complete(r.ctx, "q", done, nil, nil))(t)
 		must(r.Fail(r.ctx, "q", queue.IDs{failed, retried}, nil))(t)
-		must(r.Flow(r.ctx, []queue.FlowJob{{Ref: "a", Name: "q"}, {Ref: "b", Name: "q", DependsOn: []string{"a"}}}))(t)
+		must(r.Flow(r.ctx, []queue.FlowJob{{Ref: "a", Name: "q"}, {Ref: "b", Name: "q", DependsOn: []string{"a"}},
+			{Ref: "c", Name: "q", DependsOn: []string{"a"}}}))(t)
 		check(t, r.PauseQueue(r.ctx, "q"))
 		r.at(9 * time.Second)
 
 		equal(t, "from another process", r.another(queue.Config{}).sample(), queue.Sample{
-			Name: "q", At: epoch.Add(9 * time.Second), Paused: true, Depth: 3, Deferred: 1, Blocked: 1, Active: 1,
-			Oldest: oldest, OldestAge: 7 * time.Second, Arrivals: 8, Completions: 1, Failures: 1,
+			Name: "q", At: epoch.Add(9 * time.Second), Paused: true, Depth: 3, Deferred: 4, Blocked: 2, Active: 1,
+			Oldest: oldest, OldestAge: 7 * time.Second, Arrivals: 12, Completions: 1, Failures: 1,
 		})
 		r.send(nil, &queue.SendOptions{Priority: 1})
 		equal(t, "outranked", r.sample().Outranked, true)

@@ -1,10 +1,13 @@
 package queue_test
 
 import (
+	"fmt"
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/queue"
 )
 
@@ -30,5 +33,25 @@ func TestASurveyCallsAQueueReadyOnlyForItsOwnDueJobs(t *testing.T) {
 			}
 		}
 		equal(t, "ready", ready, map[string]bool{"q": true, "later": false})
+	})
+}
+
+func TestASurveyOfManyQueuesFindsEachThatHasJobs(t *testing.T) {
+	t.Parallel()
+	each(t, func(t *testing.T, r *rig) {
+		var names, want, got []string
+		for i := range 2 * store.FewQueues {
+			name := fmt.Sprintf("q%03d", i)
+			r.create(name, queue.QueueOptions{})
+			if names = append(names, name); i%5 == 1 {
+				must(r.Insert(r.ctx, name, make([]queue.JobInsert, 2), nil))(t)
+				want = append(want, name)
+			}
+		}
+		for _, outlook := range must(core.StoreOf(r.Boss).Survey(r.ctx, names))(t) {
+			got = append(got, outlook.Name)
+		}
+		slices.Sort(got)
+		equal(t, "queues with jobs", got, want)
 	})
 }

@@ -27,6 +27,7 @@ func TestAWindowHoldsEachKeyUntilItIsQuiet(t *testing.T) {
 		a3 := r.send(nil, withKey("a"))
 		other.wantFetched("the window that closed before the last send", a1, a2)
 		equal(t, "due from", r.job(a1).StartAfter, epoch.Add(19*time.Second))
+		equal(t, "kept until", r.job(a1).KeepUntil, epoch.Add(19*time.Second+14*day))
 		r.at(29 * time.Second)
 		r.wantFetched("the next window", a3)
 		r.at(69 * time.Second)

@@ -144,6 +144,7 @@ func TestWhatWasNotComparedIsLocated(t *testing.T) {
 
 func TestAQueryDeclaresWhereItLeavesItsQueue(t *testing.T) {
 	const own = "queries/sqlite/own.sql"
+	r := newReviewed(t)
 	for sql, reach := range map[string]string{
 		"SELECT note FROM liteboss_job WHERE name = @name":                                                      "",
 		"SELECT note FROM liteboss_job WHERE name IN (SELECT value FROM json_each(@name))":                      "",
@@ -154,7 +155,6 @@ func TestAQueryDeclaresWhereItLeavesItsQueue(t *testing.T) {
 		"SELECT a.note FROM liteboss_job a JOIN liteboss_job b ON a.name = b.name":                              "job, job",
 		"SELECT note FROM liteboss_job WHERE name = @name AND EXISTS (SELECT 1 FROM liteboss_job b WHERE true)": "job",
 	} {
-		r := newReviewed(t)
 		header := "-- name: Own :many\n-- engine: an example.\n"
 		r.write(own, header+sql+";\n")
 		if reach == "" {

@@ -162,6 +162,13 @@ func TestEveryTableIsPagedInSmallBatches(t *testing.T) {
 		using(t, from, func(ctx context.Context, boss *queue.Boss) {
 			fill(ctx, boss)
 			sendMany(ctx, boss, 9)
+			// Dependencies that differ in each column of their key.
+			var flow []queue.FlowJob
+			for i, name := range []string{"mail", "mail", "values", "values"} {
+				flow = append(flow, queue.FlowJob{Ref: fmt.Sprint(i), Name: name},
+					queue.FlowJob{Ref: fmt.Sprint("child", i), Name: name, DependsOn: []string{"0", "1", "2", "3"}})
+			}
+			must(boss.Flow(ctx, flow))
 		})
 		check(copyAll(t, from, to, transfer.Options{}))
 		wantView(t, viewOf(t, from), to)
@@ -207,6 +214,22 @@ func TestATargetWithOtherRowsIsRefusedUnlessMerged(t *testing.T) {
 			t.Errorf("the target has %d jobs, want %d", got, want)
 		}
 	})
+}
+
+func TestACopyKeepsTheLaterOfTwoLastPasses(t *testing.T) {
+	for _, passes := range [][2]int{{1, 2}, {2, 1}} {
+		fromPath, from := onFile(t)
+		toPath, to := onFile(t)
+		using(t, from, fill)
+		using(t, to, func(context.Context, *queue.Boss) {})
+		for i, path := range []string{fromPath, toPath} {
+			must(enginetest.Open(t, path).Exec("UPDATE liteboss_upkeep SET cron_on = ?", passes[i]))
+		}
+		check(copyAll(t, from, to, transfer.Options{}))
+		if got := columnsOf(t, toPath)["liteboss_upkeep.cron_on"]; !slices.Equal(got, []string{"2"}) {
+			t.Errorf("of the passes %v, the target has %v", passes, got)
+		}
+	}
 }
 
 func TestAConflictIsNamedBeforeAnythingIsWritten(t *testing.T) {
