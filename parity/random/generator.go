@@ -138,7 +138,9 @@ func (g *generator) job(states ...string) (parity.Job, bool) {
 	return g.oneOf(g.where(func(job parity.Job) bool { return anyState || slices.Contains(states, job.State) }))
 }
 
+// oneOf passes over the jobs that a corner has left in a queue whose name a step cannot spell bare.
 func (g *generator) oneOf(jobs []parity.Job) (parity.Job, bool) {
+	jobs = slices.DeleteFunc(slices.Clone(jobs), func(job parity.Job) bool { _, known := g.policy[job.Queue]; return !known })
 	if len(jobs) == 0 {
 		return parity.Job{}, false
 	}

@@ -25,9 +25,10 @@ const (
 var listings = []listing{
 	listed("An empty `singletonKey`", `(?:send |insert|upsert.*N|flow|publish e).*singletonKey: \?|sendThrottled.*60, \?`, `""`),
 	listed("`groupConcurrency` in `fetch`", `fetch.*groupConcurrency: \?`, `0|-.*|1.5|1e-7`),
-	listed("A count too large", `fetch.*groupConcurrency: \?`, `2147483648|9007199254740993|1e21`),
+	listed("A count too large", `fetch.*(?:groupConcurrency|gold): \?`, `2147483648|9007199254740993|1e21`),
 	listed("A count too large", `fetch.*batchSize|redrive.*limit`, `1e21`),
 	listed("`groupConcurrency` in `fetch`", `fetch.*gold: \?`, `0|null|-1|1.5|1e-7|-2147483649`),
+	listed("A null in `ignoreGroups`", `fetch.*ignoreGroups`, `\[null]`),
 	listed("A name or key too long", storing+`.*singletonKey: \?|sendThrottled.*60, \?|createQueue \?|subscribe|schedule \?|schedule.*key: \?`, `\$text3000`),
 	listed("`retry` and `resume`", `retry.*retryCount`, anyText),
 	listed("A schedule's data", `schedule Q, ".*", \?`, `word|["'[].*`),

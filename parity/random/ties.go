@@ -3,6 +3,7 @@ package random
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/liteboss/liteboss/parity"
@@ -53,7 +54,7 @@ func (g *generator) byKey(queue, key string) string {
 	if g.tied(queue, func(a, b parity.Job) bool { return waits(a) && waits(b) && a.Key == key && b.Key == key }) {
 		match = "match: all"
 	}
-	return joined("singletonKey: "+key, match)
+	return joined("singletonKey: "+strconv.Quote(key), match)
 }
 
 // contends says whether a job is among the chosen, or may want the same place in a policy's unique index as one of
@@ -71,6 +72,10 @@ func (g *generator) sharesAnID() bool {
 
 // leavesToChance says whether a corner, made on a job and its queue, could meet a tie or one of the listed differences.
 func (g *generator) leavesToChance(c Corner, job parity.Job) bool {
+	// Later steps would meet a backoff with no cap, which is random, or a group too long for the index of active jobs.
+	if strings.Contains(c.Place, "retryDelayMax: ?") || strings.Contains(c.Place, "group") && c.Value == "$text3000" {
+		return true
+	}
 	switch method, _, _ := strings.Cut(c.Place, " "); method {
 	case "update", "upsert":
 		// With no key, a FIFO queue would be a second reason to refuse.
