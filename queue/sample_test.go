@@ -29,8 +29,11 @@ func TestASampleIsTheQueueNow(t *testing.T) {
 		r.at(5 * time.Second)
 		must(r.Complete(r.ctx, "q", done, nil, nil))(t)
 		must(r.Fail(r.ctx, "q", queue.IDs{failed, retried}, nil))(t)
-		must(r.Flow(r.ctx, []queue.FlowJob{{Ref: "a", Name: "q"}, {Ref: "b", Name: "q", DependsOn: []string{"a"}},
-			{Ref: "c", Name: "q", DependsOn: []string{"a"}}}))(t)
+		must(r.Flow(r.ctx, []queue.FlowJob{
+			{Ref: "a", Name: "q"},
+			{Ref: "b", Name: "q", DependsOn: []string{"a"}},
+			{Ref: "c", Name: "q", DependsOn: []string{"a"}},
+		}))(t)
 		check(t, r.PauseQueue(r.ctx, "q"))
 		r.at(9 * time.Second)
 
