@@ -81,6 +81,9 @@ func (o *open) connect(ctx context.Context, pool *sql.DB) (connection, error) {
 	defer cancel()
 	for {
 		conn, err := take(waiting, pool)
+		if deadline, _ := waiting.Deadline(); err != nil && !time.Now().Before(deadline) {
+			<-waiting.Done() // A socket can meet the deadline a moment before the context does.
+		}
 		switch {
 		case err != nil && ctx.Err() != nil:
 			return conn, ctx.Err()
