@@ -7,12 +7,10 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v5"
 	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protopath"
-	"google.golang.org/protobuf/reflect/protorange"
-	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/liteboss/liteboss/translator/finding"
 	"github.com/liteboss/liteboss/translator/query"
+	"github.com/liteboss/liteboss/translator/shape"
 )
 
 // A dialect is one engine's tables and statements.
@@ -56,7 +54,7 @@ func (d *dialect) declare(s *query.Statement, relation *pg.RangeVar, statement p
 	for definition := range nodes[*pg.ColumnDef](statement) {
 		types := definition.GetTypeName().GetNames()
 		isTime := strings.HasSuffix(definition.Colname, "_on") || strings.HasPrefix(types[len(types)-1].GetString_().GetSval(), "timestamp")
-		d.tables[table] = append(d.tables[table], column{table, columnName(definition.Colname), isTime, s.Place})
+		d.tables[table] = append(d.tables[table], column{table, shape.ColumnName(definition.Colname), isTime, s.Place})
 	}
 }
 
@@ -68,25 +66,16 @@ func tableName(relation *pg.RangeVar) string {
 	return name
 }
 
-// columnName gives the one column that SQLite spells differently its name on Postgres.
-func columnName(name string) string {
-	if name == "partitioned" {
-		return "partition"
-	}
-	return name
-}
-
 // nodes yields every node of one type in a tree.
 func nodes[Node proto.Message](tree proto.Message) iter.Seq[Node] {
 	return func(yield func(Node) bool) {
-		_ = protorange.Options{Stable: true}.Range(tree.ProtoReflect(), func(path protopath.Values) error {
-			if message, ok := path.Index(-1).Value.Interface().(protoreflect.Message); ok {
-				if node, ok := message.Interface().(Node); ok && !yield(node) {
-					return protorange.Terminate
-				}
+		more := true
+		shape.Walk(tree, func(m proto.Message) bool {
+			if node, ok := m.(Node); ok && more {
+				more = yield(node)
 			}
-			return nil
-		}, nil)
+			return more
+		})
 	}
 }
 
@@ -103,7 +92,7 @@ func nodesIn[Node proto.Message](s *query.Statement) iter.Seq[Node] {
 func written(targets []*pg.Node) map[string]bool {
 	names := map[string]bool{}
 	for _, target := range targets {
-		names[columnName(target.GetResTarget().GetName())] = true
+		names[shape.ColumnName(target.GetResTarget().GetName())] = true
 	}
 	return names
 }

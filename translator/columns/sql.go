@@ -12,6 +12,7 @@ import (
 
 	"github.com/liteboss/liteboss/translator/finding"
 	"github.com/liteboss/liteboss/translator/query"
+	"github.com/liteboss/liteboss/translator/shape"
 )
 
 // rewrites names each engine's UPDATEs that take a row's settings as a whole. Any other leaves a new column as it is.
@@ -147,7 +148,7 @@ func (d *dialect) selected(s *query.Statement) (columns []column) {
 				continue
 			}
 			for _, c := range d.tables[tableName(relation)] {
-				if last.GetAStar() != nil || columnName(last.GetString_().GetSval()) == c.name {
+				if last.GetAStar() != nil || shape.ColumnName(last.GetString_().GetSval()) == c.name {
 					columns = append(columns, c)
 				}
 			}

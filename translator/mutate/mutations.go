@@ -297,9 +297,7 @@ func (m *mutator) swapParameters() {
 
 // parameterIn gives the parameter that a node is, under any casts, or else nil.
 func parameterIn(node *pg.Node) *pg.FuncCall {
-	for node.GetTypeCast() != nil {
-		node = node.GetTypeCast().Arg
-	}
+	node = shape.Bare(node)
 	if shape.ParameterName(node.GetFuncCall()) == "" {
 		return nil
 	}

@@ -150,8 +150,8 @@ func tableName(v *pg.RangeVar) string {
 	return name
 }
 
-// columnName gives pg-boss's name for one of our columns.
-func columnName(name string) string {
+// ColumnName gives pg-boss's name for one of our columns.
+func ColumnName(name string) string {
 	if name == "partitioned" {
 		return "partition"
 	}

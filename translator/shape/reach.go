@@ -43,8 +43,8 @@ func Reach(tree *Tree, catalog Catalog) (reach []string) {
 	return reach
 }
 
-// bare takes the casts off an expression.
-func bare(node *pg.Node) *pg.Node {
+// Bare takes the casts off an expression.
+func Bare(node *pg.Node) *pg.Node {
 	for node.GetTypeCast() != nil {
 		node = node.GetTypeCast().Arg
 	}
@@ -52,7 +52,7 @@ func bare(node *pg.Node) *pg.Node {
 }
 
 func rowKeyOf(node *pg.Node) string {
-	if name := lastName(bare(node).GetColumnRef().GetFields()); slices.Contains(rowKeys, name) {
+	if name := lastName(Bare(node).GetColumnRef().GetFields()); slices.Contains(rowKeys, name) {
 		return name
 	}
 	return ""
@@ -133,7 +133,7 @@ func (f *fromList) untied() (tables []string) {
 
 // columnOf gives the alias and the name, if a node is a column of a table that is not yet tied.
 func (f *fromList) columnOf(node *pg.Node) (alias, column string) {
-	path := names(bare(node).GetColumnRef().GetFields())
+	path := names(Bare(node).GetColumnRef().GetFields())
 	if len(path) == 0 {
 		return "", ""
 	}

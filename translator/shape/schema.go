@@ -10,7 +10,7 @@ func (s *scope) createTable(n *pg.CreateStmt) {
 	part := s.newPart(Table, tableName(n.Relation))
 	for _, element := range n.TableElts {
 		if definition := element.GetColumnDef(); definition != nil {
-			part.Facts = append(part.Facts, Fact{Clause: Column, Target: column(part.Table, columnName(definition.Colname)), Source: Source{s.tree, definition}})
+			part.Facts = append(part.Facts, Fact{Clause: Column, Target: column(part.Table, ColumnName(definition.Colname)), Source: Source{s.tree, definition}})
 		}
 	}
 	known := Catalog{}
@@ -21,7 +21,7 @@ func (s *scope) createTable(n *pg.CreateStmt) {
 	for _, element := range n.TableElts {
 		definition := element.GetColumnDef()
 		for _, node := range definition.GetConstraints() {
-			s.constraint(part, node.GetConstraint(), []string{columnName(definition.Colname)})
+			s.constraint(part, node.GetConstraint(), []string{ColumnName(definition.Colname)})
 		}
 		if c := element.GetConstraint(); c != nil {
 			s.constraint(part, c, nil)

@@ -139,7 +139,7 @@ func (s *scope) cte(v *pg.RangeVar) *relation {
 
 // resolve looks a column up from the innermost scope outwards.
 func (s *scope) resolve(path []string) *Expr {
-	name := columnName(path[len(path)-1])
+	name := ColumnName(path[len(path)-1])
 	for outer := s; outer != nil; outer = outer.parent {
 		for _, out := range outer.outputs(path) {
 			if out.name == name {

@@ -169,10 +169,7 @@ func (s *scope) targets(list []*pg.Node) []output {
 	var outputs []output
 	for _, node := range list {
 		target := node.GetResTarget()
-		value := target.Val
-		for value.GetTypeCast() != nil {
-			value = value.GetTypeCast().Arg
-		}
+		value := Bare(target.Val)
 		fields := value.GetColumnRef().GetFields()
 		switch function := value.GetFuncCall(); {
 		case lastName(fields) == "*":

@@ -37,7 +37,7 @@ func (s *scope) insert(n *pg.InsertStmt) []output {
 	}
 	for i, node := range n.Cols[:min(len(n.Cols), len(excluded.outputs))] {
 		out := &excluded.outputs[i]
-		out.name = columnName(node.GetResTarget().Name)
+		out.name = ColumnName(node.GetResTarget().Name)
 		part.write(Set, out.name, out.value, Source{s.tree, out.value.node})
 	}
 	if len(source.relations) > 0 {
@@ -95,7 +95,7 @@ func (s *scope) onConflict(part *Part, clause *pg.OnConflictClause) {
 func (s *scope) assign(part *Part, clause Clause, targets []*pg.Node) {
 	for _, node := range targets {
 		target := node.GetResTarget()
-		part.write(clause, columnName(target.Name), s.expression(target.Val), Source{s.tree, target})
+		part.write(clause, ColumnName(target.Name), s.expression(target.Val), Source{s.tree, target})
 	}
 	part.Facts = slices.DeleteFunc(part.Facts, func(f Fact) bool { return f.Clause == clause && changesNothing(f) })
 }
