@@ -78,14 +78,15 @@ type duringCopy struct {
 	context.Context
 	folder string
 	fn     func()
+	// database/sql also calls Err, from goroutines of its own.
+	once sync.Once
 }
 
 func (d *duringCopy) Err() error {
 	partials, _ := filepath.Glob(filepath.Join(d.folder, ".liteboss-backup-*"))
-	if d.fn != nil && len(partials) == 1 {
+	if len(partials) == 1 {
 		if partial, err := os.Stat(partials[0]); err == nil && partial.Size() > 0 {
-			d.fn()
-			d.fn = nil
+			d.once.Do(d.fn)
 		}
 	}
 	return d.Context.Err()
@@ -110,7 +111,7 @@ func TestSendersGoOnDuringABackup(t *testing.T) {
 				engine = sqlite.DB(pool, nil)
 			}
 			boss := start(t, engine, quiet)
-			ctx := &duringCopy{t.Context(), folder, func() {
+			ctx := &duringCopy{Context: t.Context(), folder: folder, fn: func() {
 				if err := send(t.Context(), boss); err != nil {
 					t.Error(err)
 				}
@@ -133,7 +134,7 @@ func TestACancelledBackupLeavesNothing(t *testing.T) {
 	folder := t.TempDir()
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	err := sqlite.Backup(&duringCopy{ctx, folder, cancel}, sqlite.File(bulkyFile(t), nil), filepath.Join(folder, "copy.db"))
+	err := sqlite.Backup(&duringCopy{Context: ctx, folder: folder, fn: cancel}, sqlite.File(bulkyFile(t), nil), filepath.Join(folder, "copy.db"))
 	wantError(t, err, context.Canceled, "")
 	wantFiles(t, folder)
 }
@@ -151,7 +152,7 @@ func TestABackupReplacesNothing(t *testing.T) {
 		late bool
 	}{{"copy.db", false}, {"copy.db-wal", false}, {"copy.db-journal", false}, {"copy.db", true}} {
 		folder := t.TempDir()
-		ctx := &duringCopy{t.Context(), folder, func() { check(t, os.WriteFile(filepath.Join(folder, c.name), []byte("mine"), 0o600)) }}
+		ctx := &duringCopy{Context: t.Context(), folder: folder, fn: func() { check(t, os.WriteFile(filepath.Join(folder, c.name), []byte("mine"), 0o600)) }}
 		if !c.late {
 			ctx.fn()
 		}
