@@ -48,7 +48,9 @@ func each(t *testing.T, test func(*testing.T, *rig)) {
 func eachWith(t *testing.T, config queue.Config, test func(*testing.T, *rig)) {
 	t.Helper()
 	enginetest.Each(t, func(t *testing.T, db enginetest.Database) {
-		test(t, startRig(t, db, queuetest.NewClock(epoch), config))
+		r := startRig(t, db, queuetest.NewClock(epoch), config)
+		r.clock.Tick(0) // lets the passes that Start began end before the test does anything
+		test(t, r)
 	})
 }
 

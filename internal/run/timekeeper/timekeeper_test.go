@@ -76,6 +76,7 @@ func start(t *testing.T, engine queue.Engine, clock *queuetest.Clock, db *unruly
 		}
 	})
 	check(t, p.CreateQueue(t.Context(), "q", nil))
+	clock.Tick(0) // the first pass runs in the background, and must not see half of a test's rows
 	return p
 }
 
