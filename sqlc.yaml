@@ -19,6 +19,8 @@ sql:
           - { column: "*.labelled", go_type: bool }
           - { column: "*.sealed", go_type: bool }
           - { column: "*.notify", go_type: bool }
+          - { column: "*.parked", go_type: bool }
+          - { column: "*.tied", go_type: bool }
           - { column: "*.partitioned", go_type: bool }
           - { column: "*.retry_backoff", go_type: bool }
           - { column: "*.upsert_by_key", go_type: bool }

@@ -91,6 +91,11 @@ var featureRows = []row{
 	featureRow("label", "One label"),
 	featureRow("encrypt", "Encrypt"),
 	featureRow("all", "Those four, MaxWait and Namespace"),
+	featureRow("history", "History"),
+	featureRow("max-active", "MaxActive"),
+	featureRow("group-rate-10", "GroupRateLimit, 10 groups in turn"),
+	featureRow("group-rate-10000", "GroupRateLimit, 10,000 groups in turn"),
+	featureRow(contender.Eager, "Eager"),
 }
 
 var latencyRows = []row{
@@ -177,6 +182,7 @@ var sections = []section{
 	{"unsynced", "Jobs a second, synchronous=NORMAL and synchronous_commit=off", throughputRows, false, 3},
 	{"workers", "Jobs a second on Postgres, with as many one-job workers", workersRows, true, 100},
 	{"features", "Attempts of 64 one-job workers, with a feature on", featureRows, true, 3},
+	{"eager", "Eager", eagerRows, true, 3},
 	{"latency", "Send to handler, median ms, a job every 20 to 50 ms", latencyRows, true, 3},
 	{"contention", "Four processes sending to one file", contentionRows, true, 3},
 	{"behind", "Fetch behind 100,000 jobs that cannot start, ms", behindRows, true, 3},

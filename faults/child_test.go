@@ -24,7 +24,7 @@ type script func(c *child, path string)
 
 // scripts lists them all, for a child to find its own by name.
 var scripts = []script{
-	holdTheLock, sendAndDrain, startAndCreate, hangInHandler, answerLate, sendUntilKilled, commitEffectsUntilKilled,
+	holdTheLock, sendAndDrain, startAndCreate, hangInHandler, hangEagerly, answerLate, sendUntilKilled, commitEffectsUntilKilled,
 	fillTheDisk, deleteAtTheSizeLimit, meetAReadOnlyFile, testPayloadLimit, testNestingLimit, testSearchLimit,
 }
 

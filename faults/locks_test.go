@@ -192,8 +192,8 @@ func lockOut(t *testing.T, options *queue.QueueOptions, workOptions queue.WorkOp
 	var supervising sync.WaitGroup
 	for _, reason := range []store.Expiry{store.TimedOut, store.HeartbeatLost} {
 		supervising.Go(func() {
-			if expired, err := core.Of(r.Boss).DB.ExpireJobs(r.ctx, []string{"q"}, reason, nil, 1000); expired > 0 || err != nil {
-				t.Errorf("%d jobs were taken for dead; error %v", expired, err)
+			if expired, err := core.Of(r.Boss).DB.ExpireJobs(r.ctx, []string{"q"}, reason, nil, 1000); len(expired) > 0 || err != nil {
+				t.Errorf("%d jobs were taken for dead; error %v", len(expired), err)
 			}
 		})
 	}

@@ -8,24 +8,32 @@ Command: The liteboss command.
 Continuous: Has a worker fetch again at once, and wakes an idle one when a job arrives.
 Copy: Moves everything from one database to another, on any pair of engines.
 Delay: Gives a queue's jobs a default start time.
+Eager: Acts at once where pg-boss waits for a poll, and fails the attempts of a process that has died.
 Encryption: Stores a queue's payloads and outputs as ciphertext.
+GroupRateLimit: Bounds how many jobs of each group may start in a span of time.
 HandlerWaits: Keeps a handler's Drain or OffWork from waiting for that same handler.
 Health: Tells whether the database can take work.
+History: Keeps a record of each job's latest runs.
 HTTP: The HTTP API, the dashboard and the Prometheus metrics.
 Labels: Selects jobs by pairs of key and value.
 LapsedJobs: Logs and counts the waiting jobs that retention deletes.
 LastingErrors: Reports a full or damaged database once a minute.
 LongPoll: Lets a fetch on the wire wait for a job.
+MaxActive: Bounds how many of a queue's jobs may run at once.
 MaxSize: Bounds how many jobs may wait in a queue.
 MaxWait: Fails a job that has been due for too long.
 MemoryBound: Bounds the memory that a server's requests hold.
+Middleware: Stands around handlers.
 Namespaces: Fetches from all the queues under a path.
 NewerSchema: Runs on a later pg-boss's schema, if that has all that liteboss uses.
 PayloadLimit: Bounds the size of a payload or an output.
 QueueFailures: Keeps one queue's failed upkeep from holding up the others.
 RateLimit: Bounds how many jobs may start in a span of time.
+Release: Lets a stop send jobs back with their attempts unspent, and lets their handlers clean up.
 Sample: Measures a queue's depth and lag now, and diagnoses a series of samples.
 Seams: Stores the settings of the additions to a queue, and calls their hooks as jobs are sent, claimed and settled.
+Settled: Tells of the end of each attempt, or logs panics and last failures.
+Snooze: Lets a handler put its job off, name the time of its retry, or fail it for good.
 StopDeadline: Has Stop return even if the database does not answer.
 TestQueue: Gives a test a started queue in memory.
 Typed: Decodes payloads into Go types.

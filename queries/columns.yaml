@@ -8,10 +8,10 @@
 sqlite:schema:
   upkeep.version bam.* upkeep.bam_on: The schema is a declaration, with no migrations to number or to run.
   upkeep.reindex_on upkeep.monitor_backoff_on: They pace upkeep that only Postgres needs.
-  label.job_id: A label belongs to a job's seq.
+  label.job_id run.name run.job_id: A label or a run belongs to a job's seq.
   intake.*: One writer can keep an exact count, in control.waiting.
 postgres:schema:
-  job.seq label.seq upkeep.id: They are SQLite's row numbers.
+  job.seq label.seq run.seq upkeep.id: They are SQLite's row numbers.
   job.deferred label.lane label.priority label.created_on: They order SQLite's fetch indexes.
   payload.*: Postgres moves a large value out of its row by itself.
   queue.notify_count: Postgres has NOTIFY.
@@ -95,7 +95,7 @@ OpenLedger:
 # What a copy between databases leaves behind.
 
 copy:
-  warning.* queue_stats.* instance.* bam.* intake.*: They describe the source and its processes.
+  warning.* queue_stats.* instance.* bam.* intake.* claim.* eager.*: They describe the source and its processes.
   queue.deferred_count queue.blocked_count queue.queued_count queue.ready_count queue.active_count queue.failed_count queue.total_count:
     The target counts its own.
   queue.retained_count queue.retained_on queue.created_delta queue.completed_delta queue.failed_delta queue.delta_on queue.delta_seconds:
@@ -105,7 +105,7 @@ copy:
   queue.monitor_claim_on queue.monitor_on queue.maintain_on upkeep.flow_on upkeep.bam_on upkeep.reindex_on upkeep.monitor_backoff_on:
     The target's upkeep starts afresh.
   upkeep.version queue.notify_count job.seq job.deferred payload.seq: They belong to one database.
-  label.seq label.lane label.priority label.created_on: The target takes them from the job.
+  label.seq label.lane label.priority label.created_on run.seq: The target takes them from the job.
 sqlite:copy:
   label.name: It is read from the job.
 
@@ -117,7 +117,8 @@ rewind:
   job.singleton_on: A slot is a name for a span of time. DeleteFutureBridges frees those of schedules.
   job.completed_on job.keep_until: They only put off a deletion.
   job.source_created_on queue.created_on queue.updated_on queue.paused_on schedule.updated_on: Nothing waits for them.
-  subscription.created_on subscription.updated_on warning.created_on: Nothing waits for them.
+  subscription.created_on subscription.updated_on warning.created_on run.started_on run.ended_on: Nothing waits for them.
+  claim.started_on: An attempt that is rewound loses its entry, and so after a crash waits to expire.
   instance.started_on instance.stopped_on instance.crash_restarts_since: Whether an instance is live rests on its heartbeat.
 
 # Go.
@@ -134,7 +135,7 @@ sqlite:toInstance:
   ApplicationName PoolMax PoolTotal PoolIdle PoolWaiting: There is no server.
 queue.withData:
   Data: The caller decodes it.
-  TraceContext Secret Unreadable: They are for telemetry and encryption, and not for the application.
+  TraceContext Secret Unreadable Followed: They are for telemetry and features, and not for the application.
 queue.toSchedule:
   Ciphertext Unreadable: They are for encryption.
 queue.toQueueStats:

@@ -8,10 +8,10 @@
 active: {meets: [group_tier >=, seq =]}
 admitted: {meets: [if control]}
 after:
-  meets: [child_id >, child_name >, created_on >, ctid >, event >, head >, id <, id =, id >, job_id >, key >, label >, name >, parent_id >, parent_name >, seq >, singleton_key >, total >]
+  meets: [child_id >, child_name >, created_on >, ctid >, event >, head >, id <, id =, id >, job_id >, key >, label >, name >, number >, parent_id >, parent_name >, seq >, singleton_key >, total >]
 after_created_on: {meets: [created_on >, created_on >=]}
 after_event: {meets: [event >]}
-after_id: {meets: [child_id >, id >, parent_id >], with: [after]}
+after_id: {meets: [child_id >, id >, job_id >, parent_id >], with: [after]}
 after_key: {meets: [key >, singleton_key >]}
 after_name: {meets: [child_name >, name >, parent_name >]}
 after_seq: {meets: [seq >]}
@@ -39,6 +39,7 @@ data: {with: [byData]}
 days: {meets: [captured_on <, created_on <, heartbeat_on <]}
 deferred: {meets: [lane =]}
 delay: {meets: [keep_until, start_after]}
+delays: {meets: [keep_until, start_after]}
 delete_after_seconds: {meets: [deletion_seconds]}
 deleted: {meets: [total_count]}
 depth: {meets: [limit]}
@@ -48,7 +49,7 @@ due_by: {meets: [start_after <=]}
 earliest: {meets: [captured_on >=, delta_on >=]}
 edge: {meets: [child_id <=, id <=, job_id <=, parent_id <=]}
 enough: {meets: [limit]}
-every: {meets: [if id, if name], without: [ids, names]}
+every: {meets: [if id, if job_id, if name], without: [ids, names]}
 expire_in_seconds: {meets: [expire_seconds]}
 failed: {meets: [failed_delta]}
 fenced: {meets: [if state]}
@@ -57,8 +58,9 @@ first_ignored_group: {meets: [group_id is]}
 first_start: {meets: [start_after =]}
 full_tiers: {meets: [group_tier <>, if group_id]}
 group_limit: {meets: [group_id, group_id <, group_id <=, if group_id, where], with: [groupConcurrency]}
+has_output: {meets: [if output]}
 holds: {meets: [job_id, window_id]}
-id: {meets: [child_id =, job_id =, parent_id =], with: [byId]}
+id: {meets: [child_id =, job_id, job_id =, parent_id =], with: [byId]}
 ids: {meets: [job_id =]}
 ignore_groups: {meets: [group_id <>]}
 ignore_keys: {meets: [singleton_key <>]}
@@ -66,10 +68,10 @@ ignore_start_after: {meets: [if start_after]}
 interval: {meets: [cron_on >=, flow_on >=, maintain_on >=, monitor_claim_on >=]}
 job_id: {meets: [id =, last_job_id]}
 jobs: {meets: [data, id, id =, name =, place, total, waiting]}
-keep: {meets: [offset, where]}
+keep: {meets: [number >, offset, where]}
 key: {meets: [order, result, singleton_key]}
 keys: {meets: [singleton_key =]}
-labels: {meets: [job_id, value, value =]}
+labels: {meets: [if where, job_id, value, value =]}
 lapsed: {meets: [if keep_until], with: [deletion]}
 last_delta_on: {meets: [delta_on is]}
 latest: {meets: [captured_on <, captured_on <=, delta_on <, delta_on <=, start_after, start_after <=]}
@@ -93,6 +95,7 @@ other_labels: {meets: [if where, label =, value =]}
 other_state: {meets: [retry_count <>]}
 overdue_by: {meets: [start_after >]}
 parents: {meets: [blocked, pending_dependencies, start_after]}
+parked: {meets: [if started_on]}
 partitioned: {meets: [partition]}
 path: {meets: [namespace <, namespace =, namespace >]}
 payloads: {meets: [data]}
@@ -115,7 +118,7 @@ retry: {meets: [if completed_on, if state]}
 root_id: {meets: [source_root_id]}
 routable: {meets: [if name, name =]}
 row_keys:
-  meets: [child_id =, child_name =, event =, head =, id =, job_id =, key =, label =, name =, order, parent_id =, parent_name =, total =]
+  meets: [child_id =, child_name =, event =, head =, id =, job_id =, key =, label =, name =, number =, order, parent_id =, parent_name =, total =]
 seconds: {meets: [cron_on >=, flow_on >=, maintain_on >=, monitor_claim_on >=]}
 since:
   meets: [captured_on >=, closes_on >, completed_on >, crash_restarts_since, created_on >, created_on >=, start_after >, started_on <=, started_on >]
@@ -124,7 +127,8 @@ skip_prefixes: {meets: [data, data =, if where, output, output =, source_output 
 skipped: {meets: [offset]}
 slot: {meets: [singleton_on]}
 slot_offset: {meets: [singleton_on]}
-stamp: {meets: [xmin <>, xmin =]}
+spent_groups: {meets: [group_id]}
+stamp: {meets: [if queue, xmin <>, xmin =]}
 start: {meets: [keep_until, start_after]}
 start_after: {meets: [deferred, keep_until]}
 start_by: {meets: [start_after <=]}

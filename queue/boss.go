@@ -5,6 +5,7 @@ package queue
 import (
 	"context"
 	"database/sql"
+	"slices"
 
 	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/errs"
@@ -42,6 +43,7 @@ type services struct {
 	timekeeper *timekeeper.Timekeeper
 	waiters    *await.Waiters
 	namespaces *namespace.RoundRobin
+	middleware []Middleware
 	onStopped  func()
 	life       lifecycle
 }
@@ -70,6 +72,7 @@ func New(engine Engine, config *Config) (*Boss, error) {
 		navigator:  supervisor.NewNavigator(c, rewinder, config.Events.onFlow()),
 		waiters:    await.NewWaiters(c.Life),
 		namespaces: namespaces,
+		middleware: slices.Clone(config.Middleware),
 		onStopped:  config.Events.Stopped,
 	}
 	db := store.Bind(s.engine, store.Env{

@@ -19,12 +19,24 @@ type Clock interface{ clock.Opaque }
 type Config struct {
 	// Events are the listeners for what happens in the background.
 	Events Events
-	// Logger gets the errors and warnings that have no listener. Default slog.Default().
+	// Logger gets the errors, warnings, panics and last failures that have no listener. Default slog.Default().
 	Logger *slog.Logger
 	// Clock is the time by which jobs start, expire and are scheduled. Default the system's.
 	Clock Clock
 	// OpenTelemetry configures spans and metrics.
 	OpenTelemetry OpenTelemetryOptions
+
+	// Eager acts at once where pg-boss waits for a poll. It is an addition to pg-boss, and needs the instance registry.
+	//   - Every worker is Continuous.
+	//   - A completion unblocks its children in the same commit.
+	//   - A cancel or a delete by any process ends the handler's context within 100 milliseconds.
+	//   - If this process dies, another eager one fails its attempts: within 2 seconds on SQLite, and after three
+	//     InstanceHeartbeats on Postgres.
+	//   - A schedule's job is sent within a second of its time, and Stop sends what is due.
+	//   - A worker goes on without a handler that outlives its context, for up to LocalConcurrency such handlers.
+	Eager bool
+	// Middleware stands around every handler, outermost first, and outside that of [WorkOptions].
+	Middleware []Middleware
 
 	// NoSupervise leaves expiry, retention, counts and flows to another process, or to [Boss.Supervise].
 	NoSupervise bool
@@ -104,10 +116,11 @@ func (c *Config) core() (*core.Core, error) {
 		PersistQueueStats:      attorney.Bool(c.PersistQueueStats),
 		QueueStatRetentionDays: attorney.Int(c.QueueStatRetentionDays),
 		RegisterInstance:       attorney.BoolAt(new(!c.NoRegisterInstance)),
+		Eager:                  attorney.Bool(c.Eager),
 		InstanceName:           c.InstanceName,
 		InstanceHeartbeat:      attorney.Seconds(c.InstanceHeartbeat),
 	}
-	if err := resolved.Resolve(); err != nil {
+	if err := cmp.Or(resolved.Resolve(), checkMiddleware("Config", c.Middleware)); err != nil {
 		return nil, err
 	}
 	if c.MaxPayloadBytes < 0 {
@@ -121,5 +134,6 @@ func (c *Config) core() (*core.Core, error) {
 		Logger:     cmp.Or(c.Logger, slog.Default()),
 		OnError:    c.Events.Error,
 		OnWarning:  c.Events.onWarning(),
+		OnSettled:  c.Events.onSettled(),
 	}, nil
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/engine/column"
 	"github.com/liteboss/liteboss/internal/feature/encrypt"
 	"github.com/liteboss/liteboss/internal/store"
@@ -15,6 +16,16 @@ import (
 type RateLimit struct {
 	Count int
 	Per   time.Duration
+}
+
+// given returns a change of the limit, which may be nil, as an option.
+//
+// addition: RateLimit
+func (r *RateLimit) given() (_ *attorney.RateLimit, cleared bool) {
+	if r == nil || *r == (RateLimit{}) {
+		return nil, r != nil
+	}
+	return &attorney.RateLimit{Count: attorney.Int(r.Count), Per: attorney.Seconds(r.Per)}, false
 }
 
 // Labels are pairs of key and value by which jobs can be selected: at most 32, with keys of up to 128 bytes and values

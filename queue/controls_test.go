@@ -67,6 +67,7 @@ func controlsOf(q *queue.Queue) queue.QueueOptions {
 	return queue.QueueOptions{
 		MaxSize: q.MaxSize, Delay: q.Delay, Window: q.Window, MaxWait: q.MaxWait, RateLimit: q.RateLimit,
 		Namespace: q.Namespace, Priority: q.Priority, Encrypt: q.Encrypt,
+		GroupRateLimit: q.GroupRateLimit, MaxActive: q.MaxActive, History: q.History,
 	}
 }
 

@@ -43,6 +43,6 @@ var (
 var (
 	// ErrExpired means that the handler ran past its jobs' expiration, and they have been failed.
 	ErrExpired = worker.ErrExpired
-	// ErrClaimLost means that a heartbeat found the job cancelled, failed or with another worker.
+	// ErrClaimLost means that a heartbeat, or [Config].Eager, found the job cancelled, deleted, failed or with another worker.
 	ErrClaimLost = worker.ErrClaimLost
 )

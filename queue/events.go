@@ -17,7 +17,10 @@ type Events struct {
 	Warning func(Warning)
 	// WIP gets the workers' state, at most every two seconds while they have jobs.
 	WIP func([]WIPData)
-	// Flow is called when completed jobs have been counted off the jobs that depend on them.
+	// Settled gets, after its commit, each attempt that this process's workers or upkeep end. It is an addition to pg-boss.
+	// Without it, panics and last failures are logged, one a second after the first 20.
+	Settled func(Settlement)
+	// Flow is called when a pass has counted completed jobs off the jobs that depend on them.
 	Flow func(FlowEvent)
 	// Stopped is called at the end of Stop.
 	Stopped func()

@@ -21,7 +21,7 @@ func Example() {
 	path := filepath.Join(folder, "jobs.db")
 
 	ctx := context.Background()
-	boss, err := queue.New(sqlite.File(path, nil), nil)
+	boss, err := queue.New(sqlite.File(path, nil), &queue.Config{Eager: true})
 	if err != nil {
 		log.Panic(err)
 	}
@@ -40,7 +40,7 @@ func Example() {
 		fmt.Println("mail to", job.Data.To)
 		return nil
 	})
-	if _, err := boss.Work(ctx, "email", deliver, &queue.WorkOptions{Continuous: true}); err != nil {
+	if _, err := boss.Work(ctx, "email", deliver, nil); err != nil {
 		log.Panic(err)
 	}
 	if _, err := boss.Drain(ctx, "email", nil); err != nil {

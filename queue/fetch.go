@@ -75,6 +75,7 @@ func (b *Boss) fetch(ctx context.Context, name string, options *FetchOptions) (j
 	if err != nil {
 		return nil, err
 	}
+	request.Claimant = b.core.Claimant(ctx)
 	attempts := store.FetchAttempts
 	if b.tx != nil {
 		attempts = 1

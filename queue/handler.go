@@ -5,8 +5,10 @@ package queue
 import (
 	"context"
 	"database/sql"
+	"strings"
 
 	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/run/worker"
 )
 
@@ -14,7 +16,7 @@ import (
 //
 // Its context ends when the jobs expire, their claim is lost or Stop runs out of time; context.Cause tells which.
 // The result of a handler that runs on after that is discarded. Its worker waits for it, but Stop does not. An error or a panic fails the jobs, and
-// is stored as their output. A job whose payload does not decode as T fails alone, and never reaches the handler.
+// is stored as their output, unless it is [Snooze]'s. A job whose payload does not decode as T fails alone, and never reaches the handler.
 type Handler struct {
 	run                           func(context.Context, *worker.Call, core.Payloads) error
 	oneJob, perJob, transactional bool
@@ -36,7 +38,8 @@ var verdicts = map[JobStatus]worker.Verdict{
 	StatusCompleted: worker.Complete, StatusFailed: worker.Fail, StatusDeadLetter: worker.DeadLetter,
 }
 
-// JobResult is the outcome of one job of a batch. Output is stored as [Boss.Complete] stores it.
+// JobResult is the outcome of one job of a batch. Output is stored as [Boss.Complete] stores it. If it is an error of
+// [Snooze], [RetryAfter] or [Permanent], that decides, whatever the Status.
 type JobResult struct {
 	ID     ID
 	Status JobStatus
@@ -124,15 +127,15 @@ func HandleEach[T any](fn func(context.Context, []*Job[T]) ([]JobResult, error))
 		if err != nil {
 			return err
 		}
-		byID := make(map[ID]JobResult, len(results))
+		byID := make(map[ID]worker.Result, len(results))
 		for _, result := range results {
-			if verdicts[result.Status] != worker.Undecided {
-				byID[result.ID] = result
+			if encoded := result.encode(payloads); encoded.Verdict != worker.Undecided {
+				byID[result.ID] = encoded
 			}
 		}
 		for i, job := range call.Jobs {
-			if result, ok := byID[ID(job.ID)]; ok && call.Results[i].Verdict == worker.Undecided {
-				call.Results[i] = result.encode(payloads)
+			if call.Results[i].Verdict == worker.Undecided {
+				call.Results[i] = byID[ID(job.ID)]
 			}
 		}
 		return nil
@@ -141,11 +144,33 @@ func HandleEach[T any](fn func(context.Context, []*Job[T]) ([]JobResult, error))
 
 // pg-boss: manager.js #settlePerJob
 func (r JobResult) encode(payloads core.Payloads) worker.Result {
-	output, err := payloads.Output(r.Output)
-	if err != nil {
-		return worker.Result{Verdict: max(verdicts[r.Status], worker.Fail), Output: core.Failure(err)}
+	directive, value := core.DirectiveOf(r.Output)
+	result := worker.Result{Verdict: verdicts[r.Status]}
+	failure, _ := value.(error)
+	switch {
+	case directive.Kind != errs.NoDirective:
+		return worker.ResultOf(failure)
+	case result.Verdict == worker.Undecided:
+		return result
+	case result.Verdict != worker.Complete:
+		result.Err = failure
 	}
-	return worker.Result{Verdict: verdicts[r.Status], Output: output}
+	var err error
+	if result.Output, err = payloads.Output(value); err != nil {
+		return worker.Result{Verdict: max(result.Verdict, worker.Fail), Output: core.Failure(err), Err: err}
+	}
+	if result.Verdict != worker.Complete && result.Err == nil {
+		result.Err = failedWith(result.Output)
+	}
+	return result
+}
+
+// failedWith stands for the error of a result that has none.
+type failedWith []byte
+
+// addition: Settled
+func (output failedWith) Error() string {
+	return strings.TrimSuffix("the handler failed the job: "+string(output), ": ")
 }
 
 // decodeCall returns the jobs that decode, and fails the others.
@@ -154,7 +179,7 @@ func decodeCall[T any](call *worker.Call) []*Job[T] {
 	for i, stored := range call.Jobs {
 		job, err := decodeJob[T](stored)
 		if err != nil {
-			call.Results[i] = worker.Result{Verdict: worker.Fail, Output: core.Failure(err)}
+			call.Results[i] = worker.Result{Verdict: worker.Fail, Output: core.Failure(err), Err: err, Undecoded: true}
 			continue
 		}
 		job.ctx = call.Contexts[i]

@@ -12,7 +12,9 @@ import (
 	"github.com/liteboss/liteboss/internal/clock"
 	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/run/recovery"
 	"github.com/liteboss/liteboss/internal/run/registrar"
+	"github.com/liteboss/liteboss/internal/run/worker"
 )
 
 // StartOptions are the options of [Boss.Start].
@@ -29,6 +31,14 @@ type StopOptions struct {
 	NoGraceful bool
 	// NoClose leaves the database open, so that jobs can still be sent. Another Stop closes it.
 	NoClose bool
+
+	// The rest are additions to pg-boss, for the handlers that are still running when their time is up.
+	//
+	// Release sends their jobs back with the attempt unspent. Without it they are failed.
+	Release bool
+	// Cleanup is how long they may still use the Boss once their contexts have ended. Their jobs stay theirs until they
+	// return or it passes. Their results are discarded, apart from the errors of [Snooze], [RetryAfter] and [Permanent]. Default none.
+	Cleanup time.Duration
 }
 
 // lifecycle lets one Start or Stop run at a time, and later calls of the same kind share it.
@@ -39,6 +49,7 @@ type lifecycle struct {
 	started   bool
 	cacheLoop *clock.Loop
 	registrar *registrar.Registrar
+	recovery  *recovery.Recovery
 }
 
 type transition struct {
@@ -149,7 +160,11 @@ func (s *services) start(ctx context.Context, attempt int) error {
 	if err := c.Queues.Refresh(ctx, c.DB); err != nil {
 		return errors.Join(err, c.DB.Close())
 	}
-	if err := s.timekeeper.Start(ctx); err != nil {
+	eager, err := recovery.Prepare(ctx, c)
+	if err == nil {
+		err = s.timekeeper.Start(ctx)
+	}
+	if err != nil {
 		return errors.Join(err, c.DB.Close())
 	}
 	s.life.cacheLoop = clock.Every(c.Clock, c.Config.QueueCacheInterval.Duration(), func(ctx context.Context) {
@@ -161,17 +176,21 @@ func (s *services) start(ctx context.Context, attempt int) error {
 	s.supervisor.Start()
 	s.navigator.Start()
 	s.life.registrar = registrar.Start(ctx, c, s.workers.Statuses, attempt)
-	s.life.started = true
+	eager.Start(ctx)
+	s.life.started, s.life.recovery = true, eager
 	return nil
 }
 
 // Stop ends the workers and the upkeep, and closes the database. Running handlers get a grace period; after it their
-// contexts end with [ErrStopped] and their jobs are failed, which spends an attempt. ctx only cuts that period short:
-// Stop always finishes, within 10 seconds of its end. It does not wait for a handler that ignores its context, or for a
+// contexts end with [ErrStopped] and their jobs are failed, which spends an attempt, or released. ctx only cuts that period short:
+// Stop always finishes, within 10 seconds of its end and of any Cleanup. It does not wait for a handler that ignores its context, or for a
 // database that does not answer: a job whose result could not be stored stays active until it expires.
 //
 // pg-boss: index.js stop
 func (b *Boss) Stop(ctx context.Context, options *StopOptions) error {
+	if err := attorney.Wait("stop() cleanup", attorney.Seconds(orDefault(options).Cleanup)); err != nil {
+		return err
+	}
 	for {
 		t, mine := b.life.begin(true)
 		if !t.stopping {
@@ -203,7 +222,7 @@ func (s *services) stop(t *transition, options *StopOptions) error {
 	if options.NoClose {
 		closeDB = func() error { return nil }
 	}
-	defer s.giveUpAfter(grace, closeDB)()
+	defer s.giveUpAfter(grace, options.Cleanup, closeDB)()
 
 	s.workers.Stop()
 	// An upkeep pass may be waiting for the lock that a handler holds, so the two end side by side.
@@ -211,21 +230,25 @@ func (s *services) stop(t *transition, options *StopOptions) error {
 	if s.life.started {
 		upkeep.Go(s.stopUpkeep)
 	}
-	s.workers.Shutdown(grace)
+	s.workers.Shutdown(grace, worker.Interruption{Release: options.Release, Cleanup: options.Cleanup})
 	upkeep.Wait()
+	if s.life.started {
+		s.timekeeper.SendDue(s.core.Life())
+	}
 	upkeep.Go(s.waiters.Stop)
+	upkeep.Go(s.life.recovery.Stop)
 	s.life.registrar.Stop()
 	upkeep.Wait()
 
-	s.life.started, s.life.registrar = false, nil
+	s.life.started, s.life.registrar, s.life.recovery = false, nil, nil
 	return closeDB()
 }
 
-// giveUpAfter has all background work end, and the database close beside it, if a stop is not done soon after grace.
+// giveUpAfter has all background work end, and the database close beside it, if a stop is not done soon after grace and cleanup.
 //
 // addition: StopDeadline
-func (s *services) giveUpAfter(grace context.Context, closeDB func() error) (done func()) {
-	patient, release := clock.Linger(grace, stopPatience)
+func (s *services) giveUpAfter(grace context.Context, cleanup time.Duration, closeDB func() error) (done func()) {
+	patient, release := clock.Linger(grace, cleanup+stopPatience)
 	gaveUp := make(chan struct{})
 	unhook := context.AfterFunc(patient, func() {
 		defer close(gaveUp)

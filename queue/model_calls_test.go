@@ -74,8 +74,8 @@ func (m *modelRun) newJob(key string) (*modelJob, *queue.SendOptions) {
 	if key == "" {
 		key = fmt.Sprint("own", m.made)
 	}
-	job := &modelJob{key: key, data: fmt.Sprint(modelSecret, m.made), labels: m.someLabels()}
-	options := &queue.SendOptions{SingletonKey: key, Labels: job.labels}
+	job := &modelJob{key: key, data: fmt.Sprint(modelSecret, m.made), labels: m.someLabels(), group: []string{"", "g", "h"}[m.random.IntN(3)]}
+	options := &queue.SendOptions{SingletonKey: key, Labels: job.labels, Group: queue.Group{ID: job.group}}
 	if m.chance(10) {
 		job.data += strings.Repeat(".", 3000)
 	}
@@ -115,7 +115,7 @@ func (m *modelRun) sendSome(q *modelQueue) {
 		job, options = m.newJob(fmt.Sprint("k", key))
 		job.id = queue.ID(fmt.Sprintf("00000000-0000-4000-8000-%012d", m.made))
 		inserts = append(inserts, queue.JobInsert{
-			ID: job.id, Data: job.data, SingletonKey: job.key, Labels: job.labels, StartAfter: options.StartAfter,
+			ID: job.id, Data: job.data, SingletonKey: job.key, Labels: job.labels, StartAfter: options.StartAfter, Group: options.Group,
 		})
 		if !q.drops(job.key) {
 			kept = append(kept, job)
@@ -185,14 +185,32 @@ func (m *modelRun) sendFlow(first, second *modelQueue) {
 	}
 }
 
+// owed is the least that a fetch has room for, where no key holds a job back.
+func (q *modelQueue) owed(now time.Time, labels queue.Labels) (owed int) {
+	byGroup := map[string]int{}
+	for _, job := range q.where(func(j *modelJob) bool { return j.ready(now, labels) && !q.overdue(j, j.start, now) }) {
+		byGroup[job.group]++
+	}
+	for group, jobs := range byGroup {
+		if group != "" && q.GroupRateLimit.Count > 0 {
+			jobs = min(jobs, max(q.GroupRateLimit.Count-q.groupStartsWithin(group, 0, now), 0))
+		}
+		owed += jobs
+	}
+	if q.RateLimit.Count > 0 {
+		owed = min(owed, q.RateLimit.Count-q.startsWithin(0, now))
+	}
+	if q.MaxActive > 0 {
+		owed = min(owed, q.MaxActive-len(q.where((*modelJob).running)))
+	}
+	return owed
+}
+
 // fetch has several callers fetch at once, or one in a transaction.
 func (m *modelRun) fetch(q *modelQueue, callers int, options *queue.FetchOptions) {
 	now := m.clock.Now()
 	m.note(q, "%d fetch %d with %v", callers, options.BatchSize, options.Labels)
-	owed := len(q.where(func(j *modelJob) bool { return j.ready(now, options.Labels) && !q.overdue(j, j.start, now) }))
-	if q.RateLimit.Count > 0 {
-		owed = min(owed, q.RateLimit.Count-q.startsWithin(0, now))
-	}
+	owed := q.owed(now, options.Labels)
 	var claimed []*rawJob
 	if callers == 1 && options.BatchSize < 200 {
 		if !m.perhapsInTx(func(boss *queue.Boss) { claimed = must(boss.Fetch(m.ctx, q.name, options))(m.t) }) {
@@ -225,20 +243,38 @@ func (m *modelRun) claim(q *modelQueue, got *rawJob, labels queue.Labels) {
 	m.require(!q.overdue(job, job.due(), now), job, "MaxWait is exceeded")
 	m.require(got.RetryCount == job.attempts, job, fmt.Sprint("the retry count is ", got.RetryCount))
 	job.state, job.claim, q.starts = queue.StateActive, got.Claim(), append(q.starts, now)
+	job.parked, q.groups = false, append(q.groups, job.group)
 	job.attempts++
 	m.seen["claimed"]++
 	m.require(!q.overPolicy(job.key), job, "the policy is exceeded")
 	m.require(q.RateLimit.Count == 0 || q.startsWithin(q.limitedFrom, now) <= q.RateLimit.Count, job, "the rate is exceeded")
+	m.require(q.MaxActive == 0 || len(q.where((*modelJob).running)) <= q.MaxActive, job, "MaxActive is exceeded")
+	if limit := q.GroupRateLimit.Count; limit > 0 && job.group != "" {
+		m.require(q.groupStartsWithin(job.group, q.groupsLimitedFrom, now) <= limit, job, "the group's rate is exceeded")
+	}
 }
 
 func (m *modelRun) settleSome(q *modelQueue) {
-	active := q.where(func(j *modelJob) bool { return j.state == queue.StateActive })
+	active := q.where((*modelJob).running)
 	for _, job := range active[:min(len(active), 3)] {
-		if m.chance(2) {
-			m.complete(q, job)
-		} else {
-			m.fail(q, job)
-		}
+		[]func(*modelQueue, *modelJob){m.complete, m.fail, m.snooze}[m.random.IntN(3)](q, job)
+	}
+}
+
+func (m *modelRun) snooze(q *modelQueue, job *modelJob) {
+	wait := m.seconds(5) - time.Second
+	m.note(q, "snooze %s for %s", job.id, wait)
+	if !m.change(job, func(boss *queue.Boss) (queue.CommandResponse, error) {
+		return boss.Snooze(m.ctx, q.name, job.claim, wait)
+	}) {
+		return
+	}
+	q.record(job, queue.OutcomeSnoozed)
+	m.seen["snoozed"]++
+	job.attempts--
+	if job.state, job.start, job.snoozed = queue.StateRetry, m.clock.Now().Add(wait), true; q.overPolicy(job.key) {
+		job.state, job.parked = queue.StateActive, true
+		m.seen["parked"]++
 	}
 }
 
@@ -258,6 +294,7 @@ func (m *modelRun) complete(q *modelQueue, job *modelJob) {
 		})
 	}
 	job.state, job.output = queue.StateCompleted, output
+	q.record(job, queue.OutcomeCompleted)
 	for _, other := range m.queues {
 		for _, child := range other.where(func(j *modelJob) bool { return j.parent == job }) {
 			check(m.t, m.boss().ResolveFlow(m.ctx))
@@ -270,17 +307,26 @@ func (m *modelRun) complete(q *modelQueue, job *modelJob) {
 
 func (m *modelRun) fail(q *modelQueue, job *modelJob) {
 	output := fmt.Sprint(modelSecret, " failed ", job.attempts)
-	m.note(q, "fail %s", job.id)
+	failure, wait, permanent := errors.New(output), time.Duration(0), m.chance(8)
+	if permanent {
+		failure = queue.Permanent(failure)
+	} else if m.chance(3) {
+		wait = m.seconds(5)
+		failure = queue.RetryAfter(failure, wait)
+	}
+	m.note(q, "fail %s, for good: %t, retry after %s", job.id, permanent, wait)
 	if !m.change(job, func(boss *queue.Boss) (queue.CommandResponse, error) {
-		return boss.Fail(m.ctx, q.name, job.claim, output)
+		return boss.Fail(m.ctx, q.name, job.claim, failure)
 	}) {
 		return
 	}
 	// A retry that the policy has no room for fails for good.
-	if job.state, job.output = queue.StateRetry, output; job.attempts > *q.RetryLimit || q.overPolicy(job.key) {
+	job.state, job.output, job.start = queue.StateRetry, output, m.clock.Now().Add(wait)
+	if permanent || job.attempts > *q.RetryLimit || q.overPolicy(job.key) {
 		job.state = queue.StateFailed
 		m.seen["failed"]++
 	}
+	q.record(job, queue.Outcome(job.state))
 }
 
 func (m *modelRun) cancelOne(q *modelQueue) {
@@ -291,14 +337,17 @@ func (m *modelRun) cancelOne(q *modelQueue) {
 	job := open[m.random.IntN(len(open))]
 	m.note(q, "cancel %s", job.id)
 	if m.change(job, func(boss *queue.Boss) (queue.CommandResponse, error) { return boss.Cancel(m.ctx, q.name, job.id) }) {
-		job.state = queue.StateCancelled
+		if job.running() {
+			q.record(job, queue.OutcomeCancelled)
+		}
+		job.state, job.parked = queue.StateCancelled, false
 	}
 }
 
 // reconfigure turns one addition on, or off, or turns them all off.
 func (m *modelRun) reconfigure(q *modelQueue) {
 	next := q.QueueOptions
-	switch m.random.IntN(8) {
+	switch m.random.IntN(11) {
 	case 0:
 		next.MaxSize = 1 + m.random.IntN(8)
 	case 1:
@@ -310,16 +359,27 @@ func (m *modelRun) reconfigure(q *modelQueue) {
 	case 4:
 		next.MaxWait = m.seconds(15)
 	case 5:
-		next.MaxSize, next.Delay, next.MaxWait = 0, 0, 0
+		next.MaxActive = 1 + m.random.IntN(4)
 	case 6:
-		next.RateLimit, next.Window = queue.RateLimit{}, 0
+		next.GroupRateLimit = queue.RateLimit{Count: 1 + m.random.IntN(2), Per: m.seconds(10)}
+	case 7:
+		next.History = 1 + m.random.IntN(3)
+	case 8:
+		next.MaxSize, next.Delay, next.MaxWait, next.MaxActive = 0, 0, 0, 0
+	case 9:
+		next.RateLimit, next.GroupRateLimit, next.Window = queue.RateLimit{}, queue.RateLimit{}, 0
 	default:
-		next.MaxSize, next.Delay, next.MaxWait, next.RateLimit, next.Window = 0, 0, 0, queue.RateLimit{}, 0
+		next = queue.QueueOptions{Policy: next.Policy, Encrypt: next.Encrypt, RetryLimit: next.RetryLimit}
 	}
+	m.note(q, "active %d, group rate %v, history %d", next.MaxActive, next.GroupRateLimit, next.History)
 	m.note(q, "size %d, rate %v, delay %s, window %s, wait %s", next.MaxSize, next.RateLimit, next.Delay, next.Window, next.MaxWait)
 	check(m.t, m.boss().UpdateQueue(m.ctx, q.name, &queue.UpdateQueueOptions{
 		MaxSize: &next.MaxSize, RateLimit: &next.RateLimit, Delay: &next.Delay, Window: &next.Window, MaxWait: &next.MaxWait,
+		MaxActive: &next.MaxActive, GroupRateLimit: &next.GroupRateLimit, History: &next.History,
 	}))
+	if next.GroupRateLimit != q.GroupRateLimit {
+		q.groupsLimitedFrom = len(q.starts)
+	}
 	if next.RateLimit != q.RateLimit {
 		q.limitedFrom = len(q.starts)
 	}

@@ -16,7 +16,7 @@ import (
 	"github.com/liteboss/liteboss/queue"
 )
 
-// Two Bosses make random calls on queues of every policy, while the additions go on and off. A model, which shares no code
+// Two Bosses, one of them eager, make random calls on queues of every policy, while the additions go on and off. A model, which shares no code
 // with the queue, says what each call may return and what the database must hold. model_calls_test.go has the calls.
 
 var (
@@ -37,11 +37,14 @@ type modelQueue struct {
 	// starts are the times of all claims, and those from limitedFrom on were under the present rate limit.
 	starts      []time.Time
 	limitedFrom int
+	// groups has the group of each start, and groupsLimitedFrom is as limitedFrom.
+	groups            []string
+	groupsLimitedFrom int
 }
 
 type modelJob struct {
 	id           queue.ID
-	key          string
+	key, group   string
 	data, output string
 	labels       queue.Labels
 	state        queue.State
@@ -50,7 +53,12 @@ type modelJob struct {
 	heldUntil    *time.Time
 	parent       *modelJob
 	claim        queue.Target
+	// A parked job is active with no worker. runs is its history.
+	snoozed, parked bool
+	runs            []string
 }
+
+func (j *modelJob) running() bool { return j.state == queue.StateActive && !j.parked }
 
 func (j *modelJob) queued() bool { return j.state == queue.StateCreated || j.state == queue.StateRetry }
 
@@ -70,7 +78,7 @@ func (j *modelJob) ready(now time.Time, labels queue.Labels) bool {
 			return false
 		}
 	}
-	return j.queued() && !j.blocked() && !j.due().After(now)
+	return (j.queued() || j.parked) && !j.blocked() && !j.due().After(now)
 }
 
 func (q *modelQueue) where(match func(*modelJob) bool) []*modelJob {
@@ -113,12 +121,30 @@ func (q *modelQueue) add(job *modelJob, now time.Time) {
 
 // overdue reports whether a job that has never started has been due, since some time, for MaxWait.
 func (q *modelQueue) overdue(job *modelJob, since, now time.Time) bool {
-	return q.MaxWait > 0 && job.attempts == 0 && now.Sub(since) >= q.MaxWait
+	return q.MaxWait > 0 && job.attempts == 0 && !job.snoozed && now.Sub(since) >= q.MaxWait
 }
 
 // startsWithin counts the claims, from some index on, in the rate limit's span.
 func (q *modelQueue) startsWithin(from int, now time.Time) int {
 	return len(slices.DeleteFunc(slices.Clone(q.starts[from:]), func(at time.Time) bool { return now.Sub(at) >= q.RateLimit.Per }))
+}
+
+// groupStartsWithin is startsWithin, for one group and its limit.
+func (q *modelQueue) groupStartsWithin(group string, from int, now time.Time) (starts int) {
+	for i := from; i < len(q.starts); i++ {
+		if q.groups[i] == group && now.Sub(q.starts[i]) < q.GroupRateLimit.Per {
+			starts++
+		}
+	}
+	return starts
+}
+
+// record ends a job's run.
+func (q *modelQueue) record(job *modelJob, outcome queue.Outcome) {
+	if q.History > 0 {
+		job.runs = append(job.runs, fmt.Sprint(job.attempts-1, " ", outcome))
+		job.runs = job.runs[max(len(job.runs)-q.History, 0):]
+	}
 }
 
 // overPolicy reports whether a key has more jobs under way than the policy allows.
@@ -151,8 +177,10 @@ func TestRandomCallsAgreeWithAModelOfTheAdditions(t *testing.T) {
 	for seed := *modelSeed; seed < *modelSeed+*modelRuns; seed++ {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			eachWith(t, config, func(_ *testing.T, r *rig) {
+				second := config
+				second.Eager, second.NoRegisterInstance = true, false
 				m := &modelRun{rig: r, random: rand.New(rand.NewPCG(seed, 0)), below: r.atRest(), seen: map[string]int{}}
-				m.bosses = [2]*queue.Boss{r.Boss, r.another(config).Boss}
+				m.bosses = [2]*queue.Boss{r.Boss, r.another(second).Boss}
 				m.run()
 			})
 		})
@@ -175,7 +203,7 @@ func (m *modelRun) run() {
 	m.drainAll()
 	m.audit()
 	m.t.Log(m.seen)
-	for _, event := range []string{"stored", "rolled back", "full", "claimed", "failed", "flow"} {
+	for _, event := range []string{"stored", "rolled back", "full", "claimed", "failed", "flow", "snoozed"} {
 		if m.seen[event] == 0 {
 			m.t.Errorf("the run was too short for anything to be %s", event)
 		}
@@ -242,6 +270,7 @@ func (m *modelRun) audit() {
 			m.require(got.State == job.state, job, "the state is "+string(got.State))
 			m.require(bytes.Contains(got.Output, []byte(job.output)), job, "the output is "+string(got.Output))
 			m.intact(got, job)
+			m.auditHistory(q, job)
 		}
 		equal(m.t, "the jobs of "+q.name, len(stored), len(q.jobs))
 		for _, job := range q.where(func(j *modelJob) bool { return j.state == queue.StateFailed }) {
@@ -252,6 +281,17 @@ func (m *modelRun) audit() {
 		m.auditAtRest(q)
 	}
 	equal(m.t, "dead letters", len(letters), failures)
+}
+
+func (m *modelRun) auditHistory(q *modelQueue, job *modelJob) {
+	if q.History == 0 || job.claim == nil {
+		return
+	}
+	var runs []string
+	for _, run := range must(m.boss().GetHistory(m.ctx, q.name, job.id))(m.t) {
+		runs = append(runs, fmt.Sprint(run.RetryCount, " ", run.Outcome))
+	}
+	m.require(slices.Equal(runs, job.runs[max(len(job.runs)-q.History, 0):]), job, fmt.Sprint("the history is ", runs))
 }
 
 func (m *modelRun) auditAtRest(q *modelQueue) {
@@ -280,7 +320,7 @@ func (m *modelRun) drainAll() {
 	}
 	for before := -1; before < m.seen["claimed"]; {
 		for _, q := range m.queues {
-			for _, job := range q.where(func(j *modelJob) bool { return j.state == queue.StateActive }) {
+			for _, job := range q.where((*modelJob).running) {
 				m.complete(q, job)
 			}
 		}
@@ -291,7 +331,7 @@ func (m *modelRun) drainAll() {
 		}
 	}
 	for _, q := range m.queues {
-		for _, job := range q.where((*modelJob).queued) {
+		for _, job := range q.where(func(j *modelJob) bool { return j.queued() || j.parked }) {
 			m.require(job.blocked() || q.Policy == queue.PolicyKeyStrictFIFO && q.count(job.key, queue.StateFailed) > 0, job, "a job never ran")
 		}
 	}

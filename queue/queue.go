@@ -72,6 +72,12 @@ type QueueOptions struct { //nolint:revive // pg-boss's name
 	MaxWait time.Duration
 	// RateLimit bounds how often jobs start. A retry counts.
 	RateLimit RateLimit
+	// GroupRateLimit is a RateLimit for each [Group] by itself. A group at its limit holds up no other, and a job with none has no limit.
+	GroupRateLimit RateLimit
+	// MaxActive is the most jobs that may run at once.
+	MaxActive int
+	// History is how many of each job's runs are kept for [Boss.GetHistory], the latest, at most 1000.
+	History int
 	// Namespace is a path, such as "shop/mail", for [Boss.WorkNamespace] and [Boss.FetchNamespace].
 	Namespace string
 	// Priority orders the queues of a namespace, highest first.
@@ -84,6 +90,7 @@ func (o *QueueOptions) given() attorney.QueueOptions {
 	controls := (&UpdateQueueOptions{
 		MaxSize: unlessZero(o.MaxSize), Delay: unlessZero(o.Delay), Window: unlessZero(o.Window), MaxWait: unlessZero(o.MaxWait),
 		RateLimit: unlessZero(o.RateLimit), Namespace: unlessZero(o.Namespace), Priority: unlessZero(o.Priority),
+		GroupRateLimit: unlessZero(o.GroupRateLimit), MaxActive: unlessZero(o.MaxActive), History: unlessZero(o.History),
 	}).controls()
 	controls.Encrypt = attorney.Bool(o.Encrypt)
 	return attorney.QueueOptions{
@@ -117,13 +124,16 @@ type UpdateQueueOptions struct {
 	Notify           *bool
 
 	// A pointer to zero turns one of these off. They apply at once, also to the jobs that are waiting, except Delay and Window.
-	MaxSize   *int
-	Delay     *time.Duration
-	Window    *time.Duration
-	MaxWait   *time.Duration
-	RateLimit *RateLimit
-	Namespace *string
-	Priority  *int
+	MaxSize        *int
+	Delay          *time.Duration
+	Window         *time.Duration
+	MaxWait        *time.Duration
+	RateLimit      *RateLimit
+	Namespace      *string
+	Priority       *int
+	GroupRateLimit *RateLimit
+	MaxActive      *int
+	History        *int
 
 	// These remove a setting.
 	ClearRetryDelayMax bool
@@ -147,15 +157,13 @@ func (o *UpdateQueueOptions) controls() attorney.Controls {
 	given := attorney.Controls{
 		MaxSize: attorney.IntAt(o.MaxSize), Delay: attorney.SecondsAt(o.Delay), Window: attorney.SecondsAt(o.Window),
 		MaxWait: attorney.SecondsAt(o.MaxWait), QueuePriority: attorney.IntAt(o.Priority),
+		MaxActive: attorney.IntAt(o.MaxActive), History: attorney.IntAt(o.History),
 	}
-	for _, limit := range []*attorney.Number{&given.MaxSize, &given.MaxWait} {
+	for _, limit := range []*attorney.Number{&given.MaxSize, &given.MaxWait, &given.MaxActive} {
 		limit.Null = limit.Given && limit.Value == 0
 	}
-	if limit := o.RateLimit; limit != nil {
-		if given.ClearRateLimit = *limit == (RateLimit{}); !given.ClearRateLimit {
-			given.RateLimit = &attorney.RateLimit{Count: attorney.Int(limit.Count), Per: attorney.Seconds(limit.Per)}
-		}
-	}
+	given.RateLimit, given.ClearRateLimit = o.RateLimit.given()
+	given.GroupRateLimit, given.ClearGroupRateLimit = o.GroupRateLimit.given()
 	if path := o.Namespace; path != nil {
 		if given.ClearNamespace = *path == ""; !given.ClearNamespace {
 			given.Namespace = path
@@ -190,6 +198,8 @@ type Queue struct {
 	MaxSize                int
 	Delay, Window, MaxWait time.Duration
 	RateLimit              RateLimit
+	GroupRateLimit         RateLimit
+	MaxActive, History     int
 	Namespace              string
 	Priority               int
 	Encrypt                bool
@@ -221,6 +231,7 @@ func toQueue(q *store.Queue, c store.Controls) *Queue {
 		Paused: q.Paused, PausedOn: q.PausedOn, CreatedOn: q.CreatedOn, UpdatedOn: q.UpdatedOn,
 		MaxSize: c.MaxSize, Delay: c.Delay, Window: c.Window, MaxWait: c.MaxWait, RateLimit: RateLimit(c.RateLimit),
 		Namespace: c.Namespace, Priority: c.Priority, Encrypt: c.Encrypt,
+		GroupRateLimit: RateLimit(c.GroupRateLimit), MaxActive: c.MaxActive, History: c.History,
 		QueuedCount: q.QueuedCount, ReadyCount: q.ReadyCount, DeferredCount: q.DeferredCount, BlockedCount: q.BlockedCount,
 		ActiveCount: q.ActiveCount, FailedCount: q.FailedCount, TotalCount: q.TotalCount, SingletonsActive: q.SingletonsActive,
 		CreatedDelta: q.CreatedDelta, CompletedDelta: q.CompletedDelta, FailedDelta: q.FailedDelta, Delta: q.Delta, DeltaOn: q.DeltaOn,

@@ -8,6 +8,7 @@ import (
 
 	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/clock"
+	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/engine/column"
 	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
@@ -36,21 +37,33 @@ type CompleteOptions struct {
 // pg-boss: manager.js complete
 func (b *Boss) Complete(ctx context.Context, name string, target Target, output any, options *CompleteOptions) (CommandResponse, error) {
 	return b.settle(ctx, "complete", name, target, output, func(targets []store.Target) ([]string, error) {
+		for i := range targets {
+			targets[i].Unblock = b.core.Config.Eager.Value
+		}
 		return b.store.CompleteJobs(ctx, name, targets, orDefault(options).IncludeQueued)
 	})
 }
 
 // Fail ends an attempt of jobs that are queued or active. Each is retried if it has retries left, and otherwise marked
-// failed and copied to its dead letter queue. The output is stored as Complete stores it.
+// failed and copied to its dead letter queue. The output is stored as Complete stores it. It may be an error of
+// [Snooze], [RetryAfter] or [Permanent].
 //
 // pg-boss: manager.js fail
 func (b *Boss) Fail(ctx context.Context, name string, target Target, output any) (CommandResponse, error) {
+	directive, output := core.DirectiveOf(output)
+	if directive.Kind == errs.Snooze {
+		return b.Snooze(ctx, name, target, directive.Delay)
+	}
 	return b.settle(ctx, "fail", name, target, output, func(targets []store.Target) ([]string, error) {
-		return b.store.FailJobs(ctx, name, targets, false)
+		if directive.Kind == errs.RetryAfter {
+			targets = delayed(targets, directive.Delay)
+		}
+		return b.store.FailJobs(ctx, name, targets, directive.Kind == errs.Permanent)
 	})
 }
 
-// Cancel marks queued or active jobs cancelled. A running handler hears of it at its next heartbeat, if it has one.
+// Cancel marks queued or active jobs cancelled. A running handler hears of it at once under [Config].Eager, and otherwise
+// at its next heartbeat, if it has one.
 //
 // pg-boss: manager.js cancel
 func (b *Boss) Cancel(ctx context.Context, name string, target Target) (CommandResponse, error) {
@@ -120,7 +133,7 @@ func (b *Boss) settle(ctx context.Context, method, name string, target Target, o
 }
 
 // settleSpans names the span of each method that has one.
-var settleSpans = map[string]string{"complete": "complete", "fail": "fail", "cancel": "cancel", "deleteJob": "delete"}
+var settleSpans = map[string]string{"complete": "complete", "fail": "fail", "cancel": "cancel", "deleteJob": "delete", "snooze": "snooze"}
 
 // pg-boss: manager.js mapAttemptArg, mapCommandResponse, mapCompletionIdArg
 func (b *Boss) command(ctx context.Context, method, name string, target Target, output any, run jobCommand) (_ CommandResponse, err error) {

@@ -62,9 +62,9 @@ func (d brokenQueue) CacheCounts(ctx context.Context, name string, monitoring bo
 	return d.Database.CacheCounts(ctx, name, monitoring)
 }
 
-func (d brokenQueue) ExpireJobs(ctx context.Context, names []string, reason store.Expiry, output []byte, limit int) (int, error) {
+func (d brokenQueue) ExpireJobs(ctx context.Context, names []string, reason store.Expiry, output []byte, limit int) ([]store.Ended, error) {
 	if slices.Contains(names, "broken") {
-		return 0, errBroken
+		return nil, errBroken
 	}
 	return d.Database.ExpireJobs(ctx, names, reason, output, limit)
 }

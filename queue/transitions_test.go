@@ -107,6 +107,13 @@ func TestTransitionsTellAllThatBecomesOfJobs(t *testing.T) {
 			{"complete", func() { must(r.Complete(r.ctx, "q", fetch(1)[0], nil, nil))(t) }},
 			{"deleteJob", func() { must(r.DeleteJob(r.ctx, "q", id))(t) }},
 			{"redrive", func() { must(r.Redrive(r.ctx, "dead", nil))(t) }},
+			{"snooze", func() { must(r.Snooze(r.ctx, "q", fetch(1)[0], 0))(t) }},
+			{"release", func() {
+				other, started := r.another(queue.Config{NoSupervise: true}), make(chan *rawJob, 1)
+				other.work(untilInterrupted(started), nil)
+				receive(t, started)
+				check(t, other.Stop(r.ctx, &queue.StopOptions{NoGraceful: true, Release: true}))
+			}},
 			{"completing a queued job", func() {
 				must(r.Complete(r.ctx, "q", r.send(nil, nil), nil, &queue.CompleteOptions{IncludeQueued: true}))(t)
 			}},

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/liteboss/liteboss/internal/attorney"
@@ -23,8 +24,10 @@ type WorkOptions struct {
 	// BatchSize is the most jobs in one handler call. Above 1 it needs a batch handler. Default 1.
 	BatchSize int
 	// Continuous fetches again at once after any job, and wakes when any process sends one or a deferred one falls due.
-	// Without it a worker fetches once a PollingInterval, as pg-boss's does, however many jobs wait.
+	// Without it a worker fetches once a PollingInterval, as pg-boss's does, however many jobs wait. [Config].Eager sets it.
 	Continuous bool
+	// Middleware stands around the handler, outermost first.
+	Middleware []Middleware
 
 	// PollingInterval is the time from one fetch to the next, at least 500 milliseconds. Default 2 seconds.
 	PollingInterval time.Duration
@@ -85,11 +88,13 @@ func (b *Boss) Work(ctx context.Context, name string, handler Handler, options *
 
 // pg-boss: manager.js work
 func (b *Boss) work(ctx context.Context, name string, namespace bool, handler Handler, options *WorkOptions) (WorkID, error) {
+	options = new(*options)
+	options.Continuous = options.Continuous || b.core.Config.Eager.Value
 	given := options.given(handler)
 	if name != "" && handler.run == nil {
 		return "", errs.Assert("expected callback to be a function")
 	}
-	if err := cmp.Or(given.Check(name), ctx.Err()); err != nil {
+	if err := cmp.Or(given.Check(name), checkMiddleware("WorkOptions", options.Middleware), ctx.Err()); err != nil {
 		return "", err
 	}
 	if handler.oneJob && options.BatchSize > 1 {
@@ -102,9 +107,10 @@ func (b *Boss) work(ctx context.Context, name string, namespace bool, handler Ha
 			}
 		}
 	}
+	run := func(ctx context.Context, call *worker.Call) error { return handler.run(ctx, call, b.core.Payloads) }
 	id, err := b.workers.Work(ctx, worker.Spec{
 		Name: name, Namespace: namespace, Options: given, Source: *options,
-		Handler: func(ctx context.Context, call *worker.Call) error { return handler.run(ctx, call, b.core.Payloads) },
+		Handler: withMiddleware(slices.Concat(b.middleware, options.Middleware), run),
 	})
 	return WorkID(id), err
 }

@@ -169,7 +169,8 @@ func TestTheNewestFormatIsTodaysSchemaAndUsesEveryTableAndState(t *testing.T) {
 	}
 	pool := enginetest.Open(t, path)
 	for _, table := range column(t, pool, "SELECT name FROM sqlite_schema WHERE type = 'table' AND name LIKE 'liteboss%'") {
-		if len(column(t, pool, "SELECT 1 FROM "+table)) == 0 {
+		// Only a crash leaves a row in the list of eager instances.
+		if len(column(t, pool, "SELECT 1 FROM "+table)) == 0 && table != "liteboss_eager" {
 			t.Errorf("%s is empty", table)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
+	"time"
 
 	_ "modernc.org/sqlite" // every SQLite contender gets the same driver
 )
@@ -46,6 +47,8 @@ type Place struct {
 	Feature string
 	// Workers, if set, replaces a contender's own number of one-job workers.
 	Workers int
+	// Heartbeat, if set, replaces liteboss's InstanceHeartbeat.
+	Heartbeat time.Duration
 }
 
 // Queue is a job queue under test.

@@ -19,6 +19,9 @@ type feature struct {
 // Failing is the feature in which every first attempt fails. It is the only one that River's open edition has.
 const Failing = "failing"
 
+// Eager is the feature that is Config.Eager.
+const Eager = "eager"
+
 var errFirstAttempt = errors.New("the first attempt fails")
 
 const never = 1 << 30
@@ -40,14 +43,18 @@ func inGroup(group int) queue.JobInsert {
 func labelled(int) queue.JobInsert { return queue.JobInsert{Labels: label} }
 
 var features = map[string]feature{
-	"fifo":       {queue: queue.QueueOptions{Policy: queue.PolicyKeyStrictFIFO}, job: keyInTurn},
-	"singleton":  {queue: queue.QueueOptions{Policy: queue.PolicySingleton}, job: keyInTurn},
-	"groups":     {work: twoAtOnce, job: func(number int) queue.JobInsert { return inGroup(number % 200) }},
-	"group-runs": {work: twoAtOnce, job: func(number int) queue.JobInsert { return inGroup(number / 100) }},
-	"rate":       {queue: queue.QueueOptions{RateLimit: highRate}},
-	"max-size":   {queue: queue.QueueOptions{MaxSize: never}},
-	"label":      {work: queue.WorkOptions{Labels: label}, job: labelled},
-	"encrypt":    {queue: queue.QueueOptions{Encrypt: true}},
+	"fifo":             {queue: queue.QueueOptions{Policy: queue.PolicyKeyStrictFIFO}, job: keyInTurn},
+	"singleton":        {queue: queue.QueueOptions{Policy: queue.PolicySingleton}, job: keyInTurn},
+	"groups":           {work: twoAtOnce, job: func(number int) queue.JobInsert { return inGroup(number % 200) }},
+	"group-runs":       {work: twoAtOnce, job: func(number int) queue.JobInsert { return inGroup(number / 100) }},
+	"rate":             {queue: queue.QueueOptions{RateLimit: highRate}},
+	"max-size":         {queue: queue.QueueOptions{MaxSize: never}},
+	"label":            {work: queue.WorkOptions{Labels: label}, job: labelled},
+	"encrypt":          {queue: queue.QueueOptions{Encrypt: true}},
+	"history":          {queue: queue.QueueOptions{History: 10}},
+	"max-active":       {queue: queue.QueueOptions{MaxActive: 1000}},
+	"group-rate-10":    {queue: queue.QueueOptions{GroupRateLimit: queue.RateLimit{Count: 2000, Per: time.Hour}}, job: func(number int) queue.JobInsert { return inGroup(number % 10) }},
+	"group-rate-10000": {queue: queue.QueueOptions{GroupRateLimit: queue.RateLimit{Count: 2, Per: time.Hour}}, job: func(number int) queue.JobInsert { return inGroup(number % 10_000) }},
 	"all": {
 		queue: queue.QueueOptions{RateLimit: highRate, MaxSize: never, MaxWait: time.Hour, Namespace: "bench", Encrypt: true},
 		work:  queue.WorkOptions{Labels: label}, job: labelled,

@@ -25,7 +25,10 @@ func OpenLiteboss(ctx context.Context, name string, place Place) (Boss, error) {
 	} else if !place.Synced {
 		engine = sqlite.File(place.Path, &sqlite.Options{Synchronous: sqlite.Normal})
 	}
-	boss, err := queue.New(engine, &queue.Config{WarningQueueSize: never, Keys: []queue.Key{{ID: "bench", Secret: make([]byte, 32)}}})
+	boss, err := queue.New(engine, &queue.Config{
+		WarningQueueSize: never, Keys: []queue.Key{{ID: "bench", Secret: make([]byte, 32)}},
+		Eager: place.Feature == Eager, InstanceHeartbeat: place.Heartbeat,
+	})
 	if err == nil {
 		err = boss.Start(ctx, nil)
 	}

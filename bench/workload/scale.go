@@ -39,6 +39,14 @@ var litebossOnly = map[string]func(*scale) (Result, error){
 	"behind-fifo":  func(s *scale) (Result, error) { return s.behind(queue.PolicyKeyStrictFIFO) },
 	"behind-group": func(s *scale) (Result, error) { return s.behind(queue.PolicyStandard) },
 
+	"chain":         (*scale).chain,
+	"await-cancels": (*scale).awaitCancels,
+	"cancel":        (*scale).cancel,
+	"hang":          (*scale).hang,
+	"survive":       (*scale).survive,
+	"occurrences":   (*scale).occurrences,
+	"overrun":       (*scale).overrun,
+
 	"idle":   (*scale).idle,
 	"memory": (*scale).memory,
 }

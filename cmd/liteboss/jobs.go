@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/liteboss/liteboss/internal/engine/column"
 	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/front/display"
 	"github.com/liteboss/liteboss/internal/front/inspect"
@@ -18,7 +19,7 @@ import (
 
 func (a *app) jobCommands() *cobra.Command {
 	return group("job", "List, show, retry, cancel and redrive jobs",
-		a.jobList(), a.jobShow(), a.jobRedrive(),
+		a.jobList(), a.jobShow(), a.jobHistory(), a.jobRedrive(),
 		a.jobChange("retry", "Retried", "Give failed jobs another attempt", (*queue.Boss).Retry),
 		a.jobChange("cancel", "Cancelled", "Cancel jobs that have not finished", (*queue.Boss).Cancel),
 		a.jobChange("resume", "Resumed", "Queue cancelled jobs again", (*queue.Boss).Resume),
@@ -90,6 +91,29 @@ func (a *app) jobShow() *cobra.Command {
 				return err
 			}
 			return a.printFields(fields)
+		}),
+	}
+}
+
+func (a *app) jobHistory() *cobra.Command {
+	return &cobra.Command{
+		Use: "history QUEUE ID", Short: "List a job's runs, if its queue keeps a history",
+		Example: "  liteboss job history email 019bbc01-e340-7b1c-8a55-3f0c6d2e91a7",
+		Args:    cobra.ExactArgs(2), ValidArgsFunction: a.completeQueue,
+		RunE: a.onBoss(reading, func(ctx context.Context, boss *queue.Boss, args []string) error {
+			runs, err := boss.GetHistory(ctx, args[0], queue.ID(args[1]))
+			if err != nil {
+				return err
+			}
+			if a.json {
+				return a.printJSON(wire.History(runs))
+			}
+			return a.printTable("RETRY,OUTCOME,STARTED,TOOK,OUTPUT", column.Mapped(runs, func(run queue.HistoryEntry) []string {
+				return []string{
+					fmt.Sprint(run.RetryCount), string(run.Outcome), display.Time(run.StartedOn), display.Span(run.EndedOn.Sub(run.StartedOn)),
+					display.Cut(string(run.Output), cellBytes),
+				}
+			}))
 		}),
 	}
 }

@@ -241,3 +241,41 @@ func TestCallGivesBackTheJobsThatItCouldNotPrint(t *testing.T) {
 	}
 	s.piping(`{"method":"fetch","args":["q"]}`).run("call").want(0, `"retryCount":0`)
 }
+
+func TestAnEagerWorkersProgramsDoNotOutliveIt(t *testing.T) {
+	s, held := newShell(t), newPipe(t)
+	s.send("1")
+	worker := s.start("work q --eager -- sh -c", stubborn, string(held))
+	awaitEnd := held.awaitHolder(t)
+	if err := worker.Process.Kill(); err != nil {
+		t.Fatal(err)
+	}
+	awaitEnd()
+}
+
+func TestExitStatusesSnoozeAndFailForGood(t *testing.T) {
+	s := newShell(t, "--history", "5")
+	snoozed, permanent := s.send("75"), s.send("65")
+	s.run("work q --eager --drain --permanent-exit 64,65 --snooze-exit 75 --snooze 1h -- sh -c", "read -r status; exit $status").
+		want(0, snoozed+" snoozed", permanent+" failed")
+	s.run("job history q "+snoozed).want(0, `(?m)^0 +snoozed`)
+	s.run("job history q --json "+permanent).want(0, `"outcome": ?"failed"`, `"exitCode": ?65`)
+	for flags, cause := range map[string]string{
+		"--snooze-exit 0": "from 1", "--snooze-exit 3 --permanent-exit 3": "both", "--snooze -1": "negative",
+	} {
+		s.run("work q "+flags+" -- true").want(2, cause)
+	}
+}
+
+func TestAStopCanReleaseItsJobs(t *testing.T) {
+	s, held := newShell(t, "--retry-limit", "0"), newPipe(t)
+	s.send("1")
+	worker := s.start("work q --release --grace 0 -- sh -c", `exec 3>"$0"; sleep 50`, string(held))
+	awaitEnd := held.awaitHolder(t)
+	worker.ctrlC()
+	awaitEnd()
+	worker.wantSuccess()
+	if job := s.jobs()[0]; job.State != "retry" {
+		t.Errorf("the job is %+v", job)
+	}
+}

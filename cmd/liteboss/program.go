@@ -23,6 +23,8 @@ type program struct {
 	argv      []string
 	maxOutput int
 	children  children
+	// tethered has the program die with this process.
+	tethered bool
 }
 
 // outcome is a job's output.
@@ -56,7 +58,13 @@ func (p *program) run(ctx context.Context, job *wire.RawJob) outcome {
 		"LITEBOSS_QUEUE="+job.Name, "LITEBOSS_JOB_ID="+string(job.ID), fmt.Sprint("LITEBOSS_RETRY_COUNT=", job.RetryCount))
 	command.WaitDelay = killDelay
 	killRest := isolate(command)
-	err := p.children.run(command)
+	started := func() {}
+	if p.tethered {
+		var cut func()
+		started, cut = tether(command, &p.children)
+		defer cut()
+	}
+	err := p.children.run(command, started)
 	if ctx.Err() != nil {
 		killRest()
 		err = context.Cause(ctx)

@@ -22,6 +22,9 @@ var queueOptions = append([]option{
 	{"window", "windowSeconds", span.orNone(), "hold a key's jobs until it has been quiet for this long"},
 	{"max-wait", "maxWaitSeconds", span.orNone(), "fail a job that has been due for this long"},
 	{"rate-limit", "rateLimit", rate.orNone(), "the most job starts in a span, such as 100/1m"},
+	{"group-rate-limit", "groupRateLimit", rate.orNone(), "the same, for each group by itself"},
+	{"max-active", "maxActive", integer.orNone(), "the most jobs that may run at once"},
+	{"history", "history", integer.orNone(), "how many of each job's runs to keep"},
 	{"namespace", "namespace", text.orNone(), "a path, such as shop/mail"},
 	{"priority", "priority", integer, "the queue's priority in its namespace"},
 }, settings...)

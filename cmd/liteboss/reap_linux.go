@@ -20,7 +20,7 @@ type children struct {
 	awaited sync.Map
 }
 
-func (c *children) run(command *exec.Cmd) error {
+func (c *children) run(command *exec.Cmd, started func()) error {
 	c.starting.RLock()
 	err := command.Start()
 	if err == nil {
@@ -31,6 +31,7 @@ func (c *children) run(command *exec.Cmd) error {
 	if err != nil {
 		return err
 	}
+	started()
 	return command.Wait()
 }
 

@@ -26,6 +26,8 @@ type working struct {
 	config  queue.Config
 	grace   time.Duration
 	drain   bool
+	release bool
+	exits   exits
 
 	// running is read-locked by each handler, so that the command outlasts every program that it started.
 	running  sync.RWMutex
@@ -38,12 +40,15 @@ func (a *app) workCommand() *cobra.Command {
 		Use:   "work QUEUE -- COMMAND [ARGUMENT...]",
 		Short: "Run a program for each job",
 		Long: `Runs a program for each job, with no shell. It gets the payload on standard input, and LITEBOSS_QUEUE, LITEBOSS_JOB_ID
-and LITEBOSS_RETRY_COUNT in its environment. Exit status 0 completes the job, and any other fails the attempt.
+and LITEBOSS_RETRY_COUNT in its environment. Exit status 0 completes the job, and any other fails the attempt,
+unless --permanent-exit or --snooze-exit names it.
 The job's output keeps the status, the start of standard output and the end of standard error.
 
 A program whose job expires is stopped, with all that it started. Ctrl-C takes no more jobs and lets the running ones
-finish; a second one, or the end of --grace, stops them and fails their attempts.`,
+finish; a second one, or the end of --grace, stops them and fails their attempts or, with --release, sends their jobs back.
+With --eager, a program is also stopped when its job is cancelled, and killed if this process is.`,
 		Example: `  liteboss work email -- ./deliver.sh
+  liteboss work webhooks --eager --release --permanent-exit 65 --snooze-exit 75 --snooze 30s -- ./post.sh
   liteboss work thumbnails --concurrency 4 --drain -- python3 resize.py --width 200`,
 		Args: func(command *cobra.Command, args []string) error {
 			if command.ArgsLenAtDash() != 1 || len(args) < 2 {
@@ -60,6 +65,10 @@ finish; a second one, or the end of --grace, stops them and fails their attempts
 			if w.options.LocalConcurrency < 1 || w.options.LocalConcurrency > 10_000 || w.maxOutput < 0 || w.maxOutput > 1<<20 {
 				return invalid("--concurrency must be from 1 to 10000, and --max-output from 0 to 1048576")
 			}
+			if err := w.exits.check(); err != nil {
+				return err
+			}
+			w.tethered = w.config.Eager
 			return w.run(command.Context(), args[0])
 		},
 	}
@@ -69,6 +78,8 @@ finish; a second one, or the end of --grace, stops them and fails their attempts
 	flags.IntVar(&w.maxOutput, "max-output", 64<<10, "the `bytes` to keep of each of standard output and standard error")
 	flags.Var(newSpan(&w.grace, 30*time.Second), "grace", "how long running programs may take after Ctrl-C")
 	flags.BoolVar(&w.drain, "drain", false, "exit once no job is ready")
+	flags.BoolVar(&w.release, "release", false, "send the jobs that a stop interrupts back with their attempt unspent")
+	w.exits.bind(flags)
 	upkeepFlags(command, &w.config)
 	return command
 }
@@ -116,21 +127,20 @@ func (w *working) work(ctx context.Context, boss *queue.Boss, name string) error
 	fmt.Fprintln(w.log, "Stopping. Press Ctrl-C again to stop the running programs too.")
 	patient, cancel := w.untilInterrupted(w.grace)
 	defer cancel()
-	return boss.Stop(patient, &queue.StopOptions{Timeout: max(w.grace, time.Second)})
+	return boss.Stop(patient, &queue.StopOptions{Timeout: max(w.grace, time.Second), Release: w.release})
 }
 
 func (w *working) handle(ctx context.Context, jobs []*wire.RawJob) ([]queue.JobResult, error) {
 	w.running.RLock()
 	defer w.running.RUnlock()
 	job, began := jobs[0], time.Now()
-	outcome, status, ending := w.program.run(ctx, job), queue.StatusCompleted, "succeeded"
-	if outcome.Message != "" {
-		status, ending = queue.StatusFailed, "failed"
-	}
+	outcome := w.program.run(ctx, job)
+	result, ending := w.exits.decide(outcome)
+	result.ID = job.ID
 	w.printing.Lock()
 	defer w.printing.Unlock()
 	took := time.Since(began)
 	_ = w.say(object{"id": job.ID, "program": ending, "seconds": took.Seconds(), "output": outcome}, // A job does not fail for its log.
 		"%s %s in %s%s", job.ID, ending, display.Span(took), outcome.reason())
-	return []queue.JobResult{{ID: job.ID, Status: status, Output: outcome}}, nil
+	return []queue.JobResult{result}, nil
 }

@@ -35,7 +35,7 @@ func main() {
 // run is one life of a program: it opens the queue, uses it and closes it.
 func run(path string, use func(context.Context, *queue.Boss) error) error {
 	ctx := context.Background()
-	boss, err := queue.New(sqlite.File(path, nil), nil)
+	boss, err := queue.New(sqlite.File(path, nil), &queue.Config{Eager: true})
 	if err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func work(ctx context.Context, boss *queue.Boss) error {
 		fmt.Println("worked the job for", job.Data.To)
 		return nil
 	})
-	if _, err := boss.Work(ctx, "email", deliver, &queue.WorkOptions{Continuous: true}); err != nil {
+	if _, err := boss.Work(ctx, "email", deliver, nil); err != nil {
 		return err
 	}
 	_, err := boss.Drain(ctx, "email", nil)

@@ -1,8 +1,8 @@
-// Service is a small shop. Each order is a flow, its mail is rate limited, a report goes out at
-// 09:00 UTC, and the dashboard is at /admin/jobs/. Ctrl-C lets running requests and jobs finish.
+// Service delivers webhooks. It waits out a 429, gives up on any other 4xx, limits each customer's rate, logs each
+// attempt, and loses no attempt to a deploy. The dashboard is at /admin/jobs/.
 //
-//	go run ./examples/service
-//	curl localhost:8080/orders -d '{"email":"ada@example.com","item":"tea"}'
+//	go run ./examples/service -customer ada=http://localhost:9000/hook
+//	curl localhost:8080/events -d '{"customer":"ada","event":{"order":7}}'
 package main
 
 import (
@@ -11,10 +11,12 @@ import (
 	"errors"
 	"flag"
 	"log"
+	"log/slog"
 	"net"
 	"net/http"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	"time"
 
@@ -24,8 +26,16 @@ import (
 )
 
 func main() {
+	s := &service{urls: map[string]string{}, log: slog.Default()}
 	database := flag.String("db", "service.db", "the queue's database")
 	address := flag.String("addr", "127.0.0.1:8080", "the address to listen on")
+	flag.Func("customer", "a customer's `name=URL`; repeat it for more", func(text string) error {
+		name, url, found := strings.Cut(text, "=")
+		if s.urls[name] = url; !found {
+			return errors.New("it must be name=URL")
+		}
+		return nil
+	})
 	flag.Parse()
 
 	listener, err := net.Listen("tcp", *address)
@@ -34,7 +44,7 @@ func main() {
 	}
 	log.Printf("dashboard at http://%s/admin/jobs/", listener.Addr())
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err = run(ctx, *database, listener, logBackend{})
+	err = s.run(ctx, *database, listener, 10*time.Second)
 	stop()
 	if err != nil {
 		log.Fatal(err)
@@ -42,30 +52,27 @@ func main() {
 }
 
 // run serves until ctx ends. The server stops before the queue, as its requests send jobs.
-func run(ctx context.Context, database string, listener net.Listener, outside backend) (err error) {
-	// A flow's next step waits for a pass, which by default is every 5 seconds.
-	boss, err := queue.New(sqlite.File(database, nil), &queue.Config{FlowInterval: time.Second})
-	if err != nil {
+func (s *service) run(ctx context.Context, database string, listener net.Listener, grace time.Duration) (err error) {
+	if s.boss, err = queue.New(sqlite.File(database, nil), s.config()); err != nil {
 		return err
 	}
-	if err := boss.Start(ctx, nil); err != nil {
+	if err := s.boss.Start(ctx, nil); err != nil {
 		return err
 	}
-	// Given ctx, which has ended by then, Stop would allow running jobs no time to finish.
-	defer func() { err = errors.Join(err, boss.Stop(context.WithoutCancel(ctx), nil)) }()
-	if err := startJobs(ctx, boss, outside); err != nil {
+	defer func() { err = errors.Join(err, s.stop(ctx, grace)) }()
+	if err := s.start(ctx); err != nil {
 		return err
 	}
 
 	// With no credentials, the dashboard answers only on loopback.
-	dashboard, err := web.New(boss, &web.Options{ReadOnly: true})
+	dashboard, err := web.New(s.boss, &web.Options{ReadOnly: true})
 	if err != nil {
 		return err
 	}
 	go dashboard.Run(ctx)
 	mux := http.NewServeMux()
 	mux.Handle("/admin/jobs/", http.StripPrefix("/admin/jobs", dashboard))
-	mux.Handle("POST /orders", orders(boss))
+	mux.HandleFunc("POST /events", s.accept)
 	return serve(ctx, listener, mux)
 }
 
@@ -84,37 +91,17 @@ func serve(ctx context.Context, listener net.Listener, handler http.Handler) err
 	return server.Shutdown(grace)
 }
 
-func orders(boss *queue.Boss) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		var order Order
-		err := json.NewDecoder(http.MaxBytesReader(w, r.Body, 4096)).Decode(&order)
-		if err != nil || order.Email == "" || order.Item == "" {
-			http.Error(w, "an order is JSON with an email and an item", http.StatusBadRequest)
-			return
-		}
-		if err := placeOrder(r.Context(), boss, order); err != nil {
-			log.Print(err)
-			http.Error(w, "the order was not placed", http.StatusInternalServerError)
-			return
-		}
-		w.WriteHeader(http.StatusAccepted)
+func (s *service) accept(w http.ResponseWriter, r *http.Request) {
+	var hook Webhook
+	err := json.NewDecoder(http.MaxBytesReader(w, r.Body, 64<<10)).Decode(&hook)
+	if err != nil || s.urls[hook.Customer] == "" || hook.Event == nil {
+		http.Error(w, "the body must be JSON with a registered customer and an event", http.StatusBadRequest)
+		return
 	}
-}
-
-// logBackend stands in for a payment provider, a warehouse and a mail server.
-type logBackend struct{}
-
-func (logBackend) Charge(_ context.Context, _ queue.ID, order Order) error {
-	log.Printf("charged %q", order.Email)
-	return nil
-}
-
-func (logBackend) Pack(_ context.Context, _ queue.ID, order Order) error {
-	log.Printf("packed %q", order.Item)
-	return nil
-}
-
-func (logBackend) Mail(_ context.Context, _ queue.ID, mail Mail) error {
-	log.Printf("mailed %q to %q", mail.Subject, mail.To)
-	return nil
+	if _, err := s.send(r.Context(), hook); err != nil {
+		s.log.ErrorContext(r.Context(), "an event was not stored", "error", err)
+		http.Error(w, "the event was not stored", http.StatusInternalServerError)
+		return
+	}
+	w.WriteHeader(http.StatusAccepted)
 }

@@ -2,10 +2,14 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
+	"log/slog"
 	"net"
 	"net/http"
+	"net/http/httptest"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,8 +22,6 @@ import (
 	"github.com/liteboss/liteboss/queue/sqlite"
 )
 
-var tea = Order{Email: "ada@example.com", Item: "tea"}
-
 func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
@@ -27,161 +29,141 @@ func must(t *testing.T, err error) {
 	}
 }
 
-// fake records the calls that succeed. If charge is set, it decides each charge's outcome.
-type fake struct {
-	charge func(context.Context) error
-	mu     sync.Mutex
-	calls  []string
+// rig is the service on a test clock, with two customers who give the answers that they are told to, and then 200.
+type rig struct {
+	*service
+	t     *testing.T
+	clock *queuetest.Clock
+
+	mu       sync.Mutex
+	answers  []int
+	received []string
+	logged   strings.Builder
 }
 
-func (f *fake) Charge(ctx context.Context, _ queue.ID, order Order) error {
-	if f.charge != nil {
-		if err := f.charge(ctx); err != nil {
-			return err
-		}
+func (r *rig) Write(line []byte) (int, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.logged.Write(line)
+}
+
+func (r *rig) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.received = append(r.received, request.URL.Path[1:]); len(r.answers) > 0 {
+		w.Header().Set("Retry-After", "90")
+		w.WriteHeader(r.answers[0])
+		r.answers = r.answers[1:]
 	}
-	return f.record("charge " + order.Email)
 }
 
-func (f *fake) Pack(_ context.Context, _ queue.ID, order Order) error {
-	return f.record("pack " + order.Item)
+func newRig(t *testing.T, answers ...int) *rig {
+	r := &rig{t: t, clock: queuetest.NewClock(time.Date(2026, time.March, 2, 9, 0, 0, 0, time.UTC)), answers: answers}
+	customers := httptest.NewServer(r)
+	t.Cleanup(customers.Close)
+	r.service = &service{urls: map[string]string{"ada": customers.URL + "/ada", "bob": customers.URL + "/bob"}, log: slog.New(slog.NewTextHandler(r, nil))}
+	config := r.config()
+	config.Clock = r.clock
+	r.boss = queuetest.New(t, config)
+	must(t, r.start(t.Context()))
+	return r
 }
 
-func (f *fake) Mail(_ context.Context, _ queue.ID, mail Mail) error {
-	return f.record(mail.To + " " + mail.Subject)
+func (r *rig) sendTo(customer string) queue.ID {
+	id, err := r.send(r.t.Context(), Webhook{customer, json.RawMessage(`{}`)})
+	must(r.t, err)
+	return id
 }
 
-func (f *fake) record(call string) error {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.calls = append(f.calls, call)
-	return nil
+// wantAfter moves the clock, works every job that is ready, and checks who has had a request since the last check.
+func (r *rig) wantAfter(d time.Duration, customers ...string) {
+	r.t.Helper()
+	r.clock.SetTime(r.clock.Now().Add(d))
+	_, err := r.boss.Drain(r.t.Context(), "", nil)
+	must(r.t, err)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if slices.Sort(r.received); !slices.Equal(r.received, customers) {
+		r.t.Fatalf("at %s the requests went to %q, want %q", r.clock.Now().Format(time.TimeOnly), r.received, customers)
+	}
+	r.received = nil
 }
 
-// shop is the service's jobs on a clock that stands at 08:58.
-type shop struct {
-	boss    *queue.Boss
-	clock   *queuetest.Clock
-	outside *fake
-}
-
-func newShop(t *testing.T, outside *fake) shop {
+func wantHistory(t *testing.T, boss *queue.Boss, id queue.ID, want string) {
 	t.Helper()
-	clock := queuetest.NewClock(time.Date(2026, time.March, 2, 8, 58, 0, 0, time.UTC))
-	boss := queuetest.New(t, &queue.Config{Clock: clock})
-	must(t, startJobs(t.Context(), boss, outside))
-	return shop{boss, clock, outside}
-}
-
-// want works every job that is ready, and checks the calls since the last check.
-func (s shop) want(t *testing.T, calls ...string) {
-	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
-	defer cancel()
-	_, err := s.boss.Drain(ctx, "", nil)
+	runs, err := boss.GetHistory(t.Context(), webhooks, id)
 	must(t, err)
-	s.outside.mu.Lock()
-	defer s.outside.mu.Unlock()
-	if !slices.Equal(s.outside.calls, calls) {
-		t.Fatalf("at %s the calls are %q, want %q", s.clock.Now().Format(time.TimeOnly), s.outside.calls, calls)
+	var got []string
+	for _, run := range runs {
+		got = append(got, fmt.Sprint(run.RetryCount, " ", run.Outcome))
 	}
-	s.outside.calls = nil
-}
-
-func TestAnOrderWaitsForItsCharge(t *testing.T) {
-	declined := true
-	s := newShop(t, &fake{charge: func(context.Context) error {
-		if declined {
-			declined = false
-			return errors.New("declined")
-		}
-		return nil
-	}})
-	must(t, placeOrder(t.Context(), s.boss, tea))
-	s.want(t)
-	s.clock.Tick(30 * time.Second)
-	s.want(t, "charge ada@example.com", "pack tea", "ada@example.com Shipped: tea")
-}
-
-func TestMailGoesTwoASecond(t *testing.T) {
-	s := newShop(t, &fake{})
-	for _, subject := range []string{"1", "2", "3", "4", "5"} {
-		_, err := s.boss.Send(t.Context(), "mail", Mail{To: "ada", Subject: subject}, nil)
-		must(t, err)
+	if strings.Join(got, ", ") != want {
+		t.Fatalf("the history is %q, want %s", got, want)
 	}
-	s.want(t, "ada 1", "ada 2")
-	s.clock.Tick(999 * time.Millisecond)
-	s.want(t)
-	s.clock.Tick(time.Millisecond)
-	s.want(t, "ada 3", "ada 4")
-	s.clock.Tick(time.Second)
-	s.want(t, "ada 5")
 }
 
-func TestTheReportGoesAtNineAndOnceAfterAnOutage(t *testing.T) {
-	s := newShop(t, &fake{charge: func(context.Context) error { return errors.New("declined") }})
-	must(t, placeOrder(t.Context(), s.boss, tea))
-	s.clock.Tick(119 * time.Second)
-	s.want(t)
-	s.clock.Tick(time.Minute)
-	s.want(t, "owner@example.com Open orders: 1")
-
-	s.clock.SetTime(s.clock.Now().Add(75 * time.Hour))
-	s.clock.Tick(time.Minute)
-	s.want(t, "owner@example.com Open orders: 1")
-}
-
-func TestARepeatedReportMailsOnce(t *testing.T) {
-	s := newShop(t, &fake{})
+func TestRetryAfterIsWaitedOutAndOnlyAFailureSpendsAnAttempt(t *testing.T) {
+	r := newRig(t, http.StatusTooManyRequests, http.StatusServiceUnavailable)
+	id := r.sendTo("ada")
+	r.wantAfter(0, "ada")
 	for range 2 {
-		must(t, report(t.Context(), s.boss, "0199c82c-c000-7000-8000-000000000001", "owner"))
+		r.wantAfter(89 * time.Second)
+		r.wantAfter(time.Second, "ada")
 	}
-	s.want(t, "owner Open orders: 0")
+	wantHistory(t, r.boss, id, "0 snoozed, 0 retry, 1 completed")
+	if strings.Count(r.logged.String(), "customer=ada") != 3 || !strings.Contains(r.logged.String(), "answered 503") {
+		t.Errorf("the log is:\n%s", &r.logged)
+	}
 }
 
-// watchedListener reports the start of the server's shutdown.
-type watchedListener struct {
-	net.Listener
-	closed func()
+func TestA4xxIsNotRetried(t *testing.T) {
+	r := newRig(t, http.StatusGone)
+	id := r.sendTo("ada")
+	r.wantAfter(0, "ada")
+	r.wantAfter(time.Hour)
+	letters, err := r.boss.FindJobs(t.Context(), undelivered, nil)
+	if must(t, err); len(letters) != 1 || letters[0].SourceID != id {
+		t.Fatalf("the dead letters are %v", letters)
+	}
 }
 
-func (l watchedListener) Close() error {
-	l.closed()
-	return l.Listener.Close()
+func TestEachCustomerGetsTwoASecond(t *testing.T) {
+	r := newRig(t)
+	for _, customer := range []string{"ada", "ada", "ada", "ada", "ada", "bob"} {
+		r.sendTo(customer)
+	}
+	r.wantAfter(0, "ada", "ada", "bob")
+	r.wantAfter(999 * time.Millisecond)
+	r.wantAfter(time.Millisecond, "ada", "ada")
+	r.wantAfter(time.Second, "ada")
 }
 
-func TestTheServiceAnswersAndFinishesItsJobAtShutdown(t *testing.T) {
+func TestTheServiceAnswersAndADeploySpendsNoAttempt(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
+	delivering := make(chan queue.ID, 1)
+	slow := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		delivering <- queue.ID(r.Header.Get("Idempotency-Key"))
+		<-r.Context().Done()
+	}))
+	defer slow.Close()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
-	charging, closed := make(chan struct{}), make(chan struct{})
-	outside := &fake{charge: func(ctx context.Context) error {
-		close(charging)
-		<-closed
-		// Stop gives no sign that it has begun. This is its chance to cut the job short, which it must not take.
-		select {
-		case <-ctx.Done():
-		case <-time.After(200 * time.Millisecond):
-		}
-		return ctx.Err()
-	}}
-	database := filepath.Join(t.TempDir(), "service.db")
-	done := make(chan error, 1)
-	go func() {
-		done <- run(ctx, database, watchedListener{listener, sync.OnceFunc(func() { close(closed) })}, outside)
-	}()
+	s := &service{urls: map[string]string{"ada": slow.URL}, log: slog.New(slog.DiscardHandler)}
+	database, done := filepath.Join(t.TempDir(), "service.db"), make(chan error, 1)
+	go func() { done <- s.run(ctx, database, listener, time.Second) }()
 
 	for _, c := range []struct {
 		method, path, body string
 		status             int
 		reply              string
 	}{
-		{"POST", "/orders", `{"item":"tea"}`, http.StatusBadRequest, "email"},
-		{"POST", "/orders", `{"email":"ada@example.com","item":"tea"}`, http.StatusAccepted, ""},
-		{"GET", "/admin/jobs/", "", http.StatusOK, "charge"},
+		{"POST", "/events", `{"customer":"eve","event":1}`, http.StatusBadRequest, "registered"},
+		{"GET", "/admin/jobs/", "", http.StatusOK, webhooks},
 		{"GET", "/admin/jobs/style.css", "", http.StatusOK, ""},
-		{"POST", "/admin/jobs/api/deleteQueue", `{"name":"mail"}`, http.StatusForbidden, ""},
+		{"POST", "/admin/jobs/api/deleteQueue", `{"name":"webhooks"}`, http.StatusForbidden, ""},
+		{"POST", "/events", `{"customer":"ada","event":1}`, http.StatusAccepted, ""},
 	} {
 		request, err := http.NewRequestWithContext(ctx, c.method, "http://"+listener.Addr().String()+c.path, strings.NewReader(c.body))
 		must(t, err)
@@ -194,23 +176,18 @@ func TestTheServiceAnswersAndFinishesItsJobAtShutdown(t *testing.T) {
 			t.Errorf("%s %s: %s %s", c.method, c.path, response.Status, reply)
 		}
 	}
+	var id queue.ID
 	select {
-	case <-charging:
+	case id = <-delivering:
 	case <-ctx.Done():
-		t.Fatal("the order was not charged")
+		t.Fatal("the event was not delivered")
 	}
 	cancel()
 	must(t, <-done)
 
-	boss, err := queue.New(sqlite.File(database, nil), nil)
+	next, err := queue.New(sqlite.File(database, nil), nil)
 	must(t, err)
-	must(t, boss.Start(t.Context(), nil))
-	jobs, err := boss.FindJobs(t.Context(), "charge", nil)
-	must(t, errors.Join(err, boss.Stop(t.Context(), nil)))
-	if len(jobs) != 1 {
-		t.Fatalf("%d charges, want 1", len(jobs))
-	}
-	if jobs[0].State != queue.StateCompleted {
-		t.Fatalf("the charge's state is %s, with %s", jobs[0].State, jobs[0].Output)
-	}
+	must(t, next.Start(t.Context(), nil))
+	defer func() { must(t, next.Stop(t.Context(), nil)) }()
+	wantHistory(t, next, id, "0 released")
 }

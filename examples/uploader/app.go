@@ -30,9 +30,8 @@ func open(ctx context.Context, path string, upload uploadFunc, clock queue.Clock
 	if err != nil {
 		return nil, err
 	}
-	// By default the supervisor looks for a crashed process's jobs only once a minute. Both intervals bound that.
-	config := &queue.Config{Clock: clock, SuperviseInterval: time.Second, MonitorInterval: time.Second}
-	boss, err := queue.New(sqlite.DB(db, nil), config)
+	// Eager takes each job at once, and takes up an upload that a crash cut short as soon as the app is back.
+	boss, err := queue.New(sqlite.DB(db, nil), &queue.Config{Eager: true, Clock: clock})
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
@@ -56,23 +55,21 @@ func (a *app) start(ctx context.Context) error {
 		return err
 	}
 	err := a.boss.UpdateQueue(ctx, uploads, &queue.UpdateQueueOptions{
-		// Each quit or crash in mid-upload spends an attempt, and the default is three in all.
-		RetryLimit: new(1_000_000),
+		RetryLimit: new(10),
 		RetryDelay: new(2 * time.Second),
-		// An upload may take hours. Without a heartbeat, a crash would strand its job for as long.
-		ExpireIn:  12 * time.Hour,
-		Heartbeat: 10 * time.Second,
+		// An upload may take hours.
+		ExpireIn: 12 * time.Hour,
 		// By default a job is deleted if the app stays closed for 14 days.
 		Retention: 10 * 365 * 24 * time.Hour,
 	})
 	if err != nil {
 		return err
 	}
-	_, err = a.boss.Work(ctx, uploads, queue.Handle(a.work), &queue.WorkOptions{Continuous: true})
+	_, err = a.boss.Work(ctx, uploads, queue.Handle(a.work), nil)
 	return err
 }
 
-// close interrupts a running upload, where a default Stop would wait 30 seconds for it.
+// close interrupts a running upload, where a default Stop would wait 30 seconds for it. That spends no attempt.
 func (a *app) close() error {
-	return errors.Join(a.boss.Stop(context.Background(), &queue.StopOptions{NoGraceful: true}), a.db.Close())
+	return errors.Join(a.boss.Stop(context.Background(), &queue.StopOptions{NoGraceful: true, Release: true}), a.db.Close())
 }

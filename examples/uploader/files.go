@@ -39,7 +39,6 @@ func (a *app) add(ctx context.Context, path string) error {
 func (a *app) work(ctx context.Context, job *queue.Job[string]) error {
 	file, err := os.Open(job.Data)
 	if errors.Is(err, fs.ErrNotExist) {
-		// Any error is retried, so what no retry can cure is recorded instead.
 		return a.finish(ctx, job, "missing")
 	}
 	if err != nil {

@@ -149,7 +149,7 @@ func TestQuittingOftenLosesNothing(t *testing.T) {
 
 	a := h.open(t, copyTo(h.server()), clock)
 	must(t, a.wait(ctx))
-	wantFile(t, a, "uploaded", quits)
+	wantFile(t, a, "uploaded", 0)
 	h.wantServer(t, "film", content)
 }
 
@@ -168,11 +168,11 @@ func TestARestartFinishesAKilledUpload(t *testing.T) {
 	}
 	h.wantServer(t, "film.part", "first half")
 
-	// The heartbeat, a supervise pass and the retry delay take 13 seconds, against an expiry of 12 hours.
+	// Only the retry delay stands between the crash and the next attempt, against an expiry of 12 hours.
 	clock := queuetest.NewClock(time.Now())
 	a := h.open(t, copyTo(h.server()), clock)
 	wantFile(t, a, "waiting", 0)
-	clock.Tick(15 * time.Second)
+	clock.Tick(2 * time.Second)
 	must(t, a.wait(ctx))
 	wantFile(t, a, "uploaded", 1)
 	h.wantServer(t, "film", content)

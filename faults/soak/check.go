@@ -22,6 +22,8 @@ const (
 	wrongTicks     rule = "wrong ticks"
 	brokenPolicy   rule = "broken policy"
 	brokenOrder    rule = "broken order"
+	brokenLimit    rule = "broken limit"
+	wrongHistory   rule = "wrong history"
 	seenError      rule = "error"
 )
 
@@ -56,6 +58,7 @@ func (r *record) check() []violation {
 	c.checkTicks()
 	c.checkPolicies()
 	c.checkOrder()
+	c.checkLimited()
 	return c.violations
 }
 
@@ -83,7 +86,9 @@ func (c *checker) checkAttempts() {
 			switch job := c.jobs[a.ID]; {
 			case job == nil:
 				c.report(lostJob, "%s of %s reached a handler, and is not stored", a.ID, e.Queue)
-			case slices.ContainsFunc(c.attempts[a.ID], func(other attempt) bool { return other.Number == a.Number }):
+			case slices.ContainsFunc(c.attempts[a.ID], func(other attempt) bool {
+				return other.Number == a.Number && (job.queue != limited || other.Start == a.Start)
+			}):
 				c.report(doubledAttempt, "attempt %d of %s reached two handlers", a.Number, a.ID)
 			case a.Number > job.last.Number, a.Number > 0 && job.queue == once:
 				c.report(doubledAttempt, "%s of %s ran again, as attempt %d, after its last", a.ID, job.queue, a.Number)
@@ -110,6 +115,8 @@ func (c *checker) checkResults() {
 			}
 		case job.state == queue.StateFailed && (job.queue == once || job.queue == string(queue.PolicyStately)):
 			// These may run out of retries, or of room for one.
+		case job.state == queue.StateFailed && job.queue == limited && job.origin != "":
+			// Its handler fails some children for good.
 		default:
 			c.report(lostJob, "%s of %s is left %s", id, job.queue, job.state)
 		}

@@ -22,6 +22,8 @@ const (
 	producer   role = "producer"
 	worker     role = "worker"
 	supervisor role = "supervisor"
+	// A service works the limited queue alone, since the others' checks take each run for a new attempt.
+	service role = "service"
 )
 
 // part is what one child process is to do.
@@ -59,8 +61,9 @@ func (c *child) play() (err error) {
 	c.Boss, err = queue.New(c.Plan.Database.engine(c.Plan.BusyTimeout), &queue.Config{
 		NoSupervise: c.Role != supervisor, NoSchedule: c.Role != supervisor,
 		SuperviseInterval: time.Second, MonitorInterval: time.Second, CronMonitorInterval: time.Second,
-		MaintenanceInterval: time.Minute,
-		Events:              queue.Events{Error: c.journal.fail, Warning: func(queue.Warning) {}},
+		MaintenanceInterval: time.Minute, InstanceHeartbeat: time.Second,
+		Eager:  c.Role == service || c.Role != producer && c.Serial%2 == 0,
+		Events: queue.Events{Error: c.journal.fail, Warning: func(queue.Warning) {}, Settled: func(queue.Settlement) {}},
 	})
 	if err != nil {
 		return err
@@ -77,14 +80,17 @@ func (c *child) play() (err error) {
 	case producer:
 		c.produce(running)
 	case worker:
-		if err := c.work(context.Background()); err != nil {
-			return err
-		}
+		err = c.work(context.Background())
+	case service:
+		err = c.serve(context.Background())
+	}
+	if err != nil {
+		return err
 	}
 	<-running.Done()
 	grace, cancel := context.WithTimeout(context.Background(), rand.N(20*time.Millisecond))
 	defer cancel()
-	return c.Stop(grace, nil)
+	return c.Stop(grace, &queue.StopOptions{Release: c.Role == service, Cleanup: rand.N(5 * time.Millisecond)})
 }
 
 func sleep(ctx context.Context, d time.Duration) {

@@ -16,7 +16,7 @@ import (
 	"github.com/liteboss/liteboss/queue"
 )
 
-var cast = []role{producer, producer, worker, worker, worker, supervisor, supervisor}
+var cast = []role{producer, producer, worker, worker, worker, service, service, supervisor, supervisor}
 
 // patience is how long a run may make no progress. After that, the checks say what is left undone.
 const patience = 2 * time.Minute
@@ -83,7 +83,7 @@ func (c *conductor) perform(ctx context.Context, boss *queue.Boss) error {
 	if err := boss.Unschedule(ctx, ticks, ""); err != nil {
 		return err
 	}
-	if err := c.engage(worker, supervisor); err != nil {
+	if err := c.engage(worker, service, supervisor); err != nil {
 		return err
 	}
 	return c.awaitEmpty(ctx, boss)

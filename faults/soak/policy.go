@@ -4,6 +4,7 @@ package main
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/liteboss/liteboss/queue"
@@ -73,12 +74,21 @@ func (c *checker) checkPolicies() {
 		}
 	}
 	for at, spans := range held {
+		for open := range overlaps(spans, capacity[at.queue][at.state]) {
+			c.report(brokenPolicy, "%s of %s had %d jobs %s at once: %v", at.key, at.queue, len(open), at.state, open)
+		}
+	}
+}
+
+// overlaps yields the spans that are open, each time that they are more than most.
+func overlaps(spans []span, most int) iter.Seq[[]span] {
+	return func(yield func([]span) bool) {
 		slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.from, b.from) })
 		var open []span
 		for _, s := range spans {
 			open = append(slices.DeleteFunc(open, func(other span) bool { return other.until <= s.from }), s)
-			if len(open) > capacity[at.queue][at.state] {
-				c.report(brokenPolicy, "%s of %s had %d jobs %s at once: %v", at.key, at.queue, len(open), at.state, open)
+			if len(open) > most && !yield(open) {
+				return
 			}
 		}
 	}

@@ -22,7 +22,7 @@ const (
 )
 
 type payload struct {
-	// Parent is the job whose handler sent this one.
+	// Parent is the job whose handler sent this one, or that it waits for.
 	Parent  queue.ID `json:",omitempty"`
 	Padding string   `json:",omitempty"`
 }
@@ -62,6 +62,11 @@ func (c *child) send(ctx context.Context, random *rand.Rand, name string, count,
 		jobs[i] = newJob(random, name)
 		ids[i] = jobs[i].ID
 	}
+	if name == limited {
+		child := newJob(random, name)
+		child.Data = payload{Parent: ids[0]}
+		jobs, ids = append(jobs, child), append(ids, child.ID)
+	}
 	if random.IntN(5) == 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, time.Duration(random.Int64N(int64(2*time.Millisecond))))
@@ -94,7 +99,7 @@ func newJob(random *rand.Rand, name string) queue.JobInsert {
 	job := queue.JobInsert{ID: queue.ID(store.NewID()), Data: payload{Padding: strings.Repeat("x", size)}}
 	switch key := fmt.Sprint("key-", random.IntN(keys)); name {
 	case bulk:
-	case grouped:
+	case grouped, limited:
 		job.Group.ID = key
 	case beating:
 		job.StartAfter = queue.In(time.Duration(random.IntN(2)) * time.Second)
@@ -109,6 +114,14 @@ func insertAll(ctx context.Context, boss *queue.Boss, name string, jobs []queue.
 		options := &queue.SendOptions{ID: job.ID, SingletonKey: job.SingletonKey, Group: job.Group, StartAfter: job.StartAfter}
 		id, err := boss.Send(ctx, name, job.Data, options)
 		return id != "", err
+	}
+	if name == limited {
+		parent, child := jobs[0], jobs[1]
+		_, err = boss.Flow(ctx, []queue.FlowJob{
+			{Ref: "parent", Name: name, Data: parent.Data, Options: &queue.SendOptions{ID: parent.ID, Group: parent.Group}},
+			{Ref: "child", Name: name, Data: child.Data, Options: &queue.SendOptions{ID: child.ID, Group: child.Group}, DependsOn: []string{"parent"}},
+		})
+		return true, err
 	}
 	_, err = boss.Insert(ctx, name, jobs, nil)
 	return true, err

@@ -18,10 +18,16 @@ const (
 	deadLetters   = "dead_letters"  // of once
 	transactional = "transactional" // its handler sends one job to effects, in its transaction
 	effects       = "effects"
-	ticks         = "ticks" // a schedule sends one job a second
+	ticks         = "ticks"   // a schedule sends one job a second
+	limited       = "limited" // has flows of two jobs, MaxActive, GroupRateLimit and History; its handlers snooze, and stops release
 )
 
-const groupLimit = 2
+const (
+	groupLimit = 2
+	maxActive  = 3
+)
+
+var groupRate = queue.RateLimit{Count: 3, Per: 200 * time.Millisecond}
 
 var policies = []queue.Policy{
 	queue.PolicyShort, queue.PolicySingleton, queue.PolicyStately, queue.PolicyExclusive, queue.PolicyKeyStrictFIFO,
@@ -29,7 +35,7 @@ var policies = []queue.Policy{
 
 // singles are the queues that producers send single jobs to.
 func singles() []string {
-	names := []string{beating, grouped, once, transactional}
+	names := []string{beating, grouped, once, transactional, limited}
 	for _, policy := range policies {
 		names = append(names, string(policy))
 	}
@@ -49,6 +55,8 @@ func (p plan) queueOptions(name string) *queue.QueueOptions {
 	switch {
 	case name == once:
 		options.RetryLimit, options.DeadLetter = new(0), deadLetters
+	case name == limited:
+		options.MaxActive, options.GroupRateLimit, options.History = maxActive, groupRate, 1000
 	case name == beating && p.Heartbeats:
 		options.ExpireIn, options.Heartbeat = 2*time.Hour, 10*time.Second
 	}

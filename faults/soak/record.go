@@ -29,11 +29,13 @@ type storedJob struct {
 	last       attempt
 	queue, key string
 	state      queue.State
-	// origin is the job that this one is the dead letter or the effect of.
+	// origin is the job that this one is the dead letter, the effect or the child of.
 	origin            queue.ID
 	created, finished int64
 	// resultOf is the attempt whose output a completed job has.
 	resultOf int
+	// runs is the history of a job of the limited queue.
+	runs []queue.HistoryEntry
 }
 
 func (r *record) readJobs(ctx context.Context, boss *queue.Boss) error {
@@ -46,6 +48,12 @@ func (r *record) readJobs(ctx context.Context, boss *queue.Boss) error {
 			}
 			for _, job := range jobs {
 				r.jobs[job.ID], page.After = storedOf(name, job), job.ID
+				if name != limited {
+					continue
+				}
+				if r.jobs[job.ID].runs, err = boss.GetHistory(ctx, name, job.ID); err != nil {
+					return err
+				}
 			}
 			more = len(jobs) == page.Limit
 		}

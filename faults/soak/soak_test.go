@@ -74,6 +74,12 @@ func (s *story) job(id queue.ID, name string, times ...int64) *storedJob {
 		s.log(entry{Event: started, Queue: name, Attempts: []attempt{job.last}})
 	}
 	s.log(entry{Event: succeeded, Queue: name, Attempts: []attempt{job.last}})
+	for i := 1; i < len(times); i += 2 {
+		job.runs = append(job.runs, queue.HistoryEntry{
+			RetryCount: i / 2, Outcome: queue.OutcomeRetry, StartedOn: time.UnixMicro(times[i]), EndedOn: time.UnixMicro(times[i+1]), Instance: "worker",
+		})
+	}
+	job.runs[len(job.runs)-1].Outcome = queue.OutcomeCompleted
 	s.jobs[id] = job
 	return job
 }
@@ -88,6 +94,9 @@ func faultless() *story {
 	}
 	s.job("grouped-1", grouped, 1, 10, 20)
 	s.job("grouped-2", grouped, 1, 10, 20)
+	s.job("limited-1", limited, 1, 10, 20, 30, 40)
+	s.job("limited-2", limited, 1, 10, 20)
+	s.job("limited-3", limited, 1, 10, 20).key = "other"
 	s.job("parent", transactional, 1, 2, 3)
 	s.job("effect", effects, 3, 4, 5).origin = "parent"
 	s.job("failed", once, 1, 2, 3).state = queue.StateFailed
@@ -134,6 +143,11 @@ func TestTheCheckerNamesEachBreach(t *testing.T) {
 		"stately has two active":           {brokenPolicy, func(s *story) { s.job("x", "stately", 21, 49, 50) }},
 		"exclusive has two":                {brokenPolicy, func(s *story) { s.job("x", "exclusive", 69, 80, 90) }},
 		"a group has three active":         {brokenPolicy, func(s *story) { s.job("x", grouped, 1, 19, 30) }},
+		"too many are active":              {brokenLimit, func(s *story) { s.job("x", limited, 1, 19, 25).key = "other" }},
+		"a group starts too often":         {brokenLimit, func(s *story) { s.job("x", limited, 1, 50, 60) }},
+		"a run has no entry":               {wrongHistory, func(s *story) { s.jobs["limited-2"].runs[0].StartedOn = time.UnixMicro(11) }},
+		"a snooze spends an attempt":       {wrongHistory, func(s *story) { s.jobs["limited-1"].runs[0].Outcome = queue.OutcomeSnoozed }},
+		"a child overtakes its parent":     {brokenOrder, func(s *story) { s.jobs["limited-3"].origin = "limited-2" }},
 		"a later send overtakes":           {brokenOrder, func(s *story) { s.job("x", fifo, 1, 2, 3) }},
 		"another producer's job overtakes a retry": {brokenOrder, func(s *story) {
 			s.journals = slices.Insert(s.journals, 0, nil)

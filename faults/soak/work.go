@@ -21,6 +21,8 @@ func (c *child) work(ctx context.Context) error {
 	for _, name := range allQueues() {
 		handler, options := queue.HandleEach(c.handle), &queue.WorkOptions{Continuous: true, BatchSize: 4}
 		switch name {
+		case limited:
+			continue
 		case bulk:
 			options.BatchSize, options.LocalConcurrency = c.Plan.Batch, 2
 		case grouped:

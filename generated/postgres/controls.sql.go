@@ -14,11 +14,88 @@ import (
 const getControls = `-- name: GetControls :many
 SELECT c.max_size, c.start_delay, c.key_window, c.max_wait, c.rate_count, c.rate_per, c.namespace, c.priority,
   c.encrypt, c.labelled, c.sealed, c.enforced, c.name,
+  EXISTS (SELECT 1 FROM pgboss.liteboss_window w WHERE w.name = c.name) AS held,
+  l.max_active, l.group_rate_count, l.group_rate_per, l.history, COALESCE(l.parked, false)::boolean AS parked
+FROM pgboss.liteboss_control c
+LEFT JOIN pgboss.liteboss_later_control l ON l.name = c.name
+WHERE c.name = ANY($1)
+`
+
+type GetControlsRow struct {
+	MaxSize        int64
+	StartDelay     int64
+	KeyWindow      int64
+	MaxWait        int64
+	RateCount      int64
+	RatePer        int64
+	Namespace      string
+	Priority       int64
+	Encrypt        bool
+	Labelled       bool
+	Sealed         bool
+	Enforced       bool
+	Name           string
+	Held           bool
+	MaxActive      *int64
+	GroupRateCount *int64
+	GroupRatePer   *int64
+	History        *int64
+	Parked         bool
+}
+
+// addition: reads queues' controls.
+// same-as: sqlite
+func (q *Queries) GetControls(ctx context.Context, names string) ([]*GetControlsRow, error) {
+	rows, err := q.db.QueryContext(ctx, getControls, names)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*GetControlsRow
+	for rows.Next() {
+		var i GetControlsRow
+		if err := rows.Scan(
+			&i.MaxSize,
+			&i.StartDelay,
+			&i.KeyWindow,
+			&i.MaxWait,
+			&i.RateCount,
+			&i.RatePer,
+			&i.Namespace,
+			&i.Priority,
+			&i.Encrypt,
+			&i.Labelled,
+			&i.Sealed,
+			&i.Enforced,
+			&i.Name,
+			&i.Held,
+			&i.MaxActive,
+			&i.GroupRateCount,
+			&i.GroupRatePer,
+			&i.History,
+			&i.Parked,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const getFirstControls = `-- name: GetFirstControls :many
+SELECT c.max_size, c.start_delay, c.key_window, c.max_wait, c.rate_count, c.rate_per, c.namespace, c.priority,
+  c.encrypt, c.labelled, c.sealed, c.enforced, c.name,
   EXISTS (SELECT 1 FROM pgboss.liteboss_window w WHERE w.name = c.name) AS held
 FROM pgboss.liteboss_control c WHERE c.name = ANY($1)
 `
 
-type GetControlsRow struct {
+type GetFirstControlsRow struct {
 	MaxSize    int64
 	StartDelay int64
 	KeyWindow  int64
@@ -35,17 +112,17 @@ type GetControlsRow struct {
 	Held       bool
 }
 
-// addition: reads queues' controls.
+// addition: GetControls, where there are only the first release's tables.
 // same-as: sqlite
-func (q *Queries) GetControls(ctx context.Context, names string) ([]*GetControlsRow, error) {
-	rows, err := q.db.QueryContext(ctx, getControls, names)
+func (q *Queries) GetFirstControls(ctx context.Context, names string) ([]*GetFirstControlsRow, error) {
+	rows, err := q.db.QueryContext(ctx, getFirstControls, names)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []*GetControlsRow
+	var items []*GetFirstControlsRow
 	for rows.Next() {
-		var i GetControlsRow
+		var i GetFirstControlsRow
 		if err := rows.Scan(
 			&i.MaxSize,
 			&i.StartDelay,
@@ -137,7 +214,7 @@ func (q *Queries) GetSnapshot(ctx context.Context) (string, error) {
 }
 
 const getStandings = `-- name: GetStandings :many
-SELECT id, state, retry_count FROM pgboss.job WHERE name = $1 AND id = ANY($2) ORDER BY id FOR NO KEY UPDATE
+SELECT id, state, retry_count, started_on FROM pgboss.job WHERE name = $1 AND id = ANY($2) ORDER BY id FOR NO KEY UPDATE
 `
 
 type GetStandingsParams struct {
@@ -149,6 +226,7 @@ type GetStandingsRow struct {
 	ID         string
 	State      string
 	RetryCount int64
+	StartedOn  value.Time
 }
 
 // addition: locks jobs and reads where they are, for their transitions.
@@ -162,7 +240,12 @@ func (q *Queries) GetStandings(ctx context.Context, arg GetStandingsParams) ([]*
 	var items []*GetStandingsRow
 	for rows.Next() {
 		var i GetStandingsRow
-		if err := rows.Scan(&i.ID, &i.State, &i.RetryCount); err != nil {
+		if err := rows.Scan(
+			&i.ID,
+			&i.State,
+			&i.RetryCount,
+			&i.StartedOn,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, &i)
@@ -261,6 +344,39 @@ func (q *Queries) PutControls(ctx context.Context, arg PutControlsParams) error 
 		arg.Labelled,
 		arg.Sealed,
 		arg.Enforced,
+		arg.Name,
+	)
+	return err
+}
+
+const putLaterControls = `-- name: PutLaterControls :exec
+INSERT INTO pgboss.liteboss_later_control (name, max_active, group_rate_count, group_rate_per, history, parked)
+SELECT c.name, $1::integer, $2::integer, $3::bigint, $4::integer, $5::boolean
+FROM pgboss.liteboss_control c
+WHERE c.name = $6
+ON CONFLICT (name) DO UPDATE SET
+  max_active = excluded.max_active, group_rate_count = excluded.group_rate_count, group_rate_per = excluded.group_rate_per,
+  history = excluded.history, parked = excluded.parked
+`
+
+type PutLaterControlsParams struct {
+	MaxActive      int64
+	GroupRateCount int64
+	GroupRatePer   int64
+	History        int64
+	Parked         bool
+	Name           string
+}
+
+// addition: stores the rest of a queue's controls, after PutControls.
+// same-as: sqlite
+func (q *Queries) PutLaterControls(ctx context.Context, arg PutLaterControlsParams) error {
+	_, err := q.db.ExecContext(ctx, putLaterControls,
+		arg.MaxActive,
+		arg.GroupRateCount,
+		arg.GroupRatePer,
+		arg.History,
+		arg.Parked,
 		arg.Name,
 	)
 	return err

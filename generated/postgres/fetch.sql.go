@@ -213,12 +213,13 @@ WITH busy AS MATERIALIZED (
       WHERE starts_with(j.data::text, skipped.prefix) OR starts_with(j.output::text, skipped.prefix) OR starts_with(j.source_output::text, skipped.prefix)
     ))
     AND ($14::boolean OR j.id = ANY($15))
-    AND ($16::timestamptz IS NULL OR j.started_on IS NOT NULL OR j.start_after > $16::timestamptz)
+    AND ($16::text = '{}' OR COALESCE(j.singleton_key, '') <> ALL($16::text::text[]))
+    AND ($17::timestamptz IS NULL OR j.started_on IS NOT NULL OR j.state = 'retry' OR j.start_after > $17::timestamptz)
     AND ($3::bigint = 0 OR j.group_id IS NULL
       OR COALESCE(((SELECT by_group FROM busy) ->> j.group_id)::bigint, 0)
         < COALESCE(($4::jsonb ->> j.group_tier)::bigint, $3::bigint))
   ORDER BY j.priority DESC, j.created_on
-  LIMIT $17::bigint
+  LIMIT $18::bigint
   FOR UPDATE SKIP LOCKED
 ), by_key AS (
   SELECT n.id, n.address, n.singleton_key, n.group_id, n.group_tier, n.priority, n.created_on, row_number() OVER (PARTITION BY n.singleton_key ORDER BY n.priority DESC, n.created_on, n.id) AS key_place
@@ -258,6 +259,7 @@ type ClaimLimitedJobsParams struct {
 	SkipPrefixes     string
 	Every            bool
 	Ids              string
+	IgnoreKeys       string
 	OverdueBy        value.Time
 	MaxRows          int64
 }
@@ -266,8 +268,8 @@ type ClaimLimitedJobsParams struct {
 // rules: returns(upsert_by_key), distinct-on, tie-break, variants
 // differs: ctid, paused_on, xmin [97eea9] A row is found again by its address, and a queue whose stamp has changed counts as paused.
 // differs: group_id [7e5e35] The counts of the groups serve a limit of one too, for which the plan has a probe.
-// differs: start_after [e8b4a5] MaxWait, an addition, leaves out the overdue jobs.
-// ours: full_tiers, skip_prefixes, ids: Tiers that this process has filled, ciphertext under keys that it lacks, and the jobs picked by label or past runs.
+// differs: start_after [9fc148] MaxWait, an addition, leaves out the overdue jobs.
+// ours: full_tiers, ignore_keys, skip_prefixes, ids: Tiers and keys that this process has filled, ciphertext that it has no key for, and the jobs that were picked first.
 // reach: <> id
 // A group_limit of 0 means none. Of the next jobs it keeps the first of each key, where the policy lets a key have
 // one active, and then as many of each group as fit.
@@ -288,6 +290,7 @@ func (q *Queries) ClaimLimitedJobs(ctx context.Context, arg ClaimLimitedJobsPara
 		arg.SkipPrefixes,
 		arg.Every,
 		arg.Ids,
+		arg.IgnoreKeys,
 		arg.OverdueBy,
 		arg.MaxRows,
 	)

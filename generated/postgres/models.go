@@ -148,6 +148,14 @@ type PgbossLitebossControl struct {
 	Enforced   bool
 }
 
+type PgbossLitebossGroupStart struct {
+	Name      string
+	Number    int64
+	Token     int64
+	StartedOn value.Time
+	ByGroup   string
+}
+
 type PgbossLitebossHold struct {
 	Name     string
 	JobID    string
@@ -161,12 +169,33 @@ type PgbossLitebossLabel struct {
 	Value string
 }
 
+type PgbossLitebossLaterControl struct {
+	Name           string
+	MaxActive      int64
+	GroupRateCount int64
+	GroupRatePer   int64
+	History        int64
+	Parked         bool
+}
+
 type PgbossLitebossLedger struct {
 	Name      string
 	Through   value.Time
 	Completed int64
 	Failed    int64
 	Dropped   int64
+}
+
+type PgbossLitebossRun struct {
+	Name       string
+	JobID      string
+	Number     int64
+	RetryCount int64
+	Outcome    string
+	StartedOn  value.Time
+	EndedOn    value.Time
+	Instance   string
+	Output     value.JSON
 }
 
 type PgbossLitebossStart struct {

@@ -14,7 +14,7 @@ import (
 const overdueJobs = `-- name: OverdueJobs :many
 SELECT j.id, (CASE WHEN j.policy = 'key_strict_fifo' THEN j.singleton_key ELSE '' END)::text AS fifo_key
 FROM pgboss.job j
-WHERE j.name = $1 AND j.state IN ('created', 'retry') AND NOT j.blocked
+WHERE j.name = $1 AND j.state = 'created' AND NOT j.blocked
   AND j.start_after <= $2::timestamptz AND j.started_on IS NULL
   AND (j.policy IS DISTINCT FROM 'key_strict_fifo' OR j.id = COALESCE((
     SELECT k.id FROM pgboss.job k
@@ -40,6 +40,7 @@ type OverdueJobsRow struct {
 // rules: in-go(start_after)
 // in-go: queue/postgres/overdue.go OverdueJobs
 // differs: created_on, id, priority, queue, started_on [a867fe] MaxWait takes the jobs that never started, oldest first, paused or not. A scalar subquery finds the job that holds a FIFO key.
+// differs: state [ca5c54] A retry with no start has been snoozed, and so is never overdue.
 // A scalar subquery is a probe of the key's index, whatever the planner believes of the table.
 func (q *Queries) OverdueJobs(ctx context.Context, arg OverdueJobsParams) ([]*OverdueJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, overdueJobs, arg.Name, arg.DueBy, arg.MaxRows)
@@ -72,7 +73,7 @@ WITH listed AS MATERIALIZED (
 )
 SELECT j.id, (CASE WHEN j.policy = 'key_strict_fifo' THEN j.singleton_key ELSE '' END)::text AS fifo_key
 FROM listed j
-WHERE j.state IN ('created', 'retry') AND NOT j.blocked AND j.start_after <= $1::timestamptz AND j.started_on IS NULL
+WHERE j.state = 'created' AND NOT j.blocked AND j.start_after <= $1::timestamptz AND j.started_on IS NULL
   AND (j.policy IS DISTINCT FROM 'key_strict_fifo' OR j.id = COALESCE((
     SELECT k.id FROM pgboss.job k
     WHERE k.name = $2 AND k.singleton_key = j.singleton_key AND k.policy = 'key_strict_fifo' AND k.state IN ('active', 'retry', 'failed')
@@ -91,12 +92,13 @@ type StillOverdueJobsRow struct {
 	FifoKey string
 }
 
-// addition: reads again, and locks, the jobs that OverdueJobs found. They are found by id alone, so that no index of
+// addition: reads again, and locks, the jobs that OverdueJobs found.
 // repeats: fetchNextJob
 // rules: row-by-row, in-go(start_after)
 // in-go: queue/postgres/overdue.go OverdueJobs
 // differs: created_on, id, job, policy, priority, queue, started_on [7e8f3a] As in OverdueJobs.
-// all the queued jobs is read instead.
+// differs: state [ca5c54] A retry with no start has been snoozed, and so is never overdue.
+// They are found by id alone, so that no index of all the queued jobs is read instead.
 func (q *Queries) StillOverdueJobs(ctx context.Context, arg StillOverdueJobsParams) ([]*StillOverdueJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, stillOverdueJobs, arg.DueBy, arg.Name, arg.Ids)
 	if err != nil {

@@ -12,7 +12,7 @@ import (
 const getAdditionRights = `-- name: GetAdditionRights :one
 SELECT
   (count(*) > 0)::boolean AS installed,
-  COALESCE(bool_or(c.relname = 'liteboss_plain'), false)::boolean AS up_to_date,
+  COALESCE(bool_or(c.relname = 'liteboss_eager'), false)::boolean AS up_to_date,
   COALESCE(bool_and(has_table_privilege(c.oid, 'SELECT')), false)::boolean AS readable,
   COALESCE(bool_and(
     has_table_privilege(c.oid, 'INSERT') AND has_table_privilege(c.oid, 'UPDATE') AND has_table_privilege(c.oid, 'DELETE')

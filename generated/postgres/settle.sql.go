@@ -66,9 +66,10 @@ UPDATE pgboss.job j SET
   completed_on = COALESCE($1::timestamptz, pgboss.job_now()),
   output = COALESCE($2::jsonb -> j.id::text, $3::jsonb)
 WHERE j.name = $4 AND j.id = ANY($5) AND j.state = 'active'
-  AND ($6::jsonb ->> j.id::text IS NULL
-    OR (j.retry_count = ($6::jsonb ->> j.id::text)::integer
-      AND j.started_on <= ($7::jsonb ->> j.id::text)::timestamptz))
+  AND ($6::text IS NULL OR EXISTS (SELECT 1 FROM pgboss.queue q WHERE q.name = $4 AND q.xmin::text = $6::text))
+  AND ($7::jsonb ->> j.id::text IS NULL
+    OR (j.retry_count = ($7::jsonb ->> j.id::text)::integer
+      AND j.started_on <= ($8::jsonb ->> j.id::text)::timestamptz))
 RETURNING j.id
 `
 
@@ -78,6 +79,7 @@ type CompleteJobsParams struct {
 	Output   value.JSON
 	Name     string
 	Ids      string
+	Stamp    *string
 	Attempts value.JSON
 	Claims   value.JSON
 }
@@ -85,7 +87,7 @@ type CompleteJobsParams struct {
 // plan: completeJobs, completeJobsWithOutputs
 // rules: returns(id), row-by-row, variants, in-go(output)
 // in-go: queue/postgres/settle.go outputsOf
-// ours: claims: The tokens of claims.
+// ours: claims, stamp: The tokens of claims, and the guard that the queue has no features.
 // Here and below, attempts, claims and outputs are objects by job id. A join with them would be planned on stale counts of
 // the active jobs, and can turn quadratic.
 func (q *Queries) CompleteJobs(ctx context.Context, arg CompleteJobsParams) ([]string, error) {
@@ -95,6 +97,7 @@ func (q *Queries) CompleteJobs(ctx context.Context, arg CompleteJobsParams) ([]s
 		arg.Output,
 		arg.Name,
 		arg.Ids,
+		arg.Stamp,
 		arg.Attempts,
 		arg.Claims,
 	)

@@ -4,6 +4,15 @@
 
 package sqlitegen
 
+type LitebossClaim struct {
+	Name      string
+	StartedOn int64
+	FirstID   string
+	Instance  string
+	Tied      bool
+	JobIds    string
+}
+
 type LitebossControl struct {
 	Name       string
 	MaxSize    int64
@@ -19,6 +28,18 @@ type LitebossControl struct {
 	Sealed     bool
 	Enforced   bool
 	Waiting    int64
+}
+
+type LitebossEager struct {
+	Instance string
+}
+
+type LitebossGroupStart struct {
+	Name      string
+	Number    int64
+	Token     int64
+	StartedOn int64
+	ByGroup   string
 }
 
 type LitebossHold struct {
@@ -114,6 +135,15 @@ type LitebossLabel struct {
 	CreatedOn int64
 }
 
+type LitebossLaterControl struct {
+	Name           string
+	MaxActive      int64
+	GroupRateCount int64
+	GroupRatePer   int64
+	History        int64
+	Parked         bool
+}
+
 type LitebossLedger struct {
 	Name      string
 	Through   int64
@@ -193,6 +223,17 @@ type LitebossQueueStat struct {
 	CapturedOn         int64
 	WaitBins           *string
 	RunBins            *string
+}
+
+type LitebossRun struct {
+	Seq        int64
+	Number     int64
+	RetryCount int64
+	Outcome    string
+	StartedOn  int64
+	EndedOn    int64
+	Instance   string
+	Output     *string
 }
 
 type LitebossSchedule struct {

@@ -27,7 +27,7 @@ const overdueJobs = `-- name: OverdueJobs :many
 SELECT j.id, CAST(CASE WHEN j.policy = 'key_strict_fifo' THEN j.singleton_key ELSE '' END AS TEXT) AS fifo_key
 FROM liteboss_job j INDEXED BY liteboss_job_queued
 WHERE j.name = CAST(?1 AS TEXT) AND j.state < 2 AND j.blocked = 0
-  AND j.start_after <= CAST(?2 AS INTEGER) AND j.started_on IS NULL
+  AND j.start_after <= CAST(?2 AS INTEGER) AND j.started_on IS NULL AND j.state = 0
   AND NOT EXISTS (
     SELECT 1 FROM liteboss_job k
     WHERE j.policy = 'key_strict_fifo' AND k.name = j.name AND k.singleton_key = j.singleton_key AND k.seq <> j.seq
@@ -53,6 +53,7 @@ type OverdueJobsRow struct {
 // rules: integers, seq, in-go(start_after)
 // in-go: queue/sqlite/overdue.go OverdueJobs
 // differs: created_on, id, policy, priority, queue, started_on [578f38] MaxWait takes the jobs that never started, oldest first, paused or not. Each job's own policy says whether its key can be held.
+// differs: state [ca5c54] A retry with no start has been snoozed, and so is never overdue.
 // reach: <> seq
 func (q *Queries) OverdueJobs(ctx context.Context, arg OverdueJobsParams) ([]*OverdueJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, overdueJobs, arg.Name, arg.DueBy, arg.MaxRows)
@@ -91,7 +92,7 @@ const stillOverdueJobs = `-- name: StillOverdueJobs :many
 SELECT j.id, CAST(CASE WHEN j.policy = 'key_strict_fifo' THEN j.singleton_key ELSE '' END AS TEXT) AS fifo_key
 FROM liteboss_job j INDEXED BY liteboss_job_id
 WHERE j.name = CAST(?1 AS TEXT) AND j.id IN (SELECT value FROM json_each(CAST(?2 AS TEXT))) AND j.state < 2 AND j.blocked = 0
-  AND j.start_after <= CAST(?3 AS INTEGER) AND j.started_on IS NULL
+  AND j.start_after <= CAST(?3 AS INTEGER) AND j.started_on IS NULL AND j.state = 0
   AND NOT EXISTS (
     SELECT 1 FROM liteboss_job k
     WHERE j.policy = 'key_strict_fifo' AND k.name = j.name AND k.singleton_key = j.singleton_key AND k.seq <> j.seq
@@ -116,6 +117,7 @@ type StillOverdueJobsRow struct {
 // rules: integers, seq, row-by-row, in-go(start_after)
 // in-go: queue/sqlite/overdue.go OverdueJobs
 // differs: created_on, id, policy, priority, queue, started_on [578f38] As in OverdueJobs.
+// differs: state [ca5c54] A retry with no start has been snoozed, and so is never overdue.
 // reach: <> seq
 func (q *Queries) StillOverdueJobs(ctx context.Context, arg StillOverdueJobsParams) ([]*StillOverdueJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, stillOverdueJobs, arg.Name, arg.Ids, arg.DueBy)

@@ -1,6 +1,6 @@
 package attorney
 
-// addition (file): MaxSize, Delay, Window, MaxWait, RateLimit, Namespaces, Labels, Encryption
+// addition (file): MaxSize, Delay, Window, MaxWait, RateLimit, Namespaces, Labels, Encryption, MaxActive, GroupRateLimit, History
 
 import (
 	"cmp"
@@ -15,17 +15,21 @@ import (
 
 // Controls are the options that liteboss adds to createQueue and updateQueue. A null removes a setting.
 type Controls struct {
-	MaxSize       Number     `json:"maxSize,omitzero"`
-	Delay         Number     `json:"delaySeconds,omitzero"`
-	Window        Number     `json:"windowSeconds,omitzero"`
-	MaxWait       Number     `json:"maxWaitSeconds,omitzero"`
-	RateLimit     *RateLimit `json:"rateLimit,omitempty"`
-	Namespace     *string    `json:"namespace,omitempty"`
-	QueuePriority Number     `json:"priority,omitzero"`
-	Encrypt       Flag       `json:"encrypt,omitzero"`
+	MaxSize        Number     `json:"maxSize,omitzero"`
+	Delay          Number     `json:"delaySeconds,omitzero"`
+	Window         Number     `json:"windowSeconds,omitzero"`
+	MaxWait        Number     `json:"maxWaitSeconds,omitzero"`
+	RateLimit      *RateLimit `json:"rateLimit,omitempty"`
+	Namespace      *string    `json:"namespace,omitempty"`
+	QueuePriority  Number     `json:"priority,omitzero"`
+	Encrypt        Flag       `json:"encrypt,omitzero"`
+	MaxActive      Number     `json:"maxActive,omitzero"`
+	GroupRateLimit *RateLimit `json:"groupRateLimit,omitempty"`
+	History        Number     `json:"history,omitzero"`
 	// These stand for a null.
-	ClearRateLimit bool `json:"-"`
-	ClearNamespace bool `json:"-"`
+	ClearRateLimit      bool `json:"-"`
+	ClearGroupRateLimit bool `json:"-"`
+	ClearNamespace      bool `json:"-"`
 }
 
 // RateLimit is the rateLimit option.
@@ -41,22 +45,45 @@ func (n Number) isCount() bool { return n.whole() && n.within(1, math.MaxInt32) 
 
 const spanRange = " must be a number from 0.001 to 2147483647"
 
+// maxHistory bounds what one read of a history returns.
+const maxHistory = 1000
+
+func (r *RateLimit) check(option string) error {
+	if r == nil {
+		return nil
+	}
+	return assertAll(
+		assertion{r.Count.Given && r.Count.isCount(), option + ".count must be an integer from 1 to 2147483647"},
+		assertion{r.Per.Given && r.Per.isSpan(), option + ".perSeconds" + spanRange},
+	)
+}
+
+// change returns the limit as it is stored, or nil for no change.
+func (r *RateLimit) change(cleared bool) *store.RateLimit {
+	switch {
+	case cleared:
+		return &store.RateLimit{}
+	case r == nil || !r.Per.Given:
+		return nil
+	}
+	return &store.RateLimit{Count: r.Count.Int(), Per: r.Per.Duration().Round(time.Microsecond)}
+}
+
 func (c *Controls) checkControls() error {
-	rate := cmp.Or(c.RateLimit, &RateLimit{Int(1), Int(1)})
 	err := assertAll(
 		assertion{c.MaxSize.Null || c.MaxSize.isCount(), "maxSize must be an integer from 1 to 2147483647"},
 		assertion{c.Delay.Value == 0 || c.Delay.isSpan(), "delaySeconds" + spanRange},
 		assertion{c.Window.Value == 0 || c.Window.isSpan(), "windowSeconds" + spanRange},
 		assertion{c.MaxWait.Null || c.MaxWait.isSpan(), "maxWaitSeconds" + spanRange},
-		assertion{rate.Count.Given && rate.Count.isCount(), "rateLimit.count must be an integer from 1 to 2147483647"},
-		assertion{rate.Per.Given && rate.Per.isSpan(), "rateLimit.perSeconds" + spanRange},
+		assertion{c.MaxActive.Null || c.MaxActive.isCount(), "maxActive must be an integer from 1 to 2147483647"},
+		assertion{c.History.Null || c.History.whole() && c.History.within(0, maxHistory), "history must be an integer from 0 to 1000"},
 		assertion{
 			c.QueuePriority.Null || c.QueuePriority.whole() && c.QueuePriority.within(math.MinInt32, math.MaxInt32),
 			"priority must be an integer of 32 bits",
 		},
 		assertion{!c.Encrypt.Malformed, "encrypt must be a boolean"},
 	)
-	if err == nil && c.Namespace != nil {
+	if err = cmp.Or(err, c.RateLimit.check("rateLimit"), c.GroupRateLimit.check("groupRateLimit")); err == nil && c.Namespace != nil {
 		return Namespace(*c.Namespace)
 	}
 	return err
@@ -71,18 +98,14 @@ func (c *Controls) Changes() (changes store.ControlChanges) {
 		return new(n.Duration().Round(time.Microsecond))
 	}
 	changes.Delay, changes.Window, changes.MaxWait, changes.Namespace = span(c.Delay), span(c.Window), span(c.MaxWait), c.Namespace
-	if c.MaxSize.Given {
-		changes.MaxSize = new(c.MaxSize.Int())
+	count := func(n Number) *int {
+		if !n.Given {
+			return nil
+		}
+		return new(n.Int())
 	}
-	if c.QueuePriority.Given {
-		changes.Priority = new(c.QueuePriority.Int())
-	}
-	if c.RateLimit != nil && c.RateLimit.Per.Given {
-		changes.RateLimit = &store.RateLimit{Count: c.RateLimit.Count.Int(), Per: *span(c.RateLimit.Per)}
-	}
-	if c.ClearRateLimit {
-		changes.RateLimit = &store.RateLimit{}
-	}
+	changes.MaxSize, changes.Priority, changes.MaxActive, changes.History = count(c.MaxSize), count(c.QueuePriority), count(c.MaxActive), count(c.History)
+	changes.RateLimit, changes.GroupRateLimit = c.RateLimit.change(c.ClearRateLimit), c.GroupRateLimit.change(c.ClearGroupRateLimit)
 	if c.ClearNamespace {
 		changes.Namespace = new("")
 	}
@@ -90,6 +113,20 @@ func (c *Controls) Changes() (changes store.ControlChanges) {
 		changes.Encrypt = new(true)
 	}
 	return changes
+}
+
+// addition: Eager
+func (c *Config) checkEager() error {
+	return assertConfig(assertion{
+		!c.Eager.Value || !c.RegisterInstance.Given || c.RegisterInstance.Value, "eager needs the instance registry: registerInstance cannot be false",
+	})
+}
+
+// Wait checks the span of a snooze, a retry or a stop's cleanup.
+//
+// addition: Snooze
+func Wait(option string, seconds Number) error {
+	return assertAll(assertion{seconds.within(0, math.MaxInt32), option + " must be a number of seconds from 0 to 2147483647"})
 }
 
 const maxNamespace = 256

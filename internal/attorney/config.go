@@ -19,6 +19,7 @@ type Config struct {
 	PersistWarnings   Flag `json:"persistWarnings,omitzero"`
 	PersistQueueStats Flag `json:"persistQueueStats,omitzero"`
 	RegisterInstance  Flag `json:"registerInstance,omitzero"`
+	Eager             Flag `json:"eager,omitzero"`
 
 	InstanceName string `json:"-"`
 
@@ -59,6 +60,7 @@ func (c *Config) Resolve() error {
 		),
 		checkRetention("warningRetentionDays", c.WarningRetentionDays),
 		Text(c.InstanceName),
+		c.checkEager(),
 	)
 	c.Supervise = cmp.Or(c.Supervise, Bool(true))
 	c.Schedule = cmp.Or(c.Schedule, Bool(true))

@@ -30,9 +30,13 @@ type Core struct {
 	Logger     *slog.Logger
 	OnError    func(error)
 	OnWarning  func(store.Warning)
+	OnSettled  func(Settlement)
+	// OnSchedule is called when this process has set a schedule.
+	OnSchedule func()
 
 	life            atomic.Pointer[life]
 	listeners, logs outlet
+	failureLog      failureLog
 	skew            atomic.Int64
 	storageErrors   sync.Map // of a code to when it was last reported
 }

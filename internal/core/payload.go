@@ -59,6 +59,26 @@ func (p Payloads) Output(value any) ([]byte, error) {
 	return slices.Concat([]byte(`{"value":`), text, []byte(`}`)), nil
 }
 
+// Directed is a failure's output with a directive, for the wire, whose outputs are no errors.
+type Directed struct {
+	errs.Directive
+	Output any
+}
+
+// DirectiveOf separates a failure's output from what it says is to become of its job.
+//
+// addition: Snooze
+func DirectiveOf(output any) (errs.Directive, any) {
+	switch output := output.(type) {
+	case Directed:
+		return output.Directive, output.Output
+	case error:
+		failure := usercode.Read(output)
+		return failure.Directive, failure
+	}
+	return errs.Directive{}, output
+}
+
 func firstByte(text []byte) byte {
 	return text[slices.IndexFunc(text, func(c byte) bool { return c > ' ' })]
 }

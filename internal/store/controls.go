@@ -16,6 +16,9 @@ type Controls struct {
 	Namespace              string
 	Priority               int
 	Encrypt                bool
+	MaxActive              int
+	GroupRateLimit         RateLimit
+	History                int
 	Marks
 	// Featured is the stored flag that some feature applies. It is what guards a send or a claim that takes the queue
 	// for plain, in this release and the last.
@@ -28,15 +31,15 @@ type RateLimit struct {
 	Per   time.Duration
 }
 
-// Marks say what a queue's jobs may have: labels, ciphertext, or a window that holds them.
-type Marks struct{ Labelled, Ciphertext, Held bool }
+// Marks say what a queue's jobs may have: labels, ciphertext, a window that holds them, or no room to wait in after a snooze.
+type Marks struct{ Labelled, Ciphertext, Held, Parked bool }
 
 func (m Marks) with(more Marks) Marks {
-	return Marks{m.Labelled || more.Labelled, m.Ciphertext || more.Ciphertext, m.Held || more.Held}
+	return Marks{m.Labelled || more.Labelled, m.Ciphertext || more.Ciphertext, m.Held || more.Held, m.Parked || more.Parked}
 }
 
 func (m Marks) without(less Marks) Marks {
-	return Marks{m.Labelled && !less.Labelled, m.Ciphertext && !less.Ciphertext, m.Held && !less.Held}
+	return Marks{m.Labelled && !less.Labelled, m.Ciphertext && !less.Ciphertext, m.Held && !less.Held, m.Parked && !less.Parked}
 }
 
 // ControlChanges set the controls that are not nil.
@@ -47,6 +50,8 @@ type ControlChanges struct {
 	Namespace              *string
 	Priority               *int
 	Encrypt                *bool
+	MaxActive, History     *int
+	GroupRateLimit         *RateLimit
 }
 
 func (changes ControlChanges) apply(c *Controls) {
@@ -58,55 +63,15 @@ func (changes ControlChanges) apply(c *Controls) {
 	set(&c.Namespace, changes.Namespace)
 	set(&c.Priority, changes.Priority)
 	set(&c.Encrypt, changes.Encrypt)
+	set(&c.MaxActive, changes.MaxActive)
+	set(&c.History, changes.History)
+	set(&c.GroupRateLimit, changes.GroupRateLimit)
 }
 
 func set[T any](field, value *T) {
 	if value != nil {
 		*field = *value
 	}
-}
-
-// ControlRow is a queue's controls as every engine's generated queries write them.
-type ControlRow = struct {
-	MaxSize, StartDelay, KeyWindow, MaxWait, RateCount, RatePer int64
-	Namespace                                                   string
-	Priority                                                    int64
-	Encrypt, Labelled, Sealed, Enforced                         bool
-	Name                                                        string
-}
-
-// Row returns the controls as they are stored. Held is not: it is whether the queue has a window.
-func (c Controls) Row(name string) ControlRow {
-	return ControlRow{
-		Name: name, MaxSize: int64(c.MaxSize), StartDelay: c.Delay.Microseconds(), KeyWindow: c.Window.Microseconds(),
-		MaxWait: c.MaxWait.Microseconds(), RateCount: int64(c.RateLimit.Count), RatePer: c.RateLimit.Per.Microseconds(),
-		Namespace: c.Namespace, Priority: int64(c.Priority),
-		Encrypt: c.Encrypt, Labelled: c.Labelled, Sealed: c.Ciphertext, Enforced: c.Featured,
-	}
-}
-
-type controlsRead = struct {
-	MaxSize, StartDelay, KeyWindow, MaxWait, RateCount, RatePer int64
-	Namespace                                                   string
-	Priority                                                    int64
-	Encrypt, Labelled, Sealed, Enforced                         bool
-	Name                                                        string
-	Held                                                        bool
-}
-
-// ControlsByName reads the result of GetControls.
-func ControlsByName[Row ~controlsRead](rows []*Row, err error) (map[string]Controls, error) {
-	byName := make(map[string]Controls, len(rows))
-	span := func(micros int64) time.Duration { return time.Duration(micros) * time.Microsecond }
-	for _, row := range rows {
-		r := controlsRead(*row)
-		byName[r.Name] = Controls{
-			MaxSize: int(r.MaxSize), Delay: span(r.StartDelay), Window: span(r.KeyWindow), MaxWait: span(r.MaxWait),
-			RateLimit: RateLimit{int(r.RateCount), span(r.RatePer)}, Namespace: r.Namespace, Priority: int(r.Priority),
-			Encrypt: r.Encrypt, Marks: Marks{r.Labelled, r.Sealed, r.Held}, Featured: r.Enforced,
-		}
-	}
-	return byName, err
 }
 
 // ControlsOf returns one queue's controls.

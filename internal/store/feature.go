@@ -23,6 +23,8 @@ type Feature struct {
 	AdmitSends func(context.Context, *Step, []*Send) error
 	// AdmitClaim may narrow a claim.
 	AdmitClaim func(context.Context, *Step, *Claim) error
+	// Supply may answer an admitted claim with jobs that the ported query cannot see, which it has made active.
+	Supply func(context.Context, *Step, *Claim) ([]*Job, error)
 	// Follow hears of the transitions that have one of Causes, in lists that share one.
 	Causes Cause
 	Follow func(context.Context, *Step, []Transition) error

@@ -55,6 +55,10 @@ type FetchRequest struct {
 	// FullTiers leaves out the jobs that this process's own group limits have no room for.
 	FullTiers FullTiers
 	Labels    Labels
+	// IgnoreKeys leaves out the keys that an abandoned handler of this process is still working on.
+	IgnoreKeys []string
+	// Claimant, if set, is entered in the claim log.
+	Claimant Claimant
 	// Fill has the claim take what Limit claims of one job would take in a row. Otherwise it looks at the next Limit jobs alone.
 	Fill bool
 
@@ -66,6 +70,8 @@ type FetchRequest struct {
 	SkipPrefixes []string
 	// At, if set, is the start of the transaction's turn, which the jobs get as theirs.
 	At time.Time
+	// Quota, if set, tells how many more of a group's jobs may start. The claim passes over the others.
+	Quota func(group string) int
 
 	// answer is what a NextClaim has claimed.
 	answer *Fetched
@@ -89,7 +95,8 @@ func (f *FullTiers) Add(place int, group string) {
 //
 // pg-boss: plans.js fetchNextJob
 func (r *FetchRequest) Restricted() bool {
-	return r.Policy.LimitsKeys() || r.Groups.Default > 0 || len(r.IgnoreGroups) > 0 || len(r.FullTiers.Full) > 0
+	return r.Policy.LimitsKeys() || r.Groups.Default > 0 || len(r.IgnoreGroups) > 0 || len(r.FullTiers.Full) > 0 ||
+		len(r.IgnoreKeys) > 0 || r.Quota != nil
 }
 
 // LimitsKeys reports whether a policy lets a key have only one active job, beside others that wait.
@@ -108,16 +115,18 @@ type ClaimKey struct {
 	groupLimit               int
 	minPriority, maxPriority int64
 	ignoreStartAfter         bool
+	claimant                 Claimant
 }
 
 // Key returns the request's ClaimKey.
 func (r *FetchRequest) Key() ClaimKey {
 	key := ClaimKey{
 		name: r.Name, policy: r.Policy, groupLimit: r.Groups.Default,
-		minPriority: r.MinPriority, maxPriority: r.MaxPriority, ignoreStartAfter: r.IgnoreStartAfter,
+		minPriority: r.MinPriority, maxPriority: r.MaxPriority, ignoreStartAfter: r.IgnoreStartAfter, claimant: r.Claimant,
 	}
-	if len(r.Labels)+len(r.Groups.Tiers)+len(r.IgnoreGroups)+len(r.FullTiers.Full) > 0 {
-		key.filters = fmt.Sprintf("%q %#v %q %q", r.Labels, r.Groups.Tiers, r.IgnoreGroups, r.FullTiers) // maps print in the order of their keys
+	if len(r.Labels)+len(r.Groups.Tiers)+len(r.IgnoreGroups)+len(r.FullTiers.Full)+len(r.IgnoreKeys) > 0 {
+		// Maps print in the order of their keys.
+		key.filters = fmt.Sprintf("%q %#v %q %q %q", r.Labels, r.Groups.Tiers, r.IgnoreGroups, r.FullTiers, r.IgnoreKeys)
 	}
 	return key
 }
@@ -143,6 +152,8 @@ type Fetched struct {
 	WithinLimits bool
 	// Again tells an engine that its transaction has only prepared for the claim, which is to be made in a new one.
 	Again bool
+	// claimant is whom admission has had logged.
+	claimant Claimant
 }
 
 // Deal takes the first limit jobs, for one of the claims that were merged.

@@ -53,6 +53,8 @@ type Job struct {
 	Secret bool
 	// Unreadable is why its JSON could not be decrypted, and was left out.
 	Unreadable error
+	// Followed is set on a job that was claimed while a feature of its queue followed the ends of attempts.
+	Followed bool
 }
 
 // RootID returns the id of the first job in this one's chain of dead letters and redrives.
@@ -133,6 +135,10 @@ type Target struct {
 	// ClaimedOn, if set, is when that attempt started. A claim that started later is another one.
 	ClaimedOn time.Time
 	Output    []byte
+	// Delay is the wait of a job that is postponed or, if set on a failure, the wait before its retry.
+	Delay *time.Duration
+	// Unblock has a completion count the job off its children, in the same commit.
+	Unblock bool
 	// Fetched is the job, if this process has claimed it.
 	Fetched *Job
 	// Next, on the first of a worker's targets, is the claim that the worker would make once they are settled.
@@ -151,6 +157,8 @@ type Settling interface {
 	CompleteJobs(ctx context.Context, name string, targets []Target, includeQueued bool) ([]string, error)
 	// FailJobs retries or fails each job; with terminal it never retries.
 	FailJobs(ctx context.Context, name string, targets []Target, terminal bool) ([]string, error)
+	// PostponeJobs sends active jobs back to wait, with their attempts unspent. cause is Snoozing or Release.
+	PostponeJobs(ctx context.Context, name string, targets []Target, cause Cause) ([]string, error)
 	CancelJobs(ctx context.Context, name string, targets []Target) ([]string, error)
 	TouchJobs(ctx context.Context, name string, targets []Target) ([]string, error)
 	RetryJobs(ctx context.Context, name string, targets []Target) ([]string, error)

@@ -60,6 +60,8 @@ type Schedules interface {
 	GetSchedule(ctx context.Context, ref ScheduleRef) (*Schedule, error)
 	// GetSchedules lists one queue's schedules or, with "", all.
 	GetSchedules(ctx context.Context, name string, after ScheduleRef, limit int) ([]*Schedule, error)
+	// SchedulesVersion returns a text that changes when a schedule is set or removed.
+	SchedulesVersion(ctx context.Context) (string, error)
 	SetLastJobID(ctx context.Context, ref ScheduleRef, id string) error
 	// SetScheduleKind relabels a schedule that still has the expression cron.
 	SetScheduleKind(ctx context.Context, ref ScheduleRef, cron, kind string) error

@@ -47,6 +47,12 @@ func (s *Seams) applyingTo(controls Controls) (features []*Feature) {
 // Follow reports whether any feature, on any queue, hears of a cause. If none does, an engine need not open a step for it.
 func (s *Seams) Follow(cause Cause) bool { return s.followed&cause != 0 }
 
+// FollowEnd is Follow for the end of some jobs' attempts. Of its own claims a process knows whether they are followed, so a
+// worker on a plain queue never has to ask.
+func (s *Seams) FollowEnd(cause Cause, targets []Target) bool {
+	return s.Follow(cause) && slices.ContainsFunc(targets, func(t Target) bool { return t.Fetched == nil || t.Fetched.Followed })
+}
+
 // LikelyPlain reports whether it is worth trying a call with no step, under the guard that the queue has no features.
 // That way a plain queue costs no extra statement, and no process can act on a stale view.
 func (s *Seams) LikelyPlain(name string, sends ...*Send) bool {

@@ -167,7 +167,7 @@ func earlier(a, b time.Time) time.Time {
 
 // ReadsClaimed reports whether a claim must return whole jobs inside its transaction.
 func (s *Step) ReadsClaimed() bool {
-	return s != nil && slices.ContainsFunc(s.features, func(f *Feature) bool { return f.ReadsClaimed })
+	return s != nil && slices.ContainsFunc(s.features, func(f *Feature) bool { return f.ReadsClaimed || f.Causes&Endings != 0 })
 }
 
 // Claim admits a request, has take claim the jobs, and reports them. It leaves out a job that a feature finds unreadable.
@@ -184,12 +184,15 @@ func (s *Step) Claim(ctx context.Context, request *FetchRequest, take func(*Fetc
 		}
 	}
 	if claim.Limit > 0 {
-		fetched, err = take(&claim.FetchRequest)
+		fetched, err = s.supplyOrTake(ctx, claim, take)
 	}
-	if err == nil && claim.Limit > 0 && len(fetched.Jobs) == 0 && !fetched.Again && len(claim.SkipPrefixes) > 0 {
-		// With nothing else to do, the caller should hear why a skipped job cannot be had.
-		claim.SkipPrefixes = nil
-		fetched, err = take(&claim.FetchRequest)
+	if fetched.claimant = claim.Claimant; err == nil {
+		err = claim.Claimant.Log(ctx, s.Tx, fetched.Jobs)
+	}
+	if s.Follows(Endings) {
+		for _, job := range fetched.Jobs {
+			job.Followed = true
+		}
 	}
 	if err == nil && !claim.nextDue.IsZero() {
 		// The database's clock may differ from the one that the worker's timer runs on.
@@ -201,6 +204,23 @@ func (s *Step) Claim(ctx context.Context, request *FetchRequest, take func(*Fetc
 		return fetched, err
 	}
 	err = s.reportClaimed(ctx, &fetched)
+	return fetched, err
+}
+
+func (s *Step) supplyOrTake(ctx context.Context, claim *Claim, take func(*FetchRequest) (Fetched, error)) (Fetched, error) {
+	for _, feature := range s.features {
+		if feature.Supply != nil {
+			if jobs, err := feature.Supply(ctx, s, claim); len(jobs) > 0 || err != nil {
+				return Fetched{Jobs: jobs}, err
+			}
+		}
+	}
+	fetched, err := take(&claim.FetchRequest)
+	if err == nil && len(fetched.Jobs) == 0 && !fetched.Again && len(claim.SkipPrefixes) > 0 {
+		// With nothing else to do, the caller should hear why a skipped job cannot be had.
+		claim.SkipPrefixes = nil
+		return take(&claim.FetchRequest)
+	}
 	return fetched, err
 }
 

@@ -43,6 +43,9 @@ type Store interface {
 	Instances
 	Featuring
 	Sampling
+	Runs
+	ClaimLog
+	EagerInstances
 
 	// Atomic runs fn in one transaction. It may run fn more than once, and keeps only the last run.
 	Atomic(ctx context.Context, fn func(context.Context, Store) error) error
@@ -64,6 +67,8 @@ type Connection interface {
 	Close() error
 	// Namespace names the open database and the schema in it, for telemetry.
 	Namespace() (database, schema string)
+	// File returns the path beside which all the processes that share the open database can keep a file, or "".
+	File() string
 	IsInstalled(ctx context.Context) (bool, error)
 	// StoredVersion returns the version of pg-boss's schema that an installed database is at.
 	StoredVersion(ctx context.Context) (int, error)

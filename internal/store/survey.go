@@ -15,6 +15,8 @@ type Surveying interface {
 	Survey(ctx context.Context, names []string) ([]Outlook, error)
 	// EndedJobs returns the places in jobs of those that have finished, or do not exist.
 	EndedJobs(ctx context.Context, jobs JobKeys) ([]int64, error)
+	// ActiveAmong returns, by their places in jobs, where those stand that are active.
+	ActiveAmong(ctx context.Context, jobs JobKeys) (map[int]Standing, error)
 }
 
 // JobKeys are pairs of a queue's name and a job's id.

@@ -73,6 +73,7 @@ func (c separating) ClaimJobs(ctx context.Context, request *FetchRequest) (Fetch
 		// Should this fail, the job is claimed all the same, under the shared token.
 		if later := job.StartedOn.Add(time.Duration(earlier) * time.Microsecond); c.RestampClaim(ctx, job.Name, job.Claim(nil), later) == nil {
 			job.StartedOn = later
+			_ = cmp.Or(fetched.claimant, request.Claimant).Log(ctx, c, []*Job{job}) // likewise
 		}
 	}
 	return fetched, err

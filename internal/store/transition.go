@@ -7,6 +7,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/liteboss/liteboss/internal/engine/column"
 )
@@ -29,9 +30,14 @@ const (
 	// DeadLettering is the arrival of a dead letter. Redrive is both a job's leaving and its copy's arrival.
 	DeadLettering
 	Redrive
+	// Snoozing and Release send an active job back with its attempt unspent: at its handler's wish, or for a stop.
+	Snoozing
+	Release
 	Deletion
 
 	AnyCause = Deletion<<1 - 1
+	// Endings are the causes by which a worker ends an attempt.
+	Endings = Completion | Failure | Snoozing | Release
 )
 
 // Queued stands for created or retry, as the state that a claim took a job from. Postgres's claim cannot tell which.
@@ -46,6 +52,9 @@ type Transition struct {
 	// Attempt is the job's retry count: after a claim, and before any other change.
 	Attempt int
 	Cause   Cause
+	// StartedOn is the start of the attempt that the change ends, if it ends one. Own is set if this process claimed that.
+	StartedOn time.Time
+	Own       bool
 	// Output is what a completion or a failure stored.
 	Output []byte
 	// Sent and Claimed are the job, for those causes.
@@ -58,6 +67,20 @@ type Standing struct {
 	ID      string
 	State   State
 	Attempt int
+	// StartedOn is the start of its last attempt. It is zero before the first, and while the job is postponed.
+	StartedOn time.Time
+}
+
+// Ended is a job whose attempt upkeep has failed.
+type Ended struct {
+	Name string
+	Standing
+}
+
+// EndedOf reads, in the transaction that has failed some of a queue's jobs, where they stand.
+func EndedOf(ctx context.Context, tx Transaction, name string, ids []string) ([]Ended, error) {
+	standings, err := tx.GetStandings(ctx, name, ids)
+	return column.Mapped(standings, func(standing Standing) Ended { return Ended{name, standing} }), err
 }
 
 // Follows reports whether the queue has a feature that hears of a cause.
@@ -104,7 +127,7 @@ func (s *Step) Settle(ctx context.Context, cause Cause, targets []Target, change
 	if !s.Follows(cause) {
 		return change()
 	}
-	before, err := s.standings(ctx, IDsOf(targets))
+	before, err := s.standingsBefore(ctx, targets)
 	if err != nil {
 		return nil, err
 	}
@@ -117,14 +140,31 @@ func (s *Step) Settle(ctx context.Context, cause Cause, targets []Target, change
 	if err != nil {
 		return nil, err
 	}
-	outputs := make(map[string][]byte, len(targets))
-	for _, target := range slices.Backward(targets) {
-		outputs[target.ID] = target.Output
+	byID := make(map[string]*Target, len(targets))
+	for i := range slices.Backward(targets) {
+		byID[targets[i].ID] = &targets[i]
 	}
 	return ids, s.Report(ctx, column.Mapped(ids, func(id string) Transition {
-		was := before[id]
-		return Transition{ID: id, From: was.State, To: cmp.Or(to, after[id].State), Attempt: was.Attempt, Cause: cause, Output: outputs[id]}
+		was, target := before[id], byID[id]
+		t := Transition{ID: id, From: was.State, To: cmp.Or(to, after[id].State), Attempt: was.Attempt, Cause: cause, Output: target.Output}
+		if was.State == Active {
+			t.StartedOn, t.Own = was.StartedOn, target.Fetched != nil
+		}
+		return t
 	}))
+}
+
+// standingsBefore reads nothing for this process's own claims, since a job that passes their fence is as it was claimed.
+func (s *Step) standingsBefore(ctx context.Context, targets []Target) (map[string]Standing, error) {
+	byID := make(map[string]Standing, len(targets))
+	for _, target := range targets {
+		job := target.Fetched
+		if _, twice := byID[target.ID]; job == nil || twice {
+			return s.standings(ctx, IDsOf(targets))
+		}
+		byID[job.ID] = Standing{job.ID, Active, job.RetryCount, job.StartedOn}
+	}
+	return byID, nil
 }
 
 func (s *Step) standings(ctx context.Context, ids []string) (map[string]Standing, error) {

@@ -69,8 +69,8 @@ type Upkeep interface {
 	ReleaseMaintenance(ctx context.Context, names []string, claimedOn time.Time) error
 	ClaimFlow(ctx context.Context, interval time.Duration) (bool, error)
 
-	// ExpireJobs fails up to limit jobs with output, and returns how many.
-	ExpireJobs(ctx context.Context, names []string, reason Expiry, output []byte, limit int) (int, error)
+	// ExpireJobs fails up to limit jobs with output, and returns where that has left them.
+	ExpireJobs(ctx context.Context, names []string, reason Expiry, output []byte, limit int) ([]Ended, error)
 	// SweepJobs deletes among the next batch of jobs after a cursor. Retained counts those finished by retainedBefore.
 	SweepJobs(ctx context.Context, name string, sweep Sweep, after string, retainedBefore time.Time) (Swept, error)
 	// SweepDependencies deletes, among the next batch, those whose job on one side is gone.

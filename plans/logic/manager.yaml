@@ -38,6 +38,7 @@
   hash: d83cafb22bde
   go:
     - internal/run/worker/overrun.go batch.awaitOverrun
+    - internal/run/worker/overrun.go batch.warnOfOverrun
 
 - function: '#checkDrained'
   file: manager.js
@@ -278,6 +279,7 @@
     - internal/run/worker/batch.go batch.run
     - internal/run/worker/heartbeat.go
     - internal/run/worker/heartbeat.go batch.startHeartbeat
+    - internal/run/worker/lost.go
     - internal/run/worker/settle.go
     - internal/run/worker/transaction.go
     - queue/handler.go HandleBatch

@@ -19,8 +19,30 @@ SELECT pg_current_snapshot()::text;
 -- same-as: sqlite
 SELECT c.max_size, c.start_delay, c.key_window, c.max_wait, c.rate_count, c.rate_per, c.namespace, c.priority,
   c.encrypt, c.labelled, c.sealed, c.enforced, c.name,
+  EXISTS (SELECT 1 FROM pgboss.liteboss_window w WHERE w.name = c.name) AS held,
+  l.max_active, l.group_rate_count, l.group_rate_per, l.history, COALESCE(l.parked, false)::boolean AS parked
+FROM pgboss.liteboss_control c
+LEFT JOIN pgboss.liteboss_later_control l ON l.name = c.name
+WHERE c.name = ANY(@names);
+
+-- name: GetFirstControls :many
+-- addition: GetControls, where there are only the first release's tables.
+-- same-as: sqlite
+SELECT c.max_size, c.start_delay, c.key_window, c.max_wait, c.rate_count, c.rate_per, c.namespace, c.priority,
+  c.encrypt, c.labelled, c.sealed, c.enforced, c.name,
   EXISTS (SELECT 1 FROM pgboss.liteboss_window w WHERE w.name = c.name) AS held
 FROM pgboss.liteboss_control c WHERE c.name = ANY(@names);
+
+-- name: PutLaterControls :exec
+-- addition: stores the rest of a queue's controls, after PutControls.
+-- same-as: sqlite
+INSERT INTO pgboss.liteboss_later_control (name, max_active, group_rate_count, group_rate_per, history, parked)
+SELECT c.name, @max_active::integer, @group_rate_count::integer, @group_rate_per::bigint, @history::integer, @parked::boolean
+FROM pgboss.liteboss_control c
+WHERE c.name = @name
+ON CONFLICT (name) DO UPDATE SET
+  max_active = excluded.max_active, group_rate_count = excluded.group_rate_count, group_rate_per = excluded.group_rate_per,
+  history = excluded.history, parked = excluded.parked;
 
 -- name: PutControls :exec
 -- addition: stores the controls of a queue that exists.
@@ -53,7 +75,7 @@ SELECT 1 FROM pgboss.liteboss_control WHERE name = @name FOR UPDATE SKIP LOCKED;
 -- name: GetStandings :many
 -- addition: locks jobs and reads where they are, for their transitions.
 -- same-as: sqlite
-SELECT id, state, retry_count FROM pgboss.job WHERE name = @name AND id = ANY(@ids) ORDER BY id FOR NO KEY UPDATE;
+SELECT id, state, retry_count, started_on FROM pgboss.job WHERE name = @name AND id = ANY(@ids) ORDER BY id FOR NO KEY UPDATE;
 
 -- name: GetNamespace :many
 -- addition: lists the queues at or under a path. The character after a slash is 0.

@@ -33,8 +33,8 @@ RETURNING c.*;
 -- rules: returns(upsert_by_key), distinct-on, tie-break, variants
 -- differs: ctid, paused_on, xmin [97eea9] A row is found again by its address, and a queue whose stamp has changed counts as paused.
 -- differs: group_id [7e5e35] The counts of the groups serve a limit of one too, for which the plan has a probe.
--- differs: start_after [e8b4a5] MaxWait, an addition, leaves out the overdue jobs.
--- ours: full_tiers, skip_prefixes, ids: Tiers that this process has filled, ciphertext under keys that it lacks, and the jobs picked by label or past runs.
+-- differs: start_after [9fc148] MaxWait, an addition, leaves out the overdue jobs.
+-- ours: full_tiers, ignore_keys, skip_prefixes, ids: Tiers and keys that this process has filled, ciphertext that it has no key for, and the jobs that were picked first.
 -- reach: <> id
 -- A group_limit of 0 means none. Of the next jobs it keeps the first of each key, where the policy lets a key have
 -- one active, and then as many of each group as fit.
@@ -83,7 +83,8 @@ WITH busy AS MATERIALIZED (
       WHERE starts_with(j.data::text, skipped.prefix) OR starts_with(j.output::text, skipped.prefix) OR starts_with(j.source_output::text, skipped.prefix)
     ))
     AND (@every::boolean OR j.id = ANY(@ids))
-    AND (@overdue_by::timestamptz IS NULL OR j.started_on IS NOT NULL OR j.start_after > @overdue_by::timestamptz)
+    AND (sqlc.arg(ignore_keys)::text = '{}' OR COALESCE(j.singleton_key, '') <> ALL(sqlc.arg(ignore_keys)::text::text[]))
+    AND (@overdue_by::timestamptz IS NULL OR j.started_on IS NOT NULL OR j.state = 'retry' OR j.start_after > @overdue_by::timestamptz)
     AND (@group_limit::bigint = 0 OR j.group_id IS NULL
       OR COALESCE(((SELECT by_group FROM busy) ->> j.group_id)::bigint, 0)
         < COALESCE((sqlc.arg(tiers)::jsonb ->> j.group_tier)::bigint, @group_limit::bigint))

@@ -2,7 +2,7 @@
 -- plan: completeJobs, completeJobsWithOutputs
 -- rules: returns(id), row-by-row, variants, in-go(output)
 -- in-go: queue/postgres/settle.go outputsOf
--- ours: claims: The tokens of claims.
+-- ours: claims, stamp: The tokens of claims, and the guard that the queue has no features.
 -- Here and below, attempts, claims and outputs are objects by job id. A join with them would be planned on stale counts of
 -- the active jobs, and can turn quadratic.
 UPDATE pgboss.job j SET
@@ -10,6 +10,7 @@ UPDATE pgboss.job j SET
   completed_on = COALESCE(@now::timestamptz, pgboss.job_now()),
   output = COALESCE(sqlc.arg(outputs)::jsonb -> j.id::text, sqlc.narg(output)::jsonb)
 WHERE j.name = @name AND j.id = ANY(@ids) AND j.state = 'active'
+  AND (sqlc.narg(stamp)::text IS NULL OR EXISTS (SELECT 1 FROM pgboss.queue q WHERE q.name = @name AND q.xmin::text = sqlc.narg(stamp)::text))
   AND (sqlc.arg(attempts)::jsonb ->> j.id::text IS NULL
     OR (j.retry_count = (sqlc.arg(attempts)::jsonb ->> j.id::text)::integer
       AND j.started_on <= (sqlc.arg(claims)::jsonb ->> j.id::text)::timestamptz))

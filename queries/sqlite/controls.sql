@@ -2,8 +2,30 @@
 -- addition: reads queues' controls.
 SELECT c.max_size, c.start_delay, c.key_window, c.max_wait, c.rate_count, c.rate_per, c.namespace, c.priority,
   c.encrypt, c.labelled, c.sealed, c.enforced, c.name,
+  CAST(EXISTS (SELECT 1 FROM liteboss_window w WHERE w.name = c.name) AS BOOLEAN) AS held,
+  l.max_active, l.group_rate_count, l.group_rate_per, l.history, CAST(COALESCE(l.parked, 0) AS BOOLEAN) AS parked
+FROM liteboss_control c
+LEFT JOIN liteboss_later_control l ON l.name = c.name
+WHERE c.name IN (SELECT value FROM json_each(CAST(@names AS TEXT)));
+
+-- name: GetFirstControls :many
+-- addition: GetControls, where there are only the first release's tables.
+SELECT c.max_size, c.start_delay, c.key_window, c.max_wait, c.rate_count, c.rate_per, c.namespace, c.priority,
+  c.encrypt, c.labelled, c.sealed, c.enforced, c.name,
   CAST(EXISTS (SELECT 1 FROM liteboss_window w WHERE w.name = c.name) AS BOOLEAN) AS held
 FROM liteboss_control c WHERE c.name IN (SELECT value FROM json_each(CAST(@names AS TEXT)));
+
+-- name: PutLaterControls :exec
+-- addition: stores the rest of a queue's controls, after PutControls.
+INSERT INTO liteboss_later_control (name, max_active, group_rate_count, group_rate_per, history, parked)
+SELECT
+  c.name, CAST(@max_active AS INTEGER), CAST(@group_rate_count AS INTEGER), CAST(@group_rate_per AS INTEGER),
+  CAST(@history AS INTEGER), CAST(@parked AS BOOLEAN)
+FROM liteboss_control c
+WHERE c.name = @name
+ON CONFLICT (name) DO UPDATE SET
+  max_active = excluded.max_active, group_rate_count = excluded.group_rate_count, group_rate_per = excluded.group_rate_per,
+  history = excluded.history, parked = excluded.parked;
 
 -- name: PutControls :exec
 -- addition: stores the controls of a queue that exists.
@@ -23,7 +45,7 @@ ON CONFLICT (name) DO UPDATE SET
 
 -- name: GetStandings :many
 -- addition: reads where jobs are, for their transitions.
-SELECT id, state, retry_count FROM liteboss_job INDEXED BY liteboss_job_id
+SELECT id, state, retry_count, started_on FROM liteboss_job INDEXED BY liteboss_job_id
 WHERE name = CAST(@name AS TEXT) AND id IN (SELECT value FROM json_each(CAST(@ids AS TEXT)));
 
 -- name: GetNamespace :many

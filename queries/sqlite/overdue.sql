@@ -16,11 +16,12 @@ WHERE seq IN (
 -- rules: integers, seq, in-go(start_after)
 -- in-go: queue/sqlite/overdue.go OverdueJobs
 -- differs: created_on, id, policy, priority, queue, started_on [578f38] MaxWait takes the jobs that never started, oldest first, paused or not. Each job's own policy says whether its key can be held.
+-- differs: state [ca5c54] A retry with no start has been snoozed, and so is never overdue.
 -- reach: <> seq
 SELECT j.id, CAST(CASE WHEN j.policy = 'key_strict_fifo' THEN j.singleton_key ELSE '' END AS TEXT) AS fifo_key
 FROM liteboss_job j INDEXED BY liteboss_job_queued
 WHERE j.name = CAST(@name AS TEXT) AND j.state < 2 AND j.blocked = 0
-  AND j.start_after <= CAST(@due_by AS INTEGER) AND j.started_on IS NULL
+  AND j.start_after <= CAST(@due_by AS INTEGER) AND j.started_on IS NULL AND j.state = 0
   AND NOT EXISTS (
     SELECT 1 FROM liteboss_job k
     WHERE j.policy = 'key_strict_fifo' AND k.name = j.name AND k.singleton_key = j.singleton_key AND k.seq <> j.seq
@@ -35,11 +36,12 @@ LIMIT CAST(@max_rows AS INTEGER);
 -- rules: integers, seq, row-by-row, in-go(start_after)
 -- in-go: queue/sqlite/overdue.go OverdueJobs
 -- differs: created_on, id, policy, priority, queue, started_on [578f38] As in OverdueJobs.
+-- differs: state [ca5c54] A retry with no start has been snoozed, and so is never overdue.
 -- reach: <> seq
 SELECT j.id, CAST(CASE WHEN j.policy = 'key_strict_fifo' THEN j.singleton_key ELSE '' END AS TEXT) AS fifo_key
 FROM liteboss_job j INDEXED BY liteboss_job_id
 WHERE j.name = CAST(@name AS TEXT) AND j.id IN (SELECT value FROM json_each(CAST(@ids AS TEXT))) AND j.state < 2 AND j.blocked = 0
-  AND j.start_after <= CAST(@due_by AS INTEGER) AND j.started_on IS NULL
+  AND j.start_after <= CAST(@due_by AS INTEGER) AND j.started_on IS NULL AND j.state = 0
   AND NOT EXISTS (
     SELECT 1 FROM liteboss_job k
     WHERE j.policy = 'key_strict_fifo' AND k.name = j.name AND k.singleton_key = j.singleton_key AND k.seq <> j.seq

@@ -96,9 +96,8 @@ func guarded[T any](ctx context.Context, t tables, name string, likelyPlain bool
 	return inStep(ctx, t, name, op)
 }
 
-// followed runs a change of jobs, in a step unless nothing could hear of it.
-func followed[T any](ctx context.Context, t tables, name string, cause store.Cause, op stepOp[T]) (T, error) {
-	follows := t.env.Seams.Follow(cause)
+// followed runs a change of jobs, in a step if a feature follows such changes and the queue has any.
+func followed[T any](ctx context.Context, t tables, name string, follows bool, op stepOp[T]) (T, error) {
 	if !follows || t.env.Seams.LikelyPlain(name) {
 		var featured bool
 		result, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) (none T, err error) {
@@ -150,6 +149,11 @@ func (t tables) withLaterTables(ctx context.Context, op conn.Op) error {
 
 func (t tables) GetControls(ctx context.Context, names []string) (map[string]store.Controls, error) {
 	return ifAdded(ctx, t, func(ctx context.Context, tx *conn.Tx) (map[string]store.Controls, error) {
+		if later, err := readsLaterTables(ctx, tx); err != nil {
+			return nil, err
+		} else if !later {
+			return store.FirstControlsByName(tx.GetFirstControls(ctx, value.List(names)))
+		}
 		return store.ControlsByName(tx.GetControls(ctx, value.List(names)))
 	})
 }
@@ -209,6 +213,11 @@ func (t tables) PutControls(ctx context.Context, name string, controls store.Con
 		if err == nil {
 			err = tx.PutControls(ctx, pggen.PutControlsParams(controls.Row(name)))
 		}
+		if later := controls.LaterRow(name); err == nil && later != before.LaterRow(name) {
+			if err = requireLaterTables(ctx, tx); err == nil {
+				err = tx.PutLaterControls(ctx, pggen.PutLaterControlsParams(later))
+			}
+		}
 		if err != nil || before.MaxSize == controls.MaxSize {
 			return err
 		}
@@ -220,10 +229,22 @@ func (t tables) PutControls(ctx context.Context, name string, controls store.Con
 func requireAdditions(ctx context.Context, tx *conn.Tx) error {
 	added, err := tx.Added(ctx)
 	if err == nil && !added {
-		return errs.New(errs.ErrInvalid, "", "schema %s lacks the tables of liteboss's additions, or this role may not read them: "+
-			"Start once without NoMigrate, as a role that may create tables there and refer to its queue table", tx.Schema())
+		return lacksAdditions(tx)
 	}
 	return err
+}
+
+func requireLaterTables(ctx context.Context, tx *conn.Tx) error {
+	has, err := hasLaterTables(ctx, tx)
+	if err == nil && !has {
+		return lacksAdditions(tx)
+	}
+	return err
+}
+
+func lacksAdditions(tx *conn.Tx) error {
+	return errs.New(errs.ErrInvalid, "", "schema %s lacks the tables of liteboss's additions, or this role may not read them: "+
+		"Start once without NoMigrate, as a role that may create tables there and refer to its queue table", tx.Schema())
 }
 
 // GetStandings looks twice for a job that is missing: one that is failed meanwhile is deleted, and inserted again.
@@ -236,7 +257,7 @@ func (t tables) GetStandings(ctx context.Context, name string, ids []string) ([]
 		return tx.GetStandings(ctx, pggen.GetStandingsParams{Name: name, Ids: value.List(ids)})
 	})
 	return column.Mapped(rows, func(row *pggen.GetStandingsRow) store.Standing {
-		return store.Standing{ID: row.ID, State: store.State(row.State), Attempt: int(row.RetryCount)}
+		return store.Standing{ID: row.ID, State: store.State(row.State), Attempt: int(row.RetryCount), StartedOn: row.StartedOn.Time}
 	}), err
 }
 

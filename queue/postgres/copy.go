@@ -48,6 +48,12 @@ func (d *database) CopyTable(table *transfer.Table) *transfer.Access {
 		return d.provided(readsLaterTables, access(d.tables, q.ListPlainRows, func(tx q, ctx context.Context, keys string) ([]*transfer.PlainRow, error) {
 			return transfer.PlainRows(tx.ReadPlainRows(ctx, keys))
 		}, q.WritePlainRows))
+	case transfer.LaterControls:
+		return d.provided(readsLaterTables, access(d.tables, q.ListLaterControlRows, q.ReadLaterControlRows, q.WriteLaterControlRows))
+	case transfer.GroupStarts:
+		return d.provided(readsLaterTables, access(d.tables, q.ListGroupStartRows, q.ReadGroupStartRows, q.WriteGroupStartRows))
+	case transfer.Runs:
+		return d.provided(readsLaterTables, access(d.tables, q.ListRunRows, q.ReadRunRows, q.WriteRunRows))
 	case transfer.Ledgers:
 		return d.added(access(d.tables, q.ListLedgerRows, q.ReadLedgerRows, q.WriteLedgerRows))
 	}

@@ -135,6 +135,11 @@ func (d *database) BamStatus(ctx context.Context) ([]store.BamStatusSummary, err
 	return run(ctx, d.tables, schema.BamStatus)
 }
 
+// File is empty, since the processes may share no machine.
+//
+// addition: Eager
+func (*database) File() string { return "" }
+
 func (d *database) WithTx(tx *sql.Tx) store.Store { return d.in(d.In(tx)) }
 
 // pg-boss: manager.js ensureTransaction

@@ -23,10 +23,10 @@ func (t tables) fail(ctx context.Context, name string, targets []store.Target, t
 	fail := func(ctx context.Context, tx *conn.Tx, step *store.Step) ([]string, error) {
 		return failJobs(ctx, tx, step, name, store.Failure, targets, terminal)
 	}
-	if slices.ContainsFunc(targets, func(target store.Target) bool { return mayLeaveLetter(target.Fetched, terminal) }) {
+	if slices.ContainsFunc(targets, func(target store.Target) bool { return target.Delay != nil || mayLeaveLetter(target.Fetched, terminal) }) {
 		return inStep(ctx, t, name, fail)
 	}
-	return followed(ctx, t, name, store.Failure, fail)
+	return followed(ctx, t, name, t.env.Seams.FollowEnd(store.Failure, targets), fail)
 }
 
 // mayLeaveLetter reports whether failing a job, which is nil if it is unknown, may make a dead letter. That needs a
@@ -50,6 +50,9 @@ func failJobs(
 	var letters []store.Copy
 	ids, err := step.Settle(ctx, cause, targets, func() ([]string, error) {
 		rows, err := tx.FailJobs(ctx, params)
+		if err == nil {
+			err = delayRetries(ctx, tx, name, targets, rows)
+		}
 		return column.Mapped(rows, func(row *pggen.FailJobsRow) string {
 			if row.DeadLetter != nil && row.State == pggen.PgbossJobStateFailed {
 				tx.Wake(*row.DeadLetter)
@@ -64,18 +67,23 @@ func failJobs(
 	return ids, step.Copied(ctx, store.DeadLettering, letters)
 }
 
-func (t tables) ExpireJobs(ctx context.Context, names []string, reason store.Expiry, output []byte, limit int) (int, error) {
-	return transact(ctx, t, func(ctx context.Context, tx *conn.Tx) (int, error) {
+func (t tables) ExpireJobs(ctx context.Context, names []string, reason store.Expiry, output []byte, limit int) ([]store.Ended, error) {
+	return transact(ctx, t, func(ctx context.Context, tx *conn.Tx) (all []store.Ended, _ error) {
 		expired, err := lockExpiredJobs(ctx, tx, names, reason, int64(limit))
 		if err != nil {
-			return 0, err
+			return nil, err
 		}
-		return len(expired), store.EachQueue(expired, func(name string, ids []string) error {
+		err = store.EachQueue(expired, func(name string, ids []string) error {
 			return t.in(tx).InStep(ctx, name, func(ctx context.Context, step *store.Step) error {
-				_, err := failJobs(ctx, tx, step, name, store.Expiration, store.TargetsOf(ids, output), false)
+				if _, err := failJobs(ctx, tx, step, name, store.Expiration, store.TargetsOf(ids, output), false); err != nil {
+					return err
+				}
+				ended, err := store.EndedOf(ctx, step.Tx, name, ids)
+				all = append(all, ended...)
 				return err
 			})
 		})
+		return all, err
 	})
 }
 

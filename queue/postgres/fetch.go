@@ -42,9 +42,23 @@ func (t tables) claimTogether(ctx context.Context, requests []*store.FetchReques
 func found(fetched store.Fetched) bool { return len(fetched.Jobs) > 0 }
 
 func (t tables) claim(ctx context.Context, request *store.FetchRequest) (store.Fetched, error) {
+	if request.Claimant.Instance == "" {
+		return t.admitAndTake(ctx, request)
+	}
+	// The jobs and their entry in the claim log commit together.
+	return transact(ctx, t, func(ctx context.Context, tx *conn.Tx) (store.Fetched, error) {
+		return t.in(tx).admitAndTake(ctx, request)
+	})
+}
+
+func (t tables) admitAndTake(ctx context.Context, request *store.FetchRequest) (store.Fetched, error) {
 	return guarded(ctx, t, request.Name, t.env.Seams.LikelyPlain(request.Name), found,
 		func(ctx context.Context, tx *conn.Tx, step *store.Step) (store.Fetched, error) {
-			return step.Claim(ctx, request, func(admitted *store.FetchRequest) (store.Fetched, error) { return t.take(ctx, tx, step, admitted) })
+			fetched, err := step.Claim(ctx, request, func(admitted *store.FetchRequest) (store.Fetched, error) { return t.take(ctx, tx, step, admitted) })
+			if err == nil && step == nil {
+				err = request.Claimant.Log(ctx, t.in(tx), fetched.Jobs)
+			}
+			return fetched, err
 		})
 }
 
@@ -88,7 +102,7 @@ func (t tables) claimRows(ctx context.Context, tx *conn.Tx, step *store.Step, r 
 		MinPriority: r.MinPriority, MaxPriority: r.MaxPriority, Now: cmp.Or(value.AtOrNull(r.At), tx.Now), Stamp: stampFor(tx, step),
 		IgnoreGroups: new(value.List(r.IgnoreGroups)), GroupLimit: int64(r.Groups.Default), Tiers: value.JSON(jsonOf(r.Groups.Tiers)),
 		LocalTiers: value.List(r.FullTiers.Tiers), FullTiers: value.List(r.FullTiers.Full), SkipPrefixes: value.List(r.SkipPrefixes),
-		OverdueBy: value.AtOrNull(r.OverdueBy), Every: true, Ids: value.List(nil),
+		IgnoreKeys: value.List(r.IgnoreKeys), OverdueBy: value.AtOrNull(r.OverdueBy), Every: true, Ids: value.List(nil),
 	}
 	claim := tx.ClaimLimitedJobs
 	if r.Restricted() || len(r.SkipPrefixes) > 0 || !r.OverdueBy.IsZero() {
@@ -102,6 +116,8 @@ func (t tables) claimRows(ctx context.Context, tx *conn.Tx, step *store.Step, r 
 		}
 	}
 	switch {
+	case r.Quota != nil:
+		return claimWithinQuotas(ctx, tx, r, params)
 	case r.Fill && onlyRoomMatters(r):
 		return t.claimPastRuns(ctx, tx, params)
 	case len(r.Labels) == 0:

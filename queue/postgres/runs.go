@@ -20,7 +20,7 @@ const maxDepth = 1 << 15
 // onlyRoomMatters reports whether a request is limited either by key or by group, and by nothing that PickJobs cannot see.
 func onlyRoomMatters(r *store.FetchRequest) bool {
 	return r.Policy != store.KeyStrictFIFO && r.Policy.LimitsKeys() != (r.Groups.Default > 0) &&
-		len(r.Labels)+len(r.SkipPrefixes)+len(r.FullTiers.Full) == 0 && r.OverdueBy.IsZero()
+		len(r.Labels)+len(r.SkipPrefixes)+len(r.FullTiers.Full)+len(r.IgnoreKeys) == 0 && r.OverdueBy.IsZero()
 }
 
 func (t tables) claimPastRuns(ctx context.Context, tx *conn.Tx, claim pggen.ClaimLimitedJobsParams) ([]*pggen.PgbossJob, error) {

@@ -113,3 +113,8 @@ func (t tables) InsertBridge(ctx context.Context, bridge *store.Bridge) (bool, e
 		return false, requireQueue(ctx, tx, store.SendIt, errs.QueueNotFound(store.SendIt))
 	})
 }
+
+// addition: Eager
+func (t tables) SchedulesVersion(ctx context.Context) (string, error) {
+	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) (string, error) { return tx.Kept().GetSchedulesVersion(ctx) })
+}

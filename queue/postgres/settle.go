@@ -65,7 +65,7 @@ func claimsOf(targets []store.Target) value.JSON {
 func (t tables) settle(
 	ctx context.Context, name string, cause store.Cause, targets []store.Target, change func(context.Context, *conn.Tx) ([]string, error),
 ) ([]string, error) {
-	return followed(ctx, t, name, cause, func(ctx context.Context, tx *conn.Tx, step *store.Step) ([]string, error) {
+	return followed(ctx, t, name, t.env.Seams.Follow(cause), func(ctx context.Context, tx *conn.Tx, step *store.Step) ([]string, error) {
 		return step.Settle(ctx, cause, targets, func() ([]string, error) { return change(ctx, tx) })
 	})
 }
@@ -107,15 +107,42 @@ func (t tables) CompleteJobs(ctx context.Context, name string, targets []store.T
 }
 
 func (t tables) complete(ctx context.Context, name string, targets []store.Target, includeQueued bool) ([]string, error) {
-	params := pggen.CompleteJobsParams{Name: name, Ids: listOf(targets), Attempts: attemptsOf(targets), Claims: claimsOf(targets)}
-	params.Output, params.Outputs = outputsOf(targets)
-	return t.settle(ctx, name, store.Completion, targets, func(ctx context.Context, tx *conn.Tx) ([]string, error) {
-		tx.Free(name)
-		if params.Now = tx.Now; includeQueued {
-			return tx.CompleteQueuedJobs(ctx, pggen.CompleteQueuedJobsParams(params))
+	if !store.Unblocks(targets) {
+		return t.completeAlone(ctx, name, targets, includeQueued)
+	}
+	return transact(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]string, error) {
+		ids, err := t.in(tx).completeAlone(ctx, name, targets, includeQueued)
+		if err == nil {
+			err = store.UnblockChildren(ctx, t.in(tx), name)
 		}
-		return tx.CompleteJobs(ctx, params)
+		return ids, err
 	})
+}
+
+func (t tables) completeAlone(ctx context.Context, name string, targets []store.Target, includeQueued bool) ([]string, error) {
+	p := pggen.CompleteJobsParams{Name: name, Ids: listOf(targets), Attempts: attemptsOf(targets), Claims: claimsOf(targets)}
+	p.Output, p.Outputs = outputsOf(targets)
+	if includeQueued {
+		return t.settle(ctx, name, store.Completion, targets, func(ctx context.Context, tx *conn.Tx) ([]string, error) {
+			tx.Free(name)
+			return tx.CompleteQueuedJobs(ctx, pggen.CompleteQueuedJobsParams{
+				Name: name, Ids: p.Ids, Attempts: p.Attempts, Claims: p.Claims, Output: p.Output, Outputs: p.Outputs, Now: tx.Now,
+			})
+		})
+	}
+	complete := func(ctx context.Context, tx *conn.Tx) ([]string, error) {
+		tx.Free(name)
+		p.Now = tx.Now
+		return tx.CompleteJobs(ctx, p)
+	}
+	if !t.env.Seams.FollowEnd(store.Completion, targets) {
+		return run(ctx, t, complete)
+	}
+	return guarded(ctx, t, name, t.env.Seams.LikelyPlain(name), func(ids []string) bool { return len(ids) > 0 },
+		func(ctx context.Context, tx *conn.Tx, step *store.Step) ([]string, error) {
+			p.Stamp = stampFor(tx, step)
+			return step.Settle(ctx, store.Completion, targets, func() ([]string, error) { return complete(ctx, tx) })
+		})
 }
 
 func (t tables) CancelJobs(ctx context.Context, name string, targets []store.Target) ([]string, error) {

@@ -50,3 +50,15 @@ func (t tables) Survey(ctx context.Context, names []string) ([]store.Outlook, er
 func (t tables) EndedJobs(ctx context.Context, jobs store.JobKeys) ([]int64, error) {
 	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]int64, error) { return tx.EndedJobs(ctx, jobs.JSON()) })
 }
+
+// addition: Eager
+func (t tables) ActiveAmong(ctx context.Context, jobs store.JobKeys) (map[int]store.Standing, error) {
+	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) (map[int]store.Standing, error) {
+		rows, err := tx.ActiveAmong(ctx, jobs.JSON())
+		byPlace := make(map[int]store.Standing, len(rows))
+		for _, row := range rows {
+			byPlace[int(row.Place)] = store.Standing{State: store.Active, Attempt: int(row.RetryCount), StartedOn: row.StartedOn.Time}
+		}
+		return byPlace, err
+	})
+}

@@ -41,7 +41,7 @@ func (d *database) claimInBulk(ctx context.Context, request *store.FetchRequest)
 	c.take = func(ctx context.Context, tx *conn.Tx, step *store.Step, admitted *store.FetchRequest) (candidates, bool, error) {
 		// A feature may have to see the jobs before the commit.
 		if step.ReadsClaimed() || !admitted.OverdueBy.IsZero() {
-			return finder(findNext).take(ctx, tx, step, admitted)
+			return finder(d.find).take(ctx, tx, step, admitted)
 		}
 		seqs, err := tx.NextSeqs(ctx, sqlitegen.NextSeqsParams{
 			Name: request.Name, Due: tx.Now, MinPriority: request.MinPriority, MaxPriority: request.MaxPriority, MaxRows: int64(admitted.Limit),
@@ -57,7 +57,7 @@ func (d *database) claimInBulk(ctx context.Context, request *store.FetchRequest)
 			return stillQueued(list).take(ctx, tx, step, admitted)
 		}
 		claimed, claimedOn = list, tx.Now
-		rows, err := claimUnread(ctx, tx, step, list)
+		rows, err := claimUnread(ctx, tx, request.Name, list, step.Follows(store.Claimed) || admitted.Claimant.Instance != "")
 		return rows, false, err
 	}
 	fetched, err := d.claim(ctx, c, conn.NewShare(c, c, func(ctx context.Context, tx *conn.Tx, claims []*claim) error {
@@ -90,13 +90,14 @@ func stillQueued(seqs string) finder {
 	}
 }
 
-// claimUnread claims jobs, and returns only what their transitions need, if a feature follows those.
-func claimUnread(ctx context.Context, tx *conn.Tx, step *store.Step, seqs string) (candidates, error) {
-	if err := tx.ClaimJobs(ctx, sqlitegen.ClaimJobsParams{Now: tx.Now, Seqs: seqs}); err != nil || !step.Follows(store.Claimed) {
+// claimUnread claims jobs. With identify, it returns what their transitions and the claim log need of them.
+func claimUnread(ctx context.Context, tx *conn.Tx, name, seqs string, identify bool) (candidates, error) {
+	if err := tx.ClaimJobs(ctx, sqlitegen.ClaimJobsParams{Now: tx.Now, Seqs: seqs}); err != nil || !identify {
 		return nil, err
 	}
 	rows, err := tx.AttemptsBySeq(ctx, seqs)
+	now := tx.Now
 	return column.Mapped(rows, func(row *sqlitegen.AttemptsBySeqRow) *sqlitegen.NextJobsRow {
-		return &sqlitegen.NextJobsRow{LitebossJob: sqlitegen.LitebossJob{ID: row.ID, Name: step.Name, State: stateActive, RetryCount: row.RetryCount}}
+		return &sqlitegen.NextJobsRow{LitebossJob: sqlitegen.LitebossJob{ID: row.ID, Name: name, State: stateActive, RetryCount: row.RetryCount, StartedOn: &now}}
 	}), err
 }

@@ -31,13 +31,23 @@ type finishing struct {
 
 func (t tables) CompleteJobs(ctx context.Context, name string, targets []store.Target, includeQueued bool) ([]string, error) {
 	if includeQueued || len(targets) == 0 {
-		return t.settle(ctx, name, store.Completion, targets, func(ctx context.Context, tx *conn.Tx, jobs batch) ([]string, error) {
+		return t.completeQueued(ctx, name, targets)
+	}
+	return t.complete(ctx, name, targets, nil)
+}
+
+func (t tables) completeQueued(ctx context.Context, name string, targets []store.Target) ([]string, error) {
+	return writeJobs(ctx, t, name, func(ctx context.Context, tx *conn.Tx) ([]string, error) {
+		ids, err := t.changeEach(ctx, tx, name, store.Completion, targets, func(ctx context.Context, tx *conn.Tx, jobs batch) ([]string, error) {
 			return tx.CompleteQueuedJobs(ctx, sqlitegen.CompleteQueuedJobsParams{
 				Name: name, Ids: jobs.ids, Attempt: jobs.Attempt, ClaimedOn: claimedOn(jobs.Target), Output: column.TextOf(jobs.Output), Now: tx.Now,
 			})
 		})
-	}
-	return t.complete(ctx, name, targets, nil)
+		if err == nil && store.Unblocks(targets) {
+			err = store.UnblockChildren(ctx, t.on(tx), name)
+		}
+		return ids, err
+	})
 }
 
 func (t tables) complete(ctx context.Context, name string, targets []store.Target, next *nextClaim) ([]string, error) {
@@ -55,10 +65,6 @@ func (t tables) complete(ctx context.Context, name string, targets []store.Targe
 
 func (t tables) completeTogether(ctx context.Context, tx *conn.Tx, name string, calls []*completion) error {
 	tx.Wake(name)
-	step, err := t.openFor(ctx, tx, name, store.Completion)
-	if err != nil {
-		return err
-	}
 	if len(calls) > 1 {
 		// Jobs that were claimed together can share a statement.
 		slices.SortStableFunc(calls, func(a, b *completion) int { return a.targets[0].ClaimedOn.Compare(b.targets[0].ClaimedOn) })
@@ -70,9 +76,10 @@ func (t tables) completeTogether(ctx context.Context, tx *conn.Tx, name string, 
 			jobs = append(jobs, finishing{target, call})
 		}
 	}
-	var targets []store.Target
-	if step != nil {
-		targets = column.Mapped(jobs, func(job finishing) store.Target { return job.Target })
+	targets := column.Mapped(jobs, func(job finishing) store.Target { return job.Target })
+	step, err := t.openForEnd(ctx, tx, name, store.Completion, targets)
+	if err != nil {
+		return err
 	}
 	_, err = step.Settle(ctx, store.Completion, targets, func() (all []string, _ error) {
 		for run := range runs(jobs, finishAlike) {
@@ -85,6 +92,9 @@ func (t tables) completeTogether(ctx context.Context, tx *conn.Tx, name string, 
 		}
 		return all, nil
 	})
+	if err == nil && store.Unblocks(targets) {
+		return store.UnblockChildren(ctx, t.on(tx), name)
+	}
 	return err
 }
 

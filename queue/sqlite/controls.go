@@ -34,6 +34,14 @@ func (t tables) openFor(ctx context.Context, tx *conn.Tx, name string, cause sto
 	return t.open(ctx, tx, name)
 }
 
+// openForEnd is openFor, for the end of some attempts.
+func (t tables) openForEnd(ctx context.Context, tx *conn.Tx, name string, cause store.Cause, targets []store.Target) (*store.Step, error) {
+	if !t.env.Seams.FollowEnd(cause, targets) {
+		return nil, nil
+	}
+	return t.open(ctx, tx, name)
+}
+
 func (t tables) InStep(ctx context.Context, name string, fn func(context.Context, *store.Step) error) error {
 	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error {
 		step, err := t.open(ctx, tx, name)
@@ -46,7 +54,11 @@ func (t tables) InStep(ctx context.Context, name string, fn func(context.Context
 
 func (t tables) GetControls(ctx context.Context, names []string) (map[string]store.Controls, error) {
 	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (map[string]store.Controls, error) {
-		return store.ControlsByName(tx.GetControls(ctx, jsonList(names)))
+		byName, err := store.ControlsByName(tx.GetControls(ctx, jsonList(names)))
+		if lacksLaterTable(err) {
+			return store.FirstControlsByName(tx.GetFirstControls(ctx, jsonList(names)))
+		}
+		return byName, err
 	})
 }
 
@@ -62,6 +74,9 @@ func (t tables) PutControls(ctx context.Context, name string, controls store.Con
 		before, err := store.ControlsOf(ctx, t.on(tx), name)
 		if err == nil {
 			err = tx.PutControls(ctx, sqlitegen.PutControlsParams(controls.Row(name)))
+		}
+		if later := controls.LaterRow(name); err == nil && later != before.LaterRow(name) {
+			err = needingLaterTables(tx.PutLaterControls(ctx, sqlitegen.PutLaterControlsParams(later)))
 		}
 		if err == nil && before.MaxSize == 0 {
 			err = tx.RecountWaiting(ctx, name)
@@ -79,7 +94,7 @@ func (t tables) GetStandings(ctx context.Context, name string, ids []string) ([]
 		return tx.GetStandings(ctx, sqlitegen.GetStandingsParams{Name: name, Ids: jsonList(ids)})
 	})
 	return column.Mapped(rows, func(row *sqlitegen.GetStandingsRow) store.Standing {
-		return store.Standing{ID: row.ID, State: states[row.State], Attempt: int(row.RetryCount)}
+		return store.Standing{ID: row.ID, State: states[row.State], Attempt: int(row.RetryCount), StartedOn: instantAt(row.StartedOn)}
 	}), err
 }
 

@@ -58,16 +58,29 @@ func (d *database) CopyTable(table *transfer.Table) *transfer.Access {
 	case transfer.Starts:
 		return access(d.tables, q.ListStartRows, q.ReadStartRows, q.WriteStartRow)
 	case transfer.Plain:
-		return access(d.tables, func(tx q, ctx context.Context, page sqlitegen.ListPlainRowsParams) ([]*sqlitegen.ListPlainRowsRow, error) {
-			rows, err := tx.ListPlainRows(ctx, page)
-			return rows, ifPlainTable(err)
-		}, func(tx q, ctx context.Context, keys string) ([]*transfer.PlainRow, error) {
+		return later(access(d.tables, q.ListPlainRows, func(tx q, ctx context.Context, keys string) ([]*transfer.PlainRow, error) {
 			return transfer.PlainRows(tx.ReadPlainRows(ctx, keys))
-		}, func(tx q, ctx context.Context, row transfer.PlainRow) error { return tx.PutPlain(ctx, row.Head) })
+		}, func(tx q, ctx context.Context, row transfer.PlainRow) error { return tx.PutPlain(ctx, row.Head) }))
+	case transfer.LaterControls:
+		return later(access(d.tables, q.ListLaterControlRows, q.ReadLaterControlRows, q.PutLaterControls))
+	case transfer.GroupStarts:
+		return later(access(d.tables, q.ListGroupStartRows, q.ReadGroupStartRows, q.WriteGroupStartRow))
+	case transfer.Runs:
+		return later(access(d.tables, q.ListRunRows, q.ReadRunRows, q.WriteRunRow))
 	case transfer.Ledgers:
 		return access(d.tables, q.ListLedgerRows, q.ReadLedgerRows, q.WriteLedgerRow)
 	}
 	return nil
+}
+
+// later adapts the access to a table that a source from the first release does not have.
+func later(table *transfer.Access) *transfer.Access {
+	list := table.List
+	table.List = func(ctx context.Context, after string, limit int64) ([]transfer.Entry, error) {
+		entries, err := list(ctx, after, limit)
+		return entries, ifLaterTables(err)
+	}
+	return table
 }
 
 // access puts a table's three queries together. Written is any struct whose fields are among Read's.

@@ -50,25 +50,28 @@ type mark struct {
 	witness string
 	// quickSince is set if a later walk was quick.
 	quickSince bool
+	// byQuota is set if it passed over groups that had used up their quota, as even a request with no limits of its own must.
+	byQuota bool
 }
 
 // before returns the crowd that a request will meet, if any.
 func (c *crowds) before(request *store.FetchRequest, forced store.Strategy) *crowd {
 	if forced == store.Crowded || forced == store.Heads {
-		return c.mark(request.Name, "")
-	} else if !request.Restricted() {
-		return nil
+		return c.mark(request.Name, "", false)
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if found := c.byQueue[request.Name]; found != nil && time.Now().Before(found.until) {
+	switch found := c.byQueue[request.Name]; {
+	case found == nil, !found.byQuota && !request.Restricted():
+	case time.Now().Before(found.until):
 		return found
+	default:
+		delete(c.byQueue, request.Name)
 	}
-	delete(c.byQueue, request.Name)
 	return nil
 }
 
-func (c *crowds) mark(name, witness string) *crowd {
+func (c *crowds) mark(name, witness string, byQuota bool) *crowd {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.byQueue == nil {
@@ -77,7 +80,7 @@ func (c *crowds) mark(name, witness string) *crowd {
 	if c.byQueue[name] == nil {
 		c.byQueue[name] = &crowd{turn: make(chan struct{}, 1), gathering: map[any]*party{}}
 	}
-	c.byQueue[name].mark = mark{until: time.Now().Add(crowdedFor), witness: witness}
+	c.byQueue[name].mark = mark{until: time.Now().Add(crowdedFor), witness: witness, byQuota: byQuota}
 	return c.byQueue[name]
 }
 
@@ -105,11 +108,6 @@ func (c *crowds) stands(ctx context.Context, tx *conn.Tx, name string) (bool, er
 	return !last.quickSince && time.Until(last.until) > crowdedFor/2, err
 }
 
-// find is findNext, timed.
-func (c *crowds) find(ctx context.Context, tx *conn.Tx, request *store.FetchRequest) (candidates, error) {
-	return c.search(ctx, tx, request, nil)
-}
-
 // search is nextJobs, timed. A slow one marks the queue, and a quick one ends a mark whose witness has gone.
 func (c *crowds) search(ctx context.Context, tx *conn.Tx, request *store.FetchRequest, ignoreKeys []string) (candidates, error) {
 	began := time.Now()
@@ -122,7 +120,7 @@ func (c *crowds) search(ctx context.Context, tx *conn.Tx, request *store.FetchRe
 		if crowded, err := column.Found(err); err != nil {
 			return nil, err
 		} else if crowded {
-			c.mark(request.Name, witness)
+			c.mark(request.Name, witness, request.Quota != nil)
 			return rows, nil
 		}
 	}

@@ -4,7 +4,6 @@ package sqlite
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
@@ -27,30 +26,20 @@ func (t tables) MayHoldCiphertext(ctx context.Context, name string, since time.T
 	})
 }
 
-const plainTable = "liteboss_plain"
-
-// ifPlainTable drops the error of a query on a table that the first release did not make, and NoMigrate has not added.
-func ifPlainTable(err error) error {
-	if err != nil && strings.Contains(err.Error(), "no such table: "+plainTable) {
-		return nil
-	}
-	return err
-}
-
 func (t tables) PutPlain(ctx context.Context, heads []string) error {
 	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) (err error) {
 		for i := 0; i < len(heads) && err == nil; i++ {
 			err = tx.PutPlain(ctx, heads[i])
 		}
-		return ifPlainTable(err)
+		return ifLaterTables(err)
 	})
 }
 
 func (t tables) IsPlain(ctx context.Context, head string) (bool, error) {
 	plain, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) (bool, error) { return tx.IsPlain(ctx, head) })
-	return plain, ifPlainTable(err)
+	return plain, ifLaterTables(err)
 }
 
 func (t tables) ForgetPlain(ctx context.Context) error {
-	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error { return ifPlainTable(tx.ForgetPlain(ctx)) })
+	return t.run.Write(ctx, func(ctx context.Context, tx *conn.Tx) error { return ifLaterTables(tx.ForgetPlain(ctx)) })
 }

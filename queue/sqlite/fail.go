@@ -61,13 +61,13 @@ func (t tables) submitFailure(ctx context.Context, name string, targets []store.
 
 // engine: concurrent failures share their statements, for speed.
 func (t tables) failTogether(ctx context.Context, tx *conn.Tx, key failKey, calls []*failure) error {
-	step, err := t.openFor(ctx, tx, key.name, key.cause)
+	var targets []store.Target
+	for _, call := range calls {
+		targets = append(targets, call.targets...)
+	}
+	step, err := t.openForEnd(ctx, tx, key.name, key.cause, targets)
 	if err != nil {
 		return err
-	}
-	var targets []store.Target
-	for i := 0; i < len(calls) && step != nil; i++ {
-		targets = append(targets, calls[i].targets...)
 	}
 	var letters []store.Copy
 	_, err = step.Settle(ctx, key.cause, targets, func() ([]string, error) {
@@ -122,6 +122,9 @@ func planFailures(ctx context.Context, tx *conn.Tx, name string, calls []*failur
 		}
 		for _, plan := range plans {
 			r := byID[plan.ID]
+			if r.Delay != nil && plan.HasRetries {
+				plan.NextStartAfter = tx.Now + r.Delay.Microseconds()
+			}
 			jobs = append(jobs, failing{plan, r.Output, r.call})
 		}
 	}
@@ -203,7 +206,7 @@ func seqsOfFailing(jobs []failing) string {
 	return jsonList(column.Mapped(jobs, func(job failing) int64 { return job.Seq }))
 }
 
-func (t tables) ExpireJobs(ctx context.Context, names []string, reason store.Expiry, output []byte, limit int) (int, error) {
+func (t tables) ExpireJobs(ctx context.Context, names []string, reason store.Expiry, output []byte, limit int) ([]store.Ended, error) {
 	var asOf int64
 	expired := func(ctx context.Context, tx *conn.Tx) ([]store.JobRef, error) {
 		if reason == store.TimedOut {
@@ -219,16 +222,23 @@ func (t tables) ExpireJobs(ctx context.Context, names []string, reason store.Exp
 		err = t.awaitLockedOutWorkers(ctx)
 	}
 	if err != nil || len(suspects) == 0 {
-		return 0, err
+		return nil, err
 	}
-	return write(ctx, t, func(ctx context.Context, tx *conn.Tx) (int, error) {
+	return write(ctx, t, func(ctx context.Context, tx *conn.Tx) (all []store.Ended, _ error) {
 		jobs, err := expired(ctx, tx)
 		if err != nil {
-			return 0, err
+			return nil, err
 		}
-		return len(jobs), store.EachQueue(jobs, func(name string, ids []string) error {
-			return t.failTogether(ctx, tx, failKey{name: name, cause: store.Expiration}, []*failure{{targets: store.TargetsOf(ids, output)}})
+		err = store.EachQueue(jobs, func(name string, ids []string) error {
+			call := &failure{targets: store.TargetsOf(ids, output)}
+			if err := t.failTogether(ctx, tx, failKey{name: name, cause: store.Expiration}, []*failure{call}); err != nil {
+				return err
+			}
+			ended, err := store.EndedOf(ctx, t.on(tx), name, ids)
+			all = append(all, ended...)
+			return err
 		})
+		return all, err
 	})
 }
 

@@ -68,14 +68,15 @@ func (d *database) ClaimJobs(ctx context.Context, request *store.FetchRequest) (
 	if d.inBulk(request) {
 		return d.claimInBulk(ctx, request)
 	}
-	return d.claimWith(ctx, request, d.finderFor(request))
+	return d.claimWith(ctx, request, d.find)
 }
 
-func (d *database) finderFor(request *store.FetchRequest) finder {
+// find times a search that may meet a crowd. Admission may have made it one.
+func (d *database) find(ctx context.Context, tx *conn.Tx, request *store.FetchRequest) (candidates, error) {
 	if request.Restricted() {
-		return d.crowds.find
+		return d.crowds.search(ctx, tx, request, nil)
 	}
-	return findNext
+	return findNext(ctx, tx, request)
 }
 
 func (t tables) ClaimJobs(ctx context.Context, request *store.FetchRequest) (store.Fetched, error) {
@@ -136,8 +137,10 @@ func (t tables) admitAndTake(ctx context.Context, tx *conn.Tx, c *claim) error {
 		return err
 	}
 	if !featured {
-		c.rows, c.Again, err = c.take(ctx, tx, nil, c.request)
-		return err
+		if c.rows, c.Again, err = c.take(ctx, tx, nil, c.request); err != nil {
+			return err
+		}
+		return t.logClaim(ctx, tx, c.request, c.rows)
 	}
 	step, err := t.open(ctx, tx, c.request.Name)
 	if err != nil {

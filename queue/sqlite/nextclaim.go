@@ -36,7 +36,7 @@ func (d *database) settleAndClaim(targets []store.Target, settle func(*nextClaim
 	if given == nil || !mergeable(given.Request) || d.inBulk(given.Request) || d.crowds.before(given.Request, d.env.Strategy) != nil {
 		return settle(nil)
 	}
-	next := &nextClaim{claim: claim{request: given.Request, take: d.finderFor(given.Request).take}, key: given.Request.Key(), wanted: given.Wanted}
+	next := &nextClaim{claim: claim{request: given.Request, take: finder(d.find).take}, key: given.Request.Key(), wanted: given.Wanted}
 	ids, err := settle(next)
 	if err == nil {
 		given.Committed(next.result())

@@ -29,7 +29,8 @@ func (t tables) OverdueJobs(ctx context.Context, name string, dueBy time.Time, i
 // overdueFor returns the test for a job that has waited too long for a request to take it.
 func overdueFor(request *store.FetchRequest) func(*sqlitegen.NextJobsRow) bool {
 	return func(row *sqlitegen.NextJobsRow) bool {
-		return !request.OverdueBy.IsZero() && row.LitebossJob.StartedOn == nil && row.LitebossJob.StartAfter <= request.OverdueBy.UnixMicro()
+		job := &row.LitebossJob
+		return !request.OverdueBy.IsZero() && job.State == stateCreated && job.StartedOn == nil && job.StartAfter <= request.OverdueBy.UnixMicro()
 	}
 }
 

@@ -20,15 +20,17 @@ type places struct {
 	// active counts the jobs of each group that has been met. With Fill, it and takenKeys include the jobs admitted so far.
 	active    map[string]int
 	takenKeys map[string]bool
+	// quotas has what is left of the quota of each group that has been met.
+	quotas map[string]int
 }
 
 func newPlaces(tx *conn.Tx, request *store.FetchRequest) *places {
-	return &places{tx: tx, request: request, active: map[string]int{}, takenKeys: map[string]bool{}}
+	return &places{tx: tx, request: request, active: map[string]int{}, takenKeys: map[string]bool{}, quotas: map[string]int{}}
 }
 
 // admit reports whether there is a place for a job whose key no active job has. With Fill, the job takes that place.
 func (p *places) admit(ctx context.Context, key, group, tier string) (bool, error) {
-	if p.takenKeys[key] {
+	if p.takenKeys[key] || !p.hasQuota(group) {
 		return false, nil
 	}
 	if group != "" && p.request.Groups.Default > 0 {
@@ -43,7 +45,26 @@ func (p *places) admit(ctx context.Context, key, group, tier string) (bool, erro
 	if p.request.Fill && p.request.Policy.LimitsKeys() {
 		p.takenKeys[key] = true
 	}
+	p.spendQuota(group)
 	return true, nil
+}
+
+// addition: GroupRateLimit
+func (p *places) hasQuota(group string) bool {
+	if group == "" || p.request.Quota == nil {
+		return true
+	}
+	if _, met := p.quotas[group]; !met {
+		p.quotas[group] = p.request.Quota(group)
+	}
+	return p.quotas[group] > 0
+}
+
+// addition: GroupRateLimit
+func (p *places) spendQuota(group string) {
+	if _, limited := p.quotas[group]; limited {
+		p.quotas[group]--
+	}
 }
 
 func (p *places) activeIn(ctx context.Context, group string) (int, error) {
@@ -55,11 +76,16 @@ func (p *places) activeIn(ctx context.Context, group string) (int, error) {
 	return int(active), err
 }
 
-// fullGroups returns the groups that have been met, and have no place for any tier.
+// fullGroups returns the groups that have been met, and have no place for any tier or no quota left.
 func (p *places) fullGroups() (full []string) {
 	highest := p.request.Groups.Highest()
 	for group, active := range p.active {
 		if active >= highest {
+			full = append(full, group)
+		}
+	}
+	for group, left := range p.quotas {
+		if left == 0 {
 			full = append(full, group)
 		}
 	}

@@ -115,3 +115,8 @@ func (t tables) InsertBridge(ctx context.Context, bridge *store.Bridge) (bool, e
 		return false, requireQueue(ctx, tx, new(store.SendIt), func() error { return errs.QueueNotFound(store.SendIt) })
 	})
 }
+
+// addition: Eager
+func (t tables) SchedulesVersion(ctx context.Context) (string, error) {
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (string, error) { return tx.GetSchedulesVersion(ctx) })
+}

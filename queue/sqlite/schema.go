@@ -3,7 +3,6 @@ package sqlite
 import (
 	"context"
 	"database/sql"
-	"slices"
 	"strings"
 
 	sqlite3 "modernc.org/sqlite/lib"
@@ -42,20 +41,12 @@ func (d *database) prepare(ctx context.Context, db conn.Opening) error {
 		return err
 	case !d.env.NoMigrate:
 		return db.Alter(ctx, schema.Repair)
-	case lacksOnlyPlain(*status.Drift):
+	case lacksOnlyLaterTables(*status.Drift):
 		return nil
 	case status.Installed:
 		return errs.New(nil, "", "pg-boss database requires migrations")
 	}
 	return store.NotInstalled()
-}
-
-// lacksOnlyPlain reports whether a database is as the first release left it. That can be used as it is: see ifPlainTable.
-//
-// engine: SQLite's tables are rebuilt to a declaration, in place of migrations.
-func lacksOnlyPlain(drift store.SchemaDriftReport) bool {
-	return slices.Equal(drift.MissingTables, []string{plainTable}) && len(drift.Missing)+len(drift.Mismatched)+len(drift.MissingFunctions)+
-		len(drift.MismatchedFunctions)+len(drift.ColumnDrift)+len(drift.ConstraintDrift)+len(drift.Retired) == 0
 }
 
 // pg-boss: contractor.js isInstalled

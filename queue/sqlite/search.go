@@ -38,6 +38,9 @@ func nextJobs(ctx context.Context, tx *conn.Tx, request *store.FetchRequest, ign
 			cmp.Compare(b.LitebossJob.Priority, a.LitebossJob.Priority),
 			cmp.Compare(a.LitebossJob.CreatedOn, b.LitebossJob.CreatedOn))
 	})
+	if err == nil && request.Quota != nil { // which each run has had to itself
+		return newPlaces(tx, &store.FetchRequest{Limit: request.Limit, Quota: request.Quota}).admitted(ctx, rows)
+	}
 	return rows[:min(len(rows), request.Limit)], err
 }
 

@@ -13,7 +13,7 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// batch is jobs that one statement can change, since they have one fence and one output. Target is the first of them.
+// batch is jobs that one statement can change, since they have one fence, output and delay. Target is the first of them.
 type batch struct {
 	store.Target
 	// ids is a JSON list.
@@ -24,7 +24,9 @@ func sameFence(a, b store.Target) bool {
 	return (a.Attempt == nil) == (b.Attempt == nil) && column.OrZero(a.Attempt) == column.OrZero(b.Attempt) && a.ClaimedOn.Equal(b.ClaimedOn)
 }
 
-func shareABatch(a, b store.Target) bool { return sameFence(a, b) && bytes.Equal(a.Output, b.Output) }
+func shareABatch(a, b store.Target) bool {
+	return sameFence(a, b) && bytes.Equal(a.Output, b.Output) && column.OrZero(a.Delay) == column.OrZero(b.Delay)
+}
 
 // jobChange runs a statement on a batch, and returns the ids of the jobs that it changed.
 type jobChange func(context.Context, *conn.Tx, batch) ([]string, error)

@@ -78,12 +78,12 @@ func (w *walk) start(ctx context.Context) (*sql.Rows, error) {
 	params := sqlitegen.WalkJobsParams{
 		Name: r.Name, Policy: string(r.Policy), Deferred: w.deferred, Due: dueBy(w.tx, r), MaxRows: int64(r.Limit),
 		MinPriority: r.MinPriority, MaxPriority: r.MaxPriority,
-		IgnoreKeys: jsonList(slices.AppendSeq(slices.Clip(w.ignoreKeys), maps.Keys(w.takenKeys))), IgnoreGroups: jsonList(ignoreGroups),
+		IgnoreKeys: jsonList(slices.AppendSeq(slices.Concat(r.IgnoreKeys, w.ignoreKeys), maps.Keys(w.takenKeys))), IgnoreGroups: jsonList(ignoreGroups),
 		Tiered: len(r.Groups.Tiers) > 0, LocalTiers: jsonList(r.FullTiers.Tiers), FullTiers: jsonList(r.FullTiers.Full),
 		SkipPrefixes:      jsonList(r.SkipPrefixes),
 		FirstIgnoredGroup: "\x00", // which no group can be
 	}
-	if r.Fill || r.Groups.Default > 0 {
+	if r.Fill || r.Groups.Default > 0 || r.Quota != nil {
 		params.MaxRows = -1 // since some may have no place
 	}
 	if len(r.Labels) > 0 {

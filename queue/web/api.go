@@ -13,6 +13,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/front/wire"
 )
 
@@ -82,7 +83,7 @@ func (h *Handler) call(w http.ResponseWriter, r *http.Request, method wire.Metho
 	}
 	stream := wire.NewStream(h.boss, sender(w, r, strings.HasPrefix(method.Name, "fetch")))
 	defer stream.Close()
-	err := stream.Finish(method.CallInto(ctx, h.boss, args, stream))
+	err := stream.Finish(method.CallInto(core.ForClient(ctx), h.boss, args, stream))
 	switch {
 	case err == nil:
 	case stream.Begun():

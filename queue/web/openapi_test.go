@@ -131,6 +131,11 @@ isInstalled {}
 schemaVersion {}
 detectSchemaDrift {}
 getBamStatus {}
+createQueue {"name":"kept","options":{"history":2,"maxActive":1,"groupRateLimit":{"count":1,"perSeconds":1}}}
+send {"name":"kept","options":{"id":"00000000-0000-4000-8000-0000000000aa"}}
+fetch {"name":"kept"}
+snooze {"name":"kept","id":"00000000-0000-4000-8000-0000000000aa","seconds":0.5}
+getHistory {"name":"kept","id":"00000000-0000-4000-8000-0000000000aa"}
 sample {$q}
 diagnose {"samples":[{$q,"at":"2026-01-01T00:00:00Z"},{$q,"at":"2026-01-01T00:00:09Z","depth":3}]}
 deleteQueuedJobs {$q}

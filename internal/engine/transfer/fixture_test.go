@@ -122,7 +122,20 @@ func fill(ctx context.Context, boss *queue.Boss) {
 	fillAdditions(ctx, boss)
 }
 
+func fillLaterAdditions(ctx context.Context, boss *queue.Boss) {
+	check(boss.CreateQueue(ctx, "later", &queue.QueueOptions{
+		Policy: queue.PolicyStately, RetryDelay: time.Hour, MaxActive: 5, GroupRateLimit: queue.RateLimit{Count: 9, Per: time.Hour}, History: 3,
+	}))
+	take := func() queue.ID {
+		must(boss.Send(ctx, "later", nil, &queue.SendOptions{Group: queue.Group{ID: `it's "ключ"`}}))
+		return must(boss.Fetch(ctx, "later", nil))[0].ID
+	}
+	must(boss.Fail(ctx, "later", take(), map[string]string{"message": "again"}))
+	must(boss.Snooze(ctx, "later", take(), time.Hour)) // which parks it
+}
+
 func fillAdditions(ctx context.Context, boss *queue.Boss) {
+	fillLaterAdditions(ctx, boss)
 	check(boss.CreateQueue(ctx, "added", &queue.QueueOptions{
 		MaxSize: 4, Delay: time.Second, MaxWait: time.Hour, RateLimit: queue.RateLimit{Count: 3, Per: time.Hour},
 		Namespace: "shop/mail", Priority: 2, Encrypt: true,

@@ -32,11 +32,16 @@ var (
 	Starts   = &Table{name: "rate limit entries", key: []string{"Name", "Total"}}
 	Plain    = &Table{name: "records of plain payloads", key: []string{"Head"}}
 	Ledgers  = &Table{name: "ledgers", key: []string{"Name"}}
+
+	LaterControls = &Table{name: "later queue controls", key: []string{"Name"}}
+	GroupStarts   = &Table{name: "group rate limit entries", key: []string{"Name", "Number"}}
+	Runs          = &Table{name: "history entries", key: []string{"Name", "JobID", "Number"}}
 )
 
 // tables has each after those that it refers to.
 var tables = []*Table{
-	Queues, DeadLetters, Controls, Jobs, Dependencies, Labels, Windows, Holds, Starts, Plain, Ledgers, Schedules, Subscriptions, LastPass,
+	Queues, DeadLetters, Controls, LaterControls, Jobs, Dependencies, Labels, Windows, Holds, Starts, GroupStarts, Runs, Plain, Ledgers,
+	Schedules, Subscriptions, LastPass,
 }
 
 func (t *Table) String() string { return t.name }

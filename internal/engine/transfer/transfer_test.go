@@ -57,7 +57,7 @@ func TestTheAdditionsHoldAfterACopy(t *testing.T) {
 }
 
 // leftBehind has the tables and columns that a copy does not take. All others must survive one.
-var leftBehind = regexp.MustCompile(`^liteboss_(instance|queue_stats|warning)\.|\.seq$|^liteboss_upkeep\.flow_on$|` +
+var leftBehind = regexp.MustCompile(`^liteboss_(instance|queue_stats|warning|claim|eager)\.|\.seq$|^liteboss_upkeep\.flow_on$|` +
 	`^liteboss_queue\.(.*_count|.*_delta|.*_bins|delta_.*|ready_.*|monitor_.*|maintain_on|retained_on|singletons_active)$`)
 
 // columnsOf returns the sorted values in each column of a file, with JSON respelled.

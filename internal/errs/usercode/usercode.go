@@ -5,6 +5,7 @@ package usercode
 // engine (package): what the application's Go returns may panic or never end when it is read.
 
 import (
+	"cmp"
 	"errors"
 	"reflect"
 	"runtime/debug"
@@ -18,6 +19,10 @@ type Failure struct {
 	// Type is the error's type, or nil for a panic, which has a Stack instead.
 	Type  reflect.Type
 	Stack string
+	// Directive is the outermost in the chain, without its Err.
+	Directive errs.Directive
+	// Original is the error itself, which is only for handing back to the application.
+	Original error
 	// ours is the first of the library's own errors in the chain, or nil.
 	ours *errs.Error
 }
@@ -33,27 +38,49 @@ func (f *Failure) Unwrap() error {
 }
 
 // Call runs fn, and returns its error or its panic as a *Failure.
-func Call(fn func() error) (err error) {
+func Call(fn func() error) error {
+	return Recover(func() error {
+		if err := fn(); err != nil {
+			return Read(err)
+		}
+		return nil
+	})
+}
+
+// Recover runs fn, and returns its error as it is, or its panic as a *Failure.
+func Recover(fn func() error) (err error) {
 	defer func() {
 		if value := recover(); value != nil {
-			err = &Failure{Message: "panic: " + Describe(value), Stack: string(debug.Stack())}
+			failure := &Failure{Message: "panic: " + Describe(value), Stack: string(debug.Stack())}
+			failure.Original, err = failure, failure
 		}
 	}()
-	if err := fn(); err != nil {
-		return Read(err)
-	}
-	return nil
+	return fn()
 }
 
 // Read copies an error that is not nil.
+//
+//nolint:errorlint // errors.As would call the application's methods
 func Read(err error) *Failure {
-	if failure, ok := err.(*Failure); ok { //nolint:errorlint // errors.As would call the application's methods
+	if failure, ok := err.(*Failure); ok {
 		return failure
 	}
-	failure := &Failure{Message: Describe(err), Type: reflect.TypeOf(err)}
+	failure := &Failure{Message: Describe(err), Type: reflect.TypeOf(err), Original: err}
+	if directive, ok := err.(*errs.Directive); ok && directive.Err != nil {
+		failure.Message, failure.Type = Describe(directive.Err), reflect.TypeOf(directive.Err)
+	}
 	walk(err, func(link error) {
-		if ours, _ := link.(*errs.Error); ours != nil && failure.ours == nil { //nolint:errorlint // the same
-			failure.ours = errs.New(nil, ours.Code, "%s", ours.Message)
+		switch link := link.(type) {
+		case *errs.Error:
+			if link != nil && failure.ours == nil {
+				failure.ours = errs.New(nil, link.Code, "%s", link.Message)
+			}
+		case *errs.Directive:
+			if failure.Directive.Kind == errs.NoDirective {
+				failure.Directive = errs.Directive{Kind: link.Kind, Delay: link.Delay}
+			}
+		case *Failure: // a panic that middleware has passed on
+			failure.Stack = cmp.Or(failure.Stack, link.Stack)
 		}
 	})
 	return failure

@@ -37,6 +37,17 @@ func (s wrapped) GetJob(ctx context.Context, name, id string) (*store.Job, error
 	return job, nil
 }
 
+func (s wrapped) GetRuns(ctx context.Context, job *store.Job, keep int, after int64, limit int) ([]store.Run, error) {
+	runs, err := s.Store.GetRuns(ctx, job, keep, after, limit)
+	for i := 0; i < len(runs) && err == nil; i++ {
+		runs[i].Output, err = s.keys.open(runs[i].Output, outputOf(job.RootID()))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return runs, nil
+}
+
 func (s wrapped) FindJobs(ctx context.Context, name string, search *store.JobSearch) ([]*store.Job, error) {
 	find := func(search store.JobSearch) ([]*store.Job, error) {
 		jobs, err := s.Store.FindJobs(ctx, name, &search)

@@ -24,6 +24,9 @@ type controlsResult struct {
 	Namespace      string    `json:"namespace,omitzero"`
 	Priority       int       `json:"priority,omitzero"`
 	Encrypt        bool      `json:"encrypt,omitzero"`
+	GroupRateLimit rateLimit `json:"groupRateLimit,omitzero"`
+	MaxActive      int       `json:"maxActive,omitzero"`
+	History        int       `json:"history,omitzero"`
 }
 
 type rateLimit struct {
@@ -35,6 +38,7 @@ func controlsOf(q *queue.Queue) controlsResult {
 	return controlsResult{
 		MaxSize: q.MaxSize, DelaySeconds: q.Delay.Seconds(), WindowSeconds: q.Window.Seconds(), MaxWaitSeconds: q.MaxWait.Seconds(),
 		RateLimit: rateLimit{q.RateLimit.Count, q.RateLimit.Per.Seconds()}, Namespace: q.Namespace, Priority: q.Priority, Encrypt: q.Encrypt,
+		GroupRateLimit: rateLimit{q.GroupRateLimit.Count, q.GroupRateLimit.Per.Seconds()}, MaxActive: q.MaxActive, History: q.History,
 	}
 }
 

@@ -52,6 +52,7 @@ func Config(text json.RawMessage) (*queue.Config, error) {
 		PersistQueueStats:      orZero(a.flag("persistQueueStats", given.PersistQueueStats)),
 		QueueStatRetentionDays: given.QueueStatRetentionDays.Int(),
 		NoRegisterInstance:     a.negated("registerInstance", given.RegisterInstance),
+		Eager:                  orZero(a.flag("eager", given.Eager)),
 		InstanceName:           given.InstanceName,
 		InstanceHeartbeat:      span(given.InstanceHeartbeat),
 	}

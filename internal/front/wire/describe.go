@@ -93,5 +93,5 @@ var results = map[string]any{
 	"getSchedule":      &storedSchedule{}, "getSchedules": []storedSchedule{}, "previewSchedule": []instant{},
 	"getWarnings": []storedWarning{}, "getQueueStats": []statsResult{}, "getInstances": []instanceResult{},
 	"isInstalled": false, "schemaVersion": new(0), "detectSchemaDrift": queue.SchemaDriftReport{}, "getBamStatus": []bamStatusResult{},
-	"sample": sampleResult{}, "diagnose": Diagnosis{},
+	"sample": sampleResult{}, "diagnose": Diagnosis{}, "snooze": commandResult{}, "getHistory": []historyEntry{},
 }

@@ -94,6 +94,8 @@ var methods = []Method{
 	addition(data("fetchNamespace", "name options", fetchNamespace)),
 	addition(reading("await", "name id options", await)),
 	addition(data("request", "name data options", request)),
+	addition(data("snooze", "name id seconds", snooze)),
+	addition(reading("getHistory", "name id", getHistory)),
 	addition(reading("sample", "name", sample)),
 	addition(reading("diagnose", "samples options", diagnose)),
 

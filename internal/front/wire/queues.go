@@ -21,6 +21,7 @@ type queueOptions struct {
 func (o *queueOptions) readNulls(members map[string]json.RawMessage) {
 	o.ClearDeadLetter = string(members["deadLetter"]) == "null"
 	o.ClearRateLimit, o.ClearNamespace = string(members["rateLimit"]) == "null", string(members["namespace"]) == "null"
+	o.ClearGroupRateLimit = string(members["groupRateLimit"]) == "null"
 	o.emptyDeadLetter = string(members["deadLetter"]) == `""`
 	o.namesPolicy, o.namesAny = members["policy"] != nil, len(members) > 0
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/queue"
 )
 
@@ -88,11 +89,11 @@ func complete(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) 
 }
 
 func fail(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
-	name, target := a.queueName(), a.target()
-	if a.noOptions(); a.err != nil {
+	name, target, directive := a.queueName(), a.target(), a.directive()
+	if a.err != nil {
 		return nil, a.err
 	}
-	return commanded(boss.Fail(ctx, name, target, payload(a.raw["data"])))
+	return commanded(boss.Fail(ctx, name, target, core.Directed{Directive: directive, Output: payload(a.raw["data"])}))
 }
 
 // onJobs is a method that takes only the jobs to act on.

@@ -26,9 +26,13 @@ func stop(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
 		Close    attorney.Flag   `json:"close"`
 		Graceful attorney.Flag   `json:"graceful"`
 		Timeout  attorney.Number `json:"timeout"`
+		Release  attorney.Flag   `json:"release"`
+		Cleanup  attorney.Number `json:"cleanupSeconds"`
 	}
 	a.options(&given)
 	options := &queue.StopOptions{NoClose: a.negated("close", given.Close), NoGraceful: a.negated("graceful", given.Graceful)}
+	a.check(attorney.Wait("cleanupSeconds", given.Cleanup))
+	options.Release, options.Cleanup = orZero(a.flag("release", given.Release)), given.Cleanup.Duration()
 	if a.number("timeout", given.Timeout).Given {
 		options.Timeout = max(time.Duration(given.Timeout.Int())*time.Millisecond, time.Second)
 	}

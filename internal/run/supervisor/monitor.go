@@ -8,7 +8,9 @@ import (
 
 	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/run/stats"
+	"github.com/liteboss/liteboss/internal/run/worker"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -87,10 +89,12 @@ func (s *Supervisor) warnPaused(ctx context.Context, queue store.Monitored) {
 // pg-boss: boss.js #repeatWhileFull, #expiryBatch
 func (s *Supervisor) expire(ctx context.Context, names []string, reason store.Expiry, message string) error {
 	output := []byte(`{"value":{"message":"` + message + `"}}`)
+	cause := errs.Wrap(worker.ErrExpired, nil, "", "%s", message)
 	for {
 		done := s.timed(ctx, "expireJobs")
 		expired, err := s.core.DB.ExpireJobs(ctx, names, reason, output, expiryBatch)
-		if done(); err != nil || expired < expiryBatch {
+		done()
+		if s.core.SettledByUpkeep(ctx, expired, cause); err != nil || len(expired) < expiryBatch {
 			return err
 		}
 	}

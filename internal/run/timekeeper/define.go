@@ -69,6 +69,7 @@ func Define(ctx context.Context, c *core.Core, in store.Schedules, d *Definition
 	if err != nil {
 		return err
 	}
+	defer c.OnSchedule()
 	return in.PutSchedule(ctx, schedule)
 }
 

@@ -33,6 +33,7 @@ type Timekeeper struct {
 	// turn keeps a pass and a second's tick apart, and guards the rest.
 	turn sync.Mutex
 	memory
+	punctual punctuality
 }
 
 // memory is what a timekeeper has learnt since it started.
@@ -53,7 +54,9 @@ type memory struct {
 //
 // pg-boss: timekeeper.js constructor
 func New(c *core.Core, rewinder *rewind.Rewinder, send SendFunc) *Timekeeper {
-	return &Timekeeper{core: c, rewinder: rewinder, send: send}
+	t := &Timekeeper{core: c, rewinder: rewinder, send: send}
+	c.OnSchedule = t.lookSoon
+	return t
 }
 
 // Timekeeping reports whether a cron pass, or the bid for one, is in progress.
@@ -87,6 +90,9 @@ func (t *Timekeeper) Start(ctx context.Context) error {
 	t.skewLoop = clock.StartLoop(c.Clock, c.Config.ClockMonitorInterval.Duration(), func(ctx context.Context, _ *clock.Loop) {
 		t.checkSkew(ctx)
 	})
+	if t.punctual.lookedAt = (time.Time{}); c.Config.Eager.Value {
+		t.punctual.loop.Store(clock.StartLoop(c.Clock, dormant, t.onLook))
+	}
 	t.cronLoop.RunNow()
 	return nil
 }
@@ -98,10 +104,12 @@ func (t *Timekeeper) Stop() {
 	if !t.core.Config.Schedule.Value {
 		return
 	}
-	// Either of the first two may be waiting for the other's turn to end.
+	// One may be waiting for another's turn to end.
 	var loops sync.WaitGroup
-	for _, loop := range []*clock.Loop{t.cronLoop, t.secondLoop, t.skewLoop} {
-		loops.Go(loop.Stop)
+	for _, loop := range []*clock.Loop{t.cronLoop, t.secondLoop, t.skewLoop, t.punctual.loop.Swap(nil)} {
+		if loop != nil {
+			loops.Go(loop.Stop)
+		}
 	}
 	loops.Wait()
 }
@@ -113,6 +121,9 @@ func (t *Timekeeper) onCron(ctx context.Context, loop *clock.Loop) {
 
 	interval := t.core.Config.CronMonitorInterval.Duration()
 	claim, err := t.bid(ctx, interval)
+	if err == nil {
+		defer t.afterBid()
+	}
 	switch {
 	case err != nil:
 		t.core.Report(ctx, err)

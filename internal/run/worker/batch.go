@@ -35,6 +35,15 @@ type batch struct {
 	call   Call
 	// failure is the error that failed the batch as a whole, if one did.
 	failure error
+	// began is the real time at which the batch did, and took how long its handler ran by the queue's clock.
+	began time.Time
+	took  time.Duration
+
+	hasHeartbeat bool
+	losses       losses
+	// abandonedFor is why the worker gave up on the handler, if it did. replaced is set if it went on beside it.
+	abandonedFor error
+	replaced     bool
 
 	// returned is closed when the handler has returned handlerErr. It is nil until the handler starts.
 	returned   chan struct{}
@@ -47,7 +56,7 @@ type batch struct {
 }
 
 func newBatch(w *worker, jobs []*store.Job, leaveGroups func()) *batch {
-	b := &batch{worker: w, queue: jobs[0].Name, jobs: jobs, leaveGroups: leaveGroups, expireIn: time.Second}
+	b := &batch{worker: w, queue: jobs[0].Name, jobs: jobs, leaveGroups: leaveGroups, expireIn: time.Second, began: time.Now()}
 	for _, job := range jobs {
 		b.expireIn = max(b.expireIn, job.ExpireIn)
 	}
@@ -65,15 +74,15 @@ func (b *batch) run() error {
 	b.ctx, b.cancel = context.WithCancelCause(clock.WithHandlerHold(traced, b.hold))
 	defer b.cancel(nil)
 
-	beat := b.startHeartbeat()
+	stopHeartbeat := b.startHeartbeat()
 	var failed int
 	var err error
 	if b.pool.Options.Transactional.Value {
-		failed, err = b.runInTx(beat)
+		failed, err = b.runInTx()
 	} else {
-		failed, err = b.settle(b.runHandler(b.ctx, beat))
+		failed, err = b.settle(b.runHandler(b.ctx))
 	}
-	beat.stop()
+	stopHeartbeat()
 	operation.Processed(cmp.Or(err, b.failure))
 
 	b.pool.manager.countDrained(b, failed)
@@ -84,17 +93,20 @@ func (b *batch) run() error {
 func (b *batch) leave() {
 	if b.users.Add(-1) == 0 {
 		b.leaveGroups()
+		b.forget()
 	}
 }
 
 // runHandler returns the handler's results, or none if it has to be abandoned, and the error that fails the other jobs.
 //
 // pg-boss: tools.js resolveWithinSeconds
-func (b *batch) runHandler(ctx context.Context, beat *heartbeat) ([]Result, error) {
+func (b *batch) runHandler(ctx context.Context) ([]Result, error) {
 	if b.aborting.Err() != nil {
 		return nil, errShutDownEarly
 	}
-	beat.bind(ctx, b.call.Contexts)
+	startedOn := b.core.Clock.Now()
+	defer func() { b.took = b.core.Clock.Now().Sub(startedOn) }()
+	b.bindContexts(ctx)
 	b.returned = make(chan struct{})
 	b.users.Add(1)
 	b.hold.Renew()
@@ -106,16 +118,25 @@ func (b *batch) runHandler(ctx context.Context, beat *heartbeat) ([]Result, erro
 		b.bell.Ring()
 	})
 	defer timer.Stop()
-	b.bell.Until(func() bool { return b.hasReturned() || expired.Load() || b.aborting.Err() != nil })
+	lost := func() bool { return b.core.Config.Eager.Value && b.losses.all.Load() }
+	b.bell.Until(func() bool { return b.hasReturned() || expired.Load() || lost() || b.aborting.Err() != nil })
 
 	switch {
 	case b.hasReturned():
 		return b.call.Results, b.handlerErr
 	case expired.Load():
+		b.abandon(ErrExpired)
 		b.interrupt(b.cancel, ErrExpired)
 		return nil, fmt.Errorf("handler execution exceeded %.0fs", b.expireIn.Seconds())
+	case lost():
+		b.abandon(ErrClaimLost)
+		return nil, ErrClaimLost
 	}
 	b.interrupt(b.cancel, errs.ErrStopped)
+	// A handler that was cut short may well return nil, so only a directive counts.
+	if b.awaitCleanup() && hasDirective(b.handlerErr) {
+		return nil, b.handlerErr
+	}
 	return nil, errShutDown
 }
 
@@ -128,7 +149,7 @@ func (b *batch) interrupt(cancel context.CancelCauseFunc, cause error) {
 // callHandler reads the handler's error here, where one whose methods block or exit counts as the handler doing so.
 func (b *batch) callHandler(ctx context.Context, on goroutine) {
 	defer func() {
-		b.handling.Store(nil)
+		b.handling.CompareAndSwap(b, nil)
 		b.leave()
 		close(b.returned)
 		b.bell.Ring()
@@ -136,6 +157,7 @@ func (b *batch) callHandler(ctx context.Context, on goroutine) {
 	}()
 	b.handlerCtx, b.handlerOn = ctx, on
 	b.handling.Store(b)
+	b.pool.manager.lookout.wake()
 	b.handlerErr = errExited
 	b.handlerErr = usercode.Call(func() error { return b.pool.Handler(ctx, &b.call) })
 }

@@ -4,7 +4,11 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"time"
 
+	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/errs/usercode"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -30,6 +34,11 @@ type Call struct {
 type Result struct {
 	Verdict Verdict
 	Output  []byte
+	// Delay is the wait of a snooze, or one that a failure names for its retry.
+	Delay *time.Duration
+	// Err is why the job failed or was released, if an error says so. Undecoded is set if that is its payload.
+	Err       error
+	Undecoded bool
 }
 
 // Verdict is how to settle a job.
@@ -41,4 +50,33 @@ const (
 	Complete
 	Fail
 	DeadLetter
+	Snooze
+	Release
 )
+
+// addition: Snooze
+func (v Verdict) fails() bool { return v == Fail || v == DeadLetter }
+
+// ResultOf returns what a handler's error asks for, which is a failure unless it has a directive.
+//
+// addition: Snooze
+func ResultOf(err error) Result {
+	failure := usercode.Read(err)
+	result := Result{Verdict: Fail, Err: failure}
+	switch directive := failure.Directive; directive.Kind {
+	case errs.Snooze:
+		return Result{Verdict: Snooze, Delay: &directive.Delay}
+	case errs.RetryAfter:
+		result.Delay = &directive.Delay
+	case errs.Permanent:
+		result.Verdict = DeadLetter
+	case errs.NoDirective:
+	}
+	result.Output = core.Failure(failure)
+	return result
+}
+
+// addition: Snooze
+func hasDirective(err error) bool {
+	return err != nil && usercode.Read(err).Directive.Kind != errs.NoDirective
+}

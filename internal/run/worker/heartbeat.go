@@ -6,27 +6,18 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/liteboss/liteboss/internal/clock"
+	"github.com/liteboss/liteboss/internal/engine/column"
 	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// heartbeat keeps a batch's claims fresh, and ends the context of a job whose claim is gone.
-// It is nil for a batch with no heartbeat.
-type heartbeat struct {
-	batch *batch
-	loop  *clock.Loop
-
-	mu      sync.Mutex
-	lost    []bool
-	cancels []context.CancelCauseFunc
-}
-
+// startHeartbeat keeps the batch's claims fresh until stop, if its jobs have a heartbeat.
+//
 // pg-boss: manager.js #processJobs
-func (b *batch) startHeartbeat() *heartbeat {
+func (b *batch) startHeartbeat() (stop func()) {
 	var shortest time.Duration
 	for _, job := range b.jobs {
 		if job.Heartbeat > 0 && (shortest == 0 || job.Heartbeat < shortest) {
@@ -34,48 +25,16 @@ func (b *batch) startHeartbeat() *heartbeat {
 		}
 	}
 	if shortest == 0 {
-		return nil
+		return func() {}
 	}
 	interval := max(b.pool.Options.HeartbeatRefresh.Or(shortest.Seconds()/2).Duration(), time.Millisecond)
-	h := &heartbeat{batch: b, lost: make([]bool, len(b.jobs))}
-	h.loop = clock.Every(b.core.Clock, interval, h.beat)
-	return h
+	b.hasHeartbeat = true
+	return clock.Every(b.core.Clock, interval, b.beat).Stop
 }
 
-// bind fills contexts with one for each job, under the handler's.
-func (h *heartbeat) bind(ctx context.Context, contexts []context.Context) {
-	for i := range contexts {
-		contexts[i] = ctx
-	}
-	if h == nil {
-		return
-	}
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.cancels = make([]context.CancelCauseFunc, len(contexts))
-	for i := range contexts {
-		contexts[i], h.cancels[i] = context.WithCancelCause(ctx)
-		if h.lost[i] {
-			h.cancels[i](ErrClaimLost)
-		}
-	}
-}
-
-func (h *heartbeat) stop() {
-	if h != nil {
-		h.loop.Stop()
-	}
-}
-
-func (h *heartbeat) beat(ctx context.Context) {
-	b := h.batch
-	var held []store.Target
-	for i, job := range b.jobs {
-		if !h.lost[i] {
-			held = append(held, job.Claim(nil))
-		}
-	}
-	if held == nil {
+func (b *batch) beat(ctx context.Context) {
+	held := column.Mapped(b.held(), func(job *store.Job) store.Target { return job.Claim(nil) })
+	if len(held) == 0 {
 		return
 	}
 	ctx, cancel := context.WithCancel(ctx)
@@ -87,24 +46,10 @@ func (h *heartbeat) beat(ctx context.Context) {
 		touched, err = b.core.DB.TouchJobs(ctx, b.queue, held)
 	}
 	if b.core.Report(ctx, err); err == nil && len(touched) < len(held) {
-		h.loseAllBut(touched)
-	}
-}
-
-func (h *heartbeat) loseAllBut(touched []string) {
-	b := h.batch
-	slices.Sort(touched)
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	for i, job := range b.jobs {
-		if _, kept := slices.BinarySearch(touched, job.ID); kept || h.lost[i] {
-			continue
-		}
-		if h.lost[i] = true; h.cancels != nil {
-			b.interrupt(h.cancels[i], ErrClaimLost)
-		}
-	}
-	if len(touched) == 0 {
-		b.interrupt(b.cancel, ErrClaimLost)
+		slices.Sort(touched)
+		b.lose(func(job *store.Job) bool {
+			_, kept := slices.BinarySearch(touched, job.ID)
+			return !kept
+		})
 	}
 }

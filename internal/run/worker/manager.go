@@ -28,8 +28,11 @@ type Manager struct {
 	waits      waits
 	overruns   overruns
 	scout      scout
-	txClaims   sync.Map // of *sql.Tx to *TxClaims
-	handlers   sync.Map // of a goroutine that runs handlers to its worker
+	lookout    lookout
+	// stopLookout is set from Start to Shutdown, in an eager process.
+	stopLookout func()
+	txClaims    sync.Map // of *sql.Tx to *TxClaims
+	handlers    sync.Map // of a goroutine that runs handlers to its worker
 
 	workerCount, poolCount atomic.Int64
 
@@ -59,6 +62,9 @@ func NewManager(c *core.Core, namespaces *namespace.RoundRobin, onWIP func([]Sta
 		named: poolsByName{}, serving: poolsByName{}, ofNamespaces: map[*pool]struct{}{}, groups: map[groupScope]*localGroups{},
 	}
 	m.overruns.core, m.scout.core = c, c
+	if c.Config.Eager.Value {
+		m.lookout = lookout{m, make(chan struct{}, 1)}
+	}
 	m.wipAt.Store(c.Clock.Now().UnixMilli())
 	return m
 }
@@ -71,6 +77,9 @@ func (m *Manager) Start() {
 	defer m.mu.Unlock()
 	m.stopped = false
 	m.overruns.open()
+	if m.core.Config.Eager.Value {
+		m.stopLookout = m.lookout.start()
+	}
 	if m.onWIP != nil {
 		m.wipLoop = clock.Every(m.core.Clock, wipInterval, m.announceBusyWorkers)
 	}
@@ -212,17 +221,21 @@ func (m *Manager) Stop() {
 	m.overruns.close()
 }
 
-// Shutdown follows Stop. It gives the handlers until grace ends, then fails their jobs, and returns when no worker is left.
+// Shutdown follows Stop. It gives the handlers until grace ends, then interrupts them, and returns when no worker is left.
 // Once the stop has given up, it leaves behind a worker that a handler's own statement holds in its transaction.
 //
 // pg-boss: manager.js failWip, settleCleanups
-func (m *Manager) Shutdown(grace context.Context) {
+func (m *Manager) Shutdown(grace context.Context, how Interruption) {
+	if stop := m.stopLookout; stop != nil {
+		m.stopLookout = nil
+		defer stop()
+	}
 	workers := m.all()
 	if await(grace, workers) == nil {
 		return
 	}
 	for _, w := range workers {
-		w.abort()
+		w.abort(how)
 	}
 	patient, cancel := clock.Linger(m.core.Life(), store.Overstay)
 	defer cancel()

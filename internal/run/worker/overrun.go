@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,6 +11,8 @@ import (
 	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/clock"
 	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/store"
 )
 
 const (
@@ -29,7 +32,7 @@ func overrunMessage(name string, expireIn time.Duration) string {
 		"signals aborted, and this worker fetches nothing until it returns. Stop the handler on job.signal.", name, expireIn.Seconds())
 }
 
-// awaitOverrun keeps the worker from fetching while a handler whose jobs have been failed runs on.
+// awaitOverrun keeps the worker from fetching while a handler whose jobs have been failed runs on, unless it is eager.
 //
 // pg-boss: manager.js #awaitHandlerOverrun
 func (b *batch) awaitOverrun() {
@@ -45,16 +48,24 @@ func (b *batch) awaitOverrun() {
 		return
 	}
 	b.update(func(s *Status) { s.Count = 0 })
-	ids := make([]string, len(b.jobs))
-	for i, job := range b.jobs {
-		ids[i] = job.ID
+	if replaced := b.replace(); !errors.Is(b.abandonedFor, ErrClaimLost) {
+		b.warnOfOverrun(replaced)
 	}
-	name := b.queue
-	b.core.Announce(core.NewWarning(overrunWarning, overrunMessage(name, b.expireIn), core.Fields{
-		"type": overrunWarning, "instance": b.core.InstanceID, "queue": name, "jobs": ids, "expireInSeconds": b.expireIn.Seconds(),
+	b.bell.Until(func() bool { return b.hasReturned() || b.stopping.Err() != nil || b.replace() })
+}
+
+// pg-boss: manager.js #awaitHandlerOverrun
+func (b *batch) warnOfOverrun(replaced bool) {
+	ids := column.Mapped(b.jobs, func(job *store.Job) string { return job.ID })
+	message := overrunMessage(b.queue, b.expireIn)
+	if replaced {
+		message = fmt.Sprintf("a handler on queue %s is still running after exceeding %.0fs. Its jobs were failed and its "+
+			"context ended, and its worker has gone on without it. Have the handler return when its context ends.", b.queue, b.expireIn.Seconds())
+	}
+	b.core.Announce(core.NewWarning(overrunWarning, message, core.Fields{
+		"type": overrunWarning, "instance": b.core.InstanceID, "queue": b.queue, "jobs": ids, "expireInSeconds": b.expireIn.Seconds(),
 	}))
-	b.pool.manager.overruns.record(name, ids, b.expireIn)
-	b.bell.Until(func() bool { return b.hasReturned() || b.stopping.Err() != nil })
+	b.pool.manager.overruns.record(b.queue, ids, b.expireIn)
 }
 
 // overruns stores a queue's first overrun at once, and the rest as one warning an hour.

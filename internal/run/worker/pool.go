@@ -17,10 +17,11 @@ import (
 // worker that finds jobs wakes another, so a burst spreads without every commit waking them all.
 type pool struct {
 	Spec
-	manager *Manager
-	id      string
-	members *members     // nil unless it works a namespace
-	groups  *localGroups // nil without LocalGroupConcurrency
+	manager   *Manager
+	id        string
+	members   *members     // nil unless it works a namespace
+	groups    *localGroups // nil without LocalGroupConcurrency
+	abandoned abandoned
 	// The manager's mutex guards these. queues holds the end of the watch on each queue that the pool serves.
 	workers map[*worker]struct{}
 	queues  map[string]func()

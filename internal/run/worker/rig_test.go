@@ -65,7 +65,7 @@ func (r *rig) stop(grace time.Duration) {
 	ctx, cancel := context.WithTimeout(context.Background(), grace)
 	defer cancel()
 	r.manager.Stop()
-	r.manager.Shutdown(ctx)
+	r.manager.Shutdown(ctx, Interruption{})
 }
 
 // send makes a job ready for each id. Jobs expire after a minute.

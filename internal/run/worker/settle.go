@@ -3,43 +3,53 @@ package worker
 // pg-boss (file): manager.js #settlePerJob, #processJobs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 
-	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 var errNoDisposition = errors.New("no disposition returned by handler")
 
-// decide returns a result for every job: the handler's where it gave one, and otherwise a failure with err.
+// decide returns a result for every job: the handler's where it gave one, and otherwise what err makes of it.
 func (b *batch) decide(results []Result, err error) []Result {
 	if b.failure = err; results == nil {
 		results = make([]Result, len(b.jobs))
 	}
-	var failure []byte
+	var rest Result
 	for i := range results {
 		if results[i].Verdict != Undecided {
 			continue
 		}
-		if failure == nil {
-			failure = failureOutput(err)
+		if rest.Verdict == Undecided {
+			if rest = b.resultOf(err); !rest.Verdict.fails() {
+				b.failure = nil
+			}
 		}
-		results[i] = Result{Fail, failure}
+		results[i] = rest
 	}
 	return results
 }
 
-func failureOutput(err error) []byte {
-	switch {
-	case err == nil:
-		return core.Failure(errNoDisposition)
-	case errors.Is(err, errShutDown):
-		return []byte(`{"value":"` + errShutDown.Error() + `"}`)
+func (b *batch) resultOf(err error) Result {
+	stopped := errors.Is(err, errShutDown) || errors.Is(err, errShutDownEarly)
+	if stopped && b.interruption().Release {
+		return Result{Verdict: Release, Err: errs.ErrStopped}
 	}
-	return core.Failure(err)
+	result := ResultOf(cmp.Or(err, errNoDisposition))
+	if errors.Is(err, errShutDown) {
+		result.Output = []byte(`{"value":"` + errShutDown.Error() + `"}`)
+	}
+	switch {
+	case stopped:
+		result.Err = errs.Wrap(errs.ErrStopped, nil, "", "%v", err)
+	case b.abandonedFor != nil && !hasDirective(err):
+		result.Err = errs.Wrap(b.abandonedFor, nil, "", "%v", err)
+	}
+	return result
 }
 
 // settle stores the batch's results, and returns how many of them are failures.
@@ -54,12 +64,13 @@ func (b *batch) settle(results []Result, handlerErr error) (failed int, err erro
 		landed, err = b.record(b.core.DB, results, b.persist)
 	}
 	b.sawSettled(results, landed)
+	b.announceSettled(results, landed, err == nil)
 	return countFailures(results), err
 }
 
 func countFailures(results []Result) (failed int) {
 	for _, result := range results {
-		if result.Verdict != Complete {
+		if result.Verdict.fails() {
 			failed++
 		}
 	}
@@ -68,11 +79,13 @@ func countFailures(results []Result) (failed int) {
 
 // record makes one call, through run, for each verdict. It returns the ids of the jobs that were still this worker's.
 func (b *batch) record(s store.Store, results []Result, run func(func(context.Context) error) error) (landed []string, err error) {
-	for _, verdict := range []Verdict{Complete, Fail, DeadLetter} {
+	for _, verdict := range []Verdict{Complete, Fail, DeadLetter, Snooze, Release} {
 		var targets []store.Target
 		for i, job := range b.jobs {
 			if results[i].Verdict == verdict {
-				targets = append(targets, job.Claim(results[i].Output))
+				target := job.Claim(results[i].Output)
+				target.Delay, target.Unblock = results[i].Delay, job.Blocking && b.core.Config.Eager.Value
+				targets = append(targets, target)
 			}
 		}
 		if targets == nil {
@@ -93,15 +106,21 @@ func (b *batch) record(s store.Store, results []Result, run func(func(context.Co
 	return landed, nil
 }
 
-var spanOf = [...]string{Complete: "complete", Fail: "fail", DeadLetter: "fail"}
+var spanOf = [...]string{Complete: "complete", Fail: "fail", DeadLetter: "fail", Snooze: "snooze", Release: "release"}
 
 // pg-boss: manager.js #completeWithOutputs, #failWithOutputs
 func (b *batch) store(ctx context.Context, s store.Store, verdict Verdict, targets []store.Target) ([]string, error) {
 	if _, err := b.core.Queues.Get(ctx, s, b.queue); err != nil {
 		return nil, err
 	}
-	if verdict == Complete {
+	switch verdict {
+	case Complete:
 		return s.CompleteJobs(ctx, b.queue, targets, false)
+	case Snooze:
+		return s.PostponeJobs(ctx, b.queue, targets, store.Snoozing)
+	case Release:
+		return s.PostponeJobs(ctx, b.queue, targets, store.Release)
+	default:
+		return s.FailJobs(ctx, b.queue, targets, verdict == DeadLetter)
 	}
-	return s.FailJobs(ctx, b.queue, targets, verdict == DeadLetter)
 }

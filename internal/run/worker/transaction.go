@@ -84,8 +84,8 @@ func (c *TxClaims) checkAllSettled() error {
 const codeAborted = "25P02"
 
 // runInTx commits the handler's writes and its jobs' results together, or neither and then fails the jobs.
-func (b *batch) runInTx(beat *heartbeat) (failed int, err error) {
-	results, landed, err := b.transact(beat)
+func (b *batch) runInTx() (failed int, err error) {
+	results, landed, err := b.transact()
 	if errs.Code(err) == codeAborted {
 		err = errs.Wrap(err, nil, codeAborted, "%v (the handler left its transaction aborted: let a SQL error raised "+
 			"through tx propagate out of the handler, or isolate the statement with a SAVEPOINT)", err)
@@ -99,10 +99,11 @@ func (b *batch) runInTx(beat *heartbeat) (failed int, err error) {
 		return b.settle(results, err)
 	}
 	b.sawSettled(results, landed)
+	b.announceSettled(results, landed, true)
 	return countFailures(results), nil
 }
 
-func (b *batch) transact(beat *heartbeat) (results []Result, landed []string, err error) {
+func (b *batch) transact() (results []Result, landed []string, err error) {
 	options, db := &b.pool.Options, b.core.DB
 	if err := options.CheckExpiry(b.expireIn); err != nil {
 		return nil, nil, err
@@ -143,7 +144,10 @@ func (b *batch) transact(beat *heartbeat) (results []Result, landed []string, er
 	defer release()
 
 	b.call.Tx = tx
-	if results, err = b.runHandler(ctx, beat); err != nil {
+	if results, err = b.runHandler(ctx); err != nil {
+		if b.interruption().Release && !hasDirective(err) {
+			return nil, nil, errShutDown // the handler may have noticed the rollback first
+		}
 		return results, nil, err
 	}
 	patience := max(b.expireIn, commitPatience)

@@ -35,6 +35,7 @@ type worker struct {
 	beginStop, beginAbort context.CancelFunc
 	ended                 chan struct{}
 	notified              atomic.Bool
+	interrupted           atomic.Pointer[Interruption]
 	// calls reaches the goroutine that ran the last handler, and is closed when the worker ends.
 	calls chan func(goroutine)
 	// handling is the batch whose handler is running, or nil.
@@ -82,7 +83,8 @@ func (w *worker) stop() {
 }
 
 // pg-boss: worker.js abort
-func (w *worker) abort() {
+func (w *worker) abort(how Interruption) {
+	w.interrupted.Store(&how)
 	w.beginAbort()
 	w.bell.Ring()
 }
@@ -216,7 +218,7 @@ func (w *worker) request(name string) (*store.FetchRequest, error) {
 	if err != nil {
 		return nil, err
 	}
-	request.IgnoreStartAfter = false
+	request.IgnoreStartAfter, request.Claimant, request.IgnoreKeys = false, w.core.Claimant(w.stopping), p.abandoned.keysIn(name)
 	p.groups.exclude(request)
 	return request, nil
 }

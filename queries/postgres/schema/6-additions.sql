@@ -14,3 +14,55 @@ CREATE TABLE pgboss.liteboss_intake (
   at timestamptz NOT NULL DEFAULT clock_timestamp(),
   PRIMARY KEY (name, id)
 );
+
+-- addition: the controls that liteboss_control has no column for.
+CREATE TABLE pgboss.liteboss_later_control (
+  name text PRIMARY KEY REFERENCES pgboss.liteboss_control ON DELETE CASCADE,
+  max_active integer NOT NULL DEFAULT 0,
+  group_rate_count integer NOT NULL DEFAULT 0,
+  group_rate_per bigint NOT NULL DEFAULT 0,
+  history integer NOT NULL DEFAULT 0,
+  parked boolean NOT NULL DEFAULT false
+);
+
+-- addition: a group rate limit's log of fetches. by_group is a JSON object of the jobs that each group started.
+CREATE TABLE pgboss.liteboss_group_start (
+  name text NOT NULL REFERENCES pgboss.liteboss_control ON DELETE CASCADE,
+  number bigint NOT NULL,
+  -- Random, so that a row which was rolled back can be told from the next of its number.
+  token bigint NOT NULL,
+  started_on timestamptz NOT NULL,
+  by_group text NOT NULL,
+  PRIMARY KEY (name, number)
+);
+
+-- addition: a job's history, with its runs numbered from 1. A run that ended before its job was created is of an earlier
+-- job with that id. A foreign key would cost more than the insert, so maintenance deletes the runs that have no job.
+CREATE TABLE pgboss.liteboss_run (
+  name text NOT NULL,
+  job_id uuid NOT NULL,
+  number bigint NOT NULL,
+  retry_count integer NOT NULL,
+  outcome text NOT NULL,
+  started_on timestamptz NOT NULL,
+  ended_on timestamptz NOT NULL,
+  instance text NOT NULL,
+  output jsonb,
+  PRIMARY KEY (name, job_id, number)
+);
+
+-- addition: the instance that claimed some jobs together, whose ids job_ids has between spaces. If tied, their attempts end with it.
+CREATE TABLE pgboss.liteboss_claim (
+  name text NOT NULL,
+  started_on timestamptz NOT NULL,
+  first_id uuid NOT NULL,
+  instance text NOT NULL,
+  tied boolean NOT NULL,
+  job_ids text NOT NULL,
+  PRIMARY KEY (name, started_on, first_id)
+);
+
+-- addition: the eager instances that have neither stopped nor been found dead.
+CREATE TABLE pgboss.liteboss_eager (
+  instance uuid PRIMARY KEY
+);

@@ -85,11 +85,6 @@ CREATE TABLE liteboss_ledger (
   dropped INTEGER NOT NULL DEFAULT 0
 ) STRICT, WITHOUT ROWID;
 
--- addition: the first characters of each plain payload that looks like ciphertext.
-CREATE TABLE liteboss_plain (
-  head TEXT NOT NULL PRIMARY KEY
-) STRICT, WITHOUT ROWID;
-
 -- A trigger slows every statement that it is compiled into, whether or not it fires. So none is on an insert, or on
 -- a column that a claim or a completion writes: the features keep count for inserts and claims, and a completion changes nothing
 -- here. Every other statement that changes a job's state writes deferred or blocked, if only to itself.

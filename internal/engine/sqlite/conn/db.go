@@ -108,6 +108,16 @@ func New(source Source, env store.Env) *DB { return &DB{source: source, env: env
 // Namespace implements store.Database.
 func (db *DB) Namespace() (database, schema string) { return filepath.Base(db.source.Label), "main" }
 
+// File implements store.Database.
+//
+// addition: Eager
+func (db *DB) File() string {
+	if o := db.current.Load(); o != nil && o.guard != nil {
+		return o.guard.Resolved()
+	}
+	return ""
+}
+
 // maxReaders bounds the connections, each with its page cache, that reads keep open.
 const maxReaders = 4
 

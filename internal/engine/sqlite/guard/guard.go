@@ -55,6 +55,9 @@ type Guard struct {
 	confirmed time.Time
 }
 
+// Resolved returns the file's path with no symbolic links.
+func (g *Guard) Resolved() string { return g.resolved }
+
 // Lost returns what the guard has found wrong, if anything, without looking again.
 func (g *Guard) Lost() error {
 	if g != nil {

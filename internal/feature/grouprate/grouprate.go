@@ -1,0 +1,97 @@
+// Package grouprate is QueueOptions.GroupRateLimit: the most jobs of each group that may start in any span of time.
+//
+// Each fetch adds one entry to a log, however many groups it took jobs of. Each process keeps the log's sums by group in
+// memory, and under the fetch's turn reads the entries that it has not seen. So a job costs the same with any number of groups.
+package grouprate
+
+// addition (package): GroupRateLimit
+
+import (
+	"context"
+	"encoding/json"
+	"math/rand/v2"
+	"sync"
+	"time"
+
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+// Tables are the feature's queries.
+type Tables interface {
+	// GetGroupStarts returns the log in order, from a number on.
+	GetGroupStarts(ctx context.Context, name string, from int64) ([]Entry, error)
+	// AddGroupStarts gives an entry the next number, and forgets the starts up to since.
+	AddGroupStarts(ctx context.Context, name string, entry Entry, since time.Time) error
+	// RewindGroupStarts moves the starts that lie in the future to now.
+	RewindGroupStarts(ctx context.Context, name string, now time.Time) error
+}
+
+// Entry is the starts of one fetch.
+type Entry struct {
+	Number, Token int64
+	StartedOn     time.Time
+	// ByGroup is a JSON object of counts.
+	ByGroup string
+}
+
+type feature struct {
+	tallies sync.Map // of a queue's name to its *tally
+}
+
+// Feature returns the feature.
+func Feature() store.Feature {
+	f := &feature{}
+	return store.Feature{
+		Applies:      func(c store.Controls) bool { return c.GroupRateLimit.Count > 0 },
+		ReadsClaimed: true,
+		AdmitClaim:   f.admit,
+		Causes:       store.Claimed,
+		Follow:       follow,
+		// The tallies of queues that are gone, or have lost their limit, go with the rest.
+		Maintain: func(context.Context, store.Store) error { f.tallies.Clear(); return nil },
+	}
+}
+
+func (f *feature) tallyOf(name string) *tally {
+	known, found := f.tallies.Load(name)
+	if !found {
+		known, _ = f.tallies.LoadOrStore(name, &tally{})
+	}
+	return known.(*tally)
+}
+
+// admit gives a claim the groups' quotas, unless it is too small to use any up.
+func (f *feature) admit(ctx context.Context, step *store.Step, claim *store.Claim) error {
+	if err := step.TakeTurn(ctx, store.FetchTurn); err != nil {
+		return err
+	}
+	now, err := step.Now(ctx)
+	if err != nil {
+		return err
+	}
+	limit, t := step.GroupRateLimit, f.tallyOf(step.Name)
+	most, oldest, err := t.catchUp(ctx, store.TablesOf[Tables](step.Tx), step.Name, now, limit.Per)
+	if claim.At = now; most+claim.Limit > limit.Count {
+		claim.Quota = func(group string) int { return max(limit.Count-t.startsOf(group), 0) }
+	}
+	if most >= limit.Count {
+		claim.WakeAt(oldest.Add(limit.Per))
+	}
+	return err
+}
+
+func follow(ctx context.Context, step *store.Step, claimed []store.Transition) error {
+	byGroup := map[string]int{}
+	for _, t := range claimed {
+		if group := t.Claimed.GroupID; group != "" {
+			byGroup[group]++
+		}
+	}
+	now, err := step.Now(ctx)
+	if err != nil || len(byGroup) == 0 {
+		return err
+	}
+	text, _ := json.Marshal(byGroup) // strings and numbers always encode
+	entry := Entry{Token: rand.Int64(), StartedOn: now, ByGroup: string(text)}
+	return store.TablesOf[Tables](step.Tx).AddGroupStarts(ctx, step.Name, entry, now.Add(-step.GroupRateLimit.Per))
+}

@@ -1,0 +1,31 @@
+// Package maxactive is QueueOptions.MaxActive: the most jobs of a queue that may run at once.
+package maxactive
+
+// addition (package): MaxActive
+
+import (
+	"context"
+
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+// Tables are the feature's queries.
+type Tables interface {
+	// CountRunning counts the active jobs. With parked, it leaves out those that only wait in an active slot.
+	CountRunning(ctx context.Context, name string, parked bool) (int, error)
+}
+
+// Feature returns the feature.
+func Feature() store.Feature {
+	return store.Feature{Applies: func(c store.Controls) bool { return c.MaxActive > 0 }, AdmitClaim: admit}
+}
+
+// admit counts the jobs themselves, so no way of ending an attempt can leak a slot.
+func admit(ctx context.Context, step *store.Step, claim *store.Claim) error {
+	if err := step.TakeTurn(ctx, store.FetchTurn); err != nil {
+		return err
+	}
+	running, err := store.TablesOf[Tables](step.Tx).CountRunning(ctx, step.Name, step.Parked)
+	claim.Limit = min(claim.Limit, max(step.MaxActive-running, 0))
+	return err
+}

@@ -1,0 +1,35 @@
+package worker
+
+// addition (file): Release
+
+import "time"
+
+// Interruption is what a stop does with the handlers that outlast its grace period.
+type Interruption struct {
+	// Release has their jobs go back with the attempt unspent.
+	Release bool
+	// Cleanup is how long their jobs stay theirs, and the stop waits, once their contexts have ended.
+	Cleanup time.Duration
+}
+
+// interruption returns the zero value unless a stop has aborted the worker.
+func (w *worker) interruption() Interruption {
+	if given := w.interrupted.Load(); given != nil {
+		return *given
+	}
+	return Interruption{}
+}
+
+// awaitCleanup reports whether the handler, which a stop has interrupted, returns in the time that it is given.
+func (b *batch) awaitCleanup() bool {
+	cleanup := b.interruption().Cleanup
+	if cleanup == 0 {
+		return false
+	}
+	select {
+	case <-b.returned:
+		return true
+	case <-time.After(cleanup):
+		return false
+	}
+}

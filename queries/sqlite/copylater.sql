@@ -1,0 +1,69 @@
+-- The later additions' tables in a copy, as copy.sql describes.
+
+-- name: ListLaterControlRows :many
+-- addition: a copy lists the queues that have later controls. It writes them with PutLaterControls.
+-- reach: later_control
+SELECT CAST(json_array(name) AS TEXT) AS row_key, CAST(0 AS INTEGER) AS size FROM liteboss_later_control
+WHERE name > COALESCE(json_extract(CAST(@after AS TEXT), '$[0]'), '')
+ORDER BY name
+LIMIT CAST(@max_rows AS INTEGER);
+
+-- name: ReadLaterControlRows :many
+-- addition: a copy reads them.
+SELECT c.name, c.max_active, c.group_rate_count, c.group_rate_per, c.history, c.parked
+FROM json_each(CAST(@row_keys AS TEXT)) AS wanted
+CROSS JOIN liteboss_later_control c
+WHERE c.name = json_extract(wanted.value, '$[0]');
+
+-- name: ListGroupStartRows :many
+-- addition: a copy lists the group rate limits' logs.
+-- reach: group_start
+SELECT CAST(json_array(name, number) AS TEXT) AS row_key, CAST(length(by_group) AS INTEGER) AS size FROM liteboss_group_start
+WHERE (name, number) > (
+  COALESCE(json_extract(CAST(@after AS TEXT), '$[0]'), ''), COALESCE(json_extract(CAST(@after AS TEXT), '$[1]'), 0)
+)
+ORDER BY name, number
+LIMIT CAST(@max_rows AS INTEGER);
+
+-- name: ReadGroupStartRows :many
+-- addition: a copy reads them.
+SELECT e.name, e.number, e.token, e.started_on, e.by_group
+FROM json_each(CAST(@row_keys AS TEXT)) AS wanted
+CROSS JOIN liteboss_group_start e
+WHERE e.name = json_extract(wanted.value, '$[0]') AND e.number = json_extract(wanted.value, '$[1]');
+
+-- name: WriteGroupStartRow :exec
+-- addition: a copy adds to them.
+INSERT INTO liteboss_group_start (name, number, token, started_on, by_group) VALUES (@name, @number, @token, @started_on, @by_group)
+ON CONFLICT DO NOTHING;
+
+-- name: ListRunRows :many
+-- addition: a copy lists the runs.
+-- reach: job, run
+SELECT CAST(json_array(j.name, j.id, r.number, r.seq) AS TEXT) AS row_key, CAST(COALESCE(length(r.output), 0) AS INTEGER) AS size
+FROM liteboss_run r
+CROSS JOIN liteboss_job j
+WHERE j.seq = r.seq AND (r.seq, r.number) > (
+  COALESCE(json_extract(CAST(@after AS TEXT), '$[3]'), 0), COALESCE(json_extract(CAST(@after AS TEXT), '$[2]'), 0)
+)
+ORDER BY r.seq, r.number
+LIMIT CAST(@max_rows AS INTEGER);
+
+-- name: ReadRunRows :many
+-- addition: a copy reads runs.
+SELECT j.name, j.id AS job_id, r.number, r.retry_count, r.outcome, r.started_on, r.ended_on, r.instance, r.output
+FROM json_each(CAST(@row_keys AS TEXT)) AS wanted
+CROSS JOIN liteboss_job j
+CROSS JOIN liteboss_run r
+WHERE j.name = json_extract(wanted.value, '$[0]') AND j.id = json_extract(wanted.value, '$[1]')
+  AND r.seq = j.seq AND r.number = json_extract(wanted.value, '$[2]');
+
+-- name: WriteRunRow :exec
+-- addition: a copy adds a run.
+INSERT INTO liteboss_run (seq, number, retry_count, outcome, started_on, ended_on, instance, output)
+SELECT
+  j.seq, CAST(@number AS INTEGER), CAST(@retry_count AS INTEGER), CAST(@outcome AS TEXT), CAST(@started_on AS INTEGER),
+  CAST(@ended_on AS INTEGER), CAST(@instance AS TEXT), CAST(sqlc.narg(output) AS TEXT)
+FROM liteboss_job j
+WHERE j.name = CAST(@name AS TEXT) AND j.id = @job_id
+ON CONFLICT DO NOTHING;

@@ -1,0 +1,100 @@
+package queue
+
+// addition (file): History, Settled
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/liteboss/liteboss/internal/attorney"
+	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/memory"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+// Outcome is how a run of a job ended.
+type Outcome string
+
+const (
+	// OutcomeCompleted is a success.
+	OutcomeCompleted Outcome = "completed"
+	// OutcomeRetry is a failure that will be retried.
+	OutcomeRetry Outcome = "retry"
+	// OutcomeFailed is a failure that will not.
+	OutcomeFailed Outcome = "failed"
+	// OutcomeSnoozed is a run that [Snooze] ended.
+	OutcomeSnoozed Outcome = "snoozed"
+	// OutcomeSuspended is a run that ended to wait in a durable step.
+	OutcomeSuspended Outcome = "suspended"
+	// OutcomeReleased is a run that a stop with [StopOptions].Release interrupted.
+	OutcomeReleased Outcome = "released"
+	// OutcomeCancelled is a run whose job was cancelled or deleted.
+	OutcomeCancelled Outcome = "cancelled"
+)
+
+// Settlement is the end of an attempt, as [Events].Settled gets it.
+type Settlement struct {
+	// Job is as it was claimed, with the state and the output that the attempt left.
+	Job     *Job[json.RawMessage]
+	Outcome Outcome
+	// Err is the handler's own error or its panic, or matches [ErrExpired], [ErrStopped] or [ErrClaimLost]. It is nil for a
+	// completion and a snooze.
+	Err error
+	// Took is how long the handler ran.
+	Took time.Duration
+}
+
+func (e Events) onSettled() func(core.Settlement) {
+	if e.Settled == nil {
+		return nil
+	}
+	return func(s core.Settlement) { e.Settled(Settlement{toRawJob(s.Job), Outcome(s.Outcome), s.Err, s.Took}) }
+}
+
+// HistoryEntry is one run of a job.
+type HistoryEntry struct {
+	RetryCount         int
+	Outcome            Outcome
+	StartedOn, EndedOn time.Time
+	// Output is what a completion or a failure stored.
+	Output json.RawMessage
+	// Instance is the [Instance].ID of the Boss that claimed the job, or "" if that kept no record.
+	Instance string
+}
+
+// GetHistory returns the runs of a job that have ended, oldest first: as many of the latest as its queue's
+// [QueueOptions].History says. It is an addition to pg-boss. A job that does not exist is [ErrNotFound].
+func (b *Boss) GetHistory(ctx context.Context, name string, id ID) ([]HistoryEntry, error) {
+	canonical, err := attorney.UUID(string(id))
+	if err = cmp.Or(attorney.QueueName(name), err); err != nil {
+		return nil, err
+	}
+	if _, err := b.queue(ctx, name); err != nil {
+		return nil, err
+	}
+	job, err := b.store.GetJob(ctx, name, canonical)
+	if job == nil {
+		return nil, cmp.Or(err, error(errs.New(ErrNotFound, errs.CodeJobNotFound, "Job %s not found in queue %s", id, name)))
+	}
+	controls, err := store.ControlsOf(ctx, b.store, name)
+	if err != nil || controls.History == 0 {
+		return []HistoryEntry{}, err
+	}
+	read := func(after store.Run, rows int) ([]store.Run, error) {
+		return b.store.GetRuns(ctx, job, controls.History, after.Number, rows)
+	}
+	if sink := memory.SinkOf[HistoryEntry](ctx); sink != nil {
+		size := func(run store.Run) int { return len(run.Output) }
+		return nil, memory.Pages(ctx, controls.History, read, size, func(run store.Run) error { return sink(toHistoryEntry(run)) })
+	}
+	runs, err := read(store.Run{}, controls.History)
+	return column.Mapped(runs, toHistoryEntry), err
+}
+
+func toHistoryEntry(run store.Run) HistoryEntry {
+	return HistoryEntry{run.RetryCount, Outcome(run.Outcome), run.StartedOn, run.EndedOn, run.Output, run.Instance}
+}
