@@ -95,6 +95,7 @@ var featureRows = []row{
 	featureRow("max-active", "MaxActive"),
 	featureRow("group-rate-10", "GroupRateLimit, 10 groups in turn"),
 	featureRow("group-rate-10000", "GroupRateLimit, 10,000 groups in turn"),
+	featureRow("group-rate-reached", "The same, with a limit of 2 that each reaches"),
 	featureRow(contender.Eager, "Eager"),
 }
 

@@ -89,6 +89,50 @@ func ExampleRateLimit() {
 	// Output: 3
 }
 
+func ExampleQueueOptions_groupRateLimit() {
+	boss, _, stop := started()
+	defer stop()
+
+	_ = boss.CreateQueue(ctx, "hooks", &queue.QueueOptions{GroupRateLimit: queue.RateLimit{Count: 2, Per: time.Second}})
+	for _, customer := range []string{"ada", "ada", "ada", "bob"} {
+		_, _ = boss.Send(ctx, "hooks", nil, &queue.SendOptions{Group: queue.Group{ID: customer}})
+	}
+	jobs, _ := boss.Fetch(ctx, "hooks", &queue.FetchOptions{BatchSize: 10})
+	fmt.Println(len(jobs))
+	// Output: 3
+}
+
+func ExampleQueueOptions_maxActive() {
+	boss, _, stop := started()
+	defer stop()
+
+	_ = boss.CreateQueue(ctx, "exports", &queue.QueueOptions{MaxActive: 2})
+	_, _ = boss.Insert(ctx, "exports", make([]queue.JobInsert, 10), nil)
+	jobs, _ := boss.Fetch(ctx, "exports", &queue.FetchOptions{BatchSize: 10})
+	fmt.Println(len(jobs))
+	// Output: 2
+}
+
+func ExampleBoss_GetHistory() {
+	boss, _, stop := started()
+	defer stop()
+
+	_ = boss.CreateQueue(ctx, "sync", &queue.QueueOptions{History: 10})
+	id, _ := boss.Send(ctx, "sync", nil, nil)
+	for _, err := range []error{errors.New("timeout"), queue.Snooze(0), queue.Permanent(errors.New("gone"))} {
+		jobs, _ := boss.Fetch(ctx, "sync", nil)
+		_, _ = boss.Fail(ctx, "sync", jobs[0], err)
+	}
+	runs, _ := boss.GetHistory(ctx, "sync", id)
+	for _, run := range runs {
+		fmt.Println(run.RetryCount, run.Outcome)
+	}
+	// Output:
+	// 0 retry
+	// 1 snoozed
+	// 1 failed
+}
+
 func ExampleBoss_FetchNamespace() {
 	boss, _, stop := started()
 	defer stop()

@@ -124,3 +124,25 @@ func TestAWorkerWakesWhenAGroupHasRoom(t *testing.T) {
 		}
 	})
 }
+
+// So many jobs of a spent group make a search slow, after which fetches take a shortcut.
+func TestFetchesPastASpentGroupKeepTheOrderAndTheLimit(t *testing.T) {
+	each(t, func(t *testing.T, r *rig) {
+		r.update(queue.UpdateQueueOptions{GroupRateLimit: &queue.RateLimit{Count: 2, Per: time.Minute}})
+		r.insertRun("loud", 20_000, queue.JobInsert{})
+		want := []string{"loud", "loud"}
+		for group := range 20 {
+			name := fmt.Sprint(group)
+			r.insertRun(name, 3, queue.JobInsert{})
+			want = append(want, name, name)
+		}
+		var got []string
+		for range want {
+			got = append(got, r.fetchOne().GroupID)
+		}
+		equal(t, "the groups", got, want)
+		r.wantFetched("with every group spent")
+		r.at(2 * time.Minute)
+		equal(t, "the first once there is room", r.fetchOne().GroupID, "loud")
+	})
+}

@@ -17,7 +17,7 @@ type schema struct {
 	Items      *schema
 }
 
-// members lists the paths to a schema's innermost members.
+// members lists the paths to a schema's innermost members, and to a call's options, which may gain their first.
 func (s schema) members(prefix string) (paths []string) {
 	if s.Items != nil {
 		return s.Items.members(prefix)
@@ -25,8 +25,8 @@ func (s schema) members(prefix string) (paths []string) {
 	for name, member := range s.Properties {
 		paths = append(paths, member.members(prefix+"."+name)...)
 	}
-	if paths == nil {
-		return []string{prefix}
+	if paths == nil || strings.HasSuffix(prefix, " body.options") {
+		return append(paths, prefix)
 	}
 	return paths
 }

@@ -40,21 +40,30 @@ func inGroup(group int) queue.JobInsert {
 	return queue.JobInsert{Group: queue.Group{ID: strconv.Itoa(group)}}
 }
 
+// groupRate has groups take turns, under a limit of some starts an hour.
+func groupRate(groups, starts int) feature {
+	return feature{
+		queue: queue.QueueOptions{GroupRateLimit: queue.RateLimit{Count: starts, Per: time.Hour}},
+		job:   func(number int) queue.JobInsert { return inGroup(number % groups) },
+	}
+}
+
 func labelled(int) queue.JobInsert { return queue.JobInsert{Labels: label} }
 
 var features = map[string]feature{
-	"fifo":             {queue: queue.QueueOptions{Policy: queue.PolicyKeyStrictFIFO}, job: keyInTurn},
-	"singleton":        {queue: queue.QueueOptions{Policy: queue.PolicySingleton}, job: keyInTurn},
-	"groups":           {work: twoAtOnce, job: func(number int) queue.JobInsert { return inGroup(number % 200) }},
-	"group-runs":       {work: twoAtOnce, job: func(number int) queue.JobInsert { return inGroup(number / 100) }},
-	"rate":             {queue: queue.QueueOptions{RateLimit: highRate}},
-	"max-size":         {queue: queue.QueueOptions{MaxSize: never}},
-	"label":            {work: queue.WorkOptions{Labels: label}, job: labelled},
-	"encrypt":          {queue: queue.QueueOptions{Encrypt: true}},
-	"history":          {queue: queue.QueueOptions{History: 10}},
-	"max-active":       {queue: queue.QueueOptions{MaxActive: 1000}},
-	"group-rate-10":    {queue: queue.QueueOptions{GroupRateLimit: queue.RateLimit{Count: 2000, Per: time.Hour}}, job: func(number int) queue.JobInsert { return inGroup(number % 10) }},
-	"group-rate-10000": {queue: queue.QueueOptions{GroupRateLimit: queue.RateLimit{Count: 2, Per: time.Hour}}, job: func(number int) queue.JobInsert { return inGroup(number % 10_000) }},
+	"fifo":               {queue: queue.QueueOptions{Policy: queue.PolicyKeyStrictFIFO}, job: keyInTurn},
+	"singleton":          {queue: queue.QueueOptions{Policy: queue.PolicySingleton}, job: keyInTurn},
+	"groups":             {work: twoAtOnce, job: func(number int) queue.JobInsert { return inGroup(number % 200) }},
+	"group-runs":         {work: twoAtOnce, job: func(number int) queue.JobInsert { return inGroup(number / 100) }},
+	"rate":               {queue: queue.QueueOptions{RateLimit: highRate}},
+	"max-size":           {queue: queue.QueueOptions{MaxSize: never}},
+	"label":              {work: queue.WorkOptions{Labels: label}, job: labelled},
+	"encrypt":            {queue: queue.QueueOptions{Encrypt: true}},
+	"history":            {queue: queue.QueueOptions{History: 10}},
+	"max-active":         {queue: queue.QueueOptions{MaxActive: 1000}},
+	"group-rate-10":      groupRate(10, never),
+	"group-rate-10000":   groupRate(10_000, never),
+	"group-rate-reached": groupRate(10_000, 2),
 	"all": {
 		queue: queue.QueueOptions{RateLimit: highRate, MaxSize: never, MaxWait: time.Hour, Namespace: "bench", Encrypt: true},
 		work:  queue.WorkOptions{Labels: label}, job: labelled,

@@ -3,6 +3,8 @@ package contender
 import (
 	"cmp"
 	"context"
+	"log/slog"
+	"os"
 	"sync/atomic"
 
 	"github.com/liteboss/liteboss/queue"
@@ -17,6 +19,9 @@ type Boss struct {
 	inserted *int
 }
 
+// errorsOnly keeps out the warnings that workloads bring on.
+var errorsOnly = slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelError}))
+
 // OpenLiteboss is Open for the workloads that only liteboss has.
 func OpenLiteboss(ctx context.Context, name string, place Place) (Boss, error) {
 	engine := sqlite.File(place.Path, nil)
@@ -27,7 +32,7 @@ func OpenLiteboss(ctx context.Context, name string, place Place) (Boss, error) {
 	}
 	boss, err := queue.New(engine, &queue.Config{
 		WarningQueueSize: never, Keys: []queue.Key{{ID: "bench", Secret: make([]byte, 32)}},
-		Eager: place.Feature == Eager, InstanceHeartbeat: place.Heartbeat,
+		Eager: place.Feature == Eager, InstanceHeartbeat: place.Heartbeat, Logger: errorsOnly,
 	})
 	if err == nil {
 		err = boss.Start(ctx, nil)

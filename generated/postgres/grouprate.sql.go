@@ -95,26 +95,28 @@ const nextClaimableJobs = `-- name: NextClaimableJobs :many
 WITH busy AS MATERIALIZED (
   SELECT COALESCE(jsonb_object_agg(counted.group_id, counted.active), '{}') AS by_group FROM (
     SELECT g.group_id, count(*) AS active FROM pgboss.job g
-    WHERE $14::bigint > 0 AND g.name = $1 AND g.state = 'active' AND g.group_id IS NOT NULL
+    WHERE $16::bigint > 0 AND g.name = $1 AND g.state = 'active' AND g.group_id IS NOT NULL
     GROUP BY g.group_id
   ) AS counted
 )
-SELECT j.id, j.singleton_key, j.group_id, j.group_tier, COALESCE(((SELECT by_group FROM busy) ->> j.group_id)::bigint, 0)::bigint AS active
+SELECT j.id, j.priority, j.created_on, j.singleton_key, j.group_id, j.group_tier,
+  COALESCE(((SELECT by_group FROM busy) ->> j.group_id)::bigint, 0)::bigint AS active
 FROM pgboss.job j
 WHERE j.name = $1 AND j.state < 'active' AND NOT j.blocked
   AND NOT EXISTS (SELECT 1 FROM pgboss.queue q WHERE q.name = $1 AND q.paused_on IS NOT NULL)
   AND ($2::boolean OR j.start_after <= COALESCE($3::timestamptz, pgboss.job_now()))
   AND j.priority >= $4 AND j.priority <= $5
-  AND (j.group_id IS NULL OR $6::jsonb -> j.group_id IS NULL)
-  AND ($7::text <> 'singleton' OR NOT EXISTS (
+  AND ($6::timestamptz IS NULL OR (j.priority = $7::integer AND j.created_on >= $6::timestamptz))
+  AND (j.group_id IS NULL OR $8::jsonb -> j.group_id IS NULL)
+  AND ($9::text <> 'singleton' OR NOT EXISTS (
     SELECT 1 FROM pgboss.job a
     WHERE a.name = $1 AND a.policy = 'singleton' AND a.state = 'active' AND COALESCE(a.singleton_key, '') = COALESCE(j.singleton_key, '')
   ))
-  AND ($7::text <> 'stately' OR NOT EXISTS (
+  AND ($9::text <> 'stately' OR NOT EXISTS (
     SELECT 1 FROM pgboss.job s
     WHERE s.name = $1 AND s.policy = 'stately' AND s.state = 'active' AND COALESCE(s.singleton_key, '') = COALESCE(j.singleton_key, '')
   ))
-  AND ($7::text <> 'key_strict_fifo' OR (
+  AND ($9::text <> 'key_strict_fifo' OR (
     NOT EXISTS (
       SELECT 1 FROM pgboss.job b
       WHERE b.name = $1 AND b.singleton_key = j.singleton_key AND b.id <> j.id
@@ -129,24 +131,24 @@ WHERE j.name = $1 AND j.state < 'active' AND NOT j.blocked
       LIMIT 1
     )
   ))
-  AND (j.group_id IS NULL OR j.group_id <> ALL($8))
-  AND ($9::text = '{}' OR COALESCE(j.singleton_key, '') <> ALL($9::text::text[]))
-  AND (j.group_id IS NULL OR $10::text = '{}'
-    OR COALESCE(array_position($11::text::text[], j.group_tier), 0) || ':' || j.group_id <> ALL($10::text::text[]))
-  AND ($12::text = '{}' OR NOT EXISTS (
-    SELECT 1 FROM unnest($12::text::text[]) AS skipped (prefix)
+  AND (j.group_id IS NULL OR j.group_id <> ALL($10))
+  AND ($11::text = '{}' OR COALESCE(j.singleton_key, '') <> ALL($11::text::text[]))
+  AND (j.group_id IS NULL OR $12::text = '{}'
+    OR COALESCE(array_position($13::text::text[], j.group_tier), 0) || ':' || j.group_id <> ALL($12::text::text[]))
+  AND ($14::text = '{}' OR NOT EXISTS (
+    SELECT 1 FROM unnest($14::text::text[]) AS skipped (prefix)
     WHERE starts_with(j.data::text, skipped.prefix) OR starts_with(j.output::text, skipped.prefix) OR starts_with(j.source_output::text, skipped.prefix)
   ))
-  AND ($13::timestamptz IS NULL OR j.started_on IS NOT NULL OR j.state = 'retry' OR j.start_after > $13::timestamptz)
-  AND ($14::bigint = 0 OR j.group_id IS NULL
+  AND ($15::timestamptz IS NULL OR j.started_on IS NOT NULL OR j.state = 'retry' OR j.start_after > $15::timestamptz)
+  AND ($16::bigint = 0 OR j.group_id IS NULL
     OR COALESCE(((SELECT by_group FROM busy) ->> j.group_id)::bigint, 0)
-      < COALESCE(($15::jsonb ->> j.group_tier)::bigint, $14::bigint))
-  AND ($16::text = 'null' OR NOT EXISTS (
-    SELECT 1 FROM jsonb_each_text(NULLIF($16::text, 'null')::jsonb) AS wanted (key, value)
+      < COALESCE(($17::jsonb ->> j.group_tier)::bigint, $16::bigint))
+  AND ($18::text = 'null' OR NOT EXISTS (
+    SELECT 1 FROM jsonb_each_text(NULLIF($18::text, 'null')::jsonb) AS wanted (key, value)
     WHERE (SELECT 1 FROM pgboss.liteboss_label o WHERE o.name = $1 AND o.job_id = j.id AND o.label = wanted.key AND o.value = wanted.value) IS NULL
   ))
 ORDER BY j.priority DESC, j.created_on
-LIMIT $17::bigint
+LIMIT $19::bigint
 `
 
 type NextClaimableJobsParams struct {
@@ -155,6 +157,8 @@ type NextClaimableJobsParams struct {
 	Now              value.Time
 	MinPriority      int64
 	MaxPriority      int64
+	Since            value.Time
+	Priority         int64
 	SpentGroups      value.JSON
 	Policy           string
 	IgnoreGroups     *string
@@ -171,6 +175,8 @@ type NextClaimableJobsParams struct {
 
 type NextClaimableJobsRow struct {
 	ID           string
+	Priority     int64
+	CreatedOn    value.Time
 	SingletonKey *string
 	GroupID      *string
 	GroupTier    *string
@@ -181,6 +187,7 @@ type NextClaimableJobsRow struct {
 // repeats: fetchNextJob
 // rules: distinct-on, variants
 // differs: data, group_id, singleton_key, start_after [2f0200] These are the tests that ClaimLimitedJobs adds, and one for the groups with no quota left.
+// differs: created_on, priority [8d6fdf] A shortcut goes on from a place within one priority.
 // reach: <> id
 // spent_groups is a JSON object, in which a group is found at once however many there are. active counts the job's group.
 func (q *Queries) NextClaimableJobs(ctx context.Context, arg NextClaimableJobsParams) ([]*NextClaimableJobsRow, error) {
@@ -190,6 +197,8 @@ func (q *Queries) NextClaimableJobs(ctx context.Context, arg NextClaimableJobsPa
 		arg.Now,
 		arg.MinPriority,
 		arg.MaxPriority,
+		arg.Since,
+		arg.Priority,
 		arg.SpentGroups,
 		arg.Policy,
 		arg.IgnoreGroups,
@@ -212,6 +221,8 @@ func (q *Queries) NextClaimableJobs(ctx context.Context, arg NextClaimableJobsPa
 		var i NextClaimableJobsRow
 		if err := rows.Scan(
 			&i.ID,
+			&i.Priority,
+			&i.CreatedOn,
 			&i.SingletonKey,
 			&i.GroupID,
 			&i.GroupTier,

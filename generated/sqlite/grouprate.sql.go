@@ -112,3 +112,55 @@ func (q *Queries) RewindGroupStarts(ctx context.Context, arg RewindGroupStartsPa
 	_, err := q.db.ExecContext(ctx, rewindGroupStarts, arg.Now, arg.Name)
 	return err
 }
+
+const walkJobsFromPlace = `-- name: WalkJobsFromPlace :many
+SELECT j.seq, j.group_id FROM liteboss_job j INDEXED BY liteboss_job_queued
+WHERE j.name = CAST(?1 AS TEXT) AND j.state < 2 AND j.blocked = 0 AND j.deferred = 0
+  AND NOT EXISTS (SELECT 1 FROM liteboss_queue q WHERE q.name = CAST(?1 AS TEXT) AND q.paused_on IS NOT NULL)
+  AND j.priority = CAST(?2 AS INTEGER) AND j.created_on >= CAST(?3 AS INTEGER) AND j.start_after <= CAST(?4 AS INTEGER)
+ORDER BY j.created_on
+`
+
+type WalkJobsFromPlaceParams struct {
+	Name      string
+	Priority  int64
+	CreatedOn int64
+	Now       int64
+}
+
+type WalkJobsFromPlaceRow struct {
+	Seq     int64
+	GroupID *string
+}
+
+// addition: WalkJobs for a fetch that only quotas limit, from a place to the end of its priority. Go stops reading when it has enough.
+// repeats: fetchNextJob
+// rules: integers, own-columns(deferred)
+// differs: created_on, priority [72c86c] A shortcut goes on from a place within one priority.
+func (q *Queries) WalkJobsFromPlace(ctx context.Context, arg WalkJobsFromPlaceParams) ([]*WalkJobsFromPlaceRow, error) {
+	rows, err := q.db.QueryContext(ctx, walkJobsFromPlace,
+		arg.Name,
+		arg.Priority,
+		arg.CreatedOn,
+		arg.Now,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*WalkJobsFromPlaceRow
+	for rows.Next() {
+		var i WalkJobsFromPlaceRow
+		if err := rows.Scan(&i.Seq, &i.GroupID); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}

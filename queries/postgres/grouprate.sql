@@ -27,6 +27,7 @@ UPDATE pgboss.liteboss_group_start SET started_on = @now::timestamptz WHERE name
 -- repeats: fetchNextJob
 -- rules: distinct-on, variants
 -- differs: data, group_id, singleton_key, start_after [2f0200] These are the tests that ClaimLimitedJobs adds, and one for the groups with no quota left.
+-- differs: created_on, priority [8d6fdf] A shortcut goes on from a place within one priority.
 -- reach: <> id
 -- spent_groups is a JSON object, in which a group is found at once however many there are. active counts the job's group.
 WITH busy AS MATERIALIZED (
@@ -36,12 +37,14 @@ WITH busy AS MATERIALIZED (
     GROUP BY g.group_id
   ) AS counted
 )
-SELECT j.id, j.singleton_key, j.group_id, j.group_tier, COALESCE(((SELECT by_group FROM busy) ->> j.group_id)::bigint, 0)::bigint AS active
+SELECT j.id, j.priority, j.created_on, j.singleton_key, j.group_id, j.group_tier,
+  COALESCE(((SELECT by_group FROM busy) ->> j.group_id)::bigint, 0)::bigint AS active
 FROM pgboss.job j
 WHERE j.name = @name AND j.state < 'active' AND NOT j.blocked
   AND NOT EXISTS (SELECT 1 FROM pgboss.queue q WHERE q.name = @name AND q.paused_on IS NOT NULL)
   AND (@ignore_start_after::boolean OR j.start_after <= COALESCE(@now::timestamptz, pgboss.job_now()))
   AND j.priority >= @min_priority AND j.priority <= @max_priority
+  AND (@since::timestamptz IS NULL OR (j.priority = @priority::integer AND j.created_on >= @since::timestamptz))
   AND (j.group_id IS NULL OR sqlc.arg(spent_groups)::jsonb -> j.group_id IS NULL)
   AND (@policy::text <> 'singleton' OR NOT EXISTS (
     SELECT 1 FROM pgboss.job a

@@ -20,3 +20,14 @@ DELETE FROM liteboss_group_start WHERE liteboss_group_start.name = CAST(@name AS
 -- name: RewindGroupStarts :exec
 -- addition: follows a clock that has stepped back.
 UPDATE liteboss_group_start SET started_on = CAST(@now AS INTEGER) WHERE name = @name AND started_on > CAST(@now AS INTEGER);
+
+-- name: WalkJobsFromPlace :many
+-- addition: WalkJobs for a fetch that only quotas limit, from a place to the end of its priority. Go stops reading when it has enough.
+-- repeats: fetchNextJob
+-- rules: integers, own-columns(deferred)
+-- differs: created_on, priority [72c86c] A shortcut goes on from a place within one priority.
+SELECT j.seq, j.group_id FROM liteboss_job j INDEXED BY liteboss_job_queued
+WHERE j.name = CAST(@name AS TEXT) AND j.state < 2 AND j.blocked = 0 AND j.deferred = 0
+  AND NOT EXISTS (SELECT 1 FROM liteboss_queue q WHERE q.name = CAST(@name AS TEXT) AND q.paused_on IS NOT NULL)
+  AND j.priority = CAST(@priority AS INTEGER) AND j.created_on >= CAST(@created_on AS INTEGER) AND j.start_after <= CAST(@now AS INTEGER)
+ORDER BY j.created_on;

@@ -30,10 +30,13 @@ type tables struct {
 	merge *mergers
 	env   *store.Env
 	// depths has, for a queue whose keys or groups come in runs, how far a merged claim has to look ahead.
-	depths *sync.Map
+	depths    *sync.Map
+	shortcuts *store.Shortcuts
 }
 
-func (t tables) in(on conn.Runner) tables { return tables{on: on, env: t.env, depths: t.depths} }
+func (t tables) in(on conn.Runner) tables {
+	return tables{on: on, env: t.env, depths: t.depths, shortcuts: t.shortcuts}
+}
 
 // pg-boss: contractor.js start
 func (d *database) Open(ctx context.Context) error {

@@ -96,6 +96,16 @@ func (t tables) take(ctx context.Context, tx *conn.Tx, step *store.Step, r *stor
 // claimer runs one of the two statements that claim.
 type claimer func(context.Context, pggen.ClaimLimitedJobsParams) ([]*pggen.PgbossJob, error)
 
+// unlimited is the one that tests no key or group.
+func unlimited(tx *conn.Tx) claimer {
+	return func(ctx context.Context, p pggen.ClaimLimitedJobsParams) ([]*pggen.PgbossJob, error) {
+		return tx.ClaimJobs(ctx, pggen.ClaimJobsParams{
+			Name: p.Name, MaxRows: p.MaxRows, IgnoreStartAfter: p.IgnoreStartAfter,
+			MinPriority: p.MinPriority, MaxPriority: p.MaxPriority, Now: p.Now, Stamp: p.Stamp, Every: p.Every, Ids: p.Ids,
+		})
+	}
+}
+
 func (t tables) claimRows(ctx context.Context, tx *conn.Tx, step *store.Step, r *store.FetchRequest) ([]*pggen.PgbossJob, error) {
 	params := pggen.ClaimLimitedJobsParams{
 		Name: r.Name, Policy: string(r.Policy), MaxRows: int64(r.Limit), IgnoreStartAfter: r.IgnoreStartAfter,
@@ -108,16 +118,11 @@ func (t tables) claimRows(ctx context.Context, tx *conn.Tx, step *store.Step, r 
 	if r.Restricted() || len(r.SkipPrefixes) > 0 || !r.OverdueBy.IsZero() {
 		tx.Limited(r.Name)
 	} else {
-		claim = func(ctx context.Context, p pggen.ClaimLimitedJobsParams) ([]*pggen.PgbossJob, error) {
-			return tx.ClaimJobs(ctx, pggen.ClaimJobsParams{
-				Name: p.Name, MaxRows: p.MaxRows, IgnoreStartAfter: p.IgnoreStartAfter,
-				MinPriority: p.MinPriority, MaxPriority: p.MaxPriority, Now: p.Now, Stamp: p.Stamp, Every: p.Every, Ids: p.Ids,
-			})
-		}
+		claim = unlimited(tx)
 	}
 	switch {
 	case r.Quota != nil:
-		return claimWithinQuotas(ctx, tx, r, params)
+		return t.claimWithinQuotas(ctx, tx, r, params)
 	case r.Fill && onlyRoomMatters(r):
 		return t.claimPastRuns(ctx, tx, params)
 	case len(r.Labels) == 0:

@@ -39,38 +39,54 @@ func (t tables) RewindGroupStarts(ctx context.Context, name string, now time.Tim
 	})
 }
 
-// claimWithinQuotas picks the first jobs whose groups may start, and claims among those. It looks further for as long as it
-// meets groups that have no quota left.
-func claimWithinQuotas(ctx context.Context, tx *conn.Tx, r *store.FetchRequest, c pggen.ClaimLimitedJobsParams) ([]*pggen.PgbossJob, error) {
-	p := picks{request: r, picked: map[string]bool{}, keys: map[string]bool{}, ofGroup: map[string]int{}, spent: map[string]bool{}}
+// slowPick is the time that makes a pick worth a shortcut.
+const slowPick = 8 * time.Millisecond
+
+// claimWithinQuotas picks the first jobs whose groups may start, and claims among those.
+func (t tables) claimWithinQuotas(ctx context.Context, tx *conn.Tx, r *store.FetchRequest, c pggen.ClaimLimitedJobsParams) ([]*pggen.PgbossJob, error) {
+	var p *picks
+	filled, err := t.shortcuts.Take(r, func(from store.Place) (_ int, _ store.Place, err error) {
+		p, err = pickWithinQuotas(ctx, tx, r, c, from)
+		return len(p.ids), p.last, err
+	})
+	if began := time.Now(); !filled && err == nil {
+		p, err = pickWithinQuotas(ctx, tx, r, c, store.Place{})
+		if took := time.Since(began); took > slowPick && len(p.spent) > 0 && len(p.ids) == r.Limit {
+			t.shortcuts.Note(r, p.last, took)
+		}
+	}
+	if err != nil || len(p.ids) == 0 {
+		return nil, err
+	}
+	c.Every, c.Ids = false, value.List(p.ids)
+	return unlimited(tx)(ctx, c) // the turn keeps the picks true
+}
+
+// pickWithinQuotas looks further for as long as it meets groups that have no quota left. The zero place is the front.
+func pickWithinQuotas(ctx context.Context, tx *conn.Tx, r *store.FetchRequest, c pggen.ClaimLimitedJobsParams, from store.Place) (*picks, error) {
+	p := &picks{request: r, picked: map[string]bool{}, keys: map[string]bool{}, ofGroup: map[string]int{}, spent: map[string]bool{}}
 	for depth := 2 * c.MaxRows; ; depth = min(8*depth, max(depth, maxDepth)) {
 		spent := len(p.spent)
 		rows, err := tx.NextClaimableJobs(ctx, pggen.NextClaimableJobsParams{
 			Name: c.Name, Policy: c.Policy, IgnoreStartAfter: c.IgnoreStartAfter, MinPriority: c.MinPriority, MaxPriority: c.MaxPriority, Now: c.Now,
 			IgnoreGroups: c.IgnoreGroups, IgnoreKeys: c.IgnoreKeys, GroupLimit: c.GroupLimit, Tiers: c.Tiers, LocalTiers: c.LocalTiers, FullTiers: c.FullTiers,
 			SkipPrefixes: c.SkipPrefixes, OverdueBy: c.OverdueBy, Labels: jsonOf(r.Labels), SpentGroups: value.JSON(jsonOf(p.spent)), MaxRows: depth,
+			Priority: from.Priority, Since: value.AtOrNull(from.CreatedOn),
 		})
-		if err != nil {
-			return nil, err
-		}
 		for i := 0; i < len(rows) && len(p.ids) < r.Limit; i++ {
 			p.consider(rows[i])
 		}
 		if len(p.ids) == r.Limit || int64(len(rows)) < depth || len(p.spent) == spent {
-			break
+			return p, err
 		}
 	}
-	if len(p.ids) == 0 {
-		return nil, nil
-	}
-	c.Every, c.Ids = false, value.List(p.ids)
-	return tx.ClaimLimitedJobs(ctx, c)
 }
 
 // picks are the jobs that one claim has room for together.
 type picks struct {
 	request      *store.FetchRequest
 	ids          []string
+	last         store.Place
 	picked, keys map[string]bool
 	ofGroup      map[string]int
 	// spent holds the groups that have been met, and have no quota left.
@@ -86,6 +102,7 @@ func (p *picks) consider(job *pggen.NextClaimableJobsRow) {
 	case group != "" && r.Groups.Default > 0 && int(job.Active)+p.ofGroup[group] >= r.Groups.For(column.OrZero(job.GroupTier)):
 	default:
 		p.ids, p.picked[job.ID], p.keys[key] = append(p.ids, job.ID), true, true
+		p.last = store.Place{Priority: job.Priority, CreatedOn: job.CreatedOn.Time}
 		p.ofGroup[group]++
 	}
 }

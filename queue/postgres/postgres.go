@@ -98,7 +98,7 @@ func engine(given *Options, open func(Options) (conn.Pools, error)) queue.Engine
 	}
 	return queue.Engine(store.NewEngine(func(env store.Env) store.Database {
 		db := conn.New(source, env)
-		return &database{DB: db, tables: tables{db, newMergers(env.Strategy), &env, new(sync.Map)}, options: options}
+		return &database{DB: db, tables: tables{db, newMergers(env.Strategy), &env, new(sync.Map), new(store.Shortcuts)}, options: options}
 	}))
 }
 

@@ -28,6 +28,8 @@ const (
 
 // crowds are the queues that are crowded.
 type crowds struct {
+	shortcuts store.Shortcuts
+
 	mu      sync.Mutex
 	byQueue map[string]*crowd
 }
@@ -62,7 +64,7 @@ func (c *crowds) before(request *store.FetchRequest, forced store.Strategy) *cro
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	switch found := c.byQueue[request.Name]; {
-	case found == nil, !found.byQuota && !request.Restricted():
+	case found == nil, !request.Restricted() && (!found.byQuota || c.shortcuts.Open(request.Name)):
 	case time.Now().Before(found.until):
 		return found
 	default:
@@ -110,17 +112,22 @@ func (c *crowds) stands(ctx context.Context, tx *conn.Tx, name string) (bool, er
 
 // search is nextJobs, timed. A slow one marks the queue, and a quick one ends a mark whose witness has gone.
 func (c *crowds) search(ctx context.Context, tx *conn.Tx, request *store.FetchRequest, ignoreKeys []string) (candidates, error) {
+	if rows, filled, err := c.takeShortcut(ctx, tx, request); filled || err != nil {
+		return rows, err
+	}
 	began := time.Now()
 	rows, err := nextJobs(ctx, tx, request, ignoreKeys)
 	if err != nil {
 		return nil, err
 	}
-	if time.Since(began) > slowSearch+time.Duration(len(rows))*slowSearchPerJob {
+	if took := time.Since(began); took > slowSearch+time.Duration(len(rows))*slowSearchPerJob {
 		witness, err := tx.JobInCrowd(ctx, sqlitegen.JobInCrowdParams{Name: request.Name, Place: smallestCrowd})
 		if crowded, err := column.Found(err); err != nil {
 			return nil, err
 		} else if crowded {
-			c.mark(request.Name, witness, request.Quota != nil)
+			if c.mark(request.Name, witness, request.Quota != nil); len(rows) == request.Limit {
+				c.shortcuts.Note(request, placeOf(rows), took)
+			}
 			return rows, nil
 		}
 	}

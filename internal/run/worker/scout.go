@@ -65,12 +65,13 @@ func (s *scout) survey() {
 	}
 }
 
-// scouted reports whether the worker polls through the scout. A test clock's polls keep their exact times, and a queue
-// that has left the cache needs a fetch to find it or to report it missing.
+// scouted reports whether the worker polls through the scout. An eager one does, since its fetch is a transaction. A test clock's
+// polls keep their exact times, and a queue that has left the cache needs a fetch to find it or to report it missing.
 func (w *worker) scouted() bool {
 	_, realTime := w.core.Clock.(clock.System)
 	p := w.pool
-	return realTime && p.manager.workerCount.Load() > crowd && !p.Namespace && w.core.Queues.Cached(p.Name) != nil
+	many := p.manager.workerCount.Load() > crowd
+	return realTime && (many || w.core.Config.Eager.Value) && !p.Namespace && w.core.Queues.Cached(p.Name) != nil
 }
 
 // ask returns the scout's answer, or nil if the wait for it is over first.
