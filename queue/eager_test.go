@@ -27,8 +27,10 @@ func TestAnEagerCompletionUnblocksItsChildrenInItsCommit(t *testing.T) {
 	eachWith(t, eager, func(t *testing.T, r *rig) {
 		r.create("other", queue.QueueOptions{})
 		ids := must(r.Flow(r.ctx, []queue.FlowJob{
-			{Ref: "a", Name: "other"}, {Ref: "b", Name: "other", Options: &queue.SendOptions{StartAfter: queue.In(time.Hour)}},
-			{Ref: "c", Name: "q", DependsOn: []string{"a", "b"}}, {Ref: "d", Name: "q", DependsOn: []string{"c"}},
+			{Ref: "a", Name: "other"},
+			{Ref: "b", Name: "other", Options: &queue.SendOptions{StartAfter: queue.In(time.Hour)}},
+			{Ref: "c", Name: "q", DependsOn: []string{"a", "b"}},
+			{Ref: "d", Name: "q", DependsOn: []string{"c"}},
 		}))(t)
 		must(r.Complete(r.ctx, "other", must(r.Fetch(r.ctx, "other", nil))(t)[0], nil, nil))(t)
 		tx := must(r.BeginTx(r.ctx))(t)
@@ -202,5 +204,28 @@ func TestTheClaimLogKeepsOnlyWhatIsActive(t *testing.T) {
 			}
 			equal(t, "the entries left "+how, entries, []int{0, 1})
 		}
+	})
+}
+
+func TestACancelFreesNoKeyThatAnEagerHandlerStillHas(t *testing.T) {
+	eachInRealTime(t, func(t *testing.T, r *rig) {
+		r.recreate(queue.QueueOptions{Policy: queue.PolicySingleton})
+		first, second := r.send(nil, withKey("k")), r.send(nil, withKey("k"))
+		eager, started, finish := r.another(queue.Config{Eager: true}), make(chan *rawJob, 3), make(chan struct{})
+		eager.work(queue.Handle(func(_ context.Context, job *rawJob) error {
+			if started <- job; job.ID == first {
+				<-finish
+			}
+			return nil
+		}), &queue.WorkOptions{LocalConcurrency: 2})
+		running := receive(t, started)
+		must(eager.Cancel(r.ctx, "q", first))(t)
+		<-running.Context().Done()
+		other := r.send(nil, withKey("other"))
+		next := receive(t, started)
+		close(finish)
+		equal(t, "the next job", next.ID, other)
+		last := receive(t, started)
+		equal(t, "the job after the handler's return", []any{last.ID, last.RetryCount}, []any{second, 0})
 	})
 }

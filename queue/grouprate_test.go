@@ -146,3 +146,20 @@ func TestFetchesPastASpentGroupKeepTheOrderAndTheLimit(t *testing.T) {
 		equal(t, "the first once there is room", r.fetchOne().GroupID, "loud")
 	})
 }
+
+func TestAJobThatIsGivenBackSpendsNoneOfItsGroupsRate(t *testing.T) {
+	t.Parallel()
+	each(t, func(t *testing.T, r *rig) {
+		r.update(queue.UpdateQueueOptions{GroupRateLimit: &queue.RateLimit{Count: 5, Per: time.Hour}})
+		r.insertRun("g", 12, queue.JobInsert{})
+		runs := 0
+		r.workOneAtATime(func() { runs++ })
+		r.drain()
+		check(t, r.OffWork(r.ctx, "q", nil))
+		equal(t, "the runs", runs, 5)
+		all := queue.FetchOptions{BatchSize: 10}
+		equal(t, "in a new process", r.another(queue.Config{}).fetchByGroup(all), map[string]int{})
+		r.at(2 * time.Hour)
+		equal(t, "a span later", r.fetchByGroup(all), map[string]int{"g": 5})
+	})
+}

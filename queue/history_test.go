@@ -64,7 +64,7 @@ func TestAHistoryHasEachRunAndWhoRanIt(t *testing.T) {
 		got := must(r.GetHistory(r.ctx, "q", id))(t)
 		for _, instance := range r.instances() {
 			for i := 0; i < len(want) && instance.Name == "claimant"; i++ {
-				want[i].Instance, want[i].Output = string(instance.ID), got[i].Output
+				want[i].Instance, want[i].Output = instance.ID, got[i].Output
 			}
 		}
 		equal(t, "the history", got, want)

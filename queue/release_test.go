@@ -1,6 +1,7 @@
 package queue_test
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"testing"
@@ -76,5 +77,32 @@ func TestAnInterruptedHandlerMayCleanUp(t *testing.T) {
 		id := receive(t, started).ID
 		check(t, r.Stop(r.ctx, &queue.StopOptions{NoGraceful: true, NoClose: true, Release: true, Cleanup: time.Millisecond}))
 		equal(t, "the job of a handler that never returns", r.job(id).State, queue.StateRetry)
+	})
+}
+
+func TestAnInterruptedHandlerOfAnyKindMayCleanUp(t *testing.T) {
+	t.Parallel()
+	each(t, func(t *testing.T, r *rig) {
+		r.create("notes", queue.QueueOptions{})
+		for i := range 2 {
+			deploy, started := r.another(queue.Config{}), make(chan struct{}, 1)
+			cleanUp := func(ctx context.Context) error {
+				started <- struct{}{}
+				<-ctx.Done()
+				_, err := deploy.Send(context.WithoutCancel(ctx), "notes", nil, nil)
+				return cmp.Or(err, queue.Snooze(time.Hour))
+			}
+			id := r.send(nil, &queue.SendOptions{RetryLimit: new(0)})
+			deploy.work([]queue.Handler{
+				queue.HandleTx(func(ctx context.Context, _ *sql.Tx, _ []*rawJob) (any, error) { return nil, cleanUp(ctx) }),
+				queue.HandleEach(func(ctx context.Context, _ []*rawJob) ([]queue.JobResult, error) {
+					return []queue.JobResult{{ID: id, Output: cleanUp(ctx)}}, nil
+				}),
+			}[i], nil)
+			receive(t, started)
+			check(t, deploy.Stop(r.ctx, &queue.StopOptions{NoGraceful: true, Cleanup: time.Hour}))
+			r.wantStanding(id, standing{queue.StateRetry, 0, time.Hour})
+		}
+		equal(t, "the notes", len(r.jobs("notes")), 2)
 	})
 }

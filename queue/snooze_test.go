@@ -178,6 +178,7 @@ func TestAStatelyJobWithNoRoomWaitsInItsActiveSlot(t *testing.T) {
 		parked, next := r.park(queue.QueueOptions{MaxActive: 1, Heartbeat: time.Minute, Encrypt: true})
 		r.wantStanding(parked.ID, standing{queue.StateActive, 0, time.Hour})
 		equal(t, "a late result", must(r.Complete(r.ctx, "q", parked, nil, nil))(t).Affected, 0)
+		equal(t, "a heartbeat", must(r.Touch(r.ctx, "q", parked.ID))(t).Affected, 0)
 		other := r.send(nil, &queue.SendOptions{SingletonKey: "other"})
 		r.wantFetched("beside it, under MaxActive", other)
 		must(r.Complete(r.ctx, "q", other, nil, nil))(t)
@@ -212,4 +213,32 @@ func TestAParkedJobWakesAWorkerAndIsFoundInANamespace(t *testing.T) {
 		r.clock.Tick(time.Second)
 		equal(t, "handled", receive(t, handled).ID, parked.ID)
 	})
+}
+
+// workOneAtATime claims the jobs of a group together, runs one, and gives the others back.
+func (r *rig) workOneAtATime(handle func()) {
+	r.work(queue.HandleBatch(func(context.Context, []*rawJob) (any, error) { handle(); return nil, nil }),
+		&queue.WorkOptions{BatchSize: 5, LocalGroupConcurrency: queue.GroupConcurrency{Default: 1}})
+}
+
+func TestASnoozedJobThatIsGivenBackIsStillARetry(t *testing.T) {
+	t.Parallel()
+	for name, options := range map[string]queue.QueueOptions{"MaxWait": {MaxWait: time.Minute}, "short": {Policy: queue.PolicyShort}} {
+		t.Run(name, func(t *testing.T) {
+			each(t, func(t *testing.T, r *rig) {
+				r.recreate(options)
+				var last queue.ID
+				for _, key := range []string{"a", "b"} {
+					last = r.send(nil, &queue.SendOptions{SingletonKey: key, Group: queue.Group{ID: "g"}})
+					must(r.Snooze(r.ctx, "q", r.fetchOne(), time.Second))(t)
+					r.send(nil, &queue.SendOptions{SingletonKey: key, StartAfter: queue.In(time.Hour)})
+					r.at(time.Millisecond)
+				}
+				r.at(2 * time.Second)
+				states := make(chan queue.State, 2)
+				r.workOneAtATime(func() { states <- r.job(last).State })
+				equal(t, "the job that was given back", receive(t, states), queue.StateRetry)
+			})
+		})
+	}
 }

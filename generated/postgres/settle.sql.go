@@ -342,7 +342,7 @@ func (q *Queries) RetryJobs(ctx context.Context, arg RetryJobsParams) ([]string,
 
 const touchJobs = `-- name: TouchJobs :many
 UPDATE pgboss.job j SET heartbeat_on = COALESCE($1::timestamptz, pgboss.job_now())
-WHERE j.name = $2 AND j.id = ANY($3) AND j.state = 'active'
+WHERE j.name = $2 AND j.id = ANY($3) AND j.state = 'active' AND j.started_on IS NOT NULL
   AND ($4::jsonb ->> j.id::text IS NULL
     OR (j.retry_count = ($4::jsonb ->> j.id::text)::integer
       AND j.started_on <= ($5::jsonb ->> j.id::text)::timestamptz))
@@ -359,6 +359,7 @@ type TouchJobsParams struct {
 
 // plan: touchJobs
 // rules: returns(id), row-by-row, variants
+// differs: started_on [6a7c1f] A parked job is active, and has no attempt whose heartbeat could fall silent.
 // ours: claims: The tokens of claims.
 func (q *Queries) TouchJobs(ctx context.Context, arg TouchJobsParams) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, touchJobs,

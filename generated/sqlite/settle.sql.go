@@ -358,7 +358,7 @@ func (q *Queries) RetryJobs(ctx context.Context, arg RetryJobsParams) ([]string,
 
 const touchJobs = `-- name: TouchJobs :many
 UPDATE liteboss_job SET heartbeat_on = CAST(?1 AS INTEGER)
-WHERE name = CAST(?2 AS TEXT) AND id IN (SELECT value FROM json_each(CAST(?3 AS TEXT))) AND state = 2
+WHERE name = CAST(?2 AS TEXT) AND id IN (SELECT value FROM json_each(CAST(?3 AS TEXT))) AND state = 2 AND started_on IS NOT NULL
   AND (CAST(?4 AS INTEGER) IS NULL OR (retry_count = ?4 AND started_on <= CAST(?5 AS INTEGER)))
 RETURNING id
 `
@@ -373,6 +373,7 @@ type TouchJobsParams struct {
 
 // plan: touchJobs
 // rules: integers, returns(id), row-by-row, variants
+// differs: started_on [6a7c1f] A parked job is active, and has no attempt whose heartbeat could fall silent.
 // ours: claimed_on: The token of a claim.
 func (q *Queries) TouchJobs(ctx context.Context, arg TouchJobsParams) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, touchJobs,

@@ -157,7 +157,7 @@ type Settling interface {
 	CompleteJobs(ctx context.Context, name string, targets []Target, includeQueued bool) ([]string, error)
 	// FailJobs retries or fails each job; with terminal it never retries.
 	FailJobs(ctx context.Context, name string, targets []Target, terminal bool) ([]string, error)
-	// PostponeJobs sends active jobs back to wait, with their attempts unspent. cause is Snoozing or Release.
+	// PostponeJobs sends active jobs back to wait, with their attempts unspent. cause says why.
 	PostponeJobs(ctx context.Context, name string, targets []Target, cause Cause) ([]string, error)
 	CancelJobs(ctx context.Context, name string, targets []Target) ([]string, error)
 	TouchJobs(ctx context.Context, name string, targets []Target) ([]string, error)

@@ -52,12 +52,11 @@ type Transition struct {
 	// Attempt is the job's retry count: after a claim, and before any other change.
 	Attempt int
 	Cause   Cause
-	// StartedOn is the start of the attempt that the change ends, if it ends one. Own is set if this process claimed that.
+	// StartedOn is the start of the attempt that the change ends, if it ends one.
 	StartedOn time.Time
-	Own       bool
 	// Output is what a completion or a failure stored.
 	Output []byte
-	// Sent and Claimed are the job, for those causes.
+	// Sent and Claimed are the job, for those causes. Claimed is also set at the end of an attempt that this process claimed.
 	Sent    *NewJob
 	Claimed *Job
 }
@@ -148,7 +147,7 @@ func (s *Step) Settle(ctx context.Context, cause Cause, targets []Target, change
 		was, target := before[id], byID[id]
 		t := Transition{ID: id, From: was.State, To: cmp.Or(to, after[id].State), Attempt: was.Attempt, Cause: cause, Output: target.Output}
 		if was.State == Active {
-			t.StartedOn, t.Own = was.StartedOn, target.Fetched != nil
+			t.StartedOn, t.Claimed = was.StartedOn, target.Fetched
 		}
 		return t
 	}))

@@ -47,9 +47,10 @@ RETURNING j.id;
 -- name: TouchJobs :many
 -- plan: touchJobs
 -- rules: returns(id), row-by-row, variants
+-- differs: started_on [6a7c1f] A parked job is active, and has no attempt whose heartbeat could fall silent.
 -- ours: claims: The tokens of claims.
 UPDATE pgboss.job j SET heartbeat_on = COALESCE(@now::timestamptz, pgboss.job_now())
-WHERE j.name = @name AND j.id = ANY(@ids) AND j.state = 'active'
+WHERE j.name = @name AND j.id = ANY(@ids) AND j.state = 'active' AND j.started_on IS NOT NULL
   AND (sqlc.arg(attempts)::jsonb ->> j.id::text IS NULL
     OR (j.retry_count = (sqlc.arg(attempts)::jsonb ->> j.id::text)::integer
       AND j.started_on <= (sqlc.arg(claims)::jsonb ->> j.id::text)::timestamptz))

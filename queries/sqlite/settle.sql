@@ -37,9 +37,10 @@ RETURNING id;
 -- name: TouchJobs :many
 -- plan: touchJobs
 -- rules: integers, returns(id), row-by-row, variants
+-- differs: started_on [6a7c1f] A parked job is active, and has no attempt whose heartbeat could fall silent.
 -- ours: claimed_on: The token of a claim.
 UPDATE liteboss_job SET heartbeat_on = CAST(@now AS INTEGER)
-WHERE name = CAST(@name AS TEXT) AND id IN (SELECT value FROM json_each(CAST(@ids AS TEXT))) AND state = 2
+WHERE name = CAST(@name AS TEXT) AND id IN (SELECT value FROM json_each(CAST(@ids AS TEXT))) AND state = 2 AND started_on IS NOT NULL
   AND (CAST(sqlc.narg(attempt) AS INTEGER) IS NULL OR (retry_count = sqlc.narg(attempt) AND started_on <= CAST(@claimed_on AS INTEGER)))
 RETURNING id;
 

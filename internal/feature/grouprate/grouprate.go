@@ -7,6 +7,7 @@ package grouprate
 // addition (package): GroupRateLimit
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"math/rand/v2"
@@ -30,7 +31,7 @@ type Tables interface {
 type Entry struct {
 	Number, Token int64
 	StartedOn     time.Time
-	// ByGroup is a JSON object of counts.
+	// ByGroup is a JSON object of counts. Negative ones take back starts that an earlier entry has at the same time.
 	ByGroup string
 }
 
@@ -45,7 +46,7 @@ func Feature() store.Feature {
 		Applies:      func(c store.Controls) bool { return c.GroupRateLimit.Count > 0 },
 		ReadsClaimed: true,
 		AdmitClaim:   f.admit,
-		Causes:       store.Claimed,
+		Causes:       store.Claimed | store.GiveBack,
 		Follow:       follow,
 		// The tallies of queues that are gone, or have lost their limit, go with the rest.
 		Maintain: func(context.Context, store.Store) error { f.tallies.Clear(); return nil },
@@ -80,18 +81,34 @@ func (f *feature) admit(ctx context.Context, step *store.Step, claim *store.Clai
 	return err
 }
 
-func follow(ctx context.Context, step *store.Step, claimed []store.Transition) error {
+// follow logs the starts of a claim, and takes back those of jobs that went back without having run.
+func follow(ctx context.Context, step *store.Step, transitions []store.Transition) error {
+	givenBack := transitions[0].Cause == store.GiveBack
 	byGroup := map[string]int{}
-	for _, t := range claimed {
-		if group := t.Claimed.GroupID; group != "" {
-			byGroup[group]++
+	var startedOn time.Time
+	for _, t := range transitions {
+		switch job := t.Claimed; {
+		case job == nil || job.GroupID == "":
+		case !givenBack:
+			byGroup[job.GroupID]++
+		case startedOn.IsZero() || startedOn.Equal(job.StartedOn):
+			startedOn = job.StartedOn
+			byGroup[job.GroupID]--
+		}
+	}
+	if len(byGroup) == 0 {
+		return nil
+	}
+	if givenBack {
+		if err := step.TakeTurn(ctx, store.FetchTurn); err != nil {
+			return err
 		}
 	}
 	now, err := step.Now(ctx)
-	if err != nil || len(byGroup) == 0 {
+	if err != nil {
 		return err
 	}
 	text, _ := json.Marshal(byGroup) // strings and numbers always encode
-	entry := Entry{Token: rand.Int64(), StartedOn: now, ByGroup: string(text)}
+	entry := Entry{Token: rand.Int64(), StartedOn: cmp.Or(startedOn, now), ByGroup: string(text)}
 	return store.TablesOf[Tables](step.Tx).AddGroupStarts(ctx, step.Name, entry, now.Add(-step.GroupRateLimit.Per))
 }

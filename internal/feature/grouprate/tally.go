@@ -77,10 +77,28 @@ func (s *sums) read(ctx context.Context, tables Tables, name string, per time.Du
 		if err := json.Unmarshal([]byte(entry.ByGroup), &added.byGroup); err != nil {
 			return fmt.Errorf("entry %d of the log of queue %s's groupRateLimit is damaged: %w", entry.Number, name, err)
 		}
-		s.count(added, 1)
-		s.last, s.counting = entry, append(s.counting, added)
+		if s.last = entry; !s.takeBack(added) {
+			s.count(added, 1)
+			s.counting = append(s.counting, added)
+		}
 	}
 	return nil
+}
+
+// takeBack applies an entry of negative counts to the starts that it undoes, and reports whether it was one.
+func (s *sums) takeBack(entry starts) (negative bool) {
+	for group, jobs := range entry.byGroup {
+		negative = jobs < 0
+		for i := len(s.counting) - 1; i >= 0 && jobs < 0 && !s.counting[i].on.Before(entry.on); i-- {
+			if earlier := s.counting[i]; earlier.on.Equal(entry.on) && earlier.byGroup[group] > 0 {
+				undone := min(-jobs, earlier.byGroup[group])
+				earlier.byGroup[group] -= undone
+				jobs += undone
+				s.count(starts{byGroup: map[string]int{group: undone}}, -1)
+			}
+		}
+	}
+	return negative
 }
 
 // count adds starts to the sums or, with a sign of -1, takes them away.

@@ -75,7 +75,7 @@ func (f feature) follow(ctx context.Context, step *store.Step, transitions []sto
 			gone = append(gone, t.ID)
 		case !t.StartedOn.IsZero():
 			end := End{Outcome: outcomeOf(t), StartedOn: t.StartedOn, Instance: f.instance, HasOutput: t.Output != nil}
-			if !t.Own {
+			if t.Claimed == nil {
 				if err := claimants.read(ctx, step, t.StartedOn); err != nil {
 					return err
 				}

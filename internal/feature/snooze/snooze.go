@@ -7,10 +7,12 @@ package snooze
 import (
 	"bytes"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -122,6 +124,35 @@ func shed(ctx context.Context, db store.Store, name string, c store.Controls) er
 }
 
 type wrapped struct{ store.Store }
+
+// RestoreJobs would leave a job that had been postponed in the state created, where MaxWait fails it and a policy may have no
+// room. A claim does not tell which state it took a job from. So where that matters, each job whose start has been put off is postponed.
+func (s wrapped) RestoreJobs(ctx context.Context, name string, claims []store.Target) error {
+	var putOff, rest []store.Target
+	for _, claim := range claims {
+		if job := claim.Fetched; job != nil && job.StartAfter.After(job.CreatedOn) {
+			putOff = append(putOff, claim)
+		} else {
+			rest = append(rest, claim)
+		}
+	}
+	if putOff == nil {
+		return s.Store.RestoreJobs(ctx, name, claims)
+	}
+	controls, err := store.ControlsOf(ctx, s, name)
+	if err != nil {
+		return err
+	}
+	if controls.MaxWait == 0 {
+		if err := s.Store.RestoreJobs(ctx, name, claims); !errors.Is(err, errs.ErrConflict) {
+			return err
+		}
+	}
+	if _, err := s.PostponeJobs(ctx, name, putOff, store.GiveBack); err != nil || rest == nil {
+		return err
+	}
+	return s.Store.RestoreJobs(ctx, name, rest)
+}
 
 // Survey sees only queued jobs. So it calls a queue with the mark ready, and the fetch finds out.
 func (s wrapped) Survey(ctx context.Context, names []string) ([]store.Outlook, error) {

@@ -53,6 +53,8 @@ type batch struct {
 	// users counts the worker and the handler. The last one out frees the jobs' places in their local groups.
 	users       atomic.Int32
 	leaveGroups func()
+	// leaveTx, for a transactional handler, lets its context be used outside the transaction.
+	leaveTx func()
 }
 
 func newBatch(w *worker, jobs []*store.Job, leaveGroups func()) *batch {
@@ -110,6 +112,7 @@ func (b *batch) runHandler(ctx context.Context) ([]Result, error) {
 	b.returned = make(chan struct{})
 	b.users.Add(1)
 	b.hold.Renew()
+	b.takeKeys()
 	b.detach(func(on goroutine) { b.callHandler(ctx, on) })
 
 	var expired atomic.Bool
@@ -132,10 +135,12 @@ func (b *batch) runHandler(ctx context.Context) ([]Result, error) {
 		b.abandon(ErrClaimLost)
 		return nil, ErrClaimLost
 	}
+	if b.leaveTx != nil {
+		b.leaveTx()
+	}
 	b.interrupt(b.cancel, errs.ErrStopped)
-	// A handler that was cut short may well return nil, so only a directive counts.
-	if b.awaitCleanup() && hasDirective(b.handlerErr) {
-		return nil, b.handlerErr
+	if b.awaitCleanup() {
+		return b.directives()
 	}
 	return nil, errShutDown
 }
@@ -150,6 +155,7 @@ func (b *batch) interrupt(cancel context.CancelCauseFunc, cause error) {
 func (b *batch) callHandler(ctx context.Context, on goroutine) {
 	defer func() {
 		b.handling.CompareAndSwap(b, nil)
+		b.freeKeys()
 		b.leave()
 		close(b.returned)
 		b.bell.Ring()

@@ -39,6 +39,8 @@ type Result struct {
 	// Err is why the job failed or was released, if an error says so. Undecoded is set if that is its payload.
 	Err       error
 	Undecoded bool
+	// Directed is set if an error asked for the verdict.
+	Directed bool
 }
 
 // Verdict is how to settle a job.
@@ -62,10 +64,10 @@ func (v Verdict) fails() bool { return v == Fail || v == DeadLetter }
 // addition: Snooze
 func ResultOf(err error) Result {
 	failure := usercode.Read(err)
-	result := Result{Verdict: Fail, Err: failure}
+	result := Result{Verdict: Fail, Err: failure, Directed: hasDirective(failure)}
 	switch directive := failure.Directive; directive.Kind {
 	case errs.Snooze:
-		return Result{Verdict: Snooze, Delay: &directive.Delay}
+		return Result{Verdict: Snooze, Delay: &directive.Delay, Directed: true}
 	case errs.RetryAfter:
 		result.Delay = &directive.Delay
 	case errs.Permanent:

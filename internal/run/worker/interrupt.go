@@ -33,3 +33,16 @@ func (b *batch) awaitCleanup() bool {
 		return false
 	}
 }
+
+// directives returns what counts of the results of a handler that was cut short, which may well have returned nil.
+func (b *batch) directives() ([]Result, error) {
+	if hasDirective(b.handlerErr) {
+		return nil, b.handlerErr
+	}
+	for i, result := range b.call.Results {
+		if !result.Directed {
+			b.call.Results[i] = Result{}
+		}
+	}
+	return b.call.Results, errShutDown
+}

@@ -3,6 +3,7 @@ package worker
 // addition (file): Eager
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"sync"
@@ -15,33 +16,84 @@ import (
 type abandoned struct {
 	mu       sync.Mutex
 	replaced int
-	// keys counts, by queue, the keys that they are working on, where a policy allows one job of a key at a time.
-	keys map[string]map[string]int
+	// keys has the keys that any of the pool's handlers is working on, where a policy allows one job of a key at a time.
+	keys map[queueKey]bool
+	// barred has, by queue, those of them that the database no longer holds for their handler.
+	barred map[string]map[string]bool
+}
+
+type queueKey struct{ queue, key string }
+
+func limitsKey(job *store.Job) bool { return job.Policy.LimitsKeys() || job.Policy == store.Exclusive }
+
+// eachKey runs fn, under the lock, for those of an eager worker's jobs that have their key to themselves.
+func (w *worker) eachKey(jobs []*store.Job, fn func(*abandoned, *store.Job, queueKey)) {
+	if !w.core.Config.Eager.Value || !slices.ContainsFunc(jobs, limitsKey) {
+		return
+	}
+	a := &w.pool.abandoned
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.keys == nil {
+		a.keys, a.barred = map[queueKey]bool{}, map[string]map[string]bool{}
+	}
+	for _, job := range jobs {
+		if limitsKey(job) {
+			fn(a, job, queueKey{job.Name, job.SingletonKey})
+		}
+	}
+}
+
+func (a *abandoned) bar(_ *store.Job, at queueKey) {
+	if !a.keys[at] {
+		return
+	}
+	if a.barred[at.queue] == nil {
+		a.barred[at.queue] = map[string]bool{}
+	}
+	a.barred[at.queue][at.key] = true
 }
 
 // abandon gives up on the handler, whose context has ended for a cause.
 func (b *batch) abandon(cause error) {
-	if b.abandonedFor = cause; b.core.Config.Eager.Value {
-		b.pool.abandoned.countKeys(b, 1)
-	}
+	b.abandonedFor = cause
+	b.eachKey(b.jobs, (*abandoned).bar)
 }
 
-func (a *abandoned) countKeys(b *batch, by int) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	for _, job := range b.jobs {
-		if !job.Policy.LimitsKeys() && job.Policy != store.Exclusive {
-			continue
+// withFreeKeys gives back the jobs whose keys a handler still has, and returns the others. A cancel frees a key in the
+// database before its handler has heard of it.
+func (w *worker) withFreeKeys(jobs []*store.Job) ([]*store.Job, error) {
+	var early []store.Target
+	w.eachKey(jobs, func(a *abandoned, job *store.Job, at queueKey) {
+		if a.bar(job, at); a.keys[at] {
+			early = append(early, job.Claim(nil))
 		}
-		if a.keys == nil {
-			a.keys = map[string]map[string]int{}
-		}
-		if a.keys[b.queue] == nil {
-			a.keys[b.queue] = map[string]int{}
-		}
-		if a.keys[b.queue][job.SingletonKey] += by; a.keys[b.queue][job.SingletonKey] == 0 {
-			delete(a.keys[b.queue], job.SingletonKey)
-		}
+	})
+	if early == nil {
+		return jobs, nil
+	}
+	name := jobs[0].Name
+	err := w.persist(func(ctx context.Context) error { return store.Return(ctx, w.core.DB, name, early) })
+	return slices.DeleteFunc(jobs, func(job *store.Job) bool {
+		return slices.ContainsFunc(early, func(claim store.Target) bool { return claim.Fetched == job })
+	}), err
+}
+
+// takeKeys and freeKeys stand around the run of a handler.
+func (b *batch) takeKeys() {
+	b.eachKey(b.jobs, func(a *abandoned, _ *store.Job, at queueKey) { a.keys[at] = true })
+}
+
+func (b *batch) freeKeys() {
+	wereBarred := false
+	b.eachKey(b.jobs, func(a *abandoned, _ *store.Job, at queueKey) {
+		wereBarred = wereBarred || a.barred[at.queue][at.key]
+		delete(a.keys, at)
+		delete(a.barred[at.queue], at.key)
+	})
+	if wereBarred {
+		b.pool.mark(b.queue)
+		b.pool.ring()
 	}
 }
 
@@ -49,10 +101,10 @@ func (a *abandoned) countKeys(b *batch, by int) {
 func (a *abandoned) keysIn(queue string) []string {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if len(a.keys[queue]) == 0 {
+	if len(a.barred[queue]) == 0 {
 		return nil
 	}
-	return slices.Sorted(maps.Keys(a.keys[queue]))
+	return slices.Sorted(maps.Keys(a.barred[queue]))
 }
 
 // replace reports whether the worker may go on beside the batch's handler.
@@ -67,17 +119,12 @@ func (b *batch) replace() bool {
 	return b.replaced
 }
 
-// forget follows the return of an abandoned handler. Its keys are free, and so is its place for a worker that waits.
+// forget follows the return of a handler. If it was replaced, that place is free for a worker that waits.
 func (b *batch) forget() {
+	if !b.replaced {
+		return
+	}
 	p := b.pool
-	if b.abandonedFor == nil || !b.core.Config.Eager.Value {
-		return
-	}
-	p.abandoned.countKeys(b, -1)
-	p.mark(b.queue)
-	if p.ring(); !b.replaced {
-		return
-	}
 	p.abandoned.mu.Lock()
 	p.abandoned.replaced--
 	p.abandoned.mu.Unlock()

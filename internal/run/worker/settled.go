@@ -58,6 +58,7 @@ func (b *batch) hadNoRoom(job *store.Job) bool {
 func (b *batch) outcomeOfLost(job *store.Job) (store.Outcome, error) {
 	switch stored, err := b.core.DB.GetJob(b.core.Life(), job.Name, job.ID); {
 	case err != nil:
+		return "", err
 	case stored == nil, stored.State == store.Cancelled, stored.State == store.Created:
 		job.State = store.Cancelled
 		return store.OutcomeCancelled, ErrClaimLost

@@ -141,7 +141,8 @@ func (b *batch) transact() (results []Result, landed []string, err error) {
 	b.pool.manager.txClaims.Store(tx, claims)
 	defer b.pool.manager.txClaims.Delete(tx)
 	ctx, release := db.Holding(b.ctx, tx)
-	defer release()
+	b.leaveTx = sync.OnceFunc(release)
+	defer b.leaveTx()
 
 	b.call.Tx = tx
 	if results, err = b.runHandler(ctx); err != nil {

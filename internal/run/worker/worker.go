@@ -250,9 +250,12 @@ func (w *worker) work(jobs []*store.Job) (worked bool, err error) {
 // pg-boss: manager.js work, restore
 func (w *worker) handle(jobs []*store.Job) (worked bool, err error) {
 	p, queue := w.pool, jobs[0].Name
+	if jobs, err = w.withFreeKeys(jobs); len(jobs) == 0 {
+		return false, err
+	}
 	jobs, excess, leaveGroups := p.groups.admit(jobs)
 	if len(excess) > 0 {
-		err = w.persist(func(ctx context.Context) error { return w.core.DB.RestoreJobs(ctx, queue, excess) })
+		err = errors.Join(err, w.persist(func(ctx context.Context) error { return w.core.DB.RestoreJobs(ctx, queue, excess) }))
 		w.update(func(s *Status) { s.Count = len(jobs) })
 	}
 	if len(jobs) == 0 {
