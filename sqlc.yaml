@@ -20,6 +20,9 @@ sql:
           - { column: "*.sealed", go_type: bool }
           - { column: "*.notify", go_type: bool }
           - { column: "*.parked", go_type: bool }
+          - { column: "*.stepped", go_type: bool }
+          - { column: "*.watched", go_type: bool }
+          - { column: "*.counted", go_type: bool }
           - { column: "*.tied", go_type: bool }
           - { column: "*.partitioned", go_type: bool }
           - { column: "*.retry_backoff", go_type: bool }

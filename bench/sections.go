@@ -56,6 +56,17 @@ var throughputRows = []row{
 	{"batches", "Backlog, batch handlers", []string{liteboss, litebossPostgres, pgBoss}, sized("batches", 60_000), rate},
 }
 
+// workflowRows are for one engine, since DBOS syncs its commits on Postgres and not on SQLite.
+func workflowRows(contenders ...string) (rows []row) {
+	for _, callers := range []int{1, 64} {
+		rows = append(rows, row{strconv.Itoa(callers), fmt.Sprint("Callers: ", callers), contenders, func(b *bench, order workload.Order) (workload.Result, error) {
+			order.Milliseconds, order.Workers = b.scaled(1500), callers
+			return b.alone(order, workload.Workflows)
+		}, rate})
+	}
+	return rows
+}
+
 func workersRow(title string, workers int) row {
 	return row{strconv.Itoa(workers), title, []string{litebossPostgres, riverPostgres}, func(b *bench, order workload.Order) (workload.Result, error) {
 		order.Workers = workers
@@ -184,6 +195,8 @@ var sections = []section{
 	{"workers", "Jobs a second on Postgres, with as many one-job workers", workersRows, true, 100},
 	{"features", "Attempts of 64 one-job workers, with a feature on", featureRows, true, 3},
 	{"eager", "Eager", eagerRows, true, 3},
+	{"steps-sqlite", "Five-step workflows a second, synchronous=NORMAL", workflowRows(liteboss, contender.DBOS), false, 100},
+	{"steps-postgres", "Five-step workflows a second, every commit synced", workflowRows(litebossPostgres, contender.DBOSPostgres), true, 100},
 	{"latency", "Send to handler, median ms, a job every 20 to 50 ms", latencyRows, true, 3},
 	{"contention", "Four processes sending to one file", contentionRows, true, 3},
 	{"behind", "Fetch behind 100,000 jobs that cannot start, ms", behindRows, true, 3},

@@ -34,6 +34,7 @@ Sample: Measures a queue's depth and lag now, and diagnoses a series of samples.
 Seams: Stores the settings of the additions to a queue, and calls their hooks as jobs are sent, claimed and settled.
 Settled: Tells of the end of each attempt, or logs panics and last failures.
 Snooze: Lets a handler put its job off, name the time of its retry, or fail it for good.
+Steps: Stores the way of a handler, suspends its job while it waits, and lets a job run after its parents have failed.
 StopDeadline: Has Stop return even if the database does not answer.
 TestQueue: Gives a test a started queue in memory.
 Typed: Decodes payloads into Go types.

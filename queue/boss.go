@@ -10,6 +10,7 @@ import (
 	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/feature/namespace"
+	"github.com/liteboss/liteboss/internal/feature/step"
 	"github.com/liteboss/liteboss/internal/run/await"
 	"github.com/liteboss/liteboss/internal/run/rewind"
 	"github.com/liteboss/liteboss/internal/run/supervisor"
@@ -43,6 +44,7 @@ type services struct {
 	timekeeper *timekeeper.Timekeeper
 	waiters    *await.Waiters
 	namespaces *namespace.RoundRobin
+	steps      *step.Steps
 	middleware []Middleware
 	onStopped  func()
 	life       lifecycle
@@ -88,6 +90,7 @@ func New(engine Engine, config *Config) (*Boss, error) {
 	}
 	c.DB = c.Seams.Wrap(db)
 	b := &Boss{internals: core.Hide(c, c.DB), services: s, store: c.DB}
+	s.steps, c.OnEnded = step.New(b, keys), s.waiters.Ended
 	s.timekeeper = timekeeper.New(c, rewinder, b.sendScheduled)
 	return b, nil
 }

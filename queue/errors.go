@@ -2,6 +2,7 @@ package queue
 
 import (
 	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/feature/step"
 	"github.com/liteboss/liteboss/internal/run/worker"
 )
 
@@ -37,6 +38,10 @@ var (
 	// ErrJobFailed and ErrJobCancelled are how a job that was awaited can end.
 	ErrJobFailed    = errs.ErrJobFailed
 	ErrJobCancelled = errs.ErrJobCancelled
+	// ErrSuspended is a [Sleep], [WaitFor] or [Gather] that has to wait. Return it from the handler, which runs again later.
+	ErrSuspended = step.ErrSuspended
+	// ErrWaitTimeout is a [WaitFor] whose signal did not come in time.
+	ErrWaitTimeout = errs.ErrWaitTimeout
 )
 
 // Causes of a handler's context, for context.Cause, beside [ErrStopped].

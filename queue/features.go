@@ -14,6 +14,7 @@ import (
 	"github.com/liteboss/liteboss/internal/feature/maxwait"
 	"github.com/liteboss/liteboss/internal/feature/rate"
 	"github.com/liteboss/liteboss/internal/feature/snooze"
+	"github.com/liteboss/liteboss/internal/feature/step"
 	"github.com/liteboss/liteboss/internal/feature/window"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -33,5 +34,7 @@ func newSeams(c *core.Core, keys *encrypt.Keys) *store.Seams {
 		label.Feature(),
 		snooze.Feature(),
 		history.Feature(c.InstanceID),
+		step.WatchFeature(),
+		step.Feature(keys),
 	)
 }

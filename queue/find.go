@@ -100,6 +100,32 @@ func (b *Boss) getJob(ctx context.Context, name, id string) (*store.Job, error) 
 	return b.store.GetJob(ctx, name, id)
 }
 
+// requireJob reads a job, which need not be one that this process can decrypt.
+//
+// addition: Steps, History
+func (b *Boss) requireJob(ctx context.Context, name string, id ID) (*store.Job, error) {
+	ref, err := b.jobRef(ctx, name, id)
+	if err != nil {
+		return nil, err
+	}
+	job, err := b.getJob(ctx, name, ref.ID)
+	if job == nil {
+		return nil, cmp.Or(err, errs.JobNotFound(name, ref.ID))
+	}
+	return job, nil
+}
+
+// jobRef checks a job's id, and that its queue exists.
+//
+// addition: Steps, History
+func (b *Boss) jobRef(ctx context.Context, name string, id ID) (store.JobRef, error) {
+	canonical, err := attorney.UUID(string(id))
+	if err = cmp.Or(attorney.QueueName(name), err); err == nil {
+		_, err = b.queue(ctx, name)
+	}
+	return store.JobRef{Name: name, ID: canonical}, err
+}
+
 func (b *Boss) dataFilter(data any) (*jsonb.Filter, error) {
 	text, err := b.core.Payloads.Data(data)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/feature/step"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -22,6 +23,8 @@ type FlowJob struct {
 	Options *SendOptions
 	// DependsOn are the refs of the jobs that must complete first.
 	DependsOn []string
+	// RunAfterFailure has the job run once each of those has finished in any way, or been deleted. It is an addition to pg-boss.
+	RunAfterFailure bool
 }
 
 // DependencyRef names a job in any queue.
@@ -44,10 +47,13 @@ type flowPlan struct {
 	jobs         map[string][]store.NewJob // by queue
 	refs         map[string]store.JobRef
 	dependencies []store.Dependency
+	// lenient are those of them whose child has RunAfterFailure.
+	lenient []store.Dependency
 }
 
 // Flow stores jobs that wait for each other, in any queues, and returns their ids by ref. It stores all or none.
-// A job is unblocked within Config.FlowInterval of its last parent completing; a parent that fails holds it up.
+// A job is unblocked within Config.FlowInterval of its last parent completing; a parent that fails holds it up, unless it
+// has RunAfterFailure.
 //
 // pg-boss: manager.js flow, #flow
 func (b *Boss) Flow(ctx context.Context, jobs []FlowJob) (_ map[string]ID, err error) {
@@ -80,7 +86,10 @@ func (b *Boss) Flow(ctx context.Context, jobs []FlowJob) (_ map[string]ID, err e
 				return cmp.Or(err, attorney.NotCreated())
 			}
 		}
-		return s.InsertDependencies(ctx, plan.dependencies)
+		if err := s.InsertDependencies(ctx, plan.dependencies); err != nil {
+			return err
+		}
+		return step.RunAfterFailure(ctx, s, plan.lenient)
 	})
 	if err != nil {
 		return nil, err
@@ -126,7 +135,10 @@ func (b *Boss) planFlow(ctx context.Context, jobs []FlowJob) (_ *flowPlan, err e
 	}
 	for i, job := range jobs {
 		for _, ref := range parents[i] {
-			plan.dependencies = append(plan.dependencies, store.Dependency{Child: plan.refs[job.Ref], Parent: plan.refs[ref]})
+			dependency := store.Dependency{Child: plan.refs[job.Ref], Parent: plan.refs[ref]}
+			if plan.dependencies = append(plan.dependencies, dependency); job.RunAfterFailure {
+				plan.lenient = append(plan.lenient, dependency)
+			}
 		}
 	}
 	return plan, err

@@ -182,7 +182,7 @@ func decodeCall[T any](call *worker.Call) []*Job[T] {
 			call.Results[i] = worker.Result{Verdict: worker.Fail, Output: core.Failure(err), Err: err, Undecoded: true}
 			continue
 		}
-		job.ctx = call.Contexts[i]
+		job.ctx = call.JobContext(i)
 		jobs = append(jobs, job)
 	}
 	return jobs

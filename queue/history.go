@@ -3,15 +3,12 @@ package queue
 // addition (file): History, Settled
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"time"
 
-	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/engine/column"
-	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/memory"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -69,16 +66,9 @@ type HistoryEntry struct {
 // GetHistory returns the runs of a job that have ended, oldest first: as many of the latest as its queue's
 // [QueueOptions].History says. It is an addition to pg-boss. A job that does not exist is [ErrNotFound].
 func (b *Boss) GetHistory(ctx context.Context, name string, id ID) ([]HistoryEntry, error) {
-	canonical, err := attorney.UUID(string(id))
-	if err = cmp.Or(attorney.QueueName(name), err); err != nil {
+	job, err := b.requireJob(ctx, name, id)
+	if err != nil {
 		return nil, err
-	}
-	if _, err := b.queue(ctx, name); err != nil {
-		return nil, err
-	}
-	job, err := b.store.GetJob(ctx, name, canonical)
-	if job == nil {
-		return nil, cmp.Or(err, error(errs.New(ErrNotFound, errs.CodeJobNotFound, "Job %s not found in queue %s", id, name)))
 	}
 	controls, err := store.ControlsOf(ctx, b.store, name)
 	if err != nil || controls.History == 0 {

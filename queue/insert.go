@@ -71,21 +71,32 @@ func (b *Boss) insertBatch(
 	if invalid != nil {
 		return nil, invalid
 	}
-	queue, err := b.queue(ctx, name)
+	queue, batch, err := b.newBatch(ctx, name, count, job)
 	if err != nil {
 		return nil, err
+	}
+	return b.insert(ctx, queue, batch)
+}
+
+// newBatch checks and encodes count jobs for a queue.
+func (b *Boss) newBatch(
+	ctx context.Context, name string, count int, job func(i int) (data any, _ attorney.JobOptions),
+) (*store.Queue, []store.NewJob, error) {
+	queue, err := b.queue(ctx, name)
+	if err != nil {
+		return nil, nil, err
 	}
 	batch := make([]store.NewJob, count)
 	for i := range batch {
 		data, given := job(i)
 		if err := given.CheckKey(queue.Policy); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		if batch[i], err = b.newJob(data, &given); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
-	return b.insert(ctx, queue, batch)
+	return queue, batch, nil
 }
 
 func checkBatch(jobs []JobInsert) error {

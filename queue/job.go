@@ -37,6 +37,8 @@ type Job[T any] struct {
 	Data T
 	// Output is what the last attempt returned or failed with, or nil.
 	Output json.RawMessage
+	// Progress is what [SetProgress] last stored, or nil.
+	Progress json.RawMessage
 
 	State    State
 	Policy   Policy
@@ -135,7 +137,7 @@ func withData[T any](j *store.Job, data T) *Job[T] {
 		claimedOn = j.StartedOn
 	}
 	return &Job[T]{
-		ID: ID(j.ID), Name: j.Name, Data: data, Output: j.Output,
+		ID: ID(j.ID), Name: j.Name, Data: data, Output: j.Output, Progress: j.Progress,
 		State: State(j.State), Policy: Policy(j.Policy), Priority: j.Priority,
 		RetryCount: j.RetryCount, RetryLimit: j.RetryLimit,
 		RetryDelay: j.RetryDelay, RetryBackoff: j.RetryBackoff, RetryDelayMax: j.RetryDelayMax,

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/liteboss/liteboss/internal/engine/column"
 	"github.com/liteboss/liteboss/internal/errs"
@@ -36,7 +37,7 @@ func withMiddleware(chain []Middleware, handler worker.Handler) worker.Handler {
 	return func(ctx context.Context, call *worker.Call) error {
 		jobs := column.Mapped(call.Jobs, toRawJob)
 		for i, job := range jobs {
-			job.ctx = call.Contexts[i]
+			job.ctx = call.JobContext(i)
 		}
 		inner := &innerRun{handler: handler, call: call, outer: ctx}
 		next := inner.run
@@ -55,6 +56,7 @@ type innerRun struct {
 	handler worker.Handler
 	call    *worker.Call
 	outer   context.Context
+	ran     atomic.Bool
 
 	mu sync.Mutex
 	// These are of the last run that has ended. results is nil before the first.
@@ -65,6 +67,9 @@ type innerRun struct {
 func (r *innerRun) run(ctx context.Context) error {
 	if ctx == nil {
 		return errs.New(ErrInvalid, "", "middleware called next with a nil context")
+	}
+	if r.ran.Swap(true) {
+		r.call.Steps.Restart()
 	}
 	call := *r.call
 	call.Results, call.Contexts = make([]worker.Result, len(call.Jobs)), make([]context.Context, len(call.Jobs))

@@ -109,7 +109,7 @@ func (b *Boss) work(ctx context.Context, name string, namespace bool, handler Ha
 	}
 	run := func(ctx context.Context, call *worker.Call) error { return handler.run(ctx, call, b.core.Payloads) }
 	id, err := b.workers.Work(ctx, worker.Spec{
-		Name: name, Namespace: namespace, Options: given, Source: *options,
+		Name: name, Namespace: namespace, Options: given, Source: *options, Steps: b.steps,
 		Handler: withMiddleware(slices.Concat(b.middleware, options.Middleware), run),
 	})
 	return WorkID(id), err

@@ -30,6 +30,9 @@ type Result map[string]float64
 
 // Run does an order. It calls ready where the parent must be able to line processes up.
 func Run(ctx context.Context, order Order, ready func()) (Result, error) {
+	if order.Workload == Workflows {
+		return runWorkflows(ctx, order)
+	}
 	if run, ok := litebossOnly[order.Workload]; ok {
 		boss, err := contender.OpenLiteboss(ctx, order.Contender, order.Place)
 		if err != nil {
@@ -79,7 +82,7 @@ func payload() contender.Payload {
 	return contender.Payload{SentAt: time.Now().UnixMicro(), Padding: padding}
 }
 
-func (r *race) duration() time.Duration { return time.Duration(r.Milliseconds) * time.Millisecond }
+func (o Order) duration() time.Duration { return time.Duration(o.Milliseconds) * time.Millisecond }
 
 func (r *race) send() error { return r.queue.Send(r.ctx, payload()) }
 
@@ -101,12 +104,16 @@ func (r *race) rate(callers, jobsPerCall int, call func() error) (Result, error)
 	if err := r.warm(); err != nil {
 		return nil, err
 	}
+	return callFor(r.duration(), callers, jobsPerCall, call)
+}
+
+func callFor(duration time.Duration, callers, jobsPerCall int, call func() error) (Result, error) {
 	var jobs atomic.Int64
 	var calling errgroup.Group
 	began := time.Now()
 	for range callers {
 		calling.Go(func() error {
-			for time.Since(began) < r.duration() {
+			for time.Since(began) < duration {
 				if err := call(); err != nil {
 					return err
 				}

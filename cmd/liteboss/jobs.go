@@ -19,7 +19,7 @@ import (
 
 func (a *app) jobCommands() *cobra.Command {
 	return group("job", "List, show, retry, cancel and redrive jobs",
-		a.jobList(), a.jobShow(), a.jobHistory(), a.jobRedrive(),
+		a.jobList(), a.jobShow(), a.jobHistory(), a.jobSteps(), a.jobSignal(), a.jobRedrive(),
 		a.jobChange("retry", "Retried", "Give failed jobs another attempt", (*queue.Boss).Retry),
 		a.jobChange("cancel", "Cancelled", "Cancel jobs that have not finished", (*queue.Boss).Cancel),
 		a.jobChange("resume", "Resumed", "Queue cancelled jobs again", (*queue.Boss).Resume),

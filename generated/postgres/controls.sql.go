@@ -15,7 +15,8 @@ const getControls = `-- name: GetControls :many
 SELECT c.max_size, c.start_delay, c.key_window, c.max_wait, c.rate_count, c.rate_per, c.namespace, c.priority,
   c.encrypt, c.labelled, c.sealed, c.enforced, c.name,
   EXISTS (SELECT 1 FROM pgboss.liteboss_window w WHERE w.name = c.name) AS held,
-  l.max_active, l.group_rate_count, l.group_rate_per, l.history, COALESCE(l.parked, false)::boolean AS parked
+  l.max_active, l.group_rate_count, l.group_rate_per, l.history, COALESCE(l.parked, false)::boolean AS parked,
+  COALESCE(l.stepped, false)::boolean AS stepped, COALESCE(l.watched, false)::boolean AS watched
 FROM pgboss.liteboss_control c
 LEFT JOIN pgboss.liteboss_later_control l ON l.name = c.name
 WHERE c.name = ANY($1)
@@ -41,6 +42,8 @@ type GetControlsRow struct {
 	GroupRatePer   *int64
 	History        *int64
 	Parked         bool
+	Stepped        bool
+	Watched        bool
 }
 
 // addition: reads queues' controls.
@@ -74,6 +77,8 @@ func (q *Queries) GetControls(ctx context.Context, names string) ([]*GetControls
 			&i.GroupRatePer,
 			&i.History,
 			&i.Parked,
+			&i.Stepped,
+			&i.Watched,
 		); err != nil {
 			return nil, err
 		}
@@ -350,13 +355,14 @@ func (q *Queries) PutControls(ctx context.Context, arg PutControlsParams) error 
 }
 
 const putLaterControls = `-- name: PutLaterControls :exec
-INSERT INTO pgboss.liteboss_later_control (name, max_active, group_rate_count, group_rate_per, history, parked)
-SELECT c.name, $1::integer, $2::integer, $3::bigint, $4::integer, $5::boolean
+INSERT INTO pgboss.liteboss_later_control (name, max_active, group_rate_count, group_rate_per, history, parked, stepped, watched)
+SELECT c.name, $1::integer, $2::integer, $3::bigint, $4::integer, $5::boolean,
+  $6::boolean, $7::boolean
 FROM pgboss.liteboss_control c
-WHERE c.name = $6
+WHERE c.name = $8
 ON CONFLICT (name) DO UPDATE SET
   max_active = excluded.max_active, group_rate_count = excluded.group_rate_count, group_rate_per = excluded.group_rate_per,
-  history = excluded.history, parked = excluded.parked
+  history = excluded.history, parked = excluded.parked, stepped = excluded.stepped, watched = excluded.watched
 `
 
 type PutLaterControlsParams struct {
@@ -365,6 +371,8 @@ type PutLaterControlsParams struct {
 	GroupRatePer   int64
 	History        int64
 	Parked         bool
+	Stepped        bool
+	Watched        bool
 	Name           string
 }
 
@@ -377,6 +385,8 @@ func (q *Queries) PutLaterControls(ctx context.Context, arg PutLaterControlsPara
 		arg.GroupRatePer,
 		arg.History,
 		arg.Parked,
+		arg.Stepped,
+		arg.Watched,
 		arg.Name,
 	)
 	return err

@@ -141,6 +141,96 @@ func (q *Queries) ListRunRows(ctx context.Context, arg ListRunRowsParams) ([]*Li
 	return items, nil
 }
 
+const listStepRows = `-- name: ListStepRows :many
+SELECT json_build_array(name, job_id, scope, step)::text AS row_key, COALESCE(length(output), 0)::bigint AS size FROM pgboss.liteboss_step
+WHERE $1::text = '[]' OR (name, job_id, scope, step) > (
+  $1::text::json ->> 0, ($1::text::json ->> 1)::uuid, ($1::text::json ->> 2)::integer,
+  $1::text::json ->> 3
+)
+ORDER BY name, job_id, scope, step
+LIMIT $2::bigint
+`
+
+type ListStepRowsParams struct {
+	After   string
+	MaxRows int64
+}
+
+type ListStepRowsRow struct {
+	RowKey string
+	Size   int64
+}
+
+// addition: a copy lists the records of steps.
+// reach: step
+func (q *Queries) ListStepRows(ctx context.Context, arg ListStepRowsParams) ([]*ListStepRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listStepRows, arg.After, arg.MaxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*ListStepRowsRow
+	for rows.Next() {
+		var i ListStepRowsRow
+		if err := rows.Scan(&i.RowKey, &i.Size); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listWatchRows = `-- name: ListWatchRows :many
+SELECT json_build_array(name, job_id, waiter_name, waiter_id, step)::text AS row_key, 0::bigint AS size FROM pgboss.liteboss_watch
+WHERE $1::text = '[]' OR (name, job_id, waiter_name, waiter_id, step) > (
+  $1::text::json ->> 0, ($1::text::json ->> 1)::uuid, $1::text::json ->> 2,
+  ($1::text::json ->> 3)::uuid, $1::text::json ->> 4
+)
+ORDER BY name, job_id, waiter_name, waiter_id, step
+LIMIT $2::bigint
+`
+
+type ListWatchRowsParams struct {
+	After   string
+	MaxRows int64
+}
+
+type ListWatchRowsRow struct {
+	RowKey string
+	Size   int64
+}
+
+// addition: a copy lists the watches.
+// reach: watch
+func (q *Queries) ListWatchRows(ctx context.Context, arg ListWatchRowsParams) ([]*ListWatchRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listWatchRows, arg.After, arg.MaxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*ListWatchRowsRow
+	for rows.Next() {
+		var i ListWatchRowsRow
+		if err := rows.Scan(&i.RowKey, &i.Size); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const readGroupStartRows = `-- name: ReadGroupStartRows :many
 SELECT e.name, e.number, e.token, e.started_on, e.by_group FROM json_array_elements($1::text::json) AS wanted (item)
 JOIN pgboss.liteboss_group_start e ON e.name = wanted.item ->> 0 AND e.number = (wanted.item ->> 1)::bigint
@@ -178,7 +268,7 @@ func (q *Queries) ReadGroupStartRows(ctx context.Context, rowKeys string) ([]*Pg
 }
 
 const readLaterControlRows = `-- name: ReadLaterControlRows :many
-SELECT c.name, c.max_active, c.group_rate_count, c.group_rate_per, c.history, c.parked FROM json_array_elements($1::text::json) AS wanted (item)
+SELECT c.name, c.max_active, c.group_rate_count, c.group_rate_per, c.history, c.parked, c.stepped, c.watched FROM json_array_elements($1::text::json) AS wanted (item)
 JOIN pgboss.liteboss_later_control c ON c.name = wanted.item ->> 0
 `
 
@@ -200,6 +290,8 @@ func (q *Queries) ReadLaterControlRows(ctx context.Context, rowKeys string) ([]*
 			&i.GroupRatePer,
 			&i.History,
 			&i.Parked,
+			&i.Stepped,
+			&i.Watched,
 		); err != nil {
 			return nil, err
 		}
@@ -253,6 +345,100 @@ func (q *Queries) ReadRunRows(ctx context.Context, rowKeys string) ([]*PgbossLit
 	return items, nil
 }
 
+const readStepRows = `-- name: ReadStepRows :many
+SELECT r.name, r.job_id, r.scope, r.step, r.job_created_on, r.number, r.kind, r.started_on, r.due_on, r.ended_on, r.children, r.completed, r.failed, r.cancelled, r.dropped, r.sealed, r.output FROM json_array_elements($1::text::json) AS wanted (item)
+JOIN pgboss.liteboss_step r ON r.name = wanted.item ->> 0
+  AND r.job_id = (wanted.item ->> 1)::uuid
+  AND r.scope = (wanted.item ->> 2)::integer
+  AND r.step = wanted.item ->> 3
+`
+
+// addition: a copy reads them.
+// same-as: sqlite
+func (q *Queries) ReadStepRows(ctx context.Context, rowKeys string) ([]*PgbossLitebossStep, error) {
+	rows, err := q.db.QueryContext(ctx, readStepRows, rowKeys)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*PgbossLitebossStep
+	for rows.Next() {
+		var i PgbossLitebossStep
+		if err := rows.Scan(
+			&i.Name,
+			&i.JobID,
+			&i.Scope,
+			&i.Step,
+			&i.JobCreatedOn,
+			&i.Number,
+			&i.Kind,
+			&i.StartedOn,
+			&i.DueOn,
+			&i.EndedOn,
+			&i.Children,
+			&i.Completed,
+			&i.Failed,
+			&i.Cancelled,
+			&i.Dropped,
+			&i.Sealed,
+			&i.Output,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const readWatchRows = `-- name: ReadWatchRows :many
+SELECT r.name, r.job_id, r.waiter_name, r.waiter_id, r.step, r.job_created_on, r.waiter_created_on, r.counted FROM json_array_elements($1::text::json) AS wanted (item)
+JOIN pgboss.liteboss_watch r ON r.name = wanted.item ->> 0
+  AND r.job_id = (wanted.item ->> 1)::uuid
+  AND r.waiter_name = wanted.item ->> 2
+  AND r.waiter_id = (wanted.item ->> 3)::uuid
+  AND r.step = wanted.item ->> 4
+`
+
+// addition: a copy reads them.
+// same-as: sqlite
+func (q *Queries) ReadWatchRows(ctx context.Context, rowKeys string) ([]*PgbossLitebossWatch, error) {
+	rows, err := q.db.QueryContext(ctx, readWatchRows, rowKeys)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*PgbossLitebossWatch
+	for rows.Next() {
+		var i PgbossLitebossWatch
+		if err := rows.Scan(
+			&i.Name,
+			&i.JobID,
+			&i.WaiterName,
+			&i.WaiterID,
+			&i.Step,
+			&i.JobCreatedOn,
+			&i.WaiterCreatedOn,
+			&i.Counted,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const writeGroupStartRows = `-- name: WriteGroupStartRows :exec
 INSERT INTO pgboss.liteboss_group_start (name, number, token, started_on, by_group)
 SELECT n."Name", n."Number", n."Token", n."StartedOn", n."ByGroup"
@@ -267,10 +453,11 @@ func (q *Queries) WriteGroupStartRows(ctx context.Context, records string) error
 }
 
 const writeLaterControlRows = `-- name: WriteLaterControlRows :exec
-INSERT INTO pgboss.liteboss_later_control (name, max_active, group_rate_count, group_rate_per, history, parked)
-SELECT n."Name", n."MaxActive", n."GroupRateCount", n."GroupRatePer", n."History", n."Parked"
+INSERT INTO pgboss.liteboss_later_control (name, max_active, group_rate_count, group_rate_per, history, parked, stepped, watched)
+SELECT n."Name", n."MaxActive", n."GroupRateCount", n."GroupRatePer", n."History", n."Parked", n."Stepped", n."Watched"
 FROM json_to_recordset($1::text::json) AS n (
-  "Name" text, "MaxActive" integer, "GroupRateCount" integer, "GroupRatePer" bigint, "History" integer, "Parked" boolean
+  "Name" text, "MaxActive" integer, "GroupRateCount" integer, "GroupRatePer" bigint, "History" integer, "Parked" boolean,
+  "Stepped" boolean, "Watched" boolean
 )
 ON CONFLICT DO NOTHING
 `
@@ -294,5 +481,46 @@ ON CONFLICT DO NOTHING
 // addition: a copy adds runs.
 func (q *Queries) WriteRunRows(ctx context.Context, records string) error {
 	_, err := q.db.ExecContext(ctx, writeRunRows, records)
+	return err
+}
+
+const writeStepRows = `-- name: WriteStepRows :exec
+INSERT INTO pgboss.liteboss_step (
+  name, job_id, scope, step, job_created_on, number, kind, started_on, due_on, ended_on, children, completed, failed, cancelled,
+  dropped, sealed, output
+)
+SELECT
+  n."Name", n."JobID", n."Scope", n."Step", n."JobCreatedOn", n."Number", n."Kind", n."StartedOn", n."DueOn", n."EndedOn",
+  n."Children", n."Completed", n."Failed", n."Cancelled", n."Dropped", n."Sealed", n."Output"
+FROM json_to_recordset($1::text::json) AS n (
+  "Name" text, "JobID" uuid, "Scope" integer, "Step" text, "JobCreatedOn" timestamptz, "Number" integer, "Kind" text,
+  "StartedOn" timestamptz, "DueOn" timestamptz, "EndedOn" timestamptz, "Children" integer, "Completed" integer, "Failed" integer,
+  "Cancelled" integer, "Dropped" integer, "Sealed" boolean, "Output" text
+)
+ON CONFLICT DO NOTHING
+`
+
+// addition: a copy adds them.
+func (q *Queries) WriteStepRows(ctx context.Context, records string) error {
+	_, err := q.db.ExecContext(ctx, writeStepRows, records)
+	return err
+}
+
+const writeWatchRows = `-- name: WriteWatchRows :exec
+INSERT INTO pgboss.liteboss_watch (
+  name, job_id, waiter_name, waiter_id, step, job_created_on, waiter_created_on, counted
+)
+SELECT
+  n."Name", n."JobID", n."WaiterName", n."WaiterID", n."Step", n."JobCreatedOn", n."WaiterCreatedOn", n."Counted"
+FROM json_to_recordset($1::text::json) AS n (
+  "Name" text, "JobID" uuid, "WaiterName" text, "WaiterID" uuid, "Step" text, "JobCreatedOn" timestamptz,
+  "WaiterCreatedOn" timestamptz, "Counted" boolean
+)
+ON CONFLICT DO NOTHING
+`
+
+// addition: a copy adds them.
+func (q *Queries) WriteWatchRows(ctx context.Context, records string) error {
+	_, err := q.db.ExecContext(ctx, writeWatchRows, records)
 	return err
 }

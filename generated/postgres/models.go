@@ -176,6 +176,8 @@ type PgbossLitebossLaterControl struct {
 	GroupRatePer   int64
 	History        int64
 	Parked         bool
+	Stepped        bool
+	Watched        bool
 }
 
 type PgbossLitebossLedger struct {
@@ -203,6 +205,37 @@ type PgbossLitebossStart struct {
 	StartedOn value.Time
 	Total     int64
 	Jobs      int64
+}
+
+type PgbossLitebossStep struct {
+	Name         string
+	JobID        string
+	Scope        int64
+	Step         string
+	JobCreatedOn value.Time
+	Number       int64
+	Kind         string
+	StartedOn    value.Time
+	DueOn        value.Time
+	EndedOn      value.Time
+	Children     int64
+	Completed    int64
+	Failed       int64
+	Cancelled    int64
+	Dropped      int64
+	Sealed       bool
+	Output       *string
+}
+
+type PgbossLitebossWatch struct {
+	Name            string
+	JobID           string
+	WaiterName      string
+	WaiterID        string
+	Step            string
+	JobCreatedOn    value.Time
+	WaiterCreatedOn value.Time
+	Counted         bool
 }
 
 type PgbossLitebossWindow struct {

@@ -13,7 +13,8 @@ const getControls = `-- name: GetControls :many
 SELECT c.max_size, c.start_delay, c.key_window, c.max_wait, c.rate_count, c.rate_per, c.namespace, c.priority,
   c.encrypt, c.labelled, c.sealed, c.enforced, c.name,
   CAST(EXISTS (SELECT 1 FROM liteboss_window w WHERE w.name = c.name) AS BOOLEAN) AS held,
-  l.max_active, l.group_rate_count, l.group_rate_per, l.history, CAST(COALESCE(l.parked, 0) AS BOOLEAN) AS parked
+  l.max_active, l.group_rate_count, l.group_rate_per, l.history, CAST(COALESCE(l.parked, 0) AS BOOLEAN) AS parked,
+  CAST(COALESCE(l.stepped, 0) AS BOOLEAN) AS stepped, CAST(COALESCE(l.watched, 0) AS BOOLEAN) AS watched
 FROM liteboss_control c
 LEFT JOIN liteboss_later_control l ON l.name = c.name
 WHERE c.name IN (SELECT value FROM json_each(CAST(?1 AS TEXT)))
@@ -39,6 +40,8 @@ type GetControlsRow struct {
 	GroupRatePer   *int64
 	History        *int64
 	Parked         bool
+	Stepped        bool
+	Watched        bool
 }
 
 // addition: reads queues' controls.
@@ -71,6 +74,8 @@ func (q *Queries) GetControls(ctx context.Context, names string) ([]*GetControls
 			&i.GroupRatePer,
 			&i.History,
 			&i.Parked,
+			&i.Stepped,
+			&i.Watched,
 		); err != nil {
 			return nil, err
 		}
@@ -283,15 +288,15 @@ func (q *Queries) PutControls(ctx context.Context, arg PutControlsParams) error 
 }
 
 const putLaterControls = `-- name: PutLaterControls :exec
-INSERT INTO liteboss_later_control (name, max_active, group_rate_count, group_rate_per, history, parked)
+INSERT INTO liteboss_later_control (name, max_active, group_rate_count, group_rate_per, history, parked, stepped, watched)
 SELECT
   c.name, CAST(?1 AS INTEGER), CAST(?2 AS INTEGER), CAST(?3 AS INTEGER),
-  CAST(?4 AS INTEGER), CAST(?5 AS BOOLEAN)
+  CAST(?4 AS INTEGER), CAST(?5 AS BOOLEAN), CAST(?6 AS BOOLEAN), CAST(?7 AS BOOLEAN)
 FROM liteboss_control c
-WHERE c.name = ?6
+WHERE c.name = ?8
 ON CONFLICT (name) DO UPDATE SET
   max_active = excluded.max_active, group_rate_count = excluded.group_rate_count, group_rate_per = excluded.group_rate_per,
-  history = excluded.history, parked = excluded.parked
+  history = excluded.history, parked = excluded.parked, stepped = excluded.stepped, watched = excluded.watched
 `
 
 type PutLaterControlsParams struct {
@@ -300,6 +305,8 @@ type PutLaterControlsParams struct {
 	GroupRatePer   int64
 	History        int64
 	Parked         bool
+	Stepped        bool
+	Watched        bool
 	Name           string
 }
 
@@ -311,6 +318,8 @@ func (q *Queries) PutLaterControls(ctx context.Context, arg PutLaterControlsPara
 		arg.GroupRatePer,
 		arg.History,
 		arg.Parked,
+		arg.Stepped,
+		arg.Watched,
 		arg.Name,
 	)
 	return err

@@ -143,6 +143,97 @@ func (q *Queries) ListRunRows(ctx context.Context, arg ListRunRowsParams) ([]*Li
 	return items, nil
 }
 
+const listStepRows = `-- name: ListStepRows :many
+SELECT CAST(json_array(name, job_id, scope, step) AS TEXT) AS row_key, CAST(COALESCE(length(output), 0) AS INTEGER) AS size FROM liteboss_step
+WHERE (name, job_id, scope, step) > (
+  COALESCE(json_extract(CAST(?1 AS TEXT), '$[0]'), ''), COALESCE(json_extract(CAST(?1 AS TEXT), '$[1]'), ''),
+  COALESCE(json_extract(CAST(?1 AS TEXT), '$[2]'), 0), COALESCE(json_extract(CAST(?1 AS TEXT), '$[3]'), '')
+)
+ORDER BY name, job_id, scope, step
+LIMIT CAST(?2 AS INTEGER)
+`
+
+type ListStepRowsParams struct {
+	After   string
+	MaxRows int64
+}
+
+type ListStepRowsRow struct {
+	RowKey string
+	Size   int64
+}
+
+// addition: a copy lists the records of steps.
+// reach: step
+func (q *Queries) ListStepRows(ctx context.Context, arg ListStepRowsParams) ([]*ListStepRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listStepRows, arg.After, arg.MaxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*ListStepRowsRow
+	for rows.Next() {
+		var i ListStepRowsRow
+		if err := rows.Scan(&i.RowKey, &i.Size); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listWatchRows = `-- name: ListWatchRows :many
+SELECT CAST(json_array(name, job_id, waiter_name, waiter_id, step) AS TEXT) AS row_key, CAST(0 AS INTEGER) AS size FROM liteboss_watch
+WHERE (name, job_id, waiter_name, waiter_id, step) > (
+  COALESCE(json_extract(CAST(?1 AS TEXT), '$[0]'), ''), COALESCE(json_extract(CAST(?1 AS TEXT), '$[1]'), ''),
+  COALESCE(json_extract(CAST(?1 AS TEXT), '$[2]'), ''), COALESCE(json_extract(CAST(?1 AS TEXT), '$[3]'), ''),
+  COALESCE(json_extract(CAST(?1 AS TEXT), '$[4]'), '')
+)
+ORDER BY name, job_id, waiter_name, waiter_id, step
+LIMIT CAST(?2 AS INTEGER)
+`
+
+type ListWatchRowsParams struct {
+	After   string
+	MaxRows int64
+}
+
+type ListWatchRowsRow struct {
+	RowKey string
+	Size   int64
+}
+
+// addition: a copy lists the watches.
+// reach: watch
+func (q *Queries) ListWatchRows(ctx context.Context, arg ListWatchRowsParams) ([]*ListWatchRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listWatchRows, arg.After, arg.MaxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*ListWatchRowsRow
+	for rows.Next() {
+		var i ListWatchRowsRow
+		if err := rows.Scan(&i.RowKey, &i.Size); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const readGroupStartRows = `-- name: ReadGroupStartRows :many
 SELECT e.name, e.number, e.token, e.started_on, e.by_group
 FROM json_each(CAST(?1 AS TEXT)) AS wanted
@@ -181,7 +272,7 @@ func (q *Queries) ReadGroupStartRows(ctx context.Context, rowKeys string) ([]*Li
 }
 
 const readLaterControlRows = `-- name: ReadLaterControlRows :many
-SELECT c.name, c.max_active, c.group_rate_count, c.group_rate_per, c.history, c.parked
+SELECT c.name, c.max_active, c.group_rate_count, c.group_rate_per, c.history, c.parked, c.stepped, c.watched
 FROM json_each(CAST(?1 AS TEXT)) AS wanted
 CROSS JOIN liteboss_later_control c
 WHERE c.name = json_extract(wanted.value, '$[0]')
@@ -204,6 +295,8 @@ func (q *Queries) ReadLaterControlRows(ctx context.Context, rowKeys string) ([]*
 			&i.GroupRatePer,
 			&i.History,
 			&i.Parked,
+			&i.Stepped,
+			&i.Watched,
 		); err != nil {
 			return nil, err
 		}
@@ -259,6 +352,100 @@ func (q *Queries) ReadRunRows(ctx context.Context, rowKeys string) ([]*ReadRunRo
 			&i.EndedOn,
 			&i.Instance,
 			&i.Output,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const readStepRows = `-- name: ReadStepRows :many
+SELECT r.name, r.job_id, r.scope, r.step, r.job_created_on, r.number, r.kind, r.started_on, r.due_on, r.ended_on, r.children, r.completed, r.failed, r.cancelled, r.dropped, r.sealed, r.output FROM json_each(CAST(?1 AS TEXT)) AS wanted
+CROSS JOIN liteboss_step r
+WHERE r.name = json_extract(wanted.value, '$[0]')
+  AND r.job_id = json_extract(wanted.value, '$[1]')
+  AND r.scope = json_extract(wanted.value, '$[2]')
+  AND r.step = json_extract(wanted.value, '$[3]')
+`
+
+// addition: a copy reads them.
+func (q *Queries) ReadStepRows(ctx context.Context, rowKeys string) ([]*LitebossStep, error) {
+	rows, err := q.db.QueryContext(ctx, readStepRows, rowKeys)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*LitebossStep
+	for rows.Next() {
+		var i LitebossStep
+		if err := rows.Scan(
+			&i.Name,
+			&i.JobID,
+			&i.Scope,
+			&i.Step,
+			&i.JobCreatedOn,
+			&i.Number,
+			&i.Kind,
+			&i.StartedOn,
+			&i.DueOn,
+			&i.EndedOn,
+			&i.Children,
+			&i.Completed,
+			&i.Failed,
+			&i.Cancelled,
+			&i.Dropped,
+			&i.Sealed,
+			&i.Output,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const readWatchRows = `-- name: ReadWatchRows :many
+SELECT r.name, r.job_id, r.waiter_name, r.waiter_id, r.step, r.job_created_on, r.waiter_created_on, r.counted FROM json_each(CAST(?1 AS TEXT)) AS wanted
+CROSS JOIN liteboss_watch r
+WHERE r.name = json_extract(wanted.value, '$[0]')
+  AND r.job_id = json_extract(wanted.value, '$[1]')
+  AND r.waiter_name = json_extract(wanted.value, '$[2]')
+  AND r.waiter_id = json_extract(wanted.value, '$[3]')
+  AND r.step = json_extract(wanted.value, '$[4]')
+`
+
+// addition: a copy reads them.
+func (q *Queries) ReadWatchRows(ctx context.Context, rowKeys string) ([]*LitebossWatch, error) {
+	rows, err := q.db.QueryContext(ctx, readWatchRows, rowKeys)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*LitebossWatch
+	for rows.Next() {
+		var i LitebossWatch
+		if err := rows.Scan(
+			&i.Name,
+			&i.JobID,
+			&i.WaiterName,
+			&i.WaiterID,
+			&i.Step,
+			&i.JobCreatedOn,
+			&i.WaiterCreatedOn,
+			&i.Counted,
 		); err != nil {
 			return nil, err
 		}
@@ -332,6 +519,96 @@ func (q *Queries) WriteRunRow(ctx context.Context, arg WriteRunRowParams) error 
 		arg.Output,
 		arg.Name,
 		arg.JobID,
+	)
+	return err
+}
+
+const writeStepRow = `-- name: WriteStepRow :exec
+INSERT INTO liteboss_step (
+  name, job_id, scope, step, job_created_on, number, kind, started_on, due_on, ended_on, children, completed, failed, cancelled,
+  dropped, sealed, output
+) VALUES (
+  ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13,
+  ?14, ?15, ?16, ?17
+)
+ON CONFLICT DO NOTHING
+`
+
+type WriteStepRowParams struct {
+	Name         string
+	JobID        string
+	Scope        int64
+	Step         string
+	JobCreatedOn int64
+	Number       int64
+	Kind         string
+	StartedOn    int64
+	DueOn        *int64
+	EndedOn      *int64
+	Children     int64
+	Completed    int64
+	Failed       int64
+	Cancelled    int64
+	Dropped      int64
+	Sealed       bool
+	Output       *string
+}
+
+// addition: a copy adds one.
+func (q *Queries) WriteStepRow(ctx context.Context, arg WriteStepRowParams) error {
+	_, err := q.db.ExecContext(ctx, writeStepRow,
+		arg.Name,
+		arg.JobID,
+		arg.Scope,
+		arg.Step,
+		arg.JobCreatedOn,
+		arg.Number,
+		arg.Kind,
+		arg.StartedOn,
+		arg.DueOn,
+		arg.EndedOn,
+		arg.Children,
+		arg.Completed,
+		arg.Failed,
+		arg.Cancelled,
+		arg.Dropped,
+		arg.Sealed,
+		arg.Output,
+	)
+	return err
+}
+
+const writeWatchRow = `-- name: WriteWatchRow :exec
+INSERT INTO liteboss_watch (
+  name, job_id, waiter_name, waiter_id, step, job_created_on, waiter_created_on, counted
+) VALUES (
+  ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8
+)
+ON CONFLICT DO NOTHING
+`
+
+type WriteWatchRowParams struct {
+	Name            string
+	JobID           string
+	WaiterName      string
+	WaiterID        string
+	Step            string
+	JobCreatedOn    int64
+	WaiterCreatedOn int64
+	Counted         bool
+}
+
+// addition: a copy adds one.
+func (q *Queries) WriteWatchRow(ctx context.Context, arg WriteWatchRowParams) error {
+	_, err := q.db.ExecContext(ctx, writeWatchRow,
+		arg.Name,
+		arg.JobID,
+		arg.WaiterName,
+		arg.WaiterID,
+		arg.Step,
+		arg.JobCreatedOn,
+		arg.WaiterCreatedOn,
+		arg.Counted,
 	)
 	return err
 }

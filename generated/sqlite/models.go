@@ -142,6 +142,8 @@ type LitebossLaterControl struct {
 	GroupRatePer   int64
 	History        int64
 	Parked         bool
+	Stepped        bool
+	Watched        bool
 }
 
 type LitebossLedger struct {
@@ -257,6 +259,26 @@ type LitebossStart struct {
 	Jobs      int64
 }
 
+type LitebossStep struct {
+	Name         string
+	JobID        string
+	Scope        int64
+	Step         string
+	JobCreatedOn int64
+	Number       int64
+	Kind         string
+	StartedOn    int64
+	DueOn        *int64
+	EndedOn      *int64
+	Children     int64
+	Completed    int64
+	Failed       int64
+	Cancelled    int64
+	Dropped      int64
+	Sealed       bool
+	Output       *string
+}
+
 type LitebossSubscription struct {
 	Event     string
 	Name      string
@@ -276,6 +298,17 @@ type LitebossWarning struct {
 	Message   string
 	Data      *string
 	CreatedOn int64
+}
+
+type LitebossWatch struct {
+	Name            string
+	JobID           string
+	WaiterName      string
+	WaiterID        string
+	Step            string
+	JobCreatedOn    int64
+	WaiterCreatedOn int64
+	Counted         bool
 }
 
 type LitebossWindow struct {

@@ -31,6 +31,8 @@ type Core struct {
 	OnError    func(error)
 	OnWarning  func(store.Warning)
 	OnSettled  func(Settlement)
+	// OnEnded is called when a worker has committed the ends of some of a queue's attempts.
+	OnEnded func(name string, ids []string)
 	// OnSchedule is called when this process has set a schedule.
 	OnSchedule func()
 

@@ -80,3 +80,10 @@ func (c *Core) logFailure(message string, s Settlement, text string, more ...any
 	}
 	c.Log(slog.LevelError, message, append(args, more...)...)
 }
+
+// Ended calls OnEnded, if there is one.
+func (c *Core) Ended(name string, ids []string) {
+	if c.OnEnded != nil {
+		c.OnEnded(name, ids)
+	}
+}

@@ -23,6 +23,8 @@ var (
 	ErrEncryption            = errors.New("cannot encrypt or decrypt")
 	ErrJobFailed             = errors.New("job failed")
 	ErrJobCancelled          = errors.New("job was cancelled")
+	ErrClaimLost             = errors.New("the job is no longer active under this worker's claim")
+	ErrWaitTimeout           = errors.New("no signal came in time")
 )
 
 // Codes that pg-boss reports: its own, Node's for a failed assertion, and Postgres's SQLSTATEs.
@@ -63,6 +65,8 @@ const (
 	CodeJobNotFound   = "LITEBOSS_JOB_NOT_FOUND"
 	CodeJobRefused    = "LITEBOSS_JOB_REFUSED"
 	CodeTimeout       = "LITEBOSS_TIMEOUT"
+	CodeJobFinished   = "LITEBOSS_JOB_FINISHED"
+	CodeSuspended     = "LITEBOSS_SUSPENDED"
 )
 
 // Error is a refusal or failure in pg-boss's words.
@@ -118,6 +122,13 @@ func KindOf(code string) error {
 // pg-boss: manager.js QUEUE_NOT_FOUND
 func QueueNotFound(name string) *Error {
 	return New(ErrQueueNotFound, CodeQueueNotFound, "Queue %s does not exist", name)
+}
+
+// JobNotFound returns the error of an addition's call that needs a job.
+//
+// addition: Steps, History
+func JobNotFound(name, id string) error {
+	return New(ErrNotFound, CodeJobNotFound, "Job %s not found in queue %s", id, name)
 }
 
 // Code returns the code of the first Error in err's chain, or "".

@@ -32,14 +32,14 @@ func (c Controls) Row(name string) ControlRow {
 // LaterControlRow is the rest of them.
 type LaterControlRow = struct {
 	MaxActive, GroupRateCount, GroupRatePer, History int64
-	Parked                                           bool
+	Parked, Stepped, Watched                         bool
 	Name                                             string
 }
 
 // LaterRow returns the later controls as they are stored.
 func (c Controls) LaterRow(name string) LaterControlRow {
 	return LaterControlRow{
-		Name: name, MaxActive: int64(c.MaxActive), History: int64(c.History), Parked: c.Parked,
+		Name: name, MaxActive: int64(c.MaxActive), History: int64(c.History), Parked: c.Parked, Stepped: c.Stepped, Watched: c.Watched,
 		GroupRateCount: int64(c.GroupRateLimit.Count), GroupRatePer: c.GroupRateLimit.Per.Microseconds(),
 	}
 }
@@ -61,7 +61,7 @@ type controlsRead = struct {
 	Name                                                        string
 	Held                                                        bool
 	MaxActive, GroupRateCount, GroupRatePer, History            *int64
-	Parked                                                      bool
+	Parked, Stepped, Watched                                    bool
 }
 
 // ControlsByName reads the result of GetControls.
@@ -73,7 +73,7 @@ func ControlsByName[Row ~controlsRead](rows []*Row, err error) (map[string]Contr
 		byName[r.Name] = Controls{
 			MaxSize: int(r.MaxSize), Delay: span(r.StartDelay), Window: span(r.KeyWindow), MaxWait: span(r.MaxWait),
 			RateLimit: RateLimit{int(r.RateCount), span(r.RatePer)}, Namespace: r.Namespace, Priority: int(r.Priority),
-			Encrypt: r.Encrypt, Marks: Marks{r.Labelled, r.Sealed, r.Held, r.Parked}, Featured: r.Enforced,
+			Encrypt: r.Encrypt, Marks: Marks{r.Labelled, r.Sealed, r.Held, r.Parked, r.Stepped, r.Watched}, Featured: r.Enforced,
 			MaxActive: int(column.OrZero(r.MaxActive)), History: int(column.OrZero(r.History)),
 			GroupRateLimit: RateLimit{int(column.OrZero(r.GroupRateCount)), span(column.OrZero(r.GroupRatePer))},
 		}

@@ -31,15 +31,23 @@ type RateLimit struct {
 	Per   time.Duration
 }
 
-// Marks say what a queue's jobs may have: labels, ciphertext, a window that holds them, or no room to wait in after a snooze.
-type Marks struct{ Labelled, Ciphertext, Held, Parked bool }
+// Marks say what a queue's jobs may have: labels, ciphertext, a window that holds them, no room to wait in after a snooze,
+// durable steps, or another job that waits for their end.
+type Marks struct{ Labelled, Ciphertext, Held, Parked, Stepped, Watched bool }
 
 func (m Marks) with(more Marks) Marks {
-	return Marks{m.Labelled || more.Labelled, m.Ciphertext || more.Ciphertext, m.Held || more.Held, m.Parked || more.Parked}
+	return m.combine(more, func(has, added bool) bool { return has || added })
 }
 
 func (m Marks) without(less Marks) Marks {
-	return Marks{m.Labelled && !less.Labelled, m.Ciphertext && !less.Ciphertext, m.Held && !less.Held, m.Parked && !less.Parked}
+	return m.combine(less, func(has, taken bool) bool { return has && !taken })
+}
+
+func (m Marks) combine(o Marks, by func(bool, bool) bool) Marks {
+	return Marks{
+		by(m.Labelled, o.Labelled), by(m.Ciphertext, o.Ciphertext), by(m.Held, o.Held),
+		by(m.Parked, o.Parked), by(m.Stepped, o.Stepped), by(m.Watched, o.Watched),
+	}
 }
 
 // ControlChanges set the controls that are not nil.

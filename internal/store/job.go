@@ -55,6 +55,9 @@ type Job struct {
 	Unreadable error
 	// Followed is set on a job that was claimed while a feature of its queue followed the ends of attempts.
 	Followed bool
+	Progress []byte
+	// Stepless is set on a claimed job that is known to have no stored steps.
+	Stepless bool
 }
 
 // RootID returns the id of the first job in this one's chain of dead letters and redrives.

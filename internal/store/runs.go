@@ -16,6 +16,7 @@ const (
 	OutcomeRetry     Outcome = "retry"
 	OutcomeFailed    Outcome = "failed"
 	OutcomeSnoozed   Outcome = "snoozed"
+	OutcomeSuspended Outcome = "suspended"
 	OutcomeReleased  Outcome = "released"
 	OutcomeCancelled Outcome = "cancelled"
 )

@@ -189,11 +189,7 @@ func (s *Step) Claim(ctx context.Context, request *FetchRequest, take func(*Fetc
 	if fetched.claimant = claim.Claimant; err == nil {
 		err = claim.Claimant.Log(ctx, s.Tx, fetched.Jobs)
 	}
-	if s.Follows(Endings) {
-		for _, job := range fetched.Jobs {
-			job.Followed = true
-		}
-	}
+	s.noteFollowed(fetched.Jobs)
 	if err == nil && !claim.nextDue.IsZero() {
 		// The database's clock may differ from the one that the worker's timer runs on.
 		var now time.Time
@@ -205,6 +201,25 @@ func (s *Step) Claim(ctx context.Context, request *FetchRequest, take func(*Fetc
 	}
 	err = s.reportClaimed(ctx, &fetched)
 	return fetched, err
+}
+
+func (s *Step) noteFollowed(claimed []*Job) {
+	if s.Follows(Endings) {
+		for _, job := range claimed {
+			job.Followed = true
+		}
+	}
+}
+
+// Recheck follows Claim in an engine whose transaction sees what others commit meanwhile. A job that has arrived since the step
+// was opened may have brought a feature that has to hear of its end.
+func (s *Step) Recheck(ctx context.Context, claimed []*Job) error {
+	if s == nil || len(claimed) == 0 || s.Follows(Endings) {
+		return nil
+	}
+	err := s.reread(ctx)
+	s.noteFollowed(claimed)
+	return err
 }
 
 func (s *Step) supplyOrTake(ctx context.Context, claim *Claim, take func(*FetchRequest) (Fetched, error)) (Fetched, error) {

@@ -30,14 +30,15 @@ const (
 	// DeadLettering is the arrival of a dead letter. Redrive is both a job's leaving and its copy's arrival.
 	DeadLettering
 	Redrive
-	// Snoozing and Release send an active job back with its attempt unspent: at its handler's wish, or for a stop.
+	// These three send an active job back with its attempt unspent: at its handler's wish, for a stop, or to wait in a step.
 	Snoozing
 	Release
+	Suspension
 	Deletion
 
 	AnyCause = Deletion<<1 - 1
 	// Endings are the causes by which a worker ends an attempt.
-	Endings = Completion | Failure | Snoozing | Release
+	Endings = Completion | Failure | Snoozing | Release | Suspension
 )
 
 // Queued stands for created or retry, as the state that a claim took a job from. Postgres's claim cannot tell which.

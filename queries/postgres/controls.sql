@@ -20,7 +20,8 @@ SELECT pg_current_snapshot()::text;
 SELECT c.max_size, c.start_delay, c.key_window, c.max_wait, c.rate_count, c.rate_per, c.namespace, c.priority,
   c.encrypt, c.labelled, c.sealed, c.enforced, c.name,
   EXISTS (SELECT 1 FROM pgboss.liteboss_window w WHERE w.name = c.name) AS held,
-  l.max_active, l.group_rate_count, l.group_rate_per, l.history, COALESCE(l.parked, false)::boolean AS parked
+  l.max_active, l.group_rate_count, l.group_rate_per, l.history, COALESCE(l.parked, false)::boolean AS parked,
+  COALESCE(l.stepped, false)::boolean AS stepped, COALESCE(l.watched, false)::boolean AS watched
 FROM pgboss.liteboss_control c
 LEFT JOIN pgboss.liteboss_later_control l ON l.name = c.name
 WHERE c.name = ANY(@names);
@@ -36,13 +37,14 @@ FROM pgboss.liteboss_control c WHERE c.name = ANY(@names);
 -- name: PutLaterControls :exec
 -- addition: stores the rest of a queue's controls, after PutControls.
 -- same-as: sqlite
-INSERT INTO pgboss.liteboss_later_control (name, max_active, group_rate_count, group_rate_per, history, parked)
-SELECT c.name, @max_active::integer, @group_rate_count::integer, @group_rate_per::bigint, @history::integer, @parked::boolean
+INSERT INTO pgboss.liteboss_later_control (name, max_active, group_rate_count, group_rate_per, history, parked, stepped, watched)
+SELECT c.name, @max_active::integer, @group_rate_count::integer, @group_rate_per::bigint, @history::integer, @parked::boolean,
+  @stepped::boolean, @watched::boolean
 FROM pgboss.liteboss_control c
 WHERE c.name = @name
 ON CONFLICT (name) DO UPDATE SET
   max_active = excluded.max_active, group_rate_count = excluded.group_rate_count, group_rate_per = excluded.group_rate_per,
-  history = excluded.history, parked = excluded.parked;
+  history = excluded.history, parked = excluded.parked, stepped = excluded.stepped, watched = excluded.watched;
 
 -- name: PutControls :exec
 -- addition: stores the controls of a queue that exists.

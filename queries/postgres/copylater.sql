@@ -16,10 +16,11 @@ JOIN pgboss.liteboss_later_control c ON c.name = wanted.item ->> 0;
 
 -- name: WriteLaterControlRows :exec
 -- addition: a copy adds them.
-INSERT INTO pgboss.liteboss_later_control (name, max_active, group_rate_count, group_rate_per, history, parked)
-SELECT n."Name", n."MaxActive", n."GroupRateCount", n."GroupRatePer", n."History", n."Parked"
+INSERT INTO pgboss.liteboss_later_control (name, max_active, group_rate_count, group_rate_per, history, parked, stepped, watched)
+SELECT n."Name", n."MaxActive", n."GroupRateCount", n."GroupRatePer", n."History", n."Parked", n."Stepped", n."Watched"
 FROM json_to_recordset(sqlc.arg(records)::text::json) AS n (
-  "Name" text, "MaxActive" integer, "GroupRateCount" integer, "GroupRatePer" bigint, "History" integer, "Parked" boolean
+  "Name" text, "MaxActive" integer, "GroupRateCount" integer, "GroupRatePer" bigint, "History" integer, "Parked" boolean,
+  "Stepped" boolean, "Watched" boolean
 )
 ON CONFLICT DO NOTHING;
 
@@ -68,5 +69,75 @@ SELECT n."Name", n."JobID", n."Number", n."RetryCount", n."Outcome", n."StartedO
 FROM json_to_recordset(sqlc.arg(records)::text::json) AS n (
   "Name" text, "JobID" uuid, "Number" bigint, "RetryCount" integer, "Outcome" text, "StartedOn" timestamptz, "EndedOn" timestamptz,
   "Instance" text, "Output" text
+)
+ON CONFLICT DO NOTHING;
+
+-- name: ListStepRows :many
+-- addition: a copy lists the records of steps.
+-- reach: step
+SELECT json_build_array(name, job_id, scope, step)::text AS row_key, COALESCE(length(output), 0)::bigint AS size FROM pgboss.liteboss_step
+WHERE sqlc.arg(after)::text = '[]' OR (name, job_id, scope, step) > (
+  sqlc.arg(after)::text::json ->> 0, (sqlc.arg(after)::text::json ->> 1)::uuid, (sqlc.arg(after)::text::json ->> 2)::integer,
+  sqlc.arg(after)::text::json ->> 3
+)
+ORDER BY name, job_id, scope, step
+LIMIT sqlc.arg(max_rows)::bigint;
+
+-- name: ReadStepRows :many
+-- addition: a copy reads them.
+-- same-as: sqlite
+SELECT r.* FROM json_array_elements(sqlc.arg(row_keys)::text::json) AS wanted (item)
+JOIN pgboss.liteboss_step r ON r.name = wanted.item ->> 0
+  AND r.job_id = (wanted.item ->> 1)::uuid
+  AND r.scope = (wanted.item ->> 2)::integer
+  AND r.step = wanted.item ->> 3;
+
+-- name: WriteStepRows :exec
+-- addition: a copy adds them.
+INSERT INTO pgboss.liteboss_step (
+  name, job_id, scope, step, job_created_on, number, kind, started_on, due_on, ended_on, children, completed, failed, cancelled,
+  dropped, sealed, output
+)
+SELECT
+  n."Name", n."JobID", n."Scope", n."Step", n."JobCreatedOn", n."Number", n."Kind", n."StartedOn", n."DueOn", n."EndedOn",
+  n."Children", n."Completed", n."Failed", n."Cancelled", n."Dropped", n."Sealed", n."Output"
+FROM json_to_recordset(sqlc.arg(records)::text::json) AS n (
+  "Name" text, "JobID" uuid, "Scope" integer, "Step" text, "JobCreatedOn" timestamptz, "Number" integer, "Kind" text,
+  "StartedOn" timestamptz, "DueOn" timestamptz, "EndedOn" timestamptz, "Children" integer, "Completed" integer, "Failed" integer,
+  "Cancelled" integer, "Dropped" integer, "Sealed" boolean, "Output" text
+)
+ON CONFLICT DO NOTHING;
+
+-- name: ListWatchRows :many
+-- addition: a copy lists the watches.
+-- reach: watch
+SELECT json_build_array(name, job_id, waiter_name, waiter_id, step)::text AS row_key, 0::bigint AS size FROM pgboss.liteboss_watch
+WHERE sqlc.arg(after)::text = '[]' OR (name, job_id, waiter_name, waiter_id, step) > (
+  sqlc.arg(after)::text::json ->> 0, (sqlc.arg(after)::text::json ->> 1)::uuid, sqlc.arg(after)::text::json ->> 2,
+  (sqlc.arg(after)::text::json ->> 3)::uuid, sqlc.arg(after)::text::json ->> 4
+)
+ORDER BY name, job_id, waiter_name, waiter_id, step
+LIMIT sqlc.arg(max_rows)::bigint;
+
+-- name: ReadWatchRows :many
+-- addition: a copy reads them.
+-- same-as: sqlite
+SELECT r.* FROM json_array_elements(sqlc.arg(row_keys)::text::json) AS wanted (item)
+JOIN pgboss.liteboss_watch r ON r.name = wanted.item ->> 0
+  AND r.job_id = (wanted.item ->> 1)::uuid
+  AND r.waiter_name = wanted.item ->> 2
+  AND r.waiter_id = (wanted.item ->> 3)::uuid
+  AND r.step = wanted.item ->> 4;
+
+-- name: WriteWatchRows :exec
+-- addition: a copy adds them.
+INSERT INTO pgboss.liteboss_watch (
+  name, job_id, waiter_name, waiter_id, step, job_created_on, waiter_created_on, counted
+)
+SELECT
+  n."Name", n."JobID", n."WaiterName", n."WaiterID", n."Step", n."JobCreatedOn", n."WaiterCreatedOn", n."Counted"
+FROM json_to_recordset(sqlc.arg(records)::text::json) AS n (
+  "Name" text, "JobID" uuid, "WaiterName" text, "WaiterID" uuid, "Step" text, "JobCreatedOn" timestamptz,
+  "WaiterCreatedOn" timestamptz, "Counted" boolean
 )
 ON CONFLICT DO NOTHING;

@@ -3,7 +3,8 @@
 SELECT c.max_size, c.start_delay, c.key_window, c.max_wait, c.rate_count, c.rate_per, c.namespace, c.priority,
   c.encrypt, c.labelled, c.sealed, c.enforced, c.name,
   CAST(EXISTS (SELECT 1 FROM liteboss_window w WHERE w.name = c.name) AS BOOLEAN) AS held,
-  l.max_active, l.group_rate_count, l.group_rate_per, l.history, CAST(COALESCE(l.parked, 0) AS BOOLEAN) AS parked
+  l.max_active, l.group_rate_count, l.group_rate_per, l.history, CAST(COALESCE(l.parked, 0) AS BOOLEAN) AS parked,
+  CAST(COALESCE(l.stepped, 0) AS BOOLEAN) AS stepped, CAST(COALESCE(l.watched, 0) AS BOOLEAN) AS watched
 FROM liteboss_control c
 LEFT JOIN liteboss_later_control l ON l.name = c.name
 WHERE c.name IN (SELECT value FROM json_each(CAST(@names AS TEXT)));
@@ -17,15 +18,15 @@ FROM liteboss_control c WHERE c.name IN (SELECT value FROM json_each(CAST(@names
 
 -- name: PutLaterControls :exec
 -- addition: stores the rest of a queue's controls, after PutControls.
-INSERT INTO liteboss_later_control (name, max_active, group_rate_count, group_rate_per, history, parked)
+INSERT INTO liteboss_later_control (name, max_active, group_rate_count, group_rate_per, history, parked, stepped, watched)
 SELECT
   c.name, CAST(@max_active AS INTEGER), CAST(@group_rate_count AS INTEGER), CAST(@group_rate_per AS INTEGER),
-  CAST(@history AS INTEGER), CAST(@parked AS BOOLEAN)
+  CAST(@history AS INTEGER), CAST(@parked AS BOOLEAN), CAST(@stepped AS BOOLEAN), CAST(@watched AS BOOLEAN)
 FROM liteboss_control c
 WHERE c.name = @name
 ON CONFLICT (name) DO UPDATE SET
   max_active = excluded.max_active, group_rate_count = excluded.group_rate_count, group_rate_per = excluded.group_rate_per,
-  history = excluded.history, parked = excluded.parked;
+  history = excluded.history, parked = excluded.parked, stepped = excluded.stepped, watched = excluded.watched;
 
 -- name: PutControls :exec
 -- addition: stores the controls of a queue that exists.

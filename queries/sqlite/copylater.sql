@@ -10,7 +10,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 
 -- name: ReadLaterControlRows :many
 -- addition: a copy reads them.
-SELECT c.name, c.max_active, c.group_rate_count, c.group_rate_per, c.history, c.parked
+SELECT c.name, c.max_active, c.group_rate_count, c.group_rate_per, c.history, c.parked, c.stepped, c.watched
 FROM json_each(CAST(@row_keys AS TEXT)) AS wanted
 CROSS JOIN liteboss_later_control c
 WHERE c.name = json_extract(wanted.value, '$[0]');
@@ -66,4 +66,66 @@ SELECT
   CAST(@ended_on AS INTEGER), CAST(@instance AS TEXT), CAST(sqlc.narg(output) AS TEXT)
 FROM liteboss_job j
 WHERE j.name = CAST(@name AS TEXT) AND j.id = @job_id
+ON CONFLICT DO NOTHING;
+
+-- name: ListStepRows :many
+-- addition: a copy lists the records of steps.
+-- reach: step
+SELECT CAST(json_array(name, job_id, scope, step) AS TEXT) AS row_key, CAST(COALESCE(length(output), 0) AS INTEGER) AS size FROM liteboss_step
+WHERE (name, job_id, scope, step) > (
+  COALESCE(json_extract(CAST(@after AS TEXT), '$[0]'), ''), COALESCE(json_extract(CAST(@after AS TEXT), '$[1]'), ''),
+  COALESCE(json_extract(CAST(@after AS TEXT), '$[2]'), 0), COALESCE(json_extract(CAST(@after AS TEXT), '$[3]'), '')
+)
+ORDER BY name, job_id, scope, step
+LIMIT CAST(@max_rows AS INTEGER);
+
+-- name: ReadStepRows :many
+-- addition: a copy reads them.
+SELECT r.* FROM json_each(CAST(@row_keys AS TEXT)) AS wanted
+CROSS JOIN liteboss_step r
+WHERE r.name = json_extract(wanted.value, '$[0]')
+  AND r.job_id = json_extract(wanted.value, '$[1]')
+  AND r.scope = json_extract(wanted.value, '$[2]')
+  AND r.step = json_extract(wanted.value, '$[3]');
+
+-- name: WriteStepRow :exec
+-- addition: a copy adds one.
+INSERT INTO liteboss_step (
+  name, job_id, scope, step, job_created_on, number, kind, started_on, due_on, ended_on, children, completed, failed, cancelled,
+  dropped, sealed, output
+) VALUES (
+  @name, @job_id, @scope, @step, @job_created_on, @number, @kind, @started_on, @due_on, @ended_on, @children, @completed, @failed,
+  @cancelled, @dropped, @sealed, @output
+)
+ON CONFLICT DO NOTHING;
+
+-- name: ListWatchRows :many
+-- addition: a copy lists the watches.
+-- reach: watch
+SELECT CAST(json_array(name, job_id, waiter_name, waiter_id, step) AS TEXT) AS row_key, CAST(0 AS INTEGER) AS size FROM liteboss_watch
+WHERE (name, job_id, waiter_name, waiter_id, step) > (
+  COALESCE(json_extract(CAST(@after AS TEXT), '$[0]'), ''), COALESCE(json_extract(CAST(@after AS TEXT), '$[1]'), ''),
+  COALESCE(json_extract(CAST(@after AS TEXT), '$[2]'), ''), COALESCE(json_extract(CAST(@after AS TEXT), '$[3]'), ''),
+  COALESCE(json_extract(CAST(@after AS TEXT), '$[4]'), '')
+)
+ORDER BY name, job_id, waiter_name, waiter_id, step
+LIMIT CAST(@max_rows AS INTEGER);
+
+-- name: ReadWatchRows :many
+-- addition: a copy reads them.
+SELECT r.* FROM json_each(CAST(@row_keys AS TEXT)) AS wanted
+CROSS JOIN liteboss_watch r
+WHERE r.name = json_extract(wanted.value, '$[0]')
+  AND r.job_id = json_extract(wanted.value, '$[1]')
+  AND r.waiter_name = json_extract(wanted.value, '$[2]')
+  AND r.waiter_id = json_extract(wanted.value, '$[3]')
+  AND r.step = json_extract(wanted.value, '$[4]');
+
+-- name: WriteWatchRow :exec
+-- addition: a copy adds one.
+INSERT INTO liteboss_watch (
+  name, job_id, waiter_name, waiter_id, step, job_created_on, waiter_created_on, counted
+) VALUES (
+  @name, @job_id, @waiter_name, @waiter_id, @step, @job_created_on, @waiter_created_on, @counted
+)
 ON CONFLICT DO NOTHING;

@@ -54,6 +54,10 @@ func (d *database) CopyTable(table *transfer.Table) *transfer.Access {
 		return d.provided(readsLaterTables, access(d.tables, q.ListGroupStartRows, q.ReadGroupStartRows, q.WriteGroupStartRows))
 	case transfer.Runs:
 		return d.provided(readsLaterTables, access(d.tables, q.ListRunRows, q.ReadRunRows, q.WriteRunRows))
+	case transfer.Steps:
+		return d.provided(readsLaterTables, access(d.tables, q.ListStepRows, q.ReadStepRows, q.WriteStepRows))
+	case transfer.Watches:
+		return d.provided(readsLaterTables, access(d.tables, q.ListWatchRows, q.ReadWatchRows, q.WriteWatchRows))
 	case transfer.Ledgers:
 		return d.added(access(d.tables, q.ListLedgerRows, q.ReadLedgerRows, q.WriteLedgerRows))
 	}

@@ -57,6 +57,8 @@ func (t tables) admitAndTake(ctx context.Context, request *store.FetchRequest) (
 			fetched, err := step.Claim(ctx, request, func(admitted *store.FetchRequest) (store.Fetched, error) { return t.take(ctx, tx, step, admitted) })
 			if err == nil && step == nil {
 				err = request.Claimant.Log(ctx, t.in(tx), fetched.Jobs)
+			} else if err == nil {
+				err = step.Recheck(ctx, fetched.Jobs)
 			}
 			return fetched, err
 		})

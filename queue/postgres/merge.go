@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
+	"github.com/liteboss/liteboss/internal/feature/step"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -15,6 +16,7 @@ type mergers struct {
 	sends    conn.Merger[sendKey, []store.NewJob, *store.Send]
 	fetches  conn.Merger[store.ClaimKey, *store.FetchRequest, store.Fetched]
 	outcomes conn.Merger[outcomeKey, []store.Target, []string]
+	steps    conn.Merger[step.WriteKey, *step.Write, struct{}]
 }
 
 func newMergers(forced store.Strategy) *mergers {
@@ -22,10 +24,11 @@ func newMergers(forced store.Strategy) *mergers {
 		return nil
 	}
 	m, always := &mergers{}, forced == store.Merged
-	m.sends.Always, m.fetches.Always, m.outcomes.Always = always, always, always
+	m.sends.Always, m.fetches.Always, m.outcomes.Always, m.steps.Always = always, always, always, always
 	m.sends.Size = func(jobs []store.NewJob) int { return len(jobs) + weighJobs(jobs)>>10 }
 	m.fetches.Size = func(request *store.FetchRequest) int { return request.Limit }
 	m.outcomes.Size = func(targets []store.Target) int { return len(targets) + weighTargets(targets)>>10 }
+	m.steps.Size = func(w *step.Write) int { return 1 + w.Size()>>10 }
 	return m
 }
 

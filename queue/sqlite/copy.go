@@ -67,6 +67,10 @@ func (d *database) CopyTable(table *transfer.Table) *transfer.Access {
 		return later(access(d.tables, q.ListGroupStartRows, q.ReadGroupStartRows, q.WriteGroupStartRow))
 	case transfer.Runs:
 		return later(access(d.tables, q.ListRunRows, q.ReadRunRows, q.WriteRunRow))
+	case transfer.Steps:
+		return later(access(d.tables, q.ListStepRows, q.ReadStepRows, q.WriteStepRow))
+	case transfer.Watches:
+		return later(access(d.tables, q.ListWatchRows, q.ReadWatchRows, q.WriteWatchRow))
 	case transfer.Ledgers:
 		return access(d.tables, q.ListLedgerRows, q.ReadLedgerRows, q.WriteLedgerRow)
 	}

@@ -36,12 +36,14 @@ var (
 	LaterControls = &Table{name: "later queue controls", key: []string{"Name"}}
 	GroupStarts   = &Table{name: "group rate limit entries", key: []string{"Name", "Number"}}
 	Runs          = &Table{name: "history entries", key: []string{"Name", "JobID", "Number"}}
+	Steps         = &Table{name: "records of steps", key: []string{"Name", "JobID", "Scope", "Step"}}
+	Watches       = &Table{name: "waits for jobs", key: []string{"Name", "JobID", "WaiterName", "WaiterID", "Step"}}
 )
 
 // tables has each after those that it refers to.
 var tables = []*Table{
-	Queues, DeadLetters, Controls, LaterControls, Jobs, Dependencies, Labels, Windows, Holds, Starts, GroupStarts, Runs, Plain, Ledgers,
-	Schedules, Subscriptions, LastPass,
+	Queues, DeadLetters, Controls, LaterControls, Jobs, Dependencies, Labels, Windows, Holds, Starts, GroupStarts, Runs, Steps, Watches,
+	Plain, Ledgers, Schedules, Subscriptions, LastPass,
 }
 
 func (t *Table) String() string { return t.name }

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/store"
 )
 
 const (
@@ -131,4 +132,17 @@ func (k *Keys) open(json []byte, at place) ([]byte, error) {
 
 func damaged(at place) error {
 	return errs.New(errs.ErrEncryption, errs.CodeBadCiphertext, "The %v cannot be decrypted: it was altered, or belongs elsewhere", at)
+}
+
+// Seal encrypts a value that another feature keeps for a job, under the name of a field.
+func (k *Keys) Seal(job *store.Job, field string, json []byte) ([]byte, error) {
+	if err := k.require(job.Name); err != nil {
+		return nil, err
+	}
+	return k.seal(json, place{field, "job " + job.RootID()}), nil
+}
+
+// Open undoes Seal.
+func (k *Keys) Open(job *store.Job, field string, json []byte) ([]byte, error) {
+	return k.open(json, place{field, "job " + job.RootID()})
 }

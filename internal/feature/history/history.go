@@ -97,6 +97,8 @@ func outcomeOf(t store.Transition) store.Outcome {
 	switch t.Cause {
 	case store.Snoozing:
 		return store.OutcomeSnoozed
+	case store.Suspension:
+		return store.OutcomeSuspended
 	case store.Release:
 		return store.OutcomeReleased
 	}

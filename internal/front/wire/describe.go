@@ -34,7 +34,7 @@ var readByHand = map[string]reflect.Type{
 // ParamType returns the type of an argument other than the options.
 func (m Method) ParamType(param string) reflect.Type {
 	switch {
-	case param == "id" && !m.Reads:
+	case param == "id" && !m.Reads && m.Name != "signal":
 		return TargetType
 	case param == "jobs" && m.Name == "flow":
 		return reflect.TypeFor[[]flowJob]()
@@ -94,4 +94,5 @@ var results = map[string]any{
 	"getWarnings": []storedWarning{}, "getQueueStats": []statsResult{}, "getInstances": []instanceResult{},
 	"isInstalled": false, "schemaVersion": new(0), "detectSchemaDrift": queue.SchemaDriftReport{}, "getBamStatus": []bamStatusResult{},
 	"sample": sampleResult{}, "diagnose": Diagnosis{}, "snooze": commandResult{}, "getHistory": []historyEntry{},
+	"getSteps": []stepInfo{}, "setProgress": commandResult{},
 }

@@ -9,11 +9,12 @@ import (
 )
 
 type flowJob struct {
-	Ref       string          `json:"ref"`
-	Name      string          `json:"name"`
-	Data      json.RawMessage `json:"data"`
-	Options   json.RawMessage `json:"options"`
-	DependsOn []string        `json:"dependsOn"`
+	Ref             string          `json:"ref"`
+	Name            string          `json:"name"`
+	Data            json.RawMessage `json:"data"`
+	Options         json.RawMessage `json:"options"`
+	DependsOn       []string        `json:"dependsOn"`
+	RunAfterFailure bool            `json:"runAfterFailure"`
 }
 
 func flow(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
@@ -28,7 +29,9 @@ func flow(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
 		var options jobOptions
 		a.check(decodeObject("options", job.Options, &options))
 		a.check(options.CheckSend(job.Name))
-		return queue.FlowJob{Ref: job.Ref, Name: job.Name, Data: payload(job.Data), Options: a.newJob(&options), DependsOn: job.DependsOn}
+		return queue.FlowJob{
+			Ref: job.Ref, Name: job.Name, Data: payload(job.Data), Options: a.newJob(&options), DependsOn: job.DependsOn, RunAfterFailure: job.RunAfterFailure,
+		}
 	})
 	if a.noOptions(); a.err != nil {
 		return nil, a.err

@@ -32,6 +32,7 @@ type job struct {
 	GroupID          *string         `json:"groupId"`
 	GroupTier        *string         `json:"groupTier"`
 	Labels           queue.Labels    `json:"labels,omitempty"`
+	Progress         json.RawMessage `json:"progress,omitempty"`
 	Claim            string          `json:"claim,omitempty"`
 }
 
@@ -40,7 +41,7 @@ func jobOf(j *RawJob) job {
 	return job{
 		ID: j.ID, Name: j.Name, Data: j.Data, RetryCount: j.RetryCount,
 		ExpireInSeconds: j.ExpireIn.Seconds(), HeartbeatSeconds: orNull(j.Heartbeat.Seconds()),
-		GroupID: orNull(j.GroupID), GroupTier: orNull(j.GroupTier), Labels: j.Labels, Claim: claimOf(j),
+		GroupID: orNull(j.GroupID), GroupTier: orNull(j.GroupTier), Labels: j.Labels, Progress: j.Progress, Claim: claimOf(j),
 	}
 }
 

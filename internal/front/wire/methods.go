@@ -96,6 +96,9 @@ var methods = []Method{
 	addition(data("request", "name data options", request)),
 	addition(data("snooze", "name id seconds", snooze)),
 	addition(reading("getHistory", "name id", getHistory)),
+	addition(data("signal", "name id signal data", signal)),
+	addition(reading("getSteps", "name id options", getSteps)),
+	addition(data("setProgress", "name id data", setProgress)),
 	addition(reading("sample", "name", sample)),
 	addition(reading("diagnose", "samples options", diagnose)),
 

@@ -32,6 +32,8 @@ type Waiters struct {
 	mu      sync.Mutex
 	waiting map[*waiter]struct{}
 	looking *lookout
+	// bells has, by job, the waits that are to hear at once of an attempt that this process ends.
+	bells map[store.JobRef]map[chan struct{}]bool
 }
 
 type waiter struct {
@@ -48,7 +50,7 @@ type lookout struct {
 
 // NewWaiters returns an empty set.
 func NewWaiters(life func() context.Context) *Waiters {
-	return &Waiters{life: life, poked: make(chan struct{}, 1), waiting: map[*waiter]struct{}{}}
+	return &Waiters{life: life, poked: make(chan struct{}, 1), waiting: map[*waiter]struct{}{}, bells: map[store.JobRef]map[chan struct{}]bool{}}
 }
 
 // Poke has the waiters' jobs looked at.
@@ -63,17 +65,54 @@ func finished(job *store.Job) bool { return job == nil || job.State.Final() }
 
 // Wait returns a job once it has finished, or nil once it does not exist.
 func (w *Waiters) Wait(ctx context.Context, db store.Database, name, id string) (*store.Job, error) {
+	bell, unhook := w.hook(store.JobRef{Name: name, ID: id})
+	defer unhook()
 	if job, err := db.GetJob(ctx, name, id); finished(job) {
 		return job, err
 	}
 	one := &waiter{name: name, id: id, done: make(chan struct{})}
 	w.add(db, one)
-	select {
-	case <-one.done:
-		return one.job, one.err
-	case <-ctx.Done():
-		w.answer(one, nil, nil)
-		return nil, ctx.Err()
+	for {
+		select {
+		case <-one.done:
+			return one.job, one.err
+		case <-bell:
+			_ = w.finish(db, one) // or else the next look does
+		case <-ctx.Done():
+			w.answer(one, nil, nil)
+			return nil, ctx.Err()
+		}
+	}
+}
+
+func (w *Waiters) hook(job store.JobRef) (_ <-chan struct{}, unhook func()) {
+	bell := make(chan struct{}, 1)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.bells[job] == nil {
+		w.bells[job] = map[chan struct{}]bool{}
+	}
+	w.bells[job][bell] = true
+	return bell, func() {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		if delete(w.bells[job], bell); len(w.bells[job]) == 0 {
+			delete(w.bells, job)
+		}
+	}
+}
+
+// Ended follows the commit in which this process has ended attempts at some of a queue's jobs.
+func (w *Waiters) Ended(name string, ids []string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for i := 0; i < len(ids) && len(w.bells) > 0; i++ {
+		for bell := range w.bells[store.JobRef{Name: name, ID: ids[i]}] {
+			select {
+			case bell <- struct{}{}:
+			default:
+			}
+		}
 	}
 }
 

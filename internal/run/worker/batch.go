@@ -13,6 +13,7 @@ import (
 	"github.com/liteboss/liteboss/internal/clock"
 	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/errs/usercode"
+	"github.com/liteboss/liteboss/internal/feature/step"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -33,6 +34,7 @@ type batch struct {
 	cancel context.CancelCauseFunc
 	hold   *clock.HandlerHold
 	call   Call
+	steps  step.Batch
 	// failure is the error that failed the batch as a whole, if one did.
 	failure error
 	// began is the real time at which the batch did, and took how long its handler ran by the queue's clock.
@@ -48,6 +50,8 @@ type batch struct {
 	// returned is closed when the handler has returned handlerErr. It is nil until the handler starts.
 	returned   chan struct{}
 	handlerErr error
+	// inTime is set if it returned before the worker had given up on it.
+	inTime     bool
 	handlerCtx context.Context
 	handlerOn  goroutine
 	// users counts the worker and the handler. The last one out frees the jobs' places in their local groups.
@@ -62,7 +66,9 @@ func newBatch(w *worker, jobs []*store.Job, leaveGroups func()) *batch {
 	for _, job := range jobs {
 		b.expireIn = max(b.expireIn, job.ExpireIn)
 	}
-	b.call = Call{Jobs: jobs, Contexts: make([]context.Context, len(jobs)), Results: make([]Result, len(jobs))}
+	b.call = Call{Jobs: jobs, Contexts: make([]context.Context, len(jobs)), Results: make([]Result, len(jobs)), Steps: &b.steps}
+	options := &w.pool.Options
+	b.steps = step.Batch{Steps: w.pool.Steps, Jobs: jobs, OneJob: options.BatchSize.Or(1).Int() == 1, InTx: options.Transactional.Value}
 	b.users.Store(1)
 	return b
 }
@@ -73,7 +79,7 @@ func (b *batch) run() error {
 	b.hold = b.core.Clock.HoldForHandler()
 	b.hold.Yield()
 	traced, operation := b.core.Telemetry.Process(b.values, b.queue, b.jobs)
-	b.ctx, b.cancel = context.WithCancelCause(clock.WithHandlerHold(traced, b.hold))
+	b.ctx, b.cancel = context.WithCancelCause(clock.WithHandlerHold(b.steps.Context(traced), b.hold))
 	defer b.cancel(nil)
 
 	stopHeartbeat := b.startHeartbeat()
@@ -126,6 +132,7 @@ func (b *batch) runHandler(ctx context.Context) ([]Result, error) {
 
 	switch {
 	case b.hasReturned():
+		b.inTime = true
 		return b.call.Results, b.handlerErr
 	case expired.Load():
 		b.abandon(ErrExpired)

@@ -9,13 +9,14 @@ import (
 	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/errs/usercode"
+	"github.com/liteboss/liteboss/internal/feature/step"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
 // The causes of a handler's context, beside errs.ErrStopped.
 var (
 	ErrExpired   = errors.New("the handler ran past its jobs' expiration")
-	ErrClaimLost = errors.New("the job is no longer active under this worker's claim")
+	ErrClaimLost = errs.ErrClaimLost
 )
 
 // Handler works a batch. It may give each job a result; an error fails those that have none.
@@ -27,7 +28,15 @@ type Call struct {
 	Contexts []context.Context
 	Results  []Result
 	// Tx is set for a transactional handler.
-	Tx *sql.Tx
+	Tx    *sql.Tx
+	Steps *step.Batch
+}
+
+// JobContext returns the context of the job at a place, by which its steps find it.
+//
+// addition: Steps
+func (c *Call) JobContext(place int) context.Context {
+	return c.Steps.JobContext(c.Contexts[place], place)
 }
 
 // Result is what becomes of a job.
@@ -54,6 +63,7 @@ const (
 	DeadLetter
 	Snooze
 	Release
+	Suspend
 )
 
 // addition: Snooze

@@ -14,6 +14,7 @@ import (
 	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/feature/namespace"
+	"github.com/liteboss/liteboss/internal/feature/step"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -87,6 +88,7 @@ func (m *Manager) Start() {
 
 // Spec is what one call of Work asks for.
 type Spec struct {
+	Steps *step.Steps
 	// Name is a queue's or, with Namespace, a path.
 	Name      string
 	Namespace bool

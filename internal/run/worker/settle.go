@@ -56,13 +56,14 @@ func (b *batch) resultOf(err error) Result {
 //
 // pg-boss: manager.js #settlePerJob
 func (b *batch) settle(results []Result, handlerErr error) (failed int, err error) {
-	results = b.decide(results, handlerErr)
+	results = b.endSteps(b.decide(results, handlerErr))
 	landed, err := b.record(b.core.DB, results, b.persist)
 	if err != nil && !errs.Transient(err) && !errors.Is(err, errGivenUp) && !slices.ContainsFunc(results, func(r Result) bool { return r.Verdict != Complete }) {
 		// The jobs could not be completed, so they fail with the reason.
 		results = b.decide(nil, err)
 		landed, err = b.record(b.core.DB, results, b.persist)
 	}
+	b.core.Ended(b.queue, landed)
 	b.sawSettled(results, landed)
 	b.announceSettled(results, landed, err == nil)
 	return countFailures(results), err
@@ -79,7 +80,7 @@ func countFailures(results []Result) (failed int) {
 
 // record makes one call, through run, for each verdict. It returns the ids of the jobs that were still this worker's.
 func (b *batch) record(s store.Store, results []Result, run func(func(context.Context) error) error) (landed []string, err error) {
-	for _, verdict := range []Verdict{Complete, Fail, DeadLetter, Snooze, Release} {
+	for _, verdict := range []Verdict{Complete, Fail, DeadLetter, Snooze, Release, Suspend} {
 		var targets []store.Target
 		for i, job := range b.jobs {
 			if results[i].Verdict == verdict {
@@ -106,7 +107,7 @@ func (b *batch) record(s store.Store, results []Result, run func(func(context.Co
 	return landed, nil
 }
 
-var spanOf = [...]string{Complete: "complete", Fail: "fail", DeadLetter: "fail", Snooze: "snooze", Release: "release"}
+var spanOf = [...]string{Complete: "complete", Fail: "fail", DeadLetter: "fail", Snooze: "snooze", Release: "release", Suspend: "suspend"}
 
 // pg-boss: manager.js #completeWithOutputs, #failWithOutputs
 func (b *batch) store(ctx context.Context, s store.Store, verdict Verdict, targets []store.Target) ([]string, error) {
@@ -120,6 +121,8 @@ func (b *batch) store(ctx context.Context, s store.Store, verdict Verdict, targe
 		return s.PostponeJobs(ctx, b.queue, targets, store.Snoozing)
 	case Release:
 		return s.PostponeJobs(ctx, b.queue, targets, store.Release)
+	case Suspend:
+		return b.steps.Suspend(ctx, targets)
 	default:
 		return s.FailJobs(ctx, b.queue, targets, verdict == DeadLetter)
 	}

@@ -37,6 +37,8 @@ func (b *batch) outcomeOf(job *store.Job, result Result) store.Outcome {
 	switch {
 	case result.Verdict == Snooze:
 		return store.OutcomeSnoozed
+	case result.Verdict == Suspend:
+		return store.OutcomeSuspended
 	case result.Verdict == Release:
 		return store.OutcomeReleased
 	case result.Verdict == Complete:

@@ -34,7 +34,7 @@ func (b *batch) sawSettled(results []Result, landed []string) {
 // pg-boss: manager.js #trackJobsCompleted, #trackJobsFailed
 func (b *batch) sighted(job *store.Job, result Result, landed bool) (store.State, []byte) {
 	switch perJob := b.pool.Options.PerJobResults.Value; {
-	case result.Verdict == Snooze, result.Verdict == Release:
+	case result.Verdict == Snooze, result.Verdict == Release, result.Verdict == Suspend:
 		return "", nil
 	case landed && result.Verdict == Complete:
 		return store.Completed, result.Output

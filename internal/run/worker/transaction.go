@@ -98,6 +98,7 @@ func (b *batch) runInTx() (failed int, err error) {
 		}
 		return b.settle(results, err)
 	}
+	b.core.Ended(b.queue, landed)
 	b.sawSettled(results, landed)
 	b.announceSettled(results, landed, true)
 	return countFailures(results), nil
@@ -154,6 +155,9 @@ func (b *batch) transact() (results []Result, landed []string, err error) {
 	patience := max(b.expireIn, commitPatience)
 	unanswered := fmt.Errorf("the database did not finish the handler's transaction within %v", patience)
 	defer time.AfterFunc(patience, func() { end(unanswered) }).Stop()
+	if err := b.steps.EndIn(life, db.WithTx(tx)); err != nil {
+		return results, nil, b.whyEnded(life, err)
+	}
 	landed, err = b.record(db.WithTx(tx), results, func(write func(context.Context) error) error { return write(life) })
 	if claims.Settled(landed); err == nil {
 		err = claims.checkAllSettled()

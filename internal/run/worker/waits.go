@@ -3,24 +3,17 @@ package worker
 // addition (file): HandlerWaits
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"runtime"
 	"slices"
 	"sync"
 
 	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/errs/usercode"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// goroutine is the number that a stack trace gives one.
-type goroutine string
-
-func currentGoroutine() goroutine {
-	var trace [32]byte // "goroutine 18 [running]: ..."
-	return goroutine(bytes.Fields(trace[:runtime.Stack(trace[:], false)])[1])
-}
+type goroutine = usercode.Goroutine
 
 // caller returns the batch whose handler is making a call, or nil. A handler is known by its context or, if it passes
 // another, by its goroutine.
@@ -30,7 +23,7 @@ func (m *Manager) caller(ctx context.Context) *batch {
 			return b
 		}
 	}
-	self := currentGoroutine()
+	self := usercode.CurrentGoroutine()
 	if w, ok := m.handlers.Load(self); ok {
 		if b := w.(*worker).handling.Load(); b != nil && b.handlerOn == self {
 			return b

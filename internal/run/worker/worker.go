@@ -13,6 +13,7 @@ import (
 	"github.com/liteboss/liteboss/internal/clock"
 	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/errs/usercode"
 	"github.com/liteboss/liteboss/internal/store"
 )
 
@@ -115,7 +116,7 @@ func (w *worker) detach(call func(goroutine)) {
 	case w.calls <- call:
 	default:
 		go func() {
-			self, handlers := currentGoroutine(), &w.pool.manager.handlers
+			self, handlers := usercode.CurrentGoroutine(), &w.pool.manager.handlers
 			handlers.Store(self, w)
 			defer handlers.Delete(self)
 			for ; call != nil; call = <-w.calls {

@@ -22,7 +22,9 @@ CREATE TABLE pgboss.liteboss_later_control (
   group_rate_count integer NOT NULL DEFAULT 0,
   group_rate_per bigint NOT NULL DEFAULT 0,
   history integer NOT NULL DEFAULT 0,
-  parked boolean NOT NULL DEFAULT false
+  parked boolean NOT NULL DEFAULT false,
+  stepped boolean NOT NULL DEFAULT false,
+  watched boolean NOT NULL DEFAULT false
 );
 
 -- addition: a group rate limit's log of fetches. by_group is a JSON object of the jobs that each group started.
@@ -61,6 +63,46 @@ CREATE TABLE pgboss.liteboss_claim (
   job_ids text NOT NULL,
   PRIMARY KEY (name, started_on, first_id)
 );
+
+-- addition: what durable steps keep for a job. Scopes are 1 progress, 2 suspension, 3 step, 4 signal, 5 the count of
+-- signals and 6 a gather's ids. A record whose job_created_on is before its job's creation is of an earlier job with that id.
+CREATE TABLE pgboss.liteboss_step (
+  name text NOT NULL,
+  job_id uuid NOT NULL,
+  scope integer NOT NULL,
+  step text NOT NULL,
+  job_created_on timestamptz NOT NULL,
+  number integer NOT NULL,
+  kind text NOT NULL,
+  started_on timestamptz NOT NULL,
+  due_on timestamptz,
+  ended_on timestamptz,
+  children integer NOT NULL,
+  completed integer NOT NULL,
+  failed integer NOT NULL,
+  cancelled integer NOT NULL,
+  dropped integer NOT NULL,
+  sealed boolean NOT NULL,
+  output text,
+  PRIMARY KEY (name, job_id, scope, step)
+);
+
+-- addition: a job whose end another waits for: in the gather that step names or, with none, in a flow. counted is set once a
+-- flow's parent has failed or been cancelled.
+CREATE TABLE pgboss.liteboss_watch (
+  name text NOT NULL,
+  job_id uuid NOT NULL,
+  waiter_name text NOT NULL,
+  waiter_id uuid NOT NULL,
+  step text NOT NULL,
+  job_created_on timestamptz NOT NULL,
+  waiter_created_on timestamptz NOT NULL,
+  counted boolean NOT NULL,
+  PRIMARY KEY (name, job_id, waiter_name, waiter_id, step)
+);
+
+-- addition: finds what a job waits for.
+CREATE INDEX liteboss_watch_waiter ON pgboss.liteboss_watch (waiter_name, waiter_id);
 
 -- addition: the eager instances that have neither stopped nor been found dead.
 CREATE TABLE pgboss.liteboss_eager (

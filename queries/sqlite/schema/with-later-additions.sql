@@ -12,7 +12,9 @@ CREATE TABLE liteboss_later_control (
   group_rate_count INTEGER NOT NULL DEFAULT 0,
   group_rate_per INTEGER NOT NULL DEFAULT 0,
   history INTEGER NOT NULL DEFAULT 0,
-  parked INTEGER NOT NULL DEFAULT 0
+  parked INTEGER NOT NULL DEFAULT 0,
+  stepped INTEGER NOT NULL DEFAULT 0,
+  watched INTEGER NOT NULL DEFAULT 0
 ) STRICT, WITHOUT ROWID;
 
 -- addition: a group rate limit's log of fetches. by_group is a JSON object of the jobs that each group started.
@@ -54,6 +56,46 @@ CREATE TABLE liteboss_claim (
 CREATE TABLE liteboss_eager (
   instance TEXT NOT NULL PRIMARY KEY
 ) STRICT, WITHOUT ROWID;
+
+-- addition: what durable steps keep for a job. Scopes are 1 progress, 2 suspension, 3 step, 4 signal, 5 the count of
+-- signals and 6 a gather's ids. A record whose job_created_on is before its job's creation is of an earlier job with that id.
+CREATE TABLE liteboss_step (
+  name TEXT NOT NULL,
+  job_id TEXT NOT NULL,
+  scope INTEGER NOT NULL,
+  step TEXT NOT NULL,
+  job_created_on INTEGER NOT NULL,
+  number INTEGER NOT NULL,
+  kind TEXT NOT NULL,
+  started_on INTEGER NOT NULL,
+  due_on INTEGER,
+  ended_on INTEGER,
+  children INTEGER NOT NULL,
+  completed INTEGER NOT NULL,
+  failed INTEGER NOT NULL,
+  cancelled INTEGER NOT NULL,
+  dropped INTEGER NOT NULL,
+  sealed INTEGER NOT NULL,
+  output TEXT,
+  PRIMARY KEY (name, job_id, scope, step)
+) STRICT;
+
+-- addition: a job whose end another waits for: in the gather that step names or, with none, in a flow. counted is set once a
+-- flow's parent has failed or been cancelled.
+CREATE TABLE liteboss_watch (
+  name TEXT NOT NULL,
+  job_id TEXT NOT NULL,
+  waiter_name TEXT NOT NULL,
+  waiter_id TEXT NOT NULL,
+  step TEXT NOT NULL,
+  job_created_on INTEGER NOT NULL,
+  waiter_created_on INTEGER NOT NULL,
+  counted INTEGER NOT NULL,
+  PRIMARY KEY (name, job_id, waiter_name, waiter_id, step)
+) STRICT, WITHOUT ROWID;
+
+-- addition: finds what a job waits for.
+CREATE INDEX liteboss_watch_waiter ON liteboss_watch (waiter_name, waiter_id);
 
 -- addition: a job takes its history with it.
 CREATE TRIGGER liteboss_job_forgotten AFTER DELETE ON liteboss_job

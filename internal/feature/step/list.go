@@ -1,0 +1,36 @@
+package step
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"math"
+
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+// NumberOf returns the number of a job's step.
+func NumberOf(ctx context.Context, db store.Store, job *store.Job, name string) (int, error) {
+	step, err := getRecord(ctx, db, job.Name, Key{job.ID, OfStep, name})
+	if step == nil {
+		return 0, cmp.Or(err, error(errs.New(errs.ErrInvalid, "", "getSteps: after names %q, which is no step of job %s", name, job.ID)))
+	}
+	return step.Number, nil
+}
+
+// List returns a job's steps after a number, with their outputs decrypted. A gather's is its counts.
+func (s *Steps) List(ctx context.Context, db store.Store, job *store.Job, after, limit int) ([]*Record, error) {
+	steps, err := tablesOf(db).ListSteps(ctx, store.JobRef{Name: job.Name, ID: job.ID}, after, limit, math.MaxInt32)
+	for i := 0; i < len(steps) && err == nil; i++ {
+		if step := steps[i]; step.Kind == KindGather {
+			step.Output, err = json.Marshal(step.Counts)
+		} else {
+			step.Output, err = step.value(s.cipher, job)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return steps, nil
+}

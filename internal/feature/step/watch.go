@@ -1,0 +1,159 @@
+package step
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/liteboss/liteboss/internal/store"
+)
+
+// Watch has a job wait for the end of another: in the gather that Step names or, with none, as its child in a flow.
+type Watch struct {
+	Name       string `json:"name"`
+	JobID      string `json:"job_id"`
+	WaiterName string `json:"waiter_name"`
+	WaiterID   string `json:"waiter_id"`
+	Step       string `json:"step"`
+}
+
+func (w Watch) job() store.JobRef { return store.JobRef{Name: w.Name, ID: w.JobID} }
+
+func (w Watch) waiter() store.JobRef { return store.JobRef{Name: w.WaiterName, ID: w.WaiterID} }
+
+// Watched is a watch, and where its job stands. State is "" if that is gone.
+type Watched struct {
+	Watch
+	State                        store.State
+	Counted, Blocking, HasWaiter bool
+}
+
+// Stale is a watch that something has gone past, and where its waiter stands. State is "" if that is gone.
+type Stale struct {
+	Watch
+	State   store.State
+	Blocked bool
+}
+
+// WatchTables are the queries on watches.
+type WatchTables interface {
+	AddWatches(ctx context.Context, name string, ids []string, waiter store.JobRef, step string) error
+	// WatchesOnJobs locks them.
+	WatchesOnJobs(ctx context.Context, name string, ids []string) ([]Watched, error)
+	WatchesOfWaiters(ctx context.Context, name string, ids []string) ([]Watch, error)
+	WatchedJobs(ctx context.Context, name string) ([]string, error)
+	// StaleWatches looks among those that a queue's jobs keep.
+	StaleWatches(ctx context.Context, name string, limit int) ([]Stale, error)
+	DeleteWatches(ctx context.Context, watches []Watch) error
+	SetWatchCounted(ctx context.Context, watch Watch) error
+	// CountChildren adds to a gather's outcomes, and reports whether that ended it.
+	CountChildren(ctx context.Context, waiter store.JobRef, step string, more Counts) (bool, error)
+	// CountOffParents takes from a blocked job's pending dependencies, and unblocks it with the last.
+	CountOffParents(ctx context.Context, child store.JobRef, parents int) error
+}
+
+// WatchFeature returns the feature of a queue whose jobs others wait for.
+func WatchFeature() store.Feature {
+	return store.Feature{
+		Applies: func(c store.Controls) bool { return c.Watched },
+		Causes:  store.Completion | store.Failure | store.Expiration | store.Cancellation | store.Redrive | store.Deletion,
+		Follow: func(ctx context.Context, step *store.Step, transitions []store.Transition) (err error) {
+			ids := idsWhere(transitions, hasEnded)
+			if transitions[0].ID == "" {
+				ids, err = tablesOf(step.Tx).WatchedJobs(ctx, step.Name)
+			}
+			if len(ids) == 0 {
+				return err
+			}
+			return countEnded(ctx, step.Tx, step.Name, ids)
+		},
+	}
+}
+
+func hasEnded(state store.State) bool { return state == "" || state.Final() }
+
+func mark(ctx context.Context, tx store.Store, name string, marks store.Marks) error {
+	return tx.InStep(ctx, name, func(ctx context.Context, step *store.Step) error { return step.Mark(ctx, marks) })
+}
+
+// countEnded tells those that wait for some of a queue's jobs which of them have ended.
+func countEnded(ctx context.Context, tx store.Store, name string, ids []string) error {
+	watches, err := tablesOf(tx).WatchesOnJobs(ctx, name, ids)
+	if err != nil {
+		return err
+	}
+	var over []Watch
+	var parents []Watched
+	gathers := map[gatherRef]Counts{}
+	for _, w := range watches {
+		switch {
+		case !hasEnded(w.State):
+			continue
+		case !w.HasWaiter:
+		case w.Step != "":
+			gather := gatherRef{w.waiter(), w.Step}
+			gathers[gather] = gathers[gather].plus(w.State)
+		default:
+			if parents = append(parents, w); w.State == store.Failed || w.State == store.Cancelled {
+				continue // it may yet complete
+			}
+		}
+		over = append(over, w.Watch)
+	}
+	if over != nil {
+		err = tablesOf(tx).DeleteWatches(ctx, over)
+	}
+	// In order, so that two transactions cannot wait for each other.
+	for _, gather := range slices.SortedFunc(maps.Keys(gathers), func(a, b gatherRef) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID), cmp.Compare(a.step, b.step))
+	}) {
+		if err == nil {
+			err = countChildren(ctx, tx, gather, gathers[gather])
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return countParents(ctx, tx, name, parents)
+}
+
+// Reconciling searches outside its transactions, which are kept short since on SQLite they hold up every other write.
+const (
+	staleSearch = 100_000
+	staleBatch  = 1000
+)
+
+// reconcile does for the watches of a queue's jobs what the seams would have, had Node's pg-boss or an older release used them.
+func reconcile(ctx context.Context, db store.Store, name string) error {
+	stale, err := tablesOf(db).StaleWatches(ctx, name, staleSearch)
+	for some := range slices.Chunk(stale, staleBatch) {
+		if err == nil {
+			err = db.Atomic(ctx, func(ctx context.Context, tx store.Store) error { return mend(ctx, tx, some) })
+		}
+	}
+	return err
+}
+
+func mend(ctx context.Context, tx store.Store, stale []Stale) error {
+	var needless, cancelled []Watch
+	var jobs []store.JobRef
+	for _, w := range stale {
+		if w.State == "" || w.Step == "" && !w.Blocked {
+			needless = append(needless, w.Watch)
+			continue
+		}
+		if jobs = append(jobs, w.job()); w.State == store.Cancelled {
+			cancelled = append(cancelled, w.Watch)
+		}
+	}
+	if needless != nil {
+		if err := tablesOf(tx).DeleteWatches(ctx, needless); err != nil {
+			return err
+		}
+	}
+	if err := cancelChildren(ctx, tx, cancelled); err != nil {
+		return err
+	}
+	return store.EachQueue(jobs, func(name string, ids []string) error { return countEnded(ctx, tx, name, ids) })
+}
