@@ -3,11 +3,9 @@ package queue
 // addition (file): Await
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 
-	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -16,14 +14,18 @@ import (
 // not finished. One that failed or was cancelled is returned too, beside [ErrJobFailed] or [ErrJobCancelled]. One that
 // does not exist, or is deleted meanwhile, is [ErrNotFound]. The wait ends with ctx and with [Boss.Stop]; the job goes on.
 func (b *Boss) Await(ctx context.Context, name string, id ID) (*Job[json.RawMessage], error) {
-	canonical, idErr := attorney.UUID(string(id))
-	if err := cmp.Or(b.checkNoTx("await"), attorney.QueueName(name), idErr); err != nil {
+	return b.await(ctx, name, id, false)
+}
+
+func (b *Boss) await(ctx context.Context, name string, id ID, justSent bool) (*Job[json.RawMessage], error) {
+	if err := b.checkNoTx("await"); err != nil {
 		return nil, err
 	}
-	if _, err := b.queue(ctx, name); err != nil {
+	ref, err := b.jobRef(ctx, name, id)
+	if err != nil {
 		return nil, err
 	}
-	job, err := b.waiters.Wait(ctx, b.core.DB, name, canonical)
+	job, err := b.waiters.Wait(ctx, b.core.DB, ref, justSent)
 	switch {
 	case err != nil:
 		return nil, err
@@ -52,7 +54,7 @@ func (b *Boss) Request(ctx context.Context, name string, data any, options *Send
 	if id == "" {
 		return nil, errs.New(ErrConflict, errs.CodeJobRefused, "Queue %s refused the job for its id, its slot or the queue's policy", name)
 	}
-	return b.Await(ctx, name, id)
+	return b.await(ctx, name, id, true)
 }
 
 func (b *Boss) checkNoTx(method string) error {

@@ -117,7 +117,7 @@ func (b *Boss) requireJob(ctx context.Context, name string, id ID) (*store.Job, 
 
 // jobRef checks a job's id, and that its queue exists.
 //
-// addition: Steps, History
+// addition: Await, Steps, History
 func (b *Boss) jobRef(ctx context.Context, name string, id ID) (store.JobRef, error) {
 	canonical, err := attorney.UUID(string(id))
 	if err = cmp.Or(attorney.QueueName(name), err); err == nil {

@@ -19,7 +19,7 @@ SELECT c.max_size, c.start_delay, c.key_window, c.max_wait, c.rate_count, c.rate
   COALESCE(l.stepped, false)::boolean AS stepped, COALESCE(l.watched, false)::boolean AS watched
 FROM pgboss.liteboss_control c
 LEFT JOIN pgboss.liteboss_later_control l ON l.name = c.name
-WHERE c.name = ANY($1)
+WHERE c.name = ANY((SELECT $1::text)::text[])
 `
 
 type GetControlsRow struct {

@@ -200,3 +200,76 @@ func (q *Queries) GetJob(ctx context.Context, arg GetJobParams) (*PgbossJob, err
 	)
 	return &i, err
 }
+
+const getJobs = `-- name: GetJobs :many
+SELECT own.id, own.name, own.priority, own.data, own.state, own.retry_limit, own.retry_count, own.retry_delay, own.retry_backoff, own.retry_delay_max, own.expire_seconds, own.deletion_seconds, own.singleton_key, own.singleton_on, own.group_id, own.group_tier, own.start_after, own.created_on, own.started_on, own.completed_on, own.keep_until, own.output, own.dead_letter, own.policy, own.heartbeat_on, own.heartbeat_seconds, own.blocked, own.blocking, own.pending_dependencies, own.source_name, own.source_id, own.source_created_on, own.source_retry_count, own.source_output, own.source_root_id, own.trace_context, own.upsert_by_key FROM unnest((SELECT $1::text)::uuid[]) AS wanted (id), LATERAL (
+  SELECT id, name, priority, data, state, retry_limit, retry_count, retry_delay, retry_backoff, retry_delay_max, expire_seconds, deletion_seconds, singleton_key, singleton_on, group_id, group_tier, start_after, created_on, started_on, completed_on, keep_until, output, dead_letter, policy, heartbeat_on, heartbeat_seconds, blocked, blocking, pending_dependencies, source_name, source_id, source_created_on, source_retry_count, source_output, source_root_id, trace_context, upsert_by_key FROM pgboss.job j WHERE j.name = $2 AND j.id = wanted.id OFFSET 0
+) AS own
+`
+
+type GetJobsParams struct {
+	Ids  string
+	Name string
+}
+
+// addition: reads the jobs that Await has found finished. The OFFSET has each looked up by itself.
+func (q *Queries) GetJobs(ctx context.Context, arg GetJobsParams) ([]*PgbossJob, error) {
+	rows, err := q.db.QueryContext(ctx, getJobs, arg.Ids, arg.Name)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*PgbossJob
+	for rows.Next() {
+		var i PgbossJob
+		if err := rows.Scan(
+			&i.ID,
+			&i.Name,
+			&i.Priority,
+			&i.Data,
+			&i.State,
+			&i.RetryLimit,
+			&i.RetryCount,
+			&i.RetryDelay,
+			&i.RetryBackoff,
+			&i.RetryDelayMax,
+			&i.ExpireSeconds,
+			&i.DeletionSeconds,
+			&i.SingletonKey,
+			&i.SingletonOn,
+			&i.GroupID,
+			&i.GroupTier,
+			&i.StartAfter,
+			&i.CreatedOn,
+			&i.StartedOn,
+			&i.CompletedOn,
+			&i.KeepUntil,
+			&i.Output,
+			&i.DeadLetter,
+			&i.Policy,
+			&i.HeartbeatOn,
+			&i.HeartbeatSeconds,
+			&i.Blocked,
+			&i.Blocking,
+			&i.PendingDependencies,
+			&i.SourceName,
+			&i.SourceID,
+			&i.SourceCreatedOn,
+			&i.SourceRetryCount,
+			&i.SourceOutput,
+			&i.SourceRootID,
+			&i.TraceContext,
+			&i.UpsertByKey,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}

@@ -213,7 +213,7 @@ func (q *Queries) FindLabelledJobs(ctx context.Context, arg FindLabelledJobsPara
 }
 
 const getLabels = `-- name: GetLabels :many
-SELECT own.job_id AS id, own.label, own.value FROM unnest($1::text::uuid[]) AS wanted (id), LATERAL (
+SELECT own.job_id AS id, own.label, own.value FROM unnest((SELECT $1::text)::uuid[]) AS wanted (id), LATERAL (
   SELECT l.job_id, l.label, l.value FROM pgboss.liteboss_label l WHERE l.name = $2 AND l.job_id = wanted.id OFFSET 0
 ) AS own
 `

@@ -53,7 +53,7 @@ func (q *Queries) DeleteStaleRecords(ctx context.Context, arg DeleteStaleRecords
 }
 
 const firstScopes = `-- name: FirstScopes :many
-SELECT own.job_id, own.scope FROM unnest($1::text::uuid[]) AS n (id), LATERAL (
+SELECT own.job_id, own.scope FROM unnest((SELECT $1::text)::uuid[]) AS n (id), LATERAL (
   SELECT r.job_id, r.scope FROM pgboss.liteboss_step r WHERE r.name = $2::text AND r.job_id = n.id ORDER BY r.scope LIMIT 2
 ) AS own
 `
@@ -266,7 +266,8 @@ type PutRecordsRow struct {
 	Step  string
 }
 
-// An OFFSET has each job or record looked up by itself, whatever the planner believes of the tables.
+// An OFFSET has each job or record looked up by itself, whatever the planner believes of the tables. A list in a subquery
+// looks the same at any length, so that a prepared statement settles on one plan.
 // addition: stores records, unless they have ended or their jobs are not active under their claims. A signal needs no claim.
 // The lock keeps a claim from ending between the test and the commit.
 func (q *Queries) PutRecords(ctx context.Context, arg PutRecordsParams) ([]*PutRecordsRow, error) {

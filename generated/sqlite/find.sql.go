@@ -412,3 +412,85 @@ func (q *Queries) GetJob(ctx context.Context, arg GetJobParams) (*GetJobRow, err
 	)
 	return &i, err
 }
+
+const getJobs = `-- name: GetJobs :many
+SELECT j.seq, j.id, j.name, j.state, j."deferred", j.blocked, j.blocking, j.pending_dependencies, j.upsert_by_key, j.policy, j.priority, j.singleton_key, j.singleton_on, j.group_id, j.group_tier, j.retry_limit, j.retry_count, j.retry_delay, j.retry_backoff, j.retry_delay_max, j.expire_seconds, j.deletion_seconds, j.heartbeat_seconds, j.start_after, j.created_on, j.started_on, j.heartbeat_on, j.completed_on, j.keep_until, j.dead_letter, j.source_name, j.source_id, j.source_created_on, j.source_retry_count, j.source_root_id, j.source_output, j.trace_context, j.data, j.output, p.data AS payload
+FROM liteboss_job j
+LEFT JOIN liteboss_payload p ON p.seq = j.seq
+WHERE j.name = CAST(?1 AS TEXT) AND j.id IN (SELECT value FROM json_each(CAST(?2 AS TEXT)))
+`
+
+type GetJobsParams struct {
+	Name string
+	Ids  string
+}
+
+type GetJobsRow struct {
+	LitebossJob LitebossJob
+	Payload     *string
+}
+
+// addition: reads the jobs that Await has found finished.
+func (q *Queries) GetJobs(ctx context.Context, arg GetJobsParams) ([]*GetJobsRow, error) {
+	rows, err := q.db.QueryContext(ctx, getJobs, arg.Name, arg.Ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*GetJobsRow
+	for rows.Next() {
+		var i GetJobsRow
+		if err := rows.Scan(
+			&i.LitebossJob.Seq,
+			&i.LitebossJob.ID,
+			&i.LitebossJob.Name,
+			&i.LitebossJob.State,
+			&i.LitebossJob.Deferred,
+			&i.LitebossJob.Blocked,
+			&i.LitebossJob.Blocking,
+			&i.LitebossJob.PendingDependencies,
+			&i.LitebossJob.UpsertByKey,
+			&i.LitebossJob.Policy,
+			&i.LitebossJob.Priority,
+			&i.LitebossJob.SingletonKey,
+			&i.LitebossJob.SingletonOn,
+			&i.LitebossJob.GroupID,
+			&i.LitebossJob.GroupTier,
+			&i.LitebossJob.RetryLimit,
+			&i.LitebossJob.RetryCount,
+			&i.LitebossJob.RetryDelay,
+			&i.LitebossJob.RetryBackoff,
+			&i.LitebossJob.RetryDelayMax,
+			&i.LitebossJob.ExpireSeconds,
+			&i.LitebossJob.DeletionSeconds,
+			&i.LitebossJob.HeartbeatSeconds,
+			&i.LitebossJob.StartAfter,
+			&i.LitebossJob.CreatedOn,
+			&i.LitebossJob.StartedOn,
+			&i.LitebossJob.HeartbeatOn,
+			&i.LitebossJob.CompletedOn,
+			&i.LitebossJob.KeepUntil,
+			&i.LitebossJob.DeadLetter,
+			&i.LitebossJob.SourceName,
+			&i.LitebossJob.SourceID,
+			&i.LitebossJob.SourceCreatedOn,
+			&i.LitebossJob.SourceRetryCount,
+			&i.LitebossJob.SourceRootID,
+			&i.LitebossJob.SourceOutput,
+			&i.LitebossJob.TraceContext,
+			&i.LitebossJob.Data,
+			&i.LitebossJob.Output,
+			&i.Payload,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}

@@ -88,27 +88,22 @@ func (q *Queries) FirstScopes(ctx context.Context, arg FirstScopesParams) ([]int
 	return items, nil
 }
 
-const getRecord = `-- name: GetRecord :many
-SELECT r.name, r.job_id, r.scope, r.step, r.job_created_on, r.number, r.kind, r.started_on, r.due_on, r.ended_on, r.children, r.completed, r.failed, r.cancelled, r.dropped, r.sealed, r.output FROM liteboss_step r
-WHERE r.name = CAST(?1 AS TEXT) AND r.job_id = ?2 AND r.scope = ?3 AND r.step = ?4
+const getRecords = `-- name: GetRecords :many
+SELECT r.name, r.job_id, r.scope, r.step, r.job_created_on, r.number, r.kind, r.started_on, r.due_on, r.ended_on, r.children, r.completed, r.failed, r.cancelled, r.dropped, r.sealed, r.output FROM json_each(CAST(?1 AS TEXT)) AS wanted
+CROSS JOIN liteboss_step r
+WHERE r.name = CAST(?2 AS TEXT) AND r.job_id = json_extract(wanted.value, '$[0]')
+  AND r.scope = json_extract(wanted.value, '$[1]') AND r.step = json_extract(wanted.value, '$[2]')
   AND r.job_created_on >= (SELECT j.created_on FROM liteboss_job j WHERE j.name = r.name AND j.id = r.job_id)
 `
 
-type GetRecordParams struct {
-	Name  string
-	JobID string
-	Scope int64
-	Step  string
+type GetRecordsParams struct {
+	Keys string
+	Name string
 }
 
-// addition: reads a record.
-func (q *Queries) GetRecord(ctx context.Context, arg GetRecordParams) ([]*LitebossStep, error) {
-	rows, err := q.db.QueryContext(ctx, getRecord,
-		arg.Name,
-		arg.JobID,
-		arg.Scope,
-		arg.Step,
-	)
+// addition: reads records, by an array of their job ids, scopes and names.
+func (q *Queries) GetRecords(ctx context.Context, arg GetRecordsParams) ([]*LitebossStep, error) {
+	rows, err := q.db.QueryContext(ctx, getRecords, arg.Keys, arg.Name)
 	if err != nil {
 		return nil, err
 	}

@@ -199,6 +199,8 @@ func (s State) Final() bool { return s == Completed || s == Cancelled || s == Fa
 type Finding interface {
 	// GetJob returns nil if there is no such job.
 	GetJob(ctx context.Context, name, id string) (*Job, error)
+	// GetJobs is GetJob for each of some ids. It leaves out the jobs that do not exist.
+	GetJobs(ctx context.Context, name string, ids []string) ([]*Job, error)
 	FindJobs(ctx context.Context, name string, search *JobSearch) ([]*Job, error)
 	// BrowseJobs lists ids, newest first.
 	BrowseJobs(ctx context.Context, name string, page JobPage) ([]string, error)

@@ -17,7 +17,7 @@ type Seams struct {
 	clock    clock.Clock
 	followed Cause
 	repeats  *repeats
-	// featured holds the queues that had features when last seen. It only saves an attempt that the guard would refuse.
+	// featured holds the queues that had features when last seen, with whether those concern sends. It only saves an attempt that the guard would refuse.
 	featured sync.Map
 }
 
@@ -56,10 +56,25 @@ func (s *Seams) FollowEnd(cause Cause, targets []Target) bool {
 // LikelyPlain reports whether it is worth trying a call with no step, under the guard that the queue has no features.
 // That way a plain queue costs no extra statement, and no process can act on a stale view.
 func (s *Seams) LikelyPlain(name string, sends ...*Send) bool {
-	if _, featured := s.featured.Load(name); featured {
-		return false
-	}
-	return !slices.ContainsFunc(s.features, func(f Feature) bool { return f.broughtBy(sends) })
+	_, featured := s.featured.Load(name)
+	return !featured && !s.brings(sends)
+}
+
+// LikelyPlainToSend is LikelyPlain for an engine whose guard can be that no feature of the queue concerns sends.
+func (s *Seams) LikelyPlainToSend(name string, sends []*Send) bool {
+	concerned, _ := s.featured.Load(name)
+	return concerned != true && !s.brings(sends)
+}
+
+// ConcernSends reports whether a queue has a feature that admits or follows sends.
+func (s *Seams) ConcernSends(controls Controls) bool {
+	return controls.Featured && slices.ContainsFunc(s.features, func(f Feature) bool {
+		return (f.AdmitSends != nil || f.SendsInTurn || f.Causes&Sent != 0) && f.Applies != nil && f.Applies(controls)
+	})
+}
+
+func (s *Seams) brings(sends []*Send) bool {
+	return slices.ContainsFunc(s.features, func(f Feature) bool { return f.broughtBy(sends) })
 }
 
 func (f *Feature) broughtBy(sends []*Send) bool {
@@ -75,10 +90,10 @@ func (f *Feature) broughtBy(sends []*Send) bool {
 
 // Note remembers, for LikelyPlain, what has just been read of a queue.
 func (s *Seams) Note(name string, controls Controls) {
-	if _, known := s.featured.Load(name); known && !controls.Featured {
+	if was, known := s.featured.Load(name); known && !controls.Featured {
 		s.featured.Delete(name)
-	} else if !known && controls.Featured {
-		s.featured.Store(name, nil)
+	} else if concerned := s.ConcernSends(controls); controls.Featured && was != concerned {
+		s.featured.Store(name, concerned)
 	}
 }
 

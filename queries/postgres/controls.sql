@@ -24,7 +24,7 @@ SELECT c.max_size, c.start_delay, c.key_window, c.max_wait, c.rate_count, c.rate
   COALESCE(l.stepped, false)::boolean AS stepped, COALESCE(l.watched, false)::boolean AS watched
 FROM pgboss.liteboss_control c
 LEFT JOIN pgboss.liteboss_later_control l ON l.name = c.name
-WHERE c.name = ANY(@names);
+WHERE c.name = ANY((SELECT sqlc.arg(names)::text)::text[]);
 
 -- name: GetFirstControls :many
 -- addition: GetControls, where there are only the first release's tables.

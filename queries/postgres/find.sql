@@ -3,6 +3,12 @@
 -- rules: returns(trace_context, upsert_by_key)
 SELECT * FROM pgboss.job WHERE name = @name AND id = @id;
 
+-- name: GetJobs :many
+-- addition: reads the jobs that Await has found finished. The OFFSET has each looked up by itself.
+SELECT own.* FROM unnest((SELECT sqlc.arg(ids)::text)::uuid[]) AS wanted (id), LATERAL (
+  SELECT * FROM pgboss.job j WHERE j.name = @name AND j.id = wanted.id OFFSET 0
+) AS own;
+
 -- name: FindJobs :many
 -- plan: findJobs
 -- rules: returns(trace_context, upsert_by_key), variants

@@ -24,7 +24,7 @@ SELECT EXISTS (SELECT 1 FROM pgboss.liteboss_label WHERE name = @name);
 
 -- name: GetLabels :many
 -- addition: reads jobs' labels. The OFFSET has each job looked up by itself, where stale statistics would have the whole queue read.
-SELECT own.job_id AS id, own.label, own.value FROM unnest(sqlc.arg(ids)::text::uuid[]) AS wanted (id), LATERAL (
+SELECT own.job_id AS id, own.label, own.value FROM unnest((SELECT sqlc.arg(ids)::text)::uuid[]) AS wanted (id), LATERAL (
   SELECT l.job_id, l.label, l.value FROM pgboss.liteboss_label l WHERE l.name = @name AND l.job_id = wanted.id OFFSET 0
 ) AS own;
 

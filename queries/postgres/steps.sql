@@ -1,4 +1,5 @@
--- An OFFSET has each job or record looked up by itself, whatever the planner believes of the tables.
+-- An OFFSET has each job or record looked up by itself, whatever the planner believes of the tables. A list in a subquery
+-- looks the same at any length, so that a prepared statement settles on one plan.
 
 -- name: PutRecords :many
 -- addition: stores records, unless they have ended or their jobs are not active under their claims. A signal needs no claim.
@@ -37,7 +38,7 @@ WHERE own.job_created_on >= (SELECT j.created_on FROM pgboss.job j WHERE j.name 
 
 -- name: FirstScopes :many
 -- addition: lists the two lowest scopes among each of some jobs' records.
-SELECT own.job_id, own.scope FROM unnest(sqlc.arg(ids)::text::uuid[]) AS n (id), LATERAL (
+SELECT own.job_id, own.scope FROM unnest((SELECT sqlc.arg(ids)::text)::uuid[]) AS n (id), LATERAL (
   SELECT r.job_id, r.scope FROM pgboss.liteboss_step r WHERE r.name = @name::text AND r.job_id = n.id ORDER BY r.scope LIMIT 2
 ) AS own;
 

@@ -6,6 +6,13 @@ FROM liteboss_job j
 LEFT JOIN liteboss_payload p ON p.seq = j.seq
 WHERE j.name = CAST(@name AS TEXT) AND j.id = @id;
 
+-- name: GetJobs :many
+-- addition: reads the jobs that Await has found finished.
+SELECT sqlc.embed(j), p.data AS payload
+FROM liteboss_job j
+LEFT JOIN liteboss_payload p ON p.seq = j.seq
+WHERE j.name = CAST(@name AS TEXT) AND j.id IN (SELECT value FROM json_each(CAST(@ids AS TEXT)));
+
 -- name: FindJobs :many
 -- plan: findJobs
 -- rules: integers, returns(data, deferred, trace_context, upsert_by_key), own-columns(payload), variants

@@ -17,10 +17,12 @@ ON CONFLICT (name, job_id, scope, step) DO UPDATE SET
   completed = 0, failed = 0, cancelled = 0, dropped = excluded.dropped, sealed = excluded.sealed, output = excluded.output
 WHERE liteboss_step.ended_on IS NULL OR liteboss_step.job_created_on < excluded.job_created_on;
 
--- name: GetRecord :many
--- addition: reads a record.
-SELECT r.* FROM liteboss_step r
-WHERE r.name = CAST(@name AS TEXT) AND r.job_id = @job_id AND r.scope = @scope AND r.step = @step
+-- name: GetRecords :many
+-- addition: reads records, by an array of their job ids, scopes and names.
+SELECT r.* FROM json_each(CAST(@keys AS TEXT)) AS wanted
+CROSS JOIN liteboss_step r
+WHERE r.name = CAST(@name AS TEXT) AND r.job_id = json_extract(wanted.value, '$[0]')
+  AND r.scope = json_extract(wanted.value, '$[1]') AND r.step = json_extract(wanted.value, '$[2]')
   AND r.job_created_on >= (SELECT j.created_on FROM liteboss_job j WHERE j.name = r.name AND j.id = r.job_id);
 
 -- name: FirstScopes :many

@@ -56,8 +56,23 @@ func stampFor(tx *conn.Tx, step *store.Step) *string {
 // noQueue is the stamp of a queue that does not exist.
 const noQueue = "none"
 
-// recheck reads a queue's stamp and, if that is not the one that the caller went by, whether the queue has features.
-func (t tables) recheck(ctx context.Context, tx *conn.Tx, name, stamp string) (changed, featured bool, _ error) {
+// guard is the test that a statement may run with no step: that its queue has no features or, for a send, none that concern it.
+type guard struct {
+	name string
+	send bool
+}
+
+// key is what the guard's stamp is kept under. No queue's name has a space.
+func (g guard) key() string {
+	if g.send {
+		return "send " + g.name
+	}
+	return g.name
+}
+
+// recheck reads a queue's stamp and, if that is not the one that the caller went by, whether the guard fails.
+func (t tables) recheck(ctx context.Context, tx *conn.Tx, g guard, stamp string) (changed, featured bool, _ error) {
+	name := g.name
 	current, err := tx.GetQueueStamp(ctx, name)
 	if exists, err := column.Found(err); err != nil {
 		return false, false, err
@@ -68,24 +83,25 @@ func (t tables) recheck(ctx context.Context, tx *conn.Tx, name, stamp string) (c
 		return false, false, nil
 	}
 	controls, err := store.ControlsOf(ctx, t.in(tx), name)
-	if t.env.Seams.Note(name, controls); err == nil && !controls.Featured {
-		tx.KeepStamp(name, current)
+	featured = controls.Featured && (!g.send || t.env.Seams.ConcernSends(controls))
+	if t.env.Seams.Note(name, controls); err == nil && !featured {
+		tx.KeepStamp(g.key(), current)
 	}
-	return true, controls.Featured, err
+	return true, featured, err
 }
 
 // guarded runs a send or a claim: in one guarded statement if the queue is likely plain, and otherwise in a step.
 // effective tells from op's result that the guard let it through.
-func guarded[T any](ctx context.Context, t tables, name string, likelyPlain bool, effective func(T) bool, op stepOp[T]) (T, error) {
+func guarded[T any](ctx context.Context, t tables, g guard, likelyPlain bool, effective func(T) bool, op stepOp[T]) (T, error) {
 	if likelyPlain {
 		var featured bool
 		result, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) (result T, err error) {
 			for changed := true; changed && !featured && err == nil; {
-				tx.Guard = tx.Stamp(name)
+				tx.Guard = tx.Stamp(g.key())
 				if result, err = op(ctx, tx, nil); err != nil || effective(result) {
 					break
 				}
-				changed, featured, err = t.recheck(ctx, tx, name, tx.Guard)
+				changed, featured, err = t.recheck(ctx, tx, g, tx.Guard)
 			}
 			return result, err
 		})
@@ -93,7 +109,7 @@ func guarded[T any](ctx context.Context, t tables, name string, likelyPlain bool
 			return result, err
 		}
 	}
-	return inStep(ctx, t, name, op)
+	return inStep(ctx, t, g.name, op)
 }
 
 // followed runs a change of jobs, in a step if a feature follows such changes and the queue has any.
@@ -102,7 +118,7 @@ func followed[T any](ctx context.Context, t tables, name string, follows bool, o
 		var featured bool
 		result, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) (none T, err error) {
 			if follows {
-				_, featured, err = t.recheck(ctx, tx, name, tx.Stamp(name))
+				_, featured, err = t.recheck(ctx, tx, guard{name: name}, tx.Stamp(name))
 			}
 			if featured || err != nil {
 				return none, err

@@ -155,6 +155,13 @@ func run[T any](ctx context.Context, t tables, op func(context.Context, *conn.Tx
 	return store.Returning(ctx, t.on.Run, op)
 }
 
+// paced makes a frequent read of some rows one that may stay prepared.
+func paced[T any](name string, rows int, op func(context.Context, *conn.Tx) (T, error)) func(context.Context, *conn.Tx) (T, error) {
+	return func(ctx context.Context, tx *conn.Tx) (T, error) {
+		return conn.Paced(ctx, tx, name, rows, func(ctx context.Context) (T, error) { return op(ctx, tx) })
+	}
+}
+
 // transact is conn.Runner's Transact for an operation with a result.
 func transact[T any](ctx context.Context, t tables, op func(context.Context, *conn.Tx) (T, error)) (T, error) {
 	return store.Returning(ctx, t.on.Transact, op)

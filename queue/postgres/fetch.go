@@ -52,7 +52,7 @@ func (t tables) claim(ctx context.Context, request *store.FetchRequest) (store.F
 }
 
 func (t tables) admitAndTake(ctx context.Context, request *store.FetchRequest) (store.Fetched, error) {
-	return guarded(ctx, t, request.Name, t.env.Seams.LikelyPlain(request.Name), found,
+	return guarded(ctx, t, guard{name: request.Name}, t.env.Seams.LikelyPlain(request.Name), found,
 		func(ctx context.Context, tx *conn.Tx, step *store.Step) (store.Fetched, error) {
 			fetched, err := step.Claim(ctx, request, func(admitted *store.FetchRequest) (store.Fetched, error) { return t.take(ctx, tx, step, admitted) })
 			if err == nil && step == nil {

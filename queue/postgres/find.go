@@ -20,6 +20,14 @@ func (t tables) GetJob(ctx context.Context, name, id string) (*store.Job, error)
 	})
 }
 
+// addition: Await
+func (t tables) GetJobs(ctx context.Context, name string, ids []string) ([]*store.Job, error) {
+	rows, err := run(ctx, t, paced("jobs", len(ids), func(ctx context.Context, tx *conn.Tx) ([]*pggen.PgbossJob, error) {
+		return tx.GetJobs(ctx, pggen.GetJobsParams{Name: name, Ids: value.List(ids)})
+	}))
+	return column.Mapped(rows, toJob), err
+}
+
 func (t tables) FindJobs(ctx context.Context, name string, s *store.JobSearch) ([]*store.Job, error) {
 	params := pggen.FindJobsParams{
 		Name: name, ID: column.OrNull(s.ID), SingletonKey: column.OrNull(s.SingletonKey), Data: column.TextOf(s.Data.JSON()),

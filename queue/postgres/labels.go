@@ -17,9 +17,9 @@ import (
 var _ label.Tables = tables{}
 
 func (t tables) GetLabels(ctx context.Context, name string, ids []string) (map[string]store.Labels, error) {
-	return ifAdded(ctx, t, func(ctx context.Context, tx *conn.Tx) (map[string]store.Labels, error) {
+	return ifAdded(ctx, t, paced("labels", len(ids), func(ctx context.Context, tx *conn.Tx) (map[string]store.Labels, error) {
 		return label.ByID(tx.GetLabels(ctx, pggen.GetLabelsParams{Ids: value.List(ids), Name: name}))
-	})
+	}))
 }
 
 func (t tables) PutLabels(ctx context.Context, name string, labels map[string]store.Labels) error {

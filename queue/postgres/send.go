@@ -49,7 +49,7 @@ func (t tables) InsertJobs(ctx context.Context, name string, jobs []store.NewJob
 
 // engine: concurrent sends share a statement, for speed.
 func (t tables) sendTogether(ctx context.Context, key sendKey, sends []*store.Send) error {
-	_, err := guarded(ctx, t, key.name, t.env.Seams.LikelyPlain(key.name, sends...), func(stored bool) bool { return stored },
+	_, err := guarded(ctx, t, guard{key.name, true}, t.env.Seams.LikelyPlainToSend(key.name, sends), func(stored bool) bool { return stored },
 		func(ctx context.Context, tx *conn.Tx, step *store.Step) (stored bool, err error) {
 			err = step.Send(ctx, sends, func(admitted []*store.Send) error {
 				calls := column.Mapped(admitted, func(send *store.Send) []store.NewJob { return send.Jobs })

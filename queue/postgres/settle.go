@@ -138,7 +138,7 @@ func (t tables) completeAlone(ctx context.Context, name string, targets []store.
 	if !t.env.Seams.FollowEnd(store.Completion, targets) {
 		return run(ctx, t, complete)
 	}
-	return guarded(ctx, t, name, t.env.Seams.LikelyPlain(name), func(ids []string) bool { return len(ids) > 0 },
+	return guarded(ctx, t, guard{name: name}, t.env.Seams.LikelyPlain(name), func(ids []string) bool { return len(ids) > 0 },
 		func(ctx context.Context, tx *conn.Tx, step *store.Step) ([]string, error) {
 			p.Stamp = stampFor(tx, step)
 			return step.Settle(ctx, store.Completion, targets, func() ([]string, error) { return complete(ctx, tx) })

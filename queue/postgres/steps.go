@@ -90,17 +90,13 @@ func toRecord(r *pggen.PgbossLitebossStep) *step.Record {
 }
 
 func (t tables) GetRecords(ctx context.Context, name string, keys []step.Key) (map[step.Key]*step.Record, error) {
-	rows, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*pggen.PgbossLitebossStep, error) {
+	rows, err := run(ctx, t, paced("records", len(keys), func(ctx context.Context, tx *conn.Tx) ([]*pggen.PgbossLitebossStep, error) {
 		if later, err := readsLaterTables(ctx, tx); !later {
 			return nil, err
 		}
 		return tx.GetRecords(ctx, pggen.GetRecordsParams{Name: name, Keys: jsonOf(keys)})
-	})
-	records := make(map[step.Key]*step.Record, len(rows))
-	for _, record := range column.Mapped(rows, toRecord) {
-		records[record.Key] = record
-	}
-	return records, err
+	}))
+	return step.ByKey(column.Mapped(rows, toRecord)), err
 }
 
 func (t tables) FirstScopes(ctx context.Context, name string, ids []string) ([]step.Key, error) {

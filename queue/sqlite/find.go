@@ -65,3 +65,11 @@ func (t tables) GetBlockedKeys(ctx context.Context, name, after string, limit in
 		return tx.GetBlockedKeys(ctx, sqlitegen.GetBlockedKeysParams{Name: name, After: after, MaxRows: int64(limit)})
 	})
 }
+
+// addition: Await
+func (t tables) GetJobs(ctx context.Context, name string, ids []string) ([]*store.Job, error) {
+	rows, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*sqlitegen.GetJobsRow, error) {
+		return tx.GetJobs(ctx, sqlitegen.GetJobsParams{Name: name, Ids: jsonList(ids)})
+	})
+	return toJobs(rows), err
+}

@@ -4,6 +4,7 @@ package sqlite
 
 import (
 	"context"
+	"encoding/json"
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
 	"github.com/liteboss/liteboss/internal/engine/column"
@@ -15,9 +16,11 @@ import (
 var _ step.Tables = tables{}
 
 func (t tables) MergeWrites(ctx context.Context, key step.WriteKey, w *step.Write, run func(context.Context, store.Store, []*step.Write) error) error {
-	return needingLaterTables(t.merge(ctx, conn.NewShare(key, w, func(ctx context.Context, tx *conn.Tx, writes []*step.Write) error {
-		return run(ctx, t.on(tx), writes)
-	}), false))
+	share := conn.NewShare(key, w, func(ctx context.Context, tx *conn.Tx, writes []*step.Write) error { return run(ctx, t.on(tx), writes) })
+	if w.Company {
+		share = share.Queued()
+	}
+	return t.merge(ctx, share, false)
 }
 
 func (t tables) PutRecords(ctx context.Context, name string, puts []step.Put) ([]bool, error) {
@@ -46,18 +49,11 @@ func toRecord(r *sqlitegen.LitebossStep) *step.Record {
 }
 
 func (t tables) GetRecords(ctx context.Context, name string, keys []step.Key) (map[step.Key]*step.Record, error) {
-	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (map[step.Key]*step.Record, error) {
-		records := map[step.Key]*step.Record{}
-		for _, key := range keys {
-			rows, err := tx.GetRecord(ctx, sqlitegen.GetRecordParams{Name: name, JobID: key.ID, Scope: int64(key.Scope), Step: key.Step})
-			if err != nil {
-				return nil, ifLaterTables(err)
-			} else if len(rows) > 0 {
-				records[key] = toRecord(rows[0])
-			}
-		}
-		return records, nil
+	list, _ := json.Marshal(column.Mapped(keys, func(key step.Key) [3]any { return [3]any{key.ID, key.Scope, key.Step} })) // these always encode
+	rows, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*sqlitegen.LitebossStep, error) {
+		return tx.GetRecords(ctx, sqlitegen.GetRecordsParams{Name: name, Keys: string(list)})
 	})
+	return step.ByKey(column.Mapped(rows, toRecord)), ifLaterTables(err)
 }
 
 func (t tables) FirstScopes(ctx context.Context, name string, ids []string) ([]step.Key, error) {

@@ -48,6 +48,17 @@ func (s wrapped) GetRuns(ctx context.Context, job *store.Job, keep int, after in
 	return runs, nil
 }
 
+func (s wrapped) GetJobs(ctx context.Context, name string, ids []string) ([]*store.Job, error) {
+	jobs, err := s.Store.GetJobs(ctx, name, ids)
+	if len(jobs) > 0 {
+		err = s.reveal(ctx, name, jobs...)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return jobs, nil
+}
+
 func (s wrapped) FindJobs(ctx context.Context, name string, search *store.JobSearch) ([]*store.Job, error) {
 	find := func(search store.JobSearch) ([]*store.Job, error) {
 		jobs, err := s.Store.FindJobs(ctx, name, &search)

@@ -20,6 +20,17 @@ func (s wrapped) GetJob(ctx context.Context, name, id string) (*store.Job, error
 	return job, nil
 }
 
+func (s wrapped) GetJobs(ctx context.Context, name string, ids []string) ([]*store.Job, error) {
+	jobs, err := s.Store.GetJobs(ctx, name, ids)
+	if len(jobs) > 0 {
+		err = attach(ctx, s, name, jobs)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return jobs, nil
+}
+
 func (s wrapped) FindJobs(ctx context.Context, name string, search *store.JobSearch) ([]*store.Job, error) {
 	controls, err := store.ControlsOf(ctx, s, name)
 	if err != nil || len(search.Labels) > 0 && !controls.Labelled {

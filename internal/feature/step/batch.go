@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 
 	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/errs"
@@ -15,10 +16,11 @@ type Steps struct {
 	Boss   core.Opaque
 	core   *core.Core
 	cipher Cipher
+	running atomic.Int64
 }
 
 // New returns the steps of a Boss that has joined no transaction.
-func New(boss core.Opaque, cipher Cipher) *Steps { return &Steps{boss, core.Of(boss), cipher} }
+func New(boss core.Opaque, cipher Cipher) *Steps { return &Steps{Boss: boss, core: core.Of(boss), cipher: cipher} }
 
 // Batch is the jobs of one call of a handler. It makes a job's Run when that is first asked for, so a plain handler costs nothing.
 type Batch struct {
@@ -81,6 +83,7 @@ func RunOf(ctx context.Context, what string) (*Run, error) {
 	}
 	if b.runs[at.place] == nil {
 		b.runs[at.place] = &Run{Steps: b.Steps, job: b.Jobs[at.place], inTx: b.InTx}
+		b.Steps.running.Add(1)
 	}
 	return b.runs[at.place], nil
 }
@@ -103,6 +106,9 @@ func (b *Batch) Restart() { b.each((*Run).restart) }
 func (b *Batch) close() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	if !b.ended && len(b.runs) > 0 {
+		b.Steps.running.Add(-int64(len(b.runs)))
+	}
 	b.ended = true
 }
 

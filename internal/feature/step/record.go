@@ -65,6 +65,15 @@ type Record struct {
 
 func (r *Record) ended() bool { return !r.EndedOn.IsZero() }
 
+// ByKey returns records by their keys.
+func ByKey(records []*Record) map[Key]*Record {
+	byKey := make(map[Key]*Record, len(records))
+	for _, record := range records {
+		byKey[record.Key] = record
+	}
+	return byKey
+}
+
 // Counts are a gather's jobs, and how they have ended.
 type Counts struct {
 	Children  int `json:"total"`

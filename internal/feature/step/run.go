@@ -27,8 +27,8 @@ type Run struct {
 	*Steps
 	job  *store.Job
 	inTx bool
-	// recorded is set once the job has a record, which keeps the mark on its queue.
-	recorded atomic.Bool
+	// marked is set once the run has stored a record along with the queue's mark, which that record then keeps.
+	marked atomic.Bool
 	progress progress
 
 	mu sync.Mutex
@@ -110,7 +110,6 @@ func (r *Run) load(ctx context.Context) (err error) {
 	r.stored, r.begun, r.count = make(map[string]*Record, len(steps)), map[string]bool{}, len(steps)
 	for _, step := range steps {
 		r.stored[step.Step], r.last = step, max(r.last, step.Number)
-		r.recorded.Store(true)
 	}
 	return nil
 }

@@ -23,6 +23,17 @@ func (s wrapped) GetJob(ctx context.Context, name, id string) (*store.Job, error
 	return job, nil
 }
 
+func (s wrapped) GetJobs(ctx context.Context, name string, ids []string) ([]*store.Job, error) {
+	jobs, err := s.Store.GetJobs(ctx, name, ids)
+	if len(jobs) > 0 {
+		err = attachProgress(ctx, s.cipher, s, jobs)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return jobs, nil
+}
+
 func (s wrapped) FindJobs(ctx context.Context, name string, search *store.JobSearch) ([]*store.Job, error) {
 	jobs, err := s.Store.FindJobs(ctx, name, search)
 	if len(jobs) == 0 {

@@ -13,8 +13,10 @@ import (
 type Write struct {
 	puts     []Put
 	sleepers []sleeper
-	// unmarked is set unless the queue is known to have its mark.
+	// unmarked has the write make sure of its queue's mark.
 	unmarked bool
+	// Company is set if other runs are under way, whose writes may come at any moment.
+	Company bool
 
 	// Stored is set if all the records were, and Suspended has the jobs that were still under their claims.
 	Stored    bool
@@ -110,7 +112,8 @@ func suspend(ctx context.Context, step *store.Step, writes []*Write) error {
 }
 
 func (r *Run) writeOf(records []*Record) *Write {
-	w := &Write{unmarked: !r.recorded.Load()}
+	// A result is found with or without the mark, so for that it is enough that the queue had it at the claim.
+	w := &Write{unmarked: !r.marked.Load() && (records[0].Kind != KindRun || !r.job.Stepless), Company: r.running.Load() > 1}
 	for _, record := range records {
 		w.puts = append(w.puts, Put{*record, r.job.Claim(nil)})
 	}
@@ -125,7 +128,9 @@ func (r *Run) put(ctx context.Context, records ...*Record) error {
 	} else if !w.Stored {
 		return errs.ErrClaimLost
 	}
-	r.recorded.Store(true)
+	if w.unmarked {
+		r.marked.Store(true)
+	}
 	return nil
 }
 

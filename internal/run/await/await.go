@@ -4,6 +4,7 @@ package await
 // addition (package): Await
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"maps"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/clock"
+	"github.com/liteboss/liteboss/internal/engine/column"
 	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -23,24 +25,33 @@ const (
 	restRatio = 9
 )
 
-// Waiters wait for jobs to finish. One goroutine, which runs while there are any, looks at all their jobs after a commit.
+// While this process's own workers end nearly all the awaited jobs, looks would find next to nothing, and so come more rarely.
+// Each of those ends raises a score, and each that a look finds lowers it by more.
+const (
+	mostlyOwnFrom, highestScore, foundByLook = 8, 16, 4
+	mostlyOwnRest                            = 10 * time.Millisecond
+)
+
+// Waiters wait for jobs to finish. One goroutine, which runs while there are any, looks at all their jobs after a commit, and
+// at once at those whose attempts this process has ended.
 type Waiters struct {
 	// life returns the context of a look, which outlasts a stop's beginning so that there can be a last one.
-	life  func() context.Context
-	poked chan struct{}
+	life func() context.Context
+	// poked follows any commit, and nudged an addition to ended.
+	poked, nudged chan struct{}
 
 	mu      sync.Mutex
-	waiting map[*waiter]struct{}
+	waiting map[store.JobRef]map[*waiter]struct{}
+	ended   []*waiter
 	looking *lookout
-	// bells has, by job, the waits that are to hear at once of an attempt that this process ends.
-	bells map[store.JobRef]map[chan struct{}]bool
+	score int
 }
 
 type waiter struct {
-	name, id string
-	done     chan struct{}
-	job      *store.Job
-	err      error
+	store.JobRef
+	done chan struct{}
+	job  *store.Job
+	err  error
 }
 
 type lookout struct {
@@ -50,82 +61,73 @@ type lookout struct {
 
 // NewWaiters returns an empty set.
 func NewWaiters(life func() context.Context) *Waiters {
-	return &Waiters{life: life, poked: make(chan struct{}, 1), waiting: map[*waiter]struct{}{}, bells: map[store.JobRef]map[chan struct{}]bool{}}
+	return &Waiters{life: life, poked: make(chan struct{}, 1), nudged: make(chan struct{}, 1), waiting: map[store.JobRef]map[*waiter]struct{}{}}
 }
 
-// Poke has the waiters' jobs looked at.
-func (w *Waiters) Poke() {
+func signal(to chan<- struct{}) {
 	select {
-	case w.poked <- struct{}{}:
+	case to <- struct{}{}:
 	default:
 	}
 }
 
-func finished(job *store.Job) bool { return job == nil || job.State.Final() }
-
-// Wait returns a job once it has finished, or nil once it does not exist.
-func (w *Waiters) Wait(ctx context.Context, db store.Database, name, id string) (*store.Job, error) {
-	bell, unhook := w.hook(store.JobRef{Name: name, ID: id})
-	defer unhook()
-	if job, err := db.GetJob(ctx, name, id); finished(job) {
-		return job, err
-	}
-	one := &waiter{name: name, id: id, done: make(chan struct{})}
-	w.add(db, one)
-	for {
-		select {
-		case <-one.done:
-			return one.job, one.err
-		case <-bell:
-			_ = w.finish(db, one) // or else the next look does
-		case <-ctx.Done():
-			w.answer(one, nil, nil)
-			return nil, ctx.Err()
-		}
-	}
-}
-
-func (w *Waiters) hook(job store.JobRef) (_ <-chan struct{}, unhook func()) {
-	bell := make(chan struct{}, 1)
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.bells[job] == nil {
-		w.bells[job] = map[chan struct{}]bool{}
-	}
-	w.bells[job][bell] = true
-	return bell, func() {
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		if delete(w.bells[job], bell); len(w.bells[job]) == 0 {
-			delete(w.bells, job)
-		}
-	}
-}
+// Poke has the waiters' jobs looked at.
+func (w *Waiters) Poke() { signal(w.poked) }
 
 // Ended follows the commit in which this process has ended attempts at some of a queue's jobs.
 func (w *Waiters) Ended(name string, ids []string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for i := 0; i < len(ids) && len(w.bells) > 0; i++ {
-		for bell := range w.bells[store.JobRef{Name: name, ID: ids[i]}] {
-			select {
-			case bell <- struct{}{}:
-			default:
-			}
+	for i := 0; i < len(ids) && len(w.waiting) > 0; i++ {
+		for one := range w.waiting[store.JobRef{Name: name, ID: ids[i]}] {
+			w.ended, w.score = append(w.ended, one), min(w.score+1, highestScore)
+			signal(w.nudged)
 		}
+	}
+}
+
+func (w *Waiters) takeEnded() (ended []*waiter) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	ended, w.ended = w.ended, nil
+	return ended
+}
+
+func finished(job *store.Job) bool { return job == nil || job.State.Final() }
+
+// Wait returns a job once it has finished, or nil once it does not exist. One that was just sent is not worth a first read.
+func (w *Waiters) Wait(ctx context.Context, db store.Database, ref store.JobRef, justSent bool) (*store.Job, error) {
+	if !justSent {
+		if job, err := db.GetJob(ctx, ref.Name, ref.ID); finished(job) {
+			return job, err
+		}
+	}
+	one := &waiter{JobRef: ref, done: make(chan struct{})}
+	w.add(db, one)
+	select {
+	case <-one.done:
+		return one.job, one.err
+	case <-ctx.Done():
+		w.answer(one, nil, nil)
+		return nil, ctx.Err()
 	}
 }
 
 func (w *Waiters) add(db store.Database, one *waiter) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.waiting[one] = struct{}{}
+	if w.waiting[one.JobRef] == nil {
+		w.waiting[one.JobRef] = map[*waiter]struct{}{}
+	}
+	w.waiting[one.JobRef][one] = struct{}{}
 	if w.looking == nil {
 		stopping, stop := context.WithCancel(context.Background())
 		w.looking = &lookout{stop, make(chan struct{})}
 		go w.run(stopping, db, w.looking)
 	}
-	db.WatchCommits()() // quickens the engine's watch, which is slow after a long wait
+	if w.score < mostlyOwnFrom {
+		db.WatchCommits()() // quickens the engine's watch, which is slow after a long wait
+	}
 	w.Poke()
 }
 
@@ -133,10 +135,14 @@ func (w *Waiters) add(db store.Database, one *waiter) {
 func (w *Waiters) answer(one *waiter, job *store.Job, err error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if _, waiting := w.waiting[one]; !waiting {
+	ofJob := w.waiting[one.JobRef]
+	if _, waiting := ofJob[one]; !waiting {
 		return
 	}
-	if delete(w.waiting, one); len(w.waiting) == 0 {
+	if delete(ofJob, one); len(ofJob) == 0 {
+		delete(w.waiting, one.JobRef)
+	}
+	if len(w.waiting) == 0 {
 		w.Poke()
 	}
 	one.job, one.err = job, err
@@ -144,13 +150,16 @@ func (w *Waiters) answer(one *waiter, job *store.Job, err error) {
 }
 
 // pending returns the waiters. If there are none, the lookout must end.
-func (w *Waiters) pending() []*waiter {
+func (w *Waiters) pending() (all []*waiter) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if len(w.waiting) == 0 {
-		w.looking = nil
+		w.looking, w.ended = nil, nil
 	}
-	return slices.Collect(maps.Keys(w.waiting))
+	for _, ofJob := range w.waiting {
+		all = slices.AppendSeq(all, maps.Keys(ofJob))
+	}
+	return all
 }
 
 func (w *Waiters) run(stopping context.Context, db store.Database, self *lookout) {
@@ -162,8 +171,11 @@ func (w *Waiters) run(stopping context.Context, db store.Database, self *lookout
 		began, last := time.Now(), stopping.Err() != nil
 		ended, err := db.EndedJobs(w.life(), keysOf(waiters))
 		rest := ration.Rest(time.Since(began), restRatio)
-		for i := 0; i < len(ended) && err == nil; i++ {
-			err = w.finish(db, waiters[ended[i]])
+		if w.mostlyOwn(len(ended)) {
+			rest = max(rest, mostlyOwnRest)
+		}
+		if err == nil {
+			err = w.finish(db, column.Mapped(ended, func(place int64) *waiter { return waiters[place] }))
 		}
 		if last && err == nil {
 			err = store.NotOpen()
@@ -171,36 +183,77 @@ func (w *Waiters) run(stopping context.Context, db store.Database, self *lookout
 		for i := 0; i < len(waiters) && err != nil; i++ {
 			w.fail(waiters[i], err, last)
 		}
+		w.idle(stopping, db, nil, rest)
+		w.idle(stopping, db, w.poked, backstop)
+	}
+}
+
+// mostlyOwn follows a look that has found some jobs ended.
+func (w *Waiters) mostlyOwn(found int) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.score = max(w.score-foundByLook*max(found-len(w.ended), 0), 0)
+	return w.score >= mostlyOwnFrom
+}
+
+// idle answers for the attempts that this process ends, until a signal or for some time.
+func (w *Waiters) idle(stopping context.Context, db store.Database, until <-chan struct{}, d time.Duration) {
+	for over := time.After(d); ; {
 		select {
-		case <-time.After(rest):
+		case <-w.nudged:
+			_ = w.finish(db, w.takeEnded()) // or else the next look does
+			continue
+		case <-until:
+		case <-over:
 		case <-stopping.Done():
 		}
-		select {
-		case <-w.poked:
-		case <-stopping.Done():
-		case <-time.After(backstop):
-		}
+		return
 	}
 }
 
 func keysOf(waiters []*waiter) store.JobKeys {
 	keys := make(store.JobKeys, len(waiters))
 	for i, one := range waiters {
-		keys[i] = [2]string{one.name, one.id}
+		keys[i] = [2]string{one.Name, one.ID}
 	}
 	return keys
 }
 
-// finish answers a waiter whose job has ended. It returns an error only if that concerns the other waiters too.
-func (w *Waiters) finish(db store.Database, one *waiter) error {
-	job, err := db.GetJob(w.life(), one.name, one.id)
-	if errs.Transient(err) || errors.Is(err, context.Canceled) {
-		return err
+// readBatch is how many jobs one statement reads.
+const readBatch = 64
+
+// finish answers the waiters whose jobs have finished. It returns an error only if that concerns the other waiters too.
+func (w *Waiters) finish(db store.Database, waiters []*waiter) error {
+	byQueue := map[string][]*waiter{}
+	for _, one := range waiters {
+		byQueue[one.Name] = append(byQueue[one.Name], one)
 	}
-	if finished(job) {
-		w.answer(one, job, err)
+	for name, ofQueue := range byQueue {
+		for some := range slices.Chunk(ofQueue, readBatch) {
+			jobs, err := db.GetJobs(w.life(), name, column.Mapped(some, func(one *waiter) string { return one.ID }))
+			if errs.Transient(err) || errors.Is(err, context.Canceled) {
+				return err
+			}
+			for _, one := range some {
+				var job *store.Job
+				if place := slices.IndexFunc(jobs, func(job *store.Job) bool { return job.ID == one.ID }); place >= 0 {
+					job = own(jobs[place])
+				}
+				if finished(job) {
+					w.answer(one, job, err)
+				}
+			}
+		}
 	}
 	return nil
+}
+
+// own copies a job for one of its waiters, who may change what it gets.
+func own(shared *store.Job) *store.Job {
+	job := *shared
+	job.Data, job.Output, job.Progress, job.Labels = bytes.Clone(job.Data), bytes.Clone(job.Output), bytes.Clone(job.Progress), maps.Clone(job.Labels)
+	job.SourceOutput = bytes.Clone(job.SourceOutput)
+	return &job
 }
 
 // fail ends a wait with the error of a look, unless a later look may do better.

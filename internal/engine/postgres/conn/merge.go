@@ -123,7 +123,9 @@ func (m *Merger[Key, In, Out]) lead(key Key, calls []*call[In, Out], run Merged[
 	handOver := func() { m.handOver(key, run) }
 	stall := time.AfterFunc(stalled, handOver)
 	if first := calls[0]; len(calls) == 1 && !m.Always {
-		first.out, first.err = run.alone(first.ctx, first.in)
+		ctx, end := m.yardsticks.begin(first.ctx, key, 1)
+		first.out, first.err = run.alone(ctx, first.in)
+		end()
 	} else {
 		ctx, end := m.yardsticks.begin(context.Background(), key, len(calls))
 		outs, err := run.together(ctx, calls)

@@ -1,6 +1,6 @@
 package conn
 
-// engine (file): a merged statement stays prepared only while that is faster than planning it afresh.
+// engine (file): a small statement stays prepared only while that is faster than planning it afresh.
 
 import (
 	"context"
@@ -8,10 +8,10 @@ import (
 	"time"
 )
 
-// Planning is half the cost of a small merged statement. A prepared one skips it, but its plan may suit neither the arguments
-// nor a table that has grown. So merged runs stay prepared only while they keep up with one that was planned afresh.
+// Planning is half the cost of a small statement. A prepared one skips it, but its plan may suit neither the arguments
+// nor a table that has grown. So runs stay prepared only while they keep up with one that was planned afresh.
 const (
-	// yardstickLife is how long one freshly planned run is the measure.
+	// yardstickLife is how long one freshly planned run is the measure, and how long a plan is kept.
 	yardstickLife = time.Second
 	// tolerance is how many times as long a prepared run may take.
 	tolerance = 2
@@ -53,7 +53,7 @@ type yardsticks[Key comparable] struct {
 	byKey map[Key]yardstick
 }
 
-// begin returns the context for a merged run, and what to call at its end.
+// begin returns the context for a run, and what to call at its end.
 func (y *yardsticks[Key]) begin(ctx context.Context, key Key, calls int) (_ context.Context, end func()) {
 	y.mu.Lock()
 	defer y.mu.Unlock()
@@ -67,4 +67,35 @@ func (y *yardsticks[Key]) begin(ctx context.Context, key Key, calls int) (_ cont
 		defer y.mu.Unlock()
 		y.byKey[key] = known.after(prepared, calls, time.Since(began), time.Now())
 	}
+}
+
+// plannedOn is where a connection keeps the time at which it last discarded its plans.
+const plannedOn = "liteboss planned on"
+
+// discardStalePlans comes before an operation, so that no plan that was made for an empty table goes on reading all of it.
+// If it fails, the operation will too.
+func (o *open) discardStalePlans(ctx context.Context, conn connection) {
+	if ctx.Value(keepPrepared{}) != true || o.pooled {
+		return
+	}
+	if last, _ := conn.driven.CustomData()[plannedOn].(time.Time); time.Since(last) > yardstickLife {
+		conn.driven.CustomData()[plannedOn] = time.Now()
+		_ = conn.exec(ctx, "DISCARD PLANS")
+	}
+}
+
+// maxPaced is the most rows that a read may ask for and stay prepared.
+const maxPaced = 128
+
+// Paced runs a frequent read of some rows by their keys, with a yardstick under a name.
+func Paced[T any](ctx context.Context, tx *Tx, name string, rows int, read func(context.Context) (T, error)) (T, error) {
+	if rows > maxPaced {
+		return read(ctx)
+	}
+	ctx, end := tx.open.reads.begin(ctx, name, max(rows, 1))
+	defer end()
+	if conn, ours := tx.on.(connection); ours {
+		tx.open.discardStalePlans(ctx, conn)
+	}
+	return read(ctx)
 }

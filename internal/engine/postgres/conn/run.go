@@ -122,6 +122,7 @@ func (g *guard) perform(conn connection, tx *Tx, op Op) error {
 		}
 	}()
 	err := g.interruptibly(conn.driven.CancelRequest, func(ctx context.Context) error {
+		tx.open.discardStalePlans(ctx, conn)
 		if unfinished = opening != ""; !unfinished {
 			return op(ctx, tx)
 		}

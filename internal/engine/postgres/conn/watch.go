@@ -203,7 +203,9 @@ func (t *Tx) Probe(ctx context.Context, names []string) ([]*pggen.ProbeQueuesRow
 	if err != nil || len(names) == 0 {
 		return nil, err
 	}
-	return t.ProbeQueues(ctx, pggen.ProbeQueuesParams{Now: t.Now, Names: value.List(names)})
+	return Paced(ctx, t, "probe", len(names), func(ctx context.Context) ([]*pggen.ProbeQueuesRow, error) {
+		return t.ProbeQueues(ctx, pggen.ProbeQueuesParams{Now: t.Now, Names: value.List(names)})
+	})
 }
 
 // probe announces each queue that has a ready job or a new first deferred one, and reports whether any of that is news.

@@ -9,6 +9,8 @@ type Share struct {
 	key  any
 	item any
 	run  func(ctx context.Context, tx *Tx, items []any) error
+	// queued keeps the call from running on its caller's goroutine.
+	queued bool
 }
 
 // NewShare returns a call whose arguments and results are in item. Calls that wait together with equal keys get one
@@ -26,6 +28,12 @@ func NewShare[Key comparable, Item any](key Key, item *Item, op func(context.Con
 // Unshared returns the same call, never to be merged. It suits one that is large enough by itself.
 func (s Share) Unshared() Share {
 	s.key = nil
+	return s
+}
+
+// Queued returns the same call, for a caller that expects company. A run of solo commits would keep that from ever meeting.
+func (s Share) Queued() Share {
+	s.queued = true
 	return s
 }
 

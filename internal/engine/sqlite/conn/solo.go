@@ -12,7 +12,7 @@ import (
 // runSolo runs one send, claim or completion on its caller's goroutine, which saves a lone sender two hand-overs a commit.
 // It reports false, having done nothing, if there is any sign of company or anything to wait for.
 func (w *writer) runSolo(ctx context.Context, c *call) bool {
-	if c.key == nil || !w.wal || w.source.Borrowed || w.env.Strategy == store.Merged {
+	if c.key == nil || c.queued || !w.wal || w.source.Borrowed || w.env.Strategy == store.Merged {
 		return false
 	}
 	select {
