@@ -38,7 +38,8 @@ func TestTheManualsCodeIsFromExamples(t *testing.T) {
 	pages, examples := projectFiles(t, ".md"), projectFiles(t, "example_test.go")
 	for page, source := range map[string]string{
 		"README.md": "queue/example_test.go", "docs/additions.md": "queue/additions_example_test.go",
-		"docs/http.md": "queue/web/example_test.go", "docs/workers.md": "queue/methods_example_test.go", "docs/sqlite.md": "queue/methods_example_test.go",
+		"docs/steps.md": "queue/steps_example_test.go",
+		"docs/http.md":  "queue/web/example_test.go", "docs/workers.md": "queue/methods_example_test.go", "docs/sqlite.md": "queue/methods_example_test.go",
 	} {
 		blocks := regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(pages[filepath.FromSlash(page)], -1)
 		if len(blocks) == 0 {

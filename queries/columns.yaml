@@ -118,6 +118,8 @@ rewind:
   job.completed_on job.keep_until: They only put off a deletion.
   job.source_created_on queue.created_on queue.updated_on queue.paused_on schedule.updated_on: Nothing waits for them.
   subscription.created_on subscription.updated_on warning.created_on run.started_on run.ended_on: Nothing waits for them.
+  step.job_created_on watch.job_created_on watch.waiter_created_on: They are upper bounds, which a rewound job still meets.
+  step.started_on step.ended_on step.due_on: A sleep ends by the clock that it began on, as a deferred job starts by it.
   claim.started_on: An attempt that is rewound loses its entry, and so after a crash waits to expire.
   instance.started_on instance.stopped_on instance.crash_restarts_since: Whether an instance is live rests on its heartbeat.
 
@@ -135,7 +137,7 @@ sqlite:toInstance:
   ApplicationName PoolMax PoolTotal PoolIdle PoolWaiting: There is no server.
 queue.withData:
   Data: The caller decodes it.
-  TraceContext Secret Unreadable Followed: They are for telemetry and features, and not for the application.
+  TraceContext Secret Unreadable Followed Stepless: They are for telemetry and features, and not for the application.
 queue.toSchedule:
   Ciphertext Unreadable: They are for encryption.
 queue.toQueueStats:

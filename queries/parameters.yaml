@@ -48,6 +48,7 @@ due: {meets: [start_after <=, start_after >]}
 due_by: {meets: [start_after <=]}
 earliest: {meets: [captured_on >=, delta_on >=]}
 edge: {meets: [child_id <=, id <=, job_id <=, parent_id <=]}
+ended: [children <=]
 enough: {meets: [limit]}
 every: {meets: [if id, if job_id, if name], without: [ids, names]}
 expire_in_seconds: {meets: [expire_seconds]}
@@ -55,6 +56,7 @@ failed: {meets: [failed_delta]}
 fenced: {meets: [if state]}
 finished: {meets: [if completed_on]}
 first_ignored_group: {meets: [group_id is]}
+first_scope: [scope >=]
 first_start: {meets: [start_after =]}
 full_tiers: {meets: [group_tier <>, if group_id]}
 group_limit: {meets: [group_id, group_id <, group_id <=, if group_id, where], with: [groupConcurrency]}
@@ -74,11 +76,13 @@ keys: {meets: [singleton_key =]}
 labels: {meets: [if where, job_id, value, value =]}
 lapsed: {meets: [if keep_until], with: [deletion]}
 last_delta_on: {meets: [delta_on is]}
+last_scope: [scope <=]
 latest: {meets: [captured_on <, captured_on <=, delta_on <, delta_on <=, start_after, start_after <=]}
 letter_ids: {meets: [id]}
 limits_groups: {meets: [if group_active]}
 live_count: {meets: [total_count]}
 local_tiers: {meets: [group_id]}
+max_bytes: [output <=]
 max_priority: {meets: [priority <=]}
 max_rows: {meets: [limit]}
 milliseconds: {meets: [where]}
@@ -141,6 +145,8 @@ total: {meets: [completed =]}
 trace: {meets: [trace_context]}
 until: {meets: [completed_on <=, through]}
 upsert: {meets: [upsert_by_key]}
+waiter_id: [id =]
+waiter_name: [name =]
 warning_queue_size: {meets: [warning_queued]}
 window_end: {meets: [completed_on <, completed_on <=, completed_on >, created_on <, retained_on]}
 window_start: {meets: [completed_on >, completed_on >=, created_on >=]}

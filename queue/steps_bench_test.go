@@ -58,6 +58,7 @@ func BenchmarkGrowthBesideSuspendedJobs(b *testing.B) {
 			must(w.Work(ctx, "q", sleep, neverPolls(64)))(b)
 			equal(b, "the suspended jobs", must(w.Drain(ctx, "q", nil))(b).Processed, jobs)
 			check(b, w.OffWork(ctx, "q", nil))
+			w.clock.SetTime(epoch.Add(time.Second)) // so that the suspended jobs are ahead of these
 			must(w.Insert(ctx, "q", make([]queue.JobInsert, 1000), nil))(b)
 			fetches[i] = growth.Of(func() {
 				for range 500 {

@@ -11,7 +11,6 @@ import (
 	"github.com/liteboss/liteboss/queue"
 )
 
-
 func TestASleepSpendsNoAttemptAndOutlastsEveryLimit(t *testing.T) {
 	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {

@@ -37,7 +37,9 @@ func OpenWorkflows(ctx context.Context, name string, place Place) (Workflows, er
 		return nil, err
 	}
 	_, err = boss.Boss.Work(ctx, "q", queue.HandleOutput(func(ctx context.Context, job *queue.Job[int]) (int, error) {
-		return addEach(job.Data, func(name string, add func(context.Context) (int, error)) (int, error) { return queue.Step(ctx, name, add) })
+		return addEach(job.Data, func(name string, add func(context.Context) (int, error)) (int, error) {
+			return queue.Step(ctx, name, add)
+		})
 	}), &queue.WorkOptions{Continuous: true, LocalConcurrency: place.Workers})
 	return boss, err
 }

@@ -21,11 +21,11 @@ const (
 type app struct {
 	db     *sql.DB
 	boss   *queue.Boss
-	upload uploadFunc
+	server server
 }
 
 // open starts the app and its worker. A nil clock is the system's.
-func open(ctx context.Context, path string, upload uploadFunc, clock queue.Clock) (*app, error) {
+func open(ctx context.Context, path string, to server, clock queue.Clock) (*app, error) {
 	db, err := sql.Open("sqlite", path+"?_pragma=journal_mode(WAL)&_pragma=busy_timeout(10000)")
 	if err != nil {
 		return nil, err
@@ -35,7 +35,7 @@ func open(ctx context.Context, path string, upload uploadFunc, clock queue.Clock
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	a := &app{db: db, boss: boss, upload: upload}
+	a := &app{db: db, boss: boss, server: to}
 	if err := a.start(ctx); err != nil {
 		return nil, errors.Join(err, a.close())
 	}

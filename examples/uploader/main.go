@@ -1,5 +1,5 @@
 // Uploader copies files to a folder as a desktop app would upload them. Quit it or kill it at any
-// point, and the next run finishes what is left.
+// point, and the next run goes on from the last part that was stored.
 //
 //	go run ./examples/uploader -to backup film.mp4 photo.jpg
 package main
@@ -16,11 +16,11 @@ import (
 
 func main() {
 	database := flag.String("db", "uploader.db", "the app's database")
-	folder := flag.String("to", "uploaded", "the folder that stands in for a server")
+	to := flag.String("to", "uploaded", "the folder that stands in for a server")
 	flag.Parse()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := run(ctx, *database, *folder, flag.Args())
+	err := run(ctx, *database, *to, flag.Args())
 	stop()
 	if err != nil && !errors.Is(err, context.Canceled) {
 		log.Fatal(err)
@@ -28,8 +28,8 @@ func main() {
 }
 
 // run adds the files, and waits for them and for those that earlier runs left.
-func run(ctx context.Context, database, folder string, files []string) (err error) {
-	app, err := open(ctx, database, copyTo(folder), nil)
+func run(ctx context.Context, database, to string, files []string) (err error) {
+	app, err := open(ctx, database, folder(to), nil)
 	if err != nil {
 		return err
 	}
@@ -40,5 +40,5 @@ func run(ctx context.Context, database, folder string, files []string) (err erro
 			return err
 		}
 	}
-	return app.wait(ctx)
+	return app.wait(ctx, os.Stdout)
 }

@@ -3,11 +3,11 @@ package main
 import (
 	"bufio"
 	"context"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -18,6 +18,24 @@ import (
 )
 
 const content = "first half, second half"
+
+func TestMain(m *testing.M) {
+	partSize = 10
+	m.Run()
+}
+
+// watched is a server that calls a function before it takes a part.
+type watched struct {
+	folder
+	before func(ctx context.Context, offset int64) error
+}
+
+func (w watched) put(ctx context.Context, name string, offset int64, part io.Reader) error {
+	if err := w.before(ctx, offset); err != nil {
+		return err
+	}
+	return w.folder.put(ctx, name, offset, part)
+}
 
 func must(t *testing.T, err error) {
 	t.Helper()
@@ -42,9 +60,9 @@ func newHome(t *testing.T) (context.Context, home) {
 	return ctx, h
 }
 
-func (h home) open(t *testing.T, upload uploadFunc, clock queue.Clock) *app {
+func (h home) open(t *testing.T, to server, clock queue.Clock) *app {
 	t.Helper()
-	a, err := open(t.Context(), h.database(), upload, clock)
+	a, err := open(t.Context(), h.database(), to, clock)
 	must(t, err)
 	t.Cleanup(func() { must(t, a.close()) })
 	return a
@@ -85,7 +103,7 @@ func TestRunUploadsAFile(t *testing.T) {
 
 func TestARefusedRowTakesItsJobWithIt(t *testing.T) {
 	ctx, h := newHome(t)
-	a := h.open(t, copyTo(h.server()), nil)
+	a := h.open(t, folder(h.server()), nil)
 	_, err := a.db.Exec(`CREATE TRIGGER refuse BEFORE INSERT ON files BEGIN SELECT RAISE(ABORT, 'refused'); END`)
 	must(t, err)
 
@@ -101,13 +119,13 @@ func TestARefusedRowTakesItsJobWithIt(t *testing.T) {
 
 func TestAFileThatHasGoneIsNotRetried(t *testing.T) {
 	ctx, h := newHome(t)
-	a := h.open(t, copyTo(h.server()), nil)
+	a := h.open(t, folder(h.server()), nil)
 	must(t, a.boss.PauseQueue(ctx, uploads))
 	must(t, a.add(ctx, h.source()))
 	must(t, os.Remove(h.source()))
 	must(t, a.boss.ResumeQueue(ctx, uploads))
 
-	must(t, a.wait(ctx))
+	must(t, a.wait(ctx, io.Discard))
 	wantFile(t, a, "missing", 0)
 }
 
@@ -125,11 +143,11 @@ func TestQuittingOftenLosesNothing(t *testing.T) {
 	const quits = 4
 	for i := range quits {
 		started := make(chan struct{})
-		a := h.open(t, func(ctx context.Context, _ string, _ io.Reader) error {
+		a := h.open(t, watched{before: func(ctx context.Context, _ int64) error {
 			close(started)
 			<-ctx.Done()
 			return ctx.Err()
-		}, clock)
+		}}, clock)
 		if i == 0 {
 			must(t, a.add(ctx, h.source()))
 		}
@@ -147,8 +165,8 @@ func TestQuittingOftenLosesNothing(t *testing.T) {
 	must(t, old.Supervise(ctx, uploads))
 	must(t, old.Stop(ctx, nil))
 
-	a := h.open(t, copyTo(h.server()), clock)
-	must(t, a.wait(ctx))
+	a := h.open(t, folder(h.server()), clock)
+	must(t, a.wait(ctx, io.Discard))
 	wantFile(t, a, "uploaded", 0)
 	h.wantServer(t, "film", content)
 }
@@ -163,37 +181,40 @@ func TestARestartFinishesAKilledUpload(t *testing.T) {
 	must(t, child.Start())
 	line, err := bufio.NewReader(output).ReadString('\n')
 	must(t, child.Process.Kill())
-	if exit := child.Wait(); exit == nil || line != "halfway\n" {
+	if exit := child.Wait(); exit == nil || !strings.HasSuffix(line, ": 43%\n") {
 		t.Fatalf("the child said %q (%v) and ended with %v", line, err, exit)
 	}
 	h.wantServer(t, "film.part", "first half")
 
 	// Only the retry delay stands between the crash and the next attempt, against an expiry of 12 hours.
 	clock := queuetest.NewClock(time.Now())
-	a := h.open(t, copyTo(h.server()), clock)
+	var offsets []int64
+	a := h.open(t, watched{folder(h.server()), func(_ context.Context, offset int64) error {
+		offsets = append(offsets, offset)
+		return nil
+	}}, clock)
 	wantFile(t, a, "waiting", 0)
 	clock.Tick(2 * time.Second)
-	must(t, a.wait(ctx))
+	must(t, a.wait(ctx, io.Discard))
+	if !slices.Equal(offsets, []int64{10, 20}) {
+		t.Errorf("the second run uploaded the parts at %v", offsets)
+	}
 	wantFile(t, a, "uploaded", 1)
 	h.wantServer(t, "film", content)
 }
 
-// TestChild is the process that gets killed. Its upload stalls halfway.
+// TestChild is the process that gets killed. Its upload stalls after the first part, and it prints that progress.
 func TestChild(t *testing.T) {
 	h := home(os.Getenv("UPLOADER_HOME"))
 	if h == "" {
 		t.Skip("runs only as a child process")
 	}
-	a := h.open(t, func(ctx context.Context, name string, content io.Reader) error {
-		return copyTo(h.server())(ctx, name, io.MultiReader(io.LimitReader(content, 10), stall{}))
-	}, nil)
+	a := h.open(t, watched{folder(h.server()), func(ctx context.Context, offset int64) error {
+		if offset > 0 {
+			<-ctx.Done()
+		}
+		return ctx.Err()
+	}}, nil)
 	must(t, a.add(t.Context(), h.source()))
-	must(t, a.wait(t.Context()))
-}
-
-type stall struct{}
-
-func (stall) Read([]byte) (int, error) {
-	fmt.Println("halfway")
-	select {}
+	must(t, a.wait(t.Context(), os.Stdout))
 }

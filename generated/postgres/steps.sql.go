@@ -390,6 +390,7 @@ type UsesOfStepsRow struct {
 
 // addition: tells whether a queue has a job with records, one that waits for another, and one that is waited for.
 // same-as: sqlite
+// reach: watch
 func (q *Queries) UsesOfSteps(ctx context.Context, name string) (*UsesOfStepsRow, error) {
 	row := q.db.QueryRowContext(ctx, usesOfSteps, name)
 	var i UsesOfStepsRow

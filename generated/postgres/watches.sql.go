@@ -200,6 +200,7 @@ type StaleWatchesRow struct {
 }
 
 // addition: lists the watches of a queue's jobs that an end, a cancel or a deletion has gone past, with where their waiters stand.
+// reach: watch
 func (q *Queries) StaleWatches(ctx context.Context, arg StaleWatchesParams) ([]*StaleWatchesRow, error) {
 	rows, err := q.db.QueryContext(ctx, staleWatches, arg.Name, arg.MaxRows)
 	if err != nil {
@@ -280,6 +281,7 @@ type WatchesOfWaitersRow struct {
 
 // addition: lists the watches that some jobs keep.
 // same-as: sqlite
+// reach: watch
 func (q *Queries) WatchesOfWaiters(ctx context.Context, arg WatchesOfWaitersParams) ([]*WatchesOfWaitersRow, error) {
 	rows, err := q.db.QueryContext(ctx, watchesOfWaiters, arg.Name, arg.Ids)
 	if err != nil {

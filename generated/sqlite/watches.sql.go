@@ -175,6 +175,7 @@ type StaleWatchesRow struct {
 }
 
 // addition: lists the watches of a queue's jobs that an end, a cancel or a deletion has gone past, with where their waiters stand.
+// reach: job, watch
 func (q *Queries) StaleWatches(ctx context.Context, arg StaleWatchesParams) ([]*StaleWatchesRow, error) {
 	rows, err := q.db.QueryContext(ctx, staleWatches, arg.Name, arg.MaxRows)
 	if err != nil {
@@ -253,6 +254,7 @@ type WatchesOfWaitersRow struct {
 }
 
 // addition: lists the watches that some jobs keep.
+// reach: watch
 func (q *Queries) WatchesOfWaiters(ctx context.Context, arg WatchesOfWaitersParams) ([]*WatchesOfWaitersRow, error) {
 	rows, err := q.db.QueryContext(ctx, watchesOfWaiters, arg.Name, arg.Ids)
 	if err != nil {

@@ -77,6 +77,7 @@ WHERE r.name = @name AND r.job_id = ANY(@ids)
 -- name: UsesOfSteps :one
 -- addition: tells whether a queue has a job with records, one that waits for another, and one that is waited for.
 -- same-as: sqlite
+-- reach: watch
 SELECT
   EXISTS (SELECT 1 FROM pgboss.liteboss_step r WHERE r.name = @name::text) AS records,
   EXISTS (SELECT 1 FROM pgboss.liteboss_watch w WHERE w.waiter_name = @name::text) AS waiters,

@@ -30,6 +30,7 @@ LEFT JOIN LATERAL (
 -- name: WatchesOfWaiters :many
 -- addition: lists the watches that some jobs keep.
 -- same-as: sqlite
+-- reach: watch
 SELECT w.name, w.job_id, w.waiter_name, w.waiter_id, w.step FROM pgboss.liteboss_watch w
 WHERE w.waiter_name = @name AND w.waiter_id = ANY(@ids);
 
@@ -40,6 +41,7 @@ SELECT DISTINCT job_id FROM pgboss.liteboss_watch WHERE name = @name;
 
 -- name: StaleWatches :many
 -- addition: lists the watches of a queue's jobs that an end, a cancel or a deletion has gone past, with where their waiters stand.
+-- reach: watch
 SELECT w.name, w.job_id, w.waiter_name, w.waiter_id, w.step, COALESCE(waiter.state::text, '')::text AS state, COALESCE(waiter.blocked, false)::boolean AS blocked
 FROM pgboss.liteboss_watch w
 LEFT JOIN LATERAL (

@@ -70,6 +70,7 @@ WHERE liteboss_step.name = CAST(@name AS TEXT) AND liteboss_step.job_id IN (SELE
 
 -- name: UsesOfSteps :one
 -- addition: tells whether a queue has a job with records, one that waits for another, and one that is waited for.
+-- reach: watch
 SELECT
   CAST(EXISTS (SELECT 1 FROM liteboss_step r WHERE r.name = CAST(@name AS TEXT)) AS BOOLEAN) AS records,
   CAST(EXISTS (SELECT 1 FROM liteboss_watch w WHERE w.waiter_name = CAST(@name AS TEXT)) AS BOOLEAN) AS waiters,

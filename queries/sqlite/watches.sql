@@ -21,6 +21,7 @@ WHERE w.name = CAST(@name AS TEXT) AND w.job_id IN (SELECT value FROM json_each(
 
 -- name: WatchesOfWaiters :many
 -- addition: lists the watches that some jobs keep.
+-- reach: watch
 SELECT w.name, w.job_id, w.waiter_name, w.waiter_id, w.step FROM liteboss_watch w
 WHERE w.waiter_name = CAST(@name AS TEXT) AND w.waiter_id IN (SELECT value FROM json_each(CAST(@ids AS TEXT)));
 
@@ -30,6 +31,7 @@ SELECT DISTINCT job_id FROM liteboss_watch WHERE name = CAST(@name AS TEXT);
 
 -- name: StaleWatches :many
 -- addition: lists the watches of a queue's jobs that an end, a cancel or a deletion has gone past, with where their waiters stand.
+-- reach: job, watch
 SELECT w.name, w.job_id, w.waiter_name, w.waiter_id, w.step, waiter.state, CAST(COALESCE(waiter.blocked, 0) AS BOOLEAN) AS blocked
 FROM liteboss_watch w
 LEFT JOIN liteboss_job waiter ON waiter.name = w.waiter_name AND waiter.id = w.waiter_id AND waiter.created_on <= w.waiter_created_on

@@ -49,8 +49,8 @@ func (t tables) Survey(ctx context.Context, names []string) ([]store.Outlook, er
 // addition: Await
 func (t tables) EndedJobs(ctx context.Context, jobs store.JobKeys) ([]int64, error) {
 	return run(ctx, t, paced("ended", len(jobs), func(ctx context.Context, tx *conn.Tx) ([]int64, error) {
-return tx.EndedJobs(ctx, jobs.JSON())
-}))
+		return tx.EndedJobs(ctx, jobs.JSON())
+	}))
 }
 
 // addition: Eager

@@ -132,6 +132,22 @@ func fillLaterAdditions(ctx context.Context, boss *queue.Boss) {
 	}
 	must(boss.Fail(ctx, "later", take(), map[string]string{"message": "again"}))
 	must(boss.Snooze(ctx, "later", take(), time.Hour)) // which parks it
+
+	check(boss.CreateQueue(ctx, "steps", nil))
+	check(boss.CreateQueue(ctx, "gathered", nil))
+	must(boss.Send(ctx, "steps", nil, nil))
+	must(boss.Work(ctx, "steps", queue.Handle(func(ctx context.Context, _ *queue.Job[any]) error {
+		must(queue.Step(ctx, `it's "ключ"`, func(context.Context) (float64, error) { return 1.5, nil }))
+		_, err := queue.Gather(ctx, "all", "gathered", make([]queue.JobInsert, 5))
+		return errors.Join(err, queue.Sleep(ctx, "nap", time.Hour), queue.SetProgress(ctx, "half"))
+	}), nil))
+	must(boss.Drain(ctx, "steps", nil))
+	check(boss.OffWork(ctx, "steps", nil))
+	children := must(boss.Fetch(ctx, "gathered", &queue.FetchOptions{BatchSize: 4}))
+	must(boss.Complete(ctx, "gathered", children[0], nil, nil))
+	must(boss.Fail(ctx, "gathered", children[1], queue.Permanent(nil)))
+	must(boss.Cancel(ctx, "gathered", children[2]))
+	must(boss.DeleteJob(ctx, "gathered", children[3]))
 }
 
 func fillAdditions(ctx context.Context, boss *queue.Boss) {

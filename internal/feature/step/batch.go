@@ -13,14 +13,16 @@ import (
 
 // Steps serves the steps of one Boss.
 type Steps struct {
-	Boss   core.Opaque
-	core   *core.Core
-	cipher Cipher
+	Boss    core.Opaque
+	core    *core.Core
+	cipher  Cipher
 	running atomic.Int64
 }
 
 // New returns the steps of a Boss that has joined no transaction.
-func New(boss core.Opaque, cipher Cipher) *Steps { return &Steps{Boss: boss, core: core.Of(boss), cipher: cipher} }
+func New(boss core.Opaque, cipher Cipher) *Steps {
+	return &Steps{Boss: boss, core: core.Of(boss), cipher: cipher}
+}
 
 // Batch is the jobs of one call of a handler. It makes a job's Run when that is first asked for, so a plain handler costs nothing.
 type Batch struct {

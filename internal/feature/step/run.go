@@ -28,7 +28,7 @@ type Run struct {
 	job  *store.Job
 	inTx bool
 	// marked is set once the run has stored a record along with the queue's mark, which that record then keeps.
-	marked atomic.Bool
+	marked   atomic.Bool
 	progress progress
 
 	mu sync.Mutex

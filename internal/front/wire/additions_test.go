@@ -79,3 +79,40 @@ func TestSamplesGoBackOverTheWireForADiagnosis(t *testing.T) {
 		t.Errorf("got %s, want %s", line, want)
 	}
 }
+
+func TestAHandlersSayCrossesTheWire(t *testing.T) {
+	const job = `"q", "` + id + `"`
+	play(t, [][3]string{
+		{"updateQueue", `"q", {"history":5,"maxActive":2,"groupRateLimit":{"count":4,"perSeconds":0.5}}`, ok},
+		{"getQueue", `"q"`, `"groupRateLimit":{"count":4,"perSeconds":0.5}`},
+		{"send", `"q", {}, {"id":"` + id + `"}`, ok},
+		{"fetch", `"q"`, id},
+		{"snooze", job + `, -1`, "seconds must be"},
+		{"snooze", job + `, 0.5`, `"affected":1`},
+		{"clock.tick", `500`, ok},
+		{"fetch", `"q"`, `"retryCount":0`},
+		{"fail", job + `, {}, {"permanent":true,"retryAfterSeconds":1}`, "not both"},
+		{"fail", job + `, {}, {"retryAfterSeconds":60}`, ok},
+		{"fetch", `"q"`, `"result":[]`},
+		{"fail", job + `, {}, {"permanent":true}`, ok},
+		{"getJobById", job, `"state":"failed"`},
+		{"getHistory", job, `"outcome":"snoozed"`},
+	})
+}
+
+func TestSignalsAndProgressCrossTheWire(t *testing.T) {
+	const job = `"q", "` + id + `"`
+	play(t, [][3]string{
+		{"flow", `[{"ref":"a","name":"q","options":{"id":"` + id + `"}},{"ref":"b","name":"q","data":"child","dependsOn":["a"],"runAfterFailure":true}]`, ok},
+		{"fetch", `"q"`, `!progress`},
+		{"setProgress", job + `, [1]`, `"affected":1`},
+		{"getJobById", job, `"progress":[1]`},
+		{"signal", job + `, "paid", 12`, ok},
+		{"signal", job + `, ""`, "name of a signal"},
+		{"getSteps", job, `"result":[]`},
+		{"getSteps", job + `, {"after":"none"}`, "no step"},
+		{"fail", job + `, {}, {"permanent":true}`, ok},
+		{"signal", job + `, "late"`, `"code":"LITEBOSS_JOB_FINISHED"`},
+		{"fetch", `"q"`, `"data":"child"`},
+	})
+}

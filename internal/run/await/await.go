@@ -44,7 +44,7 @@ type Waiters struct {
 	waiting map[store.JobRef]map[*waiter]struct{}
 	ended   []*waiter
 	looking *lookout
-	score int
+	score   int
 }
 
 type waiter struct {

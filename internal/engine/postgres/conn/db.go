@@ -48,7 +48,7 @@ type open struct {
 	config atomic.Pointer[pgx.ConnConfig]
 	// replan is the mode that keeps the driver from preparing a statement, or 0 to leave it its own.
 	replan pgx.QueryExecMode
-	reads yardsticks[string]
+	reads  yardsticks[string]
 	// pooled is set behind a pooler, which may give each transaction another session.
 	pooled bool
 	// strict is set if sessions default to an isolation above read committed.
