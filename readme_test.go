@@ -55,9 +55,10 @@ func TestTheManualsCodeIsFromExamples(t *testing.T) {
 
 func TestLinksLeadSomewhereAndTheReadmeListsEveryPage(t *testing.T) {
 	pages := projectFiles(t, ".md")
+	code := regexp.MustCompile("(?s)```.*?```")
 	link := regexp.MustCompile(`\]\(([^)#:]+)(#[^)]*)?\)`)
 	for page, text := range pages {
-		for _, match := range link.FindAllStringSubmatch(text, -1) {
+		for _, match := range link.FindAllStringSubmatch(code.ReplaceAllString(text, ""), -1) {
 			if _, err := os.Stat(filepath.Join(filepath.Dir(page), match[1])); err != nil {
 				t.Errorf("%s: %v", page, err)
 			}

@@ -8,7 +8,7 @@
 active: {meets: [group_tier >=, seq =]}
 admitted: {meets: [if control]}
 after:
-  meets: [child_id >, child_name >, created_on >, ctid >, event >, head >, id <, id =, id >, job_id >, key >, label >, name >, number >, parent_id >, parent_name >, seq >, singleton_key >, total >]
+  meets: [child_id >, child_name >, created_on >, ctid >, event >, head >, id <, id =, id >, job_id >, key >, label >, name >, number >, parent_id >, parent_name >, scope >, seq >, singleton_key >, step >, total >, waiter_id >, waiter_name >]
 after_created_on: {meets: [created_on >, created_on >=]}
 after_event: {meets: [event >]}
 after_id: {meets: [child_id >, id >, job_id >, parent_id >], with: [after]}
@@ -48,7 +48,7 @@ due: {meets: [start_after <=, start_after >]}
 due_by: {meets: [start_after <=]}
 earliest: {meets: [captured_on >=, delta_on >=]}
 edge: {meets: [child_id <=, id <=, job_id <=, parent_id <=]}
-ended: [children <=]
+ended: {meets: [children <=]}
 enough: {meets: [limit]}
 every: {meets: [if id, if job_id, if name], without: [ids, names]}
 expire_in_seconds: {meets: [expire_seconds]}
@@ -56,14 +56,14 @@ failed: {meets: [failed_delta]}
 fenced: {meets: [if state]}
 finished: {meets: [if completed_on]}
 first_ignored_group: {meets: [group_id is]}
-first_scope: [scope >=]
+first_scope: {meets: [scope >=]}
 first_start: {meets: [start_after =]}
 full_tiers: {meets: [group_tier <>, if group_id]}
 group_limit: {meets: [group_id, group_id <, group_id <=, if group_id, where], with: [groupConcurrency]}
 has_output: {meets: [if output]}
 holds: {meets: [job_id, window_id]}
 id: {meets: [child_id =, job_id, job_id =, parent_id =], with: [byId]}
-ids: {meets: [job_id =]}
+ids: {meets: [job_id, job_id =, waiter_id =]}
 ignore_groups: {meets: [group_id <>]}
 ignore_keys: {meets: [singleton_key <>]}
 ignore_start_after: {meets: [if start_after]}
@@ -72,17 +72,17 @@ job_id: {meets: [id =, last_job_id]}
 jobs: {meets: [data, id, id =, name =, place, total, waiting]}
 keep: {meets: [number >, offset, where]}
 key: {meets: [order, result, singleton_key]}
-keys: {meets: [singleton_key =]}
+keys: {meets: [job_id =, scope =, singleton_key =, step =]}
 labels: {meets: [if where, job_id, value, value =]}
 lapsed: {meets: [if keep_until], with: [deletion]}
 last_delta_on: {meets: [delta_on is]}
-last_scope: [scope <=]
+last_scope: {meets: [scope <=]}
 latest: {meets: [captured_on <, captured_on <=, delta_on <, delta_on <=, start_after, start_after <=]}
 letter_ids: {meets: [id]}
 limits_groups: {meets: [if group_active]}
 live_count: {meets: [total_count]}
 local_tiers: {meets: [group_id]}
-max_bytes: [output <=]
+max_bytes: {meets: [output <=]}
 max_priority: {meets: [priority <=]}
 max_rows: {meets: [limit]}
 milliseconds: {meets: [where]}
@@ -90,7 +90,7 @@ min_priority: {meets: [priority >=]}
 more_completed: {meets: [completed]}
 more_dropped: {meets: [dropped]}
 more_failed: {meets: [failed]}
-name: {meets: [child_name =, dead_letter =, if host, notified, parent_name =, result], with: [one]}
+name: {meets: [child_name =, dead_letter =, if host, notified, parent_name =, result, waiter_name =], with: [one]}
 new_created_on: {meets: [created_on]}
 new_start_after: {meets: [start_after]}
 next_start_after: {meets: [deferred, keep_until, start_after]}
@@ -98,7 +98,7 @@ options: {meets: [result]}
 other_labels: {meets: [if where, label =, value =]}
 other_state: {meets: [retry_count <>]}
 overdue_by: {meets: [start_after >]}
-parents: {meets: [blocked, pending_dependencies, start_after]}
+parents: {meets: [blocked, pending_dependencies, pending_dependencies >, start_after]}
 parked: {meets: [if started_on]}
 partitioned: {meets: [partition]}
 path: {meets: [namespace <, namespace =, namespace >]}
@@ -122,7 +122,7 @@ retry: {meets: [if completed_on, if state]}
 root_id: {meets: [source_root_id]}
 routable: {meets: [if name, name =]}
 row_keys:
-  meets: [child_id =, child_name =, event =, head =, id =, job_id =, key =, label =, name =, number =, order, parent_id =, parent_name =, total =]
+  meets: [child_id =, child_name =, event =, head =, id =, job_id =, key =, label =, name =, number =, order, parent_id =, parent_name =, scope =, step =, total =, waiter_id =, waiter_name =]
 seconds: {meets: [cron_on >=, flow_on >=, maintain_on >=, monitor_claim_on >=]}
 since:
   meets: [captured_on >=, closes_on >, completed_on >, crash_restarts_since, created_on >, created_on >=, start_after >, started_on <=, started_on >]
@@ -145,8 +145,8 @@ total: {meets: [completed =]}
 trace: {meets: [trace_context]}
 until: {meets: [completed_on <=, through]}
 upsert: {meets: [upsert_by_key]}
-waiter_id: [id =]
-waiter_name: [name =]
+waiter_id: {meets: [id =]}
+waiter_name: {meets: [name =]}
 warning_queue_size: {meets: [warning_queued]}
 window_end: {meets: [completed_on <, completed_on <=, completed_on >, created_on <, retained_on]}
 window_start: {meets: [completed_on >, completed_on >=, created_on >=]}

@@ -114,6 +114,10 @@ func TestTransitionsTellAllThatBecomesOfJobs(t *testing.T) {
 				receive(t, started)
 				check(t, other.Stop(r.ctx, &queue.StopOptions{NoGraceful: true, Release: true}))
 			}},
+			{"suspension", func() {
+				r.runOnce(func(ctx context.Context) error { return queue.Sleep(ctx, "nap", time.Hour) })
+				r.send(nil, nil)
+			}},
 			{"completing a queued job", func() {
 				must(r.Complete(r.ctx, "q", r.send(nil, nil), nil, &queue.CompleteOptions{IncludeQueued: true}))(t)
 			}},

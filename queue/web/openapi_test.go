@@ -134,6 +134,9 @@ getBamStatus {}
 createQueue {"name":"kept","options":{"history":2,"maxActive":1,"groupRateLimit":{"count":1,"perSeconds":1}}}
 send {"name":"kept","options":{"id":"00000000-0000-4000-8000-0000000000aa"}}
 fetch {"name":"kept"}
+setProgress {"name":"kept","id":"00000000-0000-4000-8000-0000000000aa","data":3}
+signal {"name":"kept","id":"00000000-0000-4000-8000-0000000000aa","signal":"paid","data":12}
+getSteps {"name":"kept","id":"00000000-0000-4000-8000-0000000000aa","options":{"limit":5}}
 snooze {"name":"kept","id":"00000000-0000-4000-8000-0000000000aa","seconds":0.5}
 getHistory {"name":"kept","id":"00000000-0000-4000-8000-0000000000aa"}
 sample {$q}

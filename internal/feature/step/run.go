@@ -44,13 +44,7 @@ type Run struct {
 
 func (r *Run) ref() store.JobRef { return store.JobRef{Name: r.job.Name, ID: r.job.ID} }
 
-// now is never before the claim, so that what the database has found due is.
-func (r *Run) now() time.Time {
-	if now := r.core.DatabaseNow().Truncate(time.Microsecond); now.After(r.job.StartedOn) {
-		return now
-	}
-	return r.job.StartedOn
-}
+func (r *Run) now() time.Time { return r.core.DatabaseNow().Truncate(time.Microsecond) }
 
 func (r *Run) restart() {
 	r.mu.Lock()

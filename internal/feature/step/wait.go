@@ -25,7 +25,10 @@ func (r *Run) await(step *Record, stored bool) error {
 	return ErrSuspended
 }
 
-func (r *Run) isDue(step *Record) bool { return !step.DueOn.IsZero() && !step.DueOn.After(r.now()) }
+// isDue also goes by the claim's time, since the database's clock may be ahead of what this process takes it to be.
+func (r *Run) isDue(step *Record) bool {
+	return !step.DueOn.IsZero() && (!step.DueOn.After(r.now()) || !step.DueOn.After(r.job.StartedOn))
+}
 
 // Sleep returns nil once d has passed since a run first came here.
 func (r *Run) Sleep(ctx context.Context, name string, d time.Duration) error {
