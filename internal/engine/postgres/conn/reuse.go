@@ -13,6 +13,8 @@ import (
 const (
 	// yardstickLife is how long one freshly planned run is the measure, and how long a plan is kept.
 	yardstickLife = time.Second
+	// longestGap is the time between two runs above which preparing them costs more than it saves.
+	longestGap = 100 * time.Millisecond
 	// tolerance is how many times as long a prepared run may take.
 	tolerance = 2
 	// penalty is how many times its excess a slow run bars prepared ones, which bounds what bad plans can cost.
@@ -30,17 +32,19 @@ type yardstick struct {
 	took        time.Duration
 	calls       int
 	barredUntil time.Time
+	lastOn      time.Time
 }
 
 func (y yardstick) allows(now time.Time) bool {
-	return now.Sub(y.on) < yardstickLife && !now.Before(y.barredUntil)
+	return now.Sub(y.on) < yardstickLife && now.Sub(y.lastOn) < longestGap && !now.Before(y.barredUntil)
 }
 
 // after returns the yardstick once a run of some calls has ended.
 func (y yardstick) after(prepared bool, calls int, took time.Duration, now time.Time) yardstick {
 	if !prepared {
-		return yardstick{now, took, calls, y.barredUntil}
+		return yardstick{now, took, calls, y.barredUntil, now}
 	}
+	y.lastOn = now
 	if excess := took - tolerance*y.took*time.Duration(max(calls, y.calls))/time.Duration(y.calls); excess > 0 {
 		y.barredUntil = now.Add(penalty * excess)
 	}

@@ -25,7 +25,9 @@ func TestRunsStayPreparedOnlyWhileTheyKeepUp(t *testing.T) {
 			{"the one after that", "a", 0, 10 * ms, 10, false},
 			{"one before the penalty is over", "a", 80 * ms, 10 * ms, 10, false},
 			{"one after it", "a", 0, 10 * ms, 10, true},
-			{"one whose yardstick is old", "a", yardstickLife, 10 * ms, 10, false},
+			{"one after a pause", "a", longestGap, 10 * ms, 10, false},
+			{"a long one", "a", 0, yardstickLife, 1000, true},
+			{"one whose yardstick is old", "a", 0, 10 * ms, 10, false},
 		} {
 			time.Sleep(step.after)
 			ctx, end := sticks.begin(context.Background(), step.key, step.calls)
