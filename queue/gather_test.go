@@ -2,6 +2,7 @@ package queue_test
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"slices"
@@ -96,6 +97,9 @@ func TestNoEndOfAChildLeavesAJobWaiting(t *testing.T) {
 		"its parent's cancel": {func(g *gathering) error {
 			return errors.Join(errorOf(g.Cancel(g.ctx, "q", g.id)), errorOf(g.Resume(g.ctx, "q", g.id)))
 		}, cancelled},
+		"its parent's resume, past the seams": {func(g *gathering) error {
+			return errors.Join(errorOf(g.Cancel(g.ctx, "q", g.id)), errorOf(g.atRest().ResumeJobs(g.ctx, "q", []store.Target{{ID: string(g.id)}})))
+		}, cancelled},
 		"past the seams": {func(g *gathering) error {
 			bare, target := g.atRest(), func(i int) []store.Target { return []store.Target{{ID: string(g.children[i].ID)}} }
 			err := errors.Join(errorOf(bare.CompleteJobs(g.ctx, "kids", target(0), true)), errorOf(bare.DeleteJobs(g.ctx, "kids", target(1))))
@@ -154,6 +158,26 @@ func TestACancelReachesWhatIsGatheredAtAnyDepthAndADeleteDoesNot(t *testing.T) {
 		}
 		equal(t, "the states", states, map[queue.State]int{queue.StateCancelled: 7, queue.StateRetry: 2})
 		equal(t, "what is kept", must(store.TablesOf[step.Tables](r.atRest()).UsesOfSteps(r.ctx, "q"))(t), step.Uses{Records: true})
+	})
+}
+
+// The transaction has the child when the cancel begins, and then needs the parent.
+func TestACancelOrADeleteWaitsForTheEndOfAChild(t *testing.T) {
+	t.Parallel()
+	each(t, func(t *testing.T, r *rig) {
+		for _, end := range []func(context.Context, string, queue.Target) (queue.CommandResponse, error){r.Cancel, r.DeleteJob} {
+			g := r.gather(make([]queue.JobInsert, 1))
+			child, ended := must(r.Fetch(r.ctx, "kids", nil))(t)[0], make(chan error, 1)
+			r.inTx(func(tx *sql.Tx) {
+				must(r.WithTx(tx).Touch(r.ctx, "kids", child))(t)
+				go func() { ended <- errorOf(end(r.ctx, "q", g.id)) }()
+				// Postgres looks for a deadlock once, a second into a wait. After that, this transaction would be the one to find it.
+				time.Sleep(map[bool]time.Duration{false: 1100 * time.Millisecond}[r.db.OneWriter])
+				must(r.WithTx(tx).Complete(r.ctx, "kids", child, nil, nil))(t)
+			})
+			check(t, receive(t, ended))
+			equal(t, "the child", must(r.GetJobByID(r.ctx, "kids", child.ID))(t).State, queue.StateCompleted)
+		}
 	})
 }
 

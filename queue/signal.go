@@ -63,8 +63,9 @@ type StepInfo struct {
 	StartedOn, EndedOn time.Time
 }
 
-// GetSteps lists a job's steps in the order that they began. A run is listed once it has ended, and a sleep or a wait once it has
-// ended or suspended its job. After is a step's name. A job that does not exist is [ErrNotFound].
+// GetSteps lists a job's steps in the order that they began, not counting runs that failed. A run is listed once it has ended, and a
+// sleep or a wait once it has ended or suspended its job. After is a step's name.
+// A job that does not exist is [ErrNotFound].
 func (b *Boss) GetSteps(ctx context.Context, name string, id ID, options *ListOptions) ([]StepInfo, error) {
 	options = orDefault(options)
 	limit, err := attorney.ListLimit("getSteps", attorney.Int(options.Limit))

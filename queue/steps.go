@@ -146,7 +146,8 @@ func Gather(ctx context.Context, name, queue string, jobs []JobInsert) (Gathered
 // SetProgress sets the [Job].Progress that readers and the next attempt get, to at most 64 KiB of JSON. ctx is as for [Step].
 //
 // It does not wait for the database, so it may be called as often as the handler likes. The last value is stored within half a
-// second, which is what a crash can lose, and before the attempt ends. Under [HandleTx] it is stored only then.
+// second, which is what a crash can lose, and before the attempt ends. Under [HandleTx] it is stored only then, and on SQLite
+// it waits for a [StepTx].
 func SetProgress(ctx context.Context, v any) error {
 	run, err := step.RunOf(ctx, "SetProgress")
 	if err != nil {

@@ -206,3 +206,34 @@ func TestNoWakeIsMissedInARace(t *testing.T) {
 		}
 	})
 }
+
+func TestAJobThatWasBlockedPastItsRetentionStillWakes(t *testing.T) {
+	t.Parallel()
+	each(t, func(t *testing.T, r *rig) {
+		ids := must(r.Flow(r.ctx, []queue.FlowJob{
+			{Ref: "parent", Name: "q"}, {Ref: "child", Name: "q", DependsOn: []string{"parent"}, Options: &queue.SendOptions{Retention: time.Hour}},
+		}))(t)
+		r.at(3 * time.Hour)
+		must(r.Complete(r.ctx, "q", r.fetchOne(), nil, nil))(t)
+		check(t, r.ResolveFlow(r.ctx))
+		r.runOnce(func(ctx context.Context) error { return queue.Sleep(ctx, "nap", 2*day) })
+		r.superviseAt(2*day + 3*time.Hour)
+		r.wantFetched("after its sleep", ids["child"])
+	})
+}
+
+func TestAStopAfterErrSuspendedSpendsNoAttempt(t *testing.T) {
+	t.Parallel()
+	each(t, func(t *testing.T, r *rig) {
+		id, deploy, waiting := r.send(nil, &queue.SendOptions{RetryLimit: new(0)}), r.another(queue.Config{}), make(chan error, 1)
+		deploy.work(queue.Handle(func(ctx context.Context, _ *rawJob) error {
+			waiting <- queue.Sleep(ctx, "nap", time.Hour)
+			<-r.ctx.Done()
+			return nil
+		}), nil)
+		wantError(t, receive(t, waiting), queue.ErrSuspended)
+		check(t, deploy.Stop(r.ctx, &queue.StopOptions{NoGraceful: true}))
+		r.wantStanding(id, standing{queue.StateRetry, 0, 0})
+		equal(t, "the steps", r.steps(id), "nap:sleep?")
+	})
+}

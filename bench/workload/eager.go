@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/liteboss/liteboss/queue"
@@ -136,11 +137,12 @@ func (s *scale) occurrences() (Result, error) {
 		times <- job.CreatedOn.Sub(first).Seconds() * 1000
 		first = first.Add(time.Second)
 	})
-	seconds := strconv.Itoa(first.Second())
-	for i := 1; i < s.Jobs; i++ {
-		seconds += "," + strconv.Itoa((first.Second()+i)%60)
+	seconds := make([]string, s.Jobs)
+	for i := range seconds {
+		seconds[i] = strconv.Itoa((first.Second() + i) % 60)
 	}
-	if err = errors.Join(err, s.boss.Schedule(s.ctx, "q", seconds+" * * * * *", nil, &queue.ScheduleOptions{Precision: queue.PrecisionSecond})); err != nil {
+	cron := strings.Join(seconds, ",") + " * * * * *"
+	if err = errors.Join(err, s.boss.Schedule(s.ctx, "q", cron, nil, &queue.ScheduleOptions{Precision: queue.PrecisionSecond})); err != nil {
 		return nil, err
 	}
 	return s.collect(times)

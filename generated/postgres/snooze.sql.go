@@ -131,7 +131,7 @@ UPDATE pgboss.job j SET
   ) THEN 'active' ELSE 'retry' END::pgboss.job_state,
   start_after = COALESCE($2::timestamptz, clock_timestamp()) + ($3::jsonb ->> j.id::text)::bigint * interval '1 microsecond',
   keep_until = COALESCE($2::timestamptz, clock_timestamp()) + ($3::jsonb ->> j.id::text)::bigint * interval '1 microsecond'
-    + extract(epoch FROM j.keep_until - j.start_after) * interval '1 second',
+    + extract(epoch FROM j.keep_until - CASE WHEN j.keep_until > j.start_after THEN j.start_after ELSE j.created_on END) * interval '1 second',
   started_on = NULL, heartbeat_on = NULL, upsert_by_key = NULL
 WHERE j.name = $1 AND j.id = ANY($4) AND j.state = 'active'
   AND ($5::jsonb ->> j.id::text IS NULL
@@ -155,6 +155,7 @@ type PostponeJobsRow struct {
 }
 
 // addition: sends active jobs back to wait. With no started_on, the next claim counts no attempt.
+// Retention starts again at the new start. A flow's job may have been unblocked only after its keep_until.
 // Where stately has no room for a retry, the job is parked: it stays active. delays has microseconds by job id.
 func (q *Queries) PostponeJobs(ctx context.Context, arg PostponeJobsParams) ([]*PostponeJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, postponeJobs,

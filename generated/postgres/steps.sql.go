@@ -403,7 +403,7 @@ UPDATE pgboss.job j SET
   start_after = COALESCE($1::timestamptz, pgboss.job_now()),
   keep_until = COALESCE($1::timestamptz, pgboss.job_now()) + extract(epoch FROM j.keep_until - j.start_after) * interval '1 second'
 WHERE j.name = $2 AND j.id = ANY($3) AND (
-  SELECT j.state <= 'active' AND j.started_on IS NULL AND j.start_after > COALESCE($1::timestamptz, pgboss.job_now())
+  SELECT j.started_on IS NULL AND j.start_after > COALESCE($1::timestamptz, pgboss.job_now())
   FROM pgboss.liteboss_step r
   WHERE r.name = $2 AND r.job_id = j.id AND r.scope = 2 AND r.step = '' AND r.job_created_on >= j.created_on
 )
@@ -415,7 +415,7 @@ type WakeJobsParams struct {
 	Ids  string
 }
 
-// addition: has those of some jobs that are suspended fall due now.
+// addition: has those of some jobs that are suspended fall due now, even if they have been cancelled, since any process may resume them.
 func (q *Queries) WakeJobs(ctx context.Context, arg WakeJobsParams) (int64, error) {
 	result, err := q.db.ExecContext(ctx, wakeJobs, arg.Now, arg.Name, arg.Ids)
 	if err != nil {

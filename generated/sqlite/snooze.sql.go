@@ -97,7 +97,7 @@ const postponeJobs = `-- name: PostponeJobs :many
 UPDATE liteboss_job SET
   start_after = CAST(?1 AS INTEGER),
   deferred = CAST(?1 AS INTEGER) > CAST(?2 AS INTEGER),
-  keep_until = CAST(?1 AS INTEGER) + (keep_until - start_after),
+  keep_until = CAST(?1 AS INTEGER) + keep_until - CASE WHEN keep_until > start_after THEN start_after ELSE created_on END,
   started_on = NULL, heartbeat_on = NULL, upsert_by_key = 0,
   state = CASE WHEN policy = 'stately' AND EXISTS (
     SELECT 1 FROM liteboss_job s
@@ -125,6 +125,7 @@ type PostponeJobsRow struct {
 }
 
 // addition: sends active jobs back to wait. With no started_on, the next claim counts no attempt.
+// Retention starts again at the new start. A flow's job may have been unblocked only after its keep_until.
 // Where stately has no room for a retry, the job is parked: it stays active.
 func (q *Queries) PostponeJobs(ctx context.Context, arg PostponeJobsParams) ([]*PostponeJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, postponeJobs,

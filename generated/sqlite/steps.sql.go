@@ -394,7 +394,7 @@ func (q *Queries) UsesOfSteps(ctx context.Context, name string) (*UsesOfStepsRow
 const wakeJobs = `-- name: WakeJobs :execrows
 UPDATE liteboss_job SET start_after = CAST(?1 AS INTEGER), deferred = 0, keep_until = CAST(?1 AS INTEGER) + (keep_until - start_after)
 WHERE liteboss_job.name = CAST(?2 AS TEXT) AND liteboss_job.id IN (SELECT value FROM json_each(CAST(?3 AS TEXT)))
-  AND liteboss_job.state <= 2 AND liteboss_job.started_on IS NULL AND liteboss_job.start_after > CAST(?1 AS INTEGER)
+  AND liteboss_job.started_on IS NULL AND liteboss_job.start_after > CAST(?1 AS INTEGER)
   AND EXISTS (
     SELECT 1 FROM liteboss_step r
     WHERE r.name = liteboss_job.name AND r.job_id = liteboss_job.id AND r.scope = 2 AND r.job_created_on >= liteboss_job.created_on
@@ -407,7 +407,7 @@ type WakeJobsParams struct {
 	Ids  string
 }
 
-// addition: has those of some jobs that are suspended fall due now.
+// addition: has those of some jobs that are suspended fall due now, even if they have been cancelled, since any process may resume them.
 func (q *Queries) WakeJobs(ctx context.Context, arg WakeJobsParams) (int64, error) {
 	result, err := q.db.ExecContext(ctx, wakeJobs, arg.Now, arg.Name, arg.Ids)
 	if err != nil {

@@ -25,6 +25,8 @@ type Feature struct {
 	AdmitClaim func(context.Context, *Step, *Claim) error
 	// Supply may answer an admitted claim with jobs that the ported query cannot see, which it has made active.
 	Supply func(context.Context, *Step, *Claim) ([]*Job, error)
+	// Precede may take locks before some jobs are locked, for a change with one of Causes.
+	Precede func(context.Context, *Step, Cause, []Target) error
 	// Follow hears of the transitions that have one of Causes, in lists that share one.
 	Causes Cause
 	Follow func(context.Context, *Step, []Transition) error

@@ -127,6 +127,13 @@ func (s *Step) Settle(ctx context.Context, cause Cause, targets []Target, change
 	if !s.Follows(cause) {
 		return change()
 	}
+	for _, feature := range s.features {
+		if feature.Precede != nil && feature.Causes&cause != 0 {
+			if err := feature.Precede(ctx, s, cause, targets); err != nil {
+				return nil, err
+			}
+		}
+	}
 	before, err := s.standingsBefore(ctx, targets)
 	if err != nil {
 		return nil, err

@@ -1,5 +1,6 @@
 -- name: PostponeJobs :many
 -- addition: sends active jobs back to wait. With no started_on, the next claim counts no attempt.
+-- Retention starts again at the new start. A flow's job may have been unblocked only after its keep_until.
 -- Where stately has no room for a retry, the job is parked: it stays active. delays has microseconds by job id.
 UPDATE pgboss.job j SET
   state = CASE WHEN j.policy = 'stately' AND (
@@ -8,7 +9,7 @@ UPDATE pgboss.job j SET
   ) THEN 'active' ELSE 'retry' END::pgboss.job_state,
   start_after = COALESCE(@now::timestamptz, clock_timestamp()) + (sqlc.arg(delays)::jsonb ->> j.id::text)::bigint * interval '1 microsecond',
   keep_until = COALESCE(@now::timestamptz, clock_timestamp()) + (sqlc.arg(delays)::jsonb ->> j.id::text)::bigint * interval '1 microsecond'
-    + extract(epoch FROM j.keep_until - j.start_after) * interval '1 second',
+    + extract(epoch FROM j.keep_until - CASE WHEN j.keep_until > j.start_after THEN j.start_after ELSE j.created_on END) * interval '1 second',
   started_on = NULL, heartbeat_on = NULL, upsert_by_key = NULL
 WHERE j.name = @name AND j.id = ANY(@ids) AND j.state = 'active'
   AND (sqlc.arg(attempts)::jsonb ->> j.id::text IS NULL

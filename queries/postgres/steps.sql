@@ -84,12 +84,12 @@ SELECT
   EXISTS (SELECT 1 FROM pgboss.liteboss_watch o WHERE o.name = @name::text) AS watches;
 
 -- name: WakeJobs :execrows
--- addition: has those of some jobs that are suspended fall due now.
+-- addition: has those of some jobs that are suspended fall due now, even if they have been cancelled, since any process may resume them.
 UPDATE pgboss.job j SET
   start_after = COALESCE(@now::timestamptz, pgboss.job_now()),
   keep_until = COALESCE(@now::timestamptz, pgboss.job_now()) + extract(epoch FROM j.keep_until - j.start_after) * interval '1 second'
 WHERE j.name = @name AND j.id = ANY(@ids) AND (
-  SELECT j.state <= 'active' AND j.started_on IS NULL AND j.start_after > COALESCE(@now::timestamptz, pgboss.job_now())
+  SELECT j.started_on IS NULL AND j.start_after > COALESCE(@now::timestamptz, pgboss.job_now())
   FROM pgboss.liteboss_step r
   WHERE r.name = @name AND r.job_id = j.id AND r.scope = 2 AND r.step = '' AND r.job_created_on >= j.created_on
 );

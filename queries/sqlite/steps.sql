@@ -77,10 +77,10 @@ SELECT
   CAST(EXISTS (SELECT 1 FROM liteboss_watch o WHERE o.name = CAST(@name AS TEXT)) AS BOOLEAN) AS watches;
 
 -- name: WakeJobs :execrows
--- addition: has those of some jobs that are suspended fall due now.
+-- addition: has those of some jobs that are suspended fall due now, even if they have been cancelled, since any process may resume them.
 UPDATE liteboss_job SET start_after = CAST(@now AS INTEGER), deferred = 0, keep_until = CAST(@now AS INTEGER) + (keep_until - start_after)
 WHERE liteboss_job.name = CAST(@name AS TEXT) AND liteboss_job.id IN (SELECT value FROM json_each(CAST(@ids AS TEXT)))
-  AND liteboss_job.state <= 2 AND liteboss_job.started_on IS NULL AND liteboss_job.start_after > CAST(@now AS INTEGER)
+  AND liteboss_job.started_on IS NULL AND liteboss_job.start_after > CAST(@now AS INTEGER)
   AND EXISTS (
     SELECT 1 FROM liteboss_step r
     WHERE r.name = liteboss_job.name AND r.job_id = liteboss_job.id AND r.scope = 2 AND r.job_created_on >= liteboss_job.created_on

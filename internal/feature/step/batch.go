@@ -117,7 +117,7 @@ func (b *Batch) close() {
 // End refuses further steps, and has write store each job's last progress.
 func (b *Batch) End(write func(func(context.Context) error) error) (err error) {
 	b.close()
-	b.each(func(run *Run) { err = errors.Join(err, write(run.flushProgress)) })
+	b.each(func(run *Run) { err = errors.Join(err, write(run.endProgress)) })
 	return err
 }
 

@@ -21,6 +21,12 @@ func Feature(cipher Cipher) store.Feature {
 		Applies:      func(c store.Controls) bool { return c.Stepped },
 		ReadsClaimed: true,
 		Causes:       store.Claimed | store.Cancellation | store.Resumption | store.Retrial | store.Redrive | store.Deletion,
+		Precede: func(ctx context.Context, step *store.Step, cause store.Cause, targets []store.Target) error {
+			if cause != store.Cancellation && cause != store.Deletion {
+				return nil
+			}
+			return lockWatched(ctx, step.Tx, step.Name, store.IDsOf(targets), map[store.JobRef]bool{})
+		},
 		Follow: func(ctx context.Context, step *store.Step, transitions []store.Transition) error {
 			return follow(ctx, cipher, step, transitions)
 		},

@@ -26,9 +26,9 @@ type progress struct {
 
 	mu sync.Mutex
 	// unstored is nil once it is stored. timer is set while a write is due.
-	unstored *Record
-	timer    *time.Timer
-	lost     bool
+	unstored    *Record
+	timer       *time.Timer
+	lost, ended bool
 }
 
 func (s *Steps) progressOf(job *store.Job, json []byte) (*Record, error) {
@@ -51,11 +51,32 @@ func (r *Run) SetProgress(json []byte) error {
 	case p.lost:
 		return errs.ErrClaimLost
 	}
-	if p.unstored = record; p.timer == nil && !r.inTx {
-		// After an error the value stays unstored, for the next write.
-		p.timer = time.AfterFunc(progressDelay, func() { _ = r.flushProgress(r.core.Life()) })
-	}
+	p.unstored = record
+	r.flushSoon()
 	return nil
+}
+
+// flushSoon needs the progress's mutex.
+func (r *Run) flushSoon() {
+	p := &r.progress
+	if p.timer != nil || p.ended || r.inTx {
+		return
+	}
+	p.timer = time.AfterFunc(progressDelay, func() {
+		if r.flushProgress(r.core.Life()) != nil {
+			p.mu.Lock()
+			defer p.mu.Unlock()
+			r.flushSoon()
+		}
+	})
+}
+
+// endProgress is the last flushProgress.
+func (r *Run) endProgress(ctx context.Context) error {
+	r.progress.mu.Lock()
+	r.progress.ended = true
+	r.progress.mu.Unlock()
+	return r.flushProgress(ctx)
 }
 
 // flushProgress takes a lost claim for no error.

@@ -118,6 +118,27 @@ func countEnded(ctx context.Context, tx store.Store, name string, ids []string) 
 	return countParents(ctx, tx, name, parents)
 }
 
+// lockWatched locks what some jobs wait for, from the bottom up. That is the order in which the end of one of those locks them.
+func lockWatched(ctx context.Context, tx store.Transaction, name string, ids []string, seen map[store.JobRef]bool) error {
+	watches, err := tablesOf(tx).WatchesOfWaiters(ctx, name, ids)
+	if err != nil {
+		return err
+	}
+	var jobs []store.JobRef
+	for _, w := range watches {
+		if !seen[w.job()] {
+			jobs, seen[w.job()] = append(jobs, w.job()), true
+		}
+	}
+	return store.EachQueue(jobs, func(name string, ids []string) error {
+		if err := lockWatched(ctx, tx, name, ids, seen); err != nil {
+			return err
+		}
+		_, err := tx.GetStandings(ctx, name, ids)
+		return err
+	})
+}
+
 // Reconciling searches outside its transactions, which are kept short since on SQLite they hold up every other write.
 const (
 	staleSearch = 100_000

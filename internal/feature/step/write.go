@@ -1,6 +1,7 @@
 package step
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -99,7 +100,7 @@ func suspend(ctx context.Context, step *store.Step, writes []*Write) error {
 		for _, job := range w.sleepers {
 			// A job that is here twice has been claimed again, and only one of its writes has passed the fence.
 			if writeOf[job.claim.ID] == nil || w.Stored {
-				job.claim.Delay, writeOf[job.claim.ID] = new(job.delay(records, now)), w
+				job.claim.Delay, writeOf[job.claim.ID] = cmp.Or(job.claim.Delay, new(job.delay(records, now))), w
 				targets = append(targets, job.claim)
 			}
 		}
@@ -144,8 +145,8 @@ func (r *Run) putIn(ctx context.Context, tx store.Store, records ...*Record) err
 	return err
 }
 
-// Suspend puts off those of the batch's jobs that claims name, each until the first of its waits ends. It returns the ids of
-// those that were still under their claims.
+// Suspend puts off those of the batch's jobs that claims name, each for its Delay or else until the first of its waits ends. It
+// returns the ids of those that were still under their claims.
 func (b *Batch) Suspend(ctx context.Context, claims []store.Target) ([]string, error) {
 	w, c := &Write{}, b.Steps.core
 	for place, job := range b.Jobs {
@@ -153,6 +154,7 @@ func (b *Batch) Suspend(ctx context.Context, claims []store.Target) ([]string, e
 			continue
 		}
 		next := sleeper{job.Claim(nil), b.waitsOf(place)}
+		next.claim.Delay = claims[0].Delay
 		w.sleepers, claims = append(w.sleepers, next), claims[1:]
 		w.puts = append(w.puts, Put{Record{Key: Key{ID: job.ID, Scope: OfSuspension}, StartedOn: c.DatabaseNow()}, next.claim})
 		for _, wait := range next.waits {

@@ -4,17 +4,21 @@ package worker
 
 import (
 	"slices"
+	"time"
 
 	"github.com/liteboss/liteboss/internal/errs"
 )
 
-// endSteps stores the jobs' progress, and has those that a step could not wait for suspended, whatever else their handler says.
+// endSteps stores the jobs' progress, and has those whose steps have to wait suspended, whatever else their handler says.
 func (b *batch) endSteps(results []Result) []Result {
 	b.report(b.steps.End(b.persist))
 	suspends := false
 	for i := range results {
-		if b.inTime && results[i].Verdict != DeadLetter && b.steps.Waits(i) {
-			results[i], suspends = Result{Verdict: Suspend}, true
+		if b.abandonedFor != nil || results[i].Verdict == DeadLetter || !b.steps.Waits(i) {
+			continue
+		}
+		if results[i], suspends = (Result{Verdict: Suspend}), true; !b.inTime {
+			results[i].Delay = new(time.Duration) // the stop may have cut another of its steps short
 		}
 	}
 	if !suspends {
