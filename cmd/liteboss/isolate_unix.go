@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"os/exec"
 	"syscall"
 )
@@ -11,10 +12,11 @@ import (
 // reaches all that it started. killRest kills what is left of the group.
 func isolate(command *exec.Cmd) (killRest func()) {
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGTERM) }
+	group := func() int { return -cmp.Or(command.SysProcAttr.Pgid, command.Process.Pid) }
+	command.Cancel = func() error { return syscall.Kill(group(), syscall.SIGTERM) }
 	return func() {
 		if command.Process != nil {
-			_ = syscall.Kill(-command.Process.Pid, syscall.SIGKILL) // Most often nothing is left.
+			_ = syscall.Kill(group(), syscall.SIGKILL) // Most often nothing is left.
 		}
 	}
 }

@@ -253,6 +253,16 @@ func TestAnEagerWorkersProgramsDoNotOutliveIt(t *testing.T) {
 	awaitEnd()
 }
 
+func TestACancelEndsAnEagerWorkersProgramAndAllThatItStarted(t *testing.T) {
+	s, held := newShell(t), newPipe(t)
+	id := s.send("1")
+	worker := s.start("work q --eager --drain -- sh -c", stubborn, string(held))
+	awaitEnd := held.awaitHolder(t)
+	s.run("job cancel q " + id).want(0)
+	awaitEnd()
+	worker.wantSuccess()
+}
+
 func TestExitStatusesSnoozeAndFailForGood(t *testing.T) {
 	s := newShell(t, "--history", "5")
 	snoozed, permanent := s.send("75"), s.send("65")

@@ -58,13 +58,10 @@ func (p *program) run(ctx context.Context, job *wire.RawJob) outcome {
 		"LITEBOSS_QUEUE="+job.Name, "LITEBOSS_JOB_ID="+string(job.ID), fmt.Sprint("LITEBOSS_RETRY_COUNT=", job.RetryCount))
 	command.WaitDelay = killDelay
 	killRest := isolate(command)
-	started := func() {}
 	if p.tethered {
-		var cut func()
-		started, cut = tether(command, &p.children)
-		defer cut()
+		defer tether(command, &p.children)()
 	}
-	err := p.children.run(command, started)
+	err := p.children.run(command, func() {})
 	if ctx.Err() != nil {
 		killRest()
 		err = context.Cause(ctx)

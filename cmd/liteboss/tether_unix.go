@@ -9,15 +9,15 @@ import (
 	"syscall"
 )
 
-// watcher reads a process group's id. It kills that group if its input then ends with no further line, as when the writer dies.
-const watcher = `read -r group && { read -r done || kill -s KILL -- "-$group"; }`
+// watcher kills its own process group if its input ends with no line, as when the writer dies.
+const watcher = `trap '' TERM; read -r done || kill -s KILL 0`
 
-// tether has a command that isolate has prepared killed, with all that it started, if this process dies between started and cut.
-// That takes a shell, since only another process can act on the death. Where there is none, it does nothing.
-func tether(command *exec.Cmd, c *children) (started, cut func()) {
+// tether has a command that isolate has prepared killed, with all that it started, if this process dies before cut. The command
+// joins the group of a shell, since only another process can act on the death. Where there is no shell, it does nothing.
+func tether(command *exec.Cmd, c *children) (cut func()) {
 	from, to, err := os.Pipe()
 	if err != nil {
-		return func() {}, func() {}
+		return func() {}
 	}
 	watch := exec.Command("/bin/sh", "-c", watcher) //nolint:noctx // It ends with its input.
 	watch.Stdin, watch.SysProcAttr = from, &syscall.SysProcAttr{Setpgid: true}
@@ -28,14 +28,12 @@ func tether(command *exec.Cmd, c *children) (started, cut func()) {
 	}()
 	select {
 	case <-ready:
+		command.SysProcAttr.Pgid = watch.Process.Pid
 	case <-ended:
 	}
 	_ = from.Close()
-	attached := false
-	return func() { _, err := fmt.Fprintln(to, command.Process.Pid); attached = err == nil }, func() {
-		if attached {
-			_, _ = fmt.Fprintln(to)
-		}
+	return func() {
+		_, _ = fmt.Fprintln(to)
 		_ = to.Close()
 		<-ended
 	}

@@ -9,9 +9,9 @@ import (
 )
 
 // tether has a command killed, with all that it started, when this process ends.
-func tether(*exec.Cmd, *children) (started, cut func()) {
+func tether(*exec.Cmd, *children) (cut func()) {
 	joinJobObject()
-	return func() {}, func() {}
+	return func() {}
 }
 
 // joinJobObject puts this process, and so all that it starts, in a job object that dies with its last handle. If the system
