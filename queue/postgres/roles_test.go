@@ -1,9 +1,12 @@
 package postgres_test
 
 import (
+	"regexp"
+	"strings"
 	"testing"
 	"time"
 
+	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
 	"github.com/liteboss/liteboss/queue"
 )
 
@@ -16,11 +19,9 @@ func (s *site) role(suffix string) (string, *site) {
 	return name, siteAt(s.t, s.url+"&password=x&user="+name, s.options.Schema)
 }
 
-const (
-	ourTables = "pgboss.liteboss_control, pgboss.liteboss_label, pgboss.liteboss_window, pgboss.liteboss_hold, " +
-		"pgboss.liteboss_start, pgboss.liteboss_ledger, pgboss.liteboss_plain, pgboss.liteboss_intake"
-	dml = "SELECT, INSERT, UPDATE, DELETE"
-)
+const dml = "SELECT, INSERT, UPDATE, DELETE"
+
+var ourTables = regexp.MustCompile(`"?(liteboss_\w+)"?`).ReplaceAllString(strings.Trim(conn.AdditionTables, "{}"), "pgboss.$1")
 
 func (s *site) grantOnAll(rights, role string) {
 	s.exec("GRANT " + rights + " ON ALL TABLES IN SCHEMA " + s.options.Schema + " TO " + role)
