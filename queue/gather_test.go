@@ -226,7 +226,7 @@ func TestAJobRunsAfterItsParentsHaveFinishedInAnyWay(t *testing.T) {
 		equal(t, "the job without it", r.job(ids["strict"]).PendingDependencies, 3)
 		r.superviseAt(time.Hour)
 		r.superviseAt(2 * time.Hour)
-		equal(t, "the queues' features", []bool{r.featured("q"), r.featured("parents")}, []bool{false, false})
+		equal(t, "the queues' marks", []store.Marks{r.marks("q"), r.marks("parents")}, make([]store.Marks, 2))
 	})
 }
 

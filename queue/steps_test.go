@@ -32,6 +32,11 @@ func (r *rig) steps(id queue.ID) string {
 	return strings.Join(all, " ")
 }
 
+func (r *rig) marks(name string) store.Marks {
+	r.t.Helper()
+	return must(store.ControlsOf(r.ctx, r.atRest(), name))(r.t).Marks
+}
+
 func constant[T any](value T) func(context.Context) (T, error) {
 	return func(context.Context) (T, error) { return value, nil }
 }
@@ -332,7 +337,7 @@ func TestRecordsBelongToOneJobAndGoWithIt(t *testing.T) {
 
 		r.superviseAt(30 * 24 * time.Hour)
 		r.superviseAt(31 * 24 * time.Hour)
-		equal(t, "the queue's features, after retention", r.featured("q"), false)
+		equal(t, "the queue's marks, after retention", r.marks("q"), store.Marks{})
 
 		r.send(nil, nil)
 		r.runOnce(storeBoth)
