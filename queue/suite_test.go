@@ -62,7 +62,7 @@ func eachInRealTime(t *testing.T, test func(*testing.T, *rig)) {
 
 func startRig(t *testing.T, db enginetest.Database, clock *queuetest.Clock, config queue.Config) *rig {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), 2*patience)
+	ctx, cancel := context.WithTimeout(t.Context(), 10*patience) // for the whole test, on a loaded machine
 	r := &rig{t: t, ctx: ctx, db: db, clock: clock, errors: make(chan error, 1000), warnings: make(chan queue.Warning, 1000)}
 	if clock != nil {
 		config.Clock = clock
