@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -179,4 +180,23 @@ func TestTheNewestFormatIsTodaysSchemaAndUsesEveryTableAndState(t *testing.T) {
 			t.Errorf("%s is only %v", query, got)
 		}
 	}
+}
+
+func TestNoMigrateDoesWithoutTheTablesThatTheFirstFormatLacks(t *testing.T) {
+	config, ctx := readOnly, t.Context()
+	config.NoMigrate = true
+	boss := open(t, copyOf(t, "testdata/format-1.sqlite"), readAt, config).Boss
+	check(t, boss.CreateQueue(ctx, "small", &queue.QueueOptions{MaxSize: 1}))
+	id := must(boss.Send(ctx, "small", nil, nil))(t)
+	if _, err := boss.Send(ctx, "small", nil, nil); !errors.Is(err, queue.ErrQueueFull) {
+		t.Errorf("a send past MaxSize gave %v", err)
+	}
+	must(boss.GetJobByID(ctx, "small", id))(t)
+	for _, err := range []error{boss.UpdateQueue(ctx, "small", &queue.UpdateQueueOptions{History: new(1)}), boss.Signal(ctx, "small", id, "paid", nil)} {
+		if !errors.Is(err, queue.ErrInvalid) || !strings.Contains(err.Error(), "without NoMigrate") {
+			t.Errorf("a later addition gave %v", err)
+		}
+	}
+	must(boss.Complete(ctx, "small", must(boss.Fetch(ctx, "small", nil))(t)[0], nil, nil))(t)
+	check(t, boss.Supervise(ctx, ""))
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
+	pgqueries "github.com/liteboss/liteboss/queries/postgres"
 	"github.com/liteboss/liteboss/queue"
 )
 
@@ -115,4 +116,21 @@ func TestARoleThatOnlyReadsCanCheckForDrift(t *testing.T) {
 	s.grantOnAll("SELECT", role)
 	reader.url += "&default_transaction_read_only=on"
 	equal(t, "the report", must(must(reader.tryStart(quiet))(t).DetectSchemaDrift(t.Context()))(t).OK, true)
+}
+
+func TestNoMigrateDoesWithoutTheTablesThatTheFirstReleaseLacks(t *testing.T) {
+	s, ctx := newSite(t), t.Context()
+	s.start(quiet)
+	later := string(must(pgqueries.Schema.ReadFile(pgqueries.LaterAdditionsFile))(t))
+	for _, table := range regexp.MustCompile(`CREATE TABLE (\S+)`).FindAllStringSubmatch(later, -1) {
+		s.exec("DROP TABLE " + table[1])
+	}
+	config := quiet
+	config.NoMigrate = true
+	boss := s.start(config)
+	useAdditions(t, boss)
+	usePgBoss(t, boss)
+	id := must(boss.Send(ctx, "q", nil, &queue.SendOptions{StartAfter: queue.In(time.Hour)}))(t)
+	wantError(t, boss.Signal(ctx, "q", id, "paid", nil), queue.ErrInvalid, "without NoMigrate")
+	wantError(t, boss.UpdateQueue(ctx, "q", &queue.UpdateQueueOptions{History: new(1)}), queue.ErrInvalid, "without NoMigrate")
 }

@@ -16,19 +16,22 @@ import (
 
 // With NoMigrate, a file that the first release left is used as it is, without the tables that came later.
 
-// laterObjects returns the names of those tables, and of their triggers.
+// laterObjects returns the names of those tables, and of their indexes and triggers.
 var laterObjects = sync.OnceValue(func() []string {
 	declaration, _ := queries.SQLiteSchema.ReadFile("sqlite/schema/with-later-additions.sql") // the file is fixed
-	found := regexp.MustCompile(`CREATE (?:TABLE|TRIGGER) (\w+)`).FindAllStringSubmatch(string(declaration), -1)
+	found := regexp.MustCompile(`CREATE (?:TABLE|INDEX|TRIGGER) (\w+)`).FindAllStringSubmatch(string(declaration), -1)
 	return column.Mapped(found, func(match []string) string { return match[1] })
 })
 
 func lacksOnlyLaterTables(drift store.SchemaDriftReport) bool {
 	missing := slices.Clone(drift.MissingTables)
+	for _, index := range drift.Missing {
+		missing = append(missing, index.Name)
+	}
 	for _, trigger := range drift.MissingFunctions {
 		missing = append(missing, trigger.Name)
 	}
-	return slices.Equal(slices.Sorted(slices.Values(missing)), slices.Sorted(slices.Values(laterObjects()))) && len(drift.Missing)+len(drift.Mismatched)+
+	return slices.Equal(slices.Sorted(slices.Values(missing)), slices.Sorted(slices.Values(laterObjects()))) && len(drift.Mismatched)+
 		len(drift.MismatchedFunctions)+len(drift.ColumnDrift)+len(drift.ConstraintDrift)+len(drift.Retired) == 0
 }
 
