@@ -79,8 +79,9 @@ parity: node_modules ## Run the scenarios on real pg-boss; RECORD=1 rewrites the
 	go test -count=1 -timeout 30m ./parity ./parity/api ./parity/schedules ./parity/values -args -live $(if $(RECORD),-record)
 
 # The packages with a test that needs a server, or that runs on every engine. Given a server, that means Postgres alone.
-ON_POSTGRES = $(sort $(dir $(shell grep -rlE --include='*_test.go' --exclude-dir='.?*' --exclude-dir=node_modules \
-	--exclude-dir=bench --exclude-dir=drivers --exclude-dir=parity --exclude-dir=release 'pgtest\.|enginetest\.(Each|Factories)' .))) ./parity/interop/
+# The longest comes first, so that the others run beside it.
+ON_POSTGRES = ./parity/interop/ $(sort $(dir $(shell grep -rlE --include='*_test.go' --exclude-dir='.?*' --exclude-dir=node_modules \
+	--exclude-dir=bench --exclude-dir=drivers --exclude-dir=parity --exclude-dir=release 'pgtest\.|enginetest\.(Each|Factories)' .)))
 WITH_SERVER := go run ./internal/testkit/pgtest/withserver
 
 postgres: node_modules ## Run the behaviour suite, the scenarios and random sequences on a throwaway PostgreSQL server
