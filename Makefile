@@ -104,9 +104,9 @@ cover: postgres ## Fail unless the tests run every generated query, 90% of queue
 	$(WITH_SERVER) go test -count=1 $(AT_ONCE_ON_SERVER) -timeout 30m -skip $(MEMORY_TESTS) $(call COVERED,postgres) $(ON_POSTGRES)
 	@scripts/check-cover $(TOOLS)/*.cover
 
-drivers: ## Test beside mattn/go-sqlite3 and lib/pq, which the main module does not require
+drivers: ## Replay the recordings and run the behaviour suite on pgx, and on the SQLite drivers that the main module lacks
 	@scripts/need-postgres
-	$(WITH_SERVER) go test -C drivers -count=1 ./...
+	$(WITH_SERVER) scripts/drivers pgx mattn ncruces glebarez modernc
 
 memory: ## Measure the peak memory of `serve` and `call` under the largest requests
 	go test -count=1 -timeout 20m ./cmd/liteboss -run $(MEMORY_TESTS) -v

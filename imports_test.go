@@ -29,3 +29,11 @@ func TestAProgramLinksOnlyItsOwnEngine(t *testing.T) {
 		}
 	}
 }
+
+func TestAProgramWithItsOwnSQLiteDriverLinksNoOther(t *testing.T) {
+	for name := range strings.Lines(linked(t, "./queue", "./queue/sqlitedb", "./queue/web")) {
+		if strings.Contains(name, "sqlite") && !strings.HasPrefix(name, module) || strings.HasPrefix(name, "github.com/jackc/") {
+			t.Errorf("queue, queue/sqlitedb and queue/web link %s", name)
+		}
+	}
+}

@@ -34,7 +34,7 @@ var layers = [][]string{
 // apart names what a package may not import, though it is not above it.
 var apart = []struct{ from, to, why string }{
 	{`^internal/feature/`, `^internal/feature/`, "a feature touches no other"},
-	{`^(queue|queue/web|internal/front/.*)$`, `^(generated|queries|internal/engine/(sqlite|postgres)|queue/(sqlite|postgres))`, "shared code has no engine"},
+	{`^(queue|queue/web|internal/front/.*)$`, `^(generated|queries|internal/engine/(sqlite|postgres)|queue/(sqlite|postgres|internal))`, "shared code has no engine"},
 	{`sqlite`, `postgres`, "one engine needs no other"},
 	{`postgres`, `sqlite`, "one engine needs no other"},
 	{`^(cmd|queue)`, `^internal/testkit`, "test kits stay out of the product"},
@@ -104,8 +104,8 @@ type function struct {
 // A query is inside a seam if the function that runs it calls one, or if all the ways to that function are inside one.
 // queue's TestTransitionsTellAllThatBecomesOfJobs checks what they report.
 func TestNoQueryMovesAJobPastTheSeams(t *testing.T) {
-	for _, engine := range []string{"sqlite", "postgres"} {
-		functions := functionsOf(t, "queue/"+engine)
+	for engine, folder := range map[string]string{"sqlite": "queue/internal/sqlitestore", "postgres": "queue/postgres"} {
+		functions := functionsOf(t, folder)
 		var inside func(f *function, seen []*function) bool
 		inside = func(f *function, seen []*function) bool {
 			callers := slices.DeleteFunc(slices.Clone(functions), func(caller *function) bool {

@@ -36,18 +36,23 @@ func squeezed(code string) string { return strings.Join(strings.Fields(code), " 
 
 func TestTheManualsCodeIsFromExamples(t *testing.T) {
 	pages, examples := projectFiles(t, ".md"), projectFiles(t, "example_test.go")
-	for page, source := range map[string]string{
+	for page, sources := range map[string]string{
 		"README.md": "queue/example_test.go", "docs/additions.md": "queue/additions_example_test.go",
-		"docs/steps.md": "queue/steps_example_test.go",
-		"docs/http.md":  "queue/web/example_test.go", "docs/workers.md": "queue/methods_example_test.go", "docs/sqlite.md": "queue/methods_example_test.go",
+		"docs/steps.md": "queue/steps_example_test.go", "docs/http.md": "queue/web/example_test.go", "docs/sqlite.md": "queue/methods_example_test.go",
+		"docs/workers.md":     "queue/methods_example_test.go queue/queuetest/signup_example_test.go",
+		"docs/application.md": "drivers/example/example_test.go queue/schedule_example_test.go",
 	} {
+		var code strings.Builder
+		for source := range strings.FieldsSeq(sources) {
+			code.WriteString(examples[filepath.FromSlash(source)])
+		}
 		blocks := regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(pages[filepath.FromSlash(page)], -1)
 		if len(blocks) == 0 {
 			t.Errorf("%s shows no code", page)
 		}
 		for _, block := range blocks {
-			if !strings.Contains(squeezed(examples[filepath.FromSlash(source)]), squeezed(block[1])) {
-				t.Errorf("not in %s:\n%s", source, block[1])
+			if !strings.Contains(squeezed(code.String()), squeezed(block[1])) {
+				t.Errorf("not in %s:\n%s", sources, block[1])
 			}
 		}
 	}

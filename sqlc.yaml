@@ -20,6 +20,7 @@ sql:
           - { column: "*.sealed", go_type: bool }
           - { column: "*.notify", go_type: bool }
           - { column: "*.parked", go_type: bool }
+          - { column: "*.paused", go_type: bool }
           - { column: "*.stepped", go_type: bool }
           - { column: "*.watched", go_type: bool }
           - { column: "*.counted", go_type: bool }

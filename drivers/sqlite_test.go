@@ -6,6 +6,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -182,10 +183,21 @@ func TestAVisitByMattnLeavesTheLogInPlace(t *testing.T) {
 	}
 }
 
+func TestStopLeavesOneFileThoughAnotherDriverIsLinked(t *testing.T) {
+	t.Parallel()
+	f := newSharedFile(t)
+	boss, err := f.start(sqlite.File(f.path, nil))
+	f.check(err)
+	f.check(boss.Stop(t.Context(), nil))
+	if _, err := os.Stat(f.path + "-wal"); !errors.Is(err, os.ErrNotExist) {
+		t.Errorf("the log is still there: %v", err)
+	}
+}
+
 func TestEnginesAndPoolsOfOneCopyShareAFile(t *testing.T) {
 	t.Parallel()
 	f := newSharedFile(t)
-	pool, quick := f.open("sqlite", "_pragma=busy_timeout(60000)&_pragma=synchronous(NORMAL)"), &sqlite.Options{Synchronous: sqlite.Normal}
+	pool, quick := f.open("modernc", "_pragma=busy_timeout(60000)&_pragma=synchronous(NORMAL)"), &sqlite.Options{Synchronous: sqlite.Normal}
 	f.check(pool.Ping())
 	var writers sync.WaitGroup
 	for _, engine := range []queue.Engine{sqlite.File(f.path, quick), sqlite.File(f.path, quick), sqlite.DB(pool, nil)} {

@@ -14,14 +14,17 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
 
+	"github.com/liteboss/liteboss/internal/testkit/enginetest"
 	"github.com/liteboss/liteboss/internal/testkit/pgtest"
 	"github.com/liteboss/liteboss/parity"
 	"github.com/liteboss/liteboss/queue/postgres"
 )
 
-// With a server, liteboss plays on it alone.
+// With a driver or a server, liteboss plays on it alone.
 func init() {
-	if pgtest.Available() {
+	if enginetest.Driver() != "" {
+		databases = map[string]opener{enginetest.Driver(): onDriver}
+	} else if pgtest.Available() {
 		databases = map[string]opener{"postgres": onPostgres}
 	}
 }
@@ -30,6 +33,13 @@ func init() {
 // sends any notification ahead of its answer.
 func onPostgres(t *testing.T) parity.Database {
 	options := postgres.Options{Schema: pgtest.Schema(t), ListenHeartbeat: 60 * time.Millisecond}
+	pool := stdlib.OpenDB(*restingConfig(t))
+	pool.SetMaxIdleConns(8)
+	closeAtEnd(t, pool.Close)
+	return parity.NewPostgres(pool, options)
+}
+
+func restingConfig(t *testing.T) *pgx.ConnConfig {
 	config, err := pgx.ParseConfig(os.Getenv(pgtest.Variable))
 	if err != nil {
 		t.Fatal(err)
@@ -40,10 +50,7 @@ func onPostgres(t *testing.T) parity.Database {
 		conn, err := net.Dial(network, address)
 		return &restingConn{Conn: conn, changed: make(chan struct{}, 1)}, err
 	}
-	pool := stdlib.OpenDB(*config)
-	pool.SetMaxIdleConns(8)
-	closeAtEnd(t, pool.Close)
-	return parity.NewPostgres(pool, options)
+	return config
 }
 
 // restingConn lets a synctest bubble come to rest, which a read from a socket never does. While the server owes no

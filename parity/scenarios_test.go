@@ -10,7 +10,6 @@ import (
 
 	"github.com/liteboss/liteboss/internal/front/wire"
 	"github.com/liteboss/liteboss/internal/testkit/enginetest"
-	"github.com/liteboss/liteboss/internal/testkit/pgtest"
 	"github.com/liteboss/liteboss/parity"
 	"github.com/liteboss/liteboss/queue"
 	"github.com/liteboss/liteboss/queue/sqlite"
@@ -78,7 +77,7 @@ func TestScenarios(t *testing.T) {
 			for _, scenario := range scenarios {
 				for name, open := range databases {
 					t.Run(scenario.Name+"/"+name, func(t *testing.T) {
-						if testing.Short() && name != "file" && !pgtest.Available() {
+						if testing.Short() && name != "file" && len(databases) > 1 {
 							t.Skip("-short replays the scenarios on a file alone")
 						}
 						enginetest.SkipIfExempt(t)

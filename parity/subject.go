@@ -1,8 +1,8 @@
 package parity
 
 import (
+	"cmp"
 	"context"
-	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -39,7 +39,7 @@ type Subject struct {
 	handlers  handlers
 	calls     sync.WaitGroup
 	// tx is the transaction that a step has left open.
-	tx *sql.Tx
+	tx *transaction
 
 	mu     sync.Mutex
 	events []event
@@ -80,9 +80,9 @@ func (s *Subject) Do(call Call) (Outcome, error) {
 			late := s.invoke(ctx, call.Instance, boss, request)
 			s.emit(call.Instance, "returned", map[string]any{"method": call.Method, "reply": late})
 		})
-	case ending != "":
-		reply = new(s.inTransaction(ctx, boss, ending, func(tx *sql.Tx) wire.Reply {
-			return wire.Session{Boss: boss.WithTx(tx)}.Do(ctx, request)
+	case ending != "" || s.joinsAnyway(call.Method):
+		reply = new(s.inTransaction(ctx, boss, cmp.Or(ending, commit), func(tx *transaction) wire.Reply {
+			return wire.Session{Boss: tx.join(boss)}.Do(ctx, request)
 		}))
 	default:
 		reply = new(s.invoke(ctx, call.Instance, boss, request))
@@ -104,7 +104,7 @@ func (s *Subject) Do(call Call) (Outcome, error) {
 // Close stops every instance.
 func (s *Subject) Close() (err error) {
 	if s.tx != nil {
-		err = s.tx.Rollback()
+		err = s.tx.rollback()
 	}
 	s.handlers.release()
 	for _, boss := range s.instances {
@@ -130,11 +130,11 @@ func (s *Subject) invoke(ctx context.Context, instance string, boss *queue.Boss,
 		id, err := s.handlers.work(ctx, boss, request.Args)
 		return wire.Reply{Result: id, Err: err}
 	case "db.run":
-		return s.inTransaction(ctx, boss, commit, func(tx *sql.Tx) wire.Reply {
+		return s.inTransaction(ctx, boss, commit, func(tx *transaction) wire.Reply {
 			var statement string
 			err := unpack(request.Args, &statement)
 			if err == nil {
-				_, err = tx.ExecContext(ctx, statement)
+				err = tx.exec(statement)
 			}
 			return wire.Reply{Err: err}
 		})

@@ -2,7 +2,6 @@ package parity
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"maps"
 	"slices"
@@ -40,10 +39,40 @@ func withoutDB(args []any) (rest []any, ending string) {
 	return rest, ending
 }
 
-func (s *Subject) inTransaction(ctx context.Context, boss *queue.Boss, ending string, call func(*sql.Tx) wire.Reply) wire.Reply {
+// transaction is one of database/sql's, or of pgx's.
+type transaction struct {
+	join             func(*queue.Boss) *queue.Boss
+	exec             func(statement string) error
+	commit, rollback func() error
+}
+
+func (s *Subject) begin(ctx context.Context, boss *queue.Boss) (*transaction, error) {
+	if database, ok := s.database.(OnPgx); ok {
+		return database.begin(ctx)
+	}
+	tx, err := boss.BeginTx(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &transaction{
+		join:   func(boss *queue.Boss) *queue.Boss { return boss.WithTx(tx) },
+		exec:   func(statement string) error { _, err := tx.ExecContext(ctx, statement); return err },
+		commit: tx.Commit, rollback: tx.Rollback,
+	}, nil
+}
+
+// joinsAnyway reports whether a call that names no transaction gets one of its own. On pgx each data method does, so
+// that every recording tests it there. Two would then differ, since a transaction leaves the cache and the counts alone.
+func (s *Subject) joinsAnyway(name string) bool {
+	_, onPgx := s.database.(OnPgx)
+	method, known := wire.Lookup(name)
+	return onPgx && s.tx == nil && known && !method.Local && name != "createQueue" && name != "deleteJob"
+}
+
+func (s *Subject) inTransaction(ctx context.Context, boss *queue.Boss, ending string, call func(*transaction) wire.Reply) wire.Reply {
 	if s.tx == nil {
 		var err error
-		if s.tx, err = boss.BeginTx(ctx); err != nil {
+		if s.tx, err = s.begin(ctx, boss); err != nil {
 			return wire.Reply{Err: err}
 		}
 	}
@@ -52,9 +81,9 @@ func (s *Subject) inTransaction(ctx context.Context, boss *queue.Boss, ending st
 	}
 	tx := s.tx
 	s.tx = nil
-	reply, end := call(tx), tx.Rollback
+	reply, end := call(tx), tx.rollback
 	if ending == commit {
-		end = tx.Commit
+		end = tx.commit
 	}
 	if err := end(); err != nil {
 		reply.Err = errors.Join(reply.Err, err)

@@ -7,13 +7,13 @@
   go:
     - internal/store/fetch.go FetchRequest.Restricted
     - internal/store/fetch.go Policy.LimitsKeys
+    - queue/internal/sqlitestore/crowded.go database.searchPastTheBusy
+    - queue/internal/sqlitestore/crowded.go searchByKey
+    - queue/internal/sqlitestore/fetch.go
+    - queue/internal/sqlitestore/places.go
+    - queue/internal/sqlitestore/search.go
+    - queue/internal/sqlitestore/walk.go
     - queue/postgres/fetch.go
-    - queue/sqlite/crowded.go database.searchPastTheBusy
-    - queue/sqlite/crowded.go searchByKey
-    - queue/sqlite/fetch.go
-    - queue/sqlite/places.go
-    - queue/sqlite/search.go
-    - queue/sqlite/walk.go
   queries: [NextJobs, WalkJobs, CountActiveInGroup, NextSeqs, FirstJobOfEachKey, JobsWithinGroupLimits, ClaimJobs, ClaimLimitedJobs]
   variants:
     - {args: {includeMetadata: true, includeTraceContext: true, limit: 7777}, sql: 833f35e44329}

@@ -6,7 +6,7 @@
   hash: f0a17678e940
   go:
     - internal/store/engines.go FilterInGo
-    - queue/sqlite/find.go
+    - queue/internal/sqlitestore/find.go
   queries: [FindJobs, FindQueuedJobsByKey, FindJobByID]
   variants:
     - {args: {after: true}, sql: 8e95ad8bba43}

@@ -317,8 +317,8 @@
   excuse: On SQLite the time is the process's.
   go:
     - internal/engine/postgres/conn/tx.go Tx.Time
+    - queue/internal/sqlitestore/claims.go tables.Now
     - queue/postgres/claims.go tables.Now
-    - queue/sqlite/claims.go tables.Now
 
 - function: getVersion
   file: plans.js

@@ -5,7 +5,7 @@
   link: https://app.unpkg.com/pg-boss@12.40.0/files/dist/plans.js#L3886-3896
   hash: ebf1f01a9f6f
   go:
-    - queue/sqlite/redrive.go
+    - queue/internal/sqlitestore/redrive.go
   queries: [RedriveCandidates, PreviewRedrive]
   variants:
     - {sql: f17c1830faa3}
@@ -17,7 +17,7 @@
   link: https://app.unpkg.com/pg-boss@12.40.0/files/dist/plans.js#L3794-3835
   hash: 7a53f43bdf29
   go:
-    - queue/sqlite/letters.go
+    - queue/internal/sqlitestore/letters.go
   queries: [RedriveCandidates, InsertRedrivenJobs, DeleteRedrivenJobs, FailRedriveConflict, FailRedriveConflicts]
   variants:
     - {sql: 09430cfebefa}

@@ -15,10 +15,10 @@
   link: https://app.unpkg.com/pg-boss@12.40.0/files/dist/plans.js#L2996-3044
   hash: 4bdaeb9ee1df
   go:
+    - queue/internal/sqlitestore/send.go bySingletonKey
+    - queue/internal/sqlitestore/send.go insertKey.insert
+    - queue/internal/sqlitestore/send.go tables.InsertJobs
     - queue/postgres/send.go
-    - queue/sqlite/send.go bySingletonKey
-    - queue/sqlite/send.go insertKey.insert
-    - queue/sqlite/send.go tables.InsertJobs
   queries: [InsertJobs, InsertFreshJobs]
   variants:
     - {sql: e8fe5bec5b62}

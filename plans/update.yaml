@@ -5,8 +5,8 @@
   link: https://app.unpkg.com/pg-boss@12.40.0/files/dist/plans.js#L4060-4120
   hash: 3e347b5f3c04
   go:
+    - queue/internal/sqlitestore/update.go tables.UpdateJobs
     - queue/postgres/update.go
-    - queue/sqlite/update.go tables.UpdateJobs
   queries: [QueuedJobByID, OldestQueuedJobsByKey, NewestQueuedJobByKey, UpdateJob, UpdateJobs]
   variants:
     - {args: {by: id, notify: true}, sql: a226a1093feb}

@@ -139,6 +139,7 @@ queue.withData:
   Data: The caller decodes it.
   TraceContext Secret Unreadable Followed Stepless: They are for telemetry and features, and not for the application.
 queue.toSchedule:
+  OldKey: Only Declare asks, to encrypt the data again.
   Ciphertext Unreadable: They are for encryption.
 queue.toQueueStats:
   ID: It only pages through a history.
@@ -156,3 +157,7 @@ updateJob updateJobs:
   Labels: They are for a feature.
 RegisterInstanceParams:
   PoolWaiting: database/sql does not tell.
+OwnSchedule/conflict:
+  paused: A declaration leaves a pause as it is.
+PauseSchedule/conflict:
+  owner: A pause leaves the owner as it is.

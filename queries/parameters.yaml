@@ -56,6 +56,8 @@ failed: {meets: [failed_delta]}
 fenced: {meets: [if state]}
 finished: {meets: [if completed_on]}
 first_ignored_group: {meets: [group_id is]}
+first_key: {meets: [key >=]}
+first_name: {meets: [name >=]}
 first_scope: {meets: [scope >=]}
 first_start: {meets: [start_after =]}
 full_tiers: {meets: [group_tier <>, if group_id]}
@@ -76,6 +78,8 @@ keys: {meets: [job_id =, scope =, singleton_key =, step =]}
 labels: {meets: [if where, job_id, value, value =]}
 lapsed: {meets: [if keep_until], with: [deletion]}
 last_delta_on: {meets: [delta_on is]}
+last_key: {meets: [key <=]}
+last_name: {meets: [name <=]}
 last_scope: {meets: [scope <=]}
 latest: {meets: [captured_on <, captured_on <=, delta_on <, delta_on <=, start_after, start_after <=]}
 letter_ids: {meets: [id]}

@@ -199,3 +199,27 @@ func ExampleDiagnose() {
 	fmt.Println(diagnosis.Verdict, diagnosis.Slope)
 	// Output: nobody is claiming 2
 }
+
+func ExampleHandleByName() {
+	boss, _, stop := started()
+	defer stop()
+	_ = boss.CreateQueue(ctx, "mail", &queue.QueueOptions{Namespace: "shop", Priority: 1})
+	_ = boss.CreateQueue(ctx, "refund", &queue.QueueOptions{Namespace: "shop"})
+	_, _ = boss.Send(ctx, "mail", "ada@example.com", nil)
+	_, _ = boss.Send(ctx, "refund", 12, nil)
+
+	_, _ = boss.WorkNamespace(ctx, "shop", queue.HandleByName(map[string]queue.Handler{
+		"mail":   queue.Handle(func(_ context.Context, job *queue.Job[string]) error { return say("mail to", job.Data) }),
+		"refund": queue.Handle(func(_ context.Context, job *queue.Job[int]) error { return say("refund", job.Data) }),
+	}), nil)
+
+	_, _ = boss.Drain(ctx, "shop", nil)
+	// Output:
+	// mail to ada@example.com
+	// refund 12
+}
+
+func say(words ...any) error {
+	_, err := fmt.Println(words...)
+	return err
+}

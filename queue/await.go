@@ -58,7 +58,7 @@ func (b *Boss) Request(ctx context.Context, name string, data any, options *Send
 }
 
 func (b *Boss) checkNoTx(method string) error {
-	if b.tx != nil {
+	if b.joined {
 		return errs.New(ErrInvalid, "", "%s() cannot join a transaction, whose jobs no worker sees before it commits", method)
 	}
 	return nil

@@ -20,16 +20,17 @@ import (
 	"github.com/liteboss/liteboss/internal/telemetry"
 )
 
-// Engine is a database for a queue to run on. Packages sqlite and postgres make them.
+// Engine is a database for a queue to run on. Packages sqlite, sqlitedb and postgres make them.
 type Engine store.Engine
 
 // Boss is a job queue. It is safe for concurrent use.
 type Boss struct {
 	internals
 	*services
-	// store is the database or, after WithTx, the caller's transaction tx.
-	store store.Store
-	tx    *sql.Tx
+	// store is the database or, if joined, the caller's transaction. That is tx, unless it is pgx's.
+	store  store.Store
+	joined bool
+	tx     *sql.Tx
 }
 
 type internals = core.Internals
@@ -88,9 +89,10 @@ func New(engine Engine, config *Config) (*Boss, error) {
 	if db == nil {
 		return nil, errs.Assert("configuration assert: an engine, such as sqlite.File, is required")
 	}
-	c.DB = c.Seams.Wrap(db)
+	c.Engine, c.DB = db, c.Seams.Wrap(db)
+	c.Join = func(tx store.Store) core.Opaque { return s.join(c.Seams.WrapTx(tx), nil) }
 	b := &Boss{internals: core.Hide(c, c.DB), services: s, store: c.DB}
-	s.steps, c.OnEnded = step.New(b, keys), s.waiters.Ended
+	s.steps, c.OnEnded, c.OnQueues = step.New(b, keys), s.waiters.Ended, s.workers.OnMembersChange
 	s.timekeeper = timekeeper.New(c, rewinder, b.sendScheduled)
 	return b, nil
 }
@@ -100,11 +102,14 @@ func New(engine Engine, config *Config) (*Boss, error) {
 func (b *Boss) BeginTx(ctx context.Context) (*sql.Tx, error) { return b.core.DB.BeginTx(ctx) } // pg-boss: db.js beginTransaction
 
 // WithTx returns a Boss whose data methods join tx, and so take effect only if it commits. A call that fails leaves
-// the transaction as it was. Workers and upkeep never join it.
+// the transaction as it was. Workers and upkeep never join it. For a pgx.Tx, see postgres.WithTx.
 func (b *Boss) WithTx(tx *sql.Tx) *Boss {
 	// pg-boss: manager.js assertDb
-	joined := b.core.DB.WithTx(tx)
-	return &Boss{internals: core.Hide(b.core, joined), services: b.services, store: joined, tx: tx}
+	return b.join(b.core.DB.WithTx(tx), tx)
+}
+
+func (s *services) join(joined store.Store, tx *sql.Tx) *Boss {
+	return &Boss{internals: core.Hide(s.core, joined), services: s, store: joined, joined: true, tx: tx}
 }
 
 // IsInstalled reports whether the database has the queue's tables.
@@ -130,7 +135,7 @@ func (b *Boss) SchemaVersion(ctx context.Context) (int, error) {
 //
 // pg-boss: manager.js getQueueCache
 func (b *Boss) queue(ctx context.Context, name string) (*store.Queue, error) {
-	if b.tx == nil {
+	if !b.joined {
 		return b.core.Queues.Get(ctx, b.store, name)
 	}
 	if cached := b.core.Queues.Cached(name); cached != nil {

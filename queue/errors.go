@@ -6,9 +6,10 @@ import (
 	"github.com/liteboss/liteboss/internal/run/worker"
 )
 
-// Error is a refusal or a failure in pg-boss's words, the same on every engine. It has two fields: Message, which is
-// also its text, and Code, which is a SQLSTATE, "PGBOSS_QUEUE_NOT_FOUND", "ERR_ASSERTION" or empty. It matches one of
-// the sentinels with errors.Is, and unwraps to the driver's error if there was one.
+// Error is a refusal or a failure in pg-boss's words, the same on every engine. It has three fields: Message, which is
+// also its text; Code, which is a SQLSTATE, "PGBOSS_QUEUE_NOT_FOUND", "ERR_ASSERTION" or empty; and Hint, which says what
+// to do in Go's terms, or is empty. It matches one of the sentinels with errors.Is, and unwraps to the driver's error if
+// there was one.
 type Error = errs.Error
 
 // Sentinels for errors.Is.

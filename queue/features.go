@@ -12,6 +12,7 @@ import (
 	"github.com/liteboss/liteboss/internal/feature/maxactive"
 	"github.com/liteboss/liteboss/internal/feature/maxsize"
 	"github.com/liteboss/liteboss/internal/feature/maxwait"
+	"github.com/liteboss/liteboss/internal/feature/pause"
 	"github.com/liteboss/liteboss/internal/feature/rate"
 	"github.com/liteboss/liteboss/internal/feature/snooze"
 	"github.com/liteboss/liteboss/internal/feature/step"
@@ -36,5 +37,6 @@ func newSeams(c *core.Core, keys *encrypt.Keys) *store.Seams {
 		history.Feature(c.InstanceID),
 		step.WatchFeature(),
 		step.Feature(keys),
+		pause.Feature(),
 	)
 }

@@ -77,7 +77,7 @@ func (b *Boss) fetch(ctx context.Context, name string, options *FetchOptions) (j
 	}
 	request.Claimant = b.core.Claimant(ctx)
 	attempts := store.FetchAttempts
-	if b.tx != nil {
+	if b.joined {
 		attempts = 1
 	}
 	fetched, err := store.Fetch(ctx, b.store, request, attempts)

@@ -25,6 +25,8 @@ type FindJobsOptions struct {
 	Data any
 	// Queued leaves out the jobs that are active or finished.
 	Queued bool
+	// States are those that the job may be in. It is an addition to pg-boss.
+	States []State
 	// Labels are pairs that the job must all have.
 	Labels Labels
 	// Limit is the size of a page, at most 100,000. Default 1,000.
@@ -41,7 +43,7 @@ type ListOptions struct {
 	After string
 }
 
-// FindJobs lists a queue's jobs, oldest first, without claiming them.
+// FindJobs lists a queue's jobs, oldest first, without claiming them. It stops at 1,000 with no error: set Limit, or go on with After.
 func (b *Boss) FindJobs(ctx context.Context, name string, options *FindJobsOptions) ([]*Job[json.RawMessage], error) {
 	jobs, err := b.findJobs(ctx, name, orDefault(options))
 	return column.Mapped(jobs, toRawJob), err
@@ -51,14 +53,15 @@ func (b *Boss) FindJobs(ctx context.Context, name string, options *FindJobsOptio
 func (b *Boss) findJobs(ctx context.Context, name string, options *FindJobsOptions) ([]*store.Job, error) {
 	limit, limitErr := attorney.ListLimit("findJobs", attorney.Int(options.Limit))
 	after, afterErr := attorney.AfterID("findJobs", "after", string(options.After))
-	if err := cmp.Or(attorney.QueueName(name), limitErr, afterErr, attorney.CheckLabels(options.Labels)); err != nil {
+	states, statesErr := attorney.States(options.States)
+	if err := cmp.Or(attorney.QueueName(name), limitErr, afterErr, statesErr, attorney.CheckLabels(options.Labels)); err != nil {
 		return nil, err
 	}
 	_, err := b.queue(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	search := store.JobSearch{SingletonKey: options.Key, Queued: options.Queued, Labels: options.Labels, Limit: limit}
+	search := store.JobSearch{SingletonKey: options.Key, Queued: options.Queued, States: states, Labels: options.Labels, Limit: limit}
 	if after != "" {
 		last, err := b.getJob(ctx, name, after)
 		if last == nil {
@@ -159,7 +162,7 @@ func (b *Boss) GetJobByID(ctx context.Context, name string, id ID) (*Job[json.Ra
 }
 
 // GetBlockedKeys lists the keys of a [PolicyKeyStrictFIFO] queue that a failed job holds up. Retry or delete that job
-// to free its key.
+// to free its key. It stops at 1,000 with no error: see [ListOptions].
 //
 // pg-boss: manager.js getBlockedKeys
 func (b *Boss) GetBlockedKeys(ctx context.Context, name string, options *ListOptions) ([]string, error) {

@@ -53,7 +53,7 @@ type flowPlan struct {
 
 // Flow stores jobs that wait for each other, in any queues, and returns their ids by ref. It stores all or none.
 // A job is unblocked within Config.FlowInterval of its last parent completing; a parent that fails holds it up, unless it
-// has RunAfterFailure.
+// has RunAfterFailure. [Boss.Retry] can mend that, but a redriven parent is a new job, and does not free its flow.
 //
 // pg-boss: manager.js flow, #flow
 func (b *Boss) Flow(ctx context.Context, jobs []FlowJob) (_ map[string]ID, err error) {
@@ -93,6 +93,9 @@ func (b *Boss) Flow(ctx context.Context, jobs []FlowJob) (_ map[string]ID, err e
 	})
 	if err != nil {
 		return nil, err
+	}
+	for name, planned := range plan.jobs {
+		b.core.Spies.Created(name, planned, column.Mapped(planned, func(job store.NewJob) string { return job.ID }), b.joined)
 	}
 	ids := make(map[string]ID, len(jobs))
 	for _, job := range jobs {
@@ -155,14 +158,14 @@ func (b *Boss) ResolveFlow(ctx context.Context) error {
 // IsResolvingFlow reports whether a pass that unblocks jobs is running.
 func (b *Boss) IsResolvingFlow() bool { return b.navigator.Busy() } // pg-boss: index.js isResolvingFlow
 
-// GetDependencies lists the jobs that a job waits for.
+// GetDependencies lists the jobs that a job waits for. It stops at 1,000 with no error: see [DependencyListOptions].
 //
 // pg-boss: manager.js getDependencies
 func (b *Boss) GetDependencies(ctx context.Context, name string, id ID, options *DependencyListOptions) ([]DependencyRef, error) {
 	return relatives(ctx, "getDependencies", name, id, orDefault(options), b.store.GetDependencies)
 }
 
-// GetDependents lists the jobs that wait for a job.
+// GetDependents lists the jobs that wait for a job. It stops at 1,000 with no error: see [DependencyListOptions].
 //
 // pg-boss: manager.js getDependents
 func (b *Boss) GetDependents(ctx context.Context, name string, id ID, options *DependencyListOptions) ([]DependencyRef, error) {

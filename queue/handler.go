@@ -20,6 +20,8 @@ import (
 type Handler struct {
 	run                           func(context.Context, *worker.Call, core.Payloads) error
 	oneJob, perJob, transactional bool
+	// byName is set by HandleByName, where oneJob and transactional say that some handler is.
+	byName map[string]Handler
 }
 
 // JobStatus is what [HandleEach] decides for a job.

@@ -55,7 +55,7 @@ func (b *Boss) Unsubscribe(ctx context.Context, event, name string) error {
 	return b.store.Unsubscribe(ctx, event, name)
 }
 
-// GetSubscriptions lists an event's subscriptions or, with "", all.
+// GetSubscriptions lists an event's subscriptions or, with "", all. It stops at 1,000 with no error: see [SubscriptionListOptions].
 //
 // pg-boss: manager.js getSubscriptions
 func (b *Boss) GetSubscriptions(ctx context.Context, event string, options *SubscriptionListOptions) ([]Subscription, error) {

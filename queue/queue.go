@@ -19,12 +19,13 @@ const (
 	PolicyShort Policy = "short"
 	// PolicySingleton allows one active job.
 	PolicySingleton Policy = "singleton"
-	// PolicyStately allows one job in each of created, retry and active.
+	// PolicyStately allows one job in each of created, retry and active. So it can drop a retry: a job that fails while
+	// its key has one waiting fails for good, whatever its RetryLimit.
 	PolicyStately Policy = "stately"
 	// PolicyExclusive allows one job that is queued or active.
 	PolicyExclusive Policy = "exclusive"
 	// PolicyKeyStrictFIFO runs a key's jobs one at a time, in order. A job in retry or failed holds up the rest.
-	// Every job needs a key.
+	// Every job needs a key. Do not use it for a dead letter queue: a dead letter in it is never fetched.
 	PolicyKeyStrictFIFO Policy = "key_strict_fifo"
 )
 
@@ -44,6 +45,7 @@ type QueueOptions struct { //nolint:revive // pg-boss's name
 	// RetryDelayMax caps the backoff, and needs RetryBackoff. Default no cap.
 	RetryDelayMax *time.Duration
 	// DeadLetter is the queue that gets a copy of each job that runs out of retries. It must exist. Default none.
+	// If it has [PolicyKeyStrictFIFO], the copies are stored but never fetched.
 	DeadLetter string
 
 	// ExpireIn is how long an attempt may take before it is failed, at most 14 days. Default 15 minutes.

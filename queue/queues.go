@@ -12,7 +12,7 @@ import (
 )
 
 // CreateQueue creates a queue. Its name may have letters, digits and _ - . /. A queue that exists is left as it is,
-// whatever the options: change it with UpdateQueue.
+// whatever the options: change it with UpdateQueue, or use Declare.
 //
 // pg-boss: manager.js createQueue
 func (b *Boss) CreateQueue(ctx context.Context, name string, options *QueueOptions) error {
@@ -28,7 +28,8 @@ func (b *Boss) CreateQueue(ctx context.Context, name string, options *QueueOptio
 	return b.saveQueue(ctx, name, &given, b.store.CreateQueue)
 }
 
-// UpdateQueue changes a queue's settings, for the jobs sent from now on. It does nothing if there is no such queue.
+// UpdateQueue changes a queue's settings, for the jobs sent from now on. If there is no such queue it does nothing, and
+// returns no error. [Boss.Declare] creates or updates.
 //
 // pg-boss: manager.js updateQueue
 func (b *Boss) UpdateQueue(ctx context.Context, name string, options *UpdateQueueOptions) error {
@@ -115,7 +116,7 @@ func (b *Boss) GetQueue(ctx context.Context, name string) (*Queue, error) {
 	return cmp.Or(queues...), err
 }
 
-// GetQueues lists, by name, the named queues or, with no names, all.
+// GetQueues lists, by name, the named queues or, with no names, all. It stops at 1,000 with no error: see [ListOptions].
 //
 // pg-boss: manager.js getQueues
 func (b *Boss) GetQueues(ctx context.Context, names []string, options *ListOptions) ([]*Queue, error) {

@@ -46,6 +46,7 @@ type RedriveDestination struct {
 
 // Redrive moves the queued jobs of a dead letter queue back, as new jobs with their queue's current settings, and
 // returns how many. A job that its destination's policy refuses stays, and is marked failed with the reason.
+// A redriven parent does not free its flow, whose jobs wait for the failed original: [Boss.Retry] that instead.
 //
 // pg-boss: manager.js redrive
 func (b *Boss) Redrive(ctx context.Context, name string, options *RedriveOptions) (int, error) {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/engine/column"
-	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/run/timekeeper"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -38,6 +37,8 @@ type Schedule struct {
 	CreatedOn, UpdatedOn time.Time
 	// LastJobID is the job that it sent last, or "".
 	LastJobID ID
+	// Paused is set by [Boss.PauseSchedule].
+	Paused bool
 }
 
 // pg-boss: plans.js SCHEDULE_COLUMNS
@@ -45,7 +46,7 @@ func toSchedule(s *store.Schedule) *Schedule {
 	return &Schedule{
 		Name: s.Name, Key: s.Key, Kind: ScheduleKind(s.Kind), Cron: s.Cron, Timezone: s.Timezone,
 		Data: s.Data, Options: toScheduleOptions(s.Options), RawOptions: s.Options,
-		CreatedOn: s.CreatedOn, UpdatedOn: s.UpdatedOn, LastJobID: ID(s.LastJobID),
+		CreatedOn: s.CreatedOn, UpdatedOn: s.UpdatedOn, LastJobID: ID(s.LastJobID), Paused: s.Paused,
 	}
 }
 
@@ -71,6 +72,30 @@ func (b *Boss) Unschedule(ctx context.Context, name, key string) error {
 	return b.store.DeleteSchedule(ctx, store.ScheduleRef{Name: name, Key: key})
 }
 
+// PauseSchedule keeps a schedule from sending until ResumeSchedule, or returns [ErrNotFound]. Schedule and Declare leave the
+// pause as it is. It is an addition, which Node's pg-boss does not honour.
+//
+// addition: SchedulePause
+func (b *Boss) PauseSchedule(ctx context.Context, name, key string) error {
+	return b.setSchedulePaused(ctx, name, key, true)
+}
+
+// ResumeSchedule ends a pause. The times that fell in it are never sent, whatever the schedule's Missed.
+//
+// addition: SchedulePause
+func (b *Boss) ResumeSchedule(ctx context.Context, name, key string) error {
+	return b.setSchedulePaused(ctx, name, key, false)
+}
+
+// addition: SchedulePause
+func (b *Boss) setSchedulePaused(ctx context.Context, name, key string, paused bool) error {
+	if err := cmp.Or(attorney.QueueName(name), attorney.Text(key)); err != nil {
+		return err
+	}
+	defer b.core.OnSchedule()
+	return b.store.SetSchedulePaused(ctx, store.ScheduleRef{Name: name, Key: key}, paused)
+}
+
 // GetSchedule returns a queue's schedule with a key, or [ErrNotFound].
 //
 // pg-boss: timekeeper.js getSchedule
@@ -80,7 +105,7 @@ func (b *Boss) GetSchedule(ctx context.Context, name, key string) (*Schedule, er
 	}
 	schedule, err := b.store.GetSchedule(ctx, store.ScheduleRef{Name: name, Key: key})
 	if schedule == nil {
-		return nil, cmp.Or(err, error(errs.New(ErrNotFound, "", "Queue %s has no schedule with key %q", name, key)))
+		return nil, cmp.Or(err, store.NoSuchSchedule(store.ScheduleRef{Name: name, Key: key}))
 	}
 	if schedule.Unreadable != nil {
 		return nil, schedule.Unreadable
@@ -96,7 +121,7 @@ type ScheduleListOptions struct {
 	After *Schedule
 }
 
-// GetSchedules lists, by name and key, a queue's schedules or, with "", all.
+// GetSchedules lists, by name and key, a queue's schedules or, with "", all. It stops at 1,000 with no error: see [ScheduleListOptions].
 //
 // pg-boss: timekeeper.js getSchedules
 func (b *Boss) GetSchedules(ctx context.Context, name string, options *ScheduleListOptions) ([]*Schedule, error) {

@@ -48,3 +48,27 @@ func ExampleBoss_PreviewSchedule() {
 	fmt.Println(times, err)
 	// Output: [2026-01-30 17:00:00 +0000 UTC 2026-02-27 17:00:00 +0000 UTC] <nil>
 }
+
+func ExampleBoss_Declare() {
+	boss, _, stop := started()
+	defer stop()
+
+	err := boss.Declare(ctx, queue.Declaration{
+		Owner: "shop",
+		Queues: map[string]queue.QueueOptions{
+			"mail":   {Namespace: "shop", RetryLimit: new(5), DeadLetter: "failed"},
+			"report": {Namespace: "shop", Policy: queue.PolicyExclusive},
+			"failed": {},
+		},
+		Schedules: []queue.ScheduleSpec{
+			{Name: "report", Cron: "0 9 * * MON-FRI", Options: queue.ScheduleOptions{TZ: "Europe/Paris"}},
+		},
+	})
+	if err != nil {
+		log.Panic(err)
+	}
+
+	mail, _ := boss.GetQueue(ctx, "mail")
+	fmt.Println(mail.RetryLimit, mail.DeadLetter)
+	// Output: 5 failed
+}

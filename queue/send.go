@@ -28,6 +28,7 @@ type SendOptions struct {
 	// StartAfter defers the job. Default now.
 	StartAfter StartAfter
 	// SingletonKey is what the queue's policy and SingletonSlot apply to, in place of the whole queue.
+	// By itself it removes no duplicates: that takes a policy, such as [PolicyExclusive], or a SingletonSlot.
 	SingletonKey string
 	// SingletonSlot throttles: time is cut into slots this long, and each takes one job.
 	SingletonSlot time.Duration
@@ -172,7 +173,7 @@ func (b *Boss) insert(ctx context.Context, queue *store.Queue, jobs []store.NewJ
 	b.core.Telemetry.Stamp(ctx, jobs)
 	ids, err := b.store.InsertJobs(ctx, queue.Name, jobs, queue.Notify)
 	b.forgetIfGone(queue.Name, err)
-	b.core.Spies.Created(queue.Name, jobs, ids)
+	b.core.Spies.Created(queue.Name, jobs, ids, b.joined)
 	return ids, err
 }
 

@@ -172,7 +172,7 @@ func (b *Boss) command(ctx context.Context, method, name string, target Target, 
 //
 // pg-boss: manager.js #reduceRetained
 func (b *Boss) reduceRetained(ctx context.Context, name string, retained, deleted int) {
-	if retained > 0 && b.tx == nil {
+	if retained > 0 && !b.joined {
 		b.reduceCounts(ctx, name, retained, deleted)
 	}
 }

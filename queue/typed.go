@@ -21,7 +21,7 @@ type Typed[T any] struct {
 // Of ties a queue's name to its payload type. It does not create the queue.
 func Of[T any](boss *Boss, name string) Typed[T] { return Typed[T]{boss, name} }
 
-// WithTx is [Boss.WithTx].
+// WithTx is [Boss.WithTx]. For a pgx.Tx, call [Of] on the Boss of postgres.WithTx.
 func (q Typed[T]) WithTx(tx *sql.Tx) Typed[T] { return Typed[T]{q.boss.WithTx(tx), q.name} }
 
 // Send is [Boss.Send].

@@ -165,6 +165,6 @@ func (b *Boss) upsert(ctx context.Context, queue *store.Queue, update *store.Job
 	if b.forgetIfGone(queue.Name, err); err != nil {
 		return UpsertResponse{}, err
 	}
-	b.core.Spies.Created(queue.Name, job, inserted)
+	b.core.Spies.Created(queue.Name, job, inserted, b.joined)
 	return UpsertResponse{Jobs: toIDs(append(updated, inserted...)), Updated: len(updated), Inserted: len(inserted)}, nil
 }

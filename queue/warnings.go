@@ -70,6 +70,7 @@ type GetWarningsOptions struct {
 }
 
 // GetWarnings lists, newest first, the warnings that processes with Config.PersistWarnings have stored.
+// It stops at 1,000 with no error: see [GetWarningsOptions].
 //
 // pg-boss: index.js getWarnings
 func (b *Boss) GetWarnings(ctx context.Context, options *GetWarningsOptions) ([]Warning, error) {

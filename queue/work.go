@@ -94,7 +94,8 @@ func (b *Boss) work(ctx context.Context, name string, namespace bool, handler Ha
 	if name != "" && handler.run == nil {
 		return "", errs.Assert("expected callback to be a function")
 	}
-	if err := cmp.Or(given.Check(name), checkMiddleware("WorkOptions", options.Middleware), ctx.Err()); err != nil {
+	kinds, kindsErr := handler.kinds(name, namespace)
+	if err := cmp.Or(given.Check(name), kindsErr, checkMiddleware("WorkOptions", options.Middleware), ctx.Err()); err != nil {
 		return "", err
 	}
 	if handler.oneJob && options.BatchSize > 1 {
@@ -109,7 +110,7 @@ func (b *Boss) work(ctx context.Context, name string, namespace bool, handler Ha
 	}
 	run := func(ctx context.Context, call *worker.Call) error { return handler.run(ctx, call, b.core.Payloads) }
 	id, err := b.workers.Work(ctx, worker.Spec{
-		Name: name, Namespace: namespace, Options: given, Source: *options, Steps: b.steps,
+		Name: name, Namespace: namespace, Options: given, Kinds: kinds, Source: *options, Steps: b.steps,
 		Handler: withMiddleware(slices.Concat(b.middleware, options.Middleware), run),
 	})
 	return WorkID(id), err

@@ -35,6 +35,9 @@ func publicPackages(t *testing.T) (packages []*types.Package) {
 	listed := must(exec.Command("go", "list", "-export", "-f", "{{if .GoFiles}}{{.ImportPath}} {{.Export}}{{end}}", "../queue/...").Output())(t)
 	for line := range strings.Lines(string(listed)) {
 		path, file, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if strings.Contains(path, "/internal/") {
+			continue
+		}
 		reader := importer.ForCompiler(token.NewFileSet(), "gc", func(string) (io.ReadCloser, error) { return os.Open(file) })
 		packages = append(packages, must(reader.Import(path))(t))
 	}

@@ -62,6 +62,12 @@ func TestSchedulesAreSetListedPreviewedAndDeleted(t *testing.T) {
 	s.run("schedule list").want(0, `q +k +0 9 1 1 \* +Asia/Tokyo +\d+-01-01 00:00:00Z +{"a":1}`)
 	s.run("schedule list q --json").want(0, `"key":"k"`)
 	s.run("schedule set q", "61 * * * *").want(exitUsage)
+	s.run("schedule pause q --key k").want(0)
+	s.run("schedule list").want(0, `Asia/Tokyo +paused`)
+	s.run("schedule list --json").want(0, `"paused":true`)
+	s.run("schedule resume q --key k").want(0)
+	s.run("schedule list").want(0, `Asia/Tokyo +\d`)
+	s.run("schedule pause q").want(exitNotFound)
 	s.run("schedule delete q").want(exitNotFound)
 	s.run("schedule delete q --key k").want(0)
 	s.run("schedule list --json").want(0, `^\[\]\n$`)
@@ -85,6 +91,7 @@ func TestMistakesGetTheirExitCodes(t *testing.T) {
 		"queue create r --expire-in NaN":       {exitUsage, "such as 90s"},
 		"queue create r --rate-limit 5":        {exitUsage, "such as 100/1m"},
 		"queue create r --retry-limit=-1":      {exitUsage, "retryLimit must be"},
+		"send q 1 --retry-delay 500ms":         {exitUsage, "must be an integer >= 0\nhint: RetryDelay must be a whole number of seconds"},
 		"queue update q":                       {exitUsage, "no properties"},
 		"queue pause nowhere":                  {exitNotFound, "Queue nowhere does not exist"},
 		"queue update nowhere --retry-limit 1": {exitNotFound, "Queue nowhere does not exist"},

@@ -102,6 +102,9 @@ func (a *app) run(ctx context.Context, arguments []string) int {
 	for line := range strings.Lines("liteboss: " + strings.Replace(err.Error(), context.Canceled.Error(), "interrupted", 1)) {
 		fmt.Fprintln(a.log, display.Plain(strings.TrimSpace(line)))
 	}
+	if hint := errs.Hint(err); hint != "" {
+		fmt.Fprintln(a.log, "hint:", hint)
+	}
 	if !parsed {
 		fmt.Fprintf(a.log, "See '%s --help'.\n", command.CommandPath())
 		return exitUsage
@@ -135,7 +138,7 @@ func (a *app) root() *cobra.Command {
 	flags.BoolVar(&a.json, "json", false, "print JSON, in pg-boss's spelling")
 	root.AddCommand(
 		a.queueCommands(), a.jobCommands(), a.scheduleCommands(), a.sendCommand(), a.workCommand(), a.topCommand(), a.serveCommand(),
-		a.backupCommand(), a.checkCommand(), a.callCommand(), a.copyCommand(), a.versionCommand(),
+		a.declareCommand(), a.backupCommand(), a.checkCommand(), a.callCommand(), a.copyCommand(), a.versionCommand(),
 	)
 	return root
 }

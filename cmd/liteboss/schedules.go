@@ -17,8 +17,11 @@ import (
 )
 
 func (a *app) scheduleCommands() *cobra.Command {
-	return group("schedule", "Set, list, preview and delete schedules",
-		a.scheduleSet(), a.scheduleList(), a.scheduleDelete(), a.schedulePreview())
+	return group("schedule", "Set, list, preview, pause and delete schedules",
+		a.scheduleSet(), a.scheduleList(), a.schedulePreview(),
+		a.scheduleChange("pause", "Paused", "Keep a schedule from sending", (*queue.Boss).PauseSchedule),
+		a.scheduleChange("resume", "Resumed", "End a schedule's pause; the times that fell in it are not sent", (*queue.Boss).ResumeSchedule),
+		a.scheduleChange("delete", "Deleted", "Delete a schedule; the jobs that it has sent stay", (*queue.Boss).Unschedule))
 }
 
 const keyUsage = "tells apart the schedules of one queue"
@@ -88,32 +91,34 @@ func (a *app) scheduleList() *cobra.Command {
 			}
 			var rows [][]string
 			for _, s := range schedules {
-				next, _ := inspect.NextTimes(boss, s, 1) // None is shown as such.
+				next := "paused"
+				if !s.Paused {
+					times, _ := inspect.NextTimes(boss, s, 1) // None is shown as such.
+					next = display.Time(append(times, time.Time{})[0])
+				}
 				if s.Unreadable != nil {
 					s.Data = []byte("(encrypted)")
 				}
-				rows = append(rows, []string{
-					s.Name, s.Key, s.Cron, s.Timezone, display.Time(append(next, time.Time{})[0]), display.Cut(string(s.Data), cellBytes),
-				})
+				rows = append(rows, []string{s.Name, s.Key, s.Cron, s.Timezone, next, display.Cut(string(s.Data), cellBytes)})
 			}
 			return a.printTable("QUEUE,KEY,EXPRESSION,ZONE,NEXT,DATA", rows)
 		}),
 	}
 }
 
-func (a *app) scheduleDelete() *cobra.Command {
+func (a *app) scheduleChange(verb, done, short string, change func(*queue.Boss, context.Context, string, string) error) *cobra.Command {
 	var key string
 	command := &cobra.Command{
-		Use: "delete QUEUE", Short: "Delete a schedule; the jobs that it has sent stay", Example: "  liteboss schedule delete report --key morning",
+		Use: verb + " QUEUE", Short: short, Example: "  liteboss schedule " + verb + " report --key morning",
 		Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeQueue,
 		RunE: a.onBoss(writing, func(ctx context.Context, boss *queue.Boss, args []string) error {
 			if _, err := boss.GetSchedule(ctx, args[0], key); err != nil && !errors.Is(err, queue.ErrEncryption) {
 				return err
 			}
-			if err := boss.Unschedule(ctx, args[0], key); err != nil {
+			if err := change(boss, ctx, args[0], key); err != nil {
 				return err
 			}
-			return a.say(nil, "Deleted the schedule of queue %s", args[0])
+			return a.say(nil, "%s the schedule of queue %s", done, args[0])
 		}),
 	}
 	command.Flags().StringVar(&key, "key", "", keyUsage)

@@ -141,6 +141,48 @@ func (q *Queries) ListRunRows(ctx context.Context, arg ListRunRowsParams) ([]*Li
 	return items, nil
 }
 
+const listScheduleMarkRows = `-- name: ListScheduleMarkRows :many
+SELECT json_build_array(name, key)::text AS row_key, 0::bigint AS size FROM pgboss.liteboss_schedule_mark
+WHERE $1::text = '[]' OR (name, key) > ($1::text::json ->> 0, $1::text::json ->> 1)
+ORDER BY name, key
+LIMIT $2::bigint
+`
+
+type ListScheduleMarkRowsParams struct {
+	After   string
+	MaxRows int64
+}
+
+type ListScheduleMarkRowsRow struct {
+	RowKey string
+	Size   int64
+}
+
+// addition: a copy lists the schedules' marks.
+// reach: schedule_mark
+func (q *Queries) ListScheduleMarkRows(ctx context.Context, arg ListScheduleMarkRowsParams) ([]*ListScheduleMarkRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listScheduleMarkRows, arg.After, arg.MaxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*ListScheduleMarkRowsRow
+	for rows.Next() {
+		var i ListScheduleMarkRowsRow
+		if err := rows.Scan(&i.RowKey, &i.Size); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listStepRows = `-- name: ListStepRows :many
 SELECT json_build_array(name, job_id, scope, step)::text AS row_key, COALESCE(length(output), 0)::bigint AS size FROM pgboss.liteboss_step
 WHERE $1::text = '[]' OR (name, job_id, scope, step) > (
@@ -345,6 +387,41 @@ func (q *Queries) ReadRunRows(ctx context.Context, rowKeys string) ([]*PgbossLit
 	return items, nil
 }
 
+const readScheduleMarkRows = `-- name: ReadScheduleMarkRows :many
+SELECT m.name, m.key, m.paused, m.owner FROM json_array_elements($1::text::json) AS wanted (item)
+JOIN pgboss.liteboss_schedule_mark m ON m.name = wanted.item ->> 0 AND m.key = wanted.item ->> 1
+`
+
+// addition: a copy reads them.
+// same-as: sqlite
+func (q *Queries) ReadScheduleMarkRows(ctx context.Context, rowKeys string) ([]*PgbossLitebossScheduleMark, error) {
+	rows, err := q.db.QueryContext(ctx, readScheduleMarkRows, rowKeys)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*PgbossLitebossScheduleMark
+	for rows.Next() {
+		var i PgbossLitebossScheduleMark
+		if err := rows.Scan(
+			&i.Name,
+			&i.Key,
+			&i.Paused,
+			&i.Owner,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const readStepRows = `-- name: ReadStepRows :many
 SELECT r.name, r.job_id, r.scope, r.step, r.job_created_on, r.number, r.kind, r.started_on, r.due_on, r.ended_on, r.children, r.completed, r.failed, r.cancelled, r.dropped, r.sealed, r.output FROM json_array_elements($1::text::json) AS wanted (item)
 JOIN pgboss.liteboss_step r ON r.name = wanted.item ->> 0
@@ -481,6 +558,19 @@ ON CONFLICT DO NOTHING
 // addition: a copy adds runs.
 func (q *Queries) WriteRunRows(ctx context.Context, records string) error {
 	_, err := q.db.ExecContext(ctx, writeRunRows, records)
+	return err
+}
+
+const writeScheduleMarkRows = `-- name: WriteScheduleMarkRows :exec
+INSERT INTO pgboss.liteboss_schedule_mark (name, key, paused, owner)
+SELECT n."Name", n."Key", n."Paused", n."Owner"
+FROM json_to_recordset($1::text::json) AS n ("Name" text, "Key" text, "Paused" boolean, "Owner" text)
+ON CONFLICT DO NOTHING
+`
+
+// addition: a copy adds them.
+func (q *Queries) WriteScheduleMarkRows(ctx context.Context, records string) error {
+	_, err := q.db.ExecContext(ctx, writeScheduleMarkRows, records)
 	return err
 }
 

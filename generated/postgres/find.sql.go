@@ -18,11 +18,12 @@ WHERE name = $1
   AND ($3::text IS NULL OR singleton_key = $3::text)
   AND ($4::text IS NULL OR data @> $4::text::jsonb)
   AND (NOT $5::boolean OR state < 'active')
-  AND ($6::uuid IS NULL OR (
-    created_on >= $7::timestamptz AND (created_on, id) > ($7::timestamptz, $6::uuid)
+  AND ($6::text IS NULL OR state = ANY($6::text::pgboss.job_state[]))
+  AND ($7::uuid IS NULL OR (
+    created_on >= $8::timestamptz AND (created_on, id) > ($8::timestamptz, $7::uuid)
   ))
 ORDER BY created_on, id
-LIMIT $8::integer
+LIMIT $9::integer
 `
 
 type FindJobsParams struct {
@@ -31,6 +32,7 @@ type FindJobsParams struct {
 	SingletonKey   *string
 	Data           *string
 	Queued         bool
+	States         *string
 	AfterID        *string
 	AfterCreatedOn value.Time
 	MaxRows        int64
@@ -38,6 +40,7 @@ type FindJobsParams struct {
 
 // plan: findJobs
 // rules: returns(trace_context, upsert_by_key), variants
+// differs: state [da5fdb] The option states is ours, and NULL unless it is given.
 func (q *Queries) FindJobs(ctx context.Context, arg FindJobsParams) ([]*PgbossJob, error) {
 	rows, err := q.db.QueryContext(ctx, findJobs,
 		arg.Name,
@@ -45,6 +48,7 @@ func (q *Queries) FindJobs(ctx context.Context, arg FindJobsParams) ([]*PgbossJo
 		arg.SingletonKey,
 		arg.Data,
 		arg.Queued,
+		arg.States,
 		arg.AfterID,
 		arg.AfterCreatedOn,
 		arg.MaxRows,

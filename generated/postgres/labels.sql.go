@@ -115,11 +115,12 @@ WHERE j.name = $1
   AND ($6::text IS NULL OR j.singleton_key = $6::text)
   AND ($7::text IS NULL OR j.data @> $7::text::jsonb)
   AND (NOT $8::boolean OR j.state < 'active')
-  AND ($9::uuid IS NULL OR (
-    j.created_on >= $10::timestamptz AND (j.created_on, j.id) > ($10::timestamptz, $9::uuid)
+  AND ($9::text IS NULL OR j.state = ANY($9::text::pgboss.job_state[]))
+  AND ($10::uuid IS NULL OR (
+    j.created_on >= $11::timestamptz AND (j.created_on, j.id) > ($11::timestamptz, $10::uuid)
   ))
 ORDER BY j.created_on, j.id
-LIMIT $11::integer
+LIMIT $12::integer
 `
 
 type FindLabelledJobsParams struct {
@@ -131,6 +132,7 @@ type FindLabelledJobsParams struct {
 	SingletonKey   *string
 	Data           *string
 	Queued         bool
+	States         *string
 	AfterID        *string
 	AfterCreatedOn value.Time
 	MaxRows        int64
@@ -139,6 +141,7 @@ type FindLabelledJobsParams struct {
 // addition: FindJobs for the jobs that have all of a JSON object's labels. label and value repeat one, for the planner to start from.
 // repeats: findJobs
 // rules: variants
+// differs: state [da5fdb] The option states is ours, and NULL unless it is given.
 func (q *Queries) FindLabelledJobs(ctx context.Context, arg FindLabelledJobsParams) ([]*PgbossJob, error) {
 	rows, err := q.db.QueryContext(ctx, findLabelledJobs,
 		arg.Name,
@@ -149,6 +152,7 @@ func (q *Queries) FindLabelledJobs(ctx context.Context, arg FindLabelledJobsPara
 		arg.SingletonKey,
 		arg.Data,
 		arg.Queued,
+		arg.States,
 		arg.AfterID,
 		arg.AfterCreatedOn,
 		arg.MaxRows,

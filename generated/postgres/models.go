@@ -200,6 +200,13 @@ type PgbossLitebossRun struct {
 	Output     value.JSON
 }
 
+type PgbossLitebossScheduleMark struct {
+	Name   string
+	Key    string
+	Paused bool
+	Owner  *string
+}
+
 type PgbossLitebossStart struct {
 	Name      string
 	StartedOn value.Time

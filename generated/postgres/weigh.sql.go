@@ -21,11 +21,12 @@ WHERE j.name = $1
   AND ($2::uuid IS NULL OR j.id = $2::uuid)
   AND ($3::text IS NULL OR j.data @> $3::text::jsonb)
   AND (NOT $4::boolean OR j.state < 'active')
-  AND ($5::uuid IS NULL OR (
-    j.created_on >= $6::timestamptz AND (j.created_on, j.id) > ($6::timestamptz, $5::uuid)
+  AND ($5::text IS NULL OR j.state = ANY($5::text::pgboss.job_state[]))
+  AND ($6::uuid IS NULL OR (
+    j.created_on >= $7::timestamptz AND (j.created_on, j.id) > ($7::timestamptz, $6::uuid)
   ))
 ORDER BY j.created_on, j.id
-LIMIT $7::integer
+LIMIT $8::integer
 `
 
 type WeighJobsParams struct {
@@ -33,6 +34,7 @@ type WeighJobsParams struct {
 	ID             *string
 	Data           *string
 	Queued         bool
+	States         *string
 	AfterID        *string
 	AfterCreatedOn value.Time
 	MaxRows        int64
@@ -41,12 +43,14 @@ type WeighJobsParams struct {
 // addition: sizes, as they are stored, the jobs that FindJobs would read.
 // repeats: findJobs
 // rules: variants
+// differs: singleton_key, state [b0fbd5] A search by key is not weighed. The option states is ours, and NULL unless it is given.
 func (q *Queries) WeighJobs(ctx context.Context, arg WeighJobsParams) ([]int64, error) {
 	rows, err := q.db.QueryContext(ctx, weighJobs,
 		arg.Name,
 		arg.ID,
 		arg.Data,
 		arg.Queued,
+		arg.States,
 		arg.AfterID,
 		arg.AfterCreatedOn,
 		arg.MaxRows,

@@ -143,6 +143,48 @@ func (q *Queries) ListRunRows(ctx context.Context, arg ListRunRowsParams) ([]*Li
 	return items, nil
 }
 
+const listScheduleMarkRows = `-- name: ListScheduleMarkRows :many
+SELECT CAST(json_array(name, key) AS TEXT) AS row_key, CAST(0 AS INTEGER) AS size FROM liteboss_schedule_mark
+WHERE (name, key) > (COALESCE(json_extract(CAST(?1 AS TEXT), '$[0]'), ''), COALESCE(json_extract(CAST(?1 AS TEXT), '$[1]'), ''))
+ORDER BY name, key
+LIMIT CAST(?2 AS INTEGER)
+`
+
+type ListScheduleMarkRowsParams struct {
+	After   string
+	MaxRows int64
+}
+
+type ListScheduleMarkRowsRow struct {
+	RowKey string
+	Size   int64
+}
+
+// addition: a copy lists the schedules' marks.
+// reach: schedule_mark
+func (q *Queries) ListScheduleMarkRows(ctx context.Context, arg ListScheduleMarkRowsParams) ([]*ListScheduleMarkRowsRow, error) {
+	rows, err := q.db.QueryContext(ctx, listScheduleMarkRows, arg.After, arg.MaxRows)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*ListScheduleMarkRowsRow
+	for rows.Next() {
+		var i ListScheduleMarkRowsRow
+		if err := rows.Scan(&i.RowKey, &i.Size); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listStepRows = `-- name: ListStepRows :many
 SELECT CAST(json_array(name, job_id, scope, step) AS TEXT) AS row_key, CAST(COALESCE(length(output), 0) AS INTEGER) AS size FROM liteboss_step
 WHERE (name, job_id, scope, step) > (
@@ -366,6 +408,41 @@ func (q *Queries) ReadRunRows(ctx context.Context, rowKeys string) ([]*ReadRunRo
 	return items, nil
 }
 
+const readScheduleMarkRows = `-- name: ReadScheduleMarkRows :many
+SELECT m.name, m."key", m.paused, m.owner FROM json_each(CAST(?1 AS TEXT)) AS wanted
+CROSS JOIN liteboss_schedule_mark m
+WHERE m.name = json_extract(wanted.value, '$[0]') AND m.key = json_extract(wanted.value, '$[1]')
+`
+
+// addition: a copy reads them.
+func (q *Queries) ReadScheduleMarkRows(ctx context.Context, rowKeys string) ([]*LitebossScheduleMark, error) {
+	rows, err := q.db.QueryContext(ctx, readScheduleMarkRows, rowKeys)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*LitebossScheduleMark
+	for rows.Next() {
+		var i LitebossScheduleMark
+		if err := rows.Scan(
+			&i.Name,
+			&i.Key,
+			&i.Paused,
+			&i.Owner,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const readStepRows = `-- name: ReadStepRows :many
 SELECT r.name, r.job_id, r.scope, r.step, r.job_created_on, r.number, r.kind, r.started_on, r.due_on, r.ended_on, r.children, r.completed, r.failed, r.cancelled, r.dropped, r.sealed, r.output FROM json_each(CAST(?1 AS TEXT)) AS wanted
 CROSS JOIN liteboss_step r
@@ -519,6 +596,28 @@ func (q *Queries) WriteRunRow(ctx context.Context, arg WriteRunRowParams) error 
 		arg.Output,
 		arg.Name,
 		arg.JobID,
+	)
+	return err
+}
+
+const writeScheduleMarkRow = `-- name: WriteScheduleMarkRow :exec
+INSERT INTO liteboss_schedule_mark (name, key, paused, owner) VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO NOTHING
+`
+
+type WriteScheduleMarkRowParams struct {
+	Name   string
+	Key    string
+	Paused bool
+	Owner  *string
+}
+
+// addition: a copy adds one.
+func (q *Queries) WriteScheduleMarkRow(ctx context.Context, arg WriteScheduleMarkRowParams) error {
+	_, err := q.db.ExecContext(ctx, writeScheduleMarkRow,
+		arg.Name,
+		arg.Key,
+		arg.Paused,
+		arg.Owner,
 	)
 	return err
 }

@@ -50,7 +50,7 @@ type CacheCountsParams struct {
 
 // plan: cacheQueueStats, refreshQueueStats
 // rules: row-by-row, in-go(active_count, blocked_count, deferred_count, failed_count, queued_count, ready_count, retained_count, retained_on)
-// in-go: queue/sqlite/counts.go CacheCounts
+// in-go: queue/internal/sqlitestore/counts.go CacheCounts
 // differs: singletons_active [e4eb56] CountJobs gives the keys as a JSON array, which is empty where the plan has NULL.
 // differs: total_count [c6805f] The inner CASE is left out, since the outer one has made the same test.
 // differs: limit, order [aad916] RecordReadyCount trims the history.
@@ -123,7 +123,7 @@ type CountJobsRow struct {
 
 // plan: getQueueStats, cacheQueueStats, refreshQueueStats
 // rules: integers, one-writer, computes(active_count, blocked_count, deferred_count, failed_count, ready_count, retained_recent, retained_since, singletons_active), row-by-row, in-go(completed_on)
-// in-go: queue/sqlite/counts.go windowEnd
+// in-go: queue/internal/sqlitestore/counts.go windowEnd
 // differs: blocked [185c2e] Go adds the blocked, deferred and ready counts to get the queued count.
 // differs: completed_on [b52b6c] Postgres's GREATEST skips a NULL and SQLite's max does not; IS NOT NULL lets the failed count use an index.
 // differs: group [7223b9] Go fills the histograms, from GetJobTimings.
@@ -227,7 +227,7 @@ type ZeroCountsParams struct {
 
 // plan: zeroQueueStats
 // rules: one-writer, in-go(retained_on)
-// in-go: queue/sqlite/counts.go windowEnd
+// in-go: queue/internal/sqlitestore/counts.go windowEnd
 func (q *Queries) ZeroCounts(ctx context.Context, arg ZeroCountsParams) error {
 	_, err := q.db.ExecContext(ctx, zeroCounts, arg.WindowEnd, arg.Now, arg.Name)
 	return err

@@ -58,7 +58,7 @@ type DeleteAllJobsRow struct {
 
 // plan: deleteAllJobs, truncateTable
 // rules: returns(completed_on, retry_count, state), in-go(completed_on, id, state)
-// in-go: queue/sqlite/delete.go sweepJobs
+// in-go: queue/internal/sqlitestore/delete.go sweepJobs
 // in-go: internal/store/engines.go BatchEdge
 func (q *Queries) DeleteAllJobs(ctx context.Context, arg DeleteAllJobsParams) ([]*DeleteAllJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, deleteAllJobs, arg.Name, arg.After, arg.Edge)
@@ -112,7 +112,7 @@ type DeleteLapsedJobsRow struct {
 
 // plan: deletion
 // rules: integers, microseconds, returns(completed_on, retry_count, state), in-go(completed_on, id)
-// in-go: queue/sqlite/delete.go sweepJobs
+// in-go: queue/internal/sqlitestore/delete.go sweepJobs
 // in-go: internal/store/engines.go BatchEdge
 func (q *Queries) DeleteLapsedJobs(ctx context.Context, arg DeleteLapsedJobsParams) ([]*DeleteLapsedJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, deleteLapsedJobs,
@@ -168,7 +168,7 @@ type DeleteQueuedJobsRow struct {
 
 // plan: deleteQueuedJobs
 // rules: integers, returns(completed_on, retry_count, state), in-go(completed_on, id, state)
-// in-go: queue/sqlite/delete.go sweepJobs
+// in-go: queue/internal/sqlitestore/delete.go sweepJobs
 // in-go: internal/store/engines.go BatchEdge
 func (q *Queries) DeleteQueuedJobs(ctx context.Context, arg DeleteQueuedJobsParams) ([]*DeleteQueuedJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, deleteQueuedJobs, arg.Name, arg.After, arg.Edge)
@@ -219,7 +219,7 @@ type DeleteStoredJobsRow struct {
 
 // plan: deleteStoredJobs
 // rules: integers, returns(completed_on, retry_count, state), in-go(completed_on, id, state)
-// in-go: queue/sqlite/delete.go sweepJobs
+// in-go: queue/internal/sqlitestore/delete.go sweepJobs
 // in-go: internal/store/engines.go BatchEdge
 func (q *Queries) DeleteStoredJobs(ctx context.Context, arg DeleteStoredJobsParams) ([]*DeleteStoredJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, deleteStoredJobs, arg.Name, arg.After, arg.Edge)

@@ -25,7 +25,7 @@ type FailJobsParams struct {
 
 // plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
 // rules: integers, seq, in-place, split, in-go(output)
-// in-go: queue/sqlite/fail.go failRun
+// in-go: queue/internal/sqlitestore/fail.go failRun
 func (q *Queries) FailJobs(ctx context.Context, arg FailJobsParams) error {
 	_, err := q.db.ExecContext(ctx, failJobs, arg.Now, arg.Output, arg.Seqs)
 	return err
@@ -55,7 +55,7 @@ type InsertDeadLettersParams struct {
 
 // plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
 // rules: microseconds, seq, row-by-row, split, in-go(id)
-// in-go: queue/sqlite/letters.go copyJobs
+// in-go: queue/internal/sqlitestore/letters.go copyJobs
 // copies is an object of each letter's id and the seq of its job.
 func (q *Queries) InsertDeadLetters(ctx context.Context, arg InsertDeadLettersParams) (sql.Result, error) {
 	return q.db.ExecContext(ctx, insertDeadLetters, arg.Now, arg.Copies)
@@ -158,7 +158,7 @@ type RetryOrFailJobParams struct {
 
 // plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
 // rules: integers, microseconds, seq, own-columns(deferred), in-place, row-by-row, variants, split, in-go(completed_on, keep_until, output, start_after, state)
-// in-go: queue/sqlite/fail.go failRun, reschedule
+// in-go: queue/internal/sqlitestore/fail.go failRun, reschedule
 // Changes nothing where the queue's policy has no room for the retry.
 func (q *Queries) RetryOrFailJob(ctx context.Context, arg RetryOrFailJobParams) (int64, error) {
 	result, err := q.db.ExecContext(ctx, retryOrFailJob,
@@ -198,7 +198,7 @@ type RetryOrFailJobsParams struct {
 
 // plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
 // rules: integers, microseconds, seq, returns(id), own-columns(deferred), in-place, split, in-go(completed_on, keep_until, start_after, state)
-// in-go: queue/sqlite/fail.go failRun, reschedule
+// in-go: queue/internal/sqlitestore/fail.go failRun, reschedule
 // RetryOrFailJob for several jobs, which take their turns in the order of seq.
 func (q *Queries) RetryOrFailJobs(ctx context.Context, arg RetryOrFailJobsParams) ([]int64, error) {
 	rows, err := q.db.QueryContext(ctx, retryOrFailJobs,

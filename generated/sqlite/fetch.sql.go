@@ -102,7 +102,7 @@ type BusyKeysParams struct {
 // engine: keys that a walk would refuse one job at a time, for it to pass over quickly.
 // repeats: fetchNextJob
 // rules: integers, in-go(policy)
-// in-go: queue/sqlite/crowded.go searchPastTheBusy
+// in-go: queue/internal/sqlitestore/crowded.go searchPastTheBusy
 // differs: id, singleton_key, state [c93412] It lists the keys, where the plan tests one. A FIFO key is listed only if the job that holds it cannot itself be fetched.
 func (q *Queries) BusyKeys(ctx context.Context, arg BusyKeysParams) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, busyKeys, arg.Name, arg.Policy, arg.Due)
@@ -244,7 +244,7 @@ type CountActiveInGroupParams struct {
 
 // plan: fetchNextJob
 // rules: integers, in-go(group_id)
-// in-go: queue/sqlite/places.go activeIn
+// in-go: queue/internal/sqlitestore/places.go activeIn
 // differs: group_id [faac99] Go counts each group that WalkJobs meets, once, in place of the plan's map of counts and its probe for a limit of one.
 func (q *Queries) CountActiveInGroup(ctx context.Context, arg CountActiveInGroupParams) (int64, error) {
 	row := q.db.QueryRowContext(ctx, countActiveInGroup, arg.Name, arg.GroupID)
@@ -501,7 +501,7 @@ type NextHeadRow struct {
 // engine: the next job of the first FIFO key after a given one, so that a search passes over a key's other jobs in one step.
 // repeats: fetchNextJob
 // rules: integers, in-go(start_after)
-// in-go: queue/sqlite/search.go dueBy
+// in-go: queue/internal/sqlitestore/search.go dueBy
 // differs: singleton_key [a46a96] Go steps from key to key, in place of DISTINCT ON.
 func (q *Queries) NextHead(ctx context.Context, arg NextHeadParams) (*NextHeadRow, error) {
 	row := q.db.QueryRowContext(ctx, nextHead, arg.Name, arg.AfterKey, arg.Due)
@@ -539,7 +539,7 @@ type NextJobsRow struct {
 
 // plan: fetchNextJob
 // rules: integers, one-writer, returns(data, deferred, upsert_by_key), own-columns(deferred, payload), variants, in-go(start_after)
-// in-go: queue/sqlite/search.go dueBy
+// in-go: queue/internal/sqlitestore/search.go dueBy
 // differs: group_id [53327d] A fetch with a group limit is WalkJobs, and Go holds its rows against CountActiveInGroup.
 // The fetch that passes over no job.
 func (q *Queries) NextJobs(ctx context.Context, arg NextJobsParams) ([]*NextJobsRow, error) {
@@ -737,7 +737,7 @@ type NextSeqsParams struct {
 
 // plan: fetchNextJob
 // rules: integers, one-writer, own-columns(deferred), variants, in-go(start_after)
-// in-go: queue/sqlite/bulk.go claimInBulk
+// in-go: queue/internal/sqlitestore/bulk.go claimInBulk
 // NextJobs, from the index alone.
 func (q *Queries) NextSeqs(ctx context.Context, arg NextSeqsParams) ([]int64, error) {
 	rows, err := q.db.QueryContext(ctx, nextSeqs,
@@ -907,7 +907,7 @@ type StillQueuedJobsRow struct {
 // engine: reads again, under the write lock, the jobs that a search found on a reader.
 // repeats: fetchNextJob
 // rules: integers, seq, own-columns(deferred), tie-break, row-by-row, in-go(start_after)
-// in-go: queue/sqlite/search.go dueBy
+// in-go: queue/internal/sqlitestore/search.go dueBy
 // differs: job, queue [bfcc4e] The search has tested the keys and the pause, as the plan does on its snapshot.
 func (q *Queries) StillQueuedJobs(ctx context.Context, arg StillQueuedJobsParams) ([]*StillQueuedJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, stillQueuedJobs, arg.Seqs, arg.Name, arg.Due)
@@ -1050,7 +1050,7 @@ type WalkJobsRow struct {
 
 // plan: fetchNextJob
 // rules: integers, one-writer, seq, own-columns(deferred), distinct-on, variants, in-go(start_after)
-// in-go: queue/sqlite/search.go dueBy
+// in-go: queue/internal/sqlitestore/search.go dueBy
 // differs: group_id [be55d3] The first group to ignore is also tested by itself, which is quicker.
 // differs: singleton_key [127c03] The keys to ignore are ones that the policy's own test would refuse.
 // differs: group_tier [43040b] The tier is read only for a fetch that has tiers.

@@ -17,7 +17,8 @@ WHERE j.name = CAST(?1 AS TEXT)
   AND j.id = ?2
   AND (CAST(?3 AS TEXT) IS NULL OR j.singleton_key = ?3)
   AND (NOT CAST(?4 AS BOOLEAN) OR j.state < 2)
-  AND (j.created_on, j.id) > (CAST(?5 AS INTEGER), CAST(?6 AS TEXT))
+  AND (CAST(?5 AS TEXT) IS NULL OR j.state IN (SELECT value FROM json_each(CAST(?5 AS TEXT))))
+  AND (j.created_on, j.id) > (CAST(?6 AS INTEGER), CAST(?7 AS TEXT))
 `
 
 type FindJobByIDParams struct {
@@ -25,6 +26,7 @@ type FindJobByIDParams struct {
 	ID             string
 	SingletonKey   *string
 	Queued         bool
+	States         *string
 	AfterCreatedOn int64
 	AfterID        string
 }
@@ -38,12 +40,14 @@ type FindJobByIDRow struct {
 // rules: integers, returns(data, deferred, trace_context, upsert_by_key), own-columns(payload), variants, in-go(data)
 // in-go: internal/store/engines.go FilterInGo
 // differs: created_on, id, limit [301cc1] An id gives at most one row, so there is no order, limit or bound for an index.
+// differs: state [da5fdb] The option states is ours, and NULL unless it is given.
 func (q *Queries) FindJobByID(ctx context.Context, arg FindJobByIDParams) ([]*FindJobByIDRow, error) {
 	rows, err := q.db.QueryContext(ctx, findJobByID,
 		arg.Name,
 		arg.ID,
 		arg.SingletonKey,
 		arg.Queued,
+		arg.States,
 		arg.AfterCreatedOn,
 		arg.AfterID,
 	)
@@ -116,16 +120,18 @@ LEFT JOIN liteboss_payload p ON p.seq = j.seq
 WHERE j.name = CAST(?1 AS TEXT)
   AND (CAST(?2 AS TEXT) IS NULL OR j.singleton_key = ?2)
   AND (NOT CAST(?3 AS BOOLEAN) OR j.state < 2)
-  AND j.created_on >= CAST(?4 AS INTEGER)
-  AND (j.created_on, j.id) > (CAST(?4 AS INTEGER), CAST(?5 AS TEXT))
+  AND (CAST(?4 AS TEXT) IS NULL OR j.state IN (SELECT value FROM json_each(CAST(?4 AS TEXT))))
+  AND j.created_on >= CAST(?5 AS INTEGER)
+  AND (j.created_on, j.id) > (CAST(?5 AS INTEGER), CAST(?6 AS TEXT))
 ORDER BY j.created_on, j.id
-LIMIT CAST(?6 AS INTEGER)
+LIMIT CAST(?7 AS INTEGER)
 `
 
 type FindJobsParams struct {
 	Name           string
 	SingletonKey   *string
 	Queued         bool
+	States         *string
 	AfterCreatedOn int64
 	AfterID        string
 	MaxRows        int64
@@ -138,11 +144,13 @@ type FindJobsRow struct {
 
 // plan: findJobs
 // rules: integers, returns(data, deferred, trace_context, upsert_by_key), own-columns(payload), variants
+// differs: state [da5fdb] The option states is ours, and NULL unless it is given.
 func (q *Queries) FindJobs(ctx context.Context, arg FindJobsParams) ([]*FindJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, findJobs,
 		arg.Name,
 		arg.SingletonKey,
 		arg.Queued,
+		arg.States,
 		arg.AfterCreatedOn,
 		arg.AfterID,
 		arg.MaxRows,
@@ -216,15 +224,17 @@ LEFT JOIN liteboss_payload p ON p.seq = j.seq
 WHERE j.name = CAST(?1 AS TEXT)
   AND j.singleton_key = CAST(?2 AS TEXT)
   AND j.state < 2
-  AND j.created_on >= CAST(?3 AS INTEGER)
-  AND (j.created_on, j.id) > (CAST(?3 AS INTEGER), CAST(?4 AS TEXT))
+  AND (CAST(?3 AS TEXT) IS NULL OR j.state IN (SELECT value FROM json_each(CAST(?3 AS TEXT))))
+  AND j.created_on >= CAST(?4 AS INTEGER)
+  AND (j.created_on, j.id) > (CAST(?4 AS INTEGER), CAST(?5 AS TEXT))
 ORDER BY j.created_on, j.id
-LIMIT CAST(?5 AS INTEGER)
+LIMIT CAST(?6 AS INTEGER)
 `
 
 type FindQueuedJobsByKeyParams struct {
 	Name           string
 	SingletonKey   string
+	States         *string
 	AfterCreatedOn int64
 	AfterID        string
 	MaxRows        int64
@@ -237,10 +247,12 @@ type FindQueuedJobsByKeyRow struct {
 
 // plan: findJobs
 // rules: integers, returns(data, deferred, trace_context, upsert_by_key), own-columns(payload)
+// differs: state [da5fdb] The option states is ours, and NULL unless it is given.
 func (q *Queries) FindQueuedJobsByKey(ctx context.Context, arg FindQueuedJobsByKeyParams) ([]*FindQueuedJobsByKeyRow, error) {
 	rows, err := q.db.QueryContext(ctx, findQueuedJobsByKey,
 		arg.Name,
 		arg.SingletonKey,
+		arg.States,
 		arg.AfterCreatedOn,
 		arg.AfterID,
 		arg.MaxRows,

@@ -94,7 +94,7 @@ type CompletedParentsParams struct {
 
 // plan: resolveFlowJobs
 // rules: integers, one-writer, returns(id), in-go(limit)
-// in-go: queue/sqlite/flow.go ResolveFlows
+// in-go: queue/internal/sqlitestore/flow.go ResolveFlows
 func (q *Queries) CompletedParents(ctx context.Context, arg CompletedParentsParams) ([]int64, error) {
 	rows, err := q.db.QueryContext(ctx, completedParents, arg.Names, arg.MaxRows)
 	if err != nil {
@@ -326,7 +326,7 @@ type UnblockChildParams struct {
 
 // plan: resolveFlowJobs
 // rules: integers, one-writer, own-columns(deferred), in-go(blocked, pending_dependencies, start_after)
-// in-go: queue/sqlite/flow.go ResolveFlows
+// in-go: queue/internal/sqlitestore/flow.go ResolveFlows
 func (q *Queries) UnblockChild(ctx context.Context, arg UnblockChildParams) error {
 	_, err := q.db.ExecContext(ctx, unblockChild,
 		arg.Parents,

@@ -323,7 +323,7 @@ type RegisterInstanceParams struct {
 
 // plan: registerInstance
 // rules: in-go(started_on)
-// in-go: queue/sqlite/instances.go RegisterInstance
+// in-go: queue/internal/sqlitestore/instances.go RegisterInstance
 // differs: application_name, pool_idle, pool_max, pool_total, pool_waiting [8d69b1] Only a connection to Postgres has these.
 func (q *Queries) RegisterInstance(ctx context.Context, arg RegisterInstanceParams) (int64, error) {
 	row := q.db.QueryRowContext(ctx, registerInstance,

@@ -104,10 +104,11 @@ WHERE l.name = CAST(?1 AS TEXT) AND l.label = CAST(?2 AS TEXT) AND l.value = CAS
   AND (CAST(?5 AS TEXT) IS NULL OR j.id = ?5)
   AND (CAST(?6 AS TEXT) IS NULL OR j.singleton_key = ?6)
   AND (NOT CAST(?7 AS BOOLEAN) OR j.state < 2)
-  AND l.created_on >= CAST(?8 AS INTEGER)
-  AND (j.created_on, j.id) > (CAST(?8 AS INTEGER), CAST(?9 AS TEXT))
+  AND (CAST(?8 AS TEXT) IS NULL OR j.state IN (SELECT value FROM json_each(CAST(?8 AS TEXT))))
+  AND l.created_on >= CAST(?9 AS INTEGER)
+  AND (j.created_on, j.id) > (CAST(?9 AS INTEGER), CAST(?10 AS TEXT))
 ORDER BY l.created_on, j.id
-LIMIT CAST(?10 AS INTEGER)
+LIMIT CAST(?11 AS INTEGER)
 `
 
 type FindLabelledJobsParams struct {
@@ -118,6 +119,7 @@ type FindLabelledJobsParams struct {
 	ID             *string
 	SingletonKey   *string
 	Queued         bool
+	States         *string
 	AfterCreatedOn int64
 	AfterID        string
 	MaxRows        int64
@@ -132,6 +134,7 @@ type FindLabelledJobsRow struct {
 // repeats: findJobs
 // rules: integers, seq, own-columns(label), variants, in-go(data)
 // in-go: internal/store/engines.go FilterInGo
+// differs: state [da5fdb] The option states is ours, and NULL unless it is given.
 func (q *Queries) FindLabelledJobs(ctx context.Context, arg FindLabelledJobsParams) ([]*FindLabelledJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, findLabelledJobs,
 		arg.Name,
@@ -141,6 +144,7 @@ func (q *Queries) FindLabelledJobs(ctx context.Context, arg FindLabelledJobsPara
 		arg.ID,
 		arg.SingletonKey,
 		arg.Queued,
+		arg.States,
 		arg.AfterCreatedOn,
 		arg.AfterID,
 		arg.MaxRows,
@@ -361,7 +365,7 @@ type WalkLabelledJobsRow struct {
 // addition: WalkJobs along one label's index, for the jobs that also have all of a JSON object's labels.
 // repeats: fetchNextJob
 // rules: integers, seq, own-columns(label), distinct-on, variants, in-go(start_after)
-// in-go: queue/sqlite/search.go dueBy
+// in-go: queue/internal/sqlitestore/search.go dueBy
 // differs: blocked [f67d97] A blocked job's labels are in no lane.
 // differs: singleton_key [127c03] As in WalkJobs.
 // ours: full_tiers, skip_prefixes: As in WalkJobs.

@@ -252,6 +252,13 @@ type LitebossSchedule struct {
 	Data      *string
 }
 
+type LitebossScheduleMark struct {
+	Name   string
+	Key    string
+	Paused bool
+	Owner  *string
+}
+
 type LitebossStart struct {
 	Name      string
 	StartedOn int64

@@ -56,7 +56,7 @@ type CreateQueueParams struct {
 
 // plan: createQueue, createQueueFunction
 // rules: integers, in-go(partition)
-// in-go: queue/sqlite/queues.go CreateQueue
+// in-go: queue/internal/sqlitestore/queues.go CreateQueue
 // differs: created_on [62f90e] The plan returns it only to decide whether to create a partition.
 func (q *Queries) CreateQueue(ctx context.Context, arg CreateQueueParams) error {
 	_, err := q.db.ExecContext(ctx, createQueue,

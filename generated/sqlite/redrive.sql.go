@@ -51,7 +51,7 @@ type FailRedriveConflictParams struct {
 
 // plan: redriveJobs
 // rules: integers, seq, in-go(name)
-// in-go: queue/sqlite/redrive.go retire
+// in-go: queue/internal/sqlitestore/redrive.go retire
 // differs: output [faa801] A queue's policy is never NULL.
 // differs: conflict, created_on, id, job, limit, name, policy, singleton_key [160c55] Go fails the jobs oldest first, and OR IGNORE skips a key's later ones as the plan's DISTINCT ON does.
 // A key_strict_fifo queue has room for one failed job a key; the key's other jobs stay as they are.
@@ -89,8 +89,8 @@ type InsertRedrivenJobsParams struct {
 
 // plan: redriveJobs
 // rules: microseconds, seq, in-go(id, name)
-// in-go: queue/sqlite/redrive.go RedriveJobs
-// in-go: queue/sqlite/letters.go copyJobs
+// in-go: queue/internal/sqlitestore/redrive.go RedriveJobs
+// in-go: queue/internal/sqlitestore/letters.go copyJobs
 // copies is an object of each copy's id and the seq of its letter, oldest first.
 func (q *Queries) InsertRedrivenJobs(ctx context.Context, arg InsertRedrivenJobsParams) (sql.Result, error) {
 	return q.db.ExecContext(ctx, insertRedrivenJobs, arg.Now, arg.Copies, arg.Destination)
@@ -174,7 +174,7 @@ type RedriveCandidatesRow struct {
 
 // plan: redriveJobs, previewRedrive
 // rules: integers, one-writer, returns(created_on, id), tie-break, variants, in-go(data)
-// in-go: queue/sqlite/redrive.go withData
+// in-go: queue/internal/sqlitestore/redrive.go withData
 // differs: created_on, id [2c6b99] Go reads pages in this order, for the preview too, since it filters by data afterwards.
 // differs: name [15189e] A parameter picks the jobs that have a destination, or those that have none.
 // The destination is NULL for a job that has nowhere to go.

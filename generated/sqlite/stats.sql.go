@@ -540,7 +540,7 @@ type InsertSnapshotParams struct {
 
 // plan: insertQueueStats
 // rules: row-by-row, in-go(id, name)
-// in-go: queue/sqlite/stats.go RecordThroughput
+// in-go: queue/internal/sqlitestore/stats.go RecordThroughput
 func (q *Queries) InsertSnapshot(ctx context.Context, arg InsertSnapshotParams) error {
 	_, err := q.db.ExecContext(ctx, insertSnapshot, arg.ID, arg.Now, arg.Name)
 	return err

@@ -61,7 +61,7 @@ type OldestQueuedJobsByKeyParams struct {
 
 // plan: updateJob
 // rules: integers, in-go(limit)
-// in-go: queue/sqlite/update.go jobsToUpdate
+// in-go: queue/internal/sqlitestore/update.go jobsToUpdate
 func (q *Queries) OldestQueuedJobsByKey(ctx context.Context, arg OldestQueuedJobsByKeyParams) ([]int64, error) {
 	rows, err := q.db.QueryContext(ctx, oldestQueuedJobsByKey, arg.Name, arg.SingletonKey, arg.MaxRows)
 	if err != nil {
@@ -175,7 +175,7 @@ type UpdateJobRow struct {
 
 // plan: updateJob
 // rules: seq, returns(start_after), own-columns(deferred), variants, split, in-go(start_after)
-// in-go: queue/sqlite/update.go updateJob
+// in-go: queue/internal/sqlitestore/update.go updateJob
 // differs: keep_until [863d5d] The plan's three cases are one sum: the start time plus the retention, each new or as it was.
 func (q *Queries) UpdateJob(ctx context.Context, arg UpdateJobParams) (*UpdateJobRow, error) {
 	row := q.db.QueryRowContext(ctx, updateJob,

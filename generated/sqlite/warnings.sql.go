@@ -85,7 +85,7 @@ type InsertWarningParams struct {
 
 // plan: insertWarning
 // rules: in-go(id)
-// in-go: queue/sqlite/warnings.go InsertWarning
+// in-go: queue/internal/sqlitestore/warnings.go InsertWarning
 func (q *Queries) InsertWarning(ctx context.Context, arg InsertWarningParams) error {
 	_, err := q.db.ExecContext(ctx, insertWarning,
 		arg.ID,

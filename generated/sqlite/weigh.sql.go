@@ -57,15 +57,17 @@ FROM liteboss_job j
 LEFT JOIN liteboss_payload p ON p.seq = j.seq
 WHERE j.name = CAST(?1 AS TEXT)
   AND (NOT CAST(?2 AS BOOLEAN) OR j.state < 2)
-  AND j.created_on >= CAST(?3 AS INTEGER)
-  AND (j.created_on, j.id) > (CAST(?3 AS INTEGER), CAST(?4 AS TEXT))
+  AND (CAST(?3 AS TEXT) IS NULL OR j.state IN (SELECT value FROM json_each(CAST(?3 AS TEXT))))
+  AND j.created_on >= CAST(?4 AS INTEGER)
+  AND (j.created_on, j.id) > (CAST(?4 AS INTEGER), CAST(?5 AS TEXT))
 ORDER BY j.created_on, j.id
-LIMIT CAST(?5 AS INTEGER)
+LIMIT CAST(?6 AS INTEGER)
 `
 
 type WeighJobsParams struct {
 	Name           string
 	Queued         bool
+	States         *string
 	AfterCreatedOn int64
 	AfterID        string
 	MaxRows        int64
@@ -73,11 +75,13 @@ type WeighJobsParams struct {
 
 // addition: sizes the jobs that FindJobs would read.
 // repeats: findJobs
-// rules: variants
+// rules: integers, variants
+// differs: singleton_key, state [b0fbd5] A search by key is not weighed. The option states is ours, and NULL unless it is given.
 func (q *Queries) WeighJobs(ctx context.Context, arg WeighJobsParams) ([]int64, error) {
 	rows, err := q.db.QueryContext(ctx, weighJobs,
 		arg.Name,
 		arg.Queued,
+		arg.States,
 		arg.AfterCreatedOn,
 		arg.AfterID,
 		arg.MaxRows,
@@ -141,7 +145,7 @@ type WeighNextJobsRow struct {
 // addition: counts the first max_rows ready jobs and as many that have fallen due, and sizes the largest. octet_length reads no text.
 // repeats: fetchNextJob
 // rules: integers, own-columns(deferred), in-go(start_after)
-// in-go: queue/sqlite/search.go dueBy
+// in-go: queue/internal/sqlitestore/search.go dueBy
 // differs: blocked, created_on, priority, queue, start_after [80dbf2] It only estimates what a fetch would read. Jobs with deferred = 0 are due, and those that have fallen due come in any order.
 func (q *Queries) WeighNextJobs(ctx context.Context, arg WeighNextJobsParams) (*WeighNextJobsRow, error) {
 	row := q.db.QueryRowContext(ctx, weighNextJobs, arg.Name, arg.MaxRows, arg.Due)

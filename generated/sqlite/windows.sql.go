@@ -234,7 +234,7 @@ type FirstBlockedRow struct {
 // addition: lists the blocked jobs that a fetch would take first, in one of the two runs of the index.
 // repeats: fetchNextJob
 // rules: integers, own-columns(deferred), in-go(start_after)
-// in-go: queue/sqlite/windows.go FirstBlocked
+// in-go: queue/internal/sqlitestore/windows.go FirstBlocked
 // differs: blocked, pending_dependencies, queue [3882b7] It lists the jobs that only a window holds back, paused or not.
 func (q *Queries) FirstBlocked(ctx context.Context, arg FirstBlockedParams) ([]*FirstBlockedRow, error) {
 	rows, err := q.db.QueryContext(ctx, firstBlocked,

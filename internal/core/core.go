@@ -33,8 +33,11 @@ type Core struct {
 	OnSettled  func(Settlement)
 	// OnEnded is called when a worker has committed the ends of some of a queue's attempts.
 	OnEnded func(name string, ids []string)
-	// OnSchedule is called when this process has set a schedule.
-	OnSchedule func()
+	// OnSchedule is called when this process has set a schedule, and OnQueues when it has declared queues.
+	OnSchedule, OnQueues func()
+	// Engine is DB without the features, and Join returns the *queue.Boss on one of its transactions.
+	Engine store.Database
+	Join   func(tx store.Store) Opaque
 
 	life            atomic.Pointer[life]
 	listeners, logs outlet

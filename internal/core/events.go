@@ -86,10 +86,20 @@ func (c *Core) Report(ctx context.Context, err error) {
 // pg-boss: index.js #promoteEvents
 func (c *Core) Raise(err error) {
 	if c.OnError == nil {
-		c.Log(slog.LevelError, "background error", "error", err)
+		c.Log(slog.LevelError, "background error", withHint(err, "error", err)...)
 	} else {
 		c.Emit(func() { c.OnError(err) })
 	}
+}
+
+// withHint adds an error's hint, if it has one, to the attributes of a line of the log.
+//
+// addition: Hints
+func withHint(err error, attributes ...any) []any {
+	if hint := errs.Hint(err); hint != "" {
+		return append(attributes, "hint", hint)
+	}
+	return attributes
 }
 
 // storageErrorInterval is the least time between two reports of one kind of lasting failure.

@@ -33,9 +33,9 @@ func (c *Core) Settled(s Settlement) {
 	case c.OnSettled != nil:
 		c.Emit(func() { c.OnSettled(s) })
 	case failure.Stack != "":
-		c.logFailure("a handler panicked", s, failure.Message, "stack", failure.Stack)
+		c.logFailure("a handler panicked", s, &failure, "stack", failure.Stack)
 	case s.Outcome == store.OutcomeFailed:
-		c.logFailure("a job failed, and will not be retried", s, failure.Message)
+		c.logFailure("a job failed, and will not be retried", s, &failure)
 	}
 }
 
@@ -67,14 +67,15 @@ type failureLog struct {
 	skipped atomic.Int64
 }
 
-func (c *Core) logFailure(message string, s Settlement, text string, more ...any) {
+func (c *Core) logFailure(message string, s Settlement, failure *usercode.Failure, more ...any) {
 	l := &c.failureLog
 	l.begin.Do(func() { l.limiter = rate.NewLimiter(rate.Every(failureInterval), failureBurst) })
 	if !l.limiter.AllowN(c.Clock.Now(), 1) {
 		l.skipped.Add(1)
 		return
 	}
-	args := []any{"queue", s.Job.Name, "id", s.Job.ID, "error", text[:min(len(text), maxLoggedError)], "retryCount", s.Job.RetryCount}
+	text := failure.Message[:min(len(failure.Message), maxLoggedError)]
+	args := withHint(failure, "queue", s.Job.Name, "id", s.Job.ID, "error", text, "retryCount", s.Job.RetryCount)
 	if skipped := l.skipped.Swap(0); skipped > 0 {
 		args = append(args, "notLoggedBefore", skipped)
 	}

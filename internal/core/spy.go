@@ -14,6 +14,8 @@ type Sighting struct {
 	ID, Name     string
 	State        store.State
 	Data, Output []byte
+	// Uncommitted is set for a send in a caller's transaction, which may yet roll back.
+	Uncommitted bool
 }
 
 // Spy is told about the jobs of one queue.
@@ -48,7 +50,7 @@ func (s *Spies) Clear() { s.byQueue.Clear() }
 // Created tells a queue's spy about the jobs that were stored under ids.
 //
 // pg-boss: manager.js #createJob, #insert
-func (s *Spies) Created(name string, jobs []store.NewJob, ids []string) {
+func (s *Spies) Created(name string, jobs []store.NewJob, ids []string, uncommitted bool) {
 	spy := s.On(name)
 	if spy == nil {
 		return
@@ -58,6 +60,6 @@ func (s *Spies) Created(name string, jobs []store.NewJob, ids []string) {
 		data[job.ID] = job.Data
 	}
 	for _, id := range ids {
-		spy.Saw(Sighting{ID: id, Name: name, State: store.Created, Data: data[id]})
+		spy.Saw(Sighting{ID: id, Name: name, State: store.Created, Data: data[id], Uncommitted: uncommitted})
 	}
 }

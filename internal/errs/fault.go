@@ -75,6 +75,8 @@ type Error struct {
 	Message string
 	// Code is pg-boss's code, or "" where it has none.
 	Code string
+	// Hint says what to do about it in Go's terms, or is "". Its wording may change.
+	Hint string
 
 	kind  error
 	cause error
@@ -82,7 +84,8 @@ type Error struct {
 
 // New returns an error of a kind, which may be nil, with pg-boss's code and message.
 func New(kind error, code, format string, args ...any) *Error {
-	return &Error{Message: fmt.Sprintf(format, args...), Code: code, kind: kind}
+	message := fmt.Sprintf(format, args...)
+	return &Error{Message: message, Code: code, Hint: hintFor(format, message, args), kind: kind}
 }
 
 // Wrap is New for an error that a driver's error caused.

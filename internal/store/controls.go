@@ -76,6 +76,26 @@ func (changes ControlChanges) apply(c *Controls) {
 	set(&c.GroupRateLimit, changes.GroupRateLimit)
 }
 
+// Replacing returns the changes that leave a queue with these controls, and with no other. Encrypt is not among them.
+func (changes ControlChanges) Replacing(have Controls) ControlChanges {
+	var want Controls
+	changes.apply(&want)
+	return ControlChanges{
+		MaxSize: ifOther(have.MaxSize, want.MaxSize), Delay: ifOther(have.Delay, want.Delay), Window: ifOther(have.Window, want.Window),
+		MaxWait: ifOther(have.MaxWait, want.MaxWait), RateLimit: ifOther(have.RateLimit, want.RateLimit),
+		Namespace: ifOther(have.Namespace, want.Namespace), Priority: ifOther(have.Priority, want.Priority),
+		MaxActive: ifOther(have.MaxActive, want.MaxActive), History: ifOther(have.History, want.History),
+		GroupRateLimit: ifOther(have.GroupRateLimit, want.GroupRateLimit),
+	}
+}
+
+func ifOther[T comparable](have, want T) *T {
+	if have == want {
+		return nil
+	}
+	return &want
+}
+
 func set[T any](field, value *T) {
 	if value != nil {
 		*field = *value

@@ -174,6 +174,7 @@ type JobSearch struct {
 	ID, SingletonKey string
 	Data             *jsonb.Filter
 	Queued           bool
+	States           []State
 	Labels           Labels
 	// After is the last job of the page before.
 	After *Job

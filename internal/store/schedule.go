@@ -22,10 +22,13 @@ type Schedule struct {
 	Data, Options        []byte
 	CreatedOn, UpdatedOn time.Time
 	LastJobID            string
+	Paused               bool
 
 	// Ciphertext is Data as it is stored, if it has been decrypted, and Unreadable why it could not.
 	Ciphertext []byte
 	Unreadable error
+	// OldKey is set if that took another key than the one which now encrypts.
+	OldKey bool
 }
 
 // CronClaim is the outcome of a bid for the cron pass.

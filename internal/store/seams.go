@@ -169,6 +169,9 @@ func (s *Seams) Maintain(ctx context.Context, db Store) error {
 // Wrap returns db with the queues' controls, and with each feature's Wrap around it, the last outermost.
 func (s *Seams) Wrap(db Database) Database { return wrappedDatabase{s.wrap(db, false), db, s} }
 
+// WrapTx is Wrap for a caller's transaction.
+func (s *Seams) WrapTx(tx Store) Store { return s.wrap(tx, true) }
+
 func (s *Seams) wrap(inner Store, inTx bool) Store {
 	inner = newLayer(inner, func(inner Store) Store { return separating{configuring{inner}, s.repeats, inTx} })
 	for _, feature := range s.features {
@@ -185,7 +188,7 @@ type wrappedDatabase struct {
 	seams *Seams
 }
 
-func (d wrappedDatabase) WithTx(tx *sql.Tx) Store { return d.seams.wrap(d.Connection.WithTx(tx), true) }
+func (d wrappedDatabase) WithTx(tx *sql.Tx) Store { return d.seams.WrapTx(d.Connection.WithTx(tx)) }
 
 // layer is a wrapped store whose transactions are wrapped too.
 type layer struct {

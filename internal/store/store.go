@@ -34,6 +34,7 @@ type Store interface {
 	Flows
 	Subscriptions
 	Schedules
+	ScheduleMarks
 	Upkeep
 	Rewinding
 	Counts

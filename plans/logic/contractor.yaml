@@ -19,8 +19,8 @@
   hash: fcdd89c0a487
   go:
     - queue/boss.go Boss.SchemaVersion
+    - queue/internal/sqlitestore/schema.go database.StoredVersion
     - queue/postgres/database.go database.StoredVersion
-    - queue/sqlite/schema.go database.StoredVersion
 
 - function: assertNoSchemaCaseVariant
   file: contractor.js
@@ -39,7 +39,7 @@
   go:
     - internal/engine/postgres/schema/install.go CheckVersion
     - internal/store/store.go NotInstalled
-    - queue/sqlite/schema.go database.Open
+    - queue/internal/sqlitestore/schema.go database.Open
 
 - function: constructionPlans
   file: contractor.js
@@ -78,8 +78,8 @@
   go:
     - internal/engine/postgres/schema/catalog.go
     - internal/engine/postgres/schema/drift.go DetectDrift
+    - queue/internal/sqlitestore/schema.go database.DetectDrift
     - queue/postgres/database.go database.DetectDrift
-    - queue/sqlite/schema.go database.DetectDrift
 
 - function: installConfig
   file: contractor.js
@@ -96,8 +96,8 @@
   go:
     - internal/engine/postgres/schema/install.go IsInstalled
     - queue/boss.go Boss.IsInstalled
+    - queue/internal/sqlitestore/schema.go database.IsInstalled
     - queue/postgres/database.go database.IsInstalled
-    - queue/sqlite/schema.go database.IsInstalled
 
 - function: migrate
   file: contractor.js
@@ -162,9 +162,9 @@
   hash: 42d0e5f97505
   excuse: It refuses an earlier schema on Postgres, where pg-boss migrates it.
   go:
+    - queue/internal/sqlitestore/schema.go database.Open
     - queue/postgres/database.go database.Open
     - queue/postgres/database.go database.install
-    - queue/sqlite/schema.go database.Open
 
 - function: top-level
   file: contractor.js

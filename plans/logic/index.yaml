@@ -202,8 +202,8 @@
   hash: 1cf06a5935b5
   go:
     - queue/bam.go Boss.GetBamStatus
+    - queue/internal/sqlitestore/bam.go database.BamStatus
     - queue/postgres/database.go database.BamStatus
-    - queue/sqlite/bam.go database.BamStatus
 
 - function: getBlockedKeys
   file: index.js
@@ -227,6 +227,7 @@
   excuse: 'The method is left out: Boss.BeginTx gives a transaction on the queue''s database.'
   go:
     - queue/postgres/postgres.go DB
+    - queue/postgres/postgres.go Pool
 
 - function: getDependencies
   file: index.js

@@ -734,6 +734,7 @@
   go:
     - internal/store/store.go NotOpen
     - queue/boss.go Boss.WithTx
+    - queue/postgres/postgres.go WithTx
 
 - function: brokenForeignKey
   file: manager.js
@@ -867,8 +868,8 @@
   link: https://app.unpkg.com/pg-boss@12.40.0/files/dist/manager.js#L2299-2304
   hash: 66d732ddf4c8
   go:
+    - queue/internal/sqlitestore/database.go tables.Atomic
     - queue/postgres/database.go tables.Atomic
-    - queue/sqlite/database.go tables.Atomic
     - queue/update.go Boss.upsert
 
 - function: events

@@ -83,8 +83,8 @@
   hash: 869b6ccd9ce9
   excuse: On SQLite a batch is a tenth of this, to keep the one writer's turn short.
   go:
+    - queue/internal/sqlitestore/delete.go sweepBatch
     - queue/postgres/delete.go sweepBatch
-    - queue/sqlite/delete.go sweepBatch
 
 - function: DELTA_LAG
   file: plans.js
@@ -129,8 +129,8 @@
   hash: 815d0f8e560d
   excuse: On SQLite a batch is a tenth of this, to keep the one writer's turn short.
   go:
+    - queue/internal/sqlitestore/delete.go sweepBatch
     - queue/postgres/delete.go sweepBatch
-    - queue/sqlite/delete.go sweepBatch
 
 - function: EMPTY_BINS
   file: plans.js
@@ -386,6 +386,8 @@
   link: https://app.unpkg.com/pg-boss@12.40.0/files/dist/plans.js#L96-105
   hash: 8e0769002bb6
   with: createQueueFunction
+  go:
+    - internal/run/declare/queues.go withDefaults
 
 - function: QUEUE_POLICIES
   file: plans.js
@@ -660,7 +662,7 @@
   hash: a11e9604e2e0
   go:
     - internal/store/engines.go BatchEdge
-    - queue/sqlite/delete.go
+    - queue/internal/sqlitestore/delete.go
 
 - function: deltaWindowEnd
   file: plans.js
@@ -668,7 +670,7 @@
   link: https://app.unpkg.com/pg-boss@12.40.0/files/dist/plans.js#L4164-4166
   hash: 78d841a6e820
   go:
-    - queue/sqlite/counts.go windowEnd
+    - queue/internal/sqlitestore/counts.go windowEnd
 
 - function: deltaWindowStart
   file: plans.js
@@ -692,8 +694,8 @@
   link: https://app.unpkg.com/pg-boss@12.40.0/files/dist/plans.js#L3219-3224
   hash: 67fc93e0600a
   go:
+    - queue/internal/sqlitestore/fail.go
     - queue/postgres/fail.go
-    - queue/sqlite/fail.go
 
 - function: failJobsBody
   file: plans.js
@@ -702,8 +704,8 @@
   hash: 048e39f741b5
   go:
     - internal/store/job.go Job.RootID
-    - queue/sqlite/fail.go
-    - queue/sqlite/letters.go
+    - queue/internal/sqlitestore/fail.go
+    - queue/internal/sqlitestore/letters.go
 
 - function: functionArgTypes
   file: plans.js
@@ -740,7 +742,7 @@
   link: https://app.unpkg.com/pg-boss@12.40.0/files/dist/plans.js#L2927-2956
   hash: 98fb8d66f9f8
   go:
-    - queue/sqlite/send.go singletonOn
+    - queue/internal/sqlitestore/send.go singletonOn
 
 - function: jobRecordsetColumns
   file: plans.js
@@ -758,8 +760,8 @@
   go:
     - internal/pgcompat/starttime/start.go Parse
     - internal/pgcompat/starttime/start.go Start.Resolve
+    - queue/internal/sqlitestore/send.go resolve
     - queue/postgres/send.go resolve
-    - queue/sqlite/send.go resolve
 
 - function: jobTableRunAsyncFunction
   file: plans.js
@@ -809,7 +811,7 @@
   hash: bccf27c2e23a
   go:
     - internal/run/stats/record.go measure
-    - queue/sqlite/stats.go sparseList
+    - queue/internal/sqlitestore/stats.go sparseList
 
 - function: latencySlotOf
   file: plans.js
@@ -894,8 +896,8 @@
   link: https://app.unpkg.com/pg-boss@12.40.0/files/dist/plans.js#L3706-3721
   hash: 254c61cf9b73
   go:
+    - queue/internal/sqlitestore/redrive.go
     - queue/postgres/redrive.go selection
-    - queue/sqlite/redrive.go
 
 - function: retainedAssignments
   file: plans.js

@@ -4,6 +4,7 @@
   link: https://app.unpkg.com/pg-boss@12.40.0/files/dist/spy.js#L38-46
   hash: 58ffe9e53aac
   go:
+    - queue/queuetest/spy.go dataOf
     - queue/queuetest/spy.go watcher.Saw
 
 - function: '#getJobResultKey'

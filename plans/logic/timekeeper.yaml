@@ -433,6 +433,7 @@
     - internal/attorney/schedule.go
     - internal/run/timekeeper/define.go
     - internal/run/timekeeper/define.go Define
+    - internal/run/timekeeper/define.go Definition.Check
     - internal/store/schedule.go ScheduleWithoutQueue
     - queue/scheduleoptions.go
 

@@ -141,3 +141,24 @@ FROM json_to_recordset(sqlc.arg(records)::text::json) AS n (
   "WaiterCreatedOn" timestamptz, "Counted" boolean
 )
 ON CONFLICT DO NOTHING;
+
+-- name: ListScheduleMarkRows :many
+-- addition: a copy lists the schedules' marks.
+-- reach: schedule_mark
+SELECT json_build_array(name, key)::text AS row_key, 0::bigint AS size FROM pgboss.liteboss_schedule_mark
+WHERE sqlc.arg(after)::text = '[]' OR (name, key) > (sqlc.arg(after)::text::json ->> 0, sqlc.arg(after)::text::json ->> 1)
+ORDER BY name, key
+LIMIT sqlc.arg(max_rows)::bigint;
+
+-- name: ReadScheduleMarkRows :many
+-- addition: a copy reads them.
+-- same-as: sqlite
+SELECT m.* FROM json_array_elements(sqlc.arg(row_keys)::text::json) AS wanted (item)
+JOIN pgboss.liteboss_schedule_mark m ON m.name = wanted.item ->> 0 AND m.key = wanted.item ->> 1;
+
+-- name: WriteScheduleMarkRows :exec
+-- addition: a copy adds them.
+INSERT INTO pgboss.liteboss_schedule_mark (name, key, paused, owner)
+SELECT n."Name", n."Key", n."Paused", n."Owner"
+FROM json_to_recordset(sqlc.arg(records)::text::json) AS n ("Name" text, "Key" text, "Paused" boolean, "Owner" text)
+ON CONFLICT DO NOTHING;

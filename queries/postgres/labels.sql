@@ -99,6 +99,7 @@ LIMIT @max_rows::bigint;
 -- addition: FindJobs for the jobs that have all of a JSON object's labels. label and value repeat one, for the planner to start from.
 -- repeats: findJobs
 -- rules: variants
+-- differs: state [da5fdb] The option states is ours, and NULL unless it is given.
 SELECT j.*
 FROM pgboss.job j
 JOIN pgboss.liteboss_label l ON l.name = @name AND l.job_id = j.id AND l.label = @label AND l.value = @value
@@ -111,6 +112,7 @@ WHERE j.name = @name
   AND (sqlc.narg(singleton_key)::text IS NULL OR j.singleton_key = sqlc.narg(singleton_key)::text)
   AND (sqlc.narg(data)::text IS NULL OR j.data @> sqlc.narg(data)::text::jsonb)
   AND (NOT @queued::boolean OR j.state < 'active')
+  AND (sqlc.narg(states)::text IS NULL OR j.state = ANY(sqlc.narg(states)::text::pgboss.job_state[]))
   AND (sqlc.narg(after_id)::uuid IS NULL OR (
     j.created_on >= @after_created_on::timestamptz AND (j.created_on, j.id) > (@after_created_on::timestamptz, sqlc.narg(after_id)::uuid)
   ))

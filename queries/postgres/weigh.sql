@@ -19,6 +19,7 @@ FROM (
 -- addition: sizes, as they are stored, the jobs that FindJobs would read.
 -- repeats: findJobs
 -- rules: variants
+-- differs: singleton_key, state [b0fbd5] A search by key is not weighed. The option states is ours, and NULL unless it is given.
 SELECT (
     COALESCE(pg_column_size(j.data), 0) + COALESCE(pg_column_size(j.output), 0) + COALESCE(pg_column_size(j.source_output), 0)
     + COALESCE(pg_column_size(j.singleton_key), 0) + COALESCE(pg_column_size(j.group_id), 0) + COALESCE(pg_column_size(j.group_tier), 0)
@@ -28,6 +29,7 @@ WHERE j.name = @name
   AND (sqlc.narg(id)::uuid IS NULL OR j.id = sqlc.narg(id)::uuid)
   AND (sqlc.narg(data)::text IS NULL OR j.data @> sqlc.narg(data)::text::jsonb)
   AND (NOT @queued::boolean OR j.state < 'active')
+  AND (sqlc.narg(states)::text IS NULL OR j.state = ANY(sqlc.narg(states)::text::pgboss.job_state[]))
   AND (sqlc.narg(after_id)::uuid IS NULL OR (
     j.created_on >= @after_created_on::timestamptz AND (j.created_on, j.id) > (@after_created_on::timestamptz, sqlc.narg(after_id)::uuid)
   ))

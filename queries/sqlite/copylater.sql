@@ -129,3 +129,21 @@ INSERT INTO liteboss_watch (
   @name, @job_id, @waiter_name, @waiter_id, @step, @job_created_on, @waiter_created_on, @counted
 )
 ON CONFLICT DO NOTHING;
+
+-- name: ListScheduleMarkRows :many
+-- addition: a copy lists the schedules' marks.
+-- reach: schedule_mark
+SELECT CAST(json_array(name, key) AS TEXT) AS row_key, CAST(0 AS INTEGER) AS size FROM liteboss_schedule_mark
+WHERE (name, key) > (COALESCE(json_extract(CAST(@after AS TEXT), '$[0]'), ''), COALESCE(json_extract(CAST(@after AS TEXT), '$[1]'), ''))
+ORDER BY name, key
+LIMIT CAST(@max_rows AS INTEGER);
+
+-- name: ReadScheduleMarkRows :many
+-- addition: a copy reads them.
+SELECT m.* FROM json_each(CAST(@row_keys AS TEXT)) AS wanted
+CROSS JOIN liteboss_schedule_mark m
+WHERE m.name = json_extract(wanted.value, '$[0]') AND m.key = json_extract(wanted.value, '$[1]');
+
+-- name: WriteScheduleMarkRow :exec
+-- addition: a copy adds one.
+INSERT INTO liteboss_schedule_mark (name, key, paused, owner) VALUES (@name, @key, @paused, @owner) ON CONFLICT DO NOTHING;

@@ -1,7 +1,7 @@
 -- name: CountJobs :one
 -- plan: getQueueStats, cacheQueueStats, refreshQueueStats
 -- rules: integers, one-writer, computes(active_count, blocked_count, deferred_count, failed_count, ready_count, retained_recent, retained_since, singletons_active), row-by-row, in-go(completed_on)
--- in-go: queue/sqlite/counts.go windowEnd
+-- in-go: queue/internal/sqlitestore/counts.go windowEnd
 -- differs: blocked [185c2e] Go adds the blocked, deferred and ready counts to get the queued count.
 -- differs: completed_on [b52b6c] Postgres's GREATEST skips a NULL and SQLite's max does not; IS NOT NULL lets the failed count use an index.
 -- differs: group [7223b9] Go fills the histograms, from GetJobTimings.
@@ -30,7 +30,7 @@ WHERE q.name = @name;
 -- name: CacheCounts :execrows
 -- plan: cacheQueueStats, refreshQueueStats
 -- rules: row-by-row, in-go(active_count, blocked_count, deferred_count, failed_count, queued_count, ready_count, retained_count, retained_on)
--- in-go: queue/sqlite/counts.go CacheCounts
+-- in-go: queue/internal/sqlitestore/counts.go CacheCounts
 -- differs: singletons_active [e4eb56] CountJobs gives the keys as a JSON array, which is empty where the plan has NULL.
 -- differs: total_count [c6805f] The inner CASE is left out, since the outer one has made the same test.
 -- differs: limit, order [aad916] RecordReadyCount trims the history.
@@ -90,7 +90,7 @@ WHERE name = @name;
 -- name: ZeroCounts :exec
 -- plan: zeroQueueStats
 -- rules: one-writer, in-go(retained_on)
--- in-go: queue/sqlite/counts.go windowEnd
+-- in-go: queue/internal/sqlitestore/counts.go windowEnd
 UPDATE liteboss_queue SET
   deferred_count = 0, blocked_count = 0, queued_count = 0, ready_count = 0, active_count = 0, failed_count = 0,
   total_count = 0, retained_count = 0, retained_on = CAST(@window_end AS INTEGER), singletons_active = NULL,

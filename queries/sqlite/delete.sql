@@ -8,7 +8,7 @@ LIMIT 1 OFFSET CAST(@skipped AS INTEGER);
 -- name: DeleteLapsedJobs :many
 -- plan: deletion
 -- rules: integers, microseconds, returns(completed_on, retry_count, state), in-go(completed_on, id)
--- in-go: queue/sqlite/delete.go sweepJobs
+-- in-go: queue/internal/sqlitestore/delete.go sweepJobs
 -- in-go: internal/store/engines.go BatchEdge
 DELETE FROM liteboss_job
 WHERE name = CAST(@name AS TEXT) AND id > CAST(@after AS TEXT) AND id <= CAST(@edge AS TEXT)
@@ -19,7 +19,7 @@ RETURNING id, state, retry_count, completed_on;
 -- name: DeleteQueuedJobs :many
 -- plan: deleteQueuedJobs
 -- rules: integers, returns(completed_on, retry_count, state), in-go(completed_on, id, state)
--- in-go: queue/sqlite/delete.go sweepJobs
+-- in-go: queue/internal/sqlitestore/delete.go sweepJobs
 -- in-go: internal/store/engines.go BatchEdge
 DELETE FROM liteboss_job
 WHERE name = CAST(@name AS TEXT) AND id > CAST(@after AS TEXT) AND id <= CAST(@edge AS TEXT) AND state < 2
@@ -28,7 +28,7 @@ RETURNING id, state, retry_count, completed_on;
 -- name: DeleteStoredJobs :many
 -- plan: deleteStoredJobs
 -- rules: integers, returns(completed_on, retry_count, state), in-go(completed_on, id, state)
--- in-go: queue/sqlite/delete.go sweepJobs
+-- in-go: queue/internal/sqlitestore/delete.go sweepJobs
 -- in-go: internal/store/engines.go BatchEdge
 DELETE FROM liteboss_job
 WHERE name = CAST(@name AS TEXT) AND id > CAST(@after AS TEXT) AND id <= CAST(@edge AS TEXT) AND state > 2
@@ -37,7 +37,7 @@ RETURNING id, state, retry_count, completed_on;
 -- name: DeleteAllJobs :many
 -- plan: deleteAllJobs, truncateTable
 -- rules: returns(completed_on, retry_count, state), in-go(completed_on, id, state)
--- in-go: queue/sqlite/delete.go sweepJobs
+-- in-go: queue/internal/sqlitestore/delete.go sweepJobs
 -- in-go: internal/store/engines.go BatchEdge
 DELETE FROM liteboss_job
 WHERE name = CAST(@name AS TEXT) AND id > CAST(@after AS TEXT) AND id <= CAST(@edge AS TEXT)

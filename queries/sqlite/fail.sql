@@ -37,7 +37,7 @@ WHERE name = CAST(@name AS TEXT) AND id IN (SELECT value FROM json_each(CAST(@id
 -- name: RetryOrFailJob :execrows
 -- plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
 -- rules: integers, microseconds, seq, own-columns(deferred), in-place, row-by-row, variants, split, in-go(completed_on, keep_until, output, start_after, state)
--- in-go: queue/sqlite/fail.go failRun, reschedule
+-- in-go: queue/internal/sqlitestore/fail.go failRun, reschedule
 -- Changes nothing where the queue's policy has no room for the retry.
 UPDATE OR IGNORE liteboss_job SET
   state = CASE WHEN CAST(@retry AS BOOLEAN) THEN 1 ELSE 5 END,
@@ -53,7 +53,7 @@ WHERE seq = @seq;
 -- name: RetryOrFailJobs :many
 -- plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
 -- rules: integers, microseconds, seq, returns(id), own-columns(deferred), in-place, split, in-go(completed_on, keep_until, start_after, state)
--- in-go: queue/sqlite/fail.go failRun, reschedule
+-- in-go: queue/internal/sqlitestore/fail.go failRun, reschedule
 -- RetryOrFailJob for several jobs, which take their turns in the order of seq.
 UPDATE OR IGNORE liteboss_job SET
   state = CASE WHEN CAST(@retry AS BOOLEAN) THEN 1 ELSE 5 END,
@@ -70,7 +70,7 @@ RETURNING seq;
 -- name: FailJobs :exec
 -- plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
 -- rules: integers, seq, in-place, split, in-go(output)
--- in-go: queue/sqlite/fail.go failRun
+-- in-go: queue/internal/sqlitestore/fail.go failRun
 UPDATE liteboss_job SET
   state = 5, completed_on = CAST(@now AS INTEGER), output = sqlc.narg(output), heartbeat_on = NULL, upsert_by_key = 0,
   deferred = deferred
@@ -79,7 +79,7 @@ WHERE seq IN (SELECT value FROM json_each(CAST(@seqs AS TEXT)));
 -- name: InsertDeadLetters :execresult
 -- plan: failJobsById, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs, failJobsByTimeout, failJobsByHeartbeat
 -- rules: microseconds, seq, row-by-row, split, in-go(id)
--- in-go: queue/sqlite/letters.go copyJobs
+-- in-go: queue/internal/sqlitestore/letters.go copyJobs
 -- copies is an object of each letter's id and the seq of its job.
 INSERT INTO liteboss_job (
   id, name, priority, data, retry_limit, retry_backoff, retry_delay, start_after, created_on, keep_until,

@@ -1,7 +1,7 @@
 -- name: NextJobs :many
 -- plan: fetchNextJob
 -- rules: integers, one-writer, returns(data, deferred, upsert_by_key), own-columns(deferred, payload), variants, in-go(start_after)
--- in-go: queue/sqlite/search.go dueBy
+-- in-go: queue/internal/sqlitestore/search.go dueBy
 -- differs: group_id [53327d] A fetch with a group limit is WalkJobs, and Go holds its rows against CountActiveInGroup.
 -- The fetch that passes over no job.
 SELECT sqlc.embed(j), p.data AS payload
@@ -18,7 +18,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 -- name: WalkJobs :many
 -- plan: fetchNextJob
 -- rules: integers, one-writer, seq, own-columns(deferred), distinct-on, variants, in-go(start_after)
--- in-go: queue/sqlite/search.go dueBy
+-- in-go: queue/internal/sqlitestore/search.go dueBy
 -- differs: group_id [be55d3] The first group to ignore is also tested by itself, which is quicker.
 -- differs: singleton_key [127c03] The keys to ignore are ones that the policy's own test would refuse.
 -- differs: group_tier [43040b] The tier is read only for a fetch that has tiers.
@@ -77,7 +77,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 -- name: CountActiveInGroup :one
 -- plan: fetchNextJob
 -- rules: integers, in-go(group_id)
--- in-go: queue/sqlite/places.go activeIn
+-- in-go: queue/internal/sqlitestore/places.go activeIn
 -- differs: group_id [faac99] Go counts each group that WalkJobs meets, once, in place of the plan's map of counts and its probe for a limit of one.
 SELECT count(*) FROM liteboss_job WHERE name = CAST(@name AS TEXT) AND state = 2 AND group_id = CAST(@group_id AS TEXT);
 
@@ -102,7 +102,7 @@ LIMIT 1 OFFSET CAST(@place AS INTEGER);
 -- name: NextSeqs :many
 -- plan: fetchNextJob
 -- rules: integers, one-writer, own-columns(deferred), variants, in-go(start_after)
--- in-go: queue/sqlite/bulk.go claimInBulk
+-- in-go: queue/internal/sqlitestore/bulk.go claimInBulk
 -- NextJobs, from the index alone.
 SELECT j.seq FROM liteboss_job j INDEXED BY liteboss_job_queued
 WHERE j.name = CAST(@name AS TEXT) AND j.state < 2 AND j.blocked = 0 AND j.deferred = 0
@@ -126,7 +126,7 @@ ORDER BY j.seq;
 -- engine: keys that a walk would refuse one job at a time, for it to pass over quickly.
 -- repeats: fetchNextJob
 -- rules: integers, in-go(policy)
--- in-go: queue/sqlite/crowded.go searchPastTheBusy
+-- in-go: queue/internal/sqlitestore/crowded.go searchPastTheBusy
 -- differs: id, singleton_key, state [c93412] It lists the keys, where the plan tests one. A FIFO key is listed only if the job that holds it cannot itself be fetched.
 SELECT CAST(COALESCE(a.singleton_key, '') AS TEXT) FROM liteboss_job a INDEXED BY liteboss_job_active
 WHERE a.name = CAST(@name AS TEXT) AND a.state = 2 AND a.policy = CAST(@policy AS TEXT)
@@ -156,7 +156,7 @@ ORDER BY a.group_id IS (
 -- engine: the next job of the first FIFO key after a given one, so that a search passes over a key's other jobs in one step.
 -- repeats: fetchNextJob
 -- rules: integers, in-go(start_after)
--- in-go: queue/sqlite/search.go dueBy
+-- in-go: queue/internal/sqlitestore/search.go dueBy
 -- differs: singleton_key [a46a96] Go steps from key to key, in place of DISTINCT ON.
 SELECT h.seq, CAST(h.singleton_key AS TEXT) AS singleton_key FROM liteboss_job h INDEXED BY liteboss_job_fifo_heads
 WHERE h.name = CAST(@name AS TEXT) AND h.singleton_key > CAST(@after_key AS TEXT)
@@ -189,7 +189,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 -- engine: reads again, under the write lock, the jobs that a search found on a reader.
 -- repeats: fetchNextJob
 -- rules: integers, seq, own-columns(deferred), tie-break, row-by-row, in-go(start_after)
--- in-go: queue/sqlite/search.go dueBy
+-- in-go: queue/internal/sqlitestore/search.go dueBy
 -- differs: job, queue [bfcc4e] The search has tested the keys and the pause, as the plan does on its snapshot.
 SELECT sqlc.embed(j), p.data AS payload
 FROM liteboss_job j NOT INDEXED

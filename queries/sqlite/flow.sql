@@ -23,7 +23,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 -- name: CompletedParents :many
 -- plan: resolveFlowJobs
 -- rules: integers, one-writer, returns(id), in-go(limit)
--- in-go: queue/sqlite/flow.go ResolveFlows
+-- in-go: queue/internal/sqlitestore/flow.go ResolveFlows
 SELECT seq FROM liteboss_job
 WHERE blocking = 1 AND state = 3 AND name IN (SELECT value FROM json_each(CAST(@names AS TEXT)))
 ORDER BY name, id
@@ -41,7 +41,7 @@ GROUP BY d.child_name, d.child_id;
 -- name: UnblockChild :exec
 -- plan: resolveFlowJobs
 -- rules: integers, one-writer, own-columns(deferred), in-go(blocked, pending_dependencies, start_after)
--- in-go: queue/sqlite/flow.go ResolveFlows
+-- in-go: queue/internal/sqlitestore/flow.go ResolveFlows
 UPDATE liteboss_job SET
   pending_dependencies = max(pending_dependencies - CAST(@parents AS INTEGER), 0),
   blocked = max(pending_dependencies - CAST(@parents AS INTEGER), 0) > 0,

@@ -1,7 +1,7 @@
 -- name: RegisterInstance :one
 -- plan: registerInstance
 -- rules: in-go(started_on)
--- in-go: queue/sqlite/instances.go RegisterInstance
+-- in-go: queue/internal/sqlitestore/instances.go RegisterInstance
 -- differs: application_name, pool_idle, pool_max, pool_total, pool_waiting [8d69b1] Only a connection to Postgres has these.
 INSERT INTO liteboss_instance (
   id, name, host, pid, version, node_version, heartbeat_seconds, supervise, schedule, migrate, persist_queue_stats,

@@ -51,7 +51,7 @@ SELECT count(*) FROM (
 -- addition: WalkJobs along one label's index, for the jobs that also have all of a JSON object's labels.
 -- repeats: fetchNextJob
 -- rules: integers, seq, own-columns(label), distinct-on, variants, in-go(start_after)
--- in-go: queue/sqlite/search.go dueBy
+-- in-go: queue/internal/sqlitestore/search.go dueBy
 -- differs: blocked [f67d97] A blocked job's labels are in no lane.
 -- differs: singleton_key [127c03] As in WalkJobs.
 -- ours: full_tiers, skip_prefixes: As in WalkJobs.
@@ -113,6 +113,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 -- repeats: findJobs
 -- rules: integers, seq, own-columns(label), variants, in-go(data)
 -- in-go: internal/store/engines.go FilterInGo
+-- differs: state [da5fdb] The option states is ours, and NULL unless it is given.
 SELECT sqlc.embed(j), p.data AS payload
 FROM liteboss_label l INDEXED BY liteboss_label_created
 CROSS JOIN liteboss_job j
@@ -125,6 +126,7 @@ WHERE l.name = CAST(@name AS TEXT) AND l.label = CAST(@label AS TEXT) AND l.valu
   AND (CAST(sqlc.narg(id) AS TEXT) IS NULL OR j.id = sqlc.narg(id))
   AND (CAST(sqlc.narg(singleton_key) AS TEXT) IS NULL OR j.singleton_key = sqlc.narg(singleton_key))
   AND (NOT CAST(@queued AS BOOLEAN) OR j.state < 2)
+  AND (CAST(sqlc.narg(states) AS TEXT) IS NULL OR j.state IN (SELECT value FROM json_each(CAST(sqlc.narg(states) AS TEXT))))
   AND l.created_on >= CAST(@after_created_on AS INTEGER)
   AND (j.created_on, j.id) > (CAST(@after_created_on AS INTEGER), CAST(@after_id AS TEXT))
 ORDER BY l.created_on, j.id

@@ -14,7 +14,7 @@ WHERE seq IN (
 -- addition: finds the jobs that are past maxWait, apart from those whose key has no room for a failed job.
 -- repeats: fetchNextJob
 -- rules: integers, seq, in-go(start_after)
--- in-go: queue/sqlite/overdue.go OverdueJobs
+-- in-go: queue/internal/sqlitestore/overdue.go OverdueJobs
 -- differs: created_on, id, policy, priority, queue, started_on [578f38] MaxWait takes the jobs that never started, oldest first, paused or not. Each job's own policy says whether its key can be held.
 -- differs: state [ca5c54] A retry with no start has been snoozed, and so is never overdue.
 -- reach: <> seq
@@ -34,7 +34,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 -- addition: reads again, under the write lock, the jobs that OverdueJobs found on a reader.
 -- repeats: fetchNextJob
 -- rules: integers, seq, row-by-row, in-go(start_after)
--- in-go: queue/sqlite/overdue.go OverdueJobs
+-- in-go: queue/internal/sqlitestore/overdue.go OverdueJobs
 -- differs: created_on, id, policy, priority, queue, started_on [578f38] As in OverdueJobs.
 -- differs: state [ca5c54] A retry with no start has been snoozed, and so is never overdue.
 -- reach: <> seq

@@ -1,7 +1,7 @@
 -- name: CreateQueue :exec
 -- plan: createQueue, createQueueFunction
 -- rules: integers, in-go(partition)
--- in-go: queue/sqlite/queues.go CreateQueue
+-- in-go: queue/internal/sqlitestore/queues.go CreateQueue
 -- differs: created_on [62f90e] The plan returns it only to decide whether to create a partition.
 INSERT INTO liteboss_queue (
   name, policy, retry_limit, retry_delay, retry_backoff, retry_delay_max, expire_seconds, retention_seconds,

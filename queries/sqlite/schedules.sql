@@ -87,7 +87,7 @@ WHERE name = @name AND key = @key AND (sent_on IS NULL OR sent_on < CAST(@throug
 -- name: InsertBridge :execrows
 -- plan: sendScheduledJobs
 -- rules: in-go(id, singleton_on)
--- in-go: queue/sqlite/schedules.go InsertBridge
+-- in-go: queue/internal/sqlitestore/schedules.go InsertBridge
 -- in-go: internal/run/timekeeper/sendit.go newBridge
 -- differs: blocked, blocking, completed_on, dead_letter, deletion_seconds, expire_seconds, group_id, group_tier, heartbeat_seconds, join, keep_until, pending_dependencies, priority, retry_backoff, retry_delay, retry_delay_max, retry_limit, start_after, state, trace_context [2f46de] This is the insert for the send-it row alone, which is completed and has no options. InsertJob stores the job beside it.
 -- differs: job, name, singleton_key, singleton_on [f0b67c] The plan looks for a live send-it job in the slot. Here liteboss_job_i4 refuses the row, and Go then leaves out the job.

@@ -1,7 +1,7 @@
 -- name: InsertJobs :execresult
 -- plan: insertJobs, insertFlowJobs
 -- rules: own-columns(control, deferred), row-by-row, variants, in-go(blocked, blocking, id, pending_dependencies, priority, singleton_on, start_after, upsert_by_key)
--- in-go: queue/sqlite/send.go insertRun, resolve, singletonOn
+-- in-go: queue/internal/sqlitestore/send.go insertRun, resolve, singletonOn
 -- differs: deletion_seconds, expire_seconds, join, keep_until, retry_backoff, retry_delay, retry_limit [9fe93b] Without its queue no job is inserted, so the defaults that carry the plan's row as far as the foreign key are not needed.
 -- differs: order [061922] Go sorts the batch by singleton key.
 -- differs: start_after [c62008] Go notifies if an inserted job is due.

@@ -67,7 +67,7 @@ WHERE name = @name AND delta_on IS CAST(sqlc.narg(last_delta_on) AS INTEGER);
 -- name: InsertSnapshot :exec
 -- plan: insertQueueStats
 -- rules: row-by-row, in-go(id, name)
--- in-go: queue/sqlite/stats.go RecordThroughput
+-- in-go: queue/internal/sqlitestore/stats.go RecordThroughput
 INSERT INTO liteboss_queue_stats (
   id, name, deferred_count, queued_count, ready_count, active_count, failed_count, total_count,
   created_delta, completed_delta, failed_delta, delta_seconds, delta_on, wait_bins, run_bins, ready_oldest_seconds, captured_on

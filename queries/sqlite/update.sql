@@ -7,7 +7,7 @@ WHERE name = CAST(@name AS TEXT) AND state < 2 AND id = @id;
 -- name: OldestQueuedJobsByKey :many
 -- plan: updateJob
 -- rules: integers, in-go(limit)
--- in-go: queue/sqlite/update.go jobsToUpdate
+-- in-go: queue/internal/sqlitestore/update.go jobsToUpdate
 SELECT seq FROM liteboss_job
 WHERE name = CAST(@name AS TEXT) AND state < 2 AND singleton_key = CAST(@singleton_key AS TEXT)
 ORDER BY created_on
@@ -24,7 +24,7 @@ LIMIT 1;
 -- name: UpdateJob :one
 -- plan: updateJob
 -- rules: seq, returns(start_after), own-columns(deferred), variants, split, in-go(start_after)
--- in-go: queue/sqlite/update.go updateJob
+-- in-go: queue/internal/sqlitestore/update.go updateJob
 -- differs: keep_until [863d5d] The plan's three cases are one sum: the start time plus the retention, each new or as it was.
 UPDATE liteboss_job SET
   data = CASE WHEN CAST(@set_data AS BOOLEAN) THEN CAST(sqlc.narg(data) AS TEXT) ELSE data END,

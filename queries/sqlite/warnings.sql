@@ -1,7 +1,7 @@
 -- name: InsertWarning :exec
 -- plan: insertWarning
 -- rules: in-go(id)
--- in-go: queue/sqlite/warnings.go InsertWarning
+-- in-go: queue/internal/sqlitestore/warnings.go InsertWarning
 INSERT INTO liteboss_warning (id, type, message, data, created_on) VALUES (@id, @type, @message, @data, @now);
 
 -- name: GetWarnings :many

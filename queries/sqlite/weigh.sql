@@ -2,7 +2,7 @@
 -- addition: counts the first max_rows ready jobs and as many that have fallen due, and sizes the largest. octet_length reads no text.
 -- repeats: fetchNextJob
 -- rules: integers, own-columns(deferred), in-go(start_after)
--- in-go: queue/sqlite/search.go dueBy
+-- in-go: queue/internal/sqlitestore/search.go dueBy
 -- differs: blocked, created_on, priority, queue, start_after [80dbf2] It only estimates what a fetch would read. Jobs with deferred = 0 are due, and those that have fallen due come in any order.
 SELECT count(*) AS jobs, CAST(COALESCE(max(
     COALESCE(octet_length(j.data), octet_length(p.data), 0) + COALESCE(octet_length(j.output), 0) + COALESCE(octet_length(j.source_output), 0)
@@ -29,7 +29,8 @@ WHERE j.seq = upcoming.seq;
 -- name: WeighJobs :many
 -- addition: sizes the jobs that FindJobs would read.
 -- repeats: findJobs
--- rules: variants
+-- rules: integers, variants
+-- differs: singleton_key, state [b0fbd5] A search by key is not weighed. The option states is ours, and NULL unless it is given.
 SELECT CAST(
     COALESCE(octet_length(j.data), octet_length(p.data), 0) + COALESCE(octet_length(j.output), 0) + COALESCE(octet_length(j.source_output), 0)
     + COALESCE(octet_length(j.singleton_key), 0) + COALESCE(octet_length(j.group_id), 0) + COALESCE(octet_length(j.group_tier), 0)
@@ -38,6 +39,7 @@ FROM liteboss_job j
 LEFT JOIN liteboss_payload p ON p.seq = j.seq
 WHERE j.name = CAST(@name AS TEXT)
   AND (NOT CAST(@queued AS BOOLEAN) OR j.state < 2)
+  AND (CAST(sqlc.narg(states) AS TEXT) IS NULL OR j.state IN (SELECT value FROM json_each(CAST(sqlc.narg(states) AS TEXT))))
   AND j.created_on >= CAST(@after_created_on AS INTEGER)
   AND (j.created_on, j.id) > (CAST(@after_created_on AS INTEGER), CAST(@after_id AS TEXT))
 ORDER BY j.created_on, j.id

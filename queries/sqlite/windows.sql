@@ -79,7 +79,7 @@ SELECT CAST(EXISTS (SELECT 1 FROM liteboss_hold WHERE name = CAST(@name AS TEXT)
 -- addition: lists the blocked jobs that a fetch would take first, in one of the two runs of the index.
 -- repeats: fetchNextJob
 -- rules: integers, own-columns(deferred), in-go(start_after)
--- in-go: queue/sqlite/windows.go FirstBlocked
+-- in-go: queue/internal/sqlitestore/windows.go FirstBlocked
 -- differs: blocked, pending_dependencies, queue [3882b7] It lists the jobs that only a window holds back, paused or not.
 SELECT j.id, j.priority, j.created_on FROM liteboss_job j INDEXED BY liteboss_job_queued
 WHERE j.name = CAST(@name AS TEXT) AND j.state < 2 AND j.blocked = 1 AND j.deferred = CAST(@deferred AS BOOLEAN)

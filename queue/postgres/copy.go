@@ -58,6 +58,8 @@ func (d *database) CopyTable(table *transfer.Table) *transfer.Access {
 		return d.provided(readsLaterTables, access(d.tables, q.ListStepRows, q.ReadStepRows, q.WriteStepRows))
 	case transfer.Watches:
 		return d.provided(readsLaterTables, access(d.tables, q.ListWatchRows, q.ReadWatchRows, q.WriteWatchRows))
+	case transfer.ScheduleMarks:
+		return d.provided(readsLaterTables, access(d.tables, q.ListScheduleMarkRows, q.ReadScheduleMarkRows, q.WriteScheduleMarkRows))
 	case transfer.Ledgers:
 		return d.added(access(d.tables, q.ListLedgerRows, q.ReadLedgerRows, q.WriteLedgerRows))
 	}

@@ -34,6 +34,10 @@ type tables struct {
 	shortcuts *store.Shortcuts
 }
 
+func newTables(on conn.Runner, env store.Env) tables {
+	return tables{on, newMergers(env.Strategy), &env, new(sync.Map), new(store.Shortcuts)}
+}
+
 func (t tables) in(on conn.Runner) tables {
 	return tables{on: on, env: t.env, depths: t.depths, shortcuts: t.shortcuts}
 }

@@ -31,7 +31,7 @@ func (t tables) GetJobs(ctx context.Context, name string, ids []string) ([]*stor
 func (t tables) FindJobs(ctx context.Context, name string, s *store.JobSearch) ([]*store.Job, error) {
 	params := pggen.FindJobsParams{
 		Name: name, ID: column.OrNull(s.ID), SingletonKey: column.OrNull(s.SingletonKey), Data: column.TextOf(s.Data.JSON()),
-		Queued: s.Queued, MaxRows: int64(s.Limit),
+		Queued: s.Queued, States: stateList(s.States), MaxRows: int64(s.Limit),
 	}
 	if s.After != nil {
 		params.AfterID, params.AfterCreatedOn = &s.After.ID, value.At(s.After.CreatedOn)
@@ -59,4 +59,14 @@ func (t tables) BrowseJobs(ctx context.Context, name string, page store.JobPage)
 			BeforeID: column.OrNull(page.BeforeID), BeforeCreatedOn: value.At(page.BeforeCreatedOn), MaxRows: int64(page.Limit),
 		})
 	})
+}
+
+// stateList returns NULL for no states.
+//
+// addition: States
+func stateList(states []store.State) *string {
+	if len(states) == 0 {
+		return nil
+	}
+	return new(value.List(column.Mapped(states, func(state store.State) string { return string(state) })))
 }

@@ -102,7 +102,7 @@ func findLabelledJobs(ctx context.Context, tx *conn.Tx, labels store.Labels, p p
 	key := slices.Min(slices.Collect(maps.Keys(labels)))
 	return tx.FindLabelledJobs(ctx, pggen.FindLabelledJobsParams{
 		Label: key, Value: labels[key], Labels: jsonOf(labels),
-		Name: p.Name, ID: p.ID, SingletonKey: p.SingletonKey, Data: p.Data, Queued: p.Queued,
+		Name: p.Name, ID: p.ID, SingletonKey: p.SingletonKey, Data: p.Data, Queued: p.Queued, States: p.States,
 		AfterID: p.AfterID, AfterCreatedOn: p.AfterCreatedOn, MaxRows: p.MaxRows,
 	})
 }

@@ -11,11 +11,12 @@ import (
 	"cmp"
 	"database/sql"
 	"fmt"
-	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/engine/postgres/conn"
 	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
@@ -68,8 +69,8 @@ func countHosts(config *pgx.ConnConfig) int {
 }
 
 // DB returns the engine for a pool that the caller opened with github.com/jackc/pgx/v5/stdlib, and closes after Stop.
-// The engine changes no setting of the pool or of its sessions. Give it more connections than there are transactional
-// workers, and let it keep them idle. To listen for notifications it opens one more like them.
+// otelsql may wrap the driver. The engine changes no setting of the pool or of its sessions. Give it more connections
+// than there are transactional workers, and let it keep them idle. To listen for notifications it opens one more like them.
 func DB(db *sql.DB, options *Options) queue.Engine {
 	// pg-boss: index.js getDb
 	return engine(options, func(Options) (conn.Pools, error) {
@@ -78,6 +79,29 @@ func DB(db *sql.DB, options *Options) queue.Engine {
 		}
 		return conn.Pools{Calls: db, Transactions: db, Borrowed: true}, nil
 	})
+}
+
+// Pool is [DB] for a pool of pgx's own. The queue holds a connection only for the length of a call or a transaction.
+func Pool(pool *pgxpool.Pool, options *Options) queue.Engine {
+	// pg-boss: index.js getDb
+	return engine(options, func(Options) (conn.Pools, error) {
+		if pool == nil {
+			return conn.Pools{}, errs.New(errs.ErrInvalid, "", "postgres.Pool was given a nil pool")
+		}
+		return conn.BorrowPgx(pool), nil
+	})
+}
+
+// WithTx is [queue.Boss.WithTx] for a transaction of pgx's own, on the queue's database. A call that fails, or whose
+// context ends, leaves the transaction as it was. The Boss may be on [URL], [DB] or [Pool].
+func WithTx(boss *queue.Boss, tx pgx.Tx) *queue.Boss {
+	// pg-boss: manager.js assertDb
+	c := core.Of(boss)
+	if d, ok := c.Engine.(*database); ok {
+		return c.Join(d.in(d.InPgx(tx))).(*queue.Boss)
+	}
+	refusing := conn.Refusing{Err: errs.New(errs.ErrInvalid, "", "postgres.WithTx was given a Boss that is not on Postgres")}
+	return c.Join(newTables(refusing, store.Unattended(true, true)).in(refusing)).(*queue.Boss)
 }
 
 // pg-boss: attorney.js applySchemaConfig
@@ -98,7 +122,7 @@ func engine(given *Options, open func(Options) (conn.Pools, error)) queue.Engine
 	}
 	return queue.Engine(store.NewEngine(func(env store.Env) store.Database {
 		db := conn.New(source, env)
-		return &database{DB: db, tables: tables{db, newMergers(env.Strategy), &env, new(sync.Map), new(store.Shortcuts)}, options: options}
+		return &database{DB: db, tables: newTables(db, env), options: options}
 	}))
 }
 

@@ -28,7 +28,7 @@ func (t tables) WeighNextJobs(ctx context.Context, name string, limit int, ignor
 
 func (t tables) WeighJobs(ctx context.Context, name string, s *store.JobSearch) ([]int, error) {
 	params := pggen.WeighJobsParams{
-		Name: name, ID: column.OrNull(s.ID), Data: column.TextOf(s.Data.JSON()), Queued: s.Queued, MaxRows: int64(s.Limit),
+		Name: name, ID: column.OrNull(s.ID), Data: column.TextOf(s.Data.JSON()), Queued: s.Queued, States: stateList(s.States), MaxRows: int64(s.Limit),
 	}
 	if s.After != nil {
 		params.AfterID, params.AfterCreatedOn = &s.After.ID, value.At(s.After.CreatedOn)

@@ -1,5 +1,5 @@
-// Package queuetest helps to test code that uses a queue: it has a ready queue, a clock that moves when told to, and
-// spies that wait for jobs.
+// Package queuetest helps to test code that uses a queue: it has a ready queue, checks on what was sent, a way to run one
+// handler, a clock that moves when told to, and spies that wait for jobs.
 package queuetest
 
 // addition (file): TestQueue

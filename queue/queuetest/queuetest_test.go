@@ -2,6 +2,7 @@ package queuetest_test
 
 import (
 	"context"
+	"database/sql"
 	"encoding/json"
 	"errors"
 	"strings"
@@ -104,5 +105,38 @@ func TestAWaitThatCannotEndSaysWhy(t *testing.T) {
 		if _, err := spy.WaitForJobWithID(ended, id, state); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
+	}
+}
+
+func TestASpySeesAFlowsJobs(t *testing.T) {
+	boss := queuetest.New(t, nil, "first", "second")
+	spies := map[string]*queuetest.Spy{"first": queuetest.GetSpy(boss, "first"), "second": queuetest.GetSpy(boss, "second")}
+	ids, err := boss.Flow(t.Context(), []queue.FlowJob{{Ref: "first", Name: "first"}, {Ref: "second", Name: "second", DependsOn: []string{"first"}}})
+	check(t, err)
+	for name, spy := range spies {
+		_, err := spy.WaitForJobWithID(ended(t), ids[name], queue.StateCreated)
+		check(t, err)
+	}
+}
+
+func TestASpySeesOnlyTheSendsThatCommit(t *testing.T) {
+	ctx, boss := t.Context(), queuetest.New(t, nil, "mail")
+	spy := queuetest.GetSpy(boss, "mail")
+	const id = "019bbc01-e340-7b1c-8a55-3f0c6d2e91a7"
+	send := func(data string) *sql.Tx {
+		tx, err := boss.BeginTx(ctx)
+		check(t, err)
+		_, err = boss.WithTx(tx).Send(ctx, "mail", data, &queue.SendOptions{ID: id})
+		check(t, err)
+		return tx
+	}
+	check(t, send("undone").Rollback())
+	if job, err := spy.WaitForJob(ended(t), nil, queue.StateCreated); err == nil {
+		t.Fatalf("saw %+v", job)
+	}
+	tx := send("kept")
+	time.AfterFunc(20*time.Millisecond, func() { _ = tx.Commit() })
+	if job, err := spy.WaitForJob(ctx, nil, queue.StateCreated); err != nil || string(job.Data) != `"kept"` {
+		t.Fatalf("saw %+v: %v", job, err)
 	}
 }

@@ -6,9 +6,14 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
+	"time"
 
+	"github.com/liteboss/liteboss/internal/clock"
 	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/pgcompat/jsonb"
+	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/queue"
 )
 
@@ -22,12 +27,20 @@ type SpyJob struct {
 }
 
 // Spy remembers the jobs that one Boss sends to a queue, and that its workers start, complete and finally fail.
+// It reports a send in a transaction once it finds the job stored, and so never one that is rolled back.
 //
 // pg-boss: spy.js JobSpy
 type Spy struct {
+	db      store.Store
 	mu      sync.Mutex
-	seen    []SpyJob
+	seen    []sighting
 	changed chan struct{} // closed at the next sighting
+}
+
+type sighting struct {
+	SpyJob
+	// committed is nil unless the job was sent in a transaction.
+	committed *atomic.Bool
 }
 
 // watcher is the side of a Spy that the library sees.
@@ -37,7 +50,7 @@ type watcher struct{ *Spy }
 //
 // pg-boss: manager.js getSpy
 func GetSpy(boss *queue.Boss, name string) *Spy {
-	return core.Of(boss).Spies.Set(name, watcher{&Spy{changed: make(chan struct{})}}).(watcher).Spy
+	return core.Of(boss).Spies.Set(name, watcher{&Spy{db: core.Of(boss).DB, changed: make(chan struct{})}}).(watcher).Spy
 }
 
 // ClearSpies removes all of a Boss's spies.
@@ -47,15 +60,23 @@ func ClearSpies(boss *queue.Boss) { core.Of(boss).Spies.Clear() }
 
 // pg-boss: spy.js addJob, #cloneJob
 func (w watcher) Saw(s core.Sighting) {
-	job := SpyJob{ID: queue.ID(s.ID), Name: s.Name, State: queue.State(s.State), Data: slices.Clone(s.Data), Output: s.Output}
-	if job.Data == nil {
-		job.Data = json.RawMessage("{}")
+	job := sighting{SpyJob: SpyJob{ID: queue.ID(s.ID), Name: s.Name, State: queue.State(s.State), Data: dataOf(s.Data), Output: s.Output}}
+	if s.Uncommitted {
+		job.committed = new(atomic.Bool)
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.seen = append(w.seen, job)
 	close(w.changed)
 	w.changed = make(chan struct{})
+}
+
+// pg-boss: spy.js #cloneJob
+func dataOf(payload []byte) json.RawMessage {
+	if payload == nil {
+		return json.RawMessage("{}")
+	}
+	return slices.Clone(payload)
 }
 
 // Clear forgets what the spy has seen.
@@ -88,18 +109,58 @@ func (s *Spy) wait(ctx context.Context, state queue.State, match func(SpyJob) bo
 		s.mu.Lock()
 		seen, changed := s.seen, s.changed
 		s.mu.Unlock()
-		if i := slices.IndexFunc(seen, func(job SpyJob) bool { return job.State == state && match(job) }); i >= 0 {
-			return seen[i], nil
+		var lookAgain <-chan time.Time
+		for _, job := range seen {
+			if job.State != state || !match(job.SpyJob) {
+				continue
+			}
+			if s.tookEffect(ctx, job, seen) {
+				return job.SpyJob, nil
+			}
+			lookAgain = time.After(commitPoll)
 		}
 		select {
 		case <-changed:
+		case <-lookAgain:
 		case <-ctx.Done():
 			for _, job := range slices.Backward(seen) {
-				if match(job) {
+				if match(job.SpyJob) && (job.committed == nil || job.committed.Load()) {
 					return SpyJob{}, fmt.Errorf("no such job has been %s, and job %s was last %s: %w", state, job.ID, job.State, ctx.Err())
 				}
 			}
 			return SpyJob{}, fmt.Errorf("no such job has been %s: %w", state, ctx.Err())
 		}
 	}
+}
+
+// commitPoll is the time between looks for a job that was sent in a transaction, whose end nothing announces.
+const commitPoll = 5 * time.Millisecond
+
+// tookEffect looks for a sign that a sighting's transaction has committed: a worker has met the job, or it is stored.
+//
+// addition: TestQueue
+func (s *Spy) tookEffect(ctx context.Context, job sighting, seen []sighting) bool {
+	if job.committed == nil || job.committed.Load() {
+		return true
+	}
+	found := slices.ContainsFunc(seen, func(other sighting) bool {
+		return other.ID == job.ID && other.State != queue.StateCreated && jsonb.Equal(other.Data, job.Data)
+	})
+	if !found {
+		ctx, cancel := clock.Linger(ctx, time.Second) // a wait that has no time still reports what has happened
+		defer cancel()
+		stored, _ := s.db.GetJob(ctx, job.Name, string(job.ID)) // an error leaves it to the next look
+		found = stored != nil && !slices.ContainsFunc(seen, func(other sighting) bool { return other.replaces(job, stored) })
+	}
+	if found {
+		job.committed.Store(true)
+	}
+	return found
+}
+
+// replaces reports whether a stored job is from this send, and not from another that named the same id.
+//
+// addition: TestQueue
+func (s sighting) replaces(other sighting, stored *store.Job) bool {
+	return s.ID == other.ID && s.State == queue.StateCreated && !jsonb.Equal(s.Data, other.Data) && jsonb.Equal(s.Data, dataOf(stored.Data))
 }

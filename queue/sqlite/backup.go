@@ -12,15 +12,15 @@ import (
 	"path/filepath"
 	"runtime"
 
-	modernc "modernc.org/sqlite"
-	sqlite3 "modernc.org/sqlite/lib"
-
 	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/builtin"
 	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 	"github.com/liteboss/liteboss/internal/engine/sqlite/guard"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/result"
 	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/queue"
+	"github.com/liteboss/liteboss/queue/internal/sqlitestore"
 )
 
 // Backup copies an engine's whole database, as it was at one moment, to a new file that only its owner can read.
@@ -57,36 +57,27 @@ func Backup(ctx context.Context, engine queue.Engine, path string) error {
 
 // withSnapshot opens an engine's database as it is, and runs fn in a read transaction.
 func withSnapshot(ctx context.Context, engine queue.Engine, fn func(label string, conn *sql.Conn) error) error {
-	return store.AsFound(ctx, store.Engine(engine), func(opened store.Database) error {
-		d, ok := opened.(*database)
-		if !ok {
-			return errs.New(errs.ErrInvalid, "", "the engine is not one of package sqlite")
-		}
-		file, err := d.fileBehindOneConnection(ctx)
+	return sqlitestore.AsFound(ctx, store.Engine(engine), func(d *conn.DB, label string) error {
+		file, err := fileBehindOneConnection(ctx, d)
 		if err != nil {
 			return err
 		}
 		if file != "" {
 			return withSnapshot(ctx, File(file, nil), fn)
 		}
-		return d.Snapshot(ctx, func(conn *sql.Conn) error { return fn(d.label, conn) })
+		return d.Snapshot(ctx, func(conn *sql.Conn) error { return fn(label, conn) })
 	})
-}
-
-// pageCopier is a connection of the driver that this package links.
-type pageCopier interface {
-	NewBackup(uri string) (*modernc.Backup, error)
 }
 
 // fileBehindOneConnection returns the file of a borrowed pool on which only the lack of a second connection would keep
 // writes waiting, or "". A connection of the same driver shares the pool's locks; any other would drop them on closing.
-func (d *database) fileBehindOneConnection(ctx context.Context) (file string, err error) {
+func fileBehindOneConnection(ctx context.Context, d *conn.DB) (file string, err error) {
 	if !d.HasOneConnection() {
 		return "", nil
 	}
 	err = d.Snapshot(ctx, func(conn *sql.Conn) error {
 		var sameDriver bool
-		if err := conn.Raw(func(raw any) error { _, sameDriver = raw.(pageCopier); return nil }); err != nil || !sameDriver {
+		if err := conn.Raw(func(raw any) error { _, sameDriver = raw.(builtin.PageCopier); return nil }); err != nil || !sameDriver {
 			return err
 		}
 		_, err := column.Found(conn.QueryRowContext(ctx, `SELECT file FROM pragma_database_list, pragma_journal_mode, pragma_locking_mode
@@ -100,7 +91,7 @@ func (d *database) fileBehindOneConnection(ctx context.Context) (file string, er
 func copyDatabase(ctx context.Context, conn *sql.Conn, path string) error {
 	var copied bool
 	if err := conn.Raw(func(source any) error {
-		copier, ok := source.(pageCopier)
+		copier, ok := guard.Unwrap(source).(builtin.PageCopier)
 		if copied = ok; !ok {
 			return nil
 		}
@@ -109,7 +100,13 @@ func copyDatabase(ctx context.Context, conn *sql.Conn, path string) error {
 		return err
 	}
 	// Any driver can do this, though not inside a transaction.
-	_, err := conn.ExecContext(ctx, "COMMIT; VACUUM INTO ?; BEGIN", path)
+	_, err := conn.ExecContext(ctx, "COMMIT")
+	if err == nil {
+		_, err = conn.ExecContext(ctx, "VACUUM INTO ?", path)
+	}
+	if err == nil {
+		_, err = conn.ExecContext(ctx, "BEGIN")
+	}
 	return err
 }
 
@@ -117,7 +114,7 @@ func copyDatabase(ctx context.Context, conn *sql.Conn, path string) error {
 const pagesPerStep = 256
 
 // copyPages needs its connection to be in a read transaction, without which each commit of another's would restart it.
-func copyPages(ctx context.Context, copier pageCopier, path string) error {
+func copyPages(ctx context.Context, copier builtin.PageCopier, path string) error {
 	// A copy that fails is thrown away, and one that succeeds is synced once the source is let go.
 	backup, err := copier.NewBackup(guard.URI(path, url.Values{"_pragma": {"journal_mode(OFF)", "synchronous(OFF)"}}))
 	if err != nil {
@@ -185,7 +182,7 @@ func cannotBackUp(path string, cause error) error {
 		return nil
 	case errors.Is(cause, fs.ErrExist):
 		kind, code = errs.ErrConflict, ""
-	case conn.Code(cause)&0xff == sqlite3.SQLITE_FULL:
+	case result.Of(cause).Primary() == result.Full:
 		code = errs.CodeDiskFull
 	}
 	return errs.Wrap(cause, kind, code, "cannot back up to %s: %v", path, cause)

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/liteboss/liteboss/internal/engine/sqlite/builtin"
 	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 	"github.com/liteboss/liteboss/internal/engine/sqlite/guard"
 	"github.com/liteboss/liteboss/internal/store"
@@ -19,7 +20,7 @@ import (
 func unguarded(path string, options *Options) queue.Engine {
 	return engine(options, func(_ store.Env, options Options) conn.Source {
 		file := guard.URI(path, url.Values{"_pragma": pragmas(options.Synchronous)})
-		return conn.Source{WantWAL: true, Open: func() (*sql.DB, *guard.Guard, error) {
+		return conn.Source{WantWAL: true, Interrupter: builtin.Interrupter, Open: func() (*sql.DB, *guard.Guard, error) {
 			pool, err := sql.Open("sqlite", file)
 			return pool, nil, err
 		}}

@@ -19,13 +19,13 @@ import (
 	"sync"
 	"time"
 
-	modernc "modernc.org/sqlite"
-
+	"github.com/liteboss/liteboss/internal/engine/sqlite/builtin"
 	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 	"github.com/liteboss/liteboss/internal/engine/sqlite/guard"
 	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/queue"
+	"github.com/liteboss/liteboss/queue/internal/sqlitestore"
 )
 
 // Synchronous is how soon a commit reaches the disk.
@@ -59,14 +59,14 @@ func File(path string, options *Options) queue.Engine {
 	absolute, pathErr := absolutePath(path)
 	return engine(options, func(env store.Env, options Options) conn.Source {
 		file := guard.File{
-			Label: path, Path: absolute, Create: !env.NoMigrate, Pragmas: pragmas(options.Synchronous),
+			Own: builtin.Driver{}, Label: path, Path: absolute, Create: !env.NoMigrate, Pragmas: pragmas(options.Synchronous),
 			CommitFailed: func(err error) error { return conn.CommitFailed(path, err) },
 		}
-		return conn.Source{Label: path, WantWAL: !env.NoMigrate, Open: func() (*sql.DB, *guard.Guard, error) {
+		return conn.Source{Label: path, WantWAL: !env.NoMigrate, Interrupter: builtin.Interrupter, Open: func() (*sql.DB, *guard.Guard, error) {
 			if pathErr != nil {
 				return nil, nil, pathErr
 			}
-			if name := guard.UnwatchedDriver(); name != "" {
+			if name := guard.UnwatchedDriver(file.Own); name != "" {
 				env.OnWarning(secondCopyWarning(path, name))
 			}
 			pool, guard := file.Open()
@@ -80,7 +80,7 @@ func secondCopyWarning(path, driverName string) store.Warning {
 	data, _ := json.Marshal(map[string]string{"path": path, "driver": driverName}) // only strings
 	return store.Warning{Type: "second_sqlite", Data: data, Message: fmt.Sprintf(
 		"the driver %q may be a second copy of SQLite, and this system cannot tell whether it has %s open. "+
-			"If it has, the two will damage the file: lend the application's pool to sqlite.DB instead", driverName, path)}
+			"If it has, the two will damage the file: lend the application's pool to sqlite.DB or sqlitedb.New instead", driverName, path)}
 }
 
 func absolutePath(path string) (string, error) {
@@ -95,45 +95,24 @@ func absolutePath(path string) (string, error) {
 func Memory(options *Options) queue.Engine {
 	memory := &memory{uri: guard.URI("liteboss-"+store.NewID(), url.Values{"vfs": {"memdb"}, "_pragma": pragmas(Normal)})}
 	return engine(options, func(store.Env, Options) conn.Source {
-		return conn.Source{Label: "the database in memory", Open: memory.open}
+		return conn.Source{Label: "the database in memory", Interrupter: builtin.Interrupter, Open: memory.open}
 	})
 }
 
-// DB returns the engine for a pool that the caller opened with modernc.org/sqlite or mattn/go-sqlite3, and closes after
-// Stop. The pool's PRAGMAs decide durability. It may have a single connection, and on :memory: it must. Give it WAL and
-// a busy timeout, so that the application's own statements wait for the queue's instead of failing.
+// DB returns the engine for a pool that the caller opened, and closes after Stop. It is sqlitedb.New, which says what
+// the pool needs, and which a program with a driver of its own should use: this package links modernc.org/sqlite.
 func DB(db *sql.DB, options *Options) queue.Engine {
-	return engine(options, func(store.Env, Options) conn.Source {
-		return conn.Source{Label: "the database", Borrowed: true, Open: func() (*sql.DB, *guard.Guard, error) {
-			if db == nil {
-				return nil, nil, errs.New(errs.ErrInvalid, "", "sqlite.DB was given a nil pool")
-			}
-			return db, nil, nil
-		}}
-	})
+	return engine(options, func(store.Env, Options) conn.Source { return sqlitestore.Borrowed("sqlite.DB", db) })
 }
 
 func engine(given *Options, sourceFor func(store.Env, Options) conn.Source) queue.Engine {
 	options := *cmp.Or(given, &Options{})
 	options.Synchronous = cmp.Or(options.Synchronous, Full)
-	return queue.Engine(store.NewEngine(func(env store.Env) store.Database {
-		source := sourceFor(env, options)
-		source.BusyTimeout = cmp.Or(options.BusyTimeout, 10*time.Second)
-		if err := options.check(); err != nil {
-			source.Open = func() (*sql.DB, *guard.Guard, error) { return nil, nil, err }
-		}
-		return newDatabase(source, env)
-	}))
-}
-
-func (o Options) check() error {
-	if o.Synchronous != Full && o.Synchronous != Normal {
-		return errs.New(errs.ErrInvalid, "", "Synchronous is %q: use sqlite.Full or sqlite.Normal", o.Synchronous)
+	var refusal error
+	if options.Synchronous != Full && options.Synchronous != Normal {
+		refusal = errs.New(errs.ErrInvalid, "", "Synchronous is %q: use sqlite.Full or sqlite.Normal", options.Synchronous)
 	}
-	if o.BusyTimeout != 0 && o.BusyTimeout < time.Millisecond {
-		return errs.New(errs.ErrInvalid, "", "BusyTimeout is %v: it must be at least a millisecond", o.BusyTimeout)
-	}
-	return nil
+	return queue.Engine(sqlitestore.Engine(options.BusyTimeout, refusal, func(env store.Env) conn.Source { return sourceFor(env, options) }))
 }
 
 func pragmas(synchronous Synchronous) []string {
@@ -160,14 +139,14 @@ type memory struct {
 func (m *memory) open() (*sql.DB, *guard.Guard, error) {
 	m.once.Do(func() {
 		var keeper driver.Conn
-		if keeper, m.err = new(modernc.Driver).Open(m.uri); m.err == nil {
+		if keeper, m.err = (builtin.Driver{}).Open(m.uri); m.err == nil {
 			runtime.AddCleanup(m, func(keeper driver.Conn) { keeper.Close() }, keeper)
 		}
 	})
 	if m.err != nil {
 		return nil, nil, m.err
 	}
-	pool, err := sql.Open("sqlite", m.uri)
+	pool, err := builtin.Pool(m.uri)
 	if err == nil {
 		pool.SetMaxIdleConns(idleConnections)
 	}

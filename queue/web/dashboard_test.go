@@ -126,6 +126,7 @@ func TestEachActionDoesItsWorkAndWhatDestroysAsksFirst(t *testing.T) {
 		act := func(form string) response { return s.do("POST /act", form) }
 		sent := act(`action=send&queue=work&key=k&data={"a":1}`).want(200, "Sent the job.", "&#34;a&#34;: 1")
 		act("action=send&queue=work&data={").want(400, "not JSON")
+		act("action=send&queue=missing").want(404, "does not exist", "use CreateQueue or Declare first")
 		act("action=explode").want(400)
 		id := queue.ID(sent.request.URL.Query().Get("id"))
 		job := "&queue=work&id=" + string(id)

@@ -167,6 +167,7 @@ func TestASearchInPartsFindsWhatOneWould(t *testing.T) {
 		filter := map[string]int{"k": 1}
 		for query, options := range map[string]*queue.FindJobsOptions{
 			"limit=650":                      {Limit: 650},
+			"states=active&states=failed":    {States: []queue.State{queue.StateActive, queue.StateFailed}},
 			"queued=true":                    {Queued: true},
 			`data={"k":1}&limit=200`:         {Data: filter, Limit: 200},
 			`data={"k":1}&key=0`:             {Data: filter, Key: "0"},

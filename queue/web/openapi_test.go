@@ -117,7 +117,10 @@ getSubscriptions {"event":"e"}
 publish {"event":"e","data":{}}
 unsubscribe {"event":"e",$q}
 schedule {$q,"cron":"0 0 1 1 *","options":{"tz":"UTC","missed":"once"}}
+pauseSchedule {$q}
 getSchedule {$q}
+resumeSchedule {$q,"key":""}
+declare {"options":{"owner":"shop","queues":{"declared":{"maxSize":3}},"schedules":[{"name":"declared","cron":"0 0 1 1 *"}]}}
 getSchedules {}
 previewSchedule {"cron":"* * * * *","options":{"count":1}}
 unschedule {$q}

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/front/display"
 	"github.com/liteboss/liteboss/queue"
 )
@@ -108,7 +109,7 @@ func (h *Handler) render(w http.ResponseWriter, r *http.Request, v view, err err
 		case errors.Is(err, queue.ErrConflict), errors.Is(err, queue.ErrQueueFull):
 			status = http.StatusConflict
 		}
-		v = view{template: "error", Title: http.StatusText(status), Data: err.Error()}
+		v = view{template: "error", Title: http.StatusText(status), Data: struct{ Message, Hint string }{err.Error(), errs.Hint(err)}}
 	}
 	v.Writable = !h.options.ReadOnly
 	if affected, err := strconv.Atoi(r.URL.Query().Get("n")); err == nil {

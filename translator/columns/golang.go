@@ -21,11 +21,11 @@ type conversion struct{ engine, function, from string }
 
 // conversions follow a row from the database to the wire, and a job's options the other way.
 var conversions = []conversion{
-	{"sqlite", "queue/sqlite.toJob", "generated/sqlite.LitebossJob"},
-	{"sqlite", "queue/sqlite.toQueue", "generated/sqlite.LitebossQueue"},
-	{"sqlite", "queue/sqlite.toSchedule", "generated/sqlite.LitebossSchedule"},
-	{"sqlite", "queue/sqlite.toInstance", "generated/sqlite.LitebossInstance"},
-	{"sqlite", "queue/sqlite.toSnapshot", "generated/sqlite.LitebossQueueStat"},
+	{"sqlite", "queue/internal/sqlitestore.toJob", "generated/sqlite.LitebossJob"},
+	{"sqlite", "queue/internal/sqlitestore.toQueue", "generated/sqlite.LitebossQueue"},
+	{"sqlite", "queue/internal/sqlitestore.toSchedule", "generated/sqlite.LitebossSchedule"},
+	{"sqlite", "queue/internal/sqlitestore.toInstance", "generated/sqlite.LitebossInstance"},
+	{"sqlite", "queue/internal/sqlitestore.toSnapshot", "generated/sqlite.LitebossQueueStat"},
 	{"postgres", "queue/postgres.toJob", "generated/postgres.PgbossJob"},
 	{"postgres", "queue/postgres.toQueue", "generated/postgres.PgbossQueue"},
 	{"postgres", "queue/postgres.toSchedule", "generated/postgres.PgbossSchedule"},
@@ -42,9 +42,9 @@ var conversions = []conversion{
 
 	// Jobs that are taken for alike share one statement, and so the first one's values.
 	{"", "internal/store.SameOptions", "internal/store.NewJob"},
-	{"sqlite", "queue/sqlite.insertRun", "internal/store.NewJob"},
+	{"sqlite", "queue/internal/sqlitestore.insertRun", "internal/store.NewJob"},
 	{"postgres", "queue/postgres.recordOf", "internal/store.NewJob"},
-	{"sqlite", "queue/sqlite.updateJob", "internal/store.JobUpdate"},
+	{"sqlite", "queue/internal/sqlitestore.updateJob", "internal/store.JobUpdate"},
 	{"postgres", "queue/postgres.updateJobs", "internal/store.JobUpdate"},
 }
 
@@ -170,13 +170,16 @@ func (f *folder) noteSelectors(function *ast.FuncDecl, selected map[string]bool,
 	}
 }
 
+// stores are the packages that compose each engine's queries.
+var stores = map[string]string{"sqlite": "queue/internal/sqlitestore", "postgres": "queue/postgres"}
+
 // binding holds each literal of a writing query's parameters to all of them. Go would bind a forgotten one as zero.
 func (s *source) binding(d *dialect) (passages []passage, _ error) {
 	generated, err := s.open("generated/" + d.Name)
 	if err != nil {
 		return nil, err
 	}
-	engine, err := s.open("queue/" + d.Name)
+	engine, err := s.open(stores[d.Name])
 	if err != nil {
 		return nil, err
 	}

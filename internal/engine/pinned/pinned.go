@@ -1,4 +1,5 @@
-// Package pinned begins a transaction on a connection that was taken from its pool, for a caller who knows only the transaction.
+// Package pinned begins a transaction on a connection that was taken from its pool, for a caller who knows only the transaction,
+// and finds the driver's own connection in it.
 package pinned
 
 // engine (package): database/sql does not tell when a transaction has ended, so that its connection can go back.

@@ -116,6 +116,8 @@ func fill(ctx context.Context, boss *queue.Boss) {
 	}))
 	check(boss.Schedule(ctx, "mail", "0 3 1 1 *", map[string]int{"n": 3}, &queue.ScheduleOptions{TZ: "Asia/Tokyo", Priority: 2}))
 	check(boss.Schedule(ctx, "mail", "FREQ=YEARLY;BYMONTH=2", nil, &queue.ScheduleOptions{Key: "rule"}))
+	check(boss.Declare(ctx, queue.Declaration{Owner: "shop", Schedules: []queue.ScheduleSpec{{Name: "values", Cron: "0 4 1 1 *"}}}))
+	check(boss.PauseSchedule(ctx, "mail", "rule"))
 	check(boss.Subscribe(ctx, "signed-up", "mail"))
 	check(boss.Subscribe(ctx, "signed-up", "values"))
 	must(boss.Send(ctx, "values", "liteboss:aes256gcm:only:looks:encrypted", nil))

@@ -38,12 +38,13 @@ var (
 	Runs          = &Table{name: "history entries", key: []string{"Name", "JobID", "Number"}}
 	Steps         = &Table{name: "records of steps", key: []string{"Name", "JobID", "Scope", "Step"}}
 	Watches       = &Table{name: "waits for jobs", key: []string{"Name", "JobID", "WaiterName", "WaiterID", "Step"}}
+	ScheduleMarks = &Table{name: "schedules' pauses and owners", key: []string{"Name", "Key"}}
 )
 
 // tables has each after those that it refers to.
 var tables = []*Table{
 	Queues, DeadLetters, Controls, LaterControls, Jobs, Dependencies, Labels, Windows, Holds, Starts, GroupStarts, Runs, Steps, Watches,
-	Plain, Ledgers, Schedules, Subscriptions, LastPass,
+	Plain, Ledgers, Schedules, ScheduleMarks, Subscriptions, LastPass,
 }
 
 func (t *Table) String() string { return t.name }

@@ -74,6 +74,7 @@ func Read(err error) *Failure {
 		case *errs.Error:
 			if link != nil && failure.ours == nil {
 				failure.ours = errs.New(nil, link.Code, "%s", link.Message)
+				failure.ours.Hint = link.Hint
 			}
 		case *errs.Directive:
 			if failure.Directive.Kind == errs.NoDirective {

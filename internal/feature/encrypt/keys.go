@@ -104,6 +104,11 @@ func (k *Keys) seal(json []byte, at place) []byte {
 	return append(text, '"')
 }
 
+// isOld reports whether JSON is ciphertext that seal would not make.
+func (k *Keys) isOld(json []byte) bool {
+	return isCiphertext(json) && len(k.keys) > 0 && !bytes.HasPrefix(json, []byte(prefix+k.keys[0].id+":"))
+}
+
 // open decrypts ciphertext, and returns any other JSON as it is.
 func (k *Keys) open(json []byte, at place) ([]byte, error) {
 	if !isCiphertext(json) {

@@ -59,6 +59,7 @@ func (s wrapped) decryptSchedules(ctx context.Context, schedules ...*store.Sched
 		if controls[schedule.Name].Encrypt {
 			schedule.Ciphertext = schedule.Data
 			schedule.Data, schedule.Unreadable = s.keys.open(schedule.Data, placeOf(schedule))
+			schedule.OldKey = s.keys.isOld(schedule.Ciphertext)
 		}
 	}
 	return err

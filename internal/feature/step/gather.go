@@ -65,7 +65,7 @@ func (r *Run) send(ctx context.Context, gather *Record, children Children) error
 		})
 	})
 	if err == nil {
-		r.core.Spies.Created(name, children.Jobs, ids)
+		r.core.Spies.Created(name, children.Jobs, ids, false)
 	}
 	return err
 }

@@ -87,13 +87,14 @@ func findJobs(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) 
 		Key    json.RawMessage `json:"key"`
 		Data   json.RawMessage `json:"data"`
 		Queued bool            `json:"queued"`
+		States []queue.State   `json:"states"`
 		Labels queue.Labels    `json:"labels"`
 	}
 	name := a.queueName()
 	a.options(&given)
 	options := &queue.FindJobsOptions{
 		Limit: a.limit(given.Limit), After: queue.ID(a.nonEmpty("after", given.After)),
-		Data: payload(given.Data), Queued: given.Queued, Labels: given.Labels,
+		Data: payload(given.Data), Queued: given.Queued, States: given.States, Labels: given.Labels,
 	}
 	id, key := a.filter("id", given.ID), a.filter("key", given.Key)
 	options.ID, options.Key = a.id(id), orZero(key)

@@ -99,6 +99,9 @@ var methods = []Method{
 	addition(data("signal", "name id signal data", signal)),
 	addition(reading("getSteps", "name id options", getSteps)),
 	addition(data("setProgress", "name id data", setProgress)),
+	addition(data("declare", "options", declareAll)),
+	addition(data("pauseSchedule", "name key", onSchedule((*queue.Boss).PauseSchedule))),
+	addition(data("resumeSchedule", "name key", onSchedule((*queue.Boss).ResumeSchedule))),
 	addition(reading("sample", "name", sample)),
 	addition(reading("diagnose", "samples options", diagnose)),
 

@@ -24,26 +24,43 @@ func anyText(text json.RawMessage) *string {
 	return value
 }
 
-// schedule goes to the function behind Boss.Schedule, because pg-boss stores the options as they are spelled.
-func schedule(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
-	var given struct {
-		attorney.ScheduleOptions
-		Key       json.RawMessage `json:"key"`
-		Missed    json.RawMessage `json:"missed"`
-		Precision json.RawMessage `json:"precision"`
-	}
-	definition := &timekeeper.Definition{Name: a.name(), Cron: orZero(anyText(a.raw["cron"])), Data: payload(a.raw["data"])}
-	a.options(&given)
+type scheduleOptions struct {
+	attorney.ScheduleOptions
+	Key       json.RawMessage `json:"key"`
+	Missed    json.RawMessage `json:"missed"`
+	Precision json.RawMessage `json:"precision"`
+}
+
+func (a *arguments) scheduleOptions(given *scheduleOptions) attorney.ScheduleOptions {
 	options := given.ScheduleOptions
 	options.Missed, options.Precision = anyText(given.Missed), anyText(given.Precision)
 	a.assert(isNull(given.Key) || json.Unmarshal(given.Key, &options.Key) == nil, "Key must be a string")
-	if a.err != nil {
+	return options
+}
+
+// schedule goes to the function behind Boss.Schedule, because pg-boss stores the options as they are spelled.
+func schedule(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
+	var given scheduleOptions
+	definition := &timekeeper.Definition{Name: a.name(), Cron: orZero(anyText(a.raw["cron"])), Data: payload(a.raw["data"])}
+	a.options(&given)
+	if definition.Options = a.scheduleOptions(&given); a.err != nil {
 		return nil, a.err
 	}
-	if definition.Options = options; !isNull(a.raw["options"]) {
+	if !isNull(a.raw["options"]) {
 		definition.Spelling = a.raw["options"]
 	}
 	return nil, timekeeper.Define(ctx, core.Of(boss), core.StoreOf(boss), definition)
+}
+
+// addition: SchedulePause
+func onSchedule(call func(*queue.Boss, context.Context, string, string) error) handler {
+	return func(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
+		name, key := a.queueName(), a.text("key")
+		if a.err != nil {
+			return nil, a.err
+		}
+		return nil, call(boss, ctx, name, key)
+	}
 }
 
 func unschedule(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
@@ -65,11 +82,12 @@ type storedSchedule struct {
 	CreatedOn instant            `json:"createdOn"`
 	UpdatedOn instant            `json:"updatedOn"`
 	LastJobID *queue.ID          `json:"lastJobId"`
+	Paused    bool               `json:"paused,omitzero"`
 }
 
 func encodeSchedule(s *queue.Schedule) storedSchedule {
 	return storedSchedule{
-		s.Name, s.Key, s.Kind, s.Cron, s.Timezone, s.Data, s.RawOptions, instant(s.CreatedOn), instant(s.UpdatedOn), orNull(s.LastJobID),
+		s.Name, s.Key, s.Kind, s.Cron, s.Timezone, s.Data, s.RawOptions, instant(s.CreatedOn), instant(s.UpdatedOn), orNull(s.LastJobID), s.Paused,
 	}
 }
 

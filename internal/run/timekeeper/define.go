@@ -45,6 +45,18 @@ type Definition struct {
 //
 // pg-boss: timekeeper.js schedule
 func Define(ctx context.Context, c *core.Core, in store.Schedules, d *Definition) error {
+	schedule, err := d.Check(c, true)
+	if err != nil {
+		return err
+	}
+	defer c.OnSchedule()
+	return in.PutSchedule(ctx, schedule)
+}
+
+// Check returns the schedule to store. With mustSend, it refuses a rule that has run out.
+//
+// pg-boss: timekeeper.js schedule
+func (d *Definition) Check(c *core.Core, mustSend bool) (*store.Schedule, error) {
 	schedule := &store.Schedule{
 		ScheduleRef: store.ScheduleRef{Name: d.Name, Key: d.Options.Key},
 		Kind:        kindOf(d.Cron),
@@ -52,25 +64,21 @@ func Define(ctx context.Context, c *core.Core, in store.Schedules, d *Definition
 		Timezone:    cmp.Or(d.Options.TZ, "UTC"),
 	}
 	rule, err := parse(schedule.ScheduleRef, d.Cron, schedule.Timezone)
-	if err == nil && schedule.Kind == KindRRule {
+	if err == nil && mustSend && schedule.Kind == KindRRule {
 		err = rule.CheckSends(c.DatabaseNow())
 	}
 	if err = cmp.Or(err, d.Options.Check(d.Name), attorney.Text(d.Cron)); err != nil {
-		return err
+		return nil, err
 	}
 	if schedule.Data, err = c.Payloads.Data(d.Data); err != nil {
-		return err
+		return nil, err
 	}
 	if d.Spelling != nil {
 		schedule.Options, err = jsonb.Normalize(d.Spelling)
 	} else {
 		schedule.Options, err = jsonb.Marshal(d.Options)
 	}
-	if err != nil {
-		return err
-	}
-	defer c.OnSchedule()
-	return in.PutSchedule(ctx, schedule)
+	return schedule, err
 }
 
 // Preview lists the times after from that the schedule ref would have with an expression.

@@ -154,7 +154,7 @@ func (t *Timekeeper) followUp(ctx context.Context, d due, r receipt) {
 		t.sentThrough[d.ScheduleRef] = later(t.sentThrough[d.ScheduleRef], d.through)
 	}
 	for _, job := range r.jobs {
-		t.core.Spies.Created(d.Name, []store.NewJob{job}, []string{job.ID})
+		t.core.Spies.Created(d.Name, []store.NewJob{job}, []string{job.ID}, false)
 	}
 	if d.options.SingletonNextSlot {
 		t.sendToNextSlot(d.entry, r)

@@ -31,11 +31,14 @@ func (e *entry) bySecond() bool {
 	return e.options.BySecond() && e.rule != nil && e.Kind == KindCron && kindOf(e.Cron) == KindCron && e.rule.HasSeconds()
 }
 
-// prepare returns the entries of the schedules whose jobs can be sent, and warns of the others.
+// prepare returns the entries of the schedules whose jobs can be sent, and warns of the others unless they are paused.
 //
 // pg-boss: timekeeper.js cacheSchedules
 func (t *Timekeeper) prepare(ctx context.Context, schedules ...*store.Schedule) (entries []*entry) {
 	for _, schedule := range schedules {
+		if schedule.Paused {
+			continue
+		}
 		e := &entry{Schedule: schedule}
 		if err := t.resolveJob(ctx, e); err != nil {
 			t.warnUnsendable(ctx, schedule, notEvaluated, err)

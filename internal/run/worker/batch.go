@@ -26,6 +26,7 @@ var (
 // batch is the life of the jobs of one fetch, from the handler's start until they are settled.
 type batch struct {
 	*worker
+	Kind
 	queue    string
 	jobs     []*store.Job
 	expireIn time.Duration
@@ -67,8 +68,8 @@ func newBatch(w *worker, jobs []*store.Job, leaveGroups func()) *batch {
 		b.expireIn = max(b.expireIn, job.ExpireIn)
 	}
 	b.call = Call{Jobs: jobs, Contexts: make([]context.Context, len(jobs)), Results: make([]Result, len(jobs)), Steps: &b.steps}
-	options := &w.pool.Options
-	b.steps = step.Batch{Steps: w.pool.Steps, Jobs: jobs, OneJob: options.BatchSize.Or(1).Int() == 1, InTx: options.Transactional.Value}
+	b.Kind = w.pool.kindOf(b.queue)
+	b.steps = step.Batch{Steps: w.pool.Steps, Jobs: jobs, OneJob: w.pool.Options.BatchSize.Or(1).Int() == 1, InTx: b.Transactional}
 	b.users.Store(1)
 	return b
 }
@@ -85,7 +86,7 @@ func (b *batch) run() error {
 	stopHeartbeat := b.startHeartbeat()
 	var failed int
 	var err error
-	if b.pool.Options.Transactional.Value {
+	if b.Transactional {
 		failed, err = b.runInTx()
 	} else {
 		failed, err = b.settle(b.runHandler(b.ctx))

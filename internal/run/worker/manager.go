@@ -94,6 +94,8 @@ type Spec struct {
 	Namespace bool
 	Options   attorney.WorkOptions
 	Handler   Handler
+	// Kinds, if set, has the only queues that Handler takes, and replaces what Options say of its kind.
+	Kinds map[string]Kind
 	// Source is the caller's own form of the options, which Status hands back.
 	Source any
 }
@@ -102,9 +104,9 @@ type Spec struct {
 //
 // pg-boss: manager.js work
 func (m *Manager) Work(ctx context.Context, spec Spec) (string, error) {
-	p := &pool{Spec: spec, manager: m, id: store.NewID(), queues: map[string]func(){}, workers: map[*worker]struct{}{}}
+	p := &pool{Spec: spec, manager: m, id: store.NewID(), queues: map[string]func(){}, workers: map[*worker]struct{}{}, trial: trialIn(ctx)}
 	if spec.Namespace {
-		p.members = &members{Roster: namespace.NewRoster(m.namespaces)}
+		p.members = &members{Roster: namespace.NewRoster(m.namespaces), unhandled: map[string]bool{}}
 	} else {
 		p.queues[spec.Name] = p.watch(ctx, spec.Name)
 	}
@@ -181,7 +183,7 @@ func (m *Manager) OffWork(ctx context.Context, name, id string, wait bool) error
 	}
 	caller := m.caller(ctx)
 	// The other workers may need the locks or the connection of a handler's transaction.
-	if !wait || caller != nil && caller.pool.Options.Transactional.Value {
+	if !wait || caller != nil && caller.Transactional {
 		return nil
 	}
 	if caller != nil {

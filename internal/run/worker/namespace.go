@@ -30,6 +30,8 @@ type members struct {
 	looking sync.Mutex
 	names   []string
 	ration  clock.Ration
+	// unhandled holds the queues that the log has been told of.
+	unhandled map[string]bool
 }
 
 // look is a finished look. Continuous workers go by it for the time that it is good for, which on a test clock is none.
@@ -65,7 +67,7 @@ func (p *pool) refresh(ctx context.Context, latelyWillDo bool) error {
 	if err != nil {
 		return err
 	}
-	if m.Enrol(listed) {
+	if listed = p.withHandlers(listed); m.Enrol(listed) {
 		m.names = namespace.Names(listed)
 		p.follow(ctx, m.names)
 		if m.last.Load() != nil {

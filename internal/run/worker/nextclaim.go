@@ -33,5 +33,5 @@ func (b *batch) withNextClaim(targets []store.Target, settle func() error) error
 // Places in local groups are still taken by then.
 func (b *batch) fetchesNext() bool {
 	p := b.pool
-	return p.Options.Continuous && b.inRow >= backlogFrom && b.hasReturned() && !p.Options.Transactional.Value && p.groups == nil
+	return p.Options.Continuous && b.inRow >= backlogFrom && b.hasReturned() && !b.Transactional && p.groups == nil
 }

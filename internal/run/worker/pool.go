@@ -22,6 +22,7 @@ type pool struct {
 	members   *members     // nil unless it works a namespace
 	groups    *localGroups // nil without LocalGroupConcurrency
 	abandoned abandoned
+	trial     *Trial // nil outside tests
 	// The manager's mutex guards these. queues holds the end of the watch on each queue that the pool serves.
 	workers map[*worker]struct{}
 	queues  map[string]func()

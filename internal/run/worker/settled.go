@@ -12,7 +12,8 @@ import (
 // announceSettled tells how each attempt ended. If all the results were stored, a job that is not among landed was no longer
 // the worker's.
 func (b *batch) announceSettled(results []Result, landed []string, stored bool) {
-	listening := b.core.OnSettled != nil
+	trial := b.pool.trial
+	listening := b.core.OnSettled != nil || trial != nil
 	if !listening && countFailures(results) == 0 {
 		return
 	}
@@ -27,6 +28,9 @@ func (b *batch) announceSettled(results []Result, landed []string, stored bool) 
 		}
 		if s.Outcome != "" || !listening {
 			b.core.Settled(s)
+		}
+		if s.Outcome != "" && trial != nil {
+			trial.Settled = append(trial.Settled, s)
 		}
 	}
 }

@@ -33,14 +33,14 @@ func (b *batch) sawSettled(results []Result, landed []string) {
 //
 // pg-boss: manager.js #trackJobsCompleted, #trackJobsFailed
 func (b *batch) sighted(job *store.Job, result Result, landed bool) (store.State, []byte) {
-	switch perJob := b.pool.Options.PerJobResults.Value; {
+	switch {
 	case result.Verdict == Snooze, result.Verdict == Release, result.Verdict == Suspend:
 		return "", nil
 	case landed && result.Verdict == Complete:
 		return store.Completed, result.Output
-	case landed && perJob:
+	case landed && b.PerJob:
 		return store.Failed, result.Output
-	case perJob:
+	case b.PerJob:
 		return "", nil
 	}
 	stored, err := b.core.DB.GetJob(b.core.Life(), job.Name, job.ID)

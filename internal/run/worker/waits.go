@@ -34,7 +34,7 @@ func (m *Manager) caller(ctx context.Context) *batch {
 
 // holdsUpWrites reports whether the handler's transaction keeps every other worker from storing anything.
 func (b *batch) holdsUpWrites() bool {
-	return b.pool.Options.Transactional.Value &&
+	return b.Transactional &&
 		errors.Is(b.core.DB.Atomic(b.handlerCtx, func(context.Context, store.Store) error { return nil }), errs.ErrBusy)
 }
 

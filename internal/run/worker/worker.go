@@ -100,9 +100,17 @@ func (w *worker) update(change func(*Status)) {
 // pg-boss: worker.js run
 func (w *worker) run() {
 	defer w.core.Clock.Release()
+	trial := w.pool.trial
+	if trial != nil {
+		defer close(trial.Done)
+	}
 	defer close(w.ended)
 	defer close(w.calls)
 	defer w.pool.manager.remove(w)
+	if trial != nil {
+		trial.run(w)
+		return
+	}
 	for w.stopping.Err() == nil || w.claimed != nil {
 		w.round()
 	}

@@ -28,6 +28,9 @@ type Factory struct {
 
 // Factories returns every way of running a queue: on Postgres if pgtest has a server, and otherwise on SQLite.
 func Factories() []Factory {
+	if Driver() != "" {
+		return []Factory{onDriver(Driver())}
+	}
 	if pgtest.Available() {
 		return forced(onPostgres())
 	}
@@ -63,7 +66,7 @@ func borrowed(t testing.TB, maxConnections int) Database {
 func Each(t *testing.T, test func(*testing.T, Database)) {
 	t.Helper()
 	factories := Factories()
-	if testing.Short() && !pgtest.Available() {
+	if testing.Short() && len(factories) > 1 && !pgtest.Available() {
 		factories = append(factories[:1], Factory{"others", func(t testing.TB) Database {
 			t.Skip("-short runs on a file alone")
 			return Database{}

@@ -104,6 +104,16 @@ CREATE TABLE pgboss.liteboss_watch (
 -- addition: finds what a job waits for.
 CREATE INDEX liteboss_watch_waiter ON pgboss.liteboss_watch (waiter_name, waiter_id);
 
+-- addition: whether a schedule is paused, and the owner that declared it, if one did.
+CREATE TABLE pgboss.liteboss_schedule_mark (
+  name text NOT NULL,
+  key text NOT NULL,
+  paused boolean NOT NULL,
+  owner text,
+  PRIMARY KEY (name, key),
+  FOREIGN KEY (name, key) REFERENCES pgboss.schedule ON DELETE CASCADE
+);
+
 -- addition: the eager instances that have neither stopped nor been found dead.
 CREATE TABLE pgboss.liteboss_eager (
   instance uuid PRIMARY KEY

@@ -97,6 +97,21 @@ CREATE TABLE liteboss_watch (
 -- addition: finds what a job waits for.
 CREATE INDEX liteboss_watch_waiter ON liteboss_watch (waiter_name, waiter_id);
 
+-- addition: whether a schedule is paused, and the owner that declared it, if one did.
+CREATE TABLE liteboss_schedule_mark (
+  name TEXT NOT NULL,
+  key TEXT NOT NULL,
+  paused INTEGER NOT NULL,
+  owner TEXT,
+  PRIMARY KEY (name, key)
+) STRICT, WITHOUT ROWID;
+
+-- addition: a schedule takes its mark with it.
+CREATE TRIGGER liteboss_schedule_forgotten AFTER DELETE ON liteboss_schedule
+BEGIN
+  DELETE FROM liteboss_schedule_mark WHERE name = old.name AND key = old.key;
+END;
+
 -- addition: a job takes its history with it.
 CREATE TRIGGER liteboss_job_forgotten AFTER DELETE ON liteboss_job
 BEGIN

@@ -15,6 +15,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	pggen "github.com/liteboss/liteboss/generated/postgres"
 	"github.com/liteboss/liteboss/internal/engine/pinned"
 	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
@@ -29,7 +30,7 @@ func (db *DB) BeginTx(ctx context.Context) (*sql.Tx, error) {
 		return nil, err
 	}
 	// Each failure rids the pool of a connection that the server has ended, or that no longer leads to the primary.
-	for left := o.pools.Transactions.Stats().Idle + attempts; ; left-- {
+	for left := o.pools.idle(o.pools.Transactions) + attempts; ; left-- {
 		tx, err := o.beginTx(ctx)
 		switch {
 		case err == nil:
@@ -147,20 +148,36 @@ func (db *DB) Holding(ctx context.Context, tx *sql.Tx) (held context.Context, re
 // callerTx runs operations in a transaction that the caller commits.
 type callerTx struct {
 	db *DB
-	tx *sql.Tx
+	// turn is a pointer that stands for the transaction's session.
+	turn any
+	// open returns what runs one operation's statements.
+	open func() (_ pggen.DBTX, done func())
 }
 
+var errNilTx = errs.New(errs.ErrInvalid, "", "WithTx was given a nil transaction")
+
 // In returns the Runner that joins tx.
-func (db *DB) In(tx *sql.Tx) Runner { return callerTx{db, tx} }
+func (db *DB) In(tx *sql.Tx) Runner {
+	if tx == nil {
+		return Refusing{errNilTx}
+	}
+	return callerTx{db: db, turn: tx, open: func() (pggen.DBTX, func()) { return tx, func() {} }}
+}
+
+// Refusing is a Runner that runs nothing.
+type Refusing struct{ Err error }
+
+// Run implements Runner.
+func (r Refusing) Run(context.Context, Op) error { return r.Err }
+
+// Transact implements Runner.
+func (r Refusing) Transact(context.Context, Op) error { return r.Err }
 
 // Run takes a savepoint too, since any failed statement would abort the whole transaction.
 func (c callerTx) Run(ctx context.Context, op Op) error { return c.Transact(ctx, op) }
 
 // Transact runs op under a savepoint, so that its failure leaves the rest of the transaction alone.
 func (c callerTx) Transact(ctx context.Context, op Op) error {
-	if c.tx == nil {
-		return errs.New(errs.ErrInvalid, "", "WithTx was given a nil transaction")
-	}
 	o, err := c.db.opened()
 	if err != nil {
 		return err
@@ -171,43 +188,45 @@ func (c callerTx) Transact(ctx context.Context, op Op) error {
 	defer o.running.Done()
 	g, end := o.guard(ctx)
 	defer end()
-	endTurn, err := takeTurn(g.wanted, c.tx)
+	endTurn, err := takeTurn(g.wanted, c.turn)
 	if err != nil {
 		return g.whyUnwanted()
 	}
 	defer endTurn()
-	err = g.explain(c.underSavepoint(g, op))
+	on, done := c.open()
+	defer done()
+	err = g.explain(g.underSavepoint(on, op))
 	if errs.Code(err) == CodeNoPrivilege {
 		o.additions.rights.Store(nil)
 	}
 	return err
 }
 
-func (c callerTx) underSavepoint(g *guard, op Op) error {
-	pid, err := c.savepoint(g.lasting)
+func (g *guard) underSavepoint(on pggen.DBTX, op Op) error {
+	pid, err := savepoint(g.lasting, on)
 	if err != nil {
 		return err
 	}
 	defer g.watch(pid)()
-	tx := g.newTx(c.tx, CallersTransaction)
+	tx := g.newTx(on, CallersTransaction)
 	interrupt := func(ctx context.Context) error {
 		return g.aside(ctx, func(ctx context.Context, tx *Tx) error { return tx.CancelStatement(ctx, pid) })
 	}
 	if err := g.interruptibly(interrupt, func(ctx context.Context) error { return op(ctx, tx) }); err != nil {
-		_, _ = c.tx.ExecContext(g.lasting, "ROLLBACK TO liteboss; RELEASE liteboss") // fails only if the transaction is gone
+		_, _ = on.ExecContext(g.lasting, "ROLLBACK TO liteboss; RELEASE liteboss") // fails only if the transaction is gone
 		return err
 	}
 	if len(tx.changes) > 0 {
 		g.hurry() // only a poll can see the commit
 	}
-	_, err = c.tx.ExecContext(g.lasting, "RELEASE liteboss")
+	_, err = on.ExecContext(g.lasting, "RELEASE liteboss")
 	return err
 }
 
 // savepoint takes one, and returns the id of the transaction's server process.
-func (c callerTx) savepoint(ctx context.Context) (pid int64, err error) {
+func savepoint(ctx context.Context, on pggen.DBTX) (pid int64, err error) {
 	err = withinPromptly(ctx, func(ctx context.Context) error {
-		return c.tx.QueryRowContext(ctx, "SELECT pg_backend_pid(); SAVEPOINT liteboss", onlyPgx{}, pgx.QueryExecModeSimpleProtocol).Scan(&pid)
+		return on.QueryRowContext(ctx, "SELECT pg_backend_pid(); SAVEPOINT liteboss", onlyPgx{}, pgx.QueryExecModeSimpleProtocol).Scan(&pid)
 	})
 	if errors.Is(err, errOtherDriver) {
 		err = errOtherDriver
@@ -232,7 +251,7 @@ func (onlyPgx) Value() (driver.Value, error) { return nil, errOtherDriver }
 // savepoints of goroutines that share a transaction from interleaving.
 var turns sync.Map
 
-func takeTurn(ctx context.Context, tx *sql.Tx) (end func(), err error) {
+func takeTurn(ctx context.Context, tx any) (end func(), err error) {
 	mine := make(chan struct{})
 	for ctx.Err() == nil {
 		theirs, taken := turns.LoadOrStore(tx, mine)

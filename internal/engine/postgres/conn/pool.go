@@ -12,8 +12,10 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 
+	"github.com/liteboss/liteboss/internal/engine/pinned"
 	"github.com/liteboss/liteboss/internal/errs"
 )
 
@@ -24,6 +26,22 @@ type Pools struct {
 	Calls, Transactions *sql.DB
 	// Borrowed is set for the caller's pool, which is never closed or configured.
 	Borrowed bool
+	// behind is the caller's pool of pgx's, which has the connections that the other two hand out.
+	behind *pgxpool.Pool
+}
+
+// BorrowPgx returns pools that keep no connection of their own.
+func BorrowPgx(behind *pgxpool.Pool) Pools {
+	front := stdlib.OpenDBFromPool(behind)
+	return Pools{Calls: front, Transactions: front, Borrowed: true, behind: behind}
+}
+
+// idle counts the connections that one of the pools can give without opening any.
+func (p Pools) idle(pool *sql.DB) int {
+	if p.behind != nil {
+		return int(p.behind.Stat().IdleConns())
+	}
+	return pool.Stats().Idle
 }
 
 // OpenPools returns pools that each keep up to size connections.
@@ -43,7 +61,7 @@ func openPool(config *pgx.ConnConfig, size int) *sql.DB {
 }
 
 func (p Pools) close() {
-	if !p.Borrowed {
+	if !p.Borrowed || p.behind != nil {
 		// A pool reports the connections that it could not end politely, which are gone all the same.
 		_, _ = p.Calls.Close(), p.Transactions.Close()
 	}
@@ -109,7 +127,7 @@ func take(ctx context.Context, pool *sql.DB) (conn connection, err error) {
 		return conn, err
 	}
 	if err = conn.Raw(func(raw any) error {
-		if ours, ok := raw.(*stdlib.Conn); ok {
+		if ours, ok := pinned.Unwrapped(raw).(*stdlib.Conn); ok {
 			conn.driven, conn.config = ours.Conn().PgConn(), ours.Conn().Config
 			return nil
 		}
@@ -172,7 +190,7 @@ func (o *open) revivePool() {
 	ctx, cancel := context.WithTimeout(o.closing, patience)
 	defer cancel()
 	var taking, pinging sync.WaitGroup
-	idle := o.pools.Calls.Stats().Idle
+	idle := o.pools.idle(o.pools.Calls)
 	taking.Add(idle)
 	for range idle {
 		pinging.Go(func() {

@@ -45,7 +45,7 @@ func (o *open) persist(ctx context.Context, scope Scope, op Op) error {
 		outdated := o.learnFrom(err)
 		if errs.Code(err) == errs.CodeReadOnly {
 			if lastReadOnly == 0 {
-				lastReadOnly = attempt + o.pools.Calls.Stats().Idle + 1
+				lastReadOnly = attempt + o.pools.idle(o.pools.Calls) + 1
 			}
 			if attempt < lastReadOnly {
 				continue

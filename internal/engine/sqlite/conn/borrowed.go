@@ -3,6 +3,7 @@ package conn
 // engine (file): the application's pool has settings and limits that the engine must neither rely on nor change.
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -109,6 +110,9 @@ func (l *ownerSettings) restoreTimeout(on sqlitegen.DBTX) (err error) {
 // inspectPool finds out what a borrowed pool is open on.
 func (o *open) inspectPool(wait *wait) error {
 	o.waitsRegardless = strings.HasSuffix(fmt.Sprintf("%T", o.pool.Driver()), ".SQLiteDriver") // mattn, and its forks
+	if err := o.requireVersion(wait); err != nil {
+		return err
+	}
 	stale, err := o.findFile(wait)
 	if err != nil || !stale {
 		return err
@@ -119,6 +123,31 @@ func (o *open) inspectPool(wait *wait) error {
 	}
 	_, err = o.findFile(wait)
 	return err
+}
+
+// The oldest SQLite that can run every query is 3.43, which added octet_length.
+const oldestMajor, oldestMinor = 3, 43
+
+func (o *open) requireVersion(wait *wait) error {
+	var version string
+	if err := wait.retry(func() error {
+		c, err := o.connect(wait.ctx)
+		if err != nil {
+			return err
+		}
+		defer c.close()
+		return briefly(func(ctx context.Context) error {
+			return c.raw.QueryRowContext(ctx, "SELECT sqlite_version()").Scan(&version)
+		})
+	}); err != nil {
+		return err
+	}
+	var major, minor int
+	if _, err := fmt.Sscanf(version, "%d.%d", &major, &minor); err == nil && cmp.Or(major-oldestMajor, minor-oldestMinor) >= 0 {
+		return nil
+	}
+	return errs.New(errs.ErrInvalid, "", "the pool's driver has SQLite %s, and liteboss needs %d.%d or later: upgrade the driver, "+
+		"or the system's library if it links that", version, oldestMajor, oldestMinor)
 }
 
 func (o *open) findFile(wait *wait) (stale bool, err error) {

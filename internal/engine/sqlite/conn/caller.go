@@ -177,7 +177,8 @@ func (o *open) underSavepoint(ctx context.Context, statements *kept, fn func() e
 	err = errGoexit
 	defer func() {
 		if err != nil {
-			_ = statements.exec("ROLLBACK TO liteboss; RELEASE liteboss") // fails only if the transaction is gone
+			// These fail only if the transaction is gone. They are apart, since not every driver can prepare two as one.
+			_, _ = statements.exec("ROLLBACK TO liteboss"), statements.exec("RELEASE liteboss")
 		}
 	}()
 	if err = fn(); err != nil {

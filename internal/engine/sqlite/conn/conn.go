@@ -126,11 +126,11 @@ func (o *open) takeConn() (*conn, error) {
 		return nil, err
 	}
 	c := &conn{kept: keep(raw), raw: raw, borrowed: o.source.Borrowed}
-	if c.borrowed {
-		return c, nil // with cache=shared, only a context ends the driver's wait
+	if o.source.Interrupter == nil {
+		return c, nil
 	}
 	return c, raw.Raw(func(driverConn any) error {
-		c.interrupt = guard.Interrupter(driverConn)
+		c.interrupt = o.source.Interrupter(guard.Unwrap(driverConn))
 		return nil
 	})
 }

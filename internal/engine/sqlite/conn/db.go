@@ -27,6 +27,9 @@ type Source struct {
 	Open func() (*sql.DB, *guard.Guard, error)
 	// Borrowed is set for the caller's pool, whose connections are kept only while in use and which is never closed.
 	Borrowed bool
+	// Interrupter returns a func that ends a connection's running statement. A borrowed pool has none: with cache=shared,
+	// only a context ends its driver's wait.
+	Interrupter func(driverConn any) func()
 	// WantWAL turns the write-ahead log on.
 	WantWAL     bool
 	BusyTimeout time.Duration

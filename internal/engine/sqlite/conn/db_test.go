@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/liteboss/liteboss/internal/engine/sqlite/builtin"
 	"github.com/liteboss/liteboss/internal/engine/sqlite/guard"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -39,7 +40,7 @@ func each(t *testing.T, test func(*testing.T, *DB)) {
 			path := filepath.Join(t.TempDir(), "items.db")
 			db := New(Source{Borrowed: borrowed, WantWAL: true, BusyTimeout: time.Minute, Open: func() (*sql.DB, *guard.Guard, error) {
 				if !borrowed {
-					pool, guard := guard.File{Path: path, Create: true, CommitFailed: func(err error) error { return err }}.Open()
+					pool, guard := guard.File{Own: builtin.Driver{}, Path: path, Create: true, CommitFailed: func(err error) error { return err }}.Open()
 					return pool, guard, nil
 				}
 				pool, err := sql.Open("sqlite", path)

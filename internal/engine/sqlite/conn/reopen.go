@@ -2,12 +2,12 @@ package conn
 
 // engine (file): a connection that SQLite opened read-only stays so.
 
-import sqlite3 "modernc.org/sqlite/lib"
+import "github.com/liteboss/liteboss/internal/engine/sqlite/result"
 
 // reopenIfReadOnly closes the idle connections if err says that the file is read-only, and reports whether it did.
 // A connection that found the file read-only stays so, and so does any that is opened beside it.
 func (w *writer) reopenIfReadOnly(err error) bool {
-	if Code(err)&0xff != sqlite3.SQLITE_READONLY || w.source.Borrowed {
+	if result.Of(err).Primary() != result.ReadOnly || w.source.Borrowed {
 		return false
 	}
 	w.closeIdle()

@@ -13,6 +13,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/liteboss/liteboss/internal/engine/sqlite/builtin"
 	"github.com/liteboss/liteboss/internal/engine/sqlite/guard"
 	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
@@ -35,8 +36,8 @@ type desk struct {
 func atDesk(t *testing.T, test func(*testing.T, *desk)) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
-		file := guard.File{Path: filepath.Join(t.TempDir(), "names.db"), Create: true, CommitFailed: func(err error) error { return err }}
-		db := New(Source{WantWAL: true, BusyTimeout: deskTimeout, Open: func() (*sql.DB, *guard.Guard, error) {
+		file := guard.File{Own: builtin.Driver{}, Path: filepath.Join(t.TempDir(), "names.db"), Create: true, CommitFailed: func(err error) error { return err }}
+		db := New(Source{WantWAL: true, Interrupter: builtin.Interrupter, BusyTimeout: deskTimeout, Open: func() (*sql.DB, *guard.Guard, error) {
 			pool, guard := file.Open()
 			return pool, guard, nil
 		}}, store.Unattended(false, false))

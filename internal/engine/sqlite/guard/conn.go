@@ -4,10 +4,6 @@ import (
 	"context"
 	"database/sql/driver"
 	"errors"
-	"reflect"
-
-	"modernc.org/libc"
-	sqlite3 "modernc.org/sqlite/lib"
 
 	"github.com/liteboss/liteboss/internal/errs"
 )
@@ -37,7 +33,7 @@ func (c *conn) pinLogs() error {
 	if err := g.Check(); err != nil || owner.keeper != nil || findCompanion(g.resolved+"-wal").path == "" {
 		return err
 	}
-	keeper, err := dial(g.resolved, "ro")
+	keeper, err := owner.dial(g.resolved, "ro")
 	if err != nil {
 		return err
 	}
@@ -48,7 +44,7 @@ func (c *conn) pinLogs() error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.noteLogs()
-	g.sentry = postSentry(g.file, g.index)
+	g.sentry = postSentry(owner.Own, g.file, g.index)
 	return nil
 }
 
@@ -115,25 +111,10 @@ func (t tx) Rollback() error {
 	return t.Tx.Rollback()
 }
 
-// Interrupter returns a func that ends the statement that a modernc connection is running, or nil for any other driver.
-// The driver itself does so only for a context, at the cost of a goroutine for every statement. The func must not be
-// called once the connection may close.
-func Interrupter(driverConn any) func() {
+// Unwrap returns the driver's own connection for one of a File's pool, and any other as it is.
+func Unwrap(driverConn any) any {
 	if c, ok := driverConn.(*conn); ok {
-		driverConn = c.fullConn
+		return c.fullConn
 	}
-	value := reflect.Indirect(reflect.ValueOf(driverConn))
-	if value.Kind() != reflect.Struct || value.Type().PkgPath() != "modernc.org/sqlite" {
-		return nil
-	}
-	field := value.FieldByName("db")
-	if field.Kind() != reflect.Uintptr {
-		return nil
-	}
-	handle := uintptr(field.Uint())
-	return func() {
-		tls := libc.NewTLS()
-		defer tls.Close()
-		sqlite3.Xsqlite3_interrupt(tls, handle)
-	}
+	return driverConn
 }

@@ -22,9 +22,9 @@ func otherDriver() string {
 
 // UnwatchedDriver returns the name of a driver that may be a second copy of SQLite, if the system cannot tell which
 // files it has open. On Windows the two see each other's locks.
-func UnwatchedDriver() string {
+func UnwatchedDriver(ours Driver) string {
 	name := otherDriver()
-	if name == "" || runtime.GOOS == "windows" || canSeeOtherCopies() {
+	if name == "" || runtime.GOOS == "windows" || canSeeOtherCopies(ours) {
 		return ""
 	}
 	return name
@@ -33,5 +33,5 @@ func UnwatchedDriver() string {
 func openElsewhere(label string) *errs.Error {
 	return errs.New(nil, errs.CodeFileInUse, "%s is also open in a second copy of SQLite in this process, such as "+
 		"mattn/go-sqlite3. The two cannot see each other's locks, and would damage it: "+
-		"lend the application's pool to sqlite.DB instead of using sqlite.File", label)
+		"lend the application's pool to sqlite.DB or sqlitedb.New instead of using sqlite.File", label)
 }

@@ -2,17 +2,17 @@
 
 package guard
 
-func canSeeOtherCopies() bool { return false }
+func canSeeOtherCopies(Driver) bool { return false }
 
-func hasOtherCopy(identity) bool { return false }
+func hasOtherCopy(Driver, identity) bool { return false }
 
 // sentry needs Linux's locks on open file descriptions.
 type sentry struct{}
 
-func postSentry(identity, companion) *sentry { return nil }
+func postSentry(Driver, identity, companion) *sentry { return nil }
 
 func (*sentry) seesOtherCopy() bool { return false }
 func (*sentry) holdOpen()           {}
 func (*sentry) excludeWriters()     {}
 func (*sentry) admitWriters()       {}
-func (*sentry) close()              {}
+func (*sentry) close(bool)          {}

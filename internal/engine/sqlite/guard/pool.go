@@ -11,13 +11,21 @@ import (
 	"strings"
 	"sync"
 
-	modernc "modernc.org/sqlite"
-
 	"github.com/liteboss/liteboss/internal/errs"
 )
 
+// Driver is our copy of SQLite.
+type Driver interface {
+	driver.Driver
+	// CountDescriptors returns how many descriptors it has of a file, if it can tell, and calls meanwhile while none can close.
+	CountDescriptors(device, inode uint64, meanwhile func()) (count int, counted bool)
+	// LocksDescriptions reports whether its locks are on open file descriptions, and not the process's.
+	LocksDescriptions() bool
+}
+
 // File is a database that the queue opens itself.
 type File struct {
+	Own Driver
 	// Label names it in errors, and Path is absolute.
 	Label, Path string
 	// Create has a missing file made by the first connection. No later one makes a file.
@@ -58,7 +66,7 @@ var connectors = struct {
 	set map[*connector]bool
 }{set: map[*connector]bool{}}
 
-// driverConn is a connection of the modernc driver.
+// driverConn is a connection of the Driver.
 type driverConn struct{ fullConn }
 
 type fullConn interface {
@@ -69,16 +77,11 @@ type fullConn interface {
 	driver.QueryerContext
 	driver.SessionResetter
 	driver.Validator
-	NewBackup(uri string) (*modernc.Backup, error)
 }
 
 // dial opens a file, and reads nothing from it.
-func dial(path, mode string) (*driverConn, error) {
-	base, err := modernc.NewConnector(URI(path, url.Values{"mode": {mode}, "_txlock": {"exclusive"}}))
-	if err != nil {
-		return nil, err
-	}
-	opened, err := base.Connect(context.Background())
+func (f File) dial(path, mode string) (*driverConn, error) {
+	opened, err := f.Own.Open(URI(path, url.Values{"mode": {mode}, "_txlock": {"exclusive"}}))
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +94,7 @@ func (c *driverConn) pragma(text string) error {
 	return err
 }
 
-func (c *connector) Driver() driver.Driver { return new(modernc.Driver) }
+func (c *connector) Driver() driver.Driver { return c.Own }
 
 func (c *connector) Connect(context.Context) (driver.Conn, error) {
 	opened, err := c.admit()
@@ -133,7 +136,7 @@ func (c *connector) admit() (*conn, error) {
 		}
 		g.noteFile() // if it exists, so that a swap during the opening is seen
 	}
-	opened, err := dial(path, mode)
+	opened, err := c.dial(path, mode)
 	if err == nil && g.resolved == "" {
 		g.noteFile()
 	}
@@ -164,13 +167,13 @@ func (c *connector) requireSafeCompany() error {
 		// One that has yet to notice a loss may have left its log at our path.
 		lost := other.guard.Check()
 		switch {
-		case other.open == 0 && !hasOtherCopy(other.guard.file):
+		case other.open == 0 && !hasOtherCopy(c.Own, other.guard.file):
 			other.release(false)
 		case file != (identity{}) && other.guard.file == file && errs.Code(lost) == errs.CodeFileGone && other.hasLostLogs():
 			return lost
 		}
 	}
-	if hasOtherCopy(file) {
+	if hasOtherCopy(c.Own, file) {
 		return openElsewhere(c.Label)
 	}
 	return nil
@@ -193,7 +196,7 @@ func (c *connector) release(tidy bool) {
 	g.mu.Unlock()
 	delete(connectors.set, c)
 	if posted != nil {
-		posted.close()
+		posted.close(tidy)
 		for other := range connectors.set {
 			other.guard.withSentry((*sentry).holdOpen) // it may have shared a descriptor with ours
 		}

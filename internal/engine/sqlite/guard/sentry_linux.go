@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
-	modernc "modernc.org/sqlite"
 )
 
 // span is the bytes of a file that stand for one of SQLite's locks. They are part of its file format.
@@ -21,6 +20,7 @@ var (
 // SQLite's locks belong to the process, so they do not bind a second copy in it. Locks on an open file description do.
 // The sentry doubles SQLite's locks with those, on SQLite's own descriptors, which the keeper holds open.
 type sentry struct {
+	ours                    Driver
 	index                   identity
 	databaseFile, indexFile int
 	// openings is an inotify descriptor for the index, or -1.
@@ -32,7 +32,7 @@ type sentry struct {
 const alertTime = 100 * time.Millisecond
 
 // postSentry returns nil if the program has no second copy of SQLite, or the system does not list descriptors.
-func postSentry(database identity, index companion) *sentry {
+func postSentry(ours Driver, database identity, index companion) *sentry {
 	if otherDriver() == "" {
 		return nil
 	}
@@ -41,7 +41,7 @@ func postSentry(database identity, index companion) *sentry {
 		return nil
 	}
 	s := &sentry{
-		index: index.identity, databaseFile: databaseFiles[0], indexFile: indexFiles[0],
+		ours: ours, index: index.identity, databaseFile: databaseFiles[0], indexFile: indexFiles[0],
 		openings: watchOpenings(index.path), alertUntil: time.Now().Add(alertTime),
 	}
 	s.holdOpen()
@@ -85,7 +85,7 @@ func (s *sentry) holdOpen() {
 }
 
 func (s *sentry) lockDatabase(kind int16) {
-	if !modernc.OFDLockingEnabled() { // or else SQLite's own lock is of this kind
+	if !s.ours.LocksDescriptions() { // or else SQLite's own lock is of this kind
 		lock(s.databaseFile, unix.F_OFD_SETLK, kind, sharedLock)
 	}
 }
@@ -99,8 +99,12 @@ func (s *sentry) excludeWriters() {
 
 func (s *sentry) admitWriters() { lock(s.indexFile, unix.F_OFD_SETLK, unix.F_UNLCK, writeLock) }
 
-// close leaves the lock on the index, which goes with SQLite's descriptor.
-func (s *sentry) close() {
+// close leaves the lock on the index to go with SQLite's descriptor, unless the logs are to be tidied away. SQLite would
+// take it for another process's, and keep them.
+func (s *sentry) close(tidy bool) {
+	if tidy {
+		lock(s.indexFile, unix.F_OFD_SETLK, unix.F_UNLCK, inUseLock)
+	}
 	s.lockDatabase(unix.F_UNLCK)
 	if s.openings >= 0 {
 		unix.Close(s.openings)

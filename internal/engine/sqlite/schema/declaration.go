@@ -2,14 +2,11 @@ package schema
 
 import (
 	"context"
-	"database/sql"
 	"fmt"
 	"io/fs"
 	"regexp"
 	"slices"
 	"strings"
-
-	_ "modernc.org/sqlite" // the scratch database's driver
 
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
 )
@@ -72,24 +69,17 @@ var (
 	retiredName = regexp.MustCompile(`^(?:(?:table|index|trigger) ` + prefix + `\w+|(?:column|constraint) ` + prefix + `\w+\.\w+)$`)
 )
 
-// declare has SQLite itself read the files, so that they compare with a database's catalog like with like.
+// declare reads the files into the catalog that SQLite would make of them.
 func declare(files fs.FS, pattern string) (*declaration, error) {
 	paths, err := fs.Glob(files, pattern)
 	if err != nil {
 		return nil, err
 	}
-	scratch, err := sql.Open("sqlite", ":memory:")
-	if err != nil {
-		return nil, err
-	}
-	defer scratch.Close()
-	scratch.SetMaxOpenConns(1)
-
 	d := &declaration{retired: map[retirement]bool{}}
 	for _, path := range paths {
 		ddl, err := fs.ReadFile(files, path)
 		if err == nil {
-			_, err = scratch.Exec(string(ddl))
+			err = d.readObjects(string(ddl))
 		}
 		if err == nil {
 			err = d.readRetired(string(ddl))
@@ -98,10 +88,28 @@ func declare(files fs.FS, pattern string) (*declaration, error) {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 	}
-	if d.objects, err = readCatalog(context.Background(), scratch); err != nil {
-		return nil, err
+	return d, d.check()
+}
+
+func (d *declaration) readObjects(ddl string) error {
+	for _, statement := range tokenize(ddl).statements() {
+		at := 1
+		if statement.is(at, "unique") {
+			at++
+		}
+		if !statement.is(0, "create") || !statement.is(at, kindTable, kindIndex, kindTrigger) || len(statement) < at+4 {
+			return fmt.Errorf("%q is not a table, index or trigger", statement)
+		}
+		o := object{kind: statement[at].key, name: statement[at+1].name(), sql: statement.String()}
+		if o.table = o.name; o.kind != kindTable {
+			o.table = statement[min(statement.find("on")+1, len(statement)-1)].name()
+		}
+		if !strings.HasPrefix(o.name, prefix) {
+			return fmt.Errorf("%s is not a name that starts with %s", o.name, prefix)
+		}
+		d.objects = append(d.objects, o)
 	}
-	return d, d.check(scratch)
+	return nil
 }
 
 func (d *declaration) readRetired(ddl string) error {
@@ -116,16 +124,8 @@ func (d *declaration) readRetired(ddl string) error {
 	return nil
 }
 
-// check refuses a declaration that a repair would ignore in part, or could never satisfy.
-func (d *declaration) check(scratch *sql.DB) error {
-	strays, err := queryText(context.Background(), scratch, `SELECT name FROM sqlite_schema
-		WHERE name NOT GLOB 'sqlite_*' AND (name NOT GLOB ? OR type = 'view' OR sql GLOB 'CREATE VIRTUAL *')`, prefix+"*")
-	if err != nil {
-		return err
-	}
-	if len(strays) > 0 {
-		return fmt.Errorf("%s is not a table, index or trigger whose name starts with %s", strays[0][0], prefix)
-	}
+// check refuses a declaration that a repair could never satisfy.
+func (d *declaration) check() error {
 	var live []retirement
 	for _, o := range d.objects {
 		live = append(live, retirement{o.kind, o.name})

@@ -6,10 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	sqlite3 "modernc.org/sqlite/lib"
-
 	sqlitegen "github.com/liteboss/liteboss/generated/sqlite"
-	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
+	"github.com/liteboss/liteboss/internal/engine/sqlite/result"
 	"github.com/liteboss/liteboss/internal/errs"
 )
 
@@ -126,12 +124,12 @@ func run(ctx context.Context, db sqlitegen.DBTX, table string, statements ...str
 }
 
 func misfit(err error) bool {
-	code := conn.Code(err) & 0xff
-	return code == sqlite3.SQLITE_CONSTRAINT || code == sqlite3.SQLITE_MISMATCH
+	code := result.Of(err).Primary()
+	return code == result.Constraint || code == result.Mismatch
 }
 
 // refused reports whether SQLite would not run a statement, as against failing while it ran.
-func refused(err error) bool { return misfit(err) || conn.Code(err)&0xff == sqlite3.SQLITE_ERROR }
+func refused(err error) bool { return misfit(err) || result.Of(err).Primary() == result.Error }
 
 func cannotRepair(cause error, format string, args ...any) error {
 	return errs.Wrap(cause, nil, "", "the schema cannot be repaired, and is unchanged: "+format, args...)

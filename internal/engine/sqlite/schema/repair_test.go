@@ -3,16 +3,19 @@ package schema
 import (
 	"context"
 	"database/sql"
+	"io/fs"
 	"strings"
 	"testing"
 	"testing/fstest"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	_ "modernc.org/sqlite"
 
 	"github.com/liteboss/liteboss/internal/engine/sqlite/conn"
 	"github.com/liteboss/liteboss/internal/engine/sqlite/guard"
 	"github.com/liteboss/liteboss/internal/store"
+	"github.com/liteboss/liteboss/queries"
 )
 
 func check(t *testing.T, err error) {
@@ -324,6 +327,25 @@ func TestTheDeclaredTablesSurviveBeingTakenApart(t *testing.T) {
 		if diff := cmp.Diff(original.ask(describe), written.ask(describe)); diff != "" || !written.plan(o.sql).report.OK {
 			t.Errorf("%s became %s\n%s", o.name, written.schema(), diff)
 		}
+	}
+}
+
+func TestTheDeclarationIsReadAsSQLiteReadsIt(t *testing.T) {
+	paths, err := fs.Glob(queries.SQLiteSchema, "sqlite/schema/*.sql")
+	check(t, err)
+	f := newFile(t, "")
+	for _, path := range paths {
+		ddl, err := fs.ReadFile(queries.SQLiteSchema, path)
+		check(t, err)
+		_, err = f.pool.Exec(string(ddl))
+		check(t, err)
+	}
+	want, err := readCatalog(t.Context(), f.pool)
+	check(t, err)
+	got, err := declared()
+	check(t, err)
+	if diff := cmp.Diff(want, got.objects, cmp.AllowUnexported(object{})); diff != "" || len(want) == 0 {
+		t.Errorf("%d objects (-SQLite +ours):\n%s", len(want), diff)
 	}
 }
 

@@ -121,6 +121,19 @@ func (p phrase) items() []phrase {
 	return items
 }
 
+// statements cuts a script at its semicolons. A trigger goes on to the END that follows one.
+func (p phrase) statements() []phrase {
+	var statements []phrase
+	for len(p) > 0 {
+		end := 0
+		for end < len(p) && (!p.is(end, ";") || p.is(1, "trigger") && (!p.is(end-1, "end") || !p.is(end-2, ";"))) {
+			end++
+		}
+		statements, p = append(statements, p[:end]), p[min(end+1, len(p)):]
+	}
+	return statements
+}
+
 // String returns the phrase as it was written.
 func (p phrase) String() string {
 	if len(p) == 0 {

@@ -1,0 +1,51 @@
+package queue
+
+// addition (file): HandleByName
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/run/worker"
+)
+
+// HandleByName returns a handler for [Boss.WorkNamespace] that gives each queue's jobs to a handler of its own, so that
+// one pool of workers serves many types of job. The handlers may be of any kinds.
+//
+// The pool takes no job from a queue that is not named, and logs that once: another pool, or a newer program, may serve it.
+func HandleByName(handlers map[string]Handler) Handler {
+	all := Handler{byName: make(map[string]Handler, len(handlers))}
+	for name, handler := range handlers {
+		if handler.byName != nil {
+			handler = handler.byName[name]
+		}
+		all.byName[name] = handler
+		all.oneJob, all.transactional = all.oneJob || handler.oneJob, all.transactional || handler.transactional
+	}
+	all.run = func(ctx context.Context, call *worker.Call, payloads core.Payloads) error {
+		return all.byName[call.Jobs[0].Name].run(ctx, call, payloads)
+	}
+	return all
+}
+
+// kinds returns, for a handler by name, the kind of each queue's.
+func (h Handler) kinds(name string, namespace bool) (map[string]worker.Kind, error) {
+	if h.byName == nil {
+		return nil, nil
+	}
+	if _, named := h.byName[name]; len(h.byName) == 0 || !namespace && !named {
+		return nil, errs.New(ErrInvalid, "", "HandleByName has no handler for %s", name)
+	}
+	kinds := make(map[string]worker.Kind, len(h.byName))
+	for _, queue := range slices.Sorted(maps.Keys(h.byName)) {
+		handler := h.byName[queue]
+		if handler.run == nil {
+			return nil, errs.New(ErrInvalid, "", "HandleByName's handler for %s has no function", queue)
+		}
+		kinds[queue] = worker.Kind{PerJob: handler.perJob, Transactional: handler.transactional}
+	}
+	return kinds, nil
+}
