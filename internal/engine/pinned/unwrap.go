@@ -27,7 +27,7 @@ func wrappedBy(conn any) driver.Conn {
 	// uptrace/otelsql, like most others, embeds it.
 	if value := reflect.Indirect(reflect.ValueOf(conn)); value.Kind() == reflect.Struct {
 		if field, ok := value.Type().FieldByName("Conn"); ok && len(field.Index) == 1 {
-			inner, _ := value.Field(field.Index[0]).Interface().(driver.Conn)
+			inner, _ := reflect.TypeAssert[driver.Conn](value.Field(field.Index[0]))
 			return inner
 		}
 	}

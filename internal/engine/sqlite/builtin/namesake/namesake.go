@@ -17,7 +17,7 @@ import (
 	_ "log"
 	_ "net/url"
 
-	_ "modernc.org/sqlite/lib"
+	_ "modernc.org/sqlite/lib" // the same
 )
 
 // Go has promised to keep this variable: https://go.dev/issue/67401.
