@@ -6,7 +6,7 @@ replace github.com/liteboss/liteboss => ../
 
 require (
 	github.com/XSAM/otelsql v0.44.0
-	github.com/glebarez/go-sqlite v1.23.0
+	github.com/glebarez/go-sqlite v1.21.2
 	github.com/glebarez/sqlite v1.11.0
 	github.com/jackc/pgx/v5 v5.13.0
 	github.com/jmoiron/sqlx v1.4.0

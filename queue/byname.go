@@ -13,9 +13,11 @@ import (
 )
 
 // HandleByName returns a handler for [Boss.WorkNamespace] that gives each queue's jobs to a handler of its own, so that
-// one pool of workers serves many types of job. The handlers may be of any kinds.
+// one pool of workers serves many types of job. The handlers may be of any kinds. They share the pool's options, so a
+// BatchSize above 1 needs each to take batches.
 //
-// The pool takes no job from a queue that is not named, and logs that once: another pool, or a newer program, may serve it.
+// The pool takes no job from a queue that is not named: another pool, or a newer program, may serve it. It logs that once,
+// and also a name that is no queue of the namespace.
 func HandleByName(handlers map[string]Handler) Handler {
 	all := Handler{byName: make(map[string]Handler, len(handlers))}
 	for name, handler := range handlers {
@@ -23,7 +25,7 @@ func HandleByName(handlers map[string]Handler) Handler {
 			handler = handler.byName[name]
 		}
 		all.byName[name] = handler
-		all.oneJob, all.transactional = all.oneJob || handler.oneJob, all.transactional || handler.transactional
+		all.transactional = all.transactional || handler.transactional
 	}
 	all.run = func(ctx context.Context, call *worker.Call, payloads core.Payloads) error {
 		return all.byName[call.Jobs[0].Name].run(ctx, call, payloads)
@@ -31,19 +33,33 @@ func HandleByName(handlers map[string]Handler) Handler {
 	return all
 }
 
+// only returns the handler for a pool on one queue.
+func (h Handler) only(name string) (Handler, error) {
+	if h.byName == nil {
+		return h, nil
+	}
+	if h.byName[name].run == nil {
+		return Handler{}, errs.New(ErrInvalid, "", "HandleByName has no handler for %s", name)
+	}
+	return h.byName[name], nil
+}
+
 // kinds returns, for a handler by name, the kind of each queue's.
-func (h Handler) kinds(name string, namespace bool) (map[string]worker.Kind, error) {
+func (h Handler) kinds(batchSize int) (map[string]worker.Kind, error) {
 	if h.byName == nil {
 		return nil, nil
 	}
-	if _, named := h.byName[name]; len(h.byName) == 0 || !namespace && !named {
-		return nil, errs.New(ErrInvalid, "", "HandleByName has no handler for %s", name)
+	if len(h.byName) == 0 {
+		return nil, errs.New(ErrInvalid, "", "HandleByName has no handlers")
 	}
 	kinds := make(map[string]worker.Kind, len(h.byName))
 	for _, queue := range slices.Sorted(maps.Keys(h.byName)) {
 		handler := h.byName[queue]
 		if handler.run == nil {
 			return nil, errs.New(ErrInvalid, "", "HandleByName's handler for %s has no function", queue)
+		}
+		if handler.oneJob && batchSize > 1 {
+			return nil, errs.New(ErrInvalid, "", "batchSize is %d, but the handler for %s takes one job: use HandleBatch or HandleEach", batchSize, queue)
 		}
 		kinds[queue] = worker.Kind{PerJob: handler.perJob, Transactional: handler.transactional}
 	}

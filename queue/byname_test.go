@@ -34,8 +34,8 @@ func TestOnePoolRunsEachQueuesOwnKindOfHandler(t *testing.T) {
 			"mail": queue.HandleOutput(func(ctx context.Context, job *queue.Job[string]) (string, error) {
 				return queue.Step(ctx, "greet", func(context.Context) (string, error) { return "hello " + job.Data, nil })
 			}),
-			"sum":   queue.HandleOutput(func(_ context.Context, job *queue.Job[[]int]) (int, error) { return job.Data[0] + job.Data[1], nil }),
-			"order": order(nil), "refund": order(errors.New("no")),
+			"sum": queue.HandleOutput(func(_ context.Context, job *queue.Job[[]int]) (int, error) { return job.Data[0] + job.Data[1], nil }),
+			"q":   order(nil), "order": order(nil), "refund": order(errors.New("no")),
 			"each": queue.HandleEach(func(_ context.Context, jobs []*queue.Job[int]) ([]queue.JobResult, error) {
 				return []queue.JobResult{{ID: jobs[0].ID, Status: queue.StatusCompleted, Output: "done"}}, nil
 			}),
@@ -54,7 +54,7 @@ func TestOnePoolRunsEachQueuesOwnKindOfHandler(t *testing.T) {
 		})
 		equal(t, "orders", r.orders(), 1)
 		check(t, r.OffWork(r.ctx, "shop", nil))
-		equal(t, "warnings", strings.Count(log.String(), "queue=unknown"), 1)
+		equal(t, "warnings", []int{strings.Count(log.String(), "queue=unknown"), strings.Count(log.String(), "queue=q\n")}, []int{1, 1})
 	})
 }
 
@@ -63,16 +63,18 @@ func TestHandlersByNameThatCannotWorkAreRefused(t *testing.T) {
 	type named = map[string]queue.Handler
 	one := queue.Handle(func(context.Context, *rawJob) error { return nil })
 	each(t, func(t *testing.T, r *rig) {
+		batch := queue.HandleBatch(func(context.Context, []*rawJob) (any, error) { return nil, nil })
 		for want, handlers := range map[string]named{
-			"no handler for q":            {"other": one},
-			"handler for b has no":        {"q": one, "b": {}},
-			"handler for inner has no":    {"q": one, "inner": queue.HandleByName(named{"other": one})},
-			"but the handler takes one j": {"q": one},
+			"has no handlers":               nil,
+			"handler for b has no":          {"a": batch, "b": {}},
+			"handler for inner has no":      {"inner": queue.HandleByName(named{"other": batch})},
+			"handler for b takes one job: ": {"a": batch, "b": one},
 		} {
-			err := errorOf(r.Work(r.ctx, "q", queue.HandleByName(handlers), &queue.WorkOptions{BatchSize: 2}))
+			err := errorOf(r.WorkNamespace(r.ctx, "shop", queue.HandleByName(handlers), &queue.WorkOptions{BatchSize: 2}))
 			wantError(t, err, queue.ErrInvalid)
 			wantMatch(t, err.Error(), want)
 		}
-		wantError(t, errorOf(r.WorkNamespace(r.ctx, "shop", queue.HandleByName(nil), nil)), queue.ErrInvalid)
+		wantError(t, errorOf(r.Work(r.ctx, "q", queue.HandleByName(named{"other": one}), nil)), queue.ErrInvalid)
+		must(r.Work(r.ctx, "q", queue.HandleByName(named{"q": batch, "other": one}), &queue.WorkOptions{BatchSize: 2}))(t)
 	})
 }

@@ -12,7 +12,8 @@ import (
 
 // Declaration says what a program's queues and schedules should be.
 type Declaration struct {
-	// Owner names the program, so that several may declare on one database. "" is a name like any other.
+	// Owner names the program, so that several may declare on one database. Two that share a name, even "", remove each
+	// other's schedules.
 	Owner     string
 	Queues    map[string]QueueOptions
 	Schedules []ScheduleSpec

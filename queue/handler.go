@@ -20,7 +20,7 @@ import (
 type Handler struct {
 	run                           func(context.Context, *worker.Call, core.Payloads) error
 	oneJob, perJob, transactional bool
-	// byName is set by HandleByName, where oneJob and transactional say that some handler is.
+	// byName is set by HandleByName, where transactional says that one of these is.
 	byName map[string]Handler
 }
 

@@ -83,6 +83,10 @@ func (o *WorkOptions) given(handler Handler) attorney.WorkOptions {
 // handlers see its values. The queue need not exist yet: until it does, each fetch raises the error event.
 func (b *Boss) Work(ctx context.Context, name string, handler Handler, options *WorkOptions) (WorkID, error) {
 	// pg-boss: manager.js work
+	handler, err := handler.only(name)
+	if err != nil {
+		return "", err
+	}
 	return b.work(ctx, name, false, handler, orDefault(options))
 }
 
@@ -94,7 +98,7 @@ func (b *Boss) work(ctx context.Context, name string, namespace bool, handler Ha
 	if name != "" && handler.run == nil {
 		return "", errs.Assert("expected callback to be a function")
 	}
-	kinds, kindsErr := handler.kinds(name, namespace)
+	kinds, kindsErr := handler.kinds(options.BatchSize)
 	if err := cmp.Or(given.Check(name), kindsErr, checkMiddleware("WorkOptions", options.Middleware), ctx.Err()); err != nil {
 		return "", err
 	}

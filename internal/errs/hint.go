@@ -81,6 +81,8 @@ var hints = map[string]string{
 	"%s (%s) cannot exceed localConcurrency (%s)":                         "Raise LocalConcurrency, which is 1 unless it is set.",
 	"eager needs the instance registry: registerInstance cannot be false": "Leave NoRegisterInstance off beside Eager.",
 
+	"no connection to Postgres within %v: the server is out of reach, or every connection of the pool is in use": "If the server is up, " +
+		"give the pool more connections than there are transactional workers: MaxConnections, pool_max_conns or SetMaxOpenConns.",
 	"Database not opened. Call start() before using pg-boss, or again after stop().": startFirst,
 	"Workers are disabled. pg-boss is stopped":                                       startFirst,
 	"pg-boss is not installed":                                                       migrateFirst,

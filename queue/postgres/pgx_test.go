@@ -2,6 +2,7 @@ package postgres_test
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"strings"
 	"sync"
@@ -170,4 +171,26 @@ func TestAPgxPoolOutlivesTheLossOfItsConnections(t *testing.T) {
 	tx := must(p.BeginTx(p.ctx))(t)
 	must(p.WithTx(tx).Send(p.ctx, "q", nil, nil))(t)
 	check(t, tx.Commit())
+}
+
+func TestTransactionsLeaveAPgxPoolOneConnectionForCalls(t *testing.T) {
+	t.Parallel()
+	p := startOnPgx(t, func(config *pgxpool.Config) { config.MaxConns = 3 })
+	must(p.Insert(p.ctx, "q", make([]queue.JobInsert, 6), nil))(t)
+	started, release := make(chan bool, 7), make(chan struct{})
+	must(p.Work(p.ctx, "q", queue.HandleTx(func(context.Context, *sql.Tx, []*queue.Job[any]) (any, error) {
+		started <- true
+		<-release
+		return nil, nil
+	}), &queue.WorkOptions{LocalConcurrency: 4, Continuous: true}))(t)
+	_, _ = <-started, <-started
+	time.Sleep(100 * time.Millisecond) // for a third to start, if it could
+	_, err := p.Send(p.ctx, "q", nil, nil)
+	if close(release); err != nil {
+		t.Fatal(err)
+	}
+	must(p.Drain(p.ctx, "q", nil))(t)
+	if done := must(p.FindJobs(p.ctx, "q", &queue.FindJobsOptions{States: []queue.State{queue.StateCompleted}}))(t); len(done) != 7 {
+		t.Errorf("%d jobs were completed", len(done))
+	}
 }

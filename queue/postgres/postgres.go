@@ -82,6 +82,8 @@ func DB(db *sql.DB, options *Options) queue.Engine {
 }
 
 // Pool is [DB] for a pool of pgx's own. The queue holds a connection only for the length of a call or a transaction.
+// BeginTx and transactional handlers leave one for its calls, so give the pool more than there are transactional workers:
+// pgx's default may be 4.
 func Pool(pool *pgxpool.Pool, options *Options) queue.Engine {
 	// pg-boss: index.js getDb
 	return engine(options, func(Options) (conn.Pools, error) {

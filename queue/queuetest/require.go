@@ -27,7 +27,8 @@ func RequireSent(t testing.TB, boss *queue.Boss, name string, data any) *queue.J
 	return found[0]
 }
 
-// RequireNotSent fails the test if [RequireSent] would find a job.
+// RequireNotSent fails the test if [RequireSent] would find a job. To rule out a payload by some of its fields, give a
+// map: a struct asks for its zero fields too.
 func RequireNotSent(t testing.TB, boss *queue.Boss, name string, data any) {
 	t.Helper()
 	if found := findJobs(t, boss, name, data, 1); len(found) > 0 {

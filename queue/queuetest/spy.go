@@ -147,8 +147,11 @@ func (s *Spy) tookEffect(ctx context.Context, job sighting, seen []sighting) boo
 		return other.ID == job.ID && other.State != queue.StateCreated && jsonb.Equal(other.Data, job.Data)
 	})
 	if !found {
-		ctx, cancel := clock.Linger(ctx, time.Second) // a wait that has no time still reports what has happened
-		defer cancel()
+		if ctx.Err() != nil { // a wait that has no time still reports what has happened
+			var cancel context.CancelFunc
+			ctx, cancel = clock.Linger(ctx, time.Second)
+			defer cancel()
+		}
 		stored, _ := s.db.GetJob(ctx, job.Name, string(job.ID)) // an error leaves it to the next look
 		found = stored != nil && !slices.ContainsFunc(seen, func(other sighting) bool { return other.replaces(job, stored) })
 	}

@@ -4,6 +4,7 @@ package worker
 
 import (
 	"log/slog"
+	"maps"
 	"slices"
 
 	"github.com/liteboss/liteboss/internal/feature/namespace"
@@ -21,15 +22,26 @@ func (p *pool) kindOf(queue string) Kind {
 
 // withHandlers leaves out the members that the pool has no handler for. It needs their lock for looking.
 func (p *pool) withHandlers(listed []namespace.Member) []namespace.Member {
-	return slices.DeleteFunc(listed, func(member namespace.Member) bool {
-		if _, handled := p.Kinds[member.Name]; handled || p.Kinds == nil {
-			return false
+	if p.Kinds == nil {
+		return listed
+	}
+	idle := maps.Clone(p.Kinds)
+	listed = slices.DeleteFunc(listed, func(member namespace.Member) bool {
+		_, handled := idle[member.Name]
+		if delete(idle, member.Name); !handled {
+			p.warnOnce(member.Name, "HandleByName has no handler for a queue of this namespace, and leaves its jobs")
 		}
-		if !p.members.unhandled[member.Name] {
-			p.members.unhandled[member.Name] = true
-			p.manager.core.Log(slog.LevelWarn, "HandleByName has no handler for a queue of this namespace, and leaves its jobs",
-				"namespace", p.Name, "queue", member.Name)
-		}
-		return true
+		return !handled
 	})
+	for name := range idle {
+		p.warnOnce(name, "HandleByName has a handler for a queue that is not in this namespace: set QueueOptions.Namespace")
+	}
+	return listed
+}
+
+func (p *pool) warnOnce(queue, message string) {
+	if !p.members.warned[queue] {
+		p.members.warned[queue] = true
+		p.manager.core.Log(slog.LevelWarn, message, "namespace", p.Name, "queue", queue)
+	}
 }

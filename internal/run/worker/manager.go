@@ -106,7 +106,7 @@ type Spec struct {
 func (m *Manager) Work(ctx context.Context, spec Spec) (string, error) {
 	p := &pool{Spec: spec, manager: m, id: store.NewID(), queues: map[string]func(){}, workers: map[*worker]struct{}{}, trial: trialIn(ctx)}
 	if spec.Namespace {
-		p.members = &members{Roster: namespace.NewRoster(m.namespaces), unhandled: map[string]bool{}}
+		p.members = &members{Roster: namespace.NewRoster(m.namespaces), warned: map[string]bool{}}
 	} else {
 		p.queues[spec.Name] = p.watch(ctx, spec.Name)
 	}

@@ -30,8 +30,8 @@ type members struct {
 	looking sync.Mutex
 	names   []string
 	ration  clock.Ration
-	// unhandled holds the queues that the log has been told of.
-	unhandled map[string]bool
+	// warned holds the queues that the log has been told of.
+	warned map[string]bool
 }
 
 // look is a finished look. Continuous workers go by it for the time that it is good for, which on a test clock is none.

@@ -52,9 +52,15 @@ func (o *open) beginTx(ctx context.Context) (*sql.Tx, error) {
 	// The transaction lasts as long as life, which Close and the timeout end only until it has begun.
 	life, end := context.WithCancel(ctx)
 	defer context.AfterFunc(o.closing, end)()
+	leave, err := o.awaitRoomForTx(life)
+	if err != nil {
+		end()
+		return nil, err
+	}
 	conn, err := o.connect(life, o.pools.Transactions)
 	if err != nil {
 		end()
+		leave()
 		return nil, err
 	}
 	timeout := time.AfterFunc(max(o.source.ConnectTimeout, patience), end)
@@ -73,9 +79,11 @@ func (o *open) beginTx(ctx context.Context) (*sql.Tx, error) {
 	if err != nil {
 		end()
 		conn.discard()
+		leave()
 		return nil, explain(err)
 	}
 	afterEnd(func() {
+		defer leave()
 		defer end()
 		conn.Close() // waits for the commit or the rollback
 	})

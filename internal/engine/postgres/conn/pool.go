@@ -28,12 +28,15 @@ type Pools struct {
 	Borrowed bool
 	// behind is the caller's pool of pgx's, which has the connections that the other two hand out.
 	behind *pgxpool.Pool
+	// transacting, if set, has a slot for each transaction that BeginTx may have open.
+	transacting chan struct{}
 }
 
-// BorrowPgx returns pools that keep no connection of their own.
+// BorrowPgx returns pools that keep no connection of their own. A pgxpool is small by default, so BeginTx leaves one
+// connection for the heartbeats of the handlers that hold the rest.
 func BorrowPgx(behind *pgxpool.Pool) Pools {
 	front := stdlib.OpenDBFromPool(behind)
-	return Pools{Calls: front, Transactions: front, Borrowed: true, behind: behind}
+	return Pools{Calls: front, Transactions: front, Borrowed: true, behind: behind, transacting: make(chan struct{}, max(behind.Stat().MaxConns()-1, 1))}
 }
 
 // idle counts the connections that one of the pools can give without opening any.
@@ -113,6 +116,22 @@ func (o *open) connect(ctx context.Context, pool *sql.DB) (connection, error) {
 			return conn, nil
 		}
 		conn.discard()
+	}
+}
+
+// awaitRoomForTx returns what to call once the transaction has ended.
+func (o *open) awaitRoomForTx(ctx context.Context) (leave func(), _ error) {
+	slots := o.pools.transacting
+	if slots == nil {
+		return func() {}, nil
+	}
+	select {
+	case slots <- struct{}{}:
+		return func() { <-slots }, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case <-time.After(o.source.ConnectTimeout):
+		return nil, o.noConnection()
 	}
 }
 
