@@ -62,11 +62,11 @@ func (s *Subject) begin(ctx context.Context, boss *queue.Boss) (*transaction, er
 }
 
 // joinsAnyway reports whether a call that names no transaction gets one of its own. On pgx each data method does, so
-// that every recording tests it there. Two would then differ, since a transaction leaves the cache and the counts alone.
+// that every recording tests it there. A few would then differ, since a transaction leaves the cache and the counts alone.
 func (s *Subject) joinsAnyway(name string) bool {
 	_, onPgx := s.database.(OnPgx)
 	method, known := wire.Lookup(name)
-	return onPgx && s.tx == nil && known && !method.Local && name != "createQueue" && name != "deleteJob"
+	return onPgx && s.tx == nil && known && !method.Local && !slices.Contains([]string{"createQueue", "deleteJob", "resume", "retry"}, name)
 }
 
 func (s *Subject) inTransaction(ctx context.Context, boss *queue.Boss, ending string, call func(*transaction) wire.Reply) wire.Reply {
