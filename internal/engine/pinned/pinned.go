@@ -7,6 +7,7 @@ package pinned
 import (
 	"context"
 	"database/sql"
+	"runtime"
 	"sync/atomic"
 )
 
@@ -27,6 +28,18 @@ func Begin(ctx context.Context, conn *sql.Conn) (tx *sql.Tx, afterEnd func(func(
 			f()
 		})
 	}, nil
+}
+
+// Use runs fn, which uses conn after Begin. When a transaction's context ends, database/sql may close its connection in the
+// background, and a call that overlaps that meets a nil pointer. fn then ends early, with nothing left for it to do.
+func Use(conn *sql.Conn, fn func()) {
+	defer func() {
+		cause := recover()
+		if _, ofRuntime := cause.(runtime.Error); cause != nil && (!ofRuntime || conn.Raw(func(any) error { return nil }) == nil) {
+			panic(cause)
+		}
+	}()
+	fn()
 }
 
 // txContext is the context of a transaction, and tells when that begins to end: database/sql then cancels the context

@@ -66,11 +66,13 @@ func (o *open) beginTx(ctx context.Context) (*sql.Tx, error) {
 	timeout := time.AfterFunc(max(o.source.ConnectTimeout, patience), end)
 	tx, afterEnd, err := pinned.Begin(life, conn.Conn)
 	if err == nil {
-		_ = conn.Raw(func(any) error { // keeps out the rollback that the end of life starts
-			if o.demoted(life, conn.driven) {
-				err = errDemoted
-			}
-			return nil
+		pinned.Use(conn.Conn, func() {
+			_ = conn.Raw(func(any) error { // keeps out the rollback that the end of life starts
+				if o.demoted(life, conn.driven) {
+					err = errDemoted
+				}
+				return nil
+			})
 		})
 	}
 	if !timeout.Stop() {
@@ -78,7 +80,7 @@ func (o *open) beginTx(ctx context.Context) (*sql.Tx, error) {
 	}
 	if err != nil {
 		end()
-		conn.discard()
+		pinned.Use(conn.Conn, conn.discard)
 		leave()
 		return nil, explain(err)
 	}

@@ -70,7 +70,7 @@ func (o *open) beginExclusive(ctx context.Context) (*sql.Tx, error) {
 		_ = exec("BEGIN") // for Rollback to end
 		afterEnd(func() {})
 		_ = tx.Rollback()
-		c.close()
+		pinned.Use(c.raw, c.close)
 		return nil, cmp.Or(ctx.Err(), err)
 	}
 	afterEnd(c.close) // which waits for the commit or the rollback
