@@ -106,7 +106,7 @@ cover: postgres ## Fail unless the tests run every generated query, 90% of queue
 
 drivers: ## Replay the recordings and run the behaviour suite on pgx, and on the SQLite drivers that the main module lacks
 	@scripts/need-postgres
-	$(WITH_SERVER) scripts/drivers pgx mattn ncruces glebarez modernc
+	$(WITH_SERVER) scripts/drivers
 
 memory: ## Measure the peak memory of `serve` and `call` under the largest requests
 	go test -count=1 -timeout 20m ./cmd/liteboss -run $(MEMORY_TESTS) -v

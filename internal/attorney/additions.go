@@ -168,15 +168,13 @@ func CheckLabels(labels store.Labels) error {
 	return nil
 }
 
-var states = []store.State{store.Created, store.Retry, store.Active, store.Completed, store.Cancelled, store.Failed}
-
 // States checks the states that select jobs, and returns each once.
 //
 // addition: States
 func States[S ~string](given []S) (checked []store.State, _ error) {
 	for _, name := range given {
 		switch state := store.State(name); {
-		case !slices.Contains(states, state):
+		case !slices.Contains(store.States, state):
 			return nil, errs.Assert("states has %q, and must have only: created, retry, active, completed, cancelled, failed", state)
 		case !slices.Contains(checked, state):
 			checked = append(checked, state)

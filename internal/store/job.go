@@ -26,6 +26,9 @@ const (
 	Failed    State = "failed"
 )
 
+// States are a job's states, in the order of its life.
+var States = []State{Created, Retry, Active, Completed, Cancelled, Failed}
+
 // Job is a stored job. NULL is the zero value, except where a pointer keeps the two apart.
 type Job struct {
 	StoredSettings

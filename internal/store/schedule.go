@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -14,6 +15,13 @@ const SendIt = "__pgboss__send-it"
 
 // ScheduleRef names a schedule.
 type ScheduleRef struct{ Name, Key string }
+
+// Compare gives the order in which every transaction locks schedules.
+//
+// engine: two transactions that lock rows in different orders can wait for each other.
+func (r ScheduleRef) Compare(other ScheduleRef) int {
+	return cmp.Or(cmp.Compare(r.Name, other.Name), cmp.Compare(r.Key, other.Key))
+}
 
 // Schedule is a stored schedule. Data and Options are JSON, or nil.
 type Schedule struct {

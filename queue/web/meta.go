@@ -3,6 +3,7 @@ package web
 import (
 	"net/http"
 
+	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/queue"
 )
 
@@ -16,8 +17,7 @@ type meta struct {
 // pg-boss: index.js events
 func (h *Handler) serveMeta(w http.ResponseWriter, r *http.Request) {
 	h.reply(w, r, meta{
-		States: enumeration(
-			queue.StateCreated, queue.StateRetry, queue.StateActive, queue.StateCompleted, queue.StateCancelled, queue.StateFailed),
+		States: enumeration(store.States...),
 		Policies: enumeration(
 			queue.PolicyStandard, queue.PolicyShort, queue.PolicySingleton, queue.PolicyStately, queue.PolicyExclusive, queue.PolicyKeyStrictFIFO),
 		Events: enumeration("error", "warning", "wip", "stopped", "bam", "flow"),

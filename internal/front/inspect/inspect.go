@@ -17,6 +17,7 @@ import (
 
 	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/engine/column"
 	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/front/wire"
 	"github.com/liteboss/liteboss/internal/memory"
@@ -83,10 +84,8 @@ func NextTimes(boss *queue.Boss, s *store.Schedule, count int) ([]time.Time, err
 	return boss.PreviewSchedule(s.Cron, &queue.PreviewScheduleOptions{TZ: s.Timezone, Name: s.Name, Key: s.Key, Count: count})
 }
 
-// States are a job's states, in the order of its life.
-var States = []queue.State{
-	queue.StateCreated, queue.StateRetry, queue.StateActive, queue.StateCompleted, queue.StateCancelled, queue.StateFailed,
-}
+// States are store.States as the API has them.
+var States = column.Mapped(store.States, func(state store.State) queue.State { return queue.State(state) })
 
 // Filter selects a page of a queue's jobs. Zero fields select all.
 type Filter struct {

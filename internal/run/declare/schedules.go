@@ -1,7 +1,6 @@
 package declare
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -60,9 +59,7 @@ func (w *wanted) scheduleChanges(ctx context.Context, from store.Store) ([]chang
 		}
 	}
 	var inOrder []change
-	for _, ref := range slices.SortedFunc(maps.Keys(changes), func(a, b store.ScheduleRef) int {
-		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Key, b.Key))
-	}) {
+	for _, ref := range slices.SortedFunc(maps.Keys(changes), store.ScheduleRef.Compare) {
 		inOrder = append(inOrder, changes[ref])
 	}
 	return inOrder, nil

@@ -3,7 +3,6 @@ package timekeeper
 // pg-boss (file): timekeeper.js sendCursorChunk
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,7 +31,7 @@ type receipt struct {
 // pg-boss: timekeeper.js sendCursors
 func (t *Timekeeper) deliver(ctx context.Context, batch []due) error {
 	// Two processes that overlap lock the rows in one order.
-	slices.SortFunc(batch, func(a, b due) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Key, b.Key)) })
+	slices.SortFunc(batch, func(a, b due) int { return a.Compare(b.ScheduleRef) })
 	for chunk := range slices.Chunk(batch, chunkSize) {
 		if err := t.deliverChunk(ctx, chunk); err != nil {
 			return err
