@@ -15,7 +15,7 @@ AT_ONCE_ON_SERVER := -p 2 -parallel 2
 MEMORY_TESTS := StaysSmall
 export PATH := $(TOOLS)/bin:$(TOOLS)/node/bin:$(PATH)
 
-.PHONY: help soak test check lint vet race generate fresh plans parity postgres cover browser bench bench-tests
+.PHONY: help soak test check lint vet race generate fresh plans parity postgres cover browser client command bench bench-tests
 .PHONY: growth strategies last-release drivers memory power-cut power-cut-check
 .PHONY: audit columns audit-tests cite accept mutants mutant-tests report upgrade-diff baseline install-test dist dist-check
 
@@ -25,7 +25,7 @@ help: ## List the targets
 test: ## Run the tests, and replay the recordings of pg-boss
 	CGO_ENABLED=0 go test -short $(AT_ONCE) ./...
 
-check: lint vet fresh audit audit-tests race parity postgres strategies last-release cover drivers memory power-cut-check browser bench-tests install-test dist-check ## Run every other check
+check: lint vet fresh audit audit-tests race parity postgres strategies last-release cover drivers memory power-cut-check browser client bench-tests install-test dist-check ## Run every other check
 
 lint: node_modules $(TOOLS)/bin/golangci-lint ## Lint the Go and the JavaScript
 	for module in $(MODULES); do (cd $$module && golangci-lint run ./...) || exit 1; done
@@ -111,10 +111,16 @@ drivers: ## Replay the recordings and run the behaviour suite on pgx, and on the
 memory: ## Measure the peak memory of `serve` and `call` under the largest requests
 	go test -count=1 -timeout 20m ./cmd/liteboss -run $(MEMORY_TESTS) -v
 
-browser: node_modules ## Test the dashboard in headless Chromium; SCREENSHOTS=folder keeps each page
-	@scripts/need-chromium
-	go build -o $(TOOLS)/bin/ ./cmd/liteboss
+browser: node_modules command ## Test the dashboard in headless Chromium, on both engines; SCREENSHOTS=folder keeps each page
+	@scripts/need-chromium && scripts/need-postgres
 	node --test queue/web/browser/dashboard.test.js
+	SCREENSHOTS= $(WITH_SERVER) node --test queue/web/browser/dashboard.test.js
+
+client: node_modules command ## Compile and run a TypeScript client that is made from the OpenAPI description
+	node --test queue/web/client/client.test.js
+
+command:
+	go build -o $(TOOLS)/bin/ ./cmd/liteboss
 
 bench: node_modules ## Measure liteboss beside its peers: BENCH='-only synced -rounds 3'
 	@scripts/need-postgres

@@ -1,3 +1,3 @@
 import neostandard from 'neostandard'
 
-export default neostandard({ ignores: ['.tools/**', 'plans/sql/**'] })
+export default neostandard({ ts: true, ignores: ['.tools/**', 'plans/sql/**'] })

@@ -25,7 +25,7 @@ type script func(c *child, path string)
 // scripts lists them all, for a child to find its own by name.
 var scripts = []script{
 	holdTheLock, sendAndDrain, startAndCreate, hangInHandler, hangEagerly, answerLate, sendUntilKilled, commitEffectsUntilKilled,
-	fillTheDisk, deleteAtTheSizeLimit, meetAReadOnlyFile, testPayloadLimit, testNestingLimit, testSearchLimit,
+	fillTheDisk, deleteAtTheSizeLimit, meetAReadOnlyFile, readABackupInAReadOnlyFolder, testPayloadLimit, testNestingLimit, testSearchLimit,
 }
 
 func (s script) name() string { return runtime.FuncForPC(reflect.ValueOf(s).Pointer()).Name() }

@@ -97,12 +97,24 @@ func TestDeletesFreeADatabaseAtItsSizeLimit(t *testing.T) {
 	spawn(t, deleteAtTheSizeLimit, enginetest.TempFile(t)).finish()
 }
 
-func meetAReadOnlyFile(c *child, path string) {
+// giveUpRoot is needed since file modes do not bind root.
+func giveUpRoot(c *child) {
 	if os.Geteuid() == 0 {
-		// File modes do not bind root.
 		const nobody = 65534
 		check(c, syscall.Setuid(nobody))
 	}
+}
+
+// anyonesFile is in a folder that a child may write once it has given up root.
+func anyonesFile(t *testing.T) string {
+	path := enginetest.TempFile(t)
+	check(t, os.Chmod(filepath.Dir(path), 0o777))
+	check(t, os.Chmod(filepath.Dir(filepath.Dir(path)), 0o711))
+	return path
+}
+
+func meetAReadOnlyFile(c *child, path string) {
+	giveUpRoot(c)
 	setMode := func(mode os.FileMode) {
 		for _, name := range must(filepath.Glob(path + "*"))(c) {
 			check(c, os.Chmod(name, mode))
@@ -130,8 +142,33 @@ func meetAReadOnlyFile(c *child, path string) {
 
 func TestAReadOnlyFileIsNamedAndWorksOnceItIsWritable(t *testing.T) {
 	t.Parallel()
-	path := enginetest.TempFile(t)
-	check(t, os.Chmod(filepath.Dir(path), 0o777))
-	check(t, os.Chmod(filepath.Dir(filepath.Dir(path)), 0o711))
-	spawn(t, meetAReadOnlyFile, path).finish()
+	spawn(t, meetAReadOnlyFile, anyonesFile(t)).finish()
+}
+
+func readABackupInAReadOnlyFolder(c *child, path string) {
+	giveUpRoot(c)
+	r, folder := startFile(c, path, nil), path+".backups"
+	kept, backup := r.send(nil, nil), filepath.Join(folder, "backup.db")
+	check(c, os.Mkdir(folder, 0o700))
+	check(c, sqlite.Backup(r.ctx, sqlite.File(path, nil), backup))
+	check(c, os.Chmod(folder, 0o500))
+
+	check(c, sqlite.CheckIntegrity(r.ctx, sqlite.File(backup, nil)))
+	reader := must(queue.New(sqlite.File(backup, nil), &queue.Config{
+		NoMigrate: true, NoSupervise: true, NoSchedule: true, NoRegisterInstance: true, Events: queue.Events{Error: func(error) {}},
+	}))(c)
+	check(c, reader.Start(r.ctx, nil))
+	equal(c, "the oldest job", must(reader.Sample(r.ctx, "q"))(c).Oldest, kept)
+	wantError(c, errorOf(reader.Send(r.ctx, "q", nil, nil)), errs.CodeReadOnly, "read-only")
+
+	// It is read with no locks, so it must be let go of once anything may write to it.
+	check(c, os.Chmod(folder, 0o700))
+	startFile(c, backup, nil).send(nil, nil)
+	wantError(c, core.Of(reader).DB.Health(r.ctx), errs.CodeFileGone, "opened for writing")
+	check(c, reader.Stop(r.ctx, nil))
+}
+
+func TestABackupIsReadInAReadOnlyFolder(t *testing.T) {
+	t.Parallel()
+	spawn(t, readABackupInAReadOnlyFolder, anyonesFile(t)).finish()
 }

@@ -82,7 +82,7 @@ func TestScenarios(t *testing.T) {
 						}
 						enginetest.SkipIfExempt(t)
 						withLiteboss(t, open, func(t *testing.T, liteboss parity.Side) {
-							if err := parity.Verify(liteboss, scenario, recording[scenario.Name]); err != nil {
+							if err := parity.Verify(described{liteboss, t}, scenario, recording[scenario.Name]); err != nil {
 								t.Error(err)
 							}
 						})

@@ -5,6 +5,7 @@ Browse: Lists a queue's jobs newest first, for the command and the dashboard.
 Claims: Gives each claim a token, and undoes a claim whose jobs never reached their caller.
 ClockSteps: Lets upkeep and schedules go on after the clock has gone back.
 Command: The liteboss command.
+Compact: Gives the space of deleted jobs back to the disk.
 Continuous: Has a worker fetch again at once, and wakes an idle one when a job arrives.
 Copy: Moves everything from one database to another, on any pair of engines.
 Declare: Makes queues and schedules match a declaration.

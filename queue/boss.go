@@ -65,7 +65,7 @@ func New(engine Engine, config *Config) (*Boss, error) {
 		return nil, err
 	}
 	c.Telemetry = telemetry.New(telemetry.Options(config.OpenTelemetry), c.Queues.All)
-	c.Seams = newSeams(c, keys)
+	c.Seams, c.HasKeys = newSeams(c, keys), len(config.Keys) > 0
 	rewinder, namespaces := rewind.New(c), &namespace.RoundRobin{}
 	s := &services{
 		engine:     store.Engine(engine),

@@ -11,26 +11,6 @@ import (
 	"github.com/liteboss/liteboss/internal/errs"
 )
 
-// Verdict is what a series of samples says about a queue.
-type Verdict string
-
-// The verdicts, in the order in which [Diagnose] tries them.
-const (
-	// VerdictHealthy is a queue whose depth is not growing and whose oldest job is not late.
-	VerdictHealthy Verdict = "healthy"
-	// VerdictUnclaimed is a queue that nobody takes jobs from: it has no worker, or is paused.
-	VerdictUnclaimed Verdict = "nobody is claiming"
-	// VerdictStarved is a queue whose oldest job stays put while jobs of a higher priority go past it.
-	VerdictStarved Verdict = "the head is starved by priority"
-	// VerdictWorkersWait is a backlog beside workers that are idle most of the time, for their polling interval or
-	// for a limit on the queue, a key or a group.
-	VerdictWorkersWait Verdict = "workers wait instead of working"
-	// VerdictDraining is a backlog that shrinks, and whose oldest job is late.
-	VerdictDraining Verdict = "draining, but the head is still late"
-	// VerdictFallingBehind is a backlog that grows, or that is late and does not shrink.
-	VerdictFallingBehind Verdict = "falling behind"
-)
-
 // DiagnoseOptions are the options of [Diagnose].
 type DiagnoseOptions struct {
 	// LateAfter is the age from which a ready job is late. Default 5 seconds.
@@ -40,8 +20,13 @@ type DiagnoseOptions struct {
 // Diagnosis is what [Diagnose] finds. Rates are jobs a second.
 type Diagnosis struct {
 	Verdict Verdict
+	// Cause names what the verdict is about, such as a key, a parent or an error, and Advice says what to do. Both are
+	// for people, and empty for a healthy queue.
+	Cause, Advice string
 	// ArrivalRate is of new jobs, and ServiceRate of those that completed or failed.
 	ArrivalRate, ServiceRate float64
+	// FailureShare is the part of the latest jobs that failed, from 0 to 1.
+	FailureShare float64
 	// Slope is the growth of the depth, fitted to all the samples.
 	Slope float64
 	// TimeToDrain is 0 if no job is ready, and nil if the depth is not falling.
@@ -69,7 +54,7 @@ func Diagnose(samples []Sample, options *DiagnoseOptions) (Diagnosis, error) {
 	d := Diagnosis{
 		ArrivalRate: s.growth(func(s Sample) int64 { return s.Arrivals }) / s.seconds(),
 		ServiceRate: s.growth(func(s Sample) int64 { return s.Completions + s.Failures }) / s.seconds(),
-		Slope:       s.slope(),
+		Slope:       s.slope(), FailureShare: s.failureShare(),
 	}
 	if last.Depth == 0 {
 		d.TimeToDrain = new(time.Duration)
@@ -83,6 +68,7 @@ func Diagnose(samples []Sample, options *DiagnoseOptions) (Diagnosis, error) {
 		d.WorkersNeeded = int(math.Ceil(d.ArrivalRate * d.JobTime.Seconds()))
 	}
 	d.Verdict = s.verdict(d, cmp.Or(orDefault(options).LateAfter, 5*time.Second))
+	d.Cause, d.Advice = s.explain(d)
 	return d, nil
 }
 
@@ -135,49 +121,13 @@ func (s series) slope() float64 {
 	return covariance / variance
 }
 
-func (s series) verdict(d Diagnosis, lateAfter time.Duration) Verdict {
+// failureShare goes by the totals where they cover more jobs than the last sample's recent ones. Only those see a job that waits for
+// a retry, so they decide whenever most of them have failed.
+func (s series) failureShare() float64 {
 	last := s[len(s)-1]
-	// Depth wanders by about the root of the arrivals when nothing is wrong.
-	change, noise := d.Slope*s.seconds(), max(2, math.Sqrt(d.ArrivalRate*s.seconds()))
-	late := last.Depth > 0 && last.OldestAge >= lateAfter
-	withActive := s.count(func(s Sample) bool { return s.Active > 0 })
-	switch {
-	case !late && (change <= noise || last.Depth == 0):
-		return VerdictHealthy
-	case withActive == 0 && d.ServiceRate == 0 && s.handled() == 0:
-		return VerdictUnclaimed
-	case late && d.ServiceRate > 0 && s.starved():
-		return VerdictStarved
-	case s.workersWait(withActive):
-		return VerdictWorkersWait
-	case change < 0 && -change >= min(noise, d.ServiceRate*s.seconds()/2):
-		return VerdictDraining
+	failures, ended := s.growth(func(s Sample) int64 { return s.Failures }), s.growth(func(s Sample) int64 { return s.Completions + s.Failures })
+	if ended > float64(last.Recent) && 2*last.RecentFailures <= last.Recent {
+		return failures / ended
 	}
-	return VerdictFallingBehind
-}
-
-// starved reports whether the oldest job has been the same for the later half of the samples, and seen outranked.
-func (s series) starved() bool {
-	later, last := s[(len(s)-1)/2:], s[len(s)-1]
-	return later.count(func(s Sample) bool { return s.Oldest != last.Oldest }) == 0 &&
-		later.growth(func(s Sample) int64 { return s.Completions + s.Failures }) > 0 &&
-		later.count(func(s Sample) bool { return s.Outranked }) > 0
-}
-
-// fewestGlimpses is how many samples it takes to judge workers by how often a job was active.
-const fewestGlimpses = 5
-
-// workersWait reports whether workers were idle for most of the time that jobs were ready.
-func (s series) workersWait(withActive int) bool {
-	var busy, idle time.Duration
-	for i := 1; i < len(s); i++ {
-		if s[i-1].Depth > 0 && s[i].Depth > 0 {
-			busy, idle = busy+max(s[i].Busy-s[i-1].Busy, 0), idle+max(s[i].Idle-s[i-1].Idle, 0)
-		}
-	}
-	if busy+idle > 0 {
-		return idle > busy
-	}
-	stalled := s.count(func(s Sample) bool { return s.Depth > 0 && s.Active == 0 })
-	return stalled >= fewestGlimpses && stalled > 3*withActive
+	return float64(last.RecentFailures) / float64(max(last.Recent, 1))
 }

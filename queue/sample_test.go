@@ -40,6 +40,7 @@ func TestASampleIsTheQueueNow(t *testing.T) {
 		equal(t, "from another process", r.another(queue.Config{}).sample(), queue.Sample{
 			Name: "q", At: epoch.Add(9 * time.Second), Paused: true, Depth: 3, Deferred: 4, Blocked: 2, Active: 1,
 			Oldest: oldest, OldestAge: 7 * time.Second, Arrivals: 12, Completions: 1, Failures: 1,
+			Recent: 3, RecentFailures: 2, FailedOn: epoch.Add(5 * time.Second),
 		})
 		r.send(nil, &queue.SendOptions{Priority: 1})
 		equal(t, "outranked", r.sample().Outranked, true)

@@ -3,6 +3,7 @@ package release_test
 import (
 	"encoding/json"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,22 +14,37 @@ import (
 )
 
 type schema struct {
+	Ref        string `json:"$ref"`
+	Type       any
+	AnyOf      []schema
 	Properties map[string]schema
 	Items      *schema
 }
 
+// schemas are the named ones.
+type schemas map[string]schema
+
 // members lists the paths to a schema's innermost members, and to a call's options, which may gain their first.
-func (s schema) members(prefix string) (paths []string) {
-	if s.Items != nil {
-		return s.Items.members(prefix)
+func (named schemas) members(s schema, prefix string) (paths []string) {
+	switch {
+	case s.Ref != "":
+		return named.members(named[strings.TrimPrefix(s.Ref, "#/components/schemas/")], prefix)
+	case s.Items != nil:
+		return named.members(*s.Items, prefix)
+	}
+	for _, choice := range s.AnyOf {
+		if choice.Type != "null" {
+			paths = append(paths, named.members(choice, prefix)...)
+		}
 	}
 	for name, member := range s.Properties {
-		paths = append(paths, member.members(prefix+"."+name)...)
+		paths = append(paths, named.members(member, prefix+"."+name)...)
 	}
 	if paths == nil || strings.HasSuffix(prefix, " body.options") {
-		return append(paths, prefix)
+		paths = append(paths, prefix)
 	}
-	return paths
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }
 
 type body struct {
@@ -37,6 +53,7 @@ type body struct {
 
 func TestTheRoutesKeepTheirBaseline(t *testing.T) {
 	var description struct {
+		Components struct{ Schemas schemas }
 		Paths map[string]map[string]struct {
 			Parameters  []struct{ Name string }
 			RequestBody body
@@ -48,6 +65,7 @@ func TestTheRoutesKeepTheirBaseline(t *testing.T) {
 	check(t, json.Unmarshal(reply.Body.Bytes(), &description))
 
 	var lines []string
+	named := description.Components.Schemas
 	for path, verbs := range description.Paths {
 		for verb, operation := range verbs {
 			route := strings.ToUpper(verb) + " " + path
@@ -56,8 +74,8 @@ func TestTheRoutesKeepTheirBaseline(t *testing.T) {
 				lines = append(lines, route+"?"+parameter.Name)
 			}
 			if verb == "post" {
-				lines = append(lines, operation.RequestBody.Content["application/json"].Schema.members(route+" body")...)
-				lines = append(lines, operation.Responses["200"].Content["application/json"].Schema.Properties["result"].members(route+" result")...)
+				lines = append(lines, named.members(operation.RequestBody.Content["application/json"].Schema, route+" body")...)
+				lines = append(lines, named.members(operation.Responses["200"].Content["application/json"].Schema.Properties["result"], route+" result")...)
 			}
 		}
 	}

@@ -1,14 +1,11 @@
 package main
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -32,6 +29,7 @@ func (a *app) callCommand() *cobra.Command {
 		Short: "Answer pg-boss's calls, one JSON line each, over a pipe",
 		Long: `Starts a queue, reads one request a line from standard input, and writes one reply a line, in order.
 A request has pg-boss's method name and positional arguments. A bad line gets an error reply.
+Requests that have an "id" overlap, and each one's reply has that id.
 At the end of the input the queue stops. Warnings and background errors go to standard error.
 --db may also be :memory:.`,
 		Example: `  liteboss call --db jobs.db <<'END'
@@ -53,7 +51,7 @@ At the end of the input the queue stops. Warnings and background errors go to st
 			}
 			outliveReader()
 			limitMemory()
-			err = answerLines(ctx, session, interruptible(ctx, a.in), a.out, flags.maxLine)
+			err = answerLines(ctx, session, a.in, a.out, flags.maxLine)
 			return errors.Join(err, session.Boss.Stop(context.WithoutCancel(ctx), nil))
 		},
 	}
@@ -96,63 +94,6 @@ func (f callFlags) session() (session wire.Session, err error) {
 	}
 	session.Boss, err = queue.New(engine, config)
 	return session, err
-}
-
-// answerLines writes one reply for each line, the last of which needs no newline.
-func answerLines(ctx context.Context, session wire.Session, in io.Reader, out io.Writer, maxLine int) error {
-	lines := bufio.NewReaderSize(in, 64<<10)
-	for {
-		line, tooLong, err := readLine(lines, maxLine)
-		if err != nil && !errors.Is(err, io.EOF) {
-			return fmt.Errorf("reading a request: %w", err)
-		}
-		var request wire.Request
-		switch {
-		case tooLong:
-			err = invalid("the request is longer than the limit of %d bytes (--max-line)", maxLine)
-		case len(line) == 0:
-			return nil
-		default:
-			request, err = wire.ParseRequest(bytes.TrimPrefix(line, []byte(byteOrderMark)))
-		}
-		if err := answer(ctx, session, request, err, out); err != nil {
-			return fmt.Errorf("writing a reply: %w", err)
-		}
-	}
-}
-
-// readLine reads through a newline, but keeps nothing of a line that is over the limit without it.
-func readLine(from *bufio.Reader, limit int) (line []byte, tooLong bool, err error) {
-	var pieces [][]byte
-	for length := 0; ; {
-		piece, err := from.ReadSlice('\n')
-		if !tooLong {
-			length += len(bytes.TrimSuffix(piece, []byte("\n")))
-			if pieces, tooLong = append(pieces, bytes.Clone(piece)), length > limit; tooLong {
-				pieces = nil
-			}
-		}
-		if !errors.Is(err, bufio.ErrBufferFull) {
-			return bytes.Join(pieces, nil), tooLong, err
-		}
-	}
-}
-
-// answer writes the reply to a request or, if there is one, its refusal.
-func answer(ctx context.Context, session wire.Session, request wire.Request, refusal error, out io.Writer) error {
-	session.Stream = wire.NewStream(session.Boss, func(chunk []byte, _ bool) error {
-		_, err := out.Write(chunk)
-		return err
-	})
-	defer session.Stream.Close()
-	reply := wire.Reply{Err: refusal}
-	if refusal == nil {
-		reply = session.Do(ctx, request)
-	}
-	if err := session.Stream.Finish(reply); err != nil {
-		return session.Stream.Fail(err)
-	}
-	return nil
 }
 
 // postgresOptions reads those of pg-boss's constructor options that the Postgres engine has.

@@ -3,6 +3,8 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"encoding/json"
+	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
@@ -157,5 +159,37 @@ func TestABadFlagIsNamed(t *testing.T) {
 		if err := execute(strings.NewReader(""), io.Discard, io.Discard, flags...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v gave %v, want %q", flags, err, want)
 		}
+	}
+}
+
+func TestRequestsWithAnIDOverlapAndTheirRepliesHaveIt(t *testing.T) {
+	replies := call(t, memoryFlags, createQueue,
+		`{"id":"poll","method":"fetch","args":["q",{"waitSeconds":60}]}`,
+		`{"method":"getQueue","args":["none"],"id":null}`,
+		`{"id":1e3,"method":"fly"}`, `{"id":2,"methd":"send"}`, `{"id":[3],"method":"isInstalled"}`,
+		`{"method":"send","args":["q",{"n":1}]}`)
+	all := strings.Join(replies, "\n")
+	for _, want := range []string{
+		done + "\n", `{"id":1e3,"ok":false,`, `{"id":2,"ok":false,`, `{"ok":false,"error":{"message":"a request's id must be`, `{"id":"poll","ok":true,"result":[{`,
+	} {
+		wantIn(t, all, want)
+	}
+}
+
+func TestLongRepliesThatOverlapStayWhole(t *testing.T) {
+	requests := []string{createQueue, `{"method":"insert","args":["q",[` + strings.Repeat(`{"data":"`+strings.Repeat("x", 1000)+`"},`, 199) + `{}]]}`}
+	for id := range 100 {
+		requests = append(requests, fmt.Sprintf(`{"id":%d,"method":"findJobs","args":["q"]}`, id))
+	}
+	answered := map[int]bool{}
+	for _, line := range call(t, memoryFlags, requests...)[2:] {
+		var reply struct {
+			ID     int
+			Result []struct{}
+		}
+		if err := json.Unmarshal([]byte(line), &reply); err != nil || len(reply.Result) != 200 || answered[reply.ID] {
+			t.Fatalf("reply %d has %d jobs, or came twice: %v", reply.ID, len(reply.Result), err)
+		}
+		answered[reply.ID] = true
 	}
 }

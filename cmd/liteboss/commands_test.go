@@ -155,7 +155,7 @@ func TestTopGivesAVerdictAtEachReading(t *testing.T) {
 	t.Parallel()
 	s := newShell(t)
 	s.send("1", "--start-after", "2020-01-01T00:00:00Z")
-	s.run("top -n 2 --interval 0.02").want(0, `^(TIME +QUEUE +DEPTH +OLDEST.*\n\S+ +q +1 +\d+d .* nobody is claiming\n){2}$`)
+	s.run("top -n 2 --interval 0.02").want(0, `^(TIME +QUEUE +DEPTH +OLDEST.*\n\S+ +q +1 +\d+d .* nobody is claiming\n){2}q: Start a worker.*\n$`)
 	s.run("top q -n 1 --json").want(0, `"verdict":"nobody is claiming"`, `"depth":1`)
 }
 

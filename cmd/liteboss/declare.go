@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/liteboss/liteboss/internal/front/wire"
 	"github.com/liteboss/liteboss/queue"
 )
 
@@ -35,7 +36,7 @@ that the file's owner declared before and no longer does. It does all of that or
 			return nil
 		},
 		RunE: a.onBoss(creating, func(ctx context.Context, boss *queue.Boss, args []string) error {
-			if _, err := callWire(ctx, boss, "declare", object{"options": declaration}); err != nil {
+			if _, err := wire.Call(ctx, boss, "declare", object{"options": declaration}); err != nil {
 				return err
 			}
 			return a.say(nil, "The database matches %s", args[0])

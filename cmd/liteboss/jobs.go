@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,13 +14,15 @@ import (
 	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/front/display"
 	"github.com/liteboss/liteboss/internal/front/inspect"
+	"github.com/liteboss/liteboss/internal/front/mend"
 	"github.com/liteboss/liteboss/internal/front/wire"
+	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/queue"
 )
 
 func (a *app) jobCommands() *cobra.Command {
 	return group("job", "List, show, retry, cancel and redrive jobs",
-		a.jobList(), a.jobShow(), a.jobHistory(), a.jobSteps(), a.jobSignal(), a.jobRedrive(),
+		a.jobList(), a.jobErrors(), a.jobShow(), a.jobHistory(), a.jobSteps(), a.jobSignal(), a.jobRedrive(),
 		a.jobChange("retry", "Retried", "Give failed jobs another attempt", (*queue.Boss).Retry),
 		a.jobChange("cancel", "Cancelled", "Cancel jobs that have not finished", (*queue.Boss).Cancel),
 		a.jobChange("resume", "Resumed", "Queue cancelled jobs again", (*queue.Boss).Resume),
@@ -29,56 +32,21 @@ func (a *app) jobCommands() *cobra.Command {
 // cellBytes is how much of a payload or a key a table shows.
 const cellBytes = 60
 
-func (a *app) jobList() *cobra.Command {
-	var filter inspect.Filter
-	command := &cobra.Command{
-		Use: "list QUEUE", Aliases: []string{"ls"}, Short: "List a queue's jobs, newest first",
-		Example: "  liteboss job list email --state failed --limit 100",
-		Args:    cobra.ExactArgs(1), ValidArgsFunction: a.completeQueue,
-		RunE: a.onBoss(reading, func(ctx context.Context, boss *queue.Boss, args []string) error {
-			if filter.Limit < 1 || filter.Limit > 100_000 {
-				return invalid("--limit must be from 1 to 100000")
-			}
-			values, rows, unreadable := []any{}, [][]string{}, error(nil)
-			next, err := inspect.Jobs(ctx, boss, args[0], filter, func(j inspect.Job) {
-				if a.json {
-					values, unreadable = append(values, wire.Job(j.RawJob)), cmp.Or(unreadable, j.Unreadable)
-					return
-				}
-				if j.Unreadable != nil {
-					j.Data = []byte("(encrypted)")
-				}
-				rows = append(rows, []string{
-					string(j.ID), string(j.State), display.Time(j.CreatedOn), fmt.Sprint(j.RetryCount, "/", j.RetryLimit),
-					display.Cut(j.SingletonKey, cellBytes), display.Cut(string(j.Data), cellBytes),
-				})
-			})
-			if err = cmp.Or(err, unreadable); err != nil {
-				return err
-			}
-			if next != "" {
-				defer fmt.Fprintln(a.log, "There are more: add --page", next)
-			}
-			if a.json {
-				return a.printJSON(values)
-			}
-			return a.printTable("ID,STATE,CREATED,RETRIES,KEY,DATA", rows)
-		}),
-	}
-	flags := command.Flags()
-	flags.StringVar((*string)(&filter.State), "state", "", "created, retry, active, completed, cancelled or failed")
-	flags.StringVar(&filter.Key, "singleton-key", "", "only the jobs of this key")
-	flags.IntVar(&filter.Limit, "limit", 50, "the most jobs to list")
-	flags.StringVar(&filter.Page, "page", "", "go on where an earlier listing ended")
-	return command
-}
-
 func (a *app) jobShow() *cobra.Command {
 	return &cobra.Command{
-		Use: "show QUEUE ID", Short: "Show a job, with its payload and output",
+		Use: "show [QUEUE] ID", Short: "Show a job, with its payload and output",
 		Example: "  liteboss job show email 019bbc01-e340-7b1c-8a55-3f0c6d2e91a7",
-		Args:    cobra.ExactArgs(2), ValidArgsFunction: a.completeQueue,
+		Args:    cobra.RangeArgs(1, 2), ValidArgsFunction: a.completeQueue,
 		RunE: a.onBoss(reading, func(ctx context.Context, boss *queue.Boss, args []string) error {
+			if len(args) == 1 {
+				names, err := inspect.Locate(ctx, boss, args[0])
+				if err != nil {
+					return err
+				} else if len(names) > 1 {
+					return invalid("that id is in the queues %s: name one", strings.Join(names, ", "))
+				}
+				args = append(names, args[0])
+			}
 			job, err := boss.GetJobByID(ctx, args[0], queue.ID(args[1]))
 			if err != nil {
 				return err
@@ -136,68 +104,38 @@ func (a *app) jobChange(
 				}
 			}
 			response, err := call(boss, ctx, args[0], ids)
+			if errors.Is(err, queue.ErrConflict) {
+				return explainConflict(ctx, boss, args[0], ids, err)
+			}
 			if err == nil {
-				err = a.say(wire.Command(response), "%s %s", done, counted(response.Affected))
+				err = a.say(wire.Command(response), "%s %s", done, display.Jobs(response.Affected))
 			}
 			if left := response.Requested - response.Affected; err == nil && left > 0 {
-				return errs.New(queue.ErrConflict, "", "%s could not be %s in the present state", counted(left), strings.ToLower(done))
+				return errs.New(queue.ErrConflict, "", "%s could not be %s in the present state", display.Jobs(left), strings.ToLower(done))
 			}
 			return err
 		}),
 	}
 }
 
-func (a *app) jobRedrive() *cobra.Command {
-	options, dryRun := given{}, false
-	command := &cobra.Command{
-		Use: "redrive QUEUE", Short: "Move a dead letter queue's jobs back, oldest first",
-		Example: `  liteboss job redrive undelivered --dry-run
-  liteboss job redrive undelivered --source email --limit 5000`,
-		Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeQueue,
-		RunE: func(command *cobra.Command, args []string) error {
-			return a.onBoss(map[bool]access{true: reading, false: writing}[dryRun], func(ctx context.Context, boss *queue.Boss, _ []string) error {
-				if to, given := options["destination"].(string); given {
-					if _, err := inspect.Queue(ctx, boss, to); err != nil {
-						return err
-					}
-				}
-				arguments := object{"name": args[0], "options": options}
-				if dryRun {
-					return a.previewRedrive(ctx, boss, arguments)
-				}
-				moved, err := callWire(ctx, boss, "redrive", arguments)
-				if err != nil {
-					return err
-				}
-				return a.say(moved, "Redrove %s", counted(moved.(int)))
-			})(command, args)
-		},
+// explainConflict puts the policy and the job in the way in place of an index's name.
+func explainConflict(ctx context.Context, boss *queue.Boss, name string, ids queue.IDs, refusal error) error {
+	var first mend.Conflict
+	for i, id := range ids {
+		job, err := inspect.GetJob(ctx, boss, name, string(id))
+		if err != nil {
+			return refusal
+		}
+		to := map[queue.State]store.State{queue.StateFailed: store.Retry, queue.StateCancelled: store.Created}[job.State]
+		conflict, err := mend.FindConflict(ctx, boss, store.JobRef{Name: name, ID: string(id)}, cmp.Or(to, store.Failed))
+		if err != nil {
+			return refusal
+		}
+		if found := to != "" && conflict.Other != ""; found {
+			return errs.New(queue.ErrConflict, "", "%v Nothing was changed.", conflict)
+		} else if i == 0 {
+			first = conflict
+		}
 	}
-	command.Flags().BoolVar(&dryRun, "dry-run", false, "only count the jobs, by destination")
-	return options.bind(command,
-		option{"to", "destination", text, "the queue to move them to (default the one that each came from)"},
-		option{"source", "sourceName", text, "only jobs that came from this queue"},
-		option{"data", "data", jsonValue, "only jobs whose payload contains this object"},
-		option{"created-before", "createdBefore", text, "only jobs from before this instant"},
-		option{"id", "ids", repeated, "only this job; repeat it for more"},
-		option{"limit", "limit", integer, "the most jobs (default 1000)"})
-}
-
-func (a *app) previewRedrive(ctx context.Context, boss *queue.Boss, arguments object) error {
-	result, err := callWire(ctx, boss, "previewRedrive", arguments)
-	if err != nil {
-		return err
-	}
-	if a.json {
-		return a.printJSON(result)
-	}
-	preview := result.(wire.RedrivePreview)
-	var rows [][]string
-	for _, destination := range preview.Destinations {
-		rows = append(rows, []string{destination.Name, display.Count(destination.Count)})
-	}
-	if preview.Unroutable > 0 {
-		rows = append(rows, []string{"(nowhere)", display.Count(preview.Unroutable)})
-	}
-	return a.printTable("DESTINATION,JOBS", rows)
+	return errs.New(queue.ErrConflict, "", "%s These jobs are in each other's way, so nothing was changed.", first.Rule)
 }

@@ -102,9 +102,7 @@ func (a *app) run(ctx context.Context, arguments []string) int {
 	for line := range strings.Lines("liteboss: " + strings.Replace(err.Error(), context.Canceled.Error(), "interrupted", 1)) {
 		fmt.Fprintln(a.log, display.Plain(strings.TrimSpace(line)))
 	}
-	if hint := errs.Hint(err); hint != "" {
-		fmt.Fprintln(a.log, "hint:", hint)
-	}
+	a.note("hint: ", errs.Hint(err))
 	if !parsed {
 		fmt.Fprintf(a.log, "See '%s --help'.\n", command.CommandPath())
 		return exitUsage
@@ -138,7 +136,7 @@ func (a *app) root() *cobra.Command {
 	flags.BoolVar(&a.json, "json", false, "print JSON, in pg-boss's spelling")
 	root.AddCommand(
 		a.queueCommands(), a.jobCommands(), a.scheduleCommands(), a.sendCommand(), a.workCommand(), a.topCommand(), a.serveCommand(),
-		a.declareCommand(), a.backupCommand(), a.checkCommand(), a.callCommand(), a.copyCommand(), a.versionCommand(),
+		a.declareCommand(), a.backupCommand(), a.checkCommand(), a.compactCommand(), a.callCommand(), a.copyCommand(), a.versionCommand(),
 	)
 	return root
 }

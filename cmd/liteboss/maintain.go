@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"github.com/liteboss/liteboss/internal/engine/transfer"
@@ -49,6 +50,42 @@ From Postgres it writes what 'copy' does, which needs every process stopped; pg_
 			return a.say(object{"file": args[0]}, "Wrote %s", args[0])
 		},
 	}
+}
+
+func (a *app) compactCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "compact",
+		Short: "Give the space of deleted jobs back to the disk",
+		Long: `Rewrites a SQLite file without its free pages. Other processes may go on reading, but their writes wait, and fail
+if it outlasts their busy timeout. It needs free space of twice the size that the file will have.`,
+		Example: "  liteboss compact --db jobs.db",
+		Args:    cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			if isPostgres(a.database()) {
+				return invalid("compact is for a SQLite file: on Postgres, autovacuum reuses the space, and VACUUM FULL gives it back")
+			}
+			engine, err := a.engine(true)
+			before := sizeOnDisk(a.database())
+			if err == nil {
+				err = sqlite.Compact(command.Context(), engine)
+			}
+			if err != nil {
+				return err
+			}
+			after := sizeOnDisk(a.database())
+			return a.say(object{"bytesBefore": before, "bytesAfter": after}, "Compacted %s from %s to %s", a.database(), humanize.Bytes(before), humanize.Bytes(after))
+		},
+	}
+}
+
+// sizeOnDisk is that of a database with its log.
+func sizeOnDisk(path string) (bytes uint64) {
+	for _, file := range []string{path, path + "-wal"} {
+		if info, err := os.Stat(file); err == nil {
+			bytes += uint64(info.Size())
+		}
+	}
+	return bytes
 }
 
 // copyToNewFile has the file appear complete, or not at all.

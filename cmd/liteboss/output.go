@@ -65,10 +65,15 @@ func isTerminal(stream any) bool {
 	return ok && isatty.IsTerminal(file.Fd())
 }
 
-// counted words a number of jobs.
-func counted(jobs int) string {
-	if jobs == 1 {
-		return "1 job"
+// note tells a person something on standard error, unless it is "".
+func (a *app) note(label, text string) {
+	if text != "" {
+		fmt.Fprintln(a.log, display.Plain(label+text))
 	}
-	return display.Count(jobs) + " jobs"
+}
+
+func (a *app) warn(warnings ...string) {
+	for _, warning := range warnings {
+		a.note("warning: ", warning)
+	}
 }

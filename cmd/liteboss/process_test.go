@@ -289,3 +289,22 @@ func TestAStopCanReleaseItsJobs(t *testing.T) {
 		t.Errorf("the job is %+v", job)
 	}
 }
+
+func TestTopSaysWithinThirtySecondsThatAnEagerWorkerWasKilled(t *testing.T) {
+	t.Parallel()
+	s, held := newShell(t), newPipe(t)
+	s.send("1")
+	s.send("2")
+	worker := s.start("work q --eager -- sh -c", stubborn, string(held))
+	awaitEnd := held.awaitHolder(t)
+	if out := s.run("top -n 1 --interval 0.02").want(0).out; strings.Contains(out, "died") {
+		t.Errorf("of a live worker, top says %s", out)
+	}
+	if err := worker.Process.Kill(); err != nil {
+		t.Fatal(err)
+	}
+	awaitEnd()
+	top := s.start("top -n 30")
+	top.line("nobody is claiming: 1 job left active")
+	top.ctrlC()
+}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -10,24 +9,10 @@ import (
 	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/front/display"
 	"github.com/liteboss/liteboss/internal/front/inspect"
+	"github.com/liteboss/liteboss/internal/front/option"
 	"github.com/liteboss/liteboss/internal/front/wire"
 	"github.com/liteboss/liteboss/queue"
 )
-
-var queueOptions = append([]option{
-	{"warning-queue-size", "warningQueueSize", integer, "warn above this many queued jobs"},
-	{"notify", "notify", boolean, "wake listening workers on each send"},
-	{"max-size", "maxSize", integer.orNone(), "the most queued jobs"},
-	{"delay", "delaySeconds", span.orNone(), "the start delay of jobs that name none"},
-	{"window", "windowSeconds", span.orNone(), "hold a key's jobs until it has been quiet for this long"},
-	{"max-wait", "maxWaitSeconds", span.orNone(), "fail a job that has been due for this long"},
-	{"rate-limit", "rateLimit", rate.orNone(), "the most job starts in a span, such as 100/1m"},
-	{"group-rate-limit", "groupRateLimit", rate.orNone(), "the same, for each group by itself"},
-	{"max-active", "maxActive", integer.orNone(), "the most jobs that may run at once"},
-	{"history", "history", integer.orNone(), "how many of each job's runs to keep"},
-	{"namespace", "namespace", text.orNone(), "a path, such as shop/mail"},
-	{"priority", "priority", integer, "the queue's priority in its namespace"},
-}, settings...)
 
 func (a *app) queueCommands() *cobra.Command {
 	return group("queue", "Create, list, change, pause and delete queues",
@@ -46,8 +31,8 @@ func (a *app) sayQueue(ctx context.Context, boss *queue.Boss, name, done string)
 }
 
 func (a *app) queueCreate() *cobra.Command {
-	options := given{}
-	return options.bind(&cobra.Command{
+	options := option.Values{}
+	return bind(options, option.CreateQueue, &cobra.Command{
 		Use:   "create QUEUE",
 		Short: "Create a queue, and the database if there is none",
 		Long:  "Creates a queue, and the database if there is none. A queue that exists is left as it is.",
@@ -60,32 +45,29 @@ func (a *app) queueCreate() *cobra.Command {
 			if _, err := boss.GetQueue(ctx, args[0]); err == nil {
 				done = "Left as it is: the existing"
 			}
-			if _, err := callWire(ctx, boss, "createQueue", object{"name": args[0], "options": options}); err != nil {
+			if _, err := wire.Call(ctx, boss, "createQueue", object{"name": args[0], "options": options}); err != nil {
 				return err
 			}
 			return a.sayQueue(ctx, boss, args[0], done)
 		}),
-	}, append(slices.Clone(queueOptions),
-		option{"policy", "policy", text, "standard, short, singleton, stately, exclusive or key_strict_fifo"},
-		option{"partition", "partition", boolean, "give the queue its own table on Postgres"},
-		option{"encrypt", "encrypt", boolean, "encrypt payloads and outputs"})...)
+	})
 }
 
 func (a *app) queueUpdate() *cobra.Command {
-	options := given{}
-	return options.bind(&cobra.Command{
+	options := option.Values{}
+	return bind(options, option.UpdateQueue, &cobra.Command{
 		Use:     "update QUEUE",
 		Short:   "Change a queue's settings",
-		Long:    "Changes the settings that are given. The value " + none + " removes a limit, a heartbeat, a namespace or a dead letter queue.",
+		Long:    "Changes the settings that are given. The value " + option.None + " removes a limit, a heartbeat, a namespace or a dead letter queue.",
 		Example: "  liteboss queue update email --expire-in 2m --rate-limit none",
 		Args:    cobra.ExactArgs(1), ValidArgsFunction: a.completeQueue,
 		RunE: a.onBoss(writing, func(ctx context.Context, boss *queue.Boss, args []string) error {
-			if _, err := callWire(ctx, boss, "updateQueue", object{"name": args[0], "options": options}); err != nil {
+			if _, err := wire.Call(ctx, boss, "updateQueue", object{"name": args[0], "options": options}); err != nil {
 				return err
 			}
 			return a.sayQueue(ctx, boss, args[0], "Updated")
 		}),
-	}, queueOptions...)
+	})
 }
 
 func (a *app) queueSwitch(verb, done, short string, call func(*queue.Boss, context.Context, string) error) *cobra.Command {
@@ -110,7 +92,7 @@ func (a *app) queueDelete() *cobra.Command {
 		RunE: a.onBoss(writing, func(ctx context.Context, boss *queue.Boss, args []string) error {
 			s, err := boss.Sample(ctx, args[0])
 			if unfinished := s.Depth + s.Deferred + s.Blocked + s.Active; unfinished > 0 && !force {
-				err = errs.New(queue.ErrConflict, "", "Queue %s has %s still to finish: add --force to delete it", s.Name, counted(unfinished))
+				err = errs.New(queue.ErrConflict, "", "Queue %s has %s still to finish: add --force to delete it", s.Name, display.Jobs(unfinished))
 			}
 			if err == nil {
 				err = boss.DeleteQueue(ctx, args[0])

@@ -4,14 +4,19 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/liteboss/liteboss/internal/engine/column"
+	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/front/display"
+	"github.com/liteboss/liteboss/internal/front/explain"
 	"github.com/liteboss/liteboss/internal/front/inspect"
+	"github.com/liteboss/liteboss/internal/front/option"
 	"github.com/liteboss/liteboss/internal/front/wire"
+	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/queue"
 	"github.com/liteboss/liteboss/queue/sqlite"
 )
@@ -24,11 +29,9 @@ func (a *app) scheduleCommands() *cobra.Command {
 		a.scheduleChange("delete", "Deleted", "Delete a schedule; the jobs that it has sent stay", (*queue.Boss).Unschedule))
 }
 
-const keyUsage = "tells apart the schedules of one queue"
-
 func (a *app) scheduleSet() *cobra.Command {
-	options := given{}
-	return options.bind(&cobra.Command{
+	options := option.Values{}
+	return bind(options, option.Schedule, &cobra.Command{
 		Use:   "set QUEUE EXPRESSION [JSON]",
 		Short: "Create or replace a schedule",
 		Long: `Has a queue get a job at each time of a cron expression or an RFC 5545 rule.
@@ -38,25 +41,34 @@ The jobs are sent by a running 'work' or 'serve', or by a program.`,
 		RunE: a.onBoss(writing, func(ctx context.Context, boss *queue.Boss, args []string) (err error) {
 			arguments := object{"name": args[0], "cron": args[1], "options": options}
 			if len(args) == 3 {
-				arguments["data"], err = payloadArgument(args[2])
+				if arguments["data"], err = payloadArgument(args[2]); err != nil {
+					return err
+				}
 			}
-			if err == nil {
-				_, err = callWire(ctx, boss, "schedule", arguments)
+			s := &store.Schedule{ScheduleRef: store.ScheduleRef{Name: args[0]}, Cron: args[1]}
+			s.Key, _ = options["key"].(string)
+			s.Timezone, _ = options["tz"].(string)
+			if _, err := wire.Call(ctx, boss, "schedule", arguments); err != nil {
+				return errs.WithHint(err, explain.Instead(s.Cron, s.Timezone))
 			}
-			var stored any
-			if err == nil {
-				stored, err = callWire(ctx, boss, "getSchedule", object{"name": args[0], "key": options["key"]})
-			}
+			stored, err := wire.Call(ctx, boss, "getSchedule", object{"name": s.Name, "key": s.Key})
 			if err != nil {
 				return err
 			}
+			defer a.explainSchedule(boss, s, options["startAfter"])
 			return a.say(stored, "Scheduled queue %s", args[0])
 		}),
-	}, append(slices.Clone(jobOptions),
-		option{"tz", "tz", text, "the expression's time zone (default UTC)"},
-		option{"key", "key", text, keyUsage},
-		option{"missed", "missed", text, "what an outage's occurrences come to: skip or once"},
-		option{"precision", "precision", text, "minute or second"})...)
+	})
+}
+
+// explainSchedule says how a schedule that has been set is read.
+func (a *app) explainSchedule(boss *queue.Boss, s *store.Schedule, startAfter any) {
+	_, zone := explain.Zone(s.Cron, s.Timezone)
+	if times, _ := inspect.NextTimes(boss, s, 3); len(times) > 0 { // A rule that has ended was refused.
+		a.note("Next: ", strings.Join(column.Mapped(times, func(t time.Time) string { return explain.Local(t, zone) }), ", "))
+	}
+	_, warning := explain.Start(startAfter, time.Now())
+	a.warn(append(explain.Warnings(s.Cron, s.Timezone), warning)...)
 }
 
 func payloadArgument(text string) (payload json.RawMessage, _ error) {
@@ -79,7 +91,7 @@ func (a *app) scheduleList() *cobra.Command {
 				}
 			}
 			if a.json {
-				schedules, err := callWire(ctx, boss, "getSchedules", object{"name": name, "options": object{"limit": 100_000}})
+				schedules, err := wire.Call(ctx, boss, "getSchedules", object{"name": name, "options": object{"limit": 100_000}})
 				if err != nil {
 					return err
 				}
@@ -99,7 +111,8 @@ func (a *app) scheduleList() *cobra.Command {
 				if s.Unreadable != nil {
 					s.Data = []byte("(encrypted)")
 				}
-				rows = append(rows, []string{s.Name, s.Key, s.Cron, s.Timezone, next, display.Cut(string(s.Data), cellBytes)})
+				zone, _ := explain.Zone(s.Cron, s.Timezone)
+				rows = append(rows, []string{s.Name, s.Key, s.Cron, zone, next, display.Cut(string(s.Data), cellBytes)})
 			}
 			return a.printTable("QUEUE,KEY,EXPRESSION,ZONE,NEXT,DATA", rows)
 		}),
@@ -121,7 +134,7 @@ func (a *app) scheduleChange(verb, done, short string, change func(*queue.Boss, 
 			return a.say(nil, "%s the schedule of queue %s", done, args[0])
 		}),
 	}
-	command.Flags().StringVar(&key, "key", "", keyUsage)
+	command.Flags().StringVar(&key, "key", "", option.KeyUsage)
 	return command
 }
 
@@ -134,20 +147,22 @@ func (a *app) schedulePreview() *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			boss, err := queue.New(sqlite.Memory(nil), nil) // never started
+			zoneName, zone := explain.Zone(args[0], options.TZ)
 			if err == nil && from != "" {
-				options.From, err = wire.ParseInstant(from)
+				options.From, err = option.ParseInstant(from, zone)
 			}
 			if err != nil {
 				return err
 			}
 			times, err := boss.PreviewSchedule(args[0], &options)
 			if err != nil {
-				return err
+				return errs.WithHint(err, explain.Instead(args[0], options.TZ))
 			}
+			defer a.warn(explain.Warnings(args[0], options.TZ)...)
 			values, rows := []any{}, [][]string{}
 			for _, t := range times {
 				values, rows = append(values, wire.Instant(t)), append(rows, []string{display.Time(t)})
-				if zone, err := time.LoadLocation(options.TZ); err == nil {
+				if zone, err := time.LoadLocation(zoneName); err == nil {
 					rows[len(rows)-1] = append(rows[len(rows)-1], t.In(zone).Format("Monday 15:04 MST"))
 				}
 			}
@@ -159,7 +174,7 @@ func (a *app) schedulePreview() *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.StringVar(&options.TZ, "tz", "", "the expression's time zone (default UTC)")
-	flags.StringVar(&from, "from", "", "start after this `instant` (default now)")
+	flags.StringVar(&from, "from", "", "start after this `instant`, or this date in the zone (default now)")
 	flags.IntVar(&options.Count, "count", 5, "how many times to print")
 	return command
 }

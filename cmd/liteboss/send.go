@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -16,7 +17,9 @@ import (
 	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/front/display"
+	"github.com/liteboss/liteboss/internal/front/explain"
 	"github.com/liteboss/liteboss/internal/front/inspect"
+	"github.com/liteboss/liteboss/internal/front/option"
 	"github.com/liteboss/liteboss/internal/front/wire"
 	"github.com/liteboss/liteboss/queue"
 )
@@ -27,12 +30,12 @@ type sending struct {
 	boss       *queue.Boss
 	name, file string
 	lines      bool
-	given      given
+	given      option.Values
 	options    *queue.SendOptions
 }
 
 func (a *app) sendCommand() *cobra.Command {
-	s := &sending{app: a, given: given{}}
+	s := &sending{app: a, given: option.Values{}}
 	command := &cobra.Command{
 		Use:   "send QUEUE [JSON]",
 		Short: "Send a job, or the jobs of a file",
@@ -57,7 +60,7 @@ If that value is an array, each item is a job. Either all the jobs are stored, o
 	}
 	command.Flags().StringVarP(&s.file, "file", "f", "", "read the jobs from this `file`")
 	command.Flags().BoolVar(&s.lines, "lines", false, "read JSON Lines, also if there is only one line (default for .jsonl and .ndjson)")
-	return s.given.bind(command, append(slices.Clone(jobOptions), option{"id", "id", text, "the job's UUID, so that a repeat stores nothing"})...)
+	return bind(s.given, option.Send, command)
 }
 
 // prepare refuses what it can before any input is read.
@@ -68,6 +71,10 @@ func (s *sending) prepare(ctx context.Context) error {
 	}
 	if err == nil {
 		_, err = inspect.Queue(ctx, s.boss, s.name)
+	}
+	if when, warning := explain.Start(s.given["startAfter"], time.Now()); err == nil && when != "" {
+		s.note("Starts at ", when)
+		s.warn(warning)
 	}
 	return err
 }
@@ -112,9 +119,9 @@ func (s *sending) sendInput(ctx context.Context) error {
 	case len(payloads) == 1:
 		return s.say(ids, "%s", ids[0])
 	case len(ids) < len(payloads):
-		return s.say(ids, "Sent %s to %s, which dropped %d more for their slot or its policy", counted(len(ids)), s.name, len(payloads)-len(ids))
+		return s.say(ids, "Sent %s to %s, which dropped %d more for their slot or its policy", display.Jobs(len(ids)), s.name, len(payloads)-len(ids))
 	}
-	return s.say(ids, "Sent %s to %s", counted(len(ids)), s.name)
+	return s.say(ids, "Sent %s to %s", display.Jobs(len(ids)), s.name)
 }
 
 func (s *sending) read(ctx context.Context) (source string, content []byte, err error) {
@@ -125,7 +132,7 @@ func (s *sending) read(ctx context.Context) (source string, content []byte, err 
 		}
 		defer file.Close()
 		content, err = io.ReadAll(interruptible(ctx, file))
-		s.lines = s.lines || slices.Contains([]string{".jsonl", ".ndjson"}, strings.ToLower(filepath.Ext(s.file)))
+		s.lines = s.lines || s.fileIs(".jsonl", ".ndjson")
 		return s.file, content, err
 	}
 	if isTerminal(s.in) {
@@ -133,6 +140,10 @@ func (s *sending) read(ctx context.Context) (source string, content []byte, err 
 	}
 	content, err = io.ReadAll(interruptible(ctx, s.in))
 	return "standard input", content, err
+}
+
+func (s *sending) fileIs(extensions ...string) bool {
+	return slices.Contains(extensions, strings.ToLower(filepath.Ext(s.file)))
 }
 
 // interruptible returns a reader that ends with ctx, as standard input does not.
@@ -154,6 +165,14 @@ func (s *sending) parse(content []byte) ([]payload, error) {
 		return nil, err
 	}
 	payloads, err := splitPayloads(text, s.lines)
+	// One quoted column is JSON Lines too, so only the file's name can tell.
+	switch start := bytes.TrimSpace(text); {
+	case len(start) == 0 || start[0] == '{' || start[0] == '[':
+	case s.fileIs(".csv", ".tsv") && !s.lines:
+		return nil, invalid("this is CSV, and send reads JSON. %s, or add --lines if it is that already", fromCSV)
+	case err != nil:
+		return nil, errs.WithHint(err, "send does not read CSV. "+fromCSV+".")
+	}
 	for _, p := range payloads {
 		if _, err := core.Of(s.boss).Payloads.Data(p.json); err != nil {
 			return nil, fmt.Errorf("line %d: %w", p.line, err)
@@ -164,6 +183,8 @@ func (s *sending) parse(content []byte) ([]payload, error) {
 	}
 	return payloads, err
 }
+
+const fromCSV = "Turn each row into a line of JSON, as 'mlr --icsv --ojsonl cat' does"
 
 const sendBatch = 1000
 
@@ -185,7 +206,7 @@ func (s *sending) store(ctx context.Context, payloads []payload) ([]queue.ID, er
 			return nil, cmp.Or(ctx.Err(), err)
 		}
 		if ids, done = append(ids, stored...), done+len(batch); time.Since(logged) >= time.Second || done == len(payloads) && done > sendBatch {
-			fmt.Fprintf(s.log, "%s of %s\n", display.Count(done), counted(len(payloads)))
+			fmt.Fprintf(s.log, "%s of %s\n", display.Count(done), display.Jobs(len(payloads)))
 			logged = time.Now()
 		}
 	}

@@ -65,6 +65,7 @@ func (a *app) untilInterrupted(limit time.Duration) (context.Context, context.Ca
 func upkeepFlags(command *cobra.Command, config *queue.Config) {
 	config.InstanceName, config.PersistWarnings = "liteboss "+command.Name(), true
 	command.Flags().BoolVar(&config.Eager, "eager", false, "act at once on flows, cancellations, schedules and crashes, where pg-boss waits for a poll")
+	command.Flags().BoolVar(&config.PersistQueueStats, "persist-queue-stats", false, "store each minute's counts for a week, for the dashboard's charts")
 	command.Flags().BoolVar(&config.NoSupervise, "no-supervise", false, "leave expiry, retention and flows to another process")
 	command.Flags().BoolVar(&config.NoSchedule, "no-schedule", false, "leave scheduled jobs to another process")
 }

@@ -35,11 +35,12 @@ func (a *app) topCommand() *cobra.Command {
 				}
 			}
 			// The first reading is not printed, since a rate needs two.
-			watch, ticks := sampler.New(boss), time.Tick(interval)
+			watch, ticks, advised := sampler.New(boss), time.Tick(interval), map[string]queue.Verdict{}
 			for reading := 0; ; reading++ {
 				statuses, err := watch.Statuses(ctx, names...)
 				if err == nil && reading > 0 {
 					err = a.printStatuses(statuses)
+					a.advise(statuses, advised)
 				}
 				if err != nil && ctx.Err() == nil || reading == count && count > 0 {
 					return err
@@ -64,8 +65,8 @@ func (a *app) printStatuses(statuses []sampler.Status) error {
 		if d.TimeToDrain != nil {
 			drain = display.Span(*d.TimeToDrain)
 		}
-		if s.Now.Paused {
-			verdict += " (paused)"
+		if d.Cause != "" {
+			verdict += ": " + display.Cut(d.Cause, 2*cellBytes)
 		}
 		values = append(values, object{"sample": wire.Sample(s.Now), "diagnosis": wire.DiagnosisOf(d)})
 		rows = append(rows, []string{
@@ -80,4 +81,14 @@ func (a *app) printStatuses(statuses []sampler.Status) error {
 		fmt.Fprint(a.out, "\x1b[H\x1b[2J")
 	}
 	return a.printTable("TIME,QUEUE,DEPTH,OLDEST,ACTIVE,IN/S,OUT/S,SLOPE,DRAINS IN,VERDICT", rows)
+}
+
+// advise says what to do when a queue's verdict changes, or each time on a screen that is cleared.
+func (a *app) advise(statuses []sampler.Status, advised map[string]queue.Verdict) {
+	for _, s := range statuses {
+		if advised[s.Name] != s.Diagnosis.Verdict || isTerminal(a.out) && !a.json {
+			a.note(s.Name+": ", s.Diagnosis.Advice)
+		}
+		advised[s.Name] = s.Diagnosis.Verdict
+	}
 }

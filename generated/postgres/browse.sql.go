@@ -12,50 +12,306 @@ import (
 )
 
 const browseJobs = `-- name: BrowseJobs :many
-SELECT j.id FROM pgboss.job j
-WHERE j.name = $1
-  AND ($2::text IS NULL OR j.state = $2::text::pgboss.job_state)
-  AND (NOT $3::boolean OR j.completed_on IS NOT NULL)
-  AND ($4::text IS NULL OR j.singleton_key = $4::text)
-  AND ($5::uuid IS NULL OR (
-    j.created_on <= $6::timestamptz AND (j.created_on, j.id) < ($6::timestamptz, $5::uuid)
+SELECT j.id, j.created_on, j.state, j.blocking, j.dead_letter, j.source_name, j.source_id FROM pgboss.job j
+WHERE j.name = $1 AND j.created_on >= $2::timestamptz AND j.created_on <= $3::timestamptz
+  AND (j.created_on, j.id) < ($3::timestamptz, $4::uuid)
+  AND ($5::uuid IS NULL OR j.id = $5::uuid)
+  AND ($6::text IS NULL OR j.state = $6::text::pgboss.job_state)
+  AND (NOT $7::boolean OR j.completed_on IS NOT NULL)
+  AND ($8::text IS NULL OR j.singleton_key = $8::text)
+  AND ($9::text IS NULL OR j.group_id = $9::text)
+  AND ($10::text IS NULL OR j.source_name = $10::text)
+  AND (NOT $11::boolean OR j.state IN ('created', 'retry'))
+  AND (NOT $12::boolean OR j.blocked)
+  AND (NOT $13::boolean OR (NOT j.blocked AND j.start_after > COALESCE($14::timestamptz, pgboss.job_now())))
+  AND (NOT $15::boolean OR (j.state IN ('retry', 'active') AND j.started_on IS NULL))
+  AND (NOT $16::boolean OR j.pending_dependencies > (
+    SELECT count(*) FROM pgboss.job_dependency d, LATERAL (
+      SELECT p.state, p.blocking FROM pgboss.job p WHERE p.name = d.parent_name AND p.id = d.parent_id OFFSET 0
+    ) AS parent
+    WHERE d.child_name = j.name AND d.child_id = j.id AND (parent.state <= 'active' OR (parent.state = 'completed' AND parent.blocking))
   ))
+  AND ($17::text = '' OR strpos(lower(j.data::text COLLATE "C"), $17::text) > 0
+    OR strpos(lower(j.output::text COLLATE "C"), $17::text) > 0 OR strpos(lower(j.source_output::text COLLATE "C"), $17::text) > 0)
 ORDER BY j.created_on DESC, j.id DESC
-LIMIT $7::integer
+LIMIT $18::integer
 `
 
 type BrowseJobsParams struct {
 	Name            string
+	Since           value.Time
+	BeforeCreatedOn value.Time
+	BeforeID        string
+	ID              *string
 	State           *string
 	Finished        bool
 	SingletonKey    *string
-	BeforeID        *string
-	BeforeCreatedOn value.Time
+	GroupID         *string
+	SourceName      *string
+	Queued          bool
+	OnlyBlocked     bool
+	OnlyDeferred    bool
+	Now             value.Time
+	OnlyPostponed   bool
+	OnlyStranded    bool
+	Fragment        string
 	MaxRows         int64
 }
 
-// addition: lists a page of a queue's jobs, newest first. The test of completed_on lets its index serve a final state.
-func (q *Queries) BrowseJobs(ctx context.Context, arg BrowseJobsParams) ([]string, error) {
+type BrowseJobsRow struct {
+	ID         string
+	CreatedOn  value.Time
+	State      string
+	Blocking   bool
+	DeadLetter *string
+	SourceName *string
+	SourceID   *string
+}
+
+// addition: lists the jobs that match a filter, newest first. The test of completed_on lets its index serve a final state.
+func (q *Queries) BrowseJobs(ctx context.Context, arg BrowseJobsParams) ([]*BrowseJobsRow, error) {
 	rows, err := q.db.QueryContext(ctx, browseJobs,
 		arg.Name,
+		arg.Since,
+		arg.BeforeCreatedOn,
+		arg.BeforeID,
+		arg.ID,
 		arg.State,
 		arg.Finished,
 		arg.SingletonKey,
-		arg.BeforeID,
-		arg.BeforeCreatedOn,
+		arg.GroupID,
+		arg.SourceName,
+		arg.Queued,
+		arg.OnlyBlocked,
+		arg.OnlyDeferred,
+		arg.Now,
+		arg.OnlyPostponed,
+		arg.OnlyStranded,
+		arg.Fragment,
 		arg.MaxRows,
 	)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []string
+	var items []*BrowseJobsRow
 	for rows.Next() {
-		var id string
-		if err := rows.Scan(&id); err != nil {
+		var i BrowseJobsRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.CreatedOn,
+			&i.State,
+			&i.Blocking,
+			&i.DeadLetter,
+			&i.SourceName,
+			&i.SourceID,
+		); err != nil {
 			return nil, err
 		}
-		items = append(items, id)
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const countBlockedChildren = `-- name: CountBlockedChildren :one
+SELECT count(*) FROM (
+  SELECT DISTINCT d.child_name, d.child_id FROM pgboss.job_dependency d WHERE d.parent_name = $1 AND d.parent_id = ANY($2::text::uuid[])
+) AS child, LATERAL (
+  SELECT j.state, j.blocked FROM pgboss.job j WHERE j.name = child.child_name AND j.id = child.child_id OFFSET 0
+) AS own
+WHERE own.state < 'active' AND own.blocked
+`
+
+type CountBlockedChildrenParams struct {
+	Name string
+	Ids  string
+}
+
+// addition: counts the queued jobs that one of some jobs blocks.
+func (q *Queries) CountBlockedChildren(ctx context.Context, arg CountBlockedChildrenParams) (int64, error) {
+	row := q.db.QueryRowContext(ctx, countBlockedChildren, arg.Name, arg.Ids)
+	var count int64
+	err := row.Scan(&count)
+	return count, err
+}
+
+const countStates = `-- name: CountStates :one
+SELECT
+  (SELECT count(*) FROM pgboss.job j WHERE j.name = $1 AND j.state = 'retry') AS retry,
+  count(*) FILTER (WHERE f.state = 'completed') AS completed,
+  count(*) FILTER (WHERE f.state = 'cancelled') AS cancelled,
+  count(*) FILTER (WHERE f.state = 'failed') AS failed
+FROM pgboss.job f
+WHERE f.name = $1 AND f.completed_on IS NOT NULL
+`
+
+type CountStatesRow struct {
+	Retry     int64
+	Completed int64
+	Cancelled int64
+	Failed    int64
+}
+
+// addition: counts a queue's jobs in the states that Sample does not.
+func (q *Queries) CountStates(ctx context.Context, name string) (*CountStatesRow, error) {
+	row := q.db.QueryRowContext(ctx, countStates, name)
+	var i CountStatesRow
+	err := row.Scan(
+		&i.Retry,
+		&i.Completed,
+		&i.Cancelled,
+		&i.Failed,
+	)
+	return &i, err
+}
+
+const endOfStretch = `-- name: EndOfStretch :one
+SELECT j.created_on FROM pgboss.job j
+WHERE j.name = $1 AND j.created_on >= $2::timestamptz AND j.created_on < $3::timestamptz
+ORDER BY j.created_on DESC
+LIMIT 1 OFFSET $4::integer
+`
+
+type EndOfStretchParams struct {
+	Name            string
+	Since           value.Time
+	BeforeCreatedOn value.Time
+	Skipped         int64
+}
+
+// addition: finds the time that is some jobs before another.
+func (q *Queries) EndOfStretch(ctx context.Context, arg EndOfStretchParams) (value.Time, error) {
+	row := q.db.QueryRowContext(ctx, endOfStretch,
+		arg.Name,
+		arg.Since,
+		arg.BeforeCreatedOn,
+		arg.Skipped,
+	)
+	var created_on value.Time
+	err := row.Scan(&created_on)
+	return created_on, err
+}
+
+const getJobInTheWay = `-- name: GetJobInTheWay :one
+SELECT k.id, k.state FROM pgboss.job j, pgboss.job k
+WHERE j.name = $1 AND j.id = $2
+  AND k.name = j.name AND k.id <> j.id AND COALESCE(k.singleton_key, '') = COALESCE(j.singleton_key, '')
+  AND ((k.policy = 'exclusive' AND k.state <= 'active')
+    OR (k.singleton_on = j.singleton_on AND k.state <> 'cancelled')
+    OR (k.state = $3::text::pgboss.job_state
+      AND (k.policy = 'stately' OR (k.state = 'created' AND (k.policy = 'short' OR (k.upsert_by_key AND j.upsert_by_key))))))
+LIMIT 1
+`
+
+type GetJobInTheWayParams struct {
+	Name  string
+	ID    string
+	State string
+}
+
+type GetJobInTheWayRow struct {
+	ID    string
+	State string
+}
+
+// addition: finds a job for which a unique index keeps another from moving to a state.
+func (q *Queries) GetJobInTheWay(ctx context.Context, arg GetJobInTheWayParams) (*GetJobInTheWayRow, error) {
+	row := q.db.QueryRowContext(ctx, getJobInTheWay, arg.Name, arg.ID, arg.State)
+	var i GetJobInTheWayRow
+	err := row.Scan(&i.ID, &i.State)
+	return &i, err
+}
+
+const peekAtJobs = `-- name: PeekAtJobs :many
+SELECT sized.id, sized.state, sized.blocking, sized.group_id, sized.source_root_id,
+  (sized.size > $1::integer)::boolean AS cut,
+  COALESCE(CASE WHEN sized.size <= $1::integer THEN sized.data::text END, '')::text AS data,
+  COALESCE(CASE WHEN sized.size <= $1::integer THEN sized.output::text END, '')::text AS output,
+  COALESCE(CASE WHEN sized.size <= $1::integer THEN sized.source_output::text END, '')::text AS source_output
+FROM unnest((SELECT $2::text)::uuid[]) AS wanted (id), LATERAL (
+  SELECT j.id, j.state, j.blocking, j.group_id, j.source_root_id, j.data, j.output, j.source_output,
+    COALESCE(octet_length(j.data::text), 0) + COALESCE(octet_length(j.output::text), 0) + COALESCE(octet_length(j.source_output::text), 0) AS size
+  FROM pgboss.job j WHERE j.name = $3 AND j.id = wanted.id OFFSET 0
+) AS sized
+`
+
+type PeekAtJobsParams struct {
+	MaxBytes int64
+	Ids      string
+	Name     string
+}
+
+type PeekAtJobsRow struct {
+	ID           string
+	State        string
+	Blocking     bool
+	GroupID      *string
+	SourceRootID *string
+	Cut          bool
+	Data         string
+	Output       string
+	SourceOutput string
+}
+
+// addition: reads a few columns of some jobs, and their JSON unless that is over max_bytes. The OFFSET has each looked up by itself.
+func (q *Queries) PeekAtJobs(ctx context.Context, arg PeekAtJobsParams) ([]*PeekAtJobsRow, error) {
+	rows, err := q.db.QueryContext(ctx, peekAtJobs, arg.MaxBytes, arg.Ids, arg.Name)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*PeekAtJobsRow
+	for rows.Next() {
+		var i PeekAtJobsRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.State,
+			&i.Blocking,
+			&i.GroupID,
+			&i.SourceRootID,
+			&i.Cut,
+			&i.Data,
+			&i.Output,
+			&i.SourceOutput,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const queuesWithJob = `-- name: QueuesWithJob :many
+SELECT q.name FROM pgboss.queue q, LATERAL (SELECT 1 FROM pgboss.job j WHERE j.name = q.name AND j.id = $1 OFFSET 0) AS own
+ORDER BY q.name
+`
+
+// addition: lists the queues that have a job with an id. The OFFSET has each queue looked at by itself.
+func (q *Queries) QueuesWithJob(ctx context.Context, id string) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, queuesWithJob, id)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var name string
+		if err := rows.Scan(&name); err != nil {
+			return nil, err
+		}
+		items = append(items, name)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err

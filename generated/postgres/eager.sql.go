@@ -73,11 +73,11 @@ func (q *Queries) DelistEager(ctx context.Context, instance string) error {
 }
 
 const enlistEager = `-- name: EnlistEager :exec
-INSERT INTO pgboss.liteboss_eager (instance) SELECT i.id FROM pgboss.instance i WHERE i.id = $1 ON CONFLICT DO NOTHING
+INSERT INTO pgboss.liteboss_eager (instance) SELECT i.id FROM pgboss.instance i WHERE i.id = $1
+ON CONFLICT (instance) DO UPDATE SET seen_on = now()
 `
 
-// addition: lists a registered instance as eager.
-// same-as: sqlite
+// addition: lists a registered instance as eager, or notes that it is still there.
 func (q *Queries) EnlistEager(ctx context.Context, id string) error {
 	_, err := q.db.ExecContext(ctx, enlistEager, id)
 	return err
@@ -85,7 +85,8 @@ func (q *Queries) EnlistEager(ctx context.Context, id string) error {
 
 const getEagerInstances = `-- name: GetEagerInstances :many
 SELECT e.instance AS id, COALESCE(i.heartbeat_seconds, 0)::bigint AS heartbeat_seconds,
-  COALESCE(i.heartbeat_on >= COALESCE($1::timestamptz, pgboss.job_now()) - i.heartbeat_seconds * 3 * interval '1 second', false)::boolean AS beating
+  COALESCE(i.heartbeat_on >= COALESCE($1::timestamptz, pgboss.job_now()) - i.heartbeat_seconds * 3 * interval '1 second', false)::boolean AS beating,
+  (e.seen_on < now() - interval '15 seconds')::boolean AS quiet
 FROM pgboss.liteboss_eager e
 LEFT JOIN pgboss.instance i ON i.id = e.instance
 `
@@ -94,6 +95,7 @@ type GetEagerInstancesRow struct {
 	ID               string
 	HeartbeatSeconds int64
 	Beating          bool
+	Quiet            bool
 }
 
 // addition: lists the eager instances. One is beating until it has missed three heartbeats.
@@ -106,7 +108,12 @@ func (q *Queries) GetEagerInstances(ctx context.Context, now value.Time) ([]*Get
 	var items []*GetEagerInstancesRow
 	for rows.Next() {
 		var i GetEagerInstancesRow
-		if err := rows.Scan(&i.ID, &i.HeartbeatSeconds, &i.Beating); err != nil {
+		if err := rows.Scan(
+			&i.ID,
+			&i.HeartbeatSeconds,
+			&i.Beating,
+			&i.Quiet,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, &i)

@@ -9,51 +9,101 @@ import (
 	"context"
 )
 
-const browseAmongJobs = `-- name: BrowseAmongJobs :many
-SELECT j.id FROM liteboss_job j NOT INDEXED
+const browseJobs = `-- name: BrowseJobs :many
+SELECT j.seq, j.id, j.created_on, j.state, j.blocking, j.dead_letter, j.source_name, j.source_id FROM liteboss_job j NOT INDEXED
 WHERE j.seq IN (SELECT value FROM json_each(CAST(?1 AS TEXT)))
-  AND j.name = CAST(?2 AS TEXT) AND j.created_on <= CAST(?3 AS INTEGER)
-  AND (j.created_on < CAST(?3 AS INTEGER) OR j.seq < COALESCE((
-    SELECT b.seq FROM liteboss_job b WHERE b.name = CAST(?2 AS TEXT) AND b.id = CAST(?4 AS TEXT)
-  ), 9223372036854775807))
-  AND (CAST(?5 AS INTEGER) = -1 OR j.state = CAST(?5 AS INTEGER))
-  AND (CAST(?6 AS TEXT) IS NULL OR j.singleton_key = ?6)
+  AND j.name = CAST(?2 AS TEXT) AND j.created_on >= CAST(?3 AS INTEGER) AND j.created_on <= CAST(?4 AS INTEGER)
+  AND (j.created_on < CAST(?4 AS INTEGER) OR j.seq < CAST(?5 AS INTEGER))
+  AND (CAST(?6 AS INTEGER) = -1 OR j.state = CAST(?6 AS INTEGER))
+  AND (CAST(?7 AS TEXT) IS NULL OR j.singleton_key = ?7)
+  AND (CAST(?8 AS TEXT) IS NULL OR j.group_id = ?8)
+  AND (CAST(?9 AS TEXT) IS NULL OR j.source_name = ?9)
+  AND (NOT CAST(?10 AS BOOLEAN) OR j.state < 2)
+  AND (NOT CAST(?11 AS BOOLEAN) OR j.blocked = 1)
+  AND (NOT CAST(?12 AS BOOLEAN) OR (j.blocked = 0 AND j.start_after > CAST(?13 AS INTEGER)))
+  AND (NOT CAST(?14 AS BOOLEAN) OR ((j.state = 1 OR j.state = 2) AND j.started_on IS NULL))
+  AND (NOT CAST(?15 AS BOOLEAN) OR j.pending_dependencies > (
+    SELECT count(*) FROM liteboss_job_dependency d
+    CROSS JOIN liteboss_job b
+    WHERE d.child_name = j.name AND d.child_id = j.id AND b.name = d.parent_name AND b.id = d.parent_id
+      AND (b.state <= 2 OR (b.state = 3 AND b.blocking = 1))
+  ))
+  AND (CAST(?16 AS TEXT) = ''
+    OR instr(lower(COALESCE(j.data, (SELECT p.data FROM liteboss_payload p WHERE p.seq = j.seq))), CAST(?16 AS TEXT)) > 0
+    OR instr(lower(j.output), CAST(?16 AS TEXT)) > 0 OR instr(lower(j.source_output), CAST(?16 AS TEXT)) > 0)
 ORDER BY j.created_on DESC, j.seq DESC
-LIMIT CAST(?7 AS INTEGER)
 `
 
-type BrowseAmongJobsParams struct {
+type BrowseJobsParams struct {
 	Seqs            string
 	Name            string
+	Since           int64
 	BeforeCreatedOn int64
-	BeforeID        string
+	BeforeSeq       int64
 	State           int64
 	SingletonKey    *string
-	MaxRows         int64
+	GroupID         *string
+	SourceName      *string
+	Queued          bool
+	OnlyBlocked     bool
+	OnlyDeferred    bool
+	Now             int64
+	OnlyPostponed   bool
+	OnlyStranded    bool
+	Fragment        string
 }
 
-// addition: BrowseJobs among those that SomeJobsInState or SomeMatchingJobs found.
-func (q *Queries) BrowseAmongJobs(ctx context.Context, arg BrowseAmongJobsParams) ([]string, error) {
-	rows, err := q.db.QueryContext(ctx, browseAmongJobs,
+type BrowseJobsRow struct {
+	Seq        int64
+	ID         string
+	CreatedOn  int64
+	State      int64
+	Blocking   bool
+	DeadLetter *string
+	SourceName *string
+	SourceID   *string
+}
+
+// addition: applies a filter to the jobs that one of the queries above has found. A state of -1 is any.
+func (q *Queries) BrowseJobs(ctx context.Context, arg BrowseJobsParams) ([]*BrowseJobsRow, error) {
+	rows, err := q.db.QueryContext(ctx, browseJobs,
 		arg.Seqs,
 		arg.Name,
+		arg.Since,
 		arg.BeforeCreatedOn,
-		arg.BeforeID,
+		arg.BeforeSeq,
 		arg.State,
 		arg.SingletonKey,
-		arg.MaxRows,
+		arg.GroupID,
+		arg.SourceName,
+		arg.Queued,
+		arg.OnlyBlocked,
+		arg.OnlyDeferred,
+		arg.Now,
+		arg.OnlyPostponed,
+		arg.OnlyStranded,
+		arg.Fragment,
 	)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []string
+	var items []*BrowseJobsRow
 	for rows.Next() {
-		var id string
-		if err := rows.Scan(&id); err != nil {
+		var i BrowseJobsRow
+		if err := rows.Scan(
+			&i.Seq,
+			&i.ID,
+			&i.CreatedOn,
+			&i.State,
+			&i.Blocking,
+			&i.DeadLetter,
+			&i.SourceName,
+			&i.SourceID,
+		); err != nil {
 			return nil, err
 		}
-		items = append(items, id)
+		items = append(items, &i)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err
@@ -64,48 +114,188 @@ func (q *Queries) BrowseAmongJobs(ctx context.Context, arg BrowseAmongJobsParams
 	return items, nil
 }
 
-const browseJobs = `-- name: BrowseJobs :many
-SELECT j.id FROM liteboss_job j INDEXED BY liteboss_job_created
-WHERE j.name = CAST(?1 AS TEXT) AND j.created_on <= CAST(?2 AS INTEGER)
-  AND (j.created_on < CAST(?2 AS INTEGER) OR j.seq < COALESCE((
-    SELECT b.seq FROM liteboss_job b WHERE b.name = CAST(?1 AS TEXT) AND b.id = CAST(?3 AS TEXT)
-  ), 9223372036854775807))
-  AND (CAST(?4 AS INTEGER) = -1 OR j.state = CAST(?4 AS INTEGER))
-  AND (CAST(?5 AS TEXT) IS NULL OR j.singleton_key = ?5)
-ORDER BY j.created_on DESC, j.seq DESC
-LIMIT CAST(?6 AS INTEGER)
+const countBlockedChildren = `-- name: CountBlockedChildren :one
+SELECT count(DISTINCT j.seq) FROM liteboss_job_dependency d INDEXED BY liteboss_job_dependency_parent
+CROSS JOIN liteboss_job j
+WHERE d.parent_name = CAST(?1 AS TEXT) AND d.parent_id IN (SELECT value FROM json_each(CAST(?2 AS TEXT)))
+  AND j.name = d.child_name AND j.id = d.child_id AND j.state < 2 AND j.blocked = 1
 `
 
-type BrowseJobsParams struct {
-	Name            string
-	BeforeCreatedOn int64
-	BeforeID        string
-	State           int64
-	SingletonKey    *string
-	MaxRows         int64
+type CountBlockedChildrenParams struct {
+	Name string
+	Ids  string
 }
 
-// addition: lists a page of a queue's jobs, newest first. A state of -1 is any.
-func (q *Queries) BrowseJobs(ctx context.Context, arg BrowseJobsParams) ([]string, error) {
-	rows, err := q.db.QueryContext(ctx, browseJobs,
-		arg.Name,
-		arg.BeforeCreatedOn,
-		arg.BeforeID,
-		arg.State,
-		arg.SingletonKey,
-		arg.MaxRows,
+// addition: counts the queued jobs that one of some jobs blocks.
+func (q *Queries) CountBlockedChildren(ctx context.Context, arg CountBlockedChildrenParams) (int64, error) {
+	row := q.db.QueryRowContext(ctx, countBlockedChildren, arg.Name, arg.Ids)
+	var count int64
+	err := row.Scan(&count)
+	return count, err
+}
+
+const countStates = `-- name: CountStates :one
+SELECT
+  (SELECT count(*) FROM liteboss_job j INDEXED BY liteboss_job_queued WHERE j.name = CAST(?1 AS TEXT) AND j.state < 2 AND j.state = 1) AS retry,
+  (SELECT count(*) FROM liteboss_job j WHERE j.name = CAST(?1 AS TEXT) AND j.state = 3 AND j.completed_on IS NOT NULL) AS completed,
+  (SELECT count(*) FROM liteboss_job j WHERE j.name = CAST(?1 AS TEXT) AND j.state = 4 AND j.completed_on IS NOT NULL) AS cancelled,
+  (SELECT count(*) FROM liteboss_job j WHERE j.name = CAST(?1 AS TEXT) AND j.state = 5 AND j.completed_on IS NOT NULL) AS failed
+`
+
+type CountStatesRow struct {
+	Retry     int64
+	Completed int64
+	Cancelled int64
+	Failed    int64
+}
+
+// addition: counts a queue's jobs in the states that Sample does not. Only the retries take a look at each row.
+func (q *Queries) CountStates(ctx context.Context, name string) (*CountStatesRow, error) {
+	row := q.db.QueryRowContext(ctx, countStates, name)
+	var i CountStatesRow
+	err := row.Scan(
+		&i.Retry,
+		&i.Completed,
+		&i.Cancelled,
+		&i.Failed,
 	)
+	return &i, err
+}
+
+const getJobInTheWay = `-- name: GetJobInTheWay :one
+SELECT k.id, k.state FROM liteboss_job j
+CROSS JOIN liteboss_job k INDEXED BY liteboss_job_created
+WHERE j.name = CAST(?1 AS TEXT) AND j.id = CAST(?2 AS TEXT)
+  AND k.name = j.name AND k.seq <> j.seq AND COALESCE(k.singleton_key, '') = COALESCE(j.singleton_key, '')
+  AND ((k.policy = 'exclusive' AND k.state <= 2)
+    OR (k.singleton_on = j.singleton_on AND k.state <> 4)
+    OR (k.state = CAST(?3 AS INTEGER) AND (k.policy = 'stately' OR (k.state = 0 AND (k.policy = 'short' OR (k.upsert_by_key = 1 AND j.upsert_by_key = 1))))))
+LIMIT 1
+`
+
+type GetJobInTheWayParams struct {
+	Name  string
+	ID    string
+	State int64
+}
+
+type GetJobInTheWayRow struct {
+	ID    string
+	State int64
+}
+
+// addition: finds a job for which a unique index keeps another from moving to a state.
+func (q *Queries) GetJobInTheWay(ctx context.Context, arg GetJobInTheWayParams) (*GetJobInTheWayRow, error) {
+	row := q.db.QueryRowContext(ctx, getJobInTheWay, arg.Name, arg.ID, arg.State)
+	var i GetJobInTheWayRow
+	err := row.Scan(&i.ID, &i.State)
+	return &i, err
+}
+
+const getJobSeq = `-- name: GetJobSeq :one
+SELECT j.seq FROM liteboss_job j WHERE j.name = CAST(?1 AS TEXT) AND j.id = CAST(?2 AS TEXT)
+`
+
+type GetJobSeqParams struct {
+	Name string
+	ID   string
+}
+
+// addition: finds a job's row number.
+func (q *Queries) GetJobSeq(ctx context.Context, arg GetJobSeqParams) (int64, error) {
+	row := q.db.QueryRowContext(ctx, getJobSeq, arg.Name, arg.ID)
+	var seq int64
+	err := row.Scan(&seq)
+	return seq, err
+}
+
+const peekAtJobs = `-- name: PeekAtJobs :many
+SELECT sized.id, sized.state, sized.blocking, sized.group_id, sized.source_root_id,
+  CAST(sized.size > CAST(?1 AS INTEGER) AS BOOLEAN) AS cut,
+  CAST(COALESCE(CASE WHEN sized.size <= CAST(?1 AS INTEGER) THEN sized.data END, '') AS TEXT) AS data,
+  CAST(COALESCE(CASE WHEN sized.size <= CAST(?1 AS INTEGER) THEN sized.output END, '') AS TEXT) AS output,
+  CAST(COALESCE(CASE WHEN sized.size <= CAST(?1 AS INTEGER) THEN sized.source_output END, '') AS TEXT) AS source_output
+FROM (
+  SELECT j.id, j.state, j.blocking, j.group_id, j.source_root_id, COALESCE(j.data, p.data) AS data, j.output, j.source_output,
+    COALESCE(octet_length(j.data), octet_length(p.data), 0) + COALESCE(octet_length(j.output), 0) + COALESCE(octet_length(j.source_output), 0) AS size
+  FROM liteboss_job j
+  LEFT JOIN liteboss_payload p ON p.seq = j.seq
+  WHERE j.name = CAST(?2 AS TEXT) AND j.id IN (SELECT value FROM json_each(CAST(?3 AS TEXT)))
+) AS sized
+`
+
+type PeekAtJobsParams struct {
+	MaxBytes int64
+	Name     string
+	Ids      string
+}
+
+type PeekAtJobsRow struct {
+	ID           string
+	State        int64
+	Blocking     bool
+	GroupID      *string
+	SourceRootID *string
+	Cut          bool
+	Data         string
+	Output       string
+	SourceOutput string
+}
+
+// addition: reads a few columns of some jobs, and their JSON unless that is over max_bytes.
+func (q *Queries) PeekAtJobs(ctx context.Context, arg PeekAtJobsParams) ([]*PeekAtJobsRow, error) {
+	rows, err := q.db.QueryContext(ctx, peekAtJobs, arg.MaxBytes, arg.Name, arg.Ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*PeekAtJobsRow
+	for rows.Next() {
+		var i PeekAtJobsRow
+		if err := rows.Scan(
+			&i.ID,
+			&i.State,
+			&i.Blocking,
+			&i.GroupID,
+			&i.SourceRootID,
+			&i.Cut,
+			&i.Data,
+			&i.Output,
+			&i.SourceOutput,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const queuesWithJob = `-- name: QueuesWithJob :many
+SELECT q.name FROM liteboss_queue q
+WHERE EXISTS (SELECT 1 FROM liteboss_job j WHERE j.name = q.name AND j.id = CAST(?1 AS TEXT))
+ORDER BY q.name
+`
+
+// addition: lists the queues that have a job with an id.
+func (q *Queries) QueuesWithJob(ctx context.Context, id string) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, queuesWithJob, id)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
 	var items []string
 	for rows.Next() {
-		var id string
-		if err := rows.Scan(&id); err != nil {
+		var name string
+		if err := rows.Scan(&name); err != nil {
 			return nil, err
 		}
-		items = append(items, id)
+		items = append(items, name)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err
@@ -192,6 +382,57 @@ func (q *Queries) SomeMatchingJobs(ctx context.Context, arg SomeMatchingJobsPara
 			return nil, err
 		}
 		items = append(items, seq)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const stretchOfJobs = `-- name: StretchOfJobs :many
+SELECT j.seq, j.created_on FROM liteboss_job j INDEXED BY liteboss_job_created
+WHERE j.name = CAST(?1 AS TEXT) AND j.created_on >= CAST(?2 AS INTEGER) AND j.created_on <= CAST(?3 AS INTEGER)
+  AND (j.created_on < CAST(?3 AS INTEGER) OR j.seq < CAST(?4 AS INTEGER))
+ORDER BY j.created_on DESC, j.seq DESC
+LIMIT CAST(?5 AS INTEGER)
+`
+
+type StretchOfJobsParams struct {
+	Name            string
+	Since           int64
+	BeforeCreatedOn int64
+	BeforeSeq       int64
+	MaxRows         int64
+}
+
+type StretchOfJobsRow struct {
+	Seq       int64
+	CreatedOn int64
+}
+
+// addition: lists the next jobs before a position, newest first, from the index alone.
+func (q *Queries) StretchOfJobs(ctx context.Context, arg StretchOfJobsParams) ([]*StretchOfJobsRow, error) {
+	rows, err := q.db.QueryContext(ctx, stretchOfJobs,
+		arg.Name,
+		arg.Since,
+		arg.BeforeCreatedOn,
+		arg.BeforeSeq,
+		arg.MaxRows,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*StretchOfJobsRow
+	for rows.Next() {
+		var i StretchOfJobsRow
+		if err := rows.Scan(&i.Seq, &i.CreatedOn); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
 	}
 	if err := rows.Close(); err != nil {
 		return nil, err

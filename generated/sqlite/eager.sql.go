@@ -79,7 +79,8 @@ func (q *Queries) EnlistEager(ctx context.Context, id string) error {
 
 const getEagerInstances = `-- name: GetEagerInstances :many
 SELECT e.instance AS id, CAST(COALESCE(i.heartbeat_seconds, 0) AS INTEGER) AS heartbeat_seconds,
-  CAST(COALESCE(i.heartbeat_on >= CAST(?1 AS INTEGER) - i.heartbeat_seconds * 3 * 1000000, 0) AS BOOLEAN) AS beating
+  CAST(COALESCE(i.heartbeat_on >= CAST(?1 AS INTEGER) - i.heartbeat_seconds * 3 * 1000000, 0) AS BOOLEAN) AS beating,
+  CAST(0 AS BOOLEAN) AS quiet
 FROM liteboss_eager e
 LEFT JOIN liteboss_instance i ON i.id = e.instance
 `
@@ -88,6 +89,7 @@ type GetEagerInstancesRow struct {
 	ID               string
 	HeartbeatSeconds int64
 	Beating          bool
+	Quiet            bool
 }
 
 // addition: lists the eager instances. One is beating until it has missed three heartbeats.
@@ -100,7 +102,12 @@ func (q *Queries) GetEagerInstances(ctx context.Context, now int64) ([]*GetEager
 	var items []*GetEagerInstancesRow
 	for rows.Next() {
 		var i GetEagerInstancesRow
-		if err := rows.Scan(&i.ID, &i.HeartbeatSeconds, &i.Beating); err != nil {
+		if err := rows.Scan(
+			&i.ID,
+			&i.HeartbeatSeconds,
+			&i.Beating,
+			&i.Quiet,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, &i)

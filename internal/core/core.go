@@ -18,6 +18,8 @@ import (
 type Core struct {
 	InstanceID string
 	Config     attorney.Config
+	// HasKeys is set if the process can encrypt.
+	HasKeys bool
 	Clock      clock.Clock
 	DB         store.Database
 	Queues     QueueCache

@@ -17,6 +17,16 @@ func Hint(err error) string {
 	return ""
 }
 
+// WithHint returns err with another hint, unless err is nil or the hint is "".
+func WithHint(err error, hint string) error {
+	if err == nil || hint == "" {
+		return err
+	}
+	hinted := Wrap(err, nil, Code(err), "%v", err)
+	hinted.Hint = hint
+	return hinted
+}
+
 // spanOption matches the refusal of an option that pg-boss has in seconds, and Go as a time.Duration.
 var spanOption = regexp.MustCompile(`^([a-z])(\w*)Seconds (?:must|cannot) `)
 

@@ -62,6 +62,8 @@ type EagerInstance struct {
 	Heartbeat time.Duration
 	// Beating is set until it has missed three heartbeats.
 	Beating bool
+	// Quiet is set, on an engine where no file lock tells of a death, if it has not enlisted again for 15 seconds.
+	Quiet bool
 }
 
 // EagerInstances lists those.
@@ -77,12 +79,13 @@ type eagerRow = struct {
 	ID               string
 	HeartbeatSeconds int64
 	Beating          bool
+	Quiet            bool
 }
 
 // EagerInstancesOf reads the result of GetEagerInstances.
 func EagerInstancesOf[Row ~eagerRow](rows []*Row, err error) ([]EagerInstance, error) {
 	return column.Mapped(rows, func(row *Row) EagerInstance {
 		r := eagerRow(*row)
-		return EagerInstance{r.ID, column.Seconds(r.HeartbeatSeconds), r.Beating}
+		return EagerInstance{r.ID, column.Seconds(r.HeartbeatSeconds), r.Beating, r.Quiet}
 	}), err
 }

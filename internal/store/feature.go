@@ -33,6 +33,9 @@ type Feature struct {
 	// Bequeath hands on what it keeps for a queue's jobs to their dead letters or redriven copies, which are in heir's queue.
 	Bequeath func(ctx context.Context, source, heir *Step, copies []Copy) error
 
+	// Binding names the feature's limit, as the wire does, if the queue is at it. It only reads.
+	Binding func(ctx context.Context, db Store, name string, controls Controls, sample *Sample) (string, error)
+
 	// The rest is called whether or not the feature applies.
 
 	// Configure follows the creation or change of a queue that names a control or a dead letter queue.

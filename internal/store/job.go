@@ -184,16 +184,6 @@ type JobSearch struct {
 	Limit int
 }
 
-// JobPage selects jobs for a person to look through. Zero fields select all.
-type JobPage struct {
-	State        State
-	SingletonKey string
-	// These are of the last job of the page before, which may be gone.
-	BeforeID        string
-	BeforeCreatedOn time.Time
-	Limit           int
-}
-
 // Final reports whether a job in the state has finished.
 //
 // pg-boss: plans.js JOB_STATES
@@ -206,8 +196,6 @@ type Finding interface {
 	// GetJobs is GetJob for each of some ids. It leaves out the jobs that do not exist.
 	GetJobs(ctx context.Context, name string, ids []string) ([]*Job, error)
 	FindJobs(ctx context.Context, name string, search *JobSearch) ([]*Job, error)
-	// BrowseJobs lists ids, newest first.
-	BrowseJobs(ctx context.Context, name string, page JobPage) ([]string, error)
 	GetBlockedKeys(ctx context.Context, name, after string, limit int) ([]string, error)
 }
 

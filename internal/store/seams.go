@@ -166,6 +166,20 @@ func (s *Seams) Maintain(ctx context.Context, db Store) error {
 	return nil
 }
 
+// Binding names a limit that a queue is at, or returns "". Those on claims, which are listed later, come first.
+//
+// addition: Sample
+func (s *Seams) Binding(ctx context.Context, db Store, name string, controls Controls, sample *Sample) (string, error) {
+	for _, feature := range slices.Backward(s.applyingTo(controls)) {
+		if feature.Binding != nil {
+			if limit, err := feature.Binding(ctx, db, name, controls, sample); limit != "" || err != nil {
+				return limit, err
+			}
+		}
+	}
+	return "", nil
+}
+
 // Wrap returns db with the queues' controls, and with each feature's Wrap around it, the last outermost.
 func (s *Seams) Wrap(db Database) Database { return wrappedDatabase{s.wrap(db, false), db, s} }
 

@@ -44,6 +44,8 @@ type Store interface {
 	Instances
 	Featuring
 	Sampling
+	Troubles
+	Browsing
 	Runs
 	ClaimLog
 	EagerInstances

@@ -1,7 +1,7 @@
 -- name: EnlistEager :exec
--- addition: lists a registered instance as eager.
--- same-as: sqlite
-INSERT INTO pgboss.liteboss_eager (instance) SELECT i.id FROM pgboss.instance i WHERE i.id = @id ON CONFLICT DO NOTHING;
+-- addition: lists a registered instance as eager, or notes that it is still there.
+INSERT INTO pgboss.liteboss_eager (instance) SELECT i.id FROM pgboss.instance i WHERE i.id = @id
+ON CONFLICT (instance) DO UPDATE SET seen_on = now();
 
 -- name: DelistEager :exec
 -- addition: takes it off the list.
@@ -17,7 +17,8 @@ DELETE FROM pgboss.liteboss_claim WHERE instance = @instance AND tied;
 -- name: GetEagerInstances :many
 -- addition: lists the eager instances. One is beating until it has missed three heartbeats.
 SELECT e.instance AS id, COALESCE(i.heartbeat_seconds, 0)::bigint AS heartbeat_seconds,
-  COALESCE(i.heartbeat_on >= COALESCE(@now::timestamptz, pgboss.job_now()) - i.heartbeat_seconds * 3 * interval '1 second', false)::boolean AS beating
+  COALESCE(i.heartbeat_on >= COALESCE(@now::timestamptz, pgboss.job_now()) - i.heartbeat_seconds * 3 * interval '1 second', false)::boolean AS beating,
+  (e.seen_on < now() - interval '15 seconds')::boolean AS quiet
 FROM pgboss.liteboss_eager e
 LEFT JOIN pgboss.instance i ON i.id = e.instance;
 

@@ -14,7 +14,8 @@ DELETE FROM liteboss_claim WHERE instance = @instance AND tied = 1;
 -- name: GetEagerInstances :many
 -- addition: lists the eager instances. One is beating until it has missed three heartbeats.
 SELECT e.instance AS id, CAST(COALESCE(i.heartbeat_seconds, 0) AS INTEGER) AS heartbeat_seconds,
-  CAST(COALESCE(i.heartbeat_on >= CAST(@now AS INTEGER) - i.heartbeat_seconds * 3 * 1000000, 0) AS BOOLEAN) AS beating
+  CAST(COALESCE(i.heartbeat_on >= CAST(@now AS INTEGER) - i.heartbeat_seconds * 3 * 1000000, 0) AS BOOLEAN) AS beating,
+  CAST(0 AS BOOLEAN) AS quiet
 FROM liteboss_eager e
 LEFT JOIN liteboss_instance i ON i.id = e.instance;
 

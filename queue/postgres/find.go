@@ -51,16 +51,6 @@ func (t tables) GetBlockedKeys(ctx context.Context, name, after string, limit in
 	})
 }
 
-// addition: Browse
-func (t tables) BrowseJobs(ctx context.Context, name string, page store.JobPage) ([]string, error) {
-	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]string, error) {
-		return tx.BrowseJobs(ctx, pggen.BrowseJobsParams{
-			Name: name, State: column.OrNull(string(page.State)), Finished: page.State.Final(), SingletonKey: column.OrNull(page.SingletonKey),
-			BeforeID: column.OrNull(page.BeforeID), BeforeCreatedOn: value.At(page.BeforeCreatedOn), MaxRows: int64(page.Limit),
-		})
-	})
-}
-
 // stateList returns NULL for no states.
 //
 // addition: States

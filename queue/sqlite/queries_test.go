@@ -71,8 +71,8 @@ var wholeQueue = regexp.MustCompile(`liteboss_job_(id|created) \(name=\?\)`)
 func TestNoHotQueryScansTheJobTable(t *testing.T) {
 	t.Parallel()
 	// Two are deleteQueue's, which must look at every job. The third runs on a reader, for a person's filter that has no index.
-	// The fourth is retention's, and reads no job unless a plain payload has looked like ciphertext.
-	cold := map[string]bool{"GetReferringJob": true, "DeleteQueueJobs": true, "SomeMatchingJobs": true, "ForgetPlain": true}
+	// The fourth is retention's, and reads no job unless a plain payload has looked like ciphertext. The fifth explains a refusal to a person.
+	cold := map[string]bool{"GetReferringJob": true, "DeleteQueueJobs": true, "SomeMatchingJobs": true, "ForgetPlain": true, "GetJobInTheWay": true}
 	scanning := map[string]bool{}
 	for name, plan := range queryPlans(t) {
 		for _, step := range plan {

@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/liteboss/liteboss/internal/core"
+	"github.com/liteboss/liteboss/internal/front/dashboard"
 	"github.com/liteboss/liteboss/internal/front/wire"
 )
 
@@ -59,13 +60,10 @@ func bodyArguments(body []byte) (wire.Args, error) {
 	return args, nil
 }
 
-// waiting are the methods that can take as long as their caller likes.
-var waiting = []string{"fetch", "fetchNamespace", "await", "request"}
-
 func (h *Handler) call(w http.ResponseWriter, r *http.Request, method wire.Method, args wire.Args, argsErr error) {
 	switch {
 	case h.options.ReadOnly && !method.Reads:
-		argsErr = errReadOnly
+		argsErr = dashboard.ErrReadOnly
 	case r.Method == http.MethodPost && r.URL.RawQuery != "":
 		// Ignored, a name there would turn deleteAllJobs on every queue.
 		argsErr = refuse(http.StatusBadRequest, "A POST takes its arguments in its body, and none in its query")
@@ -78,7 +76,7 @@ func (h *Handler) call(w http.ResponseWriter, r *http.Request, method wire.Metho
 	}
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
-	if slices.Contains(waiting, method.Name) {
+	if wire.Waits(method.Name) {
 		defer context.AfterFunc(h.closing, cancel)()
 	}
 	stream := wire.NewStream(h.boss, sender(w, r, strings.HasPrefix(method.Name, "fetch")))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/front/dashboard"
 	"github.com/liteboss/liteboss/internal/memory"
 	"github.com/liteboss/liteboss/queue"
 )
@@ -30,6 +31,8 @@ func (h *Handler) disclose(r *http.Request, err error) (status int, _ error) {
 		return refused.status, err
 	}
 	switch {
+	case errors.Is(err, dashboard.ErrReadOnly):
+		return http.StatusForbidden, err
 	case errors.Is(err, memory.ErrNoRoom):
 		return http.StatusServiceUnavailable, errors.New("The server is too busy with other large requests: try again")
 	case !isCallers(err):

@@ -37,7 +37,7 @@ func (h *Handler) admit(w http.ResponseWriter, r *http.Request, path string) err
 	case path == healthPath:
 	case o.Password != "" && !h.authenticates(r):
 		w.Header().Set("WWW-Authenticate", `Basic realm="liteboss", charset="UTF-8"`)
-		return refuse(http.StatusUnauthorized, "Credentials are required")
+		return errNoCredentials
 	case overTCP && !onLoopback && o.Password == "" && !o.NoAuth:
 		return refuse(http.StatusForbidden, "Beyond loopback, the handler needs credentials or NoAuth in its options")
 	case crossOrigin.Check(r) != nil:
@@ -64,7 +64,7 @@ func (h *Handler) authenticates(r *http.Request) bool {
 	return subtle.ConstantTimeCompare(given[:], wanted[:]) == 1
 }
 
-var errReadOnly = refuse(http.StatusForbidden, "This server is read-only")
+var errNoCredentials = refuse(http.StatusUnauthorized, "Credentials are required")
 
 // bound limits the time that a client may take over its request's body, and over the reply. A server's own timeouts
 // could not tell those from a long poll.

@@ -3,8 +3,8 @@ package web
 import (
 	"net/http"
 
+	"github.com/liteboss/liteboss/internal/front/wire"
 	"github.com/liteboss/liteboss/internal/store"
-	"github.com/liteboss/liteboss/queue"
 )
 
 // meta is the result of /api/meta: pg-boss's enumerations, each name mapped to itself.
@@ -18,8 +18,7 @@ type meta struct {
 func (h *Handler) serveMeta(w http.ResponseWriter, r *http.Request) {
 	h.reply(w, r, meta{
 		States: enumeration(store.States...),
-		Policies: enumeration(
-			queue.PolicyStandard, queue.PolicyShort, queue.PolicySingleton, queue.PolicyStately, queue.PolicyExclusive, queue.PolicyKeyStrictFIFO),
+		Policies: enumeration(wire.Policies...),
 		Events: enumeration("error", "warning", "wip", "stopped", "bam", "flow"),
 	}, nil)
 }

@@ -3,71 +3,32 @@ package web_test
 import (
 	"context"
 	"encoding/json"
-	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/liteboss/liteboss/internal/testkit/description"
 	"github.com/liteboss/liteboss/queue"
 	"github.com/liteboss/liteboss/queue/web"
 )
 
-type schema struct {
-	Type       any
-	Properties map[string]schema
-	Items      *schema
-}
-
-type content struct {
-	Content map[string]struct{ Schema schema }
-}
-
-func (c content) schema() schema { return c.Content["application/json"].Schema }
-
-type description struct {
-	Paths map[string]map[string]struct {
-		RequestBody content
-		Responses   map[string]content
+// paths returns the verbs of each route that is described.
+func (s *site) paths() map[string]map[string]json.RawMessage {
+	var document struct {
+		Paths map[string]map[string]json.RawMessage
 	}
-}
-
-func (s *site) description() (d description) {
-	check(s.t, json.Unmarshal([]byte(s.do("GET /openapi.json", "").want(200).body), &d))
-	return d
-}
-
-// misfit returns where a value departs from the schema, or "". A member that the schema lacks counts.
-func (s schema) misfit(value any) string {
-	kind := map[string]string{
-		"<nil>": "null", "bool": "boolean", "float64": "number integer", "string": "string", "[]interface {}": "array", "map[string]interface {}": "object",
-	}[fmt.Sprintf("%T", value)]
-	if s.Type != nil && !slices.ContainsFunc(strings.Fields(kind), func(k string) bool { return strings.Contains(fmt.Sprint(s.Type), k) }) {
-		return fmt.Sprintf(" is %v, not %v", value, s.Type)
-	}
-	items, _ := value.([]any)
-	for i := 0; i < len(items) && s.Items != nil; i++ {
-		if where := s.Items.misfit(items[i]); where != "" {
-			return "[]" + where
-		}
-	}
-	members, _ := value.(map[string]any)
-	for name, member := range members {
-		if property, known := s.Properties[name]; !known && s.Properties != nil {
-			return "." + name + " is not described"
-		} else if where := property.misfit(member); where != "" {
-			return "." + name + where
-		}
-	}
-	return ""
+	check(s.t, json.Unmarshal([]byte(s.do("GET /openapi.json", "").want(200).body), &document))
+	return document.Paths
 }
 
 func TestTheDescriptionHasExactlyTheRoutes(t *testing.T) {
 	t.Parallel()
 	each(t, web.Options{}, func(t *testing.T, s *site) {
 		var described []string
-		for path, verbs := range s.description().Paths {
+		for path, verbs := range s.paths() {
 			for verb := range verbs {
 				described = append(described, strings.ToUpper(verb)+" "+path)
 			}
@@ -157,7 +118,7 @@ func TestEveryMethodsCallAndResultFitTheDescription(t *testing.T) {
 	each(t, web.Options{}, func(t *testing.T, s *site) {
 		check(t, s.CreateQueue(s.ctx, "echo", nil))
 		must(s.Work(s.ctx, "echo", queue.Handle(func(context.Context, *queue.Job[int]) error { return nil }), &queue.WorkOptions{Continuous: true}))(t)
-		paths := s.description().Paths
+		paths := s.paths()
 		for path, verbs := range paths {
 			if _, posts := verbs["post"]; posts && !strings.Contains(calls, "\n"+strings.TrimPrefix(path, "/api/")+" ") {
 				t.Errorf("there is no call of %s", path)
@@ -165,16 +126,50 @@ func TestEveryMethodsCallAndResultFitTheDescription(t *testing.T) {
 		}
 		for call := range strings.SplitSeq(calls[1:], "\n") {
 			method, body, _ := strings.Cut(call, " ")
-			var sent, got any
+			var sent map[string]any
+			var got any
 			check(t, json.Unmarshal([]byte(body), &sent))
 			check(t, json.Unmarshal([]byte(s.do("POST /api/"+method, body).want(200).body), &got))
-			operation := paths["/api/"+method]["post"]
-			if where := operation.RequestBody.schema().misfit(sent) + operation.Responses["200"].schema().misfit(got); where != "" {
-				t.Errorf("%s%s", method, where)
+			if err := description.Misfit(method, sent, got); err != nil {
+				t.Errorf("%s: %v", method, err)
+			}
+			s.wantMisfitsRefused(method, sent)
+		}
+		for method, body := range map[string]string{
+			"send": `{"name":"q","options":{"priority":"high"}}`, "createQueue": `{"name":"x","options":{"policy":"fastest"}}`,
+			"flow": `{"jobs":[{"name":"q"}]}`, "fetch": `{}`, "findJobs": `{"name":"q","options":{"states":["lost"]}}`,
+		} {
+			var sent any
+			if check(t, json.Unmarshal([]byte(body), &sent)); description.Misfit(method, sent, nil) == nil {
+				t.Errorf("the description takes %s %s", method, body)
 			}
 		}
-		if paths["/api/send"]["post"].RequestBody.schema().misfit(map[string]any{"options": map[string]any{"priority": "high"}}) == "" {
-			t.Error("the description takes a priority that is no number")
-		}
 	})
+}
+
+// wantMisfitsRefused changes each member of a call in turn. Where the description then refuses the call, the server must too.
+func (s *site) wantMisfitsRefused(method string, call map[string]any) {
+	var vary func(object map[string]any)
+	vary = func(object map[string]any) {
+		for _, name := range slices.Sorted(maps.Keys(object)) {
+			value := object[name]
+			for _, other := range []any{"absent", nil, "", "other"} {
+				if object[name] = other; other == "absent" {
+					delete(object, name)
+				}
+				body := must(json.Marshal(call))(s.t)
+				if err := description.Misfit(method, call, nil); err != nil && s.do("POST /api/"+method, string(body)).status == 200 {
+					s.t.Errorf("%s takes %s, but: %v", method, body, err)
+				}
+			}
+			object[name] = value
+			items, _ := value.([]any)
+			for _, inner := range append(items, value) {
+				if inner, ok := inner.(map[string]any); ok {
+					vary(inner)
+				}
+			}
+		}
+	}
+	vary(call)
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/liteboss/liteboss/internal/front/wire"
 	"github.com/liteboss/liteboss/internal/memory"
 )
 
@@ -53,7 +54,7 @@ func callCost(method string, body []byte) int {
 // withBody runs fn on the body of a call, once there is room for both.
 func (h *Handler) withBody(w http.ResponseWriter, r *http.Request, method string, fn func(body []byte, err error)) {
 	bodies, calls := h.room.bodies, h.room.calls
-	if slices.Contains(waiting, method) {
+	if wire.Waits(method) {
 		bodies, calls = h.room.parked, nil
 	}
 	body, held, err := h.readBody(w, r, bodies)

@@ -9,12 +9,14 @@ package web
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/http"
 	"strings"
 	"time"
 
 	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/front/dashboard"
 	"github.com/liteboss/liteboss/internal/front/sampler"
 	"github.com/liteboss/liteboss/internal/memory"
 	"github.com/liteboss/liteboss/queue"
@@ -42,6 +44,7 @@ type Handler struct {
 	boss    *queue.Boss
 	options Options
 	monitor *sampler.Monitor
+	pages *dashboard.Dashboard
 	room    room
 	// routes are by path, with no leading slash, and then by verb.
 	routes map[string]map[string]http.HandlerFunc
@@ -91,23 +94,51 @@ func (h *Handler) route(verb, path string, serve http.HandlerFunc) {
 	h.routes[path][verb] = serve
 }
 
-// backgroundInterval is the time between Run's samples.
-const backgroundInterval = 5 * time.Second
+func (h *Handler) routeDashboard() {
+	h.pages = dashboard.New(h.boss, h.monitor, dashboard.Options{ReadOnly: h.options.ReadOnly, Disclose: h.disclose, Closing: h.closing})
+	for path, serve := range h.pages.Pages() {
+		h.route(http.MethodGet, path, h.inTurn(h.room.pages, serve))
+	}
+	for path, serve := range dashboard.StaticFiles() {
+		h.route(http.MethodGet, path, serve)
+	}
+	h.route(http.MethodPost, "act", func(w http.ResponseWriter, r *http.Request) {
+		h.withBody(w, r, "", func(body []byte, err error) {
+			if h.options.ReadOnly {
+				err = dashboard.ErrReadOnly
+			}
+			if err != nil {
+				h.pages.Fail(w, r, err)
+			} else {
+				h.pages.Act(w, r, body)
+			}
+		})
+	})
+}
+
+// Between two rounds of samples, Run rests for backgroundInterval, or for backgroundRest times as long as the round took.
+const (
+	backgroundInterval = 5 * time.Second
+	backgroundRest     = 4
+)
 
 // samplingTimeout bounds one round of Run's samples, for which pages and scrapes may be waiting.
 const samplingTimeout = 2 * time.Minute
 
 // Run samples the queues until ctx ends, so that the charts have a past before anyone looks. It then ends every long
-// poll and wait, now and for good, so that a server's Shutdown need not sit them out. The handler also works without it.
+// poll and wait, now and for good, so that a server's Shutdown need not sit them out, and stops the dashboard's actions on
+// many jobs. The handler also works without it.
 func (h *Handler) Run(ctx context.Context) {
+	defer h.pages.Wait()
 	defer h.close()
 	for {
+		began := time.Now()
 		bounded, cancel := context.WithTimeout(ctx, samplingTimeout)
 		_, err := h.monitor.Statuses(bounded)
 		cancel()
 		core.Of(h.boss).Report(ctx, err)
 		select {
-		case <-time.After(backgroundInterval):
+		case <-time.After(max(backgroundInterval, backgroundRest*time.Since(began))):
 		case <-ctx.Done():
 			return
 		}
@@ -118,15 +149,18 @@ func (h *Handler) Run(ctx context.Context) {
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w = h.bound(w, r)
 	path := strings.TrimPrefix(r.URL.Path, "/")
-	if refusal := h.admit(w, r, path); refusal != nil {
+	if refusal := h.admit(w, r, path); errors.Is(refusal, errNoCredentials) && isPage(path) {
+		dashboard.AskToSignIn(w)
+		return
+	} else if refusal != nil {
 		h.replyError(w, r, refusal)
 		return
 	}
 	verbs := h.routes[path]
 	serve := verbs[strings.Replace(r.Method, http.MethodHead, http.MethodGet, 1)]
 	switch {
-	case verbs == nil && !strings.Contains(path, "/"):
-		h.render(w, r, view{}, refuse(http.StatusNotFound, "There is no such page"))
+	case verbs == nil && isPage(path):
+		h.pages.Fail(w, r, refuse(http.StatusNotFound, "There is no such page"))
 	case verbs == nil:
 		h.replyError(w, r, refuse(http.StatusNotFound, "There is no such route"))
 	case serve == nil:
@@ -140,6 +174,11 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 const healthPath = "health"
+
+// isPage reports whether a path is for people, and so gets its errors as pages.
+func isPage(path string) bool {
+	return !strings.Contains(path, "/") && path != healthPath && path != "metrics" && path != "openapi.json"
+}
 
 // ailments word the causes of ill health for a caller with no credentials, so they name no path or address.
 var ailments = map[string]string{

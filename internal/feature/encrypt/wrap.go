@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/liteboss/liteboss/internal/engine/column"
 	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -57,6 +58,17 @@ func (s wrapped) GetJobs(ctx context.Context, name string, ids []string) ([]*sto
 		return nil, err
 	}
 	return jobs, nil
+}
+
+func (s wrapped) PeekAtJobs(ctx context.Context, name string, ids []string, maxBytes int) ([]*store.Peek, error) {
+	peeks, err := s.Store.PeekAtJobs(ctx, name, ids, maxBytes)
+	if len(peeks) > 0 {
+		err = s.reveal(ctx, name, column.Mapped(peeks, func(peek *store.Peek) *store.Job { return &peek.Job })...)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return peeks, nil
 }
 
 func (s wrapped) FindJobs(ctx context.Context, name string, search *store.JobSearch) ([]*store.Job, error) {

@@ -36,7 +36,8 @@ type Entry struct {
 }
 
 type feature struct {
-	tallies sync.Map // of a queue's name to its *tally
+	// These are of a queue's name to its *tally. Samples have their own, since they read with no turn.
+	tallies, sampled sync.Map
 }
 
 // Feature returns the feature.
@@ -48,17 +49,37 @@ func Feature() store.Feature {
 		AdmitClaim:   f.admit,
 		Causes:       store.Claimed | store.GiveBack,
 		Follow:       follow,
+		Binding:      f.binding,
 		// The tallies of queues that are gone, or have lost their limit, go with the rest.
-		Maintain: func(context.Context, store.Store) error { f.tallies.Clear(); return nil },
+		Maintain: func(context.Context, store.Store) error { f.tallies.Clear(); f.sampled.Clear(); return nil },
 	}
 }
 
-func (f *feature) tallyOf(name string) *tally {
-	known, found := f.tallies.Load(name)
+func tallyOf(tallies *sync.Map, name string) *tally {
+	known, found := tallies.Load(name)
 	if !found {
-		known, _ = f.tallies.LoadOrStore(name, &tally{})
+		known, _ = tallies.LoadOrStore(name, &tally{})
 	}
 	return known.(*tally)
+}
+
+// binding goes by the group of the job that has waited longest.
+func (f *feature) binding(ctx context.Context, db store.Store, name string, c store.Controls, s *store.Sample) (string, error) {
+	if s.Head == nil || s.Head.ID == "" {
+		return "", nil
+	}
+	heads, err := db.PeekAtJobs(ctx, name, []string{s.Head.ID}, 0)
+	if len(heads) == 0 {
+		return "", err
+	}
+	limit, t := c.GroupRateLimit, tallyOf(&f.sampled, name)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	err = t.read(ctx, store.TablesOf[Tables](db), name, limit.Per)
+	if t.forget(s.At.Add(-limit.Per)); err != nil || t.byGroup[heads[0].GroupID] < limit.Count-limit.Count/10 {
+		return "", err
+	}
+	return "groupRateLimit", nil
 }
 
 // admit gives a claim the groups' quotas, unless it is too small to use any up.
@@ -70,7 +91,7 @@ func (f *feature) admit(ctx context.Context, step *store.Step, claim *store.Clai
 	if err != nil {
 		return err
 	}
-	limit, t := step.GroupRateLimit, f.tallyOf(step.Name)
+	limit, t := step.GroupRateLimit, tallyOf(&f.tallies, step.Name)
 	most, oldest, err := t.catchUp(ctx, store.TablesOf[Tables](step.Tx), step.Name, now, limit.Per)
 	if claim.At = now; most+claim.Limit > limit.Count {
 		claim.Quota = func(group string) int { return max(limit.Count-t.startsOf(group), 0) }

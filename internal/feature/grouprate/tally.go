@@ -48,14 +48,19 @@ func (t *tally) catchUp(ctx context.Context, tables Tables, name string, now tim
 			err = t.read(ctx, tables, name, per)
 		}
 	}
-	for len(t.counting) > 0 && !t.counting[0].on.After(now.Add(-per)) {
-		t.count(t.counting[0], -1)
-		t.counting[0], t.counting = starts{}, t.counting[1:]
-	}
+	t.forget(now.Add(-per))
 	if len(t.counting) > 0 {
 		oldest = t.counting[0].on
 	}
 	return t.most, oldest, err
+}
+
+// forget drops the starts up to a time.
+func (s *sums) forget(until time.Time) {
+	for len(s.counting) > 0 && !s.counting[0].on.After(until) {
+		s.count(s.counting[0], -1)
+		s.counting[0], s.counting = starts{}, s.counting[1:]
+	}
 }
 
 // read adds the entries after the last or, if that one is no longer in the log, starts again.

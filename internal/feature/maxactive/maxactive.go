@@ -17,7 +17,7 @@ type Tables interface {
 
 // Feature returns the feature.
 func Feature() store.Feature {
-	return store.Feature{Applies: func(c store.Controls) bool { return c.MaxActive > 0 }, AdmitClaim: admit}
+	return store.Feature{Applies: func(c store.Controls) bool { return c.MaxActive > 0 }, AdmitClaim: admit, Binding: binding}
 }
 
 // admit counts the jobs themselves, so no way of ending an attempt can leak a slot.
@@ -28,4 +28,14 @@ func admit(ctx context.Context, step *store.Step, claim *store.Claim) error {
 	running, err := store.TablesOf[Tables](step.Tx).CountRunning(ctx, step.Name, step.Parked)
 	claim.Limit = min(claim.Limit, max(step.MaxActive-running, 0))
 	return err
+}
+
+func binding(ctx context.Context, db store.Store, name string, c store.Controls, s *store.Sample) (string, error) {
+	if s.Ready == 0 || s.Active < c.MaxActive {
+		return "", nil
+	}
+	if running, err := store.TablesOf[Tables](db).CountRunning(ctx, name, c.Parked); running < c.MaxActive {
+		return "", err
+	}
+	return "maxActive", nil
 }

@@ -32,6 +32,7 @@ func Feature() store.Feature {
 		AdmitSends:  admit,
 		Causes:      store.Sent | store.Claimed | store.DeadLettering | store.Redrive | store.Resumption | store.Retrial,
 		Follow:      follow,
+		Binding:     binding,
 		Upkeep: func(ctx context.Context, db store.Store, name string, c store.Controls) error {
 			if c.MaxSize == 0 {
 				return nil
@@ -83,4 +84,11 @@ func follow(ctx context.Context, step *store.Step, transitions []store.Transitio
 		}
 	}
 	return store.TablesOf[Tables](step.Tx).CountMoves(ctx, step.Name, step.MaxSize, moves)
+}
+
+func binding(_ context.Context, _ store.Store, _ string, c store.Controls, s *store.Sample) (string, error) {
+	if s.Ready+s.Deferred+s.Blocked < c.MaxSize {
+		return "", nil
+	}
+	return "maxSize", nil
 }

@@ -32,6 +32,7 @@ func Feature() store.Feature {
 		AdmitClaim: admit,
 		Causes:     store.Claimed,
 		Follow:     follow,
+		Binding:    binding,
 	}
 }
 
@@ -71,4 +72,16 @@ func follow(ctx context.Context, step *store.Step, claimed []store.Transition) e
 		return err
 	}
 	return store.TablesOf[Tables](step.Tx).AddStarts(ctx, step.Name, len(claimed), now, now.Add(-step.RateLimit.Per))
+}
+
+// binding allows for the starts that have left the span a moment before a worker makes up for them.
+func binding(ctx context.Context, db store.Store, name string, c store.Controls, s *store.Sample) (string, error) {
+	if s.Ready == 0 {
+		return "", nil
+	}
+	limit := c.RateLimit
+	if starts, err := store.TablesOf[Tables](db).GetStarts(ctx, name, s.At.Add(-limit.Per)); starts.Jobs < limit.Count-limit.Count/10 {
+		return "", err
+	}
+	return "rateLimit", nil
 }

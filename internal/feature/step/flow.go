@@ -3,6 +3,7 @@ package step
 import (
 	"context"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/liteboss/liteboss/internal/store"
@@ -68,6 +69,16 @@ func countParents(ctx context.Context, tx store.Store, name string, parents []Wa
 		return nil
 	}
 	return store.UnblockChildren(ctx, tx, name)
+}
+
+// Unstrand has a job that is stranded wait for no parent. It reports whether the job was.
+func Unstrand(ctx context.Context, db store.Store, child store.JobRef) (bool, error) {
+	return store.Returning(ctx, db.Atomic, func(ctx context.Context, tx store.Store) (bool, error) {
+		if lost, err := tx.GetLostParent(ctx, child); lost == nil {
+			return false, err
+		}
+		return true, tablesOf(tx).CountOffParents(ctx, child, math.MaxInt32)
+	})
 }
 
 // parentsPage is how many dependencies are read at a time.

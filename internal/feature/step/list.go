@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"math"
 
+	"github.com/liteboss/liteboss/internal/engine/column"
 	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/store"
 )
@@ -33,4 +34,31 @@ func (s *Steps) List(ctx context.Context, db store.Store, job *store.Job, after,
 		return nil, err
 	}
 	return steps, nil
+}
+
+// outlinePage is how many steps Outline reads at a time.
+const outlinePage = 5000
+
+// Outline visits all of a job's steps in order, without their outputs.
+func Outline(ctx context.Context, db store.Store, job store.JobRef, visit func(*Record)) error {
+	for after := 0; ; {
+		steps, err := tablesOf(db).ListSteps(ctx, job, after, outlinePage, 0)
+		for _, step := range steps {
+			visit(step)
+			after = step.Number
+		}
+		if len(steps) < outlinePage {
+			return err
+		}
+	}
+}
+
+// SuspendedAmong returns the set of those of a queue's jobs that are suspended.
+func SuspendedAmong(ctx context.Context, db store.Store, name string, ids []string) (map[string]bool, error) {
+	records, err := tablesOf(db).GetRecords(ctx, name, column.Mapped(ids, func(id string) Key { return Key{ID: id, Scope: OfSuspension} }))
+	suspended := make(map[string]bool, len(records))
+	for key := range records {
+		suspended[key.ID] = true
+	}
+	return suspended, err
 }

@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -111,4 +112,21 @@ var counted = regexp.MustCompile(`(Count|Delta|Bins)$|^(delta|readyOldest|single
 // Settings leaves out of a queue's fields its counts, which would contradict a live sample beside them.
 func Settings(fields []Field) []Field {
 	return slices.DeleteFunc(fields, func(field Field) bool { return counted.MatchString(field.Name) })
+}
+
+// Jobs words a number of jobs.
+func Jobs(n int) string {
+	if n == 1 {
+		return "1 job"
+	}
+	return Count(n) + " jobs"
+}
+
+// Percent words a share of 0 to 1, and never rounds one to all or to none.
+func Percent(share float64) string {
+	percent := math.Round(100 * share)
+	if share > 0 && share < 1 {
+		percent = min(max(percent, 1), 99)
+	}
+	return fmt.Sprintf("%.0f%%", percent)
 }

@@ -8,16 +8,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/core"
-	"github.com/liteboss/liteboss/internal/engine/column"
 	"github.com/liteboss/liteboss/internal/errs"
 	"github.com/liteboss/liteboss/internal/front/wire"
 	"github.com/liteboss/liteboss/internal/memory"
@@ -84,59 +80,6 @@ func NextTimes(boss *queue.Boss, s *store.Schedule, count int) ([]time.Time, err
 	return boss.PreviewSchedule(s.Cron, &queue.PreviewScheduleOptions{TZ: s.Timezone, Name: s.Name, Key: s.Key, Count: count})
 }
 
-// States are store.States as the API has them.
-var States = column.Mapped(store.States, func(state store.State) queue.State { return queue.State(state) })
-
-// Filter selects a page of a queue's jobs. Zero fields select all.
-type Filter struct {
-	State queue.State
-	Key   string
-	// Page is what Jobs returned for the page before.
-	Page  string
-	Limit int
-}
-
-func (f Filter) page() (store.JobPage, error) {
-	page := store.JobPage{State: store.State(f.State), SingletonKey: f.Key, Limit: f.Limit + 1}
-	if f.State != "" && !slices.Contains(States, f.State) {
-		return page, errs.New(errs.ErrInvalid, "", "%q is not a state: use one of %v", f.State, States)
-	}
-	if f.Page != "" {
-		microseconds, id, _ := strings.Cut(f.Page, "_")
-		createdOn, timeErr := strconv.ParseInt(microseconds, 10, 64)
-		id, idErr := attorney.UUID(id)
-		if timeErr != nil || idErr != nil {
-			return page, errs.New(errs.ErrInvalid, "", "%q is not a page of jobs", f.Page)
-		}
-		page.BeforeCreatedOn, page.BeforeID = time.UnixMicro(createdOn), id
-	}
-	return page, attorney.Text(f.Key)
-}
-
-// Jobs visits a page of jobs, newest first and one at a time, since payloads may be large. It returns the next page, or "".
-func Jobs(ctx context.Context, boss *queue.Boss, name string, filter Filter, visit func(Job)) (next string, _ error) {
-	page, filterErr := filter.page()
-	_, queueErr := Queue(ctx, boss, name)
-	if err := cmp.Or(filterErr, queueErr); err != nil {
-		return "", err
-	}
-	ids, err := core.StoreOf(boss).BrowseJobs(ctx, name, page)
-	for i, id := range ids {
-		if i == filter.Limit {
-			return next, nil
-		}
-		err := VisitJob(ctx, boss, name, id, func(job Job) {
-			if next = fmt.Sprint(job.CreatedOn.UnixMicro(), "_", id); filter.State == "" || job.State == filter.State {
-				visit(job)
-			}
-		})
-		if err != nil && !errors.Is(err, queue.ErrNotFound) {
-			return "", err
-		}
-	}
-	return "", err
-}
-
 // Job is a job that may be encrypted with a key that this process lacks.
 type Job struct {
 	*wire.RawJob
@@ -167,4 +110,17 @@ func VisitJob(ctx context.Context, boss *queue.Boss, name, id string, visit func
 		visit(job)
 	}
 	return err
+}
+
+// Locate lists the queues that have a job with an id, and fails if none has.
+func Locate(ctx context.Context, boss *queue.Boss, id string) ([]string, error) {
+	id, err := attorney.UUID(id)
+	if err != nil {
+		return nil, err
+	}
+	names, err := core.StoreOf(boss).QueuesWithJob(ctx, id)
+	if err == nil && len(names) == 0 {
+		err = errs.New(errs.ErrNotFound, errs.CodeJobNotFound, "Job %s does not exist in any queue", id)
+	}
+	return names, err
 }

@@ -11,21 +11,19 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
+	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/front/inspect"
+	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/queue"
 )
 
 const (
-	// History is how long samples are kept, and verdictSpan how far back a diagnosis looks.
-	History     = 10 * time.Minute
-	verdictSpan = 30 * time.Second
-	// A sample is current for restRatio times as long as it took, so that watching a deep queue stays cheap.
-	restRatio = 9
-	// The history keeps samples at least minGap apart, and a first diagnosis waits glance for its second sample.
-	minGap = 500 * time.Millisecond
+	// A first diagnosis waits glance for its second sample.
 	glance = 100 * time.Millisecond
-	// chartGap bounds the samples of a queue, however often it is asked about.
-	chartGap = 4 * time.Second
+	// atOnce is how many queues are sampled side by side, which hides a server's round trips.
+	atOnce = 3
 )
 
 // Monitor samples queues as it is asked about them.
@@ -36,20 +34,12 @@ type Monitor struct {
 	byQueue map[string]*series
 }
 
-type series struct {
-	// turn is held to sample or read.
-	turn                chan struct{}
-	createdOn           time.Time
-	samples             []queue.Sample
-	taken, currentUntil time.Time
-}
-
 // Status is a queue, and how it has been doing.
 type Status struct {
 	*queue.Queue
-	// Samples are oldest first, and end with Now.
-	Samples []queue.Sample
-	Now     queue.Sample
+	Now queue.Sample
+	// Points are oldest first, and end with Now's.
+	Points []Point
 	// Taken is when Now was begun, by this process's clock.
 	Taken time.Time
 	// Diagnosis is zero until two samples are apart in time.
@@ -68,14 +58,74 @@ func (m *Monitor) Statuses(ctx context.Context, names ...string) ([]Status, erro
 	if len(names) == 0 {
 		m.keepOnly(queues)
 	}
-	statuses, err := m.sampleAll(ctx, queues)
-	if slices.ContainsFunc(statuses, func(s Status) bool { return len(s.Samples) == 1 }) {
-		if err := Sleep(ctx, glance); err != nil {
-			return nil, err
+	return m.StatusesOf(ctx, queues, 0)
+}
+
+// StatusesOf takes any sample that is younger than maxAge for current.
+func (m *Monitor) StatusesOf(ctx context.Context, queues []*queue.Queue, maxAge time.Duration) ([]Status, error) {
+	statuses := make([]Status, len(queues))
+	err := m.each(ctx, queues, func(ctx context.Context, i int, s *series) (err error) {
+		statuses[i], err = s.status(ctx, m.boss, queues[i], maxAge)
+		return err
+	})
+	isNew := func(s Status) bool { return len(s.Points) == 1 }
+	if err == nil && slices.ContainsFunc(statuses, isNew) {
+		if err = Sleep(ctx, glance); err == nil {
+			err = m.each(ctx, queues, func(ctx context.Context, i int, s *series) (err error) {
+				if isNew(statuses[i]) {
+					statuses[i], err = s.status(ctx, m.boss, queues[i], 0)
+				}
+				return err
+			})
 		}
-		return m.sampleAll(ctx, queues)
 	}
-	return statuses, err
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(statuses, func(s Status) bool { return s.Queue == nil }), nil
+}
+
+// Counts returns queues' counts by state, which take a look at every stored job. It keeps them as StatusesOf does samples.
+func (m *Monitor) Counts(ctx context.Context, queues []*queue.Queue, maxAge time.Duration) ([]store.StateCounts, error) {
+	counts := make([]store.StateCounts, len(queues))
+	return counts, m.each(ctx, queues, func(ctx context.Context, i int, s *series) (err error) {
+		if !s.counted.isCurrent(maxAge) {
+			began := time.Now()
+			if s.counts, err = core.StoreOf(m.boss).CountStates(ctx, queues[i].Name); err == nil {
+				s.counted = readSince(began)
+			}
+		}
+		counts[i] = s.counts
+		return err
+	})
+}
+
+// Expire has the next look at each queue read it afresh, as after a change that someone is about to look for.
+func (m *Monitor) Expire(ctx context.Context, names ...string) {
+	for _, name := range names {
+		m.mu.Lock()
+		s := m.byQueue[name]
+		m.mu.Unlock()
+		if s != nil {
+			_ = s.inTurn(ctx, func() error { s.sampled, s.counted = reading{}, reading{}; return nil }) // or they expire by themselves
+		}
+	}
+}
+
+// each calls fn with the turn of each queue's series. A queue that has been deleted is no error.
+func (m *Monitor) each(ctx context.Context, queues []*queue.Queue, fn func(context.Context, int, *series) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(atOnce)
+	for i, q := range queues {
+		s := m.seriesOf(q)
+		group.Go(func() error {
+			if err := s.inTurn(ctx, func() error { return fn(ctx, i, s) }); !errors.Is(err, queue.ErrQueueNotFound) {
+				return err
+			}
+			return nil
+		})
+	}
+	return group.Wait()
 }
 
 // Sleep waits for a time, or fails when ctx ends.
@@ -86,22 +136,6 @@ func Sleep(ctx context.Context, span time.Duration) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-}
-
-func (m *Monitor) sampleAll(ctx context.Context, queues []*queue.Queue) (statuses []Status, _ error) {
-	for _, q := range queues {
-		samples, taken, err := m.seriesOf(q).refresh(ctx, m.boss, q.Name)
-		if errors.Is(err, queue.ErrQueueNotFound) {
-			continue
-		} else if err != nil {
-			return nil, err
-		}
-		now := samples[len(samples)-1]
-		recent := slices.IndexFunc(samples, func(s queue.Sample) bool { return now.At.Sub(s.At) <= verdictSpan })
-		diagnosis, _ := queue.Diagnose(samples[max(min(recent, len(samples)-2), 0):], nil)
-		statuses = append(statuses, Status{q, samples, now, taken, diagnosis})
-	}
-	return statuses, nil
 }
 
 func (m *Monitor) seriesOf(q *queue.Queue) *series {
@@ -121,45 +155,4 @@ func (m *Monitor) keepOnly(queues []*queue.Queue) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	maps.DeleteFunc(m.byQueue, func(name string, _ *series) bool { return !exists[name] })
-}
-
-// refresh samples the queue unless the last sample is current, and returns all the samples, which never change.
-func (s *series) refresh(ctx context.Context, boss *queue.Boss, name string) (_ []queue.Sample, taken time.Time, _ error) {
-	select {
-	case s.turn <- struct{}{}:
-		defer func() { <-s.turn }()
-	case <-ctx.Done():
-		return nil, taken, ctx.Err()
-	}
-	began := time.Now()
-	if len(s.samples) > 1 && began.Before(s.currentUntil) {
-		return s.samples, s.taken, nil
-	}
-	sample, err := boss.Sample(ctx, name)
-	if err != nil {
-		return nil, taken, err
-	}
-	if s.currentUntil = began; time.Since(began) > glance/4 {
-		s.currentUntil = time.Now().Add(restRatio * time.Since(began))
-	}
-	kept := slices.DeleteFunc(slices.Clone(s.samples), func(old queue.Sample) bool {
-		return sample.At.Sub(old.At) > History || old.At.After(sample.At)
-	})
-	if n := len(kept); n > 1 && kept[n-1].At.Sub(kept[n-2].At) < minGap {
-		kept = kept[:n-1]
-	}
-	s.samples, s.taken = append(thin(kept, sample.At), sample), began
-	return s.samples, s.taken, nil
-}
-
-// thin drops, of the samples that only the charts still need, those that are under chartGap apart.
-func thin(samples []queue.Sample, now time.Time) []queue.Sample {
-	var last time.Time
-	return slices.DeleteFunc(samples, func(s queue.Sample) bool {
-		if now.Sub(s.At) > verdictSpan && s.At.Sub(last) < chartGap {
-			return true
-		}
-		last = s.At
-		return false
-	})
 }

@@ -16,6 +16,18 @@ var (
 	InstantType = reflect.TypeFor[instant]()
 	// TargetType is an id, a job, or a list of either.
 	TargetType = reflect.TypeFor[queue.Target]()
+	// NamesType is a list of names, or one.
+	NamesType = reflect.TypeFor[names]()
+	// AggregateType may be anything where there is no history to merge.
+	AggregateType = reflect.TypeFor[attorney.Aggregate]()
+)
+
+type (
+	names []string
+	// fetchedJob has its metadata only if that was asked for.
+	fetchedJob jobWithMetadata
+	missed     string
+	precision  string
 )
 
 var (
@@ -25,7 +37,8 @@ var (
 
 // readByHand has the types of the options that a method takes as JSON text, to word their errors itself.
 var readByHand = map[string]reflect.Type{
-	"id": stringType, "key": stringType, "type": stringType, "aggregate": stringType, "missed": stringType, "precision": stringType,
+	"id": stringType, "key": stringType, "type": stringType, "aggregate": AggregateType, 
+	"missed": reflect.TypeFor[missed](), "precision": reflect.TypeFor[precision](),
 	"destination": stringType, "sourceName": stringType, "from": InstantType, "to": InstantType, "createdBefore": InstantType,
 	"groupId": stringType, "groupTier": stringType, "name": stringType,
 	"ids": reflect.TypeFor[[]string](), "percentiles": reflect.TypeFor[[]float64](),
@@ -43,7 +56,7 @@ func (m Method) ParamType(param string) reflect.Type {
 	case param == "samples":
 		return reflect.TypeFor[[]sampleResult]()
 	case param == "names":
-		return reflect.TypeFor[[]string]()
+		return NamesType
 	case param == "seconds":
 		return reflect.TypeFor[attorney.Number]()
 	case param == "after":
@@ -65,6 +78,13 @@ func (m Method) OptionTypes() map[string]reflect.Type {
 	return FieldTypes(failed.optionsType)
 }
 
+// Requires reports whether every call without an argument is refused.
+func (m Method) Requires(param string) bool {
+	// createQueue also takes the name among its options. The others then act on all queues or events, or find nothing.
+	optional := []string{"createQueue", "deleteAllJobs", "supervise", "getSchedules", "getSubscriptions", "unschedule"}
+	return slices.Contains([]string{"name", "event", "id", "jobs", "cron", "seconds", "samples", "signal"}, param) && !slices.Contains(optional, m.Name)
+}
+
 // FieldTypes returns the type of each JSON member of a struct.
 func FieldTypes(of reflect.Type) map[string]reflect.Type {
 	types := map[string]reflect.Type{}
@@ -81,9 +101,9 @@ func (m Method) ResultType() reflect.Type { return reflect.TypeOf(results[m.Name
 
 var results = map[string]any{
 	"getQueue": &queueResult{}, "getQueues": []queueResult{},
-	"send": new(""), "sendAfter": new(""), "sendThrottled": new(""), "sendDebounced": new(""), "insert": []string{},
+	"send": new(""), "sendAfter": new(""), "sendThrottled": new(""), "sendDebounced": new(""), "insert": &[]string{},
 	"update": updateResult{}, "upsert": updateResult{},
-	"fetch": []jobWithMetadata{}, "fetchNamespace": []jobWithMetadata{}, "findJobs": []jobWithMetadata{},
+	"fetch": []fetchedJob{}, "fetchNamespace": []fetchedJob{}, "findJobs": []jobWithMetadata{},
 	"getJobById": &jobWithMetadata{}, "await": jobWithMetadata{}, "request": jobWithMetadata{}, "getBlockedKeys": []string{},
 	"complete": commandResult{}, "fail": commandResult{}, "cancel": commandResult{}, "resume": commandResult{},
 	"retry": commandResult{}, "touch": commandResult{}, "deleteJob": commandResult{},

@@ -1,6 +1,8 @@
 package wire
 
 import (
+	"cmp"
+	"context"
 	"encoding/json"
 	"time"
 
@@ -32,4 +34,24 @@ func SendOptions(name string, options json.RawMessage) (*queue.SendOptions, erro
 func Text(value string) json.RawMessage {
 	text, _ := Marshal(value)
 	return text
+}
+
+// Policies are a queue's policies.
+var Policies = []queue.Policy{
+	queue.PolicyStandard, queue.PolicyShort, queue.PolicySingleton, queue.PolicyStately, queue.PolicyExclusive, queue.PolicyKeyStrictFIFO,
+}
+
+// Call makes one of the wire's calls, with Go values for its arguments.
+func Call(ctx context.Context, boss *queue.Boss, name string, arguments map[string]any) (any, error) {
+	method, _ := Lookup(name)
+	args, err := Args{}, error(nil)
+	for param, value := range arguments {
+		text, valueErr := Marshal(value)
+		args[param], err = text, cmp.Or(err, valueErr)
+	}
+	if err != nil {
+		return nil, invalid("%v", err)
+	}
+	reply := method.Call(ctx, boss, args)
+	return reply.Result, reply.Err
 }

@@ -196,3 +196,8 @@ func (m Method) CallInto(ctx context.Context, boss *queue.Boss, args Args, strea
 	}
 	return Reply{Result: result}
 }
+
+// Waits reports whether a method can take as long as its caller likes.
+func Waits(name string) bool {
+	return slices.Contains([]string{"fetch", "fetchNamespace", "await", "request"}, name)
+}

@@ -23,9 +23,11 @@ import (
 type Request struct {
 	Method string            `json:"method"`
 	Args   []json.RawMessage `json:"args"`
+	// ID is a string or a number that the reply repeats, or nil.
+	ID json.RawMessage `json:"id,omitempty"`
 }
 
-// ParseRequest reads a request's JSON.
+// ParseRequest reads a request's JSON. Beside an error it returns the ID, if there is one.
 func ParseRequest(text []byte) (Request, error) {
 	var request Request
 	if !utf8.Valid(text) {
@@ -38,7 +40,17 @@ func ParseRequest(text []byte) (Request, error) {
 	if object[0] != '{' {
 		return request, invalid(`a request must be an object with "method" and "args"`)
 	}
-	return request, decodeObject("request", json.RawMessage(object), &request)
+	err := decodeObject("request", json.RawMessage(object), &request)
+	if err != nil { // which should reach its sender too
+		members, _ := ParseArgs(object)
+		request.ID = members["id"]
+	}
+	if id := request.ID; isNull(id) {
+		request.ID = nil
+	} else if id[0] != '"' && !isNumber(id) {
+		return Request{}, invalid("a request's id must be a string or a number")
+	}
+	return request, err
 }
 
 // Reply is a result or an error.

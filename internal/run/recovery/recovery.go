@@ -91,6 +91,9 @@ func (r *Recovery) run(ctx context.Context) {
 		if err == nil && looks%looksPerPrune == 0 {
 			err = c.DB.PruneClaimsOfInstance(ctx, c.InstanceID)
 		}
+		if err == nil && looks%looksPerPrune == 0 && r.lock == nil {
+			err = c.DB.EnlistEager(ctx, c.InstanceID) // for SeemsGone
+		}
 		if !failing && !errors.Is(err, errs.ErrBusy) {
 			c.Report(ctx, err)
 		}
@@ -128,4 +131,12 @@ func (r *Recovery) isDead(other store.EagerInstance) bool {
 		return !held
 	}
 	return !other.Beating && time.Since(r.troubledOn) > other.Heartbeat+interval
+}
+
+// SeemsGone is an earlier guess than the one that fails an instance's attempts, for telling a person. file is the database's.
+func SeemsGone(file string, instance store.EagerInstance) bool {
+	if held, known := probeLifeLock(file, instance.ID); known {
+		return !held
+	}
+	return instance.Quiet || !instance.Beating
 }

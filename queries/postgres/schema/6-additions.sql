@@ -114,7 +114,8 @@ CREATE TABLE pgboss.liteboss_schedule_mark (
   FOREIGN KEY (name, key) REFERENCES pgboss.schedule ON DELETE CASCADE
 );
 
--- addition: the eager instances that have neither stopped nor been found dead.
+-- addition: the eager instances that have neither stopped nor been found dead. Each sets seen_on every five seconds.
 CREATE TABLE pgboss.liteboss_eager (
-  instance uuid PRIMARY KEY
+  instance uuid PRIMARY KEY,
+  seen_on timestamptz NOT NULL DEFAULT now()
 );

@@ -13,42 +13,76 @@ import (
 )
 
 const (
-	// fewJobs is how many selected jobs are sorted. For more, it is quicker to walk all jobs in order.
+	// fewJobs is how many jobs an index may select for them all to be one stretch.
 	fewJobs  = 5000
 	anyState = -1
 )
 
-func (t tables) BrowseJobs(ctx context.Context, name string, page store.JobPage) ([]string, error) {
-	params := sqlitegen.BrowseJobsParams{
-		Name: name, State: anyState, SingletonKey: column.OrNull(page.SingletonKey), BeforeCreatedOn: math.MaxInt64, MaxRows: int64(page.Limit),
-	}
-	if page.BeforeID != "" {
-		params.BeforeID, params.BeforeCreatedOn = page.BeforeID, page.BeforeCreatedOn.UnixMicro()
-	}
+func numberOf(wanted store.State) int64 {
 	for number, state := range states {
-		if state == page.State {
-			params.State = number
+		if state == wanted {
+			return number
 		}
 	}
-	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]string, error) {
-		seqs, few, err := fewCandidates(ctx, tx, params)
-		if err != nil {
-			return nil, err
+	return anyState
+}
+
+// BrowseJobs picks the jobs from an index and then filters them by row number, which reads the table forwards. That is several
+// times quicker than backwards.
+func (t tables) BrowseJobs(ctx context.Context, name string, f *store.JobFilter, from store.Position, length int) (store.Stretch, error) {
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (stretch store.Stretch, err error) {
+		params := sqlitegen.BrowseJobsParams{
+			Name: name, Now: tx.Now, Since: f.Since.UnixMicro(), BeforeCreatedOn: from.CreatedOn.UnixMicro(), State: numberOf(f.State),
+			SingletonKey: column.OrNull(f.SingletonKey), GroupID: column.OrNull(f.GroupID), SourceName: column.OrNull(f.SourceName),
+			Queued: f.Queued, OnlyBlocked: f.Blocked, OnlyDeferred: f.Deferred, OnlyStranded: f.Stranded, OnlyPostponed: f.Postponed,
+			Fragment: f.Fragment,
 		}
-		if !few {
-			return tx.BrowseJobs(ctx, params)
+		if params.BeforeSeq, err = seqAt(ctx, tx, name, from); err != nil {
+			return stretch, err
 		}
-		return tx.BrowseAmongJobs(ctx, sqlitegen.BrowseAmongJobsParams{
-			Seqs: jsonList(seqs), Name: name, State: params.State, SingletonKey: params.SingletonKey,
-			BeforeID: params.BeforeID, BeforeCreatedOn: params.BeforeCreatedOn, MaxRows: params.MaxRows,
+		seqs, few, err := fewCandidates(ctx, tx, f.ID, &params)
+		if err == nil && !few {
+			seqs, stretch.End, err = nextStretch(ctx, tx, &params, length)
+		}
+		if err != nil || len(seqs) == 0 {
+			return stretch, err
+		}
+		params.Seqs = jsonList(seqs)
+		rows, err := tx.BrowseJobs(ctx, params)
+		stretch.Jobs = column.Mapped(rows, func(row *sqlitegen.BrowseJobsRow) store.BrowsedJob {
+			return store.BrowsedJob{
+				Position: store.Position{CreatedOn: instant(row.CreatedOn), ID: row.ID, Seq: row.Seq}, State: states[row.State], Blocking: row.Blocking,
+				DeadLetter: column.OrZero(row.DeadLetter), SourceName: column.OrZero(row.SourceName), SourceID: column.OrZero(row.SourceID),
+			}
 		})
+		return stretch, err
 	})
 }
 
+// seqAt returns a position's row number. One that has only the id of a deleted job is before the jobs of its instant.
+func seqAt(ctx context.Context, tx *conn.Tx, name string, position store.Position) (int64, error) {
+	if position.Seq != 0 || position.ID == "" {
+		return position.Seq, nil
+	}
+	seq, err := tx.GetJobSeq(ctx, sqlitegen.GetJobSeqParams{Name: name, ID: position.ID})
+	if found, err := column.Found(err); !found {
+		return math.MaxInt64, err
+	}
+	return seq, nil
+}
+
 // fewCandidates returns all the jobs that a filter may select, if they are few.
-func fewCandidates(ctx context.Context, tx *conn.Tx, p sqlitegen.BrowseJobsParams) (seqs []int64, few bool, err error) {
-	if p.State != anyState {
-		if seqs, err = tx.SomeJobsInState(ctx, sqlitegen.SomeJobsInStateParams{MaxRows: fewJobs, State: p.State, Name: p.Name}); len(seqs) < fewJobs {
+func fewCandidates(ctx context.Context, tx *conn.Tx, id string, p *sqlitegen.BrowseJobsParams) (seqs []int64, few bool, err error) {
+	if id != "" {
+		seq, err := seqAt(ctx, tx, p.Name, store.Position{ID: id})
+		return []int64{seq}, true, err
+	}
+	state := p.State
+	if state == anyState && p.Queued {
+		state = stateCreated
+	}
+	if state != anyState {
+		if seqs, err = tx.SomeJobsInState(ctx, sqlitegen.SomeJobsInStateParams{MaxRows: fewJobs, State: state, Name: p.Name}); len(seqs) < fewJobs {
 			return seqs, true, err
 		}
 	}
@@ -60,4 +94,55 @@ func fewCandidates(ctx context.Context, tx *conn.Tx, p sqlitegen.BrowseJobsParam
 		Name: p.Name, State: p.State, SingletonKey: p.SingletonKey, MaxRows: fewJobs,
 	})
 	return seqs, len(seqs) < fewJobs, err
+}
+
+func nextStretch(ctx context.Context, tx *conn.Tx, p *sqlitegen.BrowseJobsParams, length int) (seqs []int64, end *store.Position, _ error) {
+	rows, err := tx.StretchOfJobs(ctx, sqlitegen.StretchOfJobsParams{
+		Name: p.Name, Since: p.Since, BeforeCreatedOn: p.BeforeCreatedOn, BeforeSeq: p.BeforeSeq, MaxRows: int64(length),
+	})
+	if len(rows) == length {
+		end = &store.Position{CreatedOn: instant(rows[length-1].CreatedOn), Seq: rows[length-1].Seq}
+	}
+	return column.Mapped(rows, func(row *sqlitegen.StretchOfJobsRow) int64 { return row.Seq }), end, err
+}
+
+func (t tables) PeekAtJobs(ctx context.Context, name string, ids []string, maxBytes int) ([]*store.Peek, error) {
+	rows, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*sqlitegen.PeekAtJobsRow, error) {
+		return tx.PeekAtJobs(ctx, sqlitegen.PeekAtJobsParams{Name: name, Ids: jsonList(ids), MaxBytes: int64(maxBytes)})
+	})
+	return column.Mapped(rows, func(row *sqlitegen.PeekAtJobsRow) *store.Peek {
+		return &store.Peek{Cut: row.Cut, Job: store.Job{
+			Name: name, ID: row.ID, State: states[row.State], Blocking: row.Blocking,
+			GroupID: column.OrZero(row.GroupID), SourceRootID: column.OrZero(row.SourceRootID),
+			Data: store.JSONOf(row.Data), Output: store.JSONOf(row.Output), SourceOutput: store.JSONOf(row.SourceOutput),
+		}}
+	}), err
+}
+
+func (t tables) QueuesWithJob(ctx context.Context, id string) ([]string, error) {
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]string, error) { return tx.QueuesWithJob(ctx, id) })
+}
+
+func (t tables) CountStates(ctx context.Context, name string) (store.StateCounts, error) {
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (store.StateCounts, error) {
+		row, err := tx.CountStates(ctx, name)
+		return store.StateCounts(*row), err
+	})
+}
+
+func (t tables) CountBlockedChildren(ctx context.Context, name string, ids []string) (int, error) {
+	children, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) (int64, error) {
+		return tx.CountBlockedChildren(ctx, sqlitegen.CountBlockedChildrenParams{Name: name, Ids: jsonList(ids)})
+	})
+	return int(children), err
+}
+
+func (t tables) GetJobInTheWay(ctx context.Context, job store.JobRef, to store.State) (string, store.State, error) {
+	row, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) (*sqlitegen.GetJobInTheWayRow, error) {
+		return tx.GetJobInTheWay(ctx, sqlitegen.GetJobInTheWayParams{Name: job.Name, ID: job.ID, State: numberOf(to)})
+	})
+	if found, err := column.Found(err); !found {
+		return "", "", err
+	}
+	return row.ID, states[row.State], nil
 }

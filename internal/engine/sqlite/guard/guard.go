@@ -44,6 +44,8 @@ type Guard struct {
 	borrowed    bool
 	lost        atomic.Pointer[errs.Error]
 	noticed     chan struct{}
+	// frozen is when a file that is read with no locks was last written.
+	frozen atomic.Pointer[time.Time]
 
 	mu sync.Mutex
 	// resolved is path with no symbolic links, beside which SQLite keeps its logs.
@@ -136,6 +138,8 @@ func (g *Guard) look(connected, forOtherCopy bool) error {
 	case !g.file.isAt(g.path):
 		g.removeOrphanedLogs()
 		g.lose(g.gone("%s has been deleted, moved or replaced"))
+	case g.hasThawed():
+		g.lose(errs.New(nil, errs.CodeFileGone, "%s has been opened for writing while it was read from a read-only folder: open it again", g.label))
 	case g.parted(&g.log, connected):
 		g.lose(g.gone("the write-ahead log of %s (its -wal file) has been deleted, moved or replaced"))
 	// A pool's last connection deletes the index a moment before it closes it.

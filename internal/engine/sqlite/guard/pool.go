@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/liteboss/liteboss/internal/engine/sqlite/result"
 	"github.com/liteboss/liteboss/internal/errs"
 )
 
@@ -80,8 +81,13 @@ type fullConn interface {
 }
 
 // dial opens a file, and reads nothing from it.
-func (f File) dial(path, mode string) (*driverConn, error) {
-	opened, err := f.Own.Open(URI(path, url.Values{"mode": {mode}, "_txlock": {"exclusive"}}))
+func (c *connector) dial(path, mode string) (*driverConn, error) {
+	settings := url.Values{"mode": {mode}, "_txlock": {"exclusive"}}
+	if c.guard.frozen.Load() != nil {
+		settings.Set("mode", "ro")
+		settings.Set("immutable", "1")
+	}
+	opened, err := c.Own.Open(URI(path, settings))
 	if err != nil {
 		return nil, err
 	}
@@ -97,6 +103,14 @@ func (c *driverConn) pragma(text string) error {
 func (c *connector) Driver() driver.Driver { return c.Own }
 
 func (c *connector) Connect(context.Context) (driver.Conn, error) {
+	opened, err := c.connect()
+	if code := result.Of(err).Primary(); (code == result.ReadOnly || code == result.CannotOpen) && !c.Create && c.guard.freeze() {
+		return c.connect()
+	}
+	return opened, err
+}
+
+func (c *connector) connect() (driver.Conn, error) {
 	opened, err := c.admit()
 	if err != nil {
 		return nil, err

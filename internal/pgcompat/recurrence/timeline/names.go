@@ -74,3 +74,8 @@ func fixedZone(parts []string) Zone {
 	}
 	return In(time.FixedZone("", offset))
 }
+
+// Abbreviated returns the zone that ScheduleZone takes an abbreviation for, or "".
+//
+// addition: Command
+func Abbreviated(name string) string { return abbreviations[strings.ToLower(name)] }

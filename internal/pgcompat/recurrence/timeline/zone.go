@@ -8,6 +8,11 @@ type Zone struct{ location *time.Location }
 // In returns a location as a Zone.
 func In(location *time.Location) Zone { return Zone{location} }
 
+// Location returns the zone for printing times in.
+//
+// addition: Command
+func (z Zone) Location() *time.Location { return z.location }
+
 // Offset returns the seconds east of UTC at an instant.
 func (z Zone) Offset(at int64) int64 {
 	_, offset := time.Unix(at, 0).In(z.location).Zone()
