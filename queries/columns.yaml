@@ -9,6 +9,7 @@ sqlite:schema:
   upkeep.version bam.* upkeep.bam_on: The schema is a declaration, with no migrations to number or to run.
   upkeep.reindex_on upkeep.monitor_backoff_on: They pace upkeep that only Postgres needs.
   label.job_id run.name run.job_id: A label or a run belongs to a job's seq.
+  eager.seen_on: A file lock tells sooner that a process has died.
   intake.*: One writer can keep an exact count, in control.waiting.
 postgres:schema:
   job.seq label.seq run.seq upkeep.id: They are SQLite's row numbers.
@@ -112,7 +113,7 @@ sqlite:copy:
 # The times that stay as a wrong clock wrote them.
 
 rewind:
-  bam.* intake.at: The queue's clock does not write them.
+  bam.* intake.at eager.seen_on: The queue's clock does not write them.
   queue_stats.*: Snapshots from the future are deleted.
   job.singleton_on: A slot is a name for a span of time. DeleteFutureBridges frees those of schedules.
   job.completed_on job.keep_until: They only put off a deletion.

@@ -23,7 +23,8 @@ attempts:
   meets: [retry_count =]
   with: [fenced, completeJobsWithOutputs, failJobsByIdWithOutputs, deadLetterJobsByIdWithOutputs]
 before_created_on: {meets: [created_on <, created_on <=]}
-before_id: {meets: [id <, id =]}
+before_id: {meets: [id <]}
+before_seq: {meets: [seq <]}
 channel: {meets: [notified, result]}
 claimed_on: {meets: [maintain_on =, started_on <=, started_on =]}
 claims: {meets: [started_on <=]}
@@ -60,12 +61,13 @@ first_key: {meets: [key >=]}
 first_name: {meets: [name >=]}
 first_scope: {meets: [scope >=]}
 first_start: {meets: [start_after =]}
+fragment: {meets: [data, output]}
 full_tiers: {meets: [group_tier <>, if group_id]}
 group_limit: {meets: [group_id, group_id <, group_id <=, if group_id, where], with: [groupConcurrency]}
 has_output: {meets: [if output]}
 holds: {meets: [job_id, window_id]}
 id: {meets: [child_id =, job_id, job_id =, parent_id =], with: [byId]}
-ids: {meets: [job_id, job_id =, waiter_id =]}
+ids: {meets: [job_id, job_id =, parent_id =, waiter_id =]}
 ignore_groups: {meets: [group_id <>]}
 ignore_keys: {meets: [singleton_key <>]}
 ignore_start_after: {meets: [if start_after]}
@@ -86,7 +88,7 @@ letter_ids: {meets: [id]}
 limits_groups: {meets: [if group_active]}
 live_count: {meets: [total_count]}
 local_tiers: {meets: [group_id]}
-max_bytes: {meets: [output <=]}
+max_bytes: {meets: [data <=, data >, output <=]}
 max_priority: {meets: [priority <=]}
 max_rows: {meets: [limit]}
 milliseconds: {meets: [where]}
@@ -98,6 +100,10 @@ name: {meets: [child_name =, dead_letter =, if host, notified, parent_name =, re
 new_created_on: {meets: [created_on]}
 new_start_after: {meets: [start_after]}
 next_start_after: {meets: [deferred, keep_until, start_after]}
+only_blocked: {meets: [if blocked]}
+only_deferred: {meets: [if blocked, if start_after]}
+only_postponed: {meets: [if started_on, if state]}
+only_stranded: {meets: [if pending_dependencies]}
 options: {meets: [result]}
 other_labels: {meets: [if where, label =, value =]}
 other_state: {meets: [retry_count <>]}
@@ -129,7 +135,7 @@ row_keys:
   meets: [child_id =, child_name =, event =, head =, id =, job_id =, key =, label =, name =, number =, order, parent_id =, parent_name =, scope =, step =, total =, waiter_id =, waiter_name =]
 seconds: {meets: [cron_on >=, flow_on >=, maintain_on >=, monitor_claim_on >=]}
 since:
-  meets: [captured_on >=, closes_on >, completed_on >, crash_restarts_since, created_on >, created_on >=, start_after >, started_on <=, started_on >]
+  meets: [captured_on >=, closes_on >, completed_on >, crash_restarts_since, created_on >, created_on >=, heartbeat_on >=, start_after >, started_on <=, started_on >]
 singleton_key: {with: [byKey]}
 skip_prefixes: {meets: [data, data =, if where, output, output =, source_output =]}
 skipped: {meets: [offset]}

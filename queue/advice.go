@@ -16,7 +16,7 @@ func (s series) explain(d Diagnosis) (cause, advice string) {
 		return "", "No job is handed out. Resume the queue when its jobs should run."
 	case VerdictUnclaimed, VerdictAbandoned:
 		if last.Abandoned == 0 {
-			return "", "Start a worker on this queue. If one is running, check its queue's name, its labels and its priorities."
+			return "", "Start a worker on this queue or, if these are dead letters, redrive them. If one is running, check its labels and priorities."
 		}
 		return fmt.Sprintf("%s left active by a process that has died", jobCount(last.Abandoned)),
 			"Start a worker if none is left. Such a job is retried when it expires; to run it sooner, cancel it and resume it."

@@ -97,7 +97,9 @@ func TestAStrandedFlowNamesItsParent(t *testing.T) {
 		r.create("dead", queue.QueueOptions{})
 		r.create("parents", queue.QueueOptions{RetryLimit: new(0), DeadLetter: "dead"})
 		ids := must(r.Flow(r.ctx, []queue.FlowJob{
-			{Ref: "done", Name: "parents"}, {Ref: "lost", Name: "parents"}, {Ref: "child", Name: "q", DependsOn: []string{"done", "lost"}},
+			{Ref: "done", Name: "parents"},
+			{Ref: "lost", Name: "parents"},
+			{Ref: "child", Name: "q", DependsOn: []string{"done", "lost"}},
 			{Ref: "lenient", Name: "q", DependsOn: []string{"lost", "child"}, RunAfterFailure: true},
 		}))(t)
 		lost := ids["lost"]

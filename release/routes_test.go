@@ -54,7 +54,7 @@ type body struct {
 func TestTheRoutesKeepTheirBaseline(t *testing.T) {
 	var description struct {
 		Components struct{ Schemas schemas }
-		Paths map[string]map[string]struct {
+		Paths      map[string]map[string]struct {
 			Parameters  []struct{ Name string }
 			RequestBody body
 			Responses   map[string]body

@@ -15,7 +15,7 @@ const browseJobs = `-- name: BrowseJobs :many
 SELECT j.id, j.created_on, j.state, j.blocking, j.dead_letter, j.source_name, j.source_id FROM pgboss.job j
 WHERE j.name = $1 AND j.created_on >= $2::timestamptz AND j.created_on <= $3::timestamptz
   AND (j.created_on, j.id) < ($3::timestamptz, $4::uuid)
-  AND ($5::uuid IS NULL OR j.id = $5::uuid)
+  AND ($5::text IS NULL OR j.id = ANY($5::text::uuid[]))
   AND ($6::text IS NULL OR j.state = $6::text::pgboss.job_state)
   AND (NOT $7::boolean OR j.completed_on IS NOT NULL)
   AND ($8::text IS NULL OR j.singleton_key = $8::text)
@@ -42,7 +42,7 @@ type BrowseJobsParams struct {
 	Since           value.Time
 	BeforeCreatedOn value.Time
 	BeforeID        string
-	ID              *string
+	Ids             *string
 	State           *string
 	Finished        bool
 	SingletonKey    *string
@@ -75,7 +75,7 @@ func (q *Queries) BrowseJobs(ctx context.Context, arg BrowseJobsParams) ([]*Brow
 		arg.Since,
 		arg.BeforeCreatedOn,
 		arg.BeforeID,
-		arg.ID,
+		arg.Ids,
 		arg.State,
 		arg.Finished,
 		arg.SingletonKey,
@@ -221,6 +221,7 @@ type GetJobInTheWayRow struct {
 }
 
 // addition: finds a job for which a unique index keeps another from moving to a state.
+// reach: <> id
 func (q *Queries) GetJobInTheWay(ctx context.Context, arg GetJobInTheWayParams) (*GetJobInTheWayRow, error) {
 	row := q.db.QueryRowContext(ctx, getJobInTheWay, arg.Name, arg.ID, arg.State)
 	var i GetJobInTheWayRow
@@ -299,6 +300,7 @@ ORDER BY q.name
 `
 
 // addition: lists the queues that have a job with an id. The OFFSET has each queue looked at by itself.
+// reach: queue
 func (q *Queries) QueuesWithJob(ctx context.Context, id string) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, queuesWithJob, id)
 	if err != nil {

@@ -73,7 +73,7 @@ func (q *Queries) DelistEager(ctx context.Context, instance string) error {
 }
 
 const enlistEager = `-- name: EnlistEager :exec
-INSERT INTO pgboss.liteboss_eager (instance) SELECT i.id FROM pgboss.instance i WHERE i.id = $1
+INSERT INTO pgboss.liteboss_eager (instance, seen_on) SELECT i.id, now() FROM pgboss.instance i WHERE i.id = $1
 ON CONFLICT (instance) DO UPDATE SET seen_on = now()
 `
 

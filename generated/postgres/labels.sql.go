@@ -431,3 +431,45 @@ func (q *Queries) RarestLabel(ctx context.Context, arg RarestLabelParams) (*Rare
 	err := row.Scan(&i.Label, &i.Jobs)
 	return &i, err
 }
+
+const someLabelledJobs = `-- name: SomeLabelledJobs :many
+SELECT l.job_id FROM pgboss.liteboss_label l
+WHERE l.name = $1 AND l.label = $2 AND ($3::text IS NULL OR l.value = $3::text)
+LIMIT $4::integer
+`
+
+type SomeLabelledJobsParams struct {
+	Name    string
+	Label   string
+	Value   *string
+	MaxRows int64
+}
+
+// addition: lists up to max_rows of the jobs that have a label, with any value if none is given.
+func (q *Queries) SomeLabelledJobs(ctx context.Context, arg SomeLabelledJobsParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, someLabelledJobs,
+		arg.Name,
+		arg.Label,
+		arg.Value,
+		arg.MaxRows,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var job_id string
+		if err := rows.Scan(&job_id); err != nil {
+			return nil, err
+		}
+		items = append(items, job_id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}

@@ -98,6 +98,8 @@ type HeldKeysRow struct {
 }
 
 // addition: lists the jobs that hold a FIFO key and cannot run now, with the ready jobs behind each.
+// repeats: fetchNextJob
+// differs: created_on, id, singleton_key, start_after, state [983fc1] It counts the jobs that a key's holder keeps from a fetch, in no order.
 func (q *Queries) HeldKeys(ctx context.Context, arg HeldKeysParams) ([]*HeldKeysRow, error) {
 	rows, err := q.db.QueryContext(ctx, heldKeys, arg.Now, arg.Name)
 	if err != nil {
@@ -294,6 +296,7 @@ type UnstoppedInstancesRow struct {
 }
 
 // addition: lists the instances that have not stopped, and that still counted as live at some time.
+// reach: instance
 func (q *Queries) UnstoppedInstances(ctx context.Context, since value.Time) ([]*UnstoppedInstancesRow, error) {
 	rows, err := q.db.QueryContext(ctx, unstoppedInstances, since)
 	if err != nil {

@@ -185,6 +185,7 @@ type GetJobInTheWayRow struct {
 }
 
 // addition: finds a job for which a unique index keeps another from moving to a state.
+// reach: <> seq
 func (q *Queries) GetJobInTheWay(ctx context.Context, arg GetJobInTheWayParams) (*GetJobInTheWayRow, error) {
 	row := q.db.QueryRowContext(ctx, getJobInTheWay, arg.Name, arg.ID, arg.State)
 	var i GetJobInTheWayRow
@@ -192,21 +193,59 @@ func (q *Queries) GetJobInTheWay(ctx context.Context, arg GetJobInTheWayParams) 
 	return &i, err
 }
 
-const getJobSeq = `-- name: GetJobSeq :one
-SELECT j.seq FROM liteboss_job j WHERE j.name = CAST(?1 AS TEXT) AND j.id = CAST(?2 AS TEXT)
+const getJobSeqs = `-- name: GetJobSeqs :many
+SELECT j.seq FROM liteboss_job j WHERE j.name = CAST(?1 AS TEXT) AND j.id IN (SELECT value FROM json_each(CAST(?2 AS TEXT)))
 `
 
-type GetJobSeqParams struct {
+type GetJobSeqsParams struct {
 	Name string
-	ID   string
+	Ids  string
 }
 
-// addition: finds a job's row number.
-func (q *Queries) GetJobSeq(ctx context.Context, arg GetJobSeqParams) (int64, error) {
-	row := q.db.QueryRowContext(ctx, getJobSeq, arg.Name, arg.ID)
-	var seq int64
-	err := row.Scan(&seq)
-	return seq, err
+// addition: finds the row numbers of some jobs.
+func (q *Queries) GetJobSeqs(ctx context.Context, arg GetJobSeqsParams) ([]int64, error) {
+	rows, err := q.db.QueryContext(ctx, getJobSeqs, arg.Name, arg.Ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var seq int64
+		if err := rows.Scan(&seq); err != nil {
+			return nil, err
+		}
+		items = append(items, seq)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const newestFinished = `-- name: NewestFinished :one
+SELECT j.created_on FROM liteboss_job j INDEXED BY liteboss_job_finished
+WHERE j.name = CAST(?1 AS TEXT) AND j.state = CAST(?2 AS INTEGER) AND j.completed_on IS NOT NULL
+  AND j.created_on <= CAST(?3 AS INTEGER)
+ORDER BY j.created_on DESC
+LIMIT 1
+`
+
+type NewestFinishedParams struct {
+	Name            string
+	State           int64
+	BeforeCreatedOn int64
+}
+
+// addition: finds when the newest job of a final state was created, up to a time.
+func (q *Queries) NewestFinished(ctx context.Context, arg NewestFinishedParams) (int64, error) {
+	row := q.db.QueryRowContext(ctx, newestFinished, arg.Name, arg.State, arg.BeforeCreatedOn)
+	var created_on int64
+	err := row.Scan(&created_on)
+	return created_on, err
 }
 
 const peekAtJobs = `-- name: PeekAtJobs :many
@@ -283,6 +322,7 @@ ORDER BY q.name
 `
 
 // addition: lists the queues that have a job with an id.
+// reach: queue
 func (q *Queries) QueuesWithJob(ctx context.Context, id string) ([]string, error) {
 	rows, err := q.db.QueryContext(ctx, queuesWithJob, id)
 	if err != nil {
@@ -371,6 +411,45 @@ func (q *Queries) SomeMatchingJobs(ctx context.Context, arg SomeMatchingJobsPara
 		arg.SingletonKey,
 		arg.MaxRows,
 	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var seq int64
+		if err := rows.Scan(&seq); err != nil {
+			return nil, err
+		}
+		items = append(items, seq)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const someWaitingJobs = `-- name: SomeWaitingJobs :many
+SELECT b.seq FROM liteboss_job b INDEXED BY liteboss_job_queued
+WHERE CAST(?2 AS BOOLEAN) AND b.name = CAST(?3 AS TEXT) AND b.state < 2 AND b.blocked = 1
+UNION ALL
+SELECT d.seq FROM liteboss_job d INDEXED BY liteboss_job_deferred
+WHERE NOT CAST(?2 AS BOOLEAN) AND d.name = CAST(?3 AS TEXT) AND d.deferred = 1 AND d.state < 2
+LIMIT CAST(?1 AS INTEGER)
+`
+
+type SomeWaitingJobsParams struct {
+	MaxRows     int64
+	OnlyBlocked bool
+	Name        string
+}
+
+// addition: the same for the jobs that are blocked, or else for those that are deferred.
+func (q *Queries) SomeWaitingJobs(ctx context.Context, arg SomeWaitingJobsParams) ([]int64, error) {
+	rows, err := q.db.QueryContext(ctx, someWaitingJobs, arg.MaxRows, arg.OnlyBlocked, arg.Name)
 	if err != nil {
 		return nil, err
 	}

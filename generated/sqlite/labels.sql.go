@@ -265,6 +265,50 @@ func (q *Queries) HasLabels(ctx context.Context, name string) (bool, error) {
 	return column_1, err
 }
 
+const someLabelledJobs = `-- name: SomeLabelledJobs :many
+SELECT j.id FROM liteboss_label l INDEXED BY liteboss_label_created
+CROSS JOIN liteboss_job j
+WHERE l.name = CAST(?1 AS TEXT) AND l.label = CAST(?2 AS TEXT)
+  AND (CAST(?3 AS TEXT) IS NULL OR l.value = ?3) AND j.seq = l.seq
+LIMIT CAST(?4 AS INTEGER)
+`
+
+type SomeLabelledJobsParams struct {
+	Name    string
+	Label   string
+	Value   *string
+	MaxRows int64
+}
+
+// addition: lists up to max_rows of the jobs that have a label, with any value if none is given.
+func (q *Queries) SomeLabelledJobs(ctx context.Context, arg SomeLabelledJobsParams) ([]string, error) {
+	rows, err := q.db.QueryContext(ctx, someLabelledJobs,
+		arg.Name,
+		arg.Label,
+		arg.Value,
+		arg.MaxRows,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var id string
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const unlistLabels = `-- name: UnlistLabels :exec
 UPDATE liteboss_label SET lane = NULL
 WHERE seq IN (

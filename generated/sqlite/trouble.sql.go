@@ -95,6 +95,8 @@ type HeldKeysRow struct {
 }
 
 // addition: lists the jobs that hold a FIFO key and cannot run now, with the ready jobs behind each.
+// repeats: fetchNextJob
+// differs: created_on, id, singleton_key, state [d211a4] It counts the jobs that a key's holder keeps from a fetch, in no order.
 func (q *Queries) HeldKeys(ctx context.Context, arg HeldKeysParams) ([]*HeldKeysRow, error) {
 	rows, err := q.db.QueryContext(ctx, heldKeys, arg.Name, arg.Now)
 	if err != nil {
@@ -229,8 +231,10 @@ type LatestRetriesRow struct {
 	StartedOn *int64
 }
 
-// addition: lists the latest jobs whose attempt has failed, and that wait for another. No index has those, so it looks
-// where they gather: at the front of the ready jobs, and at both ends of the deferred ones.
+// addition: lists the latest jobs whose attempt has failed, and that wait for another.
+// repeats: fetchNextJob
+// differs: blocked, created_on, group_id, priority, queue, start_after, started_on, state [4c7bb2] It only shares the order of the ready jobs, and fetches none.
+// No index has those, so it looks where they gather: at the front of the ready jobs, and at both ends of the deferred ones.
 func (q *Queries) LatestRetries(ctx context.Context, arg LatestRetriesParams) ([]*LatestRetriesRow, error) {
 	rows, err := q.db.QueryContext(ctx, latestRetries, arg.Name, arg.Depth, arg.MaxRows)
 	if err != nil {
@@ -316,6 +320,7 @@ type UnstoppedInstancesRow struct {
 }
 
 // addition: lists the instances that have not stopped, and that still counted as live at some time.
+// reach: instance
 func (q *Queries) UnstoppedInstances(ctx context.Context, since int64) ([]*UnstoppedInstancesRow, error) {
 	rows, err := q.db.QueryContext(ctx, unstoppedInstances, since)
 	if err != nil {

@@ -19,20 +19,20 @@ type Core struct {
 	InstanceID string
 	Config     attorney.Config
 	// HasKeys is set if the process can encrypt.
-	HasKeys bool
-	Clock      clock.Clock
-	DB         store.Database
-	Queues     QueueCache
-	Seams      *store.Seams
-	Changes    Changes
-	Lapsed     Lapsed
-	Payloads   Payloads
-	Spies      Spies
-	Telemetry  *telemetry.Telemetry
-	Logger     *slog.Logger
-	OnError    func(error)
-	OnWarning  func(store.Warning)
-	OnSettled  func(Settlement)
+	HasKeys   bool
+	Clock     clock.Clock
+	DB        store.Database
+	Queues    QueueCache
+	Seams     *store.Seams
+	Changes   Changes
+	Lapsed    Lapsed
+	Payloads  Payloads
+	Spies     Spies
+	Telemetry *telemetry.Telemetry
+	Logger    *slog.Logger
+	OnError   func(error)
+	OnWarning func(store.Warning)
+	OnSettled func(Settlement)
 	// OnEnded is called when a worker has committed the ends of some of a queue's attempts.
 	OnEnded func(name string, ids []string)
 	// OnSchedule is called when this process has set a schedule, and OnQueues when it has declared queues.

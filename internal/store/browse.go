@@ -9,8 +9,10 @@ import (
 
 // JobFilter selects jobs for a person to look through. Zero fields select all.
 type JobFilter struct {
+	// IDs, unless nil, are a few thousand at most.
+	IDs                               []string
 	State                             State
-	ID, SingletonKey, GroupID, SourceName string
+	SingletonKey, GroupID, SourceName string
 	// Since is the earliest creation.
 	Since time.Time
 	// Queued must be set beside Blocked, Deferred and Stranded, and Blocked beside Stranded.
@@ -19,6 +21,11 @@ type JobFilter struct {
 	Postponed bool
 	// Fragment is ASCII in lower case that the stored JSON of the payload or of an output has, in any case.
 	Fragment string
+}
+
+// OnlyByState reports whether the filter selects by nothing but a state, if any, and the time.
+func (f *JobFilter) OnlyByState() bool {
+	return f.IDs == nil && f.SingletonKey+f.GroupID+f.SourceName+f.Fragment == "" && !f.Queued && !f.Postponed
 }
 
 // Position is a point in a queue's jobs, newest first. With only a CreatedOn, it is after all the jobs of that instant.
@@ -30,7 +37,9 @@ type Position struct {
 }
 
 // FirstPosition is the position before all jobs.
-func FirstPosition() Position { return Position{CreatedOn: time.Date(9999, time.December, 31, 0, 0, 0, 0, time.UTC)} }
+func FirstPosition() Position {
+	return Position{CreatedOn: time.Date(9999, time.December, 31, 0, 0, 0, 0, time.UTC)}
+}
 
 // BrowsedJob is what a filter has found of a job.
 type BrowsedJob struct {

@@ -47,8 +47,9 @@ type UnstoppedInstance struct {
 
 // Troubles reads what may be wrong with a queue.
 type Troubles interface {
-	// LatestEndings returns at least the latest limit of them, in any order. Retries are read only if some job is queued.
-	LatestEndings(ctx context.Context, name string, limit int, queued bool) ([]Ending, error)
+	// These return at least the latest limit of the jobs that wait for a retry, and of those that completed or failed, in any order.
+	LatestRetries(ctx context.Context, name string, limit int) ([]Ending, error)
+	LatestFinished(ctx context.Context, name string, limit int) ([]Ending, error)
 	HeldKeys(ctx context.Context, name string) ([]HeldKey, error)
 	// StrandedJobs looks at the first depth blocked jobs, for those that wait for more parents than can still complete.
 	StrandedJobs(ctx context.Context, name string, depth int) ([]string, error)

@@ -10,7 +10,7 @@ LIMIT 1 OFFSET @skipped::integer;
 SELECT j.id, j.created_on, j.state, j.blocking, j.dead_letter, j.source_name, j.source_id FROM pgboss.job j
 WHERE j.name = @name AND j.created_on >= @since::timestamptz AND j.created_on <= @before_created_on::timestamptz
   AND (j.created_on, j.id) < (@before_created_on::timestamptz, @before_id::uuid)
-  AND (sqlc.narg(id)::uuid IS NULL OR j.id = sqlc.narg(id)::uuid)
+  AND (sqlc.narg(ids)::text IS NULL OR j.id = ANY(sqlc.narg(ids)::text::uuid[]))
   AND (sqlc.narg(state)::text IS NULL OR j.state = sqlc.narg(state)::text::pgboss.job_state)
   AND (NOT @finished::boolean OR j.completed_on IS NOT NULL)
   AND (sqlc.narg(singleton_key)::text IS NULL OR j.singleton_key = sqlc.narg(singleton_key)::text)
@@ -46,6 +46,7 @@ FROM unnest((SELECT sqlc.arg(ids)::text)::uuid[]) AS wanted (id), LATERAL (
 
 -- name: QueuesWithJob :many
 -- addition: lists the queues that have a job with an id. The OFFSET has each queue looked at by itself.
+-- reach: queue
 SELECT q.name FROM pgboss.queue q, LATERAL (SELECT 1 FROM pgboss.job j WHERE j.name = q.name AND j.id = @id OFFSET 0) AS own
 ORDER BY q.name;
 
@@ -70,6 +71,7 @@ WHERE own.state < 'active' AND own.blocked;
 
 -- name: GetJobInTheWay :one
 -- addition: finds a job for which a unique index keeps another from moving to a state.
+-- reach: <> id
 SELECT k.id, k.state FROM pgboss.job j, pgboss.job k
 WHERE j.name = @name AND j.id = @id
   AND k.name = j.name AND k.id <> j.id AND COALESCE(k.singleton_key, '') = COALESCE(j.singleton_key, '')

@@ -1,6 +1,6 @@
 -- name: EnlistEager :exec
 -- addition: lists a registered instance as eager, or notes that it is still there.
-INSERT INTO pgboss.liteboss_eager (instance) SELECT i.id FROM pgboss.instance i WHERE i.id = @id
+INSERT INTO pgboss.liteboss_eager (instance, seen_on) SELECT i.id, now() FROM pgboss.instance i WHERE i.id = @id
 ON CONFLICT (instance) DO UPDATE SET seen_on = now();
 
 -- name: DelistEager :exec

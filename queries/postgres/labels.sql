@@ -118,3 +118,9 @@ WHERE j.name = @name
   ))
 ORDER BY j.created_on, j.id
 LIMIT @max_rows::integer;
+
+-- name: SomeLabelledJobs :many
+-- addition: lists up to max_rows of the jobs that have a label, with any value if none is given.
+SELECT l.job_id FROM pgboss.liteboss_label l
+WHERE l.name = @name AND l.label = @label AND (sqlc.narg(value)::text IS NULL OR l.value = sqlc.narg(value)::text)
+LIMIT @max_rows::integer;

@@ -14,6 +14,8 @@ LIMIT @max_rows::integer;
 
 -- name: HeldKeys :many
 -- addition: lists the jobs that hold a FIFO key and cannot run now, with the ready jobs behind each.
+-- repeats: fetchNextJob
+-- differs: created_on, id, singleton_key, start_after, state [983fc1] It counts the jobs that a key's holder keeps from a fetch, in no order.
 SELECT h.id, h.singleton_key, h.state, behind.waiting
 FROM pgboss.job h, LATERAL (
   SELECT count(*) AS waiting FROM pgboss.job j
@@ -66,6 +68,7 @@ GROUP BY j.started_on;
 
 -- name: UnstoppedInstances :many
 -- addition: lists the instances that have not stopped, and that still counted as live at some time.
+-- reach: instance
 SELECT i.id, i.started_on, i.heartbeat_on, i.heartbeat_seconds, i.workers,
   COALESCE(i.config ->> 'eager' = 'true', false)::boolean AS eager
 FROM pgboss.instance i

@@ -18,6 +18,23 @@ WHERE j.name = CAST(@name AS TEXT)
   AND (CAST(sqlc.narg(singleton_key) AS TEXT) IS NULL OR j.singleton_key = sqlc.narg(singleton_key))
 LIMIT CAST(@max_rows AS INTEGER);
 
+-- name: SomeWaitingJobs :many
+-- addition: the same for the jobs that are blocked, or else for those that are deferred.
+SELECT b.seq FROM liteboss_job b INDEXED BY liteboss_job_queued
+WHERE CAST(@only_blocked AS BOOLEAN) AND b.name = CAST(@name AS TEXT) AND b.state < 2 AND b.blocked = 1
+UNION ALL
+SELECT d.seq FROM liteboss_job d INDEXED BY liteboss_job_deferred
+WHERE NOT CAST(@only_blocked AS BOOLEAN) AND d.name = CAST(@name AS TEXT) AND d.deferred = 1 AND d.state < 2
+LIMIT CAST(@max_rows AS INTEGER);
+
+-- name: NewestFinished :one
+-- addition: finds when the newest job of a final state was created, up to a time.
+SELECT j.created_on FROM liteboss_job j INDEXED BY liteboss_job_finished
+WHERE j.name = CAST(@name AS TEXT) AND j.state = CAST(@state AS INTEGER) AND j.completed_on IS NOT NULL
+  AND j.created_on <= CAST(@before_created_on AS INTEGER)
+ORDER BY j.created_on DESC
+LIMIT 1;
+
 -- name: StretchOfJobs :many
 -- addition: lists the next jobs before a position, newest first, from the index alone.
 SELECT j.seq, j.created_on FROM liteboss_job j INDEXED BY liteboss_job_created
@@ -26,9 +43,9 @@ WHERE j.name = CAST(@name AS TEXT) AND j.created_on >= CAST(@since AS INTEGER) A
 ORDER BY j.created_on DESC, j.seq DESC
 LIMIT CAST(@max_rows AS INTEGER);
 
--- name: GetJobSeq :one
--- addition: finds a job's row number.
-SELECT j.seq FROM liteboss_job j WHERE j.name = CAST(@name AS TEXT) AND j.id = CAST(@id AS TEXT);
+-- name: GetJobSeqs :many
+-- addition: finds the row numbers of some jobs.
+SELECT j.seq FROM liteboss_job j WHERE j.name = CAST(@name AS TEXT) AND j.id IN (SELECT value FROM json_each(CAST(@ids AS TEXT)));
 
 -- name: BrowseJobs :many
 -- addition: applies a filter to the jobs that one of the queries above has found. A state of -1 is any.
@@ -72,6 +89,7 @@ FROM (
 
 -- name: QueuesWithJob :many
 -- addition: lists the queues that have a job with an id.
+-- reach: queue
 SELECT q.name FROM liteboss_queue q
 WHERE EXISTS (SELECT 1 FROM liteboss_job j WHERE j.name = q.name AND j.id = CAST(@id AS TEXT))
 ORDER BY q.name;
@@ -93,6 +111,7 @@ WHERE d.parent_name = CAST(@name AS TEXT) AND d.parent_id IN (SELECT value FROM 
 
 -- name: GetJobInTheWay :one
 -- addition: finds a job for which a unique index keeps another from moving to a state.
+-- reach: <> seq
 SELECT k.id, k.state FROM liteboss_job j
 CROSS JOIN liteboss_job k INDEXED BY liteboss_job_created
 WHERE j.name = CAST(@name AS TEXT) AND j.id = CAST(@id AS TEXT)

@@ -31,6 +31,14 @@ FROM liteboss_job j
 CROSS JOIN liteboss_label l
 WHERE j.name = CAST(@name AS TEXT) AND j.id IN (SELECT value FROM json_each(CAST(@ids AS TEXT))) AND l.seq = j.seq;
 
+-- name: SomeLabelledJobs :many
+-- addition: lists up to max_rows of the jobs that have a label, with any value if none is given.
+SELECT j.id FROM liteboss_label l INDEXED BY liteboss_label_created
+CROSS JOIN liteboss_job j
+WHERE l.name = CAST(@name AS TEXT) AND l.label = CAST(@label AS TEXT)
+  AND (CAST(sqlc.narg(value) AS TEXT) IS NULL OR l.value = sqlc.narg(value)) AND j.seq = l.seq
+LIMIT CAST(@max_rows AS INTEGER);
+
 -- name: CountQueuedByLabel :one
 -- addition: tells, as far as it matters, which of several labels is the rarest among the jobs that are due.
 SELECT count(*) FROM (

@@ -6,8 +6,10 @@ ORDER BY j.completed_on DESC
 LIMIT CAST(@max_rows AS INTEGER);
 
 -- name: LatestRetries :many
--- addition: lists the latest jobs whose attempt has failed, and that wait for another. No index has those, so it looks
--- where they gather: at the front of the ready jobs, and at both ends of the deferred ones.
+-- addition: lists the latest jobs whose attempt has failed, and that wait for another.
+-- repeats: fetchNextJob
+-- differs: blocked, created_on, group_id, priority, queue, start_after, started_on, state [4c7bb2] It only shares the order of the ready jobs, and fetches none.
+-- No index has those, so it looks where they gather: at the front of the ready jobs, and at both ends of the deferred ones.
 SELECT j.id, j.started_on
 FROM (
   SELECT front.seq FROM (
@@ -38,6 +40,8 @@ LIMIT CAST(@max_rows AS INTEGER);
 
 -- name: HeldKeys :many
 -- addition: lists the jobs that hold a FIFO key and cannot run now, with the ready jobs behind each.
+-- repeats: fetchNextJob
+-- differs: created_on, id, singleton_key, state [d211a4] It counts the jobs that a key's holder keeps from a fetch, in no order.
 SELECT h.id, h.singleton_key, h.state, count(*) AS waiting
 FROM liteboss_job h INDEXED BY liteboss_job_i8
 CROSS JOIN liteboss_job j INDEXED BY liteboss_job_fifo_heads
@@ -89,6 +93,7 @@ GROUP BY j.started_on;
 
 -- name: UnstoppedInstances :many
 -- addition: lists the instances that have not stopped, and that still counted as live at some time.
+-- reach: instance
 SELECT i.id, i.started_on, i.heartbeat_on, i.heartbeat_seconds, i.workers,
   CAST(COALESCE(json_extract(i.config, '$.eager') = 1, 0) AS BOOLEAN) AS eager
 FROM liteboss_instance i

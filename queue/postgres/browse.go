@@ -15,17 +15,20 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// BrowseJobs ends a stretch at a time, since no index orders the jobs of one instant. A filter that only tests small columns needs no end.
+// BrowseJobs ends a stretch at a time, since no index orders the jobs of one instant. A filter that only tests
+// small columns is left to the planner, with no end.
 func (t tables) BrowseJobs(ctx context.Context, name string, f *store.JobFilter, from store.Position, length int) (store.Stretch, error) {
 	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) (stretch store.Stretch, _ error) {
 		params := pggen.BrowseJobsParams{
 			Name: name, Now: tx.Now, Since: value.At(f.Since), BeforeCreatedOn: value.At(from.CreatedOn), BeforeID: cmp.Or(from.ID, uuid.Nil.String()),
-			ID: column.OrNull(f.ID), State: column.OrNull(string(f.State)), Finished: f.State.Final(),
+			State: column.OrNull(string(f.State)), Finished: f.State.Final(),
 			SingletonKey: column.OrNull(f.SingletonKey), GroupID: column.OrNull(f.GroupID), SourceName: column.OrNull(f.SourceName),
 			Queued: f.Queued, OnlyBlocked: f.Blocked, OnlyDeferred: f.Deferred, OnlyStranded: f.Stranded, OnlyPostponed: f.Postponed,
 			Fragment: f.Fragment, MaxRows: int64(length),
 		}
-		if f.ID == "" && (f.Fragment != "" || f.Stranded) {
+		if f.IDs != nil {
+			params.Ids = new(value.List(f.IDs))
+		} else if f.Fragment != "" || f.Stranded || f.OnlyByState() && f.State == "" {
 			end, err := tx.EndOfStretch(ctx, pggen.EndOfStretchParams{
 				Name: name, Since: params.Since, BeforeCreatedOn: params.BeforeCreatedOn, Skipped: int64(length - 1),
 			})

@@ -106,3 +106,9 @@ func findLabelledJobs(ctx context.Context, tx *conn.Tx, labels store.Labels, p p
 		AfterID: p.AfterID, AfterCreatedOn: p.AfterCreatedOn, MaxRows: p.MaxRows,
 	})
 }
+
+func (t tables) SomeLabelledJobs(ctx context.Context, name, label string, value *string, limit int) ([]string, error) {
+	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]string, error) {
+		return tx.SomeLabelledJobs(ctx, pggen.SomeLabelledJobsParams{Name: name, Label: label, Value: value, MaxRows: int64(limit)})
+	})
+}

@@ -13,21 +13,22 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-func (t tables) LatestEndings(ctx context.Context, name string, limit int, queued bool) ([]store.Ending, error) {
-	return run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]store.Ending, error) {
-		finished, err := tx.LatestFinished(ctx, pggen.LatestFinishedParams{Name: name, MaxRows: int64(limit)})
-		endings := column.Mapped(finished, func(row *pggen.LatestFinishedRow) store.Ending {
-			return store.Ending{ID: row.ID, At: row.CompletedOn.Time, Failed: store.State(row.State) == store.Failed}
-		})
-		if err != nil || !queued {
-			return endings, err
-		}
-		retries, err := tx.LatestRetries(ctx, pggen.LatestRetriesParams{Name: name, MaxRows: int64(limit)})
-		for _, row := range retries {
-			endings = append(endings, store.Ending{ID: row.ID, At: row.StartedOn.Time, Failed: true})
-		}
-		return endings, err
+func (t tables) LatestFinished(ctx context.Context, name string, limit int) ([]store.Ending, error) {
+	rows, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*pggen.LatestFinishedRow, error) {
+		return tx.LatestFinished(ctx, pggen.LatestFinishedParams{Name: name, MaxRows: int64(limit)})
 	})
+	return column.Mapped(rows, func(row *pggen.LatestFinishedRow) store.Ending {
+		return store.Ending{ID: row.ID, At: row.CompletedOn.Time, Failed: store.State(row.State) == store.Failed}
+	}), err
+}
+
+func (t tables) LatestRetries(ctx context.Context, name string, limit int) ([]store.Ending, error) {
+	rows, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*pggen.LatestRetriesRow, error) {
+		return tx.LatestRetries(ctx, pggen.LatestRetriesParams{Name: name, MaxRows: int64(limit)})
+	})
+	return column.Mapped(rows, func(row *pggen.LatestRetriesRow) store.Ending {
+		return store.Ending{ID: row.ID, At: row.StartedOn.Time, Failed: true}
+	}), err
 }
 
 func (t tables) HeldKeys(ctx context.Context, name string) ([]store.HeldKey, error) {
@@ -58,7 +59,9 @@ func (t tables) GetLostParent(ctx context.Context, child store.JobRef) (*store.L
 }
 
 func (t tables) ActiveStarts(ctx context.Context, name string) ([]store.ActiveStart, error) {
-	rows, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*pggen.ActiveStartsRow, error) { return tx.ActiveStarts(ctx, name) })
+	rows, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*pggen.ActiveStartsRow, error) {
+		return tx.ActiveStarts(ctx, name)
+	})
 	return column.Mapped(rows, func(row *pggen.ActiveStartsRow) store.ActiveStart {
 		return store.ActiveStart{At: row.StartedOn.Time, Jobs: int(row.Jobs)}
 	}), err

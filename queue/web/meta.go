@@ -17,9 +17,9 @@ type meta struct {
 // pg-boss: index.js events
 func (h *Handler) serveMeta(w http.ResponseWriter, r *http.Request) {
 	h.reply(w, r, meta{
-		States: enumeration(store.States...),
+		States:   enumeration(store.States...),
 		Policies: enumeration(wire.Policies...),
-		Events: enumeration("error", "warning", "wip", "stopped", "bam", "flow"),
+		Events:   enumeration("error", "warning", "wip", "stopped", "bam", "flow"),
 	}, nil)
 }
 

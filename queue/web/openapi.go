@@ -39,7 +39,7 @@ var description = sync.OnceValue(func() []byte {
 		"security": []object{{}, {"basic": []string{}}},
 		"paths":    paths,
 		"components": object{
-			"schemas": s,
+			"schemas":         s,
 			"securitySchemes": object{"basic": object{"type": "http", "scheme": "basic"}},
 			"responses": object{"Error": with(jsonOf(envelope(false, "error", s.ofResult(reflect.TypeFor[wire.Error]()))), "description",
 				"400 for invalid input, 401 or 403 for a caller that is refused, 413 for a body too large, 503 at shutdown, 500 otherwise")},

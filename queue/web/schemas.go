@@ -134,8 +134,11 @@ func (s schemas) ofMembers(name string, types map[string]reflect.Type, needed []
 // target takes a job with any further members, so that one may be passed on as a fetch gave it.
 func (s schemas) target() object {
 	jobRef := s.ref("JobRef", object{
-		"type": "object", "description": "A job as fetch returned it. Its claim is enough, or else its id and retryCount.",
-		"properties": object{"claim": ofType("string", "null"), "id": ofType("string", "null"), "retryCount": ofType("number", "null")},
+		"description": "A job as fetch returned it. Its claim is enough, or else its id and retryCount.",
+		"anyOf": []object{
+			{"type": "object", "required": []string{"claim"}, "properties": object{"claim": ofType("string")}},
+			{"type": "object", "required": []string{"id", "retryCount"}, "properties": object{"id": ofType("string"), "retryCount": ofType("number")}},
+		},
 	})
 	one := []object{with(ofType("string"), "description", "An id, or a job's claim"), jobRef}
 	return s.ref("Target", object{"anyOf": append(one, with(ofType("array"), "items", object{"anyOf": one}))})

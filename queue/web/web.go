@@ -44,7 +44,7 @@ type Handler struct {
 	boss    *queue.Boss
 	options Options
 	monitor *sampler.Monitor
-	pages *dashboard.Dashboard
+	pages   *dashboard.Dashboard
 	room    room
 	// routes are by path, with no leading slash, and then by verb.
 	routes map[string]map[string]http.HandlerFunc

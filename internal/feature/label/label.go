@@ -21,6 +21,8 @@ type Tables interface {
 	UnlistLabels(ctx context.Context, name string, ids []string) error
 	// DropLabels follows the deletion of some jobs or, with nil, of all.
 	DropLabels(ctx context.Context, name string, ids []string) error
+	// SomeLabelledJobs lists up to limit of the jobs that have a label. A nil value is any.
+	SomeLabelledJobs(ctx context.Context, name, label string, value *string, limit int) ([]string, error)
 	HasLabels(ctx context.Context, name string) (bool, error)
 }
 

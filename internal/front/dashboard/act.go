@@ -31,7 +31,9 @@ type notice struct {
 	Warnings []string
 }
 
-func said(to, text string, warnings ...string) outcome { return outcome{to: to, notice: notice{text, warnings}} }
+func said(to, text string, warnings ...string) outcome {
+	return outcome{to: to, notice: notice{text, warnings}}
+}
 
 var actions = map[string]action{
 	"send": (*Dashboard).send, "signal": (*Dashboard).signal,

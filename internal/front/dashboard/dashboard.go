@@ -88,7 +88,7 @@ func (d *Dashboard) Pages() map[string]http.HandlerFunc {
 		"": d.overviewPage, "queue": d.queuePage, "jobs": d.jobsPage, "job": d.jobPage, "failures": d.failuresPage,
 		"dead-letters": d.deadLettersPage, "schedules": d.schedulesPage, "warnings": d.warningsPage, "instances": d.instancesPage,
 		"problem": d.problemPage,
-		"mend": d.changing(d.repairPage), "send": d.changing(d.sendPage), "new-queue": d.changing(d.newQueuePage),
+		"mend":    d.changing(d.repairPage), "send": d.changing(d.sendPage), "new-queue": d.changing(d.newQueuePage),
 		"edit-queue": d.changing(d.editQueuePage), "new-schedule": d.changing(d.newSchedulePage), "delete-schedule": d.changing(d.deleteSchedulePage),
 	} {
 		handlers[name] = func(w http.ResponseWriter, r *http.Request) {

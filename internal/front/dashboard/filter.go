@@ -16,9 +16,18 @@ import (
 
 // filterParams are the parameters of a filter, with their names for people.
 var filterParams = []display.Field{
-	{Name: "queue", Value: "queue"}, {Name: "id", Value: "id"}, {Name: "state", Value: "state"}, {Name: "waiting", Value: "waiting"},
-	{Name: "q", Value: "text"}, {Name: "error", Value: "error like"}, {Name: "key", Value: "singleton key"}, {Name: "label", Value: "label"},
-	{Name: "group", Value: "group"}, {Name: "source", Value: "source"}, {Name: "since", Value: "created since"}, {Name: "until", Value: "created before"},
+	{Name: "queue", Value: "queue"},
+	{Name: "id", Value: "id"},
+	{Name: "state", Value: "state"},
+	{Name: "waiting", Value: "waiting"},
+	{Name: "q", Value: "text"},
+	{Name: "error", Value: "error like"},
+	{Name: "key", Value: "singleton key"},
+	{Name: "label", Value: "label"},
+	{Name: "group", Value: "group"},
+	{Name: "source", Value: "source"},
+	{Name: "since", Value: "created since"},
+	{Name: "until", Value: "created before"},
 }
 
 // filter is the part of a query that selects jobs.

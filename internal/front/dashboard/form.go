@@ -22,6 +22,9 @@ type field struct {
 
 // Label is the flag's name in words.
 func (f field) Label() string {
+	if f.Flag == "tz" {
+		return "Time zone"
+	}
 	return strings.ToUpper(f.Flag[:1]) + strings.ReplaceAll(f.Flag[1:], "-", " ")
 }
 
@@ -51,7 +54,9 @@ func fieldsOf(options []option.Option, form url.Values) []field {
 }
 
 // isFilled reports whether any field has a value.
-func isFilled(fields []field) bool { return slices.ContainsFunc(fields, func(f field) bool { return f.Value != "" }) }
+func isFilled(fields []field) bool {
+	return slices.ContainsFunc(fields, func(f field) bool { return f.Value != "" })
+}
 
 // optionsOf reads the fields that are not blank.
 func optionsOf(fields []field) (option.Values, error) {

@@ -48,7 +48,7 @@ func layOut(flow *inspect.Flow) *graph {
 			job := flow.Jobs[i]
 			g.Nodes[i] = node{
 				job, margin + x*(nodeWidth+columnGap), margin + (2*y+tallest-len(column))*(nodeHeight+rowGap)/2,
-				display.Cut(job.Name, 18), job.ID[max(len(job.ID)-6, 0):], i == 0,
+				display.Cut(job.Name, 16), job.ID[max(len(job.ID)-6, 0):], i == 0,
 			}
 		}
 	}

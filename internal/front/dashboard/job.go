@@ -84,7 +84,9 @@ func (d *Dashboard) readPast(ctx context.Context, j *jobDetails) error {
 	if j.Unreadable != nil {
 		return nil
 	}
-	cut := func(output []byte) []byte { return []byte(display.Cut(string(output[:min(len(output), outputBytes+1)]), outputBytes)) }
+	cut := func(output []byte) []byte {
+		return []byte(display.Cut(string(output[:min(len(output), outputBytes+1)]), outputBytes))
+	}
 	_, err := d.boss.GetHistory(memory.WithSink(ctx, func(run queue.HistoryEntry) error {
 		run.Output = cut(run.Output)
 		j.History = append([]queue.HistoryEntry{run}, j.History[:min(len(j.History), rowsPerPage-1)]...)

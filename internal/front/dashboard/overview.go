@@ -56,7 +56,9 @@ func sortBy(key string) overviewColumn {
 }
 
 func (c overviewColumn) sort(rows []queueRow) {
-	slices.SortFunc(rows, func(a, b queueRow) int { return cmp.Or(cmp.Compare(c.value(b), c.value(a)), cmp.Compare(a.Name, b.Name)) })
+	slices.SortFunc(rows, func(a, b queueRow) int {
+		return cmp.Or(cmp.Compare(c.value(b), c.value(a)), cmp.Compare(a.Name, b.Name))
+	})
 }
 
 type overview struct {
@@ -70,7 +72,7 @@ type overview struct {
 }
 
 // offPageAge is how old the figures may be by which the queues of other pages are sorted.
-const offPageAge = 20 * time.Second
+const offPageAge = time.Minute
 
 func (d *Dashboard) overviewPage(r *http.Request) (view, error) {
 	if to := withSlash(r); to != "" {

@@ -126,7 +126,9 @@ type view struct {
 var ErrReadOnly = errors.New("This server is read-only")
 
 // Fail serves the page of an error.
-func (d *Dashboard) Fail(w http.ResponseWriter, r *http.Request, err error) { d.render(w, r, view{}, err) }
+func (d *Dashboard) Fail(w http.ResponseWriter, r *http.Request, err error) {
+	d.render(w, r, view{}, err)
+}
 
 // problem is an error as a page shows it.
 type problem struct {
@@ -138,7 +140,7 @@ func (d *Dashboard) problemOf(r *http.Request, err error) *problem {
 	status, err := d.options.Disclose(r, err)
 	switch {
 	case errors.Is(err, queue.ErrNotFound), errors.Is(err, queue.ErrQueueNotFound):
-		status = http.StatusNotFound
+		return &problem{Message: err.Error(), status: http.StatusNotFound}
 	case errors.Is(err, queue.ErrConflict), errors.Is(err, queue.ErrQueueFull), errors.Is(err, queue.ErrEncryption):
 		status = http.StatusConflict
 	}

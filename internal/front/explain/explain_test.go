@@ -23,7 +23,10 @@ func TestWhatIsAcceptedButMisreadGetsAWarning(t *testing.T) {
 		{"0 9 * *", "", `minute \*, hour 0, day 9,.*: 0 9 \* \* \*$`},
 		{"0 9 * * *", "bst", "Bangladesh.*Europe/London"},
 		{"0 9 * * *", "EST", "no daylight saving.*America/New_York"},
-		{"0 0 12 * * ?", "Europe/London", "^$"}, {"*/5 * * * * *", "PST", "^$"}, {"@daily", "", "^$"}, {"FREQ=DAILY", "", "^$"},
+		{"0 0 12 * * ?", "Europe/London", "^$"},
+		{"*/5 * * * * *", "PST", "^$"},
+		{"@daily", "", "^$"},
+		{"FREQ=DAILY", "", "^$"},
 	} {
 		wantMatch(t, test[0], strings.Join(Warnings(test[0], test[1]), " "), test[2])
 	}
@@ -32,14 +35,21 @@ func TestWhatIsAcceptedButMisreadGetsAWarning(t *testing.T) {
 func TestWhatIsRefusedGetsWhatToWriteInstead(t *testing.T) {
 	const rule = "DTSTART;TZID=%:20270105T090000\nRRULE:FREQ=DAILY"
 	for _, test := range [][3]string{
-		{"0 9 * * SAT-SUN", "", "0 9 * * SAT,SUN"}, {"0 22-2 * nov-feb 5-1", "", "0 22-23,0-2 * NOV,DEC,JAN,FEB 5-6,0-1"},
-		{"@every 90s", "", "FREQ=SECONDLY;INTERVAL=90"}, {"@every 5m", "", "*/5 * * * *"}, {"@every 10s", "", "*/10 * * * * *"},
-		{"rate(2 hours)", "", "FREQ=HOURLY;INTERVAL=2"}, {"@every 1h30m", "", "FREQ=MINUTELY;INTERVAL=90"},
-		{"cron(15 10 ? * 2-6 *)", "", "15 10 * * 1-5"}, {"0 0 12 * * ? 2027", "", "0 0 12 * * ?"}, {"CRON_TZ=Asia/Tokyo 0 9 * * *", "", "0 9 * * *"},
+		{"0 9 * * SAT-SUN", "", "0 9 * * SAT,SUN"},
+		{"0 22-2 * nov-feb 5-1", "", "0 22-23,0-2 * NOV,DEC,JAN,FEB 5-6,0-1"},
+		{"@every 90s", "", "FREQ=SECONDLY;INTERVAL=90"},
+		{"@every 5m", "", "*/5 * * * *"},
+		{"@every 10s", "", "*/10 * * * * *"},
+		{"rate(2 hours)", "", "FREQ=HOURLY;INTERVAL=2"},
+		{"@every 1h30m", "", "FREQ=MINUTELY;INTERVAL=90"},
+		{"cron(15 10 ? * 2-6 *)", "", "15 10 * * 1-5"},
+		{"0 0 12 * * ? 2027", "", "0 0 12 * * ?"},
+		{"CRON_TZ=Asia/Tokyo 0 9 * * *", "", "0 9 * * *"},
 		{strings.Replace(rule, "%", "W. Europe Standard Time", 1), "", "TZID=Europe/Berlin"},
 		{strings.Replace(rule, "%", "Europe/Berlin", 1) + ";UNTIL=20270301", "", "UNTIL=20270301T225959Z"},
 		{strings.Replace(rule, "%", "Europe/Berlin", 1) + ";UNTIL=20270701T090000;INTERVAL=2", "", "UNTIL=20270701T070000Z"},
-		{"0 9 * * *", "Pacific Standard Time", "America/Los_Angeles"}, {"FREQ=DAILY", "BST", "Europe/London"},
+		{"0 9 * * *", "Pacific Standard Time", "America/Los_Angeles"},
+		{"FREQ=DAILY", "BST", "Europe/London"},
 	} {
 		if _, err := recurrence.Parse(test[0], test[1], ""); err == nil {
 			t.Errorf("%q is accepted", test[0])

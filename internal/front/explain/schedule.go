@@ -43,7 +43,9 @@ func named(fields []string) string {
 }
 
 // isFromAWS goes by where the question mark is. AWS has one for the day or the weekday, of minute, hour, day, month, weekday and year.
-func isFromAWS(fields []string) bool { return len(fields) == 6 && (fields[2] == "?" || fields[4] == "?") }
+func isFromAWS(fields []string) bool {
+	return len(fields) == 6 && (fields[2] == "?" || fields[4] == "?")
+}
 
 var weekdayNumber = regexp.MustCompile(`(^|[,-])[1-7]`)
 
@@ -120,8 +122,12 @@ var cycles = []struct {
 	first, last int
 	names       []string
 }{
-	{0, 59, nil}, {0, 59, nil}, {0, 23, nil}, {1, 31, nil},
-	{1, 12, strings.Fields("JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC")}, {0, 6, strings.Fields("SUN MON TUE WED THU FRI SAT")},
+	{0, 59, nil},
+	{0, 59, nil},
+	{0, 23, nil},
+	{1, 31, nil},
+	{1, 12, strings.Fields("JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC")},
+	{0, 6, strings.Fields("SUN MON TUE WED THU FRI SAT")},
 }
 
 func withoutBackwardRanges(fields []string) string {

@@ -29,7 +29,9 @@ func Zone(expression, tz string) (string, *time.Location) {
 }
 
 // Local is a time as it is in a zone.
-func Local(t time.Time, zone *time.Location) string { return t.In(zone).Format("Mon 2006-01-02 15:04:05 MST") }
+func Local(t time.Time, zone *time.Location) string {
+	return t.In(zone).Format("Mon 2006-01-02 15:04:05 MST")
+}
 
 // usuallyMeant has the zones that people mean by abbreviations which pg-boss reads otherwise, or not at all.
 var usuallyMeant = map[string]string{

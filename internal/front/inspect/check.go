@@ -25,7 +25,9 @@ const (
 	Unreadable = "(encrypted)"
 )
 
-func (s *Search) readsJSON() bool { return s.WithErrors || s.criteria.text != nil || s.criteria.error != "" }
+func (s *Search) readsJSON() bool {
+	return s.WithErrors || s.criteria.text != nil || s.criteria.error != ""
+}
 
 // checkedAtOnce bounds the memory of a check.
 func (s *Search) checkedAtOnce() int {
@@ -35,7 +37,9 @@ func (s *Search) checkedAtOnce() int {
 	return 4000
 }
 
-func idsOf(jobs []Found) []string { return column.Mapped(jobs, func(job Found) string { return job.ID }) }
+func idsOf(jobs []Found) []string {
+	return column.Mapped(jobs, func(job Found) string { return job.ID })
+}
 
 // check applies the criteria that the store does not.
 func (s *Search) check(ctx context.Context, browsed []store.BrowsedJob) ([]Found, error) {

@@ -68,7 +68,8 @@ func (f Filter) read(now time.Time) (c criteria, err error) {
 	}
 	var idErr, sinceErr, untilErr error
 	if f.ID != "" {
-		c.ID, idErr = attorney.UUID(strings.TrimSpace(f.ID))
+		c.IDs = []string{""}
+		c.IDs[0], idErr = attorney.UUID(strings.TrimSpace(f.ID))
 	}
 	if f.Since != "" {
 		c.Since, sinceErr = option.ParsePast(f.Since, now)
@@ -76,7 +77,7 @@ func (f Filter) read(now time.Time) (c criteria, err error) {
 	if f.Until != "" {
 		c.until, untilErr = option.ParsePast(f.Until, now)
 	}
-	return c, cmp.Or(idErr, sinceErr, untilErr, attorney.Text(f.Key+f.Group+f.Source+f.Text+f.Error))
+	return c, cmp.Or(idErr, sinceErr, untilErr, attorney.Text(f.Key+f.Group+f.Source+f.Text+f.Error+strings.Join(f.Labels, "")))
 }
 
 func (c *criteria) hasLabels(labels store.Labels) bool {

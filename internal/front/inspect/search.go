@@ -12,6 +12,7 @@ import (
 	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/engine/column"
 	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/feature/label"
 	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/queue"
 )
@@ -26,9 +27,9 @@ type Search struct {
 
 	boss     *queue.Boss
 	criteria criteria
-	// left begins with the queue that is being searched, and controls are that one's once they have been needed.
-	left     []string
-	controls *store.Controls
+	// left begins with the queue that is being searched, and filter is for that one, once it has been needed.
+	left   []string
+	filter *store.JobFilter
 	// at is how far Next has returned the jobs. pending lie between there and end, which is nil after the queue's last job.
 	at      store.Position
 	pending []store.BrowsedJob
@@ -54,8 +55,8 @@ func NewSearch(ctx context.Context, boss *queue.Boss, filter Filter, page string
 	case filter.Queue != "":
 		_, err = Queue(ctx, boss, filter.Queue)
 		s.left = []string{filter.Queue}
-	case c.ID != "":
-		s.left, err = core.StoreOf(boss).QueuesWithJob(ctx, c.ID)
+	case c.IDs != nil:
+		s.left, err = core.StoreOf(boss).QueuesWithJob(ctx, c.IDs[0])
 	case names == nil:
 		var queues []*queue.Queue
 		queues, err = Queues(ctx, boss, nil)
@@ -70,7 +71,7 @@ func NewSearch(ctx context.Context, boss *queue.Boss, filter Filter, page string
 }
 
 func (s *Search) beginQueue() {
-	if s.at, s.controls = store.FirstPosition(), nil; !s.criteria.until.IsZero() {
+	if s.at, s.filter = store.FirstPosition(), nil; !s.criteria.until.IsZero() {
 		s.at.CreatedOn = s.criteria.until
 	}
 }
@@ -152,29 +153,47 @@ func (s *Search) Next(ctx context.Context) (found []Found, err error) {
 	return found, nil
 }
 
-func (s *Search) readStretch(ctx context.Context) error {
-	c, filter := &s.criteria, s.criteria.JobFilter
-	if filter.Fragment != "" || c.labels != nil || c.suspended {
-		if s.controls == nil {
-			controls, err := store.ControlsOf(ctx, core.StoreOf(s.boss), s.left[0])
-			if err != nil {
-				return err
-			}
-			s.controls = &controls
-		}
-		if c.labels != nil && !s.controls.Labelled || c.suspended && !s.controls.Stepped {
-			s.end = nil
-			return nil
-		}
-		if s.controls.Ciphertext || s.controls.Encrypt {
-			filter.Fragment = ""
+// fewLabelled is how many jobs may have a label for a search to look at those alone.
+const fewLabelled = 5000
+
+// narrow fits the filter to the features of the queue that is being searched. Its IDs are empty if no job there can match.
+func (s *Search) narrow(ctx context.Context) (*store.JobFilter, error) {
+	c, filter, db := &s.criteria, s.criteria.JobFilter, core.StoreOf(s.boss)
+	if filter.Fragment == "" && c.labels == nil && !c.suspended {
+		return &filter, nil
+	}
+	controls, err := store.ControlsOf(ctx, db, s.left[0])
+	if controls.Ciphertext || controls.Encrypt {
+		filter.Fragment = ""
+	}
+	if c.labels != nil && !controls.Labelled || c.suspended && !controls.Stepped {
+		filter.IDs = []string{}
+	}
+	for i := 0; i < len(c.labels) && filter.IDs == nil && err == nil; i++ {
+		key, value, hasValue := strings.Cut(c.labels[i], "=")
+		var ids []string
+		ids, err = store.TablesOf[label.Tables](db).SomeLabelledJobs(ctx, s.left[0], key, map[bool]*string{true: &value}[hasValue], fewLabelled)
+		if len(ids) < fewLabelled {
+			filter.IDs = append([]string{}, ids...)
 		}
 	}
+	return &filter, err
+}
+
+func (s *Search) readStretch(ctx context.Context) (err error) {
+	if s.filter == nil {
+		if s.filter, err = s.narrow(ctx); err != nil {
+			return err
+		}
+	}
+	if s.end = nil; s.filter.IDs != nil && len(s.filter.IDs) == 0 {
+		return nil
+	}
 	began := time.Now()
-	stretch, err := core.StoreOf(s.boss).BrowseJobs(ctx, s.left[0], &filter, s.at, s.length)
+	stretch, err := core.StoreOf(s.boss).BrowseJobs(ctx, s.left[0], s.filter, s.at, s.length)
 	s.pending, s.end = stretch.Jobs, stretch.End
 	// Where nearly all match, the time went into finding them, and shorter stretches would only repeat that.
-	if took := time.Since(began); s.end != nil && (took < quickRead || len(s.pending) >= s.length) {
+	if took := time.Since(began); s.end != nil && (took < quickRead || len(s.pending) >= s.length || s.length < 4*shortestStretch) {
 		s.length = min(2*s.length, longestStretch)
 	} else if took > 4*quickRead {
 		s.length = max(s.length/2, shortestStretch)

@@ -186,3 +186,20 @@ func TestASearchGoesOnWhileAnotherTransactionHasTheWriteLock(t *testing.T) {
 		r.want(inspect.Filter{Text: "needle", Labels: []string{"a=b"}, Waiting: inspect.Queued}, id)
 	})
 }
+
+func TestManyOldFailuresAreFoundBelowADeepQueue(t *testing.T) {
+	each(t, func(t *testing.T, r *rig) {
+		insert := func(jobs int) queue.IDs {
+			r.clock.Tick(time.Second)
+			return must(r.Insert(r.ctx, "dead", slices.Repeat([]queue.JobInsert{{RetryLimit: new(0)}}, jobs), &queue.InsertOptions{ReturnID: true}))(t)
+		}
+		must(r.Fail(r.ctx, "dead", insert(5001), nil))(t)
+		insert(5000)
+		insert(5000)
+		tally := inspect.ByError(must(inspect.NewSearch(r.ctx, r.Boss, inspect.Filter{State: "failed"}, ""))(t))
+		must(0, tally.Count(r.ctx, func() bool { return true }))(t)
+		if groups, others := tally.Commonest(1); groups[0].Jobs != 5001 || groups[0].Key != inspect.NoMessage || others != 0 {
+			t.Errorf("the groups are %+v, and %d others", groups, others)
+		}
+	})
+}

@@ -75,7 +75,9 @@ func (t *Tally) Commonest(limit int) (groups []Group, others int) {
 	for group := range maps.Values(t.groups) {
 		groups = append(groups, *group)
 	}
-	slices.SortFunc(groups, func(a, b Group) int { return cmp.Or(b.Jobs-a.Jobs, cmp.Compare(a.Queue, b.Queue), cmp.Compare(a.Key, b.Key)) })
+	slices.SortFunc(groups, func(a, b Group) int {
+		return cmp.Or(b.Jobs-a.Jobs, cmp.Compare(a.Queue, b.Queue), cmp.Compare(a.Key, b.Key))
+	})
 	groups, others = groups[:min(len(groups), limit)], t.Jobs
 	for _, group := range groups {
 		others -= group.Jobs

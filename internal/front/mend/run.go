@@ -85,7 +85,9 @@ func (p *Plan) runBatch(ctx context.Context, b batch, o *Outcome) error {
 
 type method func(context.Context, string, queue.Target) (queue.CommandResponse, error)
 
-func asIDs(ids []string) queue.IDs { return column.Mapped(ids, func(id string) queue.ID { return queue.ID(id) }) }
+func asIDs(ids []string) queue.IDs {
+	return column.Mapped(ids, func(id string) queue.ID { return queue.ID(id) })
+}
 
 func command(ctx context.Context, call method, name string, ids []string, o *Outcome) error {
 	response, err := call(ctx, name, asIDs(ids))

@@ -42,7 +42,7 @@ type Status struct {
 	Points []Point
 	// Taken is when Now was begun, by this process's clock.
 	Taken time.Time
-	// Diagnosis is zero until two samples are apart in time.
+	// Diagnosis is zero if the clock has stood still between all the samples.
 	Diagnosis queue.Diagnosis
 }
 
@@ -69,7 +69,7 @@ func (m *Monitor) StatusesOf(ctx context.Context, queues []*queue.Queue, maxAge 
 		return err
 	})
 	isNew := func(s Status) bool { return len(s.Points) == 1 }
-	if err == nil && slices.ContainsFunc(statuses, isNew) {
+	if err == nil && maxAge == 0 && slices.ContainsFunc(statuses, isNew) {
 		if err = Sleep(ctx, glance); err == nil {
 			err = m.each(ctx, queues, func(ctx context.Context, i int, s *series) (err error) {
 				if isNew(statuses[i]) {

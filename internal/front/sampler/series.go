@@ -65,9 +65,9 @@ func (s *series) inTurn(ctx context.Context, fn func() error) error {
 	}
 }
 
-// status samples the queue, unless the last sample is current and has a diagnosis.
+// status samples the queue, unless the last sample is current. Only a caller that takes old samples is content with a first.
 func (s *series) status(ctx context.Context, boss *queue.Boss, q *queue.Queue, maxAge time.Duration) (Status, error) {
-	if len(s.samples) < 2 || !s.sampled.isCurrent(maxAge) {
+	if len(s.samples) < 2 && maxAge == 0 || !s.sampled.isCurrent(maxAge) {
 		began := time.Now()
 		sample, err := boss.Sample(ctx, q.Name)
 		if err != nil {
@@ -95,7 +95,12 @@ func (s *series) add(now queue.Sample) {
 	s.last = Status{Now: now, Taken: s.sampled.began, Points: append(thin(points, now.At), Point{
 		now.At, now.Depth, now.Active, now.OldestAge, now.Arrivals, now.Completions, now.Failures,
 	})}
-	s.last.Diagnosis, _ = queue.Diagnose(s.samples, nil)
+	diagnosed := s.samples
+	if len(diagnosed) == 1 { // as if it had been so for a moment
+		diagnosed = []queue.Sample{now, now}
+		diagnosed[0].At = now.At.Add(-glance)
+	}
+	s.last.Diagnosis, _ = queue.Diagnose(diagnosed, nil)
 }
 
 // thin drops, of the older points, those that are under chartGap apart.

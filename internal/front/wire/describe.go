@@ -37,7 +37,7 @@ var (
 
 // readByHand has the types of the options that a method takes as JSON text, to word their errors itself.
 var readByHand = map[string]reflect.Type{
-	"id": stringType, "key": stringType, "type": stringType, "aggregate": AggregateType, 
+	"id": stringType, "key": stringType, "type": stringType, "aggregate": AggregateType,
 	"missed": reflect.TypeFor[missed](), "precision": reflect.TypeFor[precision](),
 	"destination": stringType, "sourceName": stringType, "from": InstantType, "to": InstantType, "createdBefore": InstantType,
 	"groupId": stringType, "groupTier": stringType, "name": stringType,

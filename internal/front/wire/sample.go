@@ -67,7 +67,7 @@ func Sample(s queue.Sample) any {
 func (a *arguments) sampleOf(text json.RawMessage) queue.Sample {
 	var s struct {
 		sampleResult
-		At json.RawMessage `json:"at"`
+		At       json.RawMessage `json:"at"`
 		FailedOn json.RawMessage `json:"failedOn"`
 	}
 	a.check(decodeObject("a sample", text, &s))

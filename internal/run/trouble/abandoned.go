@@ -84,7 +84,9 @@ func claimsOfTheGone(ctx context.Context, c *core.Core, db store.Store, name str
 	return claimed, err
 }
 
-func isSilent(i store.UnstoppedInstance, now time.Time) bool { return now.Sub(i.HeartbeatOn) > 3*i.Heartbeat }
+func isSilent(i store.UnstoppedInstance, now time.Time) bool {
+	return now.Sub(i.HeartbeatOn) > 3*i.Heartbeat
+}
 
 // suspect is an instance that may have claimed a queue's jobs.
 type suspect struct {

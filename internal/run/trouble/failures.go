@@ -29,8 +29,15 @@ type Failures struct {
 	CommonError            string
 }
 
-func latestFailures(ctx context.Context, db store.Store, name string, queued bool) (f Failures, _ error) {
-	endings, err := db.LatestEndings(ctx, name, recentJobs, queued)
+func latestFailures(ctx context.Context, db store.Store, name string, sample *store.Sample) (f Failures, err error) {
+	var endings, finished []store.Ending
+	if sample.Ready+sample.Deferred > 0 {
+		endings, err = db.LatestRetries(ctx, name, recentJobs)
+	}
+	if err == nil && (len(endings) > 0 || sample.Failed > 0) {
+		finished, err = db.LatestFinished(ctx, name, recentJobs)
+	}
+	endings = append(endings, finished...)
 	slices.SortStableFunc(endings, func(a, b store.Ending) int { return b.At.Compare(a.At) })
 	var failed []string
 	for _, ending := range endings[:min(len(endings), recentJobs)] {

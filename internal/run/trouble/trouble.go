@@ -31,11 +31,8 @@ const blockedDepth = 10_000
 
 // Find looks for whatever a sample's counts leave possible.
 func Find(ctx context.Context, c *core.Core, db store.Store, name string, sample *store.Sample) (f Findings, err error) {
-	queued := sample.Ready+sample.Deferred+sample.Blocked > 0
-	if queued || sample.Failed > 0 {
-		f.Failures, err = latestFailures(ctx, db, name, queued)
-	}
-	if err != nil || !queued && sample.Active == 0 {
+	f.Failures, err = latestFailures(ctx, db, name, sample)
+	if err != nil || sample.Ready+sample.Deferred+sample.Blocked+sample.Active == 0 {
 		return f, err
 	}
 	controls, err := store.ControlsOf(ctx, db, name)
@@ -45,7 +42,7 @@ func Find(ctx context.Context, c *core.Core, db store.Store, name string, sample
 	if err == nil && sample.Active > 0 {
 		f.Abandoned, err = countAbandoned(ctx, c, db, name, sample.At)
 	}
-	if err == nil && sample.Ready > 0 {
+	if err == nil && sample.Ready > 0 && (sample.Failed > 0 || sample.Deferred > 0) {
 		err = f.findHeldKeys(ctx, db, name)
 	}
 	if err == nil && sample.Blocked > 0 {

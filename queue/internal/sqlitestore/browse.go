@@ -14,8 +14,10 @@ import (
 
 const (
 	// fewJobs is how many jobs an index may select for them all to be one stretch.
-	fewJobs  = 5000
-	anyState = -1
+	fewJobs = 5000
+	// skipAfter is the length of a stretch with no match, after which it is worth a pass over a state's jobs to find the next.
+	skipAfter = 512
+	anyState  = -1
 )
 
 func numberOf(wanted store.State) int64 {
@@ -40,7 +42,7 @@ func (t tables) BrowseJobs(ctx context.Context, name string, f *store.JobFilter,
 		if params.BeforeSeq, err = seqAt(ctx, tx, name, from); err != nil {
 			return stretch, err
 		}
-		seqs, few, err := fewCandidates(ctx, tx, f.ID, &params)
+		seqs, few, err := fewCandidates(ctx, tx, f.IDs, &params)
 		if err == nil && !few {
 			seqs, stretch.End, err = nextStretch(ctx, tx, &params, length)
 		}
@@ -49,6 +51,9 @@ func (t tables) BrowseJobs(ctx context.Context, name string, f *store.JobFilter,
 		}
 		params.Seqs = jsonList(seqs)
 		rows, err := tx.BrowseJobs(ctx, params)
+		if err == nil && len(rows) == 0 && stretch.End != nil && length >= skipAfter && f.State.Final() && f.OnlyByState() {
+			stretch.End, err = skipToState(ctx, tx, name, params.State, *stretch.End)
+		}
 		stretch.Jobs = column.Mapped(rows, func(row *sqlitegen.BrowseJobsRow) store.BrowsedJob {
 			return store.BrowsedJob{
 				Position: store.Position{CreatedOn: instant(row.CreatedOn), ID: row.ID, Seq: row.Seq}, State: states[row.State], Blocking: row.Blocking,
@@ -64,18 +69,31 @@ func seqAt(ctx context.Context, tx *conn.Tx, name string, position store.Positio
 	if position.Seq != 0 || position.ID == "" {
 		return position.Seq, nil
 	}
-	seq, err := tx.GetJobSeq(ctx, sqlitegen.GetJobSeqParams{Name: name, ID: position.ID})
+	seqs, err := tx.GetJobSeqs(ctx, sqlitegen.GetJobSeqsParams{Name: name, Ids: jsonList([]string{position.ID})})
+	return append(seqs, math.MaxInt64)[0], err
+}
+
+// skipToState returns where the next job of a final state is, such as of old failures below a deep queue, or nil if there is none.
+func skipToState(ctx context.Context, tx *conn.Tx, name string, state int64, from store.Position) (*store.Position, error) {
+	createdOn, err := tx.NewestFinished(ctx, sqlitegen.NewestFinishedParams{Name: name, State: state, BeforeCreatedOn: from.CreatedOn.UnixMicro()})
 	if found, err := column.Found(err); !found {
-		return math.MaxInt64, err
+		return nil, err
 	}
-	return seq, nil
+	if createdOn == from.CreatedOn.UnixMicro() {
+		return &from, nil
+	}
+	return &store.Position{CreatedOn: instant(createdOn + 1)}, nil
 }
 
 // fewCandidates returns all the jobs that a filter may select, if they are few.
-func fewCandidates(ctx context.Context, tx *conn.Tx, id string, p *sqlitegen.BrowseJobsParams) (seqs []int64, few bool, err error) {
-	if id != "" {
-		seq, err := seqAt(ctx, tx, p.Name, store.Position{ID: id})
-		return []int64{seq}, true, err
+func fewCandidates(ctx context.Context, tx *conn.Tx, ids []string, p *sqlitegen.BrowseJobsParams) (seqs []int64, few bool, err error) {
+	if ids != nil {
+		seqs, err = tx.GetJobSeqs(ctx, sqlitegen.GetJobSeqsParams{Name: p.Name, Ids: jsonList(ids)})
+		return seqs, true, err
+	}
+	if p.OnlyBlocked || p.OnlyDeferred {
+		seqs, err = tx.SomeWaitingJobs(ctx, sqlitegen.SomeWaitingJobsParams{Name: p.Name, OnlyBlocked: p.OnlyBlocked, MaxRows: fewJobs})
+		return seqs, len(seqs) < fewJobs, err
 	}
 	state := p.State
 	if state == anyState && p.Queued {

@@ -102,3 +102,9 @@ func findLabelledJobs(ctx context.Context, tx *conn.Tx, s *store.JobSearch, p sq
 	})
 	return toJobs(rows), err
 }
+
+func (t tables) SomeLabelledJobs(ctx context.Context, name, label string, value *string, limit int) ([]string, error) {
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]string, error) {
+		return tx.SomeLabelledJobs(ctx, sqlitegen.SomeLabelledJobsParams{Name: name, Label: label, Value: value, MaxRows: int64(limit)})
+	})
+}

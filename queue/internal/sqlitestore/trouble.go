@@ -15,7 +15,7 @@ import (
 // retryDepth is how many queued jobs LatestRetries looks at in each of its places.
 const retryDepth = 1000
 
-func (t tables) LatestEndings(ctx context.Context, name string, limit int, queued bool) ([]store.Ending, error) {
+func (t tables) LatestFinished(ctx context.Context, name string, limit int) ([]store.Ending, error) {
 	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (endings []store.Ending, _ error) {
 		for _, state := range []int64{stateCompleted, stateFailed} {
 			rows, err := tx.LatestFinished(ctx, sqlitegen.LatestFinishedParams{Name: name, State: state, MaxRows: int64(limit)})
@@ -26,15 +26,17 @@ func (t tables) LatestEndings(ctx context.Context, name string, limit int, queue
 				endings = append(endings, store.Ending{ID: row.ID, At: instantAt(row.CompletedOn), Failed: state == stateFailed})
 			}
 		}
-		if !queued {
-			return endings, nil
-		}
-		rows, err := tx.LatestRetries(ctx, sqlitegen.LatestRetriesParams{Name: name, Depth: retryDepth, MaxRows: int64(limit)})
-		for _, row := range rows {
-			endings = append(endings, store.Ending{ID: row.ID, At: instantAt(row.StartedOn), Failed: true})
-		}
-		return endings, err
+		return endings, nil
 	})
+}
+
+func (t tables) LatestRetries(ctx context.Context, name string, limit int) ([]store.Ending, error) {
+	rows, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*sqlitegen.LatestRetriesRow, error) {
+		return tx.LatestRetries(ctx, sqlitegen.LatestRetriesParams{Name: name, Depth: retryDepth, MaxRows: int64(limit)})
+	})
+	return column.Mapped(rows, func(row *sqlitegen.LatestRetriesRow) store.Ending {
+		return store.Ending{ID: row.ID, At: instantAt(row.StartedOn), Failed: true}
+	}), err
 }
 
 func (t tables) HeldKeys(ctx context.Context, name string) ([]store.HeldKey, error) {
@@ -68,7 +70,9 @@ func (t tables) GetLostParent(ctx context.Context, child store.JobRef) (*store.L
 }
 
 func (t tables) ActiveStarts(ctx context.Context, name string) ([]store.ActiveStart, error) {
-	rows, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*sqlitegen.ActiveStartsRow, error) { return tx.ActiveStarts(ctx, name) })
+	rows, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*sqlitegen.ActiveStartsRow, error) {
+		return tx.ActiveStarts(ctx, name)
+	})
 	return column.Mapped(rows, func(row *sqlitegen.ActiveStartsRow) store.ActiveStart {
 		return store.ActiveStart{At: instantAt(row.StartedOn), Jobs: int(row.Jobs)}
 	}), err

@@ -8,13 +8,15 @@ type Schemas = components['schemas']
 
 const client = createClient<paths>({ baseUrl: process.argv[2] })
 
-function resultOf<Result> ({ data, error }: { data?: { result: Result }, error?: { error: Schemas['Error'] } }): Result {
+function replyOf<Reply> ({ data, error }: { data?: Reply, error?: { error: Schemas['Error'] } }): Reply {
   if (!data) throw new Error(error?.error.message)
-  return data.result
+  return data
 }
 
+const resultOf = <Result>(response: Parameters<typeof replyOf<{ result: Result }>>[0]) => replyOf(response).result
+
 const name = 'email'
-resultOf(await client.POST('/api/createQueue', { body: { name, options: { policy: 'standard', retryLimit: 0 } } }))
+replyOf(await client.POST('/api/createQueue', { body: { name, options: { policy: 'standard', retryLimit: 0 } } }))
 const id = resultOf(await client.POST('/api/send', { body: { name, data: { to: 'ada' }, options: { priority: 1, group: { id: 'g' } } } }))
 resultOf(await client.POST('/api/send', { body: { name } }))
 

@@ -127,6 +127,13 @@ for (const type of ['pointerdown', 'pointerup', 'pointercancel', 'contextmenu'])
 window.addEventListener('pageshow', event => event.persisted && window.location.reload())
 setTimeout(() => document.getElementById('notice')?.classList.add('past'), NOTICE_MILLISECONDS)
 
+const graph = document.getElementById('graph')
+const current = graph?.querySelector('.current')?.getBoundingClientRect()
+if (graph && current) {
+  const box = graph.getBoundingClientRect()
+  graph.scrollBy(current.x + current.width / 2 - box.x - box.width / 2, current.y + current.height / 2 - box.y - box.height / 2)
+}
+
 offerToTickAll()
 searchOn()
 keepLive()
