@@ -39,7 +39,7 @@ func TestTheManualsCodeIsFromExamples(t *testing.T) {
 	for page, sources := range map[string]string{
 		"README.md": "queue/example_test.go", "docs/additions.md": "queue/additions_example_test.go",
 		"docs/verdicts.md": "queue/additions_example_test.go",
-		"docs/steps.md": "queue/steps_example_test.go", "docs/http.md": "queue/web/example_test.go", "docs/sqlite.md": "queue/methods_example_test.go",
+		"docs/steps.md":    "queue/steps_example_test.go", "docs/http.md": "queue/web/example_test.go", "docs/sqlite.md": "queue/methods_example_test.go",
 		"docs/workers.md":     "queue/methods_example_test.go queue/queuetest/signup_example_test.go",
 		"docs/application.md": "drivers/example/example_test.go queue/schedule_example_test.go",
 	} {

@@ -45,7 +45,7 @@ func (a *app) jobShow() *cobra.Command {
 				} else if len(names) > 1 {
 					return invalid("that id is in the queues %s: name one", strings.Join(names, ", "))
 				}
-				args = append(names, args[0])
+				args = []string{names[0], args[0]}
 			}
 			job, err := boss.GetJobByID(ctx, args[0], queue.ID(args[1]))
 			if err != nil {

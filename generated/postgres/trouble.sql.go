@@ -99,6 +99,7 @@ type HeldKeysRow struct {
 
 // addition: lists the jobs that hold a FIFO key and cannot run now, with the ready jobs behind each.
 // repeats: fetchNextJob
+// rules: distinct-on
 // differs: created_on, id, singleton_key, start_after, state [983fc1] It counts the jobs that a key's holder keeps from a fetch, in no order.
 func (q *Queries) HeldKeys(ctx context.Context, arg HeldKeysParams) ([]*HeldKeysRow, error) {
 	rows, err := q.db.QueryContext(ctx, heldKeys, arg.Now, arg.Name)

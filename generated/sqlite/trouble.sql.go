@@ -96,6 +96,7 @@ type HeldKeysRow struct {
 
 // addition: lists the jobs that hold a FIFO key and cannot run now, with the ready jobs behind each.
 // repeats: fetchNextJob
+// rules: integers, distinct-on
 // differs: created_on, id, singleton_key, state [d211a4] It counts the jobs that a key's holder keeps from a fetch, in no order.
 func (q *Queries) HeldKeys(ctx context.Context, arg HeldKeysParams) ([]*HeldKeysRow, error) {
 	rows, err := q.db.QueryContext(ctx, heldKeys, arg.Name, arg.Now)
@@ -233,6 +234,7 @@ type LatestRetriesRow struct {
 
 // addition: lists the latest jobs whose attempt has failed, and that wait for another.
 // repeats: fetchNextJob
+// rules: integers, seq, own-columns(deferred), variants
 // differs: blocked, created_on, group_id, priority, queue, start_after, started_on, state [4c7bb2] It only shares the order of the ready jobs, and fetches none.
 // No index has those, so it looks where they gather: at the front of the ready jobs, and at both ends of the deferred ones.
 func (q *Queries) LatestRetries(ctx context.Context, arg LatestRetriesParams) ([]*LatestRetriesRow, error) {

@@ -15,6 +15,7 @@ LIMIT @max_rows::integer;
 -- name: HeldKeys :many
 -- addition: lists the jobs that hold a FIFO key and cannot run now, with the ready jobs behind each.
 -- repeats: fetchNextJob
+-- rules: distinct-on
 -- differs: created_on, id, singleton_key, start_after, state [983fc1] It counts the jobs that a key's holder keeps from a fetch, in no order.
 SELECT h.id, h.singleton_key, h.state, behind.waiting
 FROM pgboss.job h, LATERAL (

@@ -8,6 +8,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 -- name: LatestRetries :many
 -- addition: lists the latest jobs whose attempt has failed, and that wait for another.
 -- repeats: fetchNextJob
+-- rules: integers, seq, own-columns(deferred), variants
 -- differs: blocked, created_on, group_id, priority, queue, start_after, started_on, state [4c7bb2] It only shares the order of the ready jobs, and fetches none.
 -- No index has those, so it looks where they gather: at the front of the ready jobs, and at both ends of the deferred ones.
 SELECT j.id, j.started_on
@@ -41,6 +42,7 @@ LIMIT CAST(@max_rows AS INTEGER);
 -- name: HeldKeys :many
 -- addition: lists the jobs that hold a FIFO key and cannot run now, with the ready jobs behind each.
 -- repeats: fetchNextJob
+-- rules: integers, distinct-on
 -- differs: created_on, id, singleton_key, state [d211a4] It counts the jobs that a key's holder keeps from a fetch, in no order.
 SELECT h.id, h.singleton_key, h.state, count(*) AS waiting
 FROM liteboss_job h INDEXED BY liteboss_job_i8

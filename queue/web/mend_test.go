@@ -65,7 +65,7 @@ func TestOneJobIsMendedFromItsPageAndWhatDestroysAsksFirst(t *testing.T) {
 
 func TestOneSourcesDeadLettersAreRedrivenOnce(t *testing.T) {
 	t.Parallel()
-	each(t, web.Options{}, func(t *testing.T, s *site) {
+	each(t, web.Options{}, func(_ *testing.T, s *site) {
 		for name, jobs := range map[string]int{"email": 1200, "sms": 3} {
 			s.create(name, queue.QueueOptions{DeadLetter: "q"})
 			s.failed(name, jobs, "no")

@@ -70,20 +70,17 @@ func (d *Dashboard) jobPage(r *http.Request) (view, error) {
 	if err != nil {
 		return view{}, err
 	}
-	bare, status := *j.RawJob, 0
+	bare := *j.RawJob
 	bare.Data, bare.Output, bare.SourceOutput, bare.Progress = nil, nil, nil, nil
 	j.Fields, err = display.Fields(wire.Job(&bare))
-	j.Signal, status = d.draftOf(r)
-	j.Wait = waitOf(j.Job, core.Of(d.boss).DatabaseNow())
+	signal, status := d.draftOf(r)
+	j.Signal, j.Wait = signal, waitOf(j.Job, core.Of(d.boss).DatabaseNow())
 	return view{template: "job", Title: "Job " + string(j.ID), Section: "jobs", status: status, Data: &j},
 		cmp.Or(err, d.readPast(ctx, &j), d.readRelatives(r, &j))
 }
 
 // readPast reads the latest runs, newest first, and the last steps.
 func (d *Dashboard) readPast(ctx context.Context, j *jobDetails) error {
-	if j.Unreadable != nil {
-		return nil
-	}
 	cut := func(output []byte) []byte {
 		return []byte(display.Cut(string(output[:min(len(output), outputBytes+1)]), outputBytes))
 	}
@@ -99,7 +96,7 @@ func (d *Dashboard) readPast(ctx context.Context, j *jobDetails) error {
 			return nil
 		}), j.Name, j.ID, &queue.ListOptions{Limit: rowsPerPage, After: j.LastStepsAfter})
 	}
-	if errors.Is(err, queue.ErrEncryption) { // as for a job whose payload is empty
+	if errors.Is(err, queue.ErrEncryption) { // The page says so, if the job itself needs the key.
 		return nil
 	}
 	return err

@@ -178,9 +178,10 @@ func (p *repair) summary() outcome {
 		return outcome{to: p.address()}
 	}
 	to, job := p.back(), p.plan.First
-	if p.plan.Action == mend.Delete {
+	switch p.plan.Action {
+	case mend.Delete:
 		to = link("jobs", "queue", job.Queue)
-	} else if p.plan.Action == mend.Redrive {
+	case mend.Redrive:
 		to = link("jobs", "queue", job.SourceName)
 	}
 	return said(to, wordings[p.plan.Action].Done+" the job.")

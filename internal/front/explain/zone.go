@@ -36,7 +36,7 @@ func Local(t time.Time, zone *time.Location) string {
 // usuallyMeant has the zones that people mean by abbreviations which pg-boss reads otherwise, or not at all.
 var usuallyMeant = map[string]string{
 	"BST": "Europe/London", "IST": "Europe/Dublin or Asia/Jerusalem", "CST": "Asia/Shanghai", "AST": "America/Halifax", "NST": "America/St_Johns",
-	"ART": "America/Buenos_Aires", "ECT": "America/Guayaquil", "SST": "Asia/Singapore",
+	"ART": "America/Buenos_Aires", "SST": "Asia/Singapore",
 	"EST": "America/New_York", "EDT": "America/New_York", "CDT": "America/Chicago", "MST": "America/Denver", "MDT": "America/Denver",
 	"PDT": "America/Los_Angeles", "CEST": "Europe/Berlin", "AEST": "Australia/Sydney", "AEDT": "Australia/Sydney", "MSK": "Europe/Moscow",
 }

@@ -30,7 +30,7 @@ func FlowAround(ctx context.Context, boss *queue.Boss, job store.JobRef, limit i
 	db, f := core.StoreOf(boss), &Flow{Jobs: []FlowJob{{JobRef: job}}}
 	// A job with very many parents or children leaves room for the others.
 	most := limit / 3
-	for i := 0; i < len(f.Jobs); i++ {
+	for i := 0; i < len(f.Jobs); i++ { //nolint:intrange // the list grows
 		parents, err := db.GetDependencies(ctx, f.Jobs[i].JobRef, store.JobRef{}, limit)
 		if err != nil {
 			return nil, err

@@ -75,7 +75,7 @@ func (r *rig) want(filter inspect.Filter, ids ...queue.ID) {
 }
 
 func TestTextIsFoundHoweverItIsSpelled(t *testing.T) {
-	each(t, func(t *testing.T, r *rig) {
+	each(t, func(_ *testing.T, r *rig) {
 		for _, name := range []string{"q", "secret"} {
 			long := strings.Repeat("x", 40_000)
 			text := r.send(name, `{"a":"`+long+`","orderNumber":"ORD-100840"}`, queue.SendOptions{})

@@ -78,8 +78,8 @@ func Word(text string) string {
 	return strings.ReplaceAll(strings.ToLower(strings.TrimSpace(text)), "-", "_")
 }
 
+// The Types of a switch, of a span of time and of a rate.
 const (
-	// BoolType is the Type of a switch, and SpanType that of a span of time.
 	BoolType = "bool"
 	SpanType = "duration"
 	rateType = "count/duration"

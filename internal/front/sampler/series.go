@@ -91,7 +91,8 @@ func (s *series) add(now queue.Sample) {
 	for len(samples) > 1 && now.At.Sub(samples[0].At) > verdictSpan {
 		samples = slices.Delete(samples, 0, 1)
 	}
-	s.samples = append(samples, now)
+	samples = append(samples, now)
+	s.samples = samples
 	s.last = Status{Now: now, Taken: s.sampled.began, Points: append(thin(points, now.At), Point{
 		now.At, now.Depth, now.Active, now.OldestAge, now.Arrivals, now.Completions, now.Failures,
 	})}

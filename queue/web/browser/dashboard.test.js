@@ -54,7 +54,7 @@ async function open (t, options) {
   page.on('console', message => message.text().includes('Content Security Policy') && problems.push(message.text()))
   page.on('request', request => request.url().startsWith('http://127.0.0.1:') || problems.push(request.url()))
   t.after(async () => {
-    site.delay = () => {}
+    site.delay = () => undefined
     await page.close()
     assert.deepEqual(problems, [])
   })
@@ -87,7 +87,7 @@ async function doubleClick (page, name) {
     click()
     setTimeout(click, 100)
   })])
-  site.delay = () => {}
+  site.delay = () => undefined
 }
 
 /**
@@ -162,7 +162,7 @@ test('a page moves by itself, leaves the focus and a draft alone, and says when 
   await page.evaluate(() => document.getSelection()?.removeAllRanges())
   site.delay = () => sleep(5000)
   await page.getByText('the server is not answering').waitFor()
-  site.delay = () => {}
+  site.delay = () => undefined
   await page.locator('#stale').waitFor({ state: 'hidden' })
 })
 

@@ -41,7 +41,7 @@ export async function mount (target, prefix) {
   const mounted = {
     url: '',
     /** @type {(request: http.IncomingMessage) => unknown} is awaited before each reply is passed on */
-    delay: () => {},
+    delay: () => undefined,
     stop: () => { proxy.close().closeAllConnections() }
   }
   const proxy = http.createServer((request, response) => {
