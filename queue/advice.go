@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"fmt"
 	"time"
+
+	"github.com/liteboss/liteboss/internal/run/trouble"
 )
 
 // explain returns the Cause and the Advice for a diagnosis's verdict.
@@ -27,8 +29,11 @@ func (s series) explain(d Diagnosis) (cause, advice string) {
 	case VerdictFailing:
 		return last.CommonError, fmt.Sprintf("%.0f%% of the latest jobs failed. Mend the cause, and then retry them or redrive their dead letters.", 100*d.FailureShare)
 	case VerdictLimited:
-		if s.limit() == maxSizeLimit {
+		switch s.limit() {
+		case maxSizeLimit:
 			return maxSizeLimit, "The queue is full, and refuses new jobs. Add workers, or raise maxSize."
+		case trouble.PolicyLimit:
+			return trouble.PolicyLimit, "The policy runs one job of a key at a time, so more workers will not help. Use more keys, or see whether the active job is stuck."
 		}
 		return s.limit(), fmt.Sprintf("Jobs wait for the queue's %s, so more workers will not help. Raise it, or send fewer jobs.", s.limit())
 	case VerdictStarved:
@@ -67,7 +72,7 @@ func explainStranded(s Sample) (cause, advice string) {
 		StateCancelled: "Resume the parent, or cancel what waits for it.",
 		"":             "Cancel what waits for it, or have the dashboard run that without its parents.",
 	}[s.ParentState]
-	return cause, fmt.Sprintf("%s cannot start. %s", jobCount(s.Stranded), wayOut)
+	return cause, fmt.Sprintf("%s cannot start, nor can any that wait for those. %s", jobCount(s.Stranded), wayOut)
 }
 
 func jobCount(n int) string {

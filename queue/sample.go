@@ -59,7 +59,8 @@ type Sample struct {
 	StrandedJob ID
 	Parent      DependencyRef
 	ParentState State
-	// Limit is the setting that keeps jobs from starting or from being sent: maxActive, groupRateLimit, rateLimit or maxSize.
+	// Limit is the setting that keeps jobs from starting or from being sent: maxActive, groupRateLimit, rateLimit, maxSize
+	// or policy.
 	Limit string
 }
 

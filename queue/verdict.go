@@ -25,7 +25,7 @@ const (
 	VerdictStranded Verdict = "a flow is stranded"
 	// VerdictFailing is a queue in which most of the latest jobs have failed.
 	VerdictFailing Verdict = "failing"
-	// VerdictLimited is a queue that is full, or whose backlog waits for MaxActive or a rate limit.
+	// VerdictLimited is a queue that is full, or whose backlog waits for MaxActive, a rate limit or its policy.
 	VerdictLimited Verdict = "a limit binds"
 	// VerdictHealthy is a queue whose depth is not growing and whose oldest job is not late.
 	VerdictHealthy Verdict = "healthy"

@@ -61,6 +61,16 @@ func TestAQueueWhoseJobsFailIsFailingUntilTheyWork(t *testing.T) {
 	}
 }
 
+func TestJobsThatAreRetriedAtOnceAreFailingWhileTheyRun(t *testing.T) {
+	t.Parallel()
+	eachWith(t, unsupervised, func(t *testing.T, r *rig) {
+		must(r.Insert(r.ctx, "q", make([]queue.JobInsert, 3), nil))(t)
+		r.failAll(func(int) string { return "no route" })
+		r.fetchAll()
+		r.wantVerdict(queue.VerdictFailing, "^no route$")
+	})
+}
+
 func TestASnoozeIsNoFailure(t *testing.T) {
 	t.Parallel()
 	eachWith(t, unsupervised, func(t *testing.T, r *rig) {
@@ -131,12 +141,13 @@ func TestAPauseAndEachLimitHaveTheirVerdict(t *testing.T) {
 		check(t, r.PauseQueue(r.ctx, "q"))
 		r.wantVerdict(queue.VerdictPaused, "^$")
 		for limit, options := range map[string]queue.QueueOptions{
+			"policy":    {Policy: queue.PolicySingleton},
 			"maxActive": {MaxActive: 2}, "rateLimit": {RateLimit: twoAnHour}, "groupRateLimit": {GroupRateLimit: twoAnHour},
 		} {
 			r.recreate(options)
 			r.insertRun("g", 5, queue.JobInsert{})
 			r.wantVerdict(queue.VerdictUnclaimed, "^$")
-			if claimed := r.fetchAll(); limit != "maxActive" {
+			if claimed := r.fetchAll(); limit != "maxActive" && limit != "policy" {
 				must(r.Complete(r.ctx, "q", queue.IDs(claimed), nil, nil))(t)
 			}
 			r.wantVerdict(queue.VerdictLimited, "^"+limit+"$")

@@ -166,11 +166,11 @@ func TestRequestsWithAnIDOverlapAndTheirRepliesHaveIt(t *testing.T) {
 	replies := call(t, memoryFlags, createQueue,
 		`{"id":"poll","method":"fetch","args":["q",{"waitSeconds":60}]}`,
 		`{"method":"getQueue","args":["none"],"id":null}`,
-		`{"id":1e3,"method":"fly"}`, `{"id":2,"methd":"send"}`, `{"id":[3],"method":"isInstalled"}`,
+		`{"id":1e3,"method":"fly"}`, `{"id":2,"methd":"send"}`, "{\"id\":4,\"method\":\"\xff\"}", `{"id":[3],"method":"isInstalled"}`,
 		`{"method":"send","args":["q",{"n":1}]}`)
 	all := strings.Join(replies, "\n")
 	for _, want := range []string{
-		done + "\n", `{"id":1e3,"ok":false,`, `{"id":2,"ok":false,`, `{"ok":false,"error":{"message":"a request's id must be`, `{"id":"poll","ok":true,"result":[{`,
+		done + "\n", `{"id":1e3,"ok":false,`, `{"id":2,"ok":false,`, `{"id":4,"ok":false,`, `{"ok":false,"error":{"message":"a request's id must be`, `{"id":"poll","ok":true,"result":[{`,
 	} {
 		wantIn(t, all, want)
 	}

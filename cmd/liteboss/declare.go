@@ -7,7 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/front/explain"
+	"github.com/liteboss/liteboss/internal/front/inspect"
 	"github.com/liteboss/liteboss/internal/front/wire"
+	"github.com/liteboss/liteboss/internal/store"
 	"github.com/liteboss/liteboss/queue"
 )
 
@@ -37,9 +41,34 @@ that the file's owner declared before and no longer does. It does all of that or
 		},
 		RunE: a.onBoss(creating, func(ctx context.Context, boss *queue.Boss, args []string) error {
 			if _, err := wire.Call(ctx, boss, "declare", object{"options": declaration}); err != nil {
+				for _, s := range declaredSchedules(declaration) {
+					err = errs.WithHint(err, explain.Instead(s.Cron, s.Timezone))
+				}
 				return err
+			}
+			for _, s := range declaredSchedules(declaration) {
+				for _, warning := range inspect.Warnings(boss, s) {
+					a.warn(fmt.Sprintf("the schedule of queue %s: %s", s.Name, warning))
+				}
 			}
 			return a.say(nil, "The database matches %s", args[0])
 		}),
 	}
+}
+
+// declaredSchedules reads as much as it can, since the wire names what is wrong.
+func declaredSchedules(declaration json.RawMessage) (schedules []*store.Schedule) {
+	var declared struct {
+		Schedules []struct {
+			Name, Cron string
+			Options    json.RawMessage
+		}
+	}
+	_ = json.Unmarshal(declaration, &declared)
+	for _, s := range declared.Schedules {
+		var options struct{ TZ string }
+		_ = json.Unmarshal(s.Options, &options)
+		schedules = append(schedules, &store.Schedule{ScheduleRef: store.ScheduleRef{Name: s.Name}, Cron: s.Cron, Timezone: options.TZ, Options: s.Options})
+	}
+	return schedules
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/front/display"
 	"github.com/liteboss/liteboss/internal/front/inspect"
 	"github.com/liteboss/liteboss/internal/front/wire"
@@ -46,10 +47,9 @@ func (f *finding) search(ctx context.Context, boss *queue.Boss, args []string) (
 		return nil, nil, invalid("--limit must be from 1 to 100000")
 	}
 	if len(args) == 1 {
-		if _, err := inspect.Queue(ctx, boss, args[0]); err != nil {
-			return nil, nil, err
+		if f.filter.Queue = args[0]; args[0] == "" { // which must not stand for all
+			return nil, nil, attorney.QueueName("")
 		}
-		f.filter.Queue = args[0]
 	}
 	search, err := inspect.NewSearch(ctx, boss, f.filter, f.page)
 	told := time.Now()
@@ -135,7 +135,8 @@ func (a *app) jobErrors() *cobra.Command {
 }
 
 func (f *finding) errors(ctx context.Context, boss *queue.Boss, args []string) error {
-	if f.filter.State == "" && f.filter.Waiting == "" {
+	unasked := f.filter.State+f.filter.Waiting+f.filter.Source == ""
+	if unasked {
 		f.filter.State = string(queue.StateFailed)
 	}
 	search, goOn, err := f.search(ctx, boss, args)
@@ -151,6 +152,9 @@ func (f *finding) errors(ctx context.Context, boss *queue.Boss, args []string) e
 	for _, group := range groups {
 		values = append(values, object{"name": group.Queue, "error": group.Key, "count": group.Jobs, "newestId": group.Newest.ID})
 		rows = append(rows, []string{display.Count(group.Jobs), group.Queue, group.Newest.ID, group.Key})
+	}
+	if unasked && tally.Jobs == 0 {
+		defer f.note("", "No job has failed. For dead letters add --waiting queued, and for retries --state retry.")
 	}
 	if others > 0 {
 		defer f.note("Rarer errors are left out, for ", display.Jobs(others))

@@ -63,6 +63,9 @@ func TestOptionsAreTakenAsPeopleTypeThemAndMisreadingsAreTold(t *testing.T) {
 	s.run("schedule set q", "0 9 * * SAT-SUN").want(exitUsage, `hint: .*SAT,SUN`)
 	s.run("schedule set q", "DTSTART;TZID=Asia/Tokyo:20270105T090000\nRRULE:FREQ=DAILY").want(0, "09:00:00 JST")
 	s.run("schedule list").want(0, ` Asia/Tokyo +\d`)
+	s.run("schedule set q", "*/10 * * * * *").want(0, "one job a minute at most")
+	s.run("declare", tempFile(t, "d.json", `{"queues":{"q2":{}},"schedules":[{"name":"q2","cron":"0 9 * *"}]}`)).want(0, "warning: .*q2.*day 9")
+	s.run("declare", tempFile(t, "d.json", `{"schedules":[{"name":"q2","cron":"@every 5m"}]}`)).want(exitUsage, `hint: Write: \*/5`)
 	offline := &shell{t: t}
 	offline.run("schedule preview --count 1 --from 2027-01-05 --tz Asia/Tokyo", "0 1 * * *").want(0, "^2027-01-04 16:00:00Z +Tuesday 01:00 JST\n$")
 	offline.run("schedule preview", "0 9 * *").want(0, "warning: .*day 9")

@@ -46,6 +46,7 @@ The jobs are sent by a running 'work' or 'serve', or by a program.`,
 				}
 			}
 			s := &store.Schedule{ScheduleRef: store.ScheduleRef{Name: args[0]}, Cron: args[1]}
+			s.Options, _ = json.Marshal(options) // The wire refuses any that do not encode.
 			s.Key, _ = options["key"].(string)
 			s.Timezone, _ = options["tz"].(string)
 			if _, err := wire.Call(ctx, boss, "schedule", arguments); err != nil {
@@ -68,7 +69,7 @@ func (a *app) explainSchedule(boss *queue.Boss, s *store.Schedule, startAfter an
 		a.note("Next: ", strings.Join(column.Mapped(times, func(t time.Time) string { return explain.Local(t, zone) }), ", "))
 	}
 	_, warning := explain.Start(startAfter, time.Now())
-	a.warn(append(explain.Warnings(s.Cron, s.Timezone), warning)...)
+	a.warn(append(inspect.Warnings(boss, s), warning)...)
 }
 
 func payloadArgument(text string) (payload json.RawMessage, _ error) {

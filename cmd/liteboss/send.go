@@ -166,11 +166,11 @@ func (s *sending) parse(content []byte) ([]payload, error) {
 	}
 	payloads, err := splitPayloads(text, s.lines)
 	// One quoted column is JSON Lines too, so only the file's name can tell.
-	switch start := bytes.TrimSpace(text); {
-	case len(start) == 0 || start[0] == '{' || start[0] == '[':
-	case s.fileIs(".csv", ".tsv") && !s.lines:
+	first, _, _ := bytes.Cut(bytes.TrimSpace(text), []byte("\n"))
+	switch bare := len(first) > 0 && first[0] != '{' && first[0] != '['; {
+	case s.fileIs(".csv", ".tsv") && !s.lines && (bare || err != nil):
 		return nil, invalid("this is CSV, and send reads JSON. %s, or add --lines if it is that already", fromCSV)
-	case err != nil:
+	case err != nil && bare && bytes.ContainsAny(first, ",;\t"):
 		return nil, errs.WithHint(err, "send does not read CSV. "+fromCSV+".")
 	}
 	for _, p := range payloads {

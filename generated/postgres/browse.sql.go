@@ -11,6 +11,49 @@ import (
 	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
+const blockedChildren = `-- name: BlockedChildren :many
+SELECT child.child_name AS name, child.child_id AS id FROM (
+  SELECT DISTINCT d.child_name, d.child_id FROM pgboss.job_dependency d WHERE d.parent_name = $1 AND d.parent_id = ANY($2::text::uuid[])
+) AS child, LATERAL (
+  SELECT j.state, j.blocked FROM pgboss.job j WHERE j.name = child.child_name AND j.id = child.child_id OFFSET 0
+) AS own
+WHERE own.state < 'active' AND own.blocked
+`
+
+type BlockedChildrenParams struct {
+	Name string
+	Ids  string
+}
+
+type BlockedChildrenRow struct {
+	Name string
+	ID   string
+}
+
+// addition: lists the queued jobs that one of some jobs blocks.
+func (q *Queries) BlockedChildren(ctx context.Context, arg BlockedChildrenParams) ([]*BlockedChildrenRow, error) {
+	rows, err := q.db.QueryContext(ctx, blockedChildren, arg.Name, arg.Ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*BlockedChildrenRow
+	for rows.Next() {
+		var i BlockedChildrenRow
+		if err := rows.Scan(&i.Name, &i.ID); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const browseJobs = `-- name: BrowseJobs :many
 SELECT j.id, j.created_on, j.state, j.blocking, j.dead_letter, j.source_name, j.source_id FROM pgboss.job j
 WHERE j.name = $1 AND j.created_on >= $2::timestamptz AND j.created_on <= $3::timestamptz
@@ -117,28 +160,6 @@ func (q *Queries) BrowseJobs(ctx context.Context, arg BrowseJobsParams) ([]*Brow
 		return nil, err
 	}
 	return items, nil
-}
-
-const countBlockedChildren = `-- name: CountBlockedChildren :one
-SELECT count(*) FROM (
-  SELECT DISTINCT d.child_name, d.child_id FROM pgboss.job_dependency d WHERE d.parent_name = $1 AND d.parent_id = ANY($2::text::uuid[])
-) AS child, LATERAL (
-  SELECT j.state, j.blocked FROM pgboss.job j WHERE j.name = child.child_name AND j.id = child.child_id OFFSET 0
-) AS own
-WHERE own.state < 'active' AND own.blocked
-`
-
-type CountBlockedChildrenParams struct {
-	Name string
-	Ids  string
-}
-
-// addition: counts the queued jobs that one of some jobs blocks.
-func (q *Queries) CountBlockedChildren(ctx context.Context, arg CountBlockedChildrenParams) (int64, error) {
-	row := q.db.QueryRowContext(ctx, countBlockedChildren, arg.Name, arg.Ids)
-	var count int64
-	err := row.Scan(&count)
-	return count, err
 }
 
 const countStates = `-- name: CountStates :one

@@ -152,6 +152,29 @@ func (q *Queries) IsStranded(ctx context.Context, arg IsStrandedParams) (bool, e
 	return column_1, err
 }
 
+const keysAreBusy = `-- name: KeysAreBusy :one
+SELECT (EXISTS (
+  SELECT 1 FROM pgboss.job a WHERE a.name = $1 AND a.state = 'active' AND a.policy IN ('singleton', 'stately', 'key_strict_fifo')
+) AND NOT EXISTS (
+  SELECT 1 FROM pgboss.job j
+  WHERE j.name = $1 AND j.state < 'active' AND NOT j.blocked AND j.start_after <= COALESCE($2::timestamptz, pgboss.job_now())
+    AND COALESCE(j.singleton_key, '') NOT IN (SELECT COALESCE(k.singleton_key, '') FROM pgboss.job k WHERE k.name = $1 AND k.state = 'active')
+))::boolean
+`
+
+type KeysAreBusyParams struct {
+	Name string
+	Now  value.Time
+}
+
+// addition: tells whether every ready job waits for an active one of its key, under a policy that runs one at a time.
+func (q *Queries) KeysAreBusy(ctx context.Context, arg KeysAreBusyParams) (bool, error) {
+	row := q.db.QueryRowContext(ctx, keysAreBusy, arg.Name, arg.Now)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const latestFinished = `-- name: LatestFinished :many
 SELECT j.id, j.completed_on, j.state FROM pgboss.job j
 WHERE j.name = $1 AND j.completed_on IS NOT NULL AND j.state IN ('completed', 'failed')
@@ -196,7 +219,7 @@ func (q *Queries) LatestFinished(ctx context.Context, arg LatestFinishedParams) 
 
 const latestRetries = `-- name: LatestRetries :many
 SELECT j.id, j.started_on FROM pgboss.job j
-WHERE j.name = $1 AND j.state = 'retry' AND j.started_on IS NOT NULL
+WHERE j.name = $1 AND j.state IN ('retry', 'active') AND (j.state = 'retry' OR j.retry_count > 0) AND j.started_on IS NOT NULL
 ORDER BY j.started_on DESC
 LIMIT $2::integer
 `
@@ -211,7 +234,7 @@ type LatestRetriesRow struct {
 	StartedOn value.Time
 }
 
-// addition: lists the latest jobs whose attempt has failed, and that wait for another.
+// addition: lists the latest jobs whose attempt has failed, and that wait for another or are in it.
 func (q *Queries) LatestRetries(ctx context.Context, arg LatestRetriesParams) ([]*LatestRetriesRow, error) {
 	rows, err := q.db.QueryContext(ctx, latestRetries, arg.Name, arg.MaxRows)
 	if err != nil {

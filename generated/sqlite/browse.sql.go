@@ -9,6 +9,47 @@ import (
 	"context"
 )
 
+const blockedChildren = `-- name: BlockedChildren :many
+SELECT DISTINCT j.name, j.id FROM liteboss_job_dependency d INDEXED BY liteboss_job_dependency_parent
+CROSS JOIN liteboss_job j
+WHERE d.parent_name = CAST(?1 AS TEXT) AND d.parent_id IN (SELECT value FROM json_each(CAST(?2 AS TEXT)))
+  AND j.name = d.child_name AND j.id = d.child_id AND j.state < 2 AND j.blocked = 1
+`
+
+type BlockedChildrenParams struct {
+	Name string
+	Ids  string
+}
+
+type BlockedChildrenRow struct {
+	Name string
+	ID   string
+}
+
+// addition: lists the queued jobs that one of some jobs blocks.
+func (q *Queries) BlockedChildren(ctx context.Context, arg BlockedChildrenParams) ([]*BlockedChildrenRow, error) {
+	rows, err := q.db.QueryContext(ctx, blockedChildren, arg.Name, arg.Ids)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*BlockedChildrenRow
+	for rows.Next() {
+		var i BlockedChildrenRow
+		if err := rows.Scan(&i.Name, &i.ID); err != nil {
+			return nil, err
+		}
+		items = append(items, &i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const browseJobs = `-- name: BrowseJobs :many
 SELECT j.seq, j.id, j.created_on, j.state, j.blocking, j.dead_letter, j.source_name, j.source_id FROM liteboss_job j NOT INDEXED
 WHERE j.seq IN (SELECT value FROM json_each(CAST(?1 AS TEXT)))
@@ -112,26 +153,6 @@ func (q *Queries) BrowseJobs(ctx context.Context, arg BrowseJobsParams) ([]*Brow
 		return nil, err
 	}
 	return items, nil
-}
-
-const countBlockedChildren = `-- name: CountBlockedChildren :one
-SELECT count(DISTINCT j.seq) FROM liteboss_job_dependency d INDEXED BY liteboss_job_dependency_parent
-CROSS JOIN liteboss_job j
-WHERE d.parent_name = CAST(?1 AS TEXT) AND d.parent_id IN (SELECT value FROM json_each(CAST(?2 AS TEXT)))
-  AND j.name = d.child_name AND j.id = d.child_id AND j.state < 2 AND j.blocked = 1
-`
-
-type CountBlockedChildrenParams struct {
-	Name string
-	Ids  string
-}
-
-// addition: counts the queued jobs that one of some jobs blocks.
-func (q *Queries) CountBlockedChildren(ctx context.Context, arg CountBlockedChildrenParams) (int64, error) {
-	row := q.db.QueryRowContext(ctx, countBlockedChildren, arg.Name, arg.Ids)
-	var count int64
-	err := row.Scan(&count)
-	return count, err
 }
 
 const countStates = `-- name: CountStates :one

@@ -149,6 +149,32 @@ func (q *Queries) IsStranded(ctx context.Context, arg IsStrandedParams) (bool, e
 	return column_1, err
 }
 
+const keysAreBusy = `-- name: KeysAreBusy :one
+SELECT CAST(EXISTS (
+  SELECT 1 FROM liteboss_job a INDEXED BY liteboss_job_active
+  WHERE a.name = CAST(?1 AS TEXT) AND a.state = 2 AND a.policy IN ('singleton', 'stately', 'key_strict_fifo')
+) AND NOT EXISTS (
+  SELECT 1 FROM liteboss_job j INDEXED BY liteboss_job_queued
+  WHERE j.name = CAST(?1 AS TEXT) AND j.state < 2 AND j.blocked = 0 AND j.start_after <= CAST(?2 AS INTEGER)
+    AND COALESCE(j.singleton_key, '') NOT IN (
+      SELECT COALESCE(k.singleton_key, '') FROM liteboss_job k INDEXED BY liteboss_job_active WHERE k.name = CAST(?1 AS TEXT) AND k.state = 2
+    )
+) AS BOOLEAN)
+`
+
+type KeysAreBusyParams struct {
+	Name string
+	Now  int64
+}
+
+// addition: tells whether every ready job waits for an active one of its key, under a policy that runs one at a time.
+func (q *Queries) KeysAreBusy(ctx context.Context, arg KeysAreBusyParams) (bool, error) {
+	row := q.db.QueryRowContext(ctx, keysAreBusy, arg.Name, arg.Now)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
 const latestFinished = `-- name: LatestFinished :many
 SELECT j.id, j.completed_on FROM liteboss_job j INDEXED BY liteboss_job_finished
 WHERE j.name = CAST(?1 AS TEXT) AND j.state = CAST(?2 AS INTEGER) AND j.completed_on IS NOT NULL
@@ -194,6 +220,8 @@ func (q *Queries) LatestFinished(ctx context.Context, arg LatestFinishedParams) 
 const latestRetries = `-- name: LatestRetries :many
 SELECT j.id, j.started_on
 FROM (
+  SELECT a.seq FROM liteboss_job a INDEXED BY liteboss_job_active WHERE a.name = CAST(?1 AS TEXT) AND a.state = 2
+  UNION
   SELECT front.seq FROM (
     SELECT r.seq FROM liteboss_job r INDEXED BY liteboss_job_queued
     WHERE r.name = CAST(?1 AS TEXT) AND r.state < 2 AND r.blocked = 0 AND r.deferred = 0
@@ -216,7 +244,7 @@ FROM (
   ) AS furthest
 ) AS queued
 CROSS JOIN liteboss_job j
-WHERE j.seq = queued.seq AND j.state = 1 AND j.started_on IS NOT NULL
+WHERE j.seq = queued.seq AND (j.state = 1 OR j.retry_count > 0) AND j.started_on IS NOT NULL
 ORDER BY j.started_on DESC
 LIMIT CAST(?3 AS INTEGER)
 `
@@ -232,11 +260,11 @@ type LatestRetriesRow struct {
 	StartedOn *int64
 }
 
-// addition: lists the latest jobs whose attempt has failed, and that wait for another.
+// addition: lists the latest jobs whose attempt has failed, and that wait for another or are in it.
 // repeats: fetchNextJob
 // rules: integers, seq, own-columns(deferred), variants
-// differs: blocked, created_on, group_id, priority, queue, start_after, started_on, state [4c7bb2] It only shares the order of the ready jobs, and fetches none.
-// No index has those, so it looks where they gather: at the front of the ready jobs, and at both ends of the deferred ones.
+// differs: blocked, created_on, group_id, priority, queue, retry_count, start_after, started_on, state [e7d158] It only shares the order of the ready jobs, and fetches none.
+// No index has those, so it looks where they gather: among the active jobs, at the front of the ready ones, and at both ends of the deferred ones.
 func (q *Queries) LatestRetries(ctx context.Context, arg LatestRetriesParams) ([]*LatestRetriesRow, error) {
 	rows, err := q.db.QueryContext(ctx, latestRetries, arg.Name, arg.Depth, arg.MaxRows)
 	if err != nil {

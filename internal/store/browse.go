@@ -75,8 +75,8 @@ type Browsing interface {
 	// QueuesWithJob lists the queues that have a job with an id.
 	QueuesWithJob(ctx context.Context, id string) ([]string, error)
 	CountStates(ctx context.Context, name string) (StateCounts, error)
-	// CountBlockedChildren counts the queued jobs that wait for one of some jobs.
-	CountBlockedChildren(ctx context.Context, name string, ids []string) (int, error)
+	// BlockedChildren lists the queued jobs that wait for one of some jobs.
+	BlockedChildren(ctx context.Context, name string, ids []string) ([]JobRef, error)
 	// GetJobInTheWay returns the id and the state of a job that keeps another from a state, under a policy or in a slot, or "".
 	GetJobInTheWay(ctx context.Context, job JobRef, to State) (string, State, error)
 }

@@ -10,7 +10,7 @@ import (
 // Ending is how a job's last attempt ended.
 type Ending struct {
 	ID string
-	// At is when it ended or, for a job that waits for a retry, when it began.
+	// At is when it ended or, for a job that is not finished, when its latest attempt began.
 	At     time.Time
 	Failed bool
 }
@@ -47,10 +47,12 @@ type UnstoppedInstance struct {
 
 // Troubles reads what may be wrong with a queue.
 type Troubles interface {
-	// These return at least the latest limit of the jobs that wait for a retry, and of those that completed or failed, in any order.
+	// These return at least the latest limit of the jobs that wait for a retry or are in one, and of those that completed or failed, in any order.
 	LatestRetries(ctx context.Context, name string, limit int) ([]Ending, error)
 	LatestFinished(ctx context.Context, name string, limit int) ([]Ending, error)
 	HeldKeys(ctx context.Context, name string) ([]HeldKey, error)
+	// KeysAreBusy reports whether the queue's policy keeps every ready job waiting for an active one.
+	KeysAreBusy(ctx context.Context, name string) (bool, error)
 	// StrandedJobs looks at the first depth blocked jobs, for those that wait for more parents than can still complete.
 	StrandedJobs(ctx context.Context, name string, depth int) ([]string, error)
 	// GetLostParent returns nil unless the job is stranded.

@@ -60,9 +60,9 @@ SELECT
 FROM pgboss.job f
 WHERE f.name = @name AND f.completed_on IS NOT NULL;
 
--- name: CountBlockedChildren :one
--- addition: counts the queued jobs that one of some jobs blocks.
-SELECT count(*) FROM (
+-- name: BlockedChildren :many
+-- addition: lists the queued jobs that one of some jobs blocks.
+SELECT child.child_name AS name, child.child_id AS id FROM (
   SELECT DISTINCT d.child_name, d.child_id FROM pgboss.job_dependency d WHERE d.parent_name = @name AND d.parent_id = ANY(sqlc.arg(ids)::text::uuid[])
 ) AS child, LATERAL (
   SELECT j.state, j.blocked FROM pgboss.job j WHERE j.name = child.child_name AND j.id = child.child_id OFFSET 0

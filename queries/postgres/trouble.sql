@@ -6,9 +6,9 @@ ORDER BY j.completed_on DESC
 LIMIT @max_rows::integer;
 
 -- name: LatestRetries :many
--- addition: lists the latest jobs whose attempt has failed, and that wait for another.
+-- addition: lists the latest jobs whose attempt has failed, and that wait for another or are in it.
 SELECT j.id, j.started_on FROM pgboss.job j
-WHERE j.name = @name AND j.state = 'retry' AND j.started_on IS NOT NULL
+WHERE j.name = @name AND j.state IN ('retry', 'active') AND (j.state = 'retry' OR j.retry_count > 0) AND j.started_on IS NOT NULL
 ORDER BY j.started_on DESC
 LIMIT @max_rows::integer;
 
@@ -25,6 +25,16 @@ FROM pgboss.job h, LATERAL (
 ) AS behind
 WHERE h.name = @name AND h.policy = 'key_strict_fifo' AND h.state IN ('retry', 'failed')
   AND (h.state = 'failed' OR h.start_after > COALESCE(@now::timestamptz, pgboss.job_now())) AND behind.waiting > 0;
+
+-- name: KeysAreBusy :one
+-- addition: tells whether every ready job waits for an active one of its key, under a policy that runs one at a time.
+SELECT (EXISTS (
+  SELECT 1 FROM pgboss.job a WHERE a.name = @name AND a.state = 'active' AND a.policy IN ('singleton', 'stately', 'key_strict_fifo')
+) AND NOT EXISTS (
+  SELECT 1 FROM pgboss.job j
+  WHERE j.name = @name AND j.state < 'active' AND NOT j.blocked AND j.start_after <= COALESCE(@now::timestamptz, pgboss.job_now())
+    AND COALESCE(j.singleton_key, '') NOT IN (SELECT COALESCE(k.singleton_key, '') FROM pgboss.job k WHERE k.name = @name AND k.state = 'active')
+))::boolean;
 
 -- name: StrandedJobs :many
 -- addition: lists, among the first blocked jobs, those that wait for more parents than can still complete.

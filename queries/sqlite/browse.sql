@@ -102,9 +102,9 @@ SELECT
   (SELECT count(*) FROM liteboss_job j WHERE j.name = CAST(@name AS TEXT) AND j.state = 4 AND j.completed_on IS NOT NULL) AS cancelled,
   (SELECT count(*) FROM liteboss_job j WHERE j.name = CAST(@name AS TEXT) AND j.state = 5 AND j.completed_on IS NOT NULL) AS failed;
 
--- name: CountBlockedChildren :one
--- addition: counts the queued jobs that one of some jobs blocks.
-SELECT count(DISTINCT j.seq) FROM liteboss_job_dependency d INDEXED BY liteboss_job_dependency_parent
+-- name: BlockedChildren :many
+-- addition: lists the queued jobs that one of some jobs blocks.
+SELECT DISTINCT j.name, j.id FROM liteboss_job_dependency d INDEXED BY liteboss_job_dependency_parent
 CROSS JOIN liteboss_job j
 WHERE d.parent_name = CAST(@name AS TEXT) AND d.parent_id IN (SELECT value FROM json_each(CAST(@ids AS TEXT)))
   AND j.name = d.child_name AND j.id = d.child_id AND j.state < 2 AND j.blocked = 1;

@@ -6,13 +6,15 @@ ORDER BY j.completed_on DESC
 LIMIT CAST(@max_rows AS INTEGER);
 
 -- name: LatestRetries :many
--- addition: lists the latest jobs whose attempt has failed, and that wait for another.
+-- addition: lists the latest jobs whose attempt has failed, and that wait for another or are in it.
 -- repeats: fetchNextJob
 -- rules: integers, seq, own-columns(deferred), variants
--- differs: blocked, created_on, group_id, priority, queue, start_after, started_on, state [4c7bb2] It only shares the order of the ready jobs, and fetches none.
--- No index has those, so it looks where they gather: at the front of the ready jobs, and at both ends of the deferred ones.
+-- differs: blocked, created_on, group_id, priority, queue, retry_count, start_after, started_on, state [e7d158] It only shares the order of the ready jobs, and fetches none.
+-- No index has those, so it looks where they gather: among the active jobs, at the front of the ready ones, and at both ends of the deferred ones.
 SELECT j.id, j.started_on
 FROM (
+  SELECT a.seq FROM liteboss_job a INDEXED BY liteboss_job_active WHERE a.name = CAST(@name AS TEXT) AND a.state = 2
+  UNION
   SELECT front.seq FROM (
     SELECT r.seq FROM liteboss_job r INDEXED BY liteboss_job_queued
     WHERE r.name = CAST(@name AS TEXT) AND r.state < 2 AND r.blocked = 0 AND r.deferred = 0
@@ -35,7 +37,7 @@ FROM (
   ) AS furthest
 ) AS queued
 CROSS JOIN liteboss_job j
-WHERE j.seq = queued.seq AND j.state = 1 AND j.started_on IS NOT NULL
+WHERE j.seq = queued.seq AND (j.state = 1 OR j.retry_count > 0) AND j.started_on IS NOT NULL
 ORDER BY j.started_on DESC
 LIMIT CAST(@max_rows AS INTEGER);
 
@@ -52,6 +54,19 @@ WHERE h.name = CAST(@name AS TEXT) AND h.policy = 'key_strict_fifo' AND (h.state
   AND j.name = h.name AND j.singleton_key = h.singleton_key
   AND j.policy = 'key_strict_fifo' AND j.state < 2 AND j.blocked = 0 AND j.start_after <= CAST(@now AS INTEGER)
 GROUP BY h.singleton_key;
+
+-- name: KeysAreBusy :one
+-- addition: tells whether every ready job waits for an active one of its key, under a policy that runs one at a time.
+SELECT CAST(EXISTS (
+  SELECT 1 FROM liteboss_job a INDEXED BY liteboss_job_active
+  WHERE a.name = CAST(@name AS TEXT) AND a.state = 2 AND a.policy IN ('singleton', 'stately', 'key_strict_fifo')
+) AND NOT EXISTS (
+  SELECT 1 FROM liteboss_job j INDEXED BY liteboss_job_queued
+  WHERE j.name = CAST(@name AS TEXT) AND j.state < 2 AND j.blocked = 0 AND j.start_after <= CAST(@now AS INTEGER)
+    AND COALESCE(j.singleton_key, '') NOT IN (
+      SELECT COALESCE(k.singleton_key, '') FROM liteboss_job k INDEXED BY liteboss_job_active WHERE k.name = CAST(@name AS TEXT) AND k.state = 2
+    )
+) AS BOOLEAN);
 
 -- name: StrandedJobs :many
 -- addition: lists, among the first blocked jobs, those that wait for more parents than can still complete.

@@ -76,11 +76,11 @@ func (t tables) CountStates(ctx context.Context, name string) (store.StateCounts
 	})
 }
 
-func (t tables) CountBlockedChildren(ctx context.Context, name string, ids []string) (int, error) {
-	children, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) (int64, error) {
-		return tx.CountBlockedChildren(ctx, pggen.CountBlockedChildrenParams{Name: name, Ids: value.List(ids)})
+func (t tables) BlockedChildren(ctx context.Context, name string, ids []string) ([]store.JobRef, error) {
+	rows, err := run(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*pggen.BlockedChildrenRow, error) {
+		return tx.BlockedChildren(ctx, pggen.BlockedChildrenParams{Name: name, Ids: value.List(ids)})
 	})
-	return int(children), err
+	return column.Mapped(rows, func(row *pggen.BlockedChildrenRow) store.JobRef { return store.JobRef(*row) }), err
 }
 
 func (t tables) GetJobInTheWay(ctx context.Context, job store.JobRef, to store.State) (string, store.State, error) {

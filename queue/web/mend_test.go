@@ -114,7 +114,6 @@ func TestASelectionAndAGroupOfFailuresAreMendedAsCounted(t *testing.T) {
 		s.settled(s.press(question, "Yes, retry")).want(200, "1 retried")
 
 		question = s.press(s.get("failures").want(200, "order # is gone", "no route"), "Delete…").want(200, "Delete 3 jobs?")
-		s.press(question, "Yes, delete", "confirmed", "2").want(200, "Delete 3 jobs?")
 		must(s.Retry(s.ctx, "work", gone[1]))(t)
 		s.settled(s.press(question, "Yes, delete")).want(200, "2 deleted, 1 had changed")
 		s.wantJobs("work", queue.StateRetry, 2)
@@ -161,5 +160,61 @@ func TestAHeldKeyIsNamedAndFreedFromTheQueuesPage(t *testing.T) {
 		s.jobPage("fifo", holder).want(200, "holds its FIFO key")
 		s.settled(s.press(s.get("queue?name=fifo"), "Retry it"))
 		s.wantJobs("fifo", queue.StateRetry, 1)
+	})
+}
+
+func TestAnAnswerHoldsOnlyForTheJobsThatWereCounted(t *testing.T) {
+	t.Parallel()
+	each(t, web.Options{}, func(t *testing.T, s *site) {
+		counted := must(s.Send(s.ctx, "q", nil, nil))(t)
+		deletion, cancellation := s.get("mend?action=delete&state=created"), s.get("mend?action=cancel&state=created")
+		must(s.Fetch(s.ctx, "q", nil))(t)
+		must(s.Send(s.ctx, "q", nil, nil))(t)
+		s.settled(s.press(cancellation, "Yes, cancel")).want(200, "0 cancelled, 1 had changed")
+		s.press(deletion, "Yes, delete", "once", "one that the server has forgotten").want(200, "Nothing was done", "Delete 1 job?")
+		s.wantJobs("q", queue.StateCreated, 1)
+		s.jobPage("q", counted).want(200, "has been running")
+	})
+}
+
+func TestAWholeChainCountsAsStrandedAndCanGoWithItsParent(t *testing.T) {
+	t.Parallel()
+	each(t, web.Options{}, func(t *testing.T, s *site) {
+		flow := must(s.Flow(s.ctx, []queue.FlowJob{
+			{Ref: "a", Name: "q"},
+			{Ref: "b", Name: "q", DependsOn: []string{"a"}},
+			{Ref: "c", Name: "q", DependsOn: []string{"b"}},
+			{Ref: "d", Name: "q", DependsOn: []string{"b", "c"}},
+		}))(t)
+		s.get("mend?action=delete&queue=q").want(200, "Delete 4 jobs?", "!never start")
+		question := s.press(s.jobPage("q", flow["a"]), "Cancel…").want(200, "3 jobs will never start")
+		s.settled(s.press(s.press(question, "Cancel those too…").want(200, "Cancel 4 jobs?"), "Yes, cancel")).want(200, "4 cancelled")
+	})
+}
+
+func TestTwoLettersOfOneJobAreWarnedOf(t *testing.T) {
+	t.Parallel()
+	each(t, web.Options{}, func(t *testing.T, s *site) {
+		s.create("work", queue.QueueOptions{DeadLetter: "q"})
+		id := must(s.Send(s.ctx, "work", nil, nil))(t)
+		must(s.Fail(s.ctx, "work", must(s.Fetch(s.ctx, "work", nil))(t)[0], nil))(t)
+		must(s.Retry(s.ctx, "work", id))(t)
+		must(s.Fail(s.ctx, "work", must(s.Fetch(s.ctx, "work", nil))(t)[0], nil))(t)
+		s.press(s.get("dead-letters"), "Redrive…").want(200, "Redrive 2 jobs?", "may be done twice")
+	})
+}
+
+func TestAnActionIsStoppedAndSaysWhatItDidNotReach(t *testing.T) {
+	t.Parallel()
+	each(t, web.Options{}, func(t *testing.T, s *site) {
+		must(s.Insert(s.ctx, "q", make([]queue.JobInsert, 1200), nil))(t)
+		question := s.settled(s.get("mend?action=cancel&queue=q"))
+		// The first transaction waits for this one, on either engine.
+		tx := must(s.BeginTx(s.ctx))(t)
+		oldest := must(s.FindJobs(s.ctx, "q", &queue.FindJobsOptions{Limit: 1}))(t)[0].ID
+		must(s.WithTx(tx).Cancel(s.ctx, "q", oldest))(t)
+		running := s.press(s.press(question, "Yes, cancel").want(200, "0 of 1,200 jobs"), "Stop")
+		check(t, tx.Rollback())
+		s.settled(running).want(200, "200 cancelled, 1,000 not reached", "It was stopped.")
 	})
 }

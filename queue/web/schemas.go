@@ -78,6 +78,8 @@ func (s schemas) ofRequest(t reflect.Type) object {
 	switch t {
 	case wire.TargetType:
 		return s.target()
+	case wire.InstantType:
+		return with(ofType("string", "number", "null"), "format", "date-time")
 	case wire.AggregateType:
 		return object{"description": "max, min or avg"}
 	case wire.NamesType:
@@ -96,7 +98,7 @@ func (s schemas) ofRequest(t reflect.Type) object {
 		return s.ofRequest(t.Elem())
 	case wire.MayBeEmpty(t):
 		return object{"anyOf": []object{s.ofValue(t, nil), {"enum": []any{"", nil}}}}
-	case t.Kind() != reflect.Struct || t == wire.InstantType:
+	case t.Kind() != reflect.Struct:
 		return s.ofValue(t, s.ofItem)
 	}
 	name := wire.NameOf(t)

@@ -28,8 +28,10 @@ type jobList struct {
 	Rows []jobRow
 	// Next is the page after this one. While the search is unfinished, More has the rest of this one instead, and Progress says where that begins.
 	Next, More, Progress string
-	Paged                bool
-	Encrypted            int
+	// Named is the page of the job whose id is the text that is searched for.
+	Named     string
+	Paged     bool
+	Encrypted int
 }
 
 // Offers reports whether an action may apply to any job that matches.
@@ -51,30 +53,32 @@ func (l jobList) Offers(action string) bool {
 func (d *Dashboard) jobsPage(r *http.Request) (view, error) {
 	query := r.URL.Query()
 	f := filterOf(query)
-	if to := d.onlyJob(r, f); to != "" {
-		return view{redirect: to}, nil
+	// The box at the top of each page sends only its text.
+	named := d.jobWithID(r, f)
+	if named != "" && (len(query) == 1 || f.Has("id") && len(f.Values) == 1 || f.Has("id") && f.Has("queue") && len(f.Values) == 2) {
+		return view{redirect: named}, nil
 	}
 	form, err := d.filterForm(r, "jobs", f)
 	if err != nil {
 		return view{}, err
 	}
-	list := jobList{Form: form, Paged: query.Has("page")}
+	list := jobList{Form: form, Named: named, Paged: query.Has("page")}
 	// A search that goes on has listed some jobs already.
 	listed, _ := strconv.Atoi(query.Get("listed"))
 	status, err := d.refuse(r, &list.Form, d.search(r, &list, min(max(listed, 0), rowsPerPage-1)))
 	return view{template: "jobs", Title: "Jobs", Section: "jobs", Data: list, status: status}, err
 }
 
-// onlyJob returns the page of the one job that a filter names by nothing but an id, or "".
-func (d *Dashboard) onlyJob(r *http.Request, f filter) string {
+// jobWithID returns the page for the id that a filter has, as such or as its text, or "".
+func (d *Dashboard) jobWithID(r *http.Request, f filter) string {
 	id, err := attorney.UUID(cmp.Or(f.Get("id"), f.Get("q")))
-	if err != nil || len(f.Values) > 2 || len(f.Values) == 2 && !f.Has("queue") {
+	if err != nil {
 		return ""
 	}
 	names, _ := inspect.Locate(r.Context(), d.boss, id) // The search meets any error again.
 	if names = slices.DeleteFunc(names, func(name string) bool { return f.Has("queue") && name != f.Get("queue") }); len(names) == 1 {
 		return link("job", "queue", names[0], "id", id)
-	} else if len(names) > 1 && f.Has("q") {
+	} else if len(names) > 1 && !f.Has("id") {
 		return link("jobs", "id", id)
 	}
 	return ""

@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -37,7 +36,7 @@ type repair struct {
 
 func (d *Dashboard) repairOf(values url.Values) *repair {
 	request := filterOf(values).Values
-	for _, name := range []string{"action", "once", "scope"} {
+	for _, name := range []string{"action", "once", "scope", "children"} {
 		request.Set(name, values.Get(name))
 	}
 	if values.Get("scope") == "ticked" {
@@ -86,8 +85,9 @@ func (p *repair) count(ctx context.Context, d *Dashboard) error {
 		if err != nil {
 			return err
 		}
+		p.plan.WithChildren = p.request.Get("children") != ""
 	}
-	if p.plan.Counted() && !p.countedOn.IsZero() {
+	if p.plan.Counted() {
 		return nil
 	}
 	err := p.plan.List(ctx, inspect.For(patience))
@@ -102,7 +102,7 @@ func (p *repair) needsAnswer() bool {
 	return p.plan.Action != mend.Retry && p.plan.Action != mend.Resume || p.request.Get("id") == "" || p.plan.Jobs != 1 || p.plan.Doubled > 0
 }
 
-// mend is each action on jobs. It runs once the form confirms the number of jobs that it has been shown.
+// mend is each action on jobs. It runs once the form confirms the very jobs that it has been shown.
 func (d *Dashboard) mend(ctx context.Context, form url.Values) (outcome, error) {
 	p := d.repairOf(form)
 	if err := p.answer(ctx, d, form); err != nil {
@@ -117,6 +117,8 @@ func (d *Dashboard) mend(ctx context.Context, form url.Values) (outcome, error) 
 			return p.summary(), nil
 		case <-time.After(patience):
 		}
+	} else if form.Has("confirmed") {
+		return said(p.address(), "", "Nothing was done: the jobs have been counted again since that page was shown."), nil
 	}
 	return outcome{to: p.address()}, nil
 }
@@ -133,7 +135,7 @@ func (p *repair) answer(ctx context.Context, d *Dashboard, form url.Values) erro
 	if err := p.count(ctx, d); err != nil || !p.plan.Counted() {
 		return err
 	}
-	if p.plan.Jobs > 0 && (form.Get("confirmed") == strconv.Itoa(p.plan.Jobs) || !p.needsAnswer()) {
+	if p.plan.Jobs > 0 && (form.Get("confirmed") == p.plan.Fingerprint() || !p.needsAnswer()) {
 		p.start(d, memory.RowsOf(ctx))
 	}
 	return nil
@@ -194,7 +196,8 @@ type repairView struct {
 	Outcome mend.Outcome
 	Filter  filter
 	Request url.Values
-	Back    string
+	// WithChildren is the page of the same repair with the jobs that it would strand.
+	Back, WithChildren, Fingerprint string
 	// Progress is set while it counts.
 	Progress        string
 	Running, Ended  bool
@@ -226,13 +229,14 @@ func (d *Dashboard) repairPage(r *http.Request) (view, error) {
 	v := repairView{Filter: filterOf(query), Request: p.request, Back: p.back(), Ticked: query.Get("scope") == "ticked", Outcome: p.outcome}
 	if p.stop == nil {
 		if time.Since(p.countedOn) > freshCount {
-			p.plan, p.countedOn = nil, time.Time{}
+			p.plan = nil
 		}
 		if err := p.count(r.Context(), d); err != nil {
 			return view{}, err
 		}
 	}
-	v.wording, v.Count = wordings[p.plan.Action], p.plan.Count
+	v.wording, v.Count, v.Fingerprint = wordings[p.plan.Action], p.plan.Count, p.plan.Fingerprint()
+	v.WithChildren = address("mend", p.request, "children", "too")
 	v.Refused = link("jobs", "queue", p.outcome.RefusedIn, "state", store.Failed, "q", mend.RefusedLetters)
 	var err error
 	select {

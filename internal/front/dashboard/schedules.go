@@ -35,7 +35,7 @@ type times struct {
 func (d *Dashboard) timesOf(s *store.Schedule, count int) (t times) {
 	t.Next, t.Problem = inspect.NextTimes(d.boss, s, count)
 	t.ZoneName, t.Zone = explain.Zone(s.Cron, s.Timezone)
-	t.Warnings = explain.Warnings(s.Cron, s.Timezone)
+	t.Warnings = inspect.Warnings(d.boss, s)
 	return t
 }
 
@@ -71,7 +71,9 @@ func (d *Dashboard) schedulesPage(r *http.Request) (view, error) {
 
 // scheduleOf reads what a form says of its schedule's times.
 func scheduleOf(form url.Values) *store.Schedule {
+	options, _ := json.Marshal(map[string]string{"precision": form.Get("option.precision")}) // only strings
 	return &store.Schedule{
+		Options:     options,
 		ScheduleRef: store.ScheduleRef{Name: strings.TrimSpace(form.Get("queue")), Key: strings.TrimSpace(form.Get("option.key"))},
 		Cron:        strings.ReplaceAll(strings.TrimSpace(form.Get("cron")), "\r\n", "\n"), Timezone: strings.TrimSpace(form.Get("option.tz")),
 	}
@@ -121,7 +123,7 @@ func (d *Dashboard) createSchedule(ctx context.Context, form url.Values) (outcom
 	if err == nil {
 		_, err = d.call(ctx, "schedule", arguments)
 	}
-	return said(link("schedules", "queue", s.Name), "Created the schedule.", explain.Warnings(s.Cron, s.Timezone)...), err
+	return said(link("schedules", "queue", s.Name), "Created the schedule.", inspect.Warnings(d.boss, s)...), err
 }
 
 // requireSchedule needs no key.

@@ -64,7 +64,7 @@ func (d *Dashboard) count(r *http.Request, page string, limit int, begin func() 
 
 func (d *Dashboard) failuresPage(r *http.Request) (view, error) {
 	f := filterOf(r.URL.Query())
-	if !f.Has("state") && !f.Has("waiting") {
+	if !f.Has("state") && !f.Has("waiting") && !f.Has("source") {
 		f.Set("state", string(queue.StateFailed))
 	}
 	form, err := d.filterForm(r, "failures", f)

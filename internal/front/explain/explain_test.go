@@ -43,7 +43,7 @@ func TestWhatIsRefusedGetsWhatToWriteInstead(t *testing.T) {
 		{"rate(2 hours)", "", "FREQ=HOURLY;INTERVAL=2"},
 		{"@every 1h30m", "", "FREQ=MINUTELY;INTERVAL=90"},
 		{"cron(15 10 ? * 2-6 *)", "", "15 10 * * 1-5"},
-		{"0 0 12 * * ? 2027", "", "0 0 12 * * ?"},
+		{"0 0 12 ? * 2-6 2027", "", "0 0 12 * * 1-5"},
 		{"CRON_TZ=Asia/Tokyo 0 9 * * *", "", "0 9 * * *"},
 		{strings.Replace(rule, "%", "W. Europe Standard Time", 1), "", "TZID=Europe/Berlin"},
 		{strings.Replace(rule, "%", "Europe/Berlin", 1) + ";UNTIL=20270301", "", "UNTIL=20270301T225959Z"},
@@ -77,7 +77,7 @@ func TestAStartIsResolvedAndAnUnlikelyOneWarnedOf(t *testing.T) {
 		600.0: `^2027-01-05 09:10:00Z, in 10m 0s\|$`, "1 month": `^2027-02-05 09:00:00Z, in 31d 0h\|$`,
 		"17:30": `^2027-01-06 02:30:00Z.*hours and minutes from now`, 1799139600.0: `^2084-.*write 2027-01-05T09:00:00Z`,
 		"2027-01-06 08:00": "read in UTC", "2027-01-06T08:00+01:00": `^2027-01-06 07:00:00Z, in 22h 0m\|$`, "2020-01-01": "in the past",
-		"2027-03": "span from now", "soon": `^\|$`, nil: `^\|$`,
+		"2027-03": "span from now", 20270105.0: "write 2027-01-05", 0.0: `in 0s\|$`, "9:00": "T09:00Z", "soon": `^\|$`, nil: `^\|$`,
 	} {
 		when, warning := Start(start, now)
 		wantMatch(t, "the start", when+"|"+warning, want)

@@ -49,11 +49,32 @@ func isFromAWS(fields []string) bool {
 
 var weekdayNumber = regexp.MustCompile(`(^|[,-])[1-7]`)
 
-func fromAWS(fields []string) string {
-	ours := slices.Clone(fields[:5])
-	// AWS counts Sunday as 1.
-	ours[4] = weekdayNumber.ReplaceAllStringFunc(ours[4], func(match string) string { return match[:len(match)-1] + string(match[len(match)-1]-1) })
-	return "For what it means on AWS, write: " + strings.ReplaceAll(strings.Join(ours, " "), "?", "*")
+func fromAWS(fields []string) string { return withoutYear("For what it means on AWS", fields) }
+
+// withoutYear rewrites the fields of AWS or Quartz, which end with a year and count Sunday as 1.
+func withoutYear(lead string, fields []string) string {
+	ours, year := slices.Clone(fields[:len(fields)-1]), fields[len(fields)-1]
+	ours[len(ours)-1] = weekdayNumber.ReplaceAllStringFunc(ours[len(ours)-1], func(match string) string {
+		return match[:len(match)-1] + string(match[len(match)-1]-1)
+	})
+	if year != "*" {
+		lead += ", though in every year"
+	}
+	return lead + ", write: " + strings.ReplaceAll(strings.Join(ours, " "), "?", "*")
+}
+
+// Pace warns of a schedule whose next times are more than it sends jobs for.
+func Pace(expression, precision string, next []time.Time) string {
+	if minutes := slices.CompactFunc(slices.Clone(next), func(a, b time.Time) bool { return a.Unix()/60 == b.Unix()/60 }); len(minutes) == len(next) {
+		return ""
+	}
+	if recurrence.IsRRule(expression) {
+		return "A rule sends one job a minute at most. For more, write a cron expression of six fields, and set the precision to second."
+	}
+	if precision != "second" {
+		return "This sends one job a minute at most, unless the precision is set to second."
+	}
+	return ""
 }
 
 var (
@@ -86,7 +107,7 @@ func Instead(expression, tz string) string {
 		return fromAWS(fields)
 	}
 	if len(fields) == 7 && isValid(strings.Join(fields[:6], " ")) {
-		return "There is no field for the year. Write: " + strings.Join(fields[:6], " ")
+		return withoutYear("There is no field for the year. For what it means in Quartz", fields)
 	}
 	if mended := withoutBackwardRanges(fields); mended != strings.Join(fields, " ") && isValid(mended) {
 		return "A range may not run backwards, and Sunday is the first day. Write: " + mended

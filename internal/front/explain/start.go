@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/liteboss/liteboss/internal/attorney"
@@ -34,19 +35,24 @@ func Start(startAfter any, now time.Time) (when, warning string) {
 	if isText {
 		start, err = starttime.Parse(text)
 	}
+	now = now.Truncate(time.Microsecond)
 	at, resolveErr := start.Resolve(now)
 	if !isText && !isNumber || err != nil || resolveErr != nil {
 		return "", ""
 	}
 	when = fmt.Sprintf("%s, in %s", display.Time(at), display.Span(at.Sub(now)))
 	_, absolute := start.Instant()
+	date, dateErr := time.Parse("20060102", strconv.FormatFloat(seconds, 'f', -1, 64))
 	switch {
 	case isNumber && seconds >= 1000*unixSeconds:
 		return when, "A number is seconds from now. For that Unix time in milliseconds, write " + time.UnixMilli(int64(seconds)).UTC().Format(time.RFC3339) + "."
 	case isNumber && seconds >= unixSeconds:
 		return when, "A number is seconds from now. For that Unix time, write " + time.Unix(int64(seconds), 0).UTC().Format(time.RFC3339) + "."
+	case isNumber && dateErr == nil && date.Year() >= now.Year():
+		return when, "A number is seconds from now. For that date, write " + date.Format(time.DateOnly) + "."
 	case clockTime.MatchString(text):
-		return when, fmt.Sprintf("%s is read as hours and minutes from now. For a time of day, write its date and zone too, as in %s.", text, now.UTC().Format(time.DateOnly)+"T17:30Z")
+		hours, minutes, _ := strings.Cut(strings.TrimSpace(text), ":")
+		return when, fmt.Sprintf("%s is read as hours and minutes from now. For a time of day, write its date and zone too, as in %s.", text, fmt.Sprintf("%sT%02s:%sZ", now.UTC().Format(time.DateOnly), hours, minutes))
 	case !absolute && at.Sub(now) > tenYears:
 		return when, "That is read as a span from now. For a date, write all of it, as in " + now.UTC().Format(time.DateOnly) + "."
 	case at.Before(now):

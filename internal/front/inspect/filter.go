@@ -48,6 +48,8 @@ type criteria struct {
 	suspended bool
 }
 
+const longestText = 10_000
+
 func (f Filter) read(now time.Time) (c criteria, err error) {
 	state, waiting := store.State(strings.Replace(option.Word(f.State), "canceled", "cancelled", 1)), option.Word(f.Waiting)
 	switch {
@@ -55,6 +57,9 @@ func (f Filter) read(now time.Time) (c criteria, err error) {
 		return c, errs.New(errs.ErrInvalid, "", "%q is not a state: use one of %v", f.State, store.States)
 	case waiting != "" && !slices.Contains(Waits, waiting):
 		return c, errs.New(errs.ErrInvalid, "", "%q is not a way of waiting: use one of %v", f.Waiting, Waits)
+	}
+	if len(f.Text) > longestText {
+		return c, errs.New(errs.ErrInvalid, "", "The text to search for is longer than %d bytes", longestText)
 	}
 	c = criteria{text: newNeedle(f.Text), error: f.Error, labels: f.Labels, suspended: waiting == Suspended, JobFilter: store.JobFilter{
 		State: state, SingletonKey: f.Key, GroupID: f.Group, SourceName: f.Source,

@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"math"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"github.com/liteboss/liteboss/internal/attorney"
 	"github.com/liteboss/liteboss/internal/core"
 	"github.com/liteboss/liteboss/internal/errs"
+	"github.com/liteboss/liteboss/internal/front/explain"
 	"github.com/liteboss/liteboss/internal/front/wire"
 	"github.com/liteboss/liteboss/internal/memory"
 	"github.com/liteboss/liteboss/internal/store"
@@ -62,13 +64,14 @@ func Instances(ctx context.Context, boss *queue.Boss) ([]queue.Instance, error) 
 // keptBytes is how much of a schedule's data a listing keeps.
 const keptBytes = 256
 
-// Schedules lists a queue's schedules or, with "", all, with only the start of their data and no options. It needs no key:
+// Schedules lists a queue's schedules or, with "", all, with only the start of their data and, of their options, the precision. It needs no key:
 // data that cannot be decrypted is left as it is.
 func Schedules(ctx context.Context, boss *queue.Boss, name string) (schedules []*store.Schedule, err error) {
 	err = memory.Pages(ctx, math.MaxInt, func(after *store.Schedule, rows int) ([]*store.Schedule, error) {
 		return core.StoreOf(boss).GetSchedules(ctx, name, cmp.Or(after, &store.Schedule{}).ScheduleRef, rows)
 	}, func(s *store.Schedule) int { return len(s.Data) + len(s.Options) }, func(s *store.Schedule) error {
-		s.Data, s.Options = bytes.Clone(s.Data[:min(len(s.Data), keptBytes)]), nil
+		s.Data = bytes.Clone(s.Data[:min(len(s.Data), keptBytes)])
+		s.Options, _ = json.Marshal(map[string]string{"precision": precisionOf(s)}) // only strings
 		schedules = append(schedules, s)
 		return nil
 	})
@@ -78,6 +81,18 @@ func Schedules(ctx context.Context, boss *queue.Boss, name string) (schedules []
 // NextTimes returns a schedule's next occurrences.
 func NextTimes(boss *queue.Boss, s *store.Schedule, count int) ([]time.Time, error) {
 	return boss.PreviewSchedule(s.Cron, &queue.PreviewScheduleOptions{TZ: s.Timezone, Name: s.Name, Key: s.Key, Count: count})
+}
+
+func precisionOf(s *store.Schedule) string {
+	var options struct{ Precision string }
+	_ = json.Unmarshal(s.Options, &options) // It may have none.
+	return options.Precision
+}
+
+// Warnings tell how a schedule is read, where that is unlikely to be meant.
+func Warnings(boss *queue.Boss, s *store.Schedule) []string {
+	next, _ := NextTimes(boss, s, 5) // With none there is no pace to warn of.
+	return slices.DeleteFunc(append(explain.Warnings(s.Cron, s.Timezone), explain.Pace(s.Cron, precisionOf(s), next)), func(w string) bool { return w == "" })
 }
 
 // Job is a job that may be encrypted with a key that this process lacks.

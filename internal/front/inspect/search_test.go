@@ -82,10 +82,12 @@ func TestTextIsFoundHoweverItIsSpelled(t *testing.T) {
 			number := r.send(name, `{"orderNumber" : 100840, "z": {"b": [1, 2]}}`, queue.SendOptions{})
 			longer := r.send(name, `{"orderNumber":1008401}`, queue.SendOptions{})
 			escaped := r.send(name, `{"who":"M\u00fcller \u0026 S\u00f6hne \ud83d\ude00","url":"a\/b","said":"\"100%_\"\nC:\\new"}`, queue.SendOptions{})
+			mixed := r.send(name, `{"city":"İstanbul","n":"ΟΔΟΣ","tags":["a1", "b2"],"price":12.50,"body":"{\"inner\": 7, \"x\": 1}"}`, queue.SendOptions{})
 			for search, want := range map[string][]queue.ID{
 				`"orderNumber":"ORD-100840"`: {text}, `"orderNumber": "ORD-1008`: {text}, "ord-100840": {text}, "100840": {longer, number, text},
 				`"orderNumber":100840`: {number}, `"ordernumber": "100840",`: {number}, `{"z":{"b":[1,2]},"orderNumber":100840}`: {number},
 				"MÜLLER & söhne": {escaped}, "😀": {escaped}, "a/b": {escaped}, `"100%_"`: {escaped}, `C:\new`: {escaped}, `M\u00fcller`: {escaped},
+				"İstanbul": {mixed}, "οδος": {mixed}, `"a1", "b2"`: {mixed}, `"price": 12.5`: {mixed}, `"inner": 7.0`: {mixed}, `"price":12`: nil,
 				`"orderNumber":10084`: nil, "%%": nil, "' OR 1=1 --": nil,
 			} {
 				r.want(inspect.Filter{Queue: name, Text: search}, want...)

@@ -64,9 +64,9 @@ func (p *Plan) runBatch(ctx context.Context, b batch, o *Outcome) error {
 	case Resume:
 		err = p.revive(ctx, b.queue, ids, o, p.boss.Resume, store.Created)
 	case Cancel:
-		err = command(ctx, p.boss.Cancel, b.queue, ids, o)
+		err = p.unlessChanged(ctx, p.boss.Cancel, b, ids, o)
 	case Delete:
-		err = p.deleteUnchanged(ctx, b, ids, o)
+		err = p.unlessChanged(ctx, p.boss.DeleteJob, b, ids, o)
 	case Redrive:
 		err = p.redrive(ctx, b.queue, ids, o)
 	case Unblock:
@@ -116,17 +116,19 @@ func (p *Plan) revive(ctx context.Context, name string, ids []string, o *Outcome
 	return nil
 }
 
-// deleteUnchanged spares a job that has left the state in which it was counted, such as a failed one that has been retried.
-func (p *Plan) deleteUnchanged(ctx context.Context, b batch, ids []string, o *Outcome) error {
+// unlessChanged spares a job that has started since it was counted. A delete spares one that has changed in any way, such as by a retry.
+func (p *Plan) unlessChanged(ctx context.Context, call method, b batch, ids []string, o *Outcome) error {
 	counted := make(map[string]store.State, len(ids))
 	for i, id := range ids {
 		counted[id] = store.States[b.states[i]]
 	}
 	peeks, err := core.StoreOf(p.boss).PeekAtJobs(ctx, b.queue, ids, 0)
-	if peeks = slices.DeleteFunc(peeks, func(peek *store.Peek) bool { return peek.State != counted[peek.ID] }); len(peeks) == 0 {
+	if peeks = slices.DeleteFunc(peeks, func(peek *store.Peek) bool {
+		return peek.State != counted[peek.ID] && (p.Action == Delete || peek.State == store.Active)
+	}); len(peeks) == 0 {
 		return err
 	}
-	return command(ctx, p.boss.DeleteJob, b.queue, column.Mapped(peeks, func(peek *store.Peek) string { return peek.ID }), o)
+	return command(ctx, call, b.queue, column.Mapped(peeks, func(peek *store.Peek) string { return peek.ID }), o)
 }
 
 // redrive tells what became of the letters that were not moved by the states that they are left in.

@@ -42,7 +42,7 @@ func TestASpanIsReadAsPeopleTypeItAndWrittenBack(t *testing.T) {
 			t.Errorf("%v is written as %s", want, formatSeconds(want))
 		}
 	}
-	for _, text := range []string{"", "min", "1 month", "1M", "17:30", "5 min x", "null"} {
+	for _, text := range []string{"", "min", "1 month", "1M", "1M2d", "17:30", "5 min x", "null"} {
 		if got, err := ParseSeconds(text); err == nil {
 			t.Errorf("%q is %v", text, got)
 		}

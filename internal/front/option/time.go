@@ -30,14 +30,16 @@ var units = func() map[string]float64 {
 
 var amount = regexp.MustCompile(`^(\d+(?:\.\d+)?) ?([a-z]+),? ?`)
 
+// capitalM is as often a month as a minute.
+var capitalM = regexp.MustCompile(`\d ?M([^A-Za-z]|$)`)
+
 // ParseSeconds reads seconds, or amounts with their units, as in 1h30m, 5 min and 1w.
 func ParseSeconds(text string) (seconds float64, _ error) {
 	text = strings.Join(strings.Fields(text), " ")
 	if seconds, ok := plainSeconds(text); ok {
 		return seconds, nil
 	}
-	// A capital M is as often a month as a minute.
-	for rest := strings.ToLower(text); !strings.HasSuffix(text, "M"); {
+	for rest := strings.ToLower(text); !capitalM.MatchString(text); {
 		match := amount.FindStringSubmatch(rest)
 		if match == nil || units[match[2]] == 0 {
 			break
@@ -94,5 +96,5 @@ func ParsePast(text string, now time.Time) (time.Time, error) {
 	if err != nil || json.Valid([]byte(text)) || math.Abs(seconds) > math.MaxInt32 {
 		return time.Time{}, errs.New(errs.ErrInvalid, "", "%q is neither an instant such as 2026-01-14 10:17, nor a span before now such as 2h", text)
 	}
-	return now.Add(-time.Duration(seconds * float64(time.Second))), nil
+	return now.Add(-time.Duration(math.Abs(seconds) * float64(time.Second))), nil
 }

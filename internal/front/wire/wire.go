@@ -30,27 +30,31 @@ type Request struct {
 // ParseRequest reads a request's JSON. Beside an error it returns the ID, if there is one.
 func ParseRequest(text []byte) (Request, error) {
 	var request Request
-	if !utf8.Valid(text) {
-		return request, invalid("the request is not UTF-8")
-	}
-	var object view
-	if err := json.Unmarshal(text, &object); err != nil {
-		return request, invalid("the request is not JSON: %v", err)
-	}
-	if object[0] != '{' {
-		return request, invalid(`a request must be an object with "method" and "args"`)
-	}
-	err := decodeObject("request", json.RawMessage(object), &request)
+	err := request.decode(text)
 	if err != nil { // which should reach its sender too
-		members, _ := ParseArgs(object)
+		members, _ := ParseArgs(text)
 		request.ID = members["id"]
 	}
-	if id := request.ID; isNull(id) {
+	if id := request.ID; isNull(id) || !utf8.Valid(id) {
 		request.ID = nil
 	} else if id[0] != '"' && !isNumber(id) {
 		return Request{}, invalid("a request's id must be a string or a number")
 	}
 	return request, err
+}
+
+func (r *Request) decode(text []byte) error {
+	if !utf8.Valid(text) {
+		return invalid("the request is not UTF-8")
+	}
+	var object view
+	if err := json.Unmarshal(text, &object); err != nil {
+		return invalid("the request is not JSON: %v", err)
+	}
+	if object[0] != '{' {
+		return invalid(`a request must be an object with "method" and "args"`)
+	}
+	return decodeObject("request", json.RawMessage(object), r)
 }
 
 // Reply is a result or an error.

@@ -31,7 +31,7 @@ type Failures struct {
 
 func latestFailures(ctx context.Context, db store.Store, name string, sample *store.Sample) (f Failures, err error) {
 	var endings, finished []store.Ending
-	if sample.Ready+sample.Deferred > 0 {
+	if sample.Ready+sample.Deferred+sample.Active > 0 {
 		endings, err = db.LatestRetries(ctx, name, recentJobs)
 	}
 	if err == nil && (len(endings) > 0 || sample.Failed > 0) {
@@ -83,7 +83,7 @@ const messageRunes = 200
 
 // Message returns the line of a failure's output that says what went wrong, or "" if there is no output.
 func Message(output []byte) string {
-	line, _, _ := strings.Cut(strings.TrimSpace(messageIn(output, 0)), "\n")
+	line := append(linesOf(messageIn(output, 0)), "")[0]
 	if start := []rune(line[:min(len(line), 4*messageRunes+1)]); len(start) > messageRunes {
 		return string(start[:messageRunes]) + "…"
 	}
@@ -106,12 +106,29 @@ func messageIn(output []byte, depth int) string {
 			continue
 		}
 		if json.Unmarshal(members["stderr"], &text) == nil && strings.TrimSpace(text) != "" {
-			text = strings.TrimSpace(text)
-			return message + ": " + text[strings.LastIndexByte(text, '\n')+1:]
+			return message + ": " + errorLine(text)
 		}
 		return message
 	}
 	return string(output)
+}
+
+// linesOf also breaks at a carriage return, with which a progress meter rewrites its line.
+func linesOf(text string) []string {
+	return strings.FieldsFunc(strings.TrimSpace(text), func(r rune) bool { return r == '\n' || r == '\r' })
+}
+
+var namesError = regexp.MustCompile(`^(\S.*)?(Error|Exception|error|ERROR|panic|[Ff]atal)\b`)
+
+// errorLine returns the last line of a program's standard error that names an error, since a trace or a version may follow. Or else the very last.
+func errorLine(stderr string) string {
+	lines := linesOf(stderr)
+	for _, line := range slices.Backward(lines) {
+		if namesError.MatchString(line) {
+			return line
+		}
+	}
+	return lines[len(lines)-1]
 }
 
 // varying matches a code, which is kept, or else an id or a number.

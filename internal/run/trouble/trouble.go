@@ -26,6 +26,9 @@ type Findings struct {
 	Limit    string
 }
 
+// PolicyLimit is the limit of a policy that runs one job of a key at a time.
+const PolicyLimit = "policy"
+
 // blockedDepth is how many of a queue's oldest blocked jobs are looked at. Stranded ones end up among them, as the others move on.
 const blockedDepth = 10_000
 
@@ -38,6 +41,12 @@ func Find(ctx context.Context, c *core.Core, db store.Store, name string, sample
 	controls, err := store.ControlsOf(ctx, db, name)
 	if err == nil {
 		f.Limit, err = c.Seams.Binding(ctx, db, name, controls, sample)
+	}
+	if err == nil && f.Limit == "" && sample.Active > 0 && sample.Ready > 0 {
+		var busy bool
+		if busy, err = db.KeysAreBusy(ctx, name); busy {
+			f.Limit = PolicyLimit
+		}
 	}
 	if err == nil && sample.Active > 0 {
 		f.Abandoned, err = countAbandoned(ctx, c, db, name, sample.At)

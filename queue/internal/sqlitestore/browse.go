@@ -148,11 +148,11 @@ func (t tables) CountStates(ctx context.Context, name string) (store.StateCounts
 	})
 }
 
-func (t tables) CountBlockedChildren(ctx context.Context, name string, ids []string) (int, error) {
-	children, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) (int64, error) {
-		return tx.CountBlockedChildren(ctx, sqlitegen.CountBlockedChildrenParams{Name: name, Ids: jsonList(ids)})
+func (t tables) BlockedChildren(ctx context.Context, name string, ids []string) ([]store.JobRef, error) {
+	rows, err := read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]*sqlitegen.BlockedChildrenRow, error) {
+		return tx.BlockedChildren(ctx, sqlitegen.BlockedChildrenParams{Name: name, Ids: jsonList(ids)})
 	})
-	return int(children), err
+	return column.Mapped(rows, func(row *sqlitegen.BlockedChildrenRow) store.JobRef { return store.JobRef(*row) }), err
 }
 
 func (t tables) GetJobInTheWay(ctx context.Context, job store.JobRef, to store.State) (string, store.State, error) {

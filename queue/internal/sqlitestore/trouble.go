@@ -48,6 +48,12 @@ func (t tables) HeldKeys(ctx context.Context, name string) ([]store.HeldKey, err
 	}), err
 }
 
+func (t tables) KeysAreBusy(ctx context.Context, name string) (bool, error) {
+	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) (bool, error) {
+		return tx.KeysAreBusy(ctx, sqlitegen.KeysAreBusyParams{Name: name, Now: tx.Now})
+	})
+}
+
 func (t tables) StrandedJobs(ctx context.Context, name string, depth int) ([]string, error) {
 	return read(ctx, t, func(ctx context.Context, tx *conn.Tx) ([]string, error) {
 		return tx.StrandedJobs(ctx, sqlitegen.StrandedJobsParams{Name: name, Depth: int64(depth)})

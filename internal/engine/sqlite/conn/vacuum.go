@@ -23,6 +23,9 @@ func (db *DB) Vacuum(ctx context.Context) error {
 			return err
 		}
 		if err := c.vacuum(ctx); err != nil {
+			if o.wal && ctx.Err() != nil {
+				_ = o.emptyLog(ctx, c) // one try, for the pages that it has written in vain
+			}
 			return err
 		}
 		wait.acquired()

@@ -2,30 +2,31 @@ package guard
 
 import (
 	"os"
+
+	"github.com/liteboss/liteboss/internal/errs"
 )
 
 // To read a database that is in WAL mode, SQLite makes files beside it, which a read-only folder does not allow. With no log there,
 // the file is whole and no process has it open. So it can be read with no locks, for as long as nothing else opens it.
 
-// freeze has further connections read the file so, if that is safe.
-func (g *Guard) freeze() bool {
+// freeze has further connections read the file so, if that is safe. Otherwise it returns why a connection has failed.
+func (g *Guard) freeze(cause error) error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	info, err := os.Stat(g.resolved)
-	if err != nil || g.hasLog() || g.frozen.Load() != nil {
-		return false
+	switch {
+	case err != nil || g.frozen.Load() != nil || hasContent(g.resolved+"-shm") || hasContent(g.resolved+"-journal"):
+		return cause
+	case hasContent(g.resolved + "-wal"):
+		return errs.Wrap(cause, nil, errs.CodeIO, "%s has a log (its -wal file), which cannot be read in a read-only folder: copy both to one that is writable", g.label)
 	}
 	g.frozen.Store(new(info.ModTime()))
-	return true
+	return nil
 }
 
-func (g *Guard) hasLog() bool {
-	for _, suffix := range []string{"-wal", "-journal"} {
-		if _, err := os.Lstat(g.resolved + suffix); !isMissing(err) {
-			return true
-		}
-	}
-	return false
+func hasContent(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Size() > 0 || err != nil && !isMissing(err)
 }
 
 func (g *Guard) hasThawed() bool {
@@ -34,5 +35,5 @@ func (g *Guard) hasThawed() bool {
 		return false
 	}
 	info, err := os.Stat(g.resolved)
-	return g.hasLog() || err == nil && !info.ModTime().Equal(*written)
+	return hasContent(g.resolved+"-shm") || hasContent(g.resolved+"-wal") || err == nil && !info.ModTime().Equal(*written)
 }

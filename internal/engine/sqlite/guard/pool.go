@@ -104,8 +104,10 @@ func (c *connector) Driver() driver.Driver { return c.Own }
 
 func (c *connector) Connect(context.Context) (driver.Conn, error) {
 	opened, err := c.connect()
-	if code := result.Of(err).Primary(); (code == result.ReadOnly || code == result.CannotOpen) && !c.Create && c.guard.freeze() {
-		return c.connect()
+	if code := result.Of(err).Primary(); (code == result.ReadOnly || code == result.CannotOpen) && !c.Create {
+		if err = c.guard.freeze(err); err == nil {
+			return c.connect()
+		}
 	}
 	return opened, err
 }
