@@ -11,8 +11,9 @@ import (
 )
 
 // Await waits until a job has finished, in any process, and returns it with its Output. A job that is being retried has
-// not finished. One that failed or was cancelled is returned too, beside [ErrJobFailed] or [ErrJobCancelled]. One that
-// does not exist, or is deleted meanwhile, is [ErrNotFound]. The wait ends with ctx and with [Boss.Stop]; the job goes on.
+// not finished. A job that failed or was cancelled is returned together with [ErrJobFailed] or [ErrJobCancelled]. If
+// the job does not exist, or is deleted meanwhile, the error is [ErrNotFound]. Cancelling ctx or calling [Boss.Stop]
+// ends the wait, but not the job.
 func (b *Boss) Await(ctx context.Context, name string, id ID) (*Job[json.RawMessage], error) {
 	return b.await(ctx, name, id, false)
 }
@@ -41,8 +42,8 @@ func (b *Boss) await(ctx context.Context, name string, id ID, justSent bool) (*J
 	return toRawJob(job), nil
 }
 
-// Request sends a job and awaits it. A send that Send would answer with "" is [ErrConflict]. To go on waiting after ctx
-// has ended, choose the job's id in the options and Await that.
+// Request sends a job and awaits it. Where Send would refuse the job and return "", Request returns [ErrConflict]. To
+// be able to resume the wait after ctx has ended, set the job's ID in the options, and pass that to Await.
 func (b *Boss) Request(ctx context.Context, name string, data any, options *SendOptions) (*Job[json.RawMessage], error) {
 	if err := b.checkNoTx("request"); err != nil {
 		return nil, err

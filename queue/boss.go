@@ -101,8 +101,8 @@ func New(engine Engine, config *Config) (*Boss, error) {
 // It is rolled back if ctx ends. On SQLite it holds the one write lock, so keep it short.
 func (b *Boss) BeginTx(ctx context.Context) (*sql.Tx, error) { return b.core.DB.BeginTx(ctx) } // pg-boss: db.js beginTransaction
 
-// WithTx returns a Boss whose data methods join tx, and so take effect only if it commits. A call that fails leaves
-// the transaction as it was. Workers and upkeep never join it. For a pgx.Tx, see postgres.WithTx.
+// WithTx returns a Boss whose data methods join tx, and so take effect only if it commits. A call that fails leaves the
+// transaction as it was. Workers and background maintenance never join it. For a pgx.Tx, see postgres.WithTx.
 func (b *Boss) WithTx(tx *sql.Tx) *Boss {
 	// pg-boss: manager.js assertDb
 	return b.join(b.core.DB.WithTx(tx), tx)

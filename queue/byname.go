@@ -13,11 +13,11 @@ import (
 )
 
 // HandleByName returns a handler for [Boss.WorkNamespace] that gives each queue's jobs to a handler of its own, so that
-// one pool of workers serves many types of job. The handlers may be of any kinds. They share the pool's options, so a
-// BatchSize above 1 needs each to take batches.
+// one pool of workers serves many types of job. Any Handle function may make them. They share the pool's options, so
+// with a BatchSize above 1 all must be batch handlers.
 //
-// The pool takes no job from a queue that is not named: another pool, or a newer program, may serve it. It logs that once,
-// and also a name that is no queue of the namespace.
+// The pool skips a queue that has no handler, since another pool or a newer program may serve it. It logs each such
+// queue once, and likewise a handler whose queue is not in the namespace.
 func HandleByName(handlers map[string]Handler) Handler {
 	all := Handler{byName: make(map[string]Handler, len(handlers))}
 	for name, handler := range handlers {

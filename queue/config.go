@@ -19,35 +19,37 @@ type Clock interface{ clock.Opaque }
 type Config struct {
 	// Events are the listeners for what happens in the background.
 	Events Events
-	// Logger gets the errors, warnings, panics and last failures that have no listener. Default slog.Default().
+	// Logger gets background errors, warnings, handlers' panics and jobs' final failures, unless Events has a listener
+	// for them. Default slog.Default().
 	Logger *slog.Logger
 	// Clock is the time by which jobs start, expire and are scheduled. Default the system's.
 	Clock Clock
 	// OpenTelemetry configures spans and metrics.
 	OpenTelemetry OpenTelemetryOptions
 
-	// Eager acts at once where pg-boss waits for a poll. It is an addition to pg-boss, and needs the instance registry.
+	// Eager acts at once where pg-boss waits for a poll. It is an addition, and cannot go with NoRegisterInstance.
 	//   - Every worker is Continuous.
-	//   - A completion unblocks its children in the same commit.
+	//   - Completing a job in a flow unblocks its children in the same commit.
 	//   - A cancel or a delete by any process ends the handler's context within 100 milliseconds.
-	//   - If this process dies, another eager one fails its attempts: within 2 seconds on SQLite, and after three
-	//     InstanceHeartbeats on Postgres.
+	//   - If this process dies, another eager one fails its running jobs: within 2 seconds on SQLite, and after three
+	//     missed InstanceHeartbeats on Postgres.
 	//   - A schedule's job is sent within a second of its time, and Stop sends what is due.
-	//   - A worker goes on without a handler that outlives its context, for up to LocalConcurrency such handlers.
+	//   - If a handler keeps running after its context ends, its worker takes the next job instead of waiting. Up to
+	//     LocalConcurrency handlers may be left running that way.
 	Eager bool
-	// Middleware stands around every handler, outermost first, and outside that of [WorkOptions].
+	// Middleware wraps every handler, outermost first. The middleware of [WorkOptions] runs inside it.
 	Middleware []Middleware
 
 	// NoSupervise leaves expiry, retention, counts and flows to another process, or to [Boss.Supervise].
 	NoSupervise bool
 	// NoSchedule leaves the sending of scheduled jobs to another process.
 	NoSchedule bool
-	// NoMigrate has Start fail on a database that it would have to create or repair.
+	// NoMigrate makes Start fail on a database that it would have to create or repair.
 	NoMigrate bool
-	// UseListenNotify wakes paced workers when a job is sent to a queue that has Notify set.
+	// UseListenNotify wakes polling workers when a job is sent to a queue that has Notify set.
 	UseListenNotify bool
 
-	// SuperviseInterval is the time between supervise passes, from 1 second to 24 hours. Default 1 minute.
+	// SuperviseInterval is the time between background runs of [Boss.Supervise], from 1 second to 24 hours. Default 1 minute.
 	SuperviseInterval time.Duration
 	// MonitorInterval is the least time between two passes that count a queue and expire its jobs, from 1 second
 	// to 24 hours. Default 1 minute.
@@ -65,32 +67,33 @@ type Config struct {
 	// to 10 minutes. Default 10 minutes.
 	ClockMonitorInterval time.Duration
 
-	// WarningQueueSize is the number of queued jobs above which a queue with no size of its own gets a warning.
-	// Default 10,000.
+	// WarningQueueSize is the number of queued jobs above which a queue gets a warning, unless it sets its own. Default 10,000.
 	WarningQueueSize int
-	// WarningSlowQuery is the time above which an upkeep statement gets a warning, at least 1 second. Default 30 seconds.
+	// WarningSlowQuery is how long a maintenance query may take before it gets a warning, at least 1 second.
+	// Default 30 seconds.
 	WarningSlowQuery time.Duration
 	// PersistWarnings stores warnings for [Boss.GetWarnings].
 	PersistWarnings bool
 	// WarningRetentionDays is how long stored warnings are kept, at most 365. Default 365.
 	WarningRetentionDays int
 
-	// PersistQueueStats has each pass that counts a queue also measure its throughput and store a snapshot, and has
-	// [Boss.GetQueueStats] return that history.
+	// PersistQueueStats stores a snapshot of a queue's counts and throughput each time that its jobs are counted.
+	// [Boss.GetQueueStats] then returns that history.
 	PersistQueueStats bool
 	// QueueStatRetentionDays is how many whole days of snapshots are kept before today's, at most 365. Default 7.
 	QueueStatRetentionDays int
 
 	// NoRegisterInstance keeps this Boss out of [Boss.GetInstances].
 	NoRegisterInstance bool
-	// InstanceName names this Boss there, such as "billing-worker". Default none.
+	// InstanceName is this Boss's name in GetInstances, such as "billing-worker". Default none.
 	InstanceName string
-	// InstanceHeartbeat is the time between updates of its entry, in whole seconds up to 1 hour. Default 30 seconds.
+	// InstanceHeartbeat is the time between updates of its entry there, in whole seconds up to 1 hour. Default 30 seconds.
 	InstanceHeartbeat time.Duration
 
 	// MaxPayloadBytes is the largest JSON that a job's data or output may be. Default 16 MiB.
 	MaxPayloadBytes int
-	// Keys are for the queues that have [QueueOptions].Encrypt. The first encrypts, and any decrypts. Default none.
+	// Keys are the encryption keys for queues with [QueueOptions].Encrypt. The first encrypts, and all can decrypt.
+	// Default none.
 	Keys []Key
 }
 

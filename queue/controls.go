@@ -32,9 +32,9 @@ func (r *RateLimit) given() (_ *attorney.RateLimit, cleared bool) {
 // of up to 512. A job keeps them through retries, dead letter queues and redrives. They are never encrypted.
 type Labels = map[string]string
 
-// Key is a key for the queues that have [QueueOptions].Encrypt.
+// Key is an encryption key for queues with [QueueOptions].Encrypt.
 type Key struct {
-	// ID is stored with what the key encrypts. It may have up to 64 letters, digits and _ - .
+	// ID is stored with what the key encrypts. It is up to 64 letters, digits, underscores, hyphens and dots.
 	ID string
 	// Secret is 32 random bytes.
 	Secret []byte

@@ -23,8 +23,8 @@ func (b *Boss) DeleteStoredJobs(ctx context.Context, name string) (int, error) {
 	return b.sweep(ctx, name, store.SweepStored)
 }
 
-// DeleteAllJobs deletes all jobs of a queue, and returns how many. With the name "" it deletes the jobs of every
-// queue. That, and a partitioned queue, it does not count, and returns 0.
+// DeleteAllJobs deletes all jobs of a queue, and returns how many. With the name "" it deletes the jobs of every queue.
+// In that case, and for a partitioned queue, it does not count them and returns 0.
 //
 // pg-boss: manager.js deleteAllJobs
 func (b *Boss) DeleteAllJobs(ctx context.Context, name string) (int, error) {

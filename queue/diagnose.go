@@ -17,34 +17,35 @@ type DiagnoseOptions struct {
 	LateAfter time.Duration
 }
 
-// Diagnosis is what [Diagnose] finds. Rates are jobs a second.
+// Diagnosis is what [Diagnose] finds. Rates are in jobs per second.
 type Diagnosis struct {
 	Verdict Verdict
 	// Cause names what the verdict is about, such as a key, a parent or an error, and Advice says what to do. Both are
 	// for people, and empty for a healthy queue.
 	Cause, Advice string
-	// ArrivalRate is of new jobs, and ServiceRate of those that completed or failed.
+	// ArrivalRate is the rate of new jobs, and ServiceRate the rate at which jobs completed or failed.
 	ArrivalRate, ServiceRate float64
-	// FailureShare is the part of the latest jobs that failed, from 0 to 1.
+	// FailureShare is the fraction of the latest jobs that failed, from 0 to 1.
 	FailureShare float64
-	// Slope is the growth of the depth, fitted to all the samples.
+	// Slope is the rate at which [Sample].Depth grows, by a least-squares fit to all the samples.
 	Slope float64
-	// TimeToDrain is 0 if no job is ready, and nil if the depth is not falling.
+	// TimeToDrain estimates how long until no job is ready. It is 0 if no job is ready, and nil if the depth is not falling.
 	TimeToDrain *time.Duration
 
-	// The rest is zero unless the samples' process has workers on the queue that handled a job.
+	// The remaining fields are zero unless the process that took the samples has workers on the queue, and they handled
+	// a job between the first sample and the last.
 	//
-	// JobTime is a worker's time for one job, and Capacity the rate of all the workers if they never waited.
+	// JobTime is a worker's mean time for one job. Capacity is the rate that the workers would reach if never idle.
 	JobTime  time.Duration
 	Capacity float64
-	// Utilization is the share of their time that they were busy.
+	// Utilization is the fraction of the time that the workers were busy.
 	Utilization float64
-	// WorkersNeeded is the fewest that keep up with the arrivals.
+	// WorkersNeeded is the fewest workers that would keep up with ArrivalRate.
 	WorkersNeeded int
 }
 
-// Diagnose turns a queue's samples, oldest first, into rates and a verdict. It needs two that are apart in time, and does
-// best with ten or more over many jobs' time.
+// Diagnose turns a queue's samples, oldest first, into rates and a verdict. It needs at least two, taken at different
+// times. It does best with ten or more, over a period many times as long as one job takes.
 func Diagnose(samples []Sample, options *DiagnoseOptions) (Diagnosis, error) {
 	s := series(samples)
 	if err := s.check(); err != nil {

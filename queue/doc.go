@@ -19,22 +19,23 @@
 //
 // # Conventions
 //
-// Options come last and may be nil. A zero field means the default; a field is a pointer where zero is a value of its
-// own, as in RetryLimit: new(0). Durations that pg-boss keeps in seconds must be whole seconds. A write that returns
-// an error did not happen, also when its context ended. The exceptions are Publish and the bulk deletes, which work in
-// parts, and a commit whose outcome is unknown: a failed sync or a lost file on SQLite, a lost connection on Postgres.
-// Errors match the sentinels with errors.Is, and carry pg-boss's message and code, and often a hint, in an [*Error].
+// Options come last and may be nil. A zero field means the default. Where zero is itself a valid setting the field is a
+// pointer, as in RetryLimit: new(0). Durations that pg-boss keeps in seconds must be whole seconds. A write that
+// returns an error did not happen, also when its context ended. The exceptions are Publish and the bulk deletes, which
+// can succeed in part, and a commit whose outcome is unknown: a failed sync or a lost file on SQLite, a lost connection
+// on Postgres. Errors match the sentinels with errors.Is, and carry pg-boss's message and code, and often a hint, in an
+// [*Error].
 //
 // # Caveats
 //
 // A worker fetches once every two seconds, as pg-boss's does, unless [WorkOptions].Continuous is set. The job of a
 // process that crashes stays active until its expiration, 15 minutes by default, unless it has a heartbeat.
-// [Config].Eager ends both waits. These rules of pg-boss's surprise too:
+// [Config].Eager removes both waits. These rules, inherited from pg-boss, may also surprise:
 //
 //   - A SingletonKey alone removes no duplicates. That takes a [Policy] or a SingletonSlot.
 //   - [PolicyStately] drops a retry if its key already has one.
 //   - A list stops at 1,000 items, with no error, unless its options say otherwise.
 //   - [Boss.UpdateQueue] ignores a queue that does not exist.
 //   - A dead letter in a queue with [PolicyKeyStrictFIFO] is never fetched.
-//   - A redriven parent does not free its flow.
+//   - Redriving a failed parent does not unblock its children in a flow.
 package queue

@@ -21,9 +21,10 @@ type DrainResult struct {
 	TimedOut          bool
 }
 
-// Drain has this process's workers on a queue or, with "", on all, fetch without resting until no job is ready.
-// That includes the jobs that their handlers send and that their flows unblock, but not a retry with a delay or another
-// process's job: [Boss.Await] waits for those. A handler that would be waiting for itself gets [ErrInvalid].
+// Drain makes this process's workers on a queue, or on all queues if name is "", fetch without pause, and returns when
+// no job is ready. That includes the jobs that their handlers send and that their flows unblock. It does not wait for a
+// delayed retry or for another process's job: use [Boss.Await] for those. Called from a handler that it would have to
+// wait for, it returns [ErrInvalid].
 //
 // pg-boss: manager.js drain
 func (b *Boss) Drain(ctx context.Context, name string, options *DrainOptions) (result DrainResult, err error) {

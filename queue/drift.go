@@ -8,12 +8,14 @@ import (
 )
 
 // SchemaDriftReport is how a database differs from the schema that its engine declares. It has pg-boss's fields, and
-// marshals to pg-boss's JSON. On SQLite, OK is set exactly when [Boss.Start] has nothing to repair. The others are lists:
+// marshals to pg-boss's JSON. On SQLite, OK is set exactly when [Boss.Start] has nothing to repair. Most of the other
+// fields are lists:
 //
 //   - MissingTables and Retired, of strings
-//   - Missing and Building, of [ManagedIndex]; Invalid, ExtraIndexes and Mismatched, of the types of those names
-//   - MissingFunctions, of [ManagedFunction], and MismatchedFunctions
-//   - ColumnDrift, of [TableColumnDrift], and ConstraintDrift
+//   - Missing and Building, of [ManagedIndex]
+//   - Invalid, of [InvalidIndex]; ExtraIndexes, of [ExtraIndex]; Mismatched, of [MismatchedIndex]
+//   - MissingFunctions, of [ManagedFunction]; MismatchedFunctions, of [MismatchedFunction]
+//   - ColumnDrift, of [TableColumnDrift]; ConstraintDrift, of [ConstraintDrift]
 //
 // EnumDrift is nil unless Postgres's job states differ.
 type SchemaDriftReport = store.SchemaDriftReport
@@ -22,11 +24,12 @@ type SchemaDriftReport = store.SchemaDriftReport
 type (
 	// ManagedIndex is an index as it is declared: Name, Table, Keys, Include, Predicate and Definition.
 	ManagedIndex = store.ManagedIndex
-	// InvalidIndex is a ManagedIndex whose build was interrupted, and whether it is Building again.
+	// InvalidIndex is a ManagedIndex whose build was interrupted. Building is set if it is being built again.
 	InvalidIndex = store.InvalidIndex
 	// ExtraIndex is the Name and Table of an index that is not declared. It is not drift.
 	ExtraIndex = store.ExtraIndex
-	// MismatchedIndex is a ManagedIndex, what Differs, and the Expected and Actual form of each part.
+	// MismatchedIndex is a ManagedIndex that the database defines differently. Differs names the parts, and pairs such
+	// as ExpectedKeys and ActualKeys show them.
 	MismatchedIndex = store.MismatchedIndex
 	// ManagedFunction is a function or a trigger as it is declared: Name, ExpectedBody and Definition.
 	ManagedFunction = store.ManagedFunction
@@ -42,8 +45,8 @@ type (
 	EnumDrift = store.EnumDrift
 )
 
-// DetectSchemaDrift compares the database with the declared schema, and repairs nothing. It also works before
-// [Boss.Start], which would repair it: the database must then exist, and is open for this call alone.
+// DetectSchemaDrift compares the database with the declared schema, and repairs nothing. To see the drift that
+// [Boss.Start] would repair, call it before Start: the database must then exist, and is opened for this call alone.
 //
 // pg-boss: index.js detectSchemaDrift
 func (b *Boss) DetectSchemaDrift(ctx context.Context) (report *SchemaDriftReport, err error) {

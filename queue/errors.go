@@ -6,10 +6,11 @@ import (
 	"github.com/liteboss/liteboss/internal/run/worker"
 )
 
-// Error is a refusal or a failure in pg-boss's words, the same on every engine. It has three fields: Message, which is
-// also its text; Code, which is a SQLSTATE, "PGBOSS_QUEUE_NOT_FOUND", "ERR_ASSERTION" or empty; and Hint, which says what
-// to do in Go's terms, or is empty. It matches one of the sentinels with errors.Is, and unwraps to the driver's error if
-// there was one.
+// Error is a refusal or a failure, with pg-boss's message on every engine. It matches the sentinel for its kind, if
+// there is one, with errors.Is, and unwraps to the driver's error if there was one. Its fields are:
+//   - Message, which is also its text.
+//   - Code: a SQLSTATE, "PGBOSS_QUEUE_NOT_FOUND", "ERR_ASSERTION", an addition's code that starts "LITEBOSS_", or "".
+//   - Hint, which says what to do in terms of the Go API, or is "".
 type Error = errs.Error
 
 // Sentinels for errors.Is.
@@ -20,11 +21,12 @@ var (
 	ErrNotFound = errs.ErrNotFound
 	// ErrQueueNotFound is a call that needs a queue that does not exist.
 	ErrQueueNotFound = errs.ErrQueueNotFound
-	// ErrConflict is a change that a queue's policy, or another queue's use of it, has no room for.
+	// ErrConflict is a change that clashes with what is stored, such as one that breaks a queue's policy, or deleting a
+	// queue that is another's dead letter queue.
 	ErrConflict = errs.ErrConflict
-	// ErrBusy is a write that could not get the lock. It did not happen.
+	// ErrBusy is a call that timed out waiting for a lock or, on Postgres, for a connection. It changed nothing.
 	ErrBusy = errs.ErrBusy
-	// ErrStopped is a call before Start or after Stop. It is also the cause of a handler's context that Stop ended.
+	// ErrStopped is a call before Start or after Stop. It is also the context.Cause when Stop cancels a handler.
 	ErrStopped = errs.ErrStopped
 	// ErrUnsupportedStartAfter is a start time that Postgres can read and this package cannot.
 	ErrUnsupportedStartAfter = errs.ErrUnsupportedStartAfter
@@ -32,11 +34,11 @@ var (
 
 // Sentinels of the additions to pg-boss.
 var (
-	// ErrQueueFull is a send past [QueueOptions].MaxSize. It stored nothing.
+	// ErrQueueFull is a send that would exceed [QueueOptions].MaxSize. It stored nothing.
 	ErrQueueFull = errs.ErrQueueFull
 	// ErrEncryption is a key that [Config].Keys lacks, or ciphertext that has been altered or moved.
 	ErrEncryption = errs.ErrEncryption
-	// ErrJobFailed and ErrJobCancelled are how a job that was awaited can end.
+	// ErrJobFailed and ErrJobCancelled are returned by [Boss.Await] and [Boss.Request] for a job that ended that way.
 	ErrJobFailed    = errs.ErrJobFailed
 	ErrJobCancelled = errs.ErrJobCancelled
 	// ErrSuspended is a [Sleep], [WaitFor] or [Gather] that has to wait. Return it from the handler, which runs again later.
@@ -45,10 +47,11 @@ var (
 	ErrWaitTimeout = errs.ErrWaitTimeout
 )
 
-// Causes of a handler's context, for context.Cause, beside [ErrStopped].
+// Reasons why a handler's context ended, as context.Cause returns them. [ErrStopped] is another.
 var (
 	// ErrExpired means that the handler ran past its jobs' expiration, and they have been failed.
 	ErrExpired = worker.ErrExpired
-	// ErrClaimLost means that a heartbeat, or [Config].Eager, found the job cancelled, deleted, failed or with another worker.
+	// ErrClaimLost means that a heartbeat, or [Config].Eager, found that the job has been completed, failed, cancelled,
+	// deleted or taken by another worker.
 	ErrClaimLost = worker.ErrClaimLost
 )

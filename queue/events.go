@@ -17,16 +17,16 @@ type Events struct {
 	Warning func(Warning)
 	// WIP gets the workers' state, at most every two seconds while they have jobs.
 	WIP func([]WIPData)
-	// Settled gets, after its commit, each attempt that this process's workers or upkeep end. It is an addition to pg-boss.
-	// Without it, panics and last failures are logged, one a second after the first 20.
+	// Settled is called after the commit for each attempt that this process's workers or supervisor end. It is an
+	// addition to pg-boss. If it is nil, panics and final failures are logged instead: 20 at once, then one a second.
 	Settled func(Settlement)
-	// Flow is called when a pass has counted completed jobs off the jobs that depend on them.
+	// Flow is called when a pass has resolved completed parents, so that their children no longer wait for them.
 	Flow func(FlowEvent)
 	// Stopped is called at the end of Stop.
 	Stopped func()
 }
 
-// FlowEvent tells of one batch of completed parents.
+// FlowEvent reports one batch of completed parents. Resolved is their number.
 type FlowEvent struct {
 	// Table is the [Queue.Table] of the parents' queues.
 	Table    string

@@ -31,11 +31,11 @@ type FetchOptions struct {
 	// MinPriority and MaxPriority bound the jobs' priority. Default no bound.
 	MinPriority *int
 	MaxPriority *int
-	// GroupConcurrency counts the active jobs of all processes.
+	// GroupConcurrency limits each group's active jobs, counted over all processes.
 	GroupConcurrency GroupConcurrency
-	// IgnoreGroups are groups to take no job of.
+	// IgnoreGroups are the groups whose jobs are skipped.
 	IgnoreGroups []string
-	// Labels select the jobs that have them all. Default any job.
+	// Labels selects the jobs that have all of these labels. Default any job.
 	Labels Labels
 }
 

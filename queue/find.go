@@ -21,25 +21,25 @@ type FindJobsOptions struct {
 	ID ID
 	// Key is a singleton key.
 	Key string
-	// Data is a value that the payload must contain, as Postgres's @> has it.
+	// Data is a value that the payload must contain, in the sense of Postgres's @> operator.
 	Data any
 	// Queued leaves out the jobs that are active or finished.
 	Queued bool
-	// States are those that the job may be in. It is an addition to pg-boss.
+	// States selects the jobs in any of these states. It is an addition to pg-boss.
 	States []State
-	// Labels are pairs that the job must all have.
+	// Labels selects the jobs that have all of these labels.
 	Labels Labels
 	// Limit is the size of a page, at most 100,000. Default 1,000.
 	Limit int
-	// After is the last job of the page before.
+	// After is the ID of the last job of the previous page.
 	After ID
 }
 
-// ListOptions page through a list that is ordered by name.
+// ListOptions page through a list.
 type ListOptions struct {
 	// Limit is the size of a page, at most 100,000. Default 1,000.
 	Limit int
-	// After is the last item of the page before.
+	// After is the name or ID of the last item of the previous page.
 	After string
 }
 

@@ -23,7 +23,8 @@ type FlowJob struct {
 	Options *SendOptions
 	// DependsOn are the refs of the jobs that must complete first.
 	DependsOn []string
-	// RunAfterFailure has the job run once each of those has finished in any way, or been deleted. It is an addition to pg-boss.
+	// RunAfterFailure lets the job run even if its parents do not complete: once each has completed, failed for good,
+	// been cancelled or been deleted. It is an addition to pg-boss.
 	RunAfterFailure bool
 }
 
@@ -37,7 +38,7 @@ type DependencyRef struct {
 type DependencyListOptions struct {
 	// Limit is the size of a page, at most 100,000. Default 1,000.
 	Limit int
-	// After is the last item of the page before.
+	// After is the last item of the previous page.
 	After DependencyRef
 }
 
@@ -51,9 +52,11 @@ type flowPlan struct {
 	lenient []store.Dependency
 }
 
-// Flow stores jobs that wait for each other, in any queues, and returns their ids by ref. It stores all or none.
-// A job is unblocked within Config.FlowInterval of its last parent completing; a parent that fails holds it up, unless it
-// has RunAfterFailure. [Boss.Retry] can mend that, but a redriven parent is a new job, and does not free its flow.
+// Flow stores jobs that wait for each other, in any queues, and returns their ids by ref. It stores all or none. A job
+// is unblocked within Config.FlowInterval of its last parent completing, or at once under [Config].Eager.
+//
+// A parent that fails holds up its children, except those with RunAfterFailure. Use [Boss.Retry] on the parent to go
+// on: [Boss.Redrive] makes a new job, which the children do not wait for.
 //
 // pg-boss: manager.js flow, #flow
 func (b *Boss) Flow(ctx context.Context, jobs []FlowJob) (_ map[string]ID, err error) {

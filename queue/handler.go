@@ -14,9 +14,12 @@ import (
 
 // Handler is the code that [Boss.Work] runs on jobs. The Handle functions make one.
 //
-// Its context ends when the jobs expire, their claim is lost or Stop runs out of time; context.Cause tells which.
-// The result of a handler that runs on after that is discarded. Its worker waits for it, but Stop does not. An error or a panic fails the jobs, and
-// is stored as their output, unless it is [Snooze]'s. A job whose payload does not decode as T fails alone, and never reaches the handler.
+// Its context ends when the jobs expire, their claim is lost or Stop runs out of time; context.Cause tells which. If
+// the handler keeps running after that, its result is discarded. Stop does not wait for it, but its worker does, except
+// under [Config].Eager.
+//
+// An error or a panic fails the jobs and is stored as their output, unless the error is from [Snooze]. A job whose
+// payload does not decode into the handler's type fails alone, and never reaches the handler.
 type Handler struct {
 	run                           func(context.Context, *worker.Call, core.Payloads) error
 	oneJob, perJob, transactional bool
@@ -40,15 +43,15 @@ var verdicts = map[JobStatus]worker.Verdict{
 	StatusCompleted: worker.Complete, StatusFailed: worker.Fail, StatusDeadLetter: worker.DeadLetter,
 }
 
-// JobResult is the outcome of one job of a batch. Output is stored as [Boss.Complete] stores it. If it is an error of
-// [Snooze], [RetryAfter] or [Permanent], that decides, whatever the Status.
+// JobResult is the outcome of one job of a batch. Output is stored as [Boss.Complete] stores it. An Output that is an
+// error from [Snooze], [RetryAfter] or [Permanent] overrides Status.
 type JobResult struct {
 	ID     ID
 	Status JobStatus
 	Output any
 }
 
-// Handle returns a handler of one job at a time.
+// Handle returns a handler that takes one job at a time.
 func Handle[T any](fn func(context.Context, *Job[T]) error) Handler {
 	if fn == nil {
 		return Handler{}
@@ -56,7 +59,7 @@ func Handle[T any](fn func(context.Context, *Job[T]) error) Handler {
 	return HandleOutput(func(ctx context.Context, job *Job[T]) (any, error) { return nil, fn(ctx, job) })
 }
 
-// HandleOutput returns a handler of one job at a time, whose result is stored as the job's output.
+// HandleOutput is [Handle] for a function whose result is stored as the job's output.
 func HandleOutput[T, R any](fn func(context.Context, *Job[T]) (R, error)) Handler {
 	if fn == nil {
 		return Handler{}

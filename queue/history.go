@@ -21,7 +21,7 @@ const (
 	OutcomeCompleted Outcome = "completed"
 	// OutcomeRetry is a failure that will be retried.
 	OutcomeRetry Outcome = "retry"
-	// OutcomeFailed is a failure that will not.
+	// OutcomeFailed is a failure that will not be retried.
 	OutcomeFailed Outcome = "failed"
 	// OutcomeSnoozed is a run that [Snooze] ended.
 	OutcomeSnoozed Outcome = "snoozed"
@@ -35,7 +35,7 @@ const (
 
 // Settlement is the end of an attempt, as [Events].Settled gets it.
 type Settlement struct {
-	// Job is as it was claimed, with the state and the output that the attempt left.
+	// Job is the job as it was fetched, but with the State and Output that the attempt left.
 	Job     *Job[json.RawMessage]
 	Outcome Outcome
 	// Err is the handler's own error or its panic, or matches [ErrExpired], [ErrStopped] or [ErrClaimLost]. It is nil for a
@@ -59,12 +59,12 @@ type HistoryEntry struct {
 	StartedOn, EndedOn time.Time
 	// Output is what a completion or a failure stored.
 	Output json.RawMessage
-	// Instance is the [Instance].ID of the Boss that claimed the job, or "" if that kept no record.
+	// Instance is the [Instance].ID of the Boss that claimed the job, or "" if that was not recorded.
 	Instance string
 }
 
-// GetHistory returns the runs of a job that have ended, oldest first: as many of the latest as its queue's
-// [QueueOptions].History says. It is an addition to pg-boss. A job that does not exist is [ErrNotFound].
+// GetHistory returns a job's past runs, oldest first. Only the latest are kept, as many as its queue's
+// [QueueOptions].History. It returns [ErrNotFound] if the job does not exist. It is an addition to pg-boss.
 func (b *Boss) GetHistory(ctx context.Context, name string, id ID) ([]HistoryEntry, error) {
 	job, err := b.requireJob(ctx, name, id)
 	if err != nil {

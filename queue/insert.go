@@ -11,7 +11,7 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// JobInsert is one job of [Boss.Insert]. Beside Data, its fields are those of [SendOptions].
+// JobInsert is one job of [Boss.Insert]. Apart from Data, its fields are those of [SendOptions].
 type JobInsert struct {
 	Data any
 
@@ -43,11 +43,11 @@ func (o *JobInsert) given() attorney.JobOptions {
 
 // InsertOptions are the options of [Boss.Insert].
 type InsertOptions struct {
-	// ReturnID has Insert return the ids of the jobs that it stored, ordered by singleton key. Default none.
+	// ReturnID makes Insert return the ids of the jobs that it stored, ordered by singleton key. Otherwise it returns nil.
 	ReturnID bool
 }
 
-// Insert stores many jobs in one transaction. It skips those that Send would refuse with "", and on an error stores
+// Insert stores many jobs in one transaction. It skips those for which Send would return "". On an error it stores
 // none. As in pg-boss, it does not check the range of the jobs' settings.
 //
 // pg-boss: manager.js insert, #insert

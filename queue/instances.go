@@ -14,24 +14,24 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// Instance is a Boss, or a pg-boss, that uses the database or lately did.
+// Instance is a Boss, or a pg-boss, that uses the database or recently did.
 type Instance struct {
 	ID string
 	// Name is its Config.InstanceName.
 	Name string
 	Host string
 	PID  int
-	// Version is the release of pg-boss that it is, or follows.
+	// Version is its pg-boss version: for a Boss, the one that it ports.
 	Version string
 	// NodeVersion is the version of its runtime, such as "go1.26.0".
 	NodeVersion string
 	// Heartbeat is its Config.InstanceHeartbeat.
 	Heartbeat time.Duration
 
-	// These say which roles it has.
+	// These say which kinds of background work it has enabled.
 	Supervise, Schedule, Migrate       bool
 	PersistQueueStats, PersistWarnings bool
-	// Config is a JSON object of its options, in pg-boss's spelling. It never says how it connects.
+	// Config is a JSON object of its options, in pg-boss's spelling. It holds no connection settings.
 	Config json.RawMessage
 
 	// ApplicationName and the pool's counts describe its connections to Postgres.
@@ -41,13 +41,13 @@ type Instance struct {
 	Workers []InstanceWorker
 	Metrics *InstanceMetrics
 
-	// CrashRestarts is how many instances in a row, of its name and host, ended without a Stop before it started.
+	// CrashRestarts counts the consecutive earlier instances with the same name and host that ended without a Stop.
 	CrashRestarts int
 	// CrashRestartsSince is when the first of those was last heard from.
 	CrashRestartsSince time.Time
 
 	StartedOn, HeartbeatOn time.Time
-	// StoppedOn is set by a Stop. An instance that crashes only goes quiet.
+	// StoppedOn is set by a Stop. After a crash it stays zero, and the heartbeats just cease.
 	StoppedOn time.Time
 	// Live is set if it has not stopped, and was heard from within three heartbeats.
 	Live bool
@@ -64,12 +64,12 @@ type InstanceWorker struct {
 	Options json.RawMessage
 	// Active is the number of jobs in its handlers.
 	Active int
-	// A time is zero until it has happened.
+	// Each time is zero until its event has happened.
 	LastFetchedOn, LastJobEndedOn, LastErrorOn time.Time
 }
 
-// InstanceMetrics are the vitals of an [Instance]'s process. A figure that it cannot know is nil: a Go process gives
-// only CPULimit, the heap's and the delays.
+// InstanceMetrics describe the resource use of an [Instance]'s process. An unknown figure is nil: a Go process reports
+// only CPULimit, HeapUsed, HeapLimit, LoopDelay and LoopDelayMax.
 type InstanceMetrics struct {
 	// Cgroup is the version of the control group that the limits come from.
 	Cgroup *int
@@ -79,14 +79,14 @@ type InstanceMetrics struct {
 	CPUThrottled *float64
 	// These are bytes. In Go, HeapLimit is GOMEMLIMIT, if that is set.
 	RSS, HeapUsed, HeapLimit, MemoryUsed, MemoryLimit *int64
-	// LoopDelay and LoopDelayMax are the 99th percentile and the longest of the waits to run since the heartbeat
-	// before, in milliseconds: in Go, those of goroutines for a thread.
+	// LoopDelay and LoopDelayMax are the 99th percentile and the maximum of the scheduling delay since the previous
+	// heartbeat, in milliseconds. In Go, that is how long runnable goroutines waited for a thread.
 	LoopDelay, LoopDelayMax *float64
 	// LoopUtilization is the share of time for which Node's event loop was busy, from 0 to 1.
 	LoopUtilization *float64
 }
 
-// GetInstances lists the instances that have registered, oldest first. After is the ID of one.
+// GetInstances lists the instances that have registered, oldest first. To page, set After to an instance's ID.
 //
 // pg-boss: index.js getInstances
 // pg-boss: registrar.js getInstances

@@ -72,7 +72,7 @@ type Job[T any] struct {
 	// Blocked is set while the job waits for PendingDependencies parents in its flow.
 	Blocked             bool
 	PendingDependencies int
-	// Blocking is set until the job's completion has been counted off the jobs that wait for it.
+	// Blocking is set on a parent in a flow, until it has completed and its children no longer wait for it.
 	Blocking bool
 
 	// The Source fields of a dead letter describe the job that failed.
@@ -89,8 +89,8 @@ type Job[T any] struct {
 	claimedOn time.Time
 }
 
-// Context returns the context of a job that is in a handler. It ends with the handler's, or alone, with
-// [ErrClaimLost], when this job of a batch is no longer the worker's. Outside a handler it never ends.
+// Context returns the job's own context while it is in a handler. It ends when the handler's does. In a batch it also
+// ends, with [ErrClaimLost], if the worker loses this one job. Outside a handler it never ends.
 func (j *Job[T]) Context() context.Context {
 	// pg-boss: manager.js #processJobs
 	if j.ctx == nil {

@@ -19,7 +19,7 @@ import (
 
 // StartOptions are the options of [Boss.Start].
 type StartOptions struct {
-	// Attempts is how often to try, with pauses that double from 1 to 30 seconds. Default 1.
+	// Attempts is how many times to try, with pauses that double from 1 to 30 seconds. Default 1.
 	Attempts int
 }
 
@@ -32,12 +32,13 @@ type StopOptions struct {
 	// NoClose leaves the database open, so that jobs can still be sent. Another Stop closes it.
 	NoClose bool
 
-	// The rest are additions to pg-boss, for the handlers that are still running when their time is up.
+	// Release and Cleanup are additions to pg-boss. They apply to handlers that are still running after the Timeout.
 	//
-	// Release sends their jobs back with the attempt unspent. Without it they are failed.
+	// Release returns their jobs to the queue without counting the attempt. Without it the jobs are failed.
 	Release bool
-	// Cleanup is how long they may still use the Boss once their contexts have ended. Their jobs stay theirs until they
-	// return or it passes. Their results are discarded, apart from the errors of [Snooze], [RetryAfter] and [Permanent]. Default none.
+	// Cleanup is how long those handlers may still use the Boss after their contexts end. They keep their jobs until
+	// they return or that time passes. Their results are discarded, except errors from [Snooze], [RetryAfter] and
+	// [Permanent]. Default none.
 	Cleanup time.Duration
 }
 
@@ -86,8 +87,8 @@ func (l *lifecycle) end(err error) error {
 	return err
 }
 
-// Start opens the database, installs or repairs its tables, and starts the upkeep. It does nothing on a Boss that is
-// started, and starts a stopped one again. ctx bounds only this call.
+// Start opens the database, installs or repairs its tables, and starts the background maintenance and the schedules. It
+// does nothing on a Boss that is started, and starts a stopped one again. ctx bounds only this call.
 //
 // pg-boss: index.js start
 func (b *Boss) Start(ctx context.Context, options *StartOptions) error {
@@ -181,10 +182,13 @@ func (s *services) start(ctx context.Context, attempt int) error {
 	return nil
 }
 
-// Stop ends the workers and the upkeep, and closes the database. Running handlers get a grace period; after it their
-// contexts end with [ErrStopped] and their jobs are failed, which spends an attempt, or released. ctx only cuts that period short:
-// Stop always finishes, within 10 seconds of its end and of any Cleanup. It does not wait for a handler that ignores its context, or for a
-// database that does not answer: a job whose result could not be stored stays active until it expires.
+// Stop ends the workers and the background work, and closes the database. Running handlers get a grace period,
+// [StopOptions].Timeout. After it their contexts end with [ErrStopped], and their jobs are failed, which counts as an
+// attempt, or released.
+//
+// Cancelling ctx only cuts the grace period short. Stop always finishes, within 10 seconds after that period and any
+// Cleanup. It does not wait for a handler that ignores its context, or for a database that does not answer: a job whose
+// result could not be stored stays active until it expires.
 //
 // pg-boss: index.js stop
 func (b *Boss) Stop(ctx context.Context, options *StopOptions) error {

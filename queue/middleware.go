@@ -16,11 +16,15 @@ import (
 	"github.com/liteboss/liteboss/internal/run/worker"
 )
 
-// Middleware stands around a handler, for logging, metrics or values in its context. It is an addition to pg-boss.
+// Middleware wraps a handler, to log, to record metrics or to add values to its context. It is an addition to pg-boss.
 //
-// next runs the rest, and returns the handler's error, its panic, or why payloads did not decode. What the middleware returns
-// takes that error's place, for the jobs that it was about: nil completes them. If next gave no error or was not called, an
-// error is for all the jobs. The results of [HandleEach] are no error of next. Around [HandleTx], middleware runs inside the transaction.
+// next runs the inner middleware and the handler. It returns the handler's error or panic or, if there is neither, the
+// errors of any payloads that did not decode. The middleware's result replaces that error, for the jobs that the error
+// applied to: nil completes them. If next returned nil or was not called, an error from the middleware applies to all
+// the jobs.
+//
+// A job that [HandleEach] fails by its [JobResult] does not make next return an error. With [HandleTx], middleware runs
+// inside the transaction.
 type Middleware func(ctx context.Context, jobs []*Job[json.RawMessage], next func(context.Context) error) error
 
 func checkMiddleware(owner string, chain []Middleware) error {

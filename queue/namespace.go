@@ -13,8 +13,9 @@ import (
 
 // FetchNamespace is [Boss.Fetch] from the queues whose Namespace is path or lies under it, as "shop/mail" does under
 // "shop". It fills the batch from the queue of the highest Priority down, and queues of one priority take turns.
-// Each job's Name is the queue to settle it in. A queue that fails holds up no other: its error is returned if there
-// are no jobs, and otherwise raised as the error event.
+// Complete or fail each job in the queue that its Name gives.
+//
+// An error in one queue does not stop the others. It is returned if no job was fetched, and otherwise goes to [Events].Error.
 func (b *Boss) FetchNamespace(ctx context.Context, path string, options *FetchOptions) ([]*Job[json.RawMessage], error) {
 	rest := *orDefault(options)
 	given := rest.given()

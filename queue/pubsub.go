@@ -13,7 +13,7 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// Subscription has the queue Name get a job for each publication of Event.
+// Subscription says that the queue Name gets a job each time that Event is published.
 type Subscription struct {
 	Event, Name          string
 	CreatedOn, UpdatedOn time.Time
@@ -23,7 +23,7 @@ type Subscription struct {
 type SubscriptionListOptions struct {
 	// Limit is the size of a page, at most 100,000. Default 1,000.
 	Limit int
-	// After is the last item of the page before. Only its Event and Name count.
+	// After is the last item of the previous page. Only its Event and Name are used.
 	After Subscription
 }
 
@@ -35,7 +35,7 @@ func checkArguments(arguments ...string) (err error) {
 	return cmp.Or(err, attorney.Text(arguments...))
 }
 
-// Subscribe has a queue get a job for each publication of an event.
+// Subscribe makes [Boss.Publish] send a job to a queue for each publication of an event.
 //
 // pg-boss: manager.js subscribe
 func (b *Boss) Subscribe(ctx context.Context, event, name string) error {
@@ -68,8 +68,8 @@ func (b *Boss) GetSubscriptions(ctx context.Context, event string, options *Subs
 	return column.Mapped(found, func(s store.Subscription) Subscription { return Subscription(s) }), err
 }
 
-// Publish sends a job to each queue that subscribes to an event. A send that fails stops no other, and the error wraps
-// them all. Under [Boss.WithTx] they commit together.
+// Publish sends a job to each queue that subscribes to an event. If some sends fail, the others still happen, and the
+// error wraps all the failures. Under [Boss.WithTx] the sends commit together.
 //
 // pg-boss: manager.js publish, #publish
 func (b *Boss) Publish(ctx context.Context, event string, data any, options *SendOptions) (err error) {

@@ -20,7 +20,7 @@ const (
 	// PolicySingleton allows one active job.
 	PolicySingleton Policy = "singleton"
 	// PolicyStately allows one job in each of created, retry and active. So it can drop a retry: a job that fails while
-	// its key has one waiting fails for good, whatever its RetryLimit.
+	// another with its key is in retry fails for good, whatever its RetryLimit.
 	PolicyStately Policy = "stately"
 	// PolicyExclusive allows one job that is queued or active.
 	PolicyExclusive Policy = "exclusive"
@@ -59,14 +59,16 @@ type QueueOptions struct { //nolint:revive // pg-boss's name
 
 	// WarningQueueSize is the number of queued jobs above which there is a warning. Default Config.WarningQueueSize.
 	WarningQueueSize int
-	// Notify has each new job wake the paced workers of processes that set Config.UseListenNotify.
+	// Notify makes each new job wake the polling workers of processes that set Config.UseListenNotify.
 	Notify bool
 
-	// The rest are additions to pg-boss, and off by default. They hold over all processes, except Node's pg-boss.
+	// The remaining fields are additions to pg-boss, and off by default. They apply across all processes, but Node's
+	// pg-boss ignores them.
 	//
-	// MaxSize is the most queued jobs. A send or a batch past it is [ErrQueueFull]. Retries and dead letters are never refused.
+	// MaxSize limits the number of queued jobs. A send or a batch that would exceed it returns [ErrQueueFull]. Retries
+	// and dead letters are never refused.
 	MaxSize int
-	// Delay is the start delay of the jobs that name no start.
+	// Delay defers each job that is sent without a StartAfter.
 	Delay time.Duration
 	// Window holds a singleton key's jobs until that key has had no new job for this long, and then frees them together.
 	Window time.Duration
@@ -74,11 +76,12 @@ type QueueOptions struct { //nolint:revive // pg-boss's name
 	MaxWait time.Duration
 	// RateLimit bounds how often jobs start. A retry counts.
 	RateLimit RateLimit
-	// GroupRateLimit is a RateLimit for each [Group] by itself. A group at its limit holds up no other, and a job with none has no limit.
+	// GroupRateLimit is a RateLimit for each [Group] by itself. A group at its limit does not hold up the others, and a
+	// job with no group is not limited.
 	GroupRateLimit RateLimit
 	// MaxActive is the most jobs that may run at once.
 	MaxActive int
-	// History is how many of each job's runs are kept for [Boss.GetHistory], the latest, at most 1000.
+	// History is how many of each job's latest runs are kept for [Boss.GetHistory], at most 1,000.
 	History int
 	// Namespace is a path, such as "shop/mail", for [Boss.WorkNamespace] and [Boss.FetchNamespace].
 	Namespace string
@@ -125,7 +128,8 @@ type UpdateQueueOptions struct {
 	WarningQueueSize *int
 	Notify           *bool
 
-	// A pointer to zero turns one of these off. They apply at once, also to the jobs that are waiting, except Delay and Window.
+	// A pointer to zero turns one of these off. Except for Delay and Window, a change also applies to the jobs that are
+	// already queued.
 	MaxSize        *int
 	Delay          *time.Duration
 	Window         *time.Duration
@@ -212,13 +216,13 @@ type Queue struct {
 	// SingletonsActive are the keys of a singleton or stately queue's active jobs, with "" for a job with none.
 	SingletonsActive []string
 
-	// The rest is kept only with Config.PersistQueueStats.
-
-	// The deltas count the jobs of the window of length Delta that ended at DeltaOn.
+	// The remaining fields are set only with Config.PersistQueueStats.
+	//
+	// The deltas count the jobs created, completed and failed in the period of length Delta that ended at DeltaOn.
 	CreatedDelta, CompletedDelta, FailedDelta int
 	Delta                                     *time.Duration
 	DeltaOn                                   time.Time
-	// WaitBins and RunBins are histograms of how long that window's jobs waited and ran.
+	// WaitBins and RunBins are histograms of how long that period's jobs waited and ran.
 	WaitBins, RunBins []int
 	// ReadyOldest is how long the oldest ready job had been waiting.
 	ReadyOldest *time.Duration

@@ -11,8 +11,8 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// CreateQueue creates a queue. Its name may have letters, digits and _ - . /. A queue that exists is left as it is,
-// whatever the options: change it with UpdateQueue, or use Declare.
+// CreateQueue creates a queue. Its name may have letters, digits, underscores, hyphens, dots and slashes. A queue that
+// exists is left as it is, whatever the options: change it with UpdateQueue, or use Declare.
 //
 // pg-boss: manager.js createQueue
 func (b *Boss) CreateQueue(ctx context.Context, name string, options *QueueOptions) error {
@@ -116,7 +116,8 @@ func (b *Boss) GetQueue(ctx context.Context, name string) (*Queue, error) {
 	return cmp.Or(queues...), err
 }
 
-// GetQueues lists, by name, the named queues or, with no names, all. It stops at 1,000 with no error: see [ListOptions].
+// GetQueues lists the named queues, or all if names is empty, ordered by name. It stops at 1,000 with no error: see
+// [ListOptions].
 //
 // pg-boss: manager.js getQueues
 func (b *Boss) GetQueues(ctx context.Context, names []string, options *ListOptions) ([]*Queue, error) {

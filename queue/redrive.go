@@ -23,7 +23,7 @@ type RedriveOptions struct {
 	// Data is an object that the payload must contain.
 	Data          any
 	CreatedBefore time.Time
-	// IDs must not be empty unless it is nil.
+	// IDs selects dead letters by their own ids. An empty slice that is not nil is an error.
 	IDs []ID
 	// Limit is the most jobs to move, oldest first. Default 1,000.
 	Limit int
@@ -45,8 +45,8 @@ type RedriveDestination struct {
 }
 
 // Redrive moves the queued jobs of a dead letter queue back, as new jobs with their queue's current settings, and
-// returns how many. A job that its destination's policy refuses stays, and is marked failed with the reason.
-// A redriven parent does not free its flow, whose jobs wait for the failed original: [Boss.Retry] that instead.
+// returns how many. A job that its destination's policy refuses stays, and is marked failed with the reason. In a flow,
+// a redriven parent's children still wait for the failed original: use [Boss.Retry] on that instead.
 //
 // pg-boss: manager.js redrive
 func (b *Boss) Redrive(ctx context.Context, name string, options *RedriveOptions) (int, error) {
@@ -60,8 +60,8 @@ func (b *Boss) Redrive(ctx context.Context, name string, options *RedriveOptions
 	return b.store.RedriveJobs(ctx, name, filter)
 }
 
-// PreviewRedrive counts the jobs that Redrive would select, by destination. The limit, at most 100,000 here, bounds
-// those that have a destination and those that have none separately.
+// PreviewRedrive counts the jobs that Redrive would select, by destination. Limit may be at most 100,000 here, and
+// applies separately to the jobs that have a destination and to those that have none.
 //
 // pg-boss: manager.js previewRedrive
 func (b *Boss) PreviewRedrive(ctx context.Context, name string, options *RedriveOptions) (RedrivePreview, error) {

@@ -18,7 +18,8 @@ type Sample struct {
 	At     time.Time
 	Paused bool
 
-	// Depth counts the ready jobs: those that are queued, due and not blocked.
+	// Depth counts the ready jobs: those that are queued, due and not blocked. Deferred jobs have a start time in the
+	// future, and Blocked ones wait for a flow's parents or for a Window.
 	Depth                     int
 	Deferred, Blocked, Active int
 
@@ -28,33 +29,35 @@ type Sample struct {
 	// Outranked is set if a job of a higher priority than Oldest's is ready or active.
 	Outranked bool
 
-	// The totals include jobs that retention has deleted. Only their growth from sample to sample has a meaning.
-	// Failures are of jobs, not of attempts.
+	// These are running totals, which include jobs that retention has deleted. Only their growth from one sample to the
+	// next is meaningful. Failures counts jobs that failed for good, not attempts.
 	Arrivals, Completions, Failures int64
 
-	// Workers counts this process's workers on the queue. The rest is about them, and zero if it has none.
+	// Workers counts this process's workers on the queue. If it has none, Handled, Busy and Idle are zero too.
 	Workers int
-	// Handled counts their attempts. Busy is their time with jobs, and Idle their time without.
+	// Handled counts the attempts that those workers have made. Busy and Idle are their total time with and without jobs.
 	Handled    int64
 	Busy, Idle time.Duration
 
-	// The rest is zero unless something is wrong.
-
+	// The remaining fields describe problems, and are zero if there is none.
+	//
 	// Abandoned counts the active jobs whose process has died or stopped answering.
 	Abandoned int
-	// Recent counts the last 20 jobs that ended an attempt, within an hour of the very last. RecentFailures counts those
-	// of them that failed it, FailedOn is when the latest did, and CommonError is their commonest message.
+	// Recent counts the jobs that most recently ended an attempt: up to 20, within an hour of the latest.
+	// RecentFailures counts those whose attempt failed, FailedOn is the time of the latest failure, and CommonError is
+	// their most frequent message. All four are zero if none of them failed.
 	Recent, RecentFailures int
 	FailedOn               time.Time
 	CommonError            string
-	// Held counts the ready jobs whose FIFO key is held by a job that has failed, or that waits for a later time.
-	// HeldKey is one such key, and Holder its job.
+	// Held counts the ready jobs of a [PolicyKeyStrictFIFO] queue that wait behind a job with the same key, which has
+	// failed or awaits a delayed retry. HeldKey is one such key, and Holder is the job that holds it up.
 	Held        int
 	HeldKey     string
 	Holder      ID
 	HolderState State
 	// Stranded counts, among the oldest 10,000 blocked jobs, those that wait for a parent which will not complete.
-	// StrandedJob is one of them. ParentState is "" if its Parent has been deleted, and Parent is zero if that was long ago.
+	// StrandedJob is one of them, and Parent is the job that it waits for. If the parent has been deleted, ParentState
+	// is "", and Parent is zero too once the record of the dependency has been cleaned up.
 	Stranded    int
 	StrandedJob ID
 	Parent      DependencyRef
@@ -64,8 +67,8 @@ type Sample struct {
 	Limit string
 }
 
-// Sample measures a queue now, where [Boss.GetQueue] has the counts of the last monitoring pass. It only reads, in time
-// that grows with the number of queued jobs.
+// Sample measures a queue now, whereas [Boss.GetQueue] returns the counts of the last monitoring pass. It only reads,
+// in time that grows with the number of queued jobs.
 func (b *Boss) Sample(ctx context.Context, name string) (Sample, error) {
 	if err := attorney.QueueName(name); err != nil {
 		return Sample{}, err

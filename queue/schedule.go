@@ -23,7 +23,7 @@ const (
 
 // Schedule is a stored schedule.
 type Schedule struct {
-	// Name is the queue's.
+	// Name is the queue, and Key tells its schedules apart.
 	Name, Key string
 	Kind      ScheduleKind
 	// Cron is the expression, of either kind.
@@ -50,11 +50,12 @@ func toSchedule(s *store.Schedule) *Schedule {
 	}
 }
 
-// Schedule has a queue get a job, with data encoded as JSON, at each time of a cron expression or an RFC 5545 rule.
-// Of all the processes on the database that run schedules, one sends it, within Config.CronMonitorInterval.
+// Schedule sends a job to a queue, with data encoded as JSON, at each occurrence of a cron expression or an RFC 5545
+// rule. One of the processes that run schedules sends it, up to Config.CronMonitorInterval late, or within a second
+// under [Config].Eager.
 //
-// It replaces the queue's schedule with the same key. That keeps its place unless the expression, zone or precision
-// changes, so a program may call Schedule each time it starts.
+// It replaces the queue's schedule with the same key. Unless the expression, zone or precision changes, no occurrence
+// is skipped or repeated by that, so a program may call Schedule each time it starts.
 //
 // pg-boss: index.js schedule
 func (b *Boss) Schedule(ctx context.Context, name, cron string, data any, options *ScheduleOptions) error {
@@ -80,7 +81,7 @@ func (b *Boss) PauseSchedule(ctx context.Context, name, key string) error {
 	return b.setSchedulePaused(ctx, name, key, true)
 }
 
-// ResumeSchedule ends a pause. The times that fell in it are never sent, whatever the schedule's Missed.
+// ResumeSchedule ends a pause. Occurrences during the pause are never sent, whatever the schedule's Missed.
 //
 // addition: SchedulePause
 func (b *Boss) ResumeSchedule(ctx context.Context, name, key string) error {
@@ -117,11 +118,12 @@ func (b *Boss) GetSchedule(ctx context.Context, name, key string) (*Schedule, er
 type ScheduleListOptions struct {
 	// Limit is the size of a page, at most 100,000. Default 1,000.
 	Limit int
-	// After is the last item of the page before. Only its Name and Key count.
+	// After is the last item of the previous page. Only its Name and Key are used.
 	After *Schedule
 }
 
-// GetSchedules lists, by name and key, a queue's schedules or, with "", all. It stops at 1,000 with no error: see [ScheduleListOptions].
+// GetSchedules lists a queue's schedules, or all if name is "", ordered by name and key. It stops at 1,000 with no
+// error: see [ScheduleListOptions].
 //
 // pg-boss: timekeeper.js getSchedules
 func (b *Boss) GetSchedules(ctx context.Context, name string, options *ScheduleListOptions) ([]*Schedule, error) {
@@ -148,7 +150,7 @@ type PreviewScheduleOptions struct {
 	From time.Time
 	// Count is how many times to list, at most 1,000. Default 5.
 	Count int
-	// Name and Key are the schedule's. They matter only to an H in the expression, whose value they pick.
+	// Name and Key are the schedule's. They matter only if the expression has an H, whose value is a hash of them.
 	Name, Key string
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/liteboss/liteboss/internal/attorney"
 )
 
-// Missed is what a schedule does about the times that passed while no process ran schedules.
+// Missed is what a schedule does about the occurrences that passed while no process ran schedules.
 type Missed string
 
 const (
@@ -23,7 +23,7 @@ const (
 type Precision string
 
 const (
-	// PrecisionMinute sends one job for each minute that has a time in it.
+	// PrecisionMinute sends one job for each minute in which the expression has an occurrence.
 	PrecisionMinute Precision = "minute"
 	// PrecisionSecond sends one job for each second that a cron expression of six fields names.
 	PrecisionSecond Precision = "second"
@@ -33,7 +33,7 @@ const (
 type ScheduleOptions struct {
 	// TZ is the expression's time zone: a name such as "Europe/Paris", or an offset. Default UTC.
 	TZ string
-	// Key tells a queue's schedules apart. It may have letters, digits and _ - . /.
+	// Key tells a queue's schedules apart. It may have the same characters as a queue's name.
 	Key string
 	// Missed defaults to MissedSkip.
 	Missed Missed

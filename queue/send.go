@@ -27,12 +27,12 @@ type SendOptions struct {
 	Priority int
 	// StartAfter defers the job. Default now.
 	StartAfter StartAfter
-	// SingletonKey is what the queue's policy and SingletonSlot apply to, in place of the whole queue.
+	// SingletonKey scopes the queue's policy and SingletonSlot to the jobs with this key, instead of the whole queue.
 	// By itself it removes no duplicates: that takes a policy, such as [PolicyExclusive], or a SingletonSlot.
 	SingletonKey string
 	// SingletonSlot throttles: time is cut into slots this long, and each takes one job.
 	SingletonSlot time.Duration
-	// SingletonNextSlot debounces: a job that its slot refuses is tried in the next.
+	// SingletonNextSlot debounces: if the current slot is taken, the job is deferred to the next, if that is free.
 	SingletonNextSlot bool
 	Group             Group
 	// Labels let workers and searches select the job. They are an addition to pg-boss.

@@ -45,8 +45,8 @@ func (b *Boss) Complete(ctx context.Context, name string, target Target, output 
 }
 
 // Fail ends an attempt of jobs that are queued or active. Each is retried if it has retries left, and otherwise marked
-// failed and copied to its dead letter queue. The output is stored as Complete stores it. It may be an error of
-// [Snooze], [RetryAfter] or [Permanent].
+// failed and copied to its dead letter queue. The output is stored as Complete stores it. An error from [Snooze],
+// [RetryAfter] or [Permanent] has the same effect as in a handler.
 //
 // pg-boss: manager.js fail
 func (b *Boss) Fail(ctx context.Context, name string, target Target, output any) (CommandResponse, error) {
@@ -62,8 +62,8 @@ func (b *Boss) Fail(ctx context.Context, name string, target Target, output any)
 	})
 }
 
-// Cancel marks queued or active jobs cancelled. A running handler hears of it at once under [Config].Eager, and otherwise
-// at its next heartbeat, if it has one.
+// Cancel marks queued or active jobs cancelled. A running handler's context ends at once under [Config].Eager, and
+// otherwise at its next heartbeat, if it has one.
 //
 // pg-boss: manager.js cancel
 func (b *Boss) Cancel(ctx context.Context, name string, target Target) (CommandResponse, error) {
@@ -92,7 +92,7 @@ func (b *Boss) Touch(ctx context.Context, name string, target Target) (CommandRe
 	})
 }
 
-// Resume queues cancelled jobs again. Only the target's ids count.
+// Resume queues cancelled jobs again. It uses only the target's ids, whatever the attempt.
 //
 // pg-boss: manager.js resume
 func (b *Boss) Resume(ctx context.Context, name string, target Target) (CommandResponse, error) {
@@ -105,7 +105,7 @@ func (b *Boss) Resume(ctx context.Context, name string, target Target) (CommandR
 	return response, err
 }
 
-// Retry gives failed jobs one more attempt. Only the target's ids count.
+// Retry gives failed jobs one more attempt. It uses only the target's ids, whatever the attempt.
 //
 // pg-boss: manager.js retry
 func (b *Boss) Retry(ctx context.Context, name string, target Target) (CommandResponse, error) {

@@ -15,9 +15,9 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// Signal gives data to a job's [WaitFor] of that name, and wakes the job. It is kept if it comes before the wait. The first signal
-// of a name wins, and a later one changes nothing. A job that has finished is [ErrConflict], and one that does not exist
-// [ErrNotFound]. A job takes at most 100,000 signals.
+// Signal delivers data to the job's [WaitFor] step named signal, and wakes the job. A signal that arrives before the
+// wait is kept. Only the first signal of each name counts, and a job takes at most 100,000. It returns [ErrConflict] if
+// the job has finished, and [ErrNotFound] if it does not exist.
 func (b *Boss) Signal(ctx context.Context, name string, id ID, signal string, data any) error {
 	to, err := b.jobRef(ctx, name, id)
 	if err != nil {
@@ -30,7 +30,8 @@ func (b *Boss) Signal(ctx context.Context, name string, id ID, signal string, da
 	return b.steps.Signal(ctx, b.store, to, signal, text)
 }
 
-// SetProgress is [SetProgress] for active jobs that were taken with Fetch. It returns once the value is stored.
+// SetProgress is like the function [SetProgress], for active jobs that were taken with Fetch. It returns once the value
+// is stored.
 func (b *Boss) SetProgress(ctx context.Context, name string, target Target, v any) (CommandResponse, error) {
 	return b.command(ctx, "setProgress", name, target, nil, func(targets []store.Target) ([]string, error) {
 		text, err := encodeValue(b.core.Payloads, v)
@@ -56,16 +57,16 @@ const (
 type StepInfo struct {
 	Name string
 	Kind StepKind
-	// Output is a run's result, or a wait's signal unless it timed out. A gather's is its counts so far, as in
-	// {"total":9,"completed":5,"failed":1,"cancelled":0,"dropped":0}.
+	// Output is a Step's result, or a WaitFor's signal data unless it timed out. For a Gather it is the counts so far,
+	// as in {"total":9,"completed":5,"failed":1,"cancelled":0,"dropped":0}.
 	Output json.RawMessage
 	// EndedOn is zero while the step waits.
 	StartedOn, EndedOn time.Time
 }
 
-// GetSteps lists a job's steps in the order that they began, not counting runs that failed. A run is listed once it has ended, and a
-// sleep or a wait once it has ended or suspended its job. After is a step's name.
-// A job that does not exist is [ErrNotFound].
+// GetSteps lists a job's steps in the order that they began. A [Step] is listed once it has succeeded, and a [Sleep] or
+// a [WaitFor] once it has ended or suspended its job. To page, set After to a step's name. It returns [ErrNotFound] if
+// the job does not exist.
 func (b *Boss) GetSteps(ctx context.Context, name string, id ID, options *ListOptions) ([]StepInfo, error) {
 	options = orDefault(options)
 	limit, err := attorney.ListLimit("getSteps", attorney.Int(options.Limit))

@@ -13,7 +13,7 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// Aggregate is how the counts in a bucket of history become one.
+// Aggregate is how the snapshots in a bucket are combined into one count.
 type Aggregate string
 
 const (
@@ -27,19 +27,19 @@ const (
 
 // QueueStatsOptions are the options of [Boss.GetQueueStats].
 type QueueStatsOptions struct { //nolint:revive // pg-boss's name
-	// Force, without Config.PersistQueueStats, counts again if the counts are over a minute old. By default they
-	// may be an hour old, or as old as a longer MonitorInterval or SuperviseInterval.
+	// Force recounts the jobs if the cached counts are over a minute old. Otherwise they may be an hour old, or as old
+	// as MonitorInterval or SuperviseInterval if longer. It has no effect with Config.PersistQueueStats.
 	Force bool
 	// Percentiles are percents from 1 to 100, to read from each snapshot's histograms. Default none.
 	Percentiles []float64
 
-	// The rest applies only with Config.PersistQueueStats.
-
+	// The remaining fields apply only with Config.PersistQueueStats.
+	//
 	// From and To select the snapshots captured in that time, both ends included. Default all.
 	From, To time.Time
 	// Limit is the most snapshots or buckets to return, at most 100,000. Default 1,000.
 	Limit int
-	// Bucket merges the snapshots of each span of this many whole seconds, counted from 1970. Default no merging.
+	// Bucket merges the snapshots of each span of this many whole seconds, aligned to the Unix epoch. Default no merging.
 	Bucket time.Duration
 	// MaxDataPoints, without Bucket, picks a width that gives at most this many buckets. Default no merging.
 	MaxDataPoints int
@@ -73,7 +73,7 @@ type QueueStats struct { //nolint:revive // pg-boss's name
 	Percentiles []QueueStatsPercentile
 }
 
-// QueueStatsPercentile is the time within which P percent of the jobs waited, and ran. Both are 0 if there were none.
+// QueueStatsPercentile is the Pth percentile of the jobs' wait and run times. Both are 0 if there were no jobs.
 type QueueStatsPercentile struct { //nolint:revive // pg-boss's name
 	P         float64
 	Wait, Run time.Duration
@@ -130,8 +130,9 @@ func toQueueStats(name string, s *store.Snapshot, percents []float64) QueueStats
 // Either may be nil, and neither is changed.
 func AddBins(a, b []int) []int { return stats.AddBins(a, b) } // pg-boss: latency.js addBins
 
-// Percentile estimates the time within which p percent of a histogram's jobs fall, for p from 1 to 100. It lies in the
-// same bin as the exact time, so within a factor of √2, and is at least 10 ms. It is 0 for a histogram with no jobs.
+// Percentile estimates the time within which p percent of a histogram's jobs fall, for p from 1 to 100. The estimate is
+// in the same bin as the exact time, so within a factor of √2 of it, and is at least 10 ms. It is 0 for a histogram
+// with no jobs.
 func Percentile(bins []int, p float64) (time.Duration, error) {
 	// pg-boss: latency.js percentile
 	if err := attorney.Percent(p); err != nil {

@@ -19,10 +19,11 @@ import (
 // Step runs fn and stores its result as JSON. A later run of the job gets that result, and fn is not run again. An error is not
 // stored. A crash between fn and the commit runs fn again, so its effects should be safe to repeat.
 //
-// Steps are an addition to pg-boss. ctx is a one-job handler's, or [Job.Context]. A step is found by its name, which a run may use
-// once. Steps may run in parallel, but not inside [HandleTx] or [StepTx]. A job has at most 100,000.
+// Steps are an addition to pg-boss. ctx must be the context of a one-job handler or, in a batch, [Job.Context]. A step
+// is identified by its name, which each run of the job may use only once. Steps may run in parallel, but not inside
+// [HandleTx] or [StepTx]. A job has at most 100,000.
 //
-// Even the first run gets the result as it decodes, so that every run sees the same value.
+// Even the first run gets the result after a round trip through JSON, so that every run sees the same value.
 func Step[T any](ctx context.Context, name string, fn func(context.Context) (T, error)) (T, error) {
 	return runStep(ctx, "Step", name, fn != nil, func(run *step.Run, keep func(T, error) ([]byte, error)) ([]byte, error) {
 		return run.Step(ctx, name, func(ctx context.Context) ([]byte, error) { return keep(fn(ctx)) })
@@ -87,10 +88,11 @@ func decodeValue[T any](text []byte, what, name string) (T, error) {
 	return value, nil
 }
 
-// Sleep is a [Step] that ends d after a run first comes to it. Until then it returns [ErrSuspended].
+// Sleep is a [Step] that ends d after the job first reaches it. Until then it returns [ErrSuspended].
 //
-// A suspended job holds no worker, spends no attempt, and neither expires nor meets retention. When the first of its waits ends,
-// its handler runs again from the top. After ErrSuspended the handler's result is ignored, unless it is [Permanent]'s.
+// A suspended job occupies no worker, uses no attempt, does not expire and is not deleted by retention. When the first
+// of its waits ends, its handler runs again from the top. Once a step has returned ErrSuspended, the handler's result
+// is ignored, unless it is an error from [Permanent].
 func Sleep(ctx context.Context, name string, d time.Duration) error {
 	run, err := step.RunOf(ctx, "Sleep")
 	if err != nil {
@@ -99,8 +101,8 @@ func Sleep(ctx context.Context, name string, d time.Duration) error {
 	return run.Sleep(ctx, name, d)
 }
 
-// WaitFor is a [Step] whose result is the data of the [Boss.Signal] with its name. It returns [ErrSuspended] until that has come,
-// and [ErrWaitTimeout] if it has not within timeout. A timeout of 0 is none.
+// WaitFor is a [Step] whose result is the data of the [Boss.Signal] with its name. It returns [ErrSuspended] until that
+// has come, and [ErrWaitTimeout] if it has not within timeout. A timeout of 0 waits for ever.
 func WaitFor[T any](ctx context.Context, name string, timeout time.Duration) (data T, _ error) {
 	run, err := step.RunOf(ctx, "WaitFor")
 	if err != nil {
@@ -113,17 +115,20 @@ func WaitFor[T any](ctx context.Context, name string, timeout time.Duration) (da
 	return decodeValue[T](text, "the data of signal", name)
 }
 
-// Gathered is how the jobs of a [Gather] ended. Each counts once, by its first end.
+// Gathered is how the jobs of a [Gather] ended. Each counts once, by how it first finished: a later Retry or Resume
+// changes nothing.
 type Gathered struct {
-	// IDs has an entry for each job, in order. It is "" for one that a policy, a slot or its id refused.
+	// IDs has an entry for each job, in order. It is "" for one that was refused by a policy, a throttling slot or a
+	// duplicate id.
 	IDs                          []ID
 	Completed, Failed, Cancelled int
 	// Dropped counts the jobs that were refused, or were deleted before they had finished.
 	Dropped int
 }
 
-// Gather is a [Step] that sends jobs to a queue, once, as [Boss.Insert] does. It returns [ErrSuspended] until each has finished, in any
-// way. Meanwhile [Boss.GetSteps] has the counts. Cancelling the gathering job cancels them.
+// Gather is a [Step] that sends jobs to a queue, once, as [Boss.Insert] does. It returns [ErrSuspended] until each has
+// completed, failed or been cancelled or deleted. Meanwhile [Boss.GetSteps] reports the counts so far. Cancelling the
+// job that called Gather cancels the jobs that it sent.
 func Gather(ctx context.Context, name, queue string, jobs []JobInsert) (Gathered, error) {
 	run, err := step.RunOf(ctx, "Gather")
 	if err != nil {
@@ -143,11 +148,12 @@ func Gather(ctx context.Context, name, queue string, jobs []JobInsert) (Gathered
 	return Gathered{toIDs(ids), counts.Completed, counts.Failed, counts.Cancelled, counts.Dropped}, nil
 }
 
-// SetProgress sets the [Job].Progress that readers and the next attempt get, to at most 64 KiB of JSON. ctx is as for [Step].
+// SetProgress stores v, as at most 64 KiB of JSON, in [Job].Progress, where readers of the job and its next attempt see
+// it. ctx is as for [Step].
 //
-// It does not wait for the database, so it may be called as often as the handler likes. The last value is stored within half a
-// second, which is what a crash can lose, and before the attempt ends. Under [HandleTx] it is stored only then, and on SQLite
-// it waits for a [StepTx].
+// It does not wait for the database, so it may be called as often as the handler likes. The latest value is stored
+// within half a second, so a crash can lose that much, and always before the attempt ends. Under [HandleTx] it is
+// stored only when the attempt ends. On SQLite a running [StepTx] delays it.
 func SetProgress(ctx context.Context, v any) error {
 	run, err := step.RunOf(ctx, "SetProgress")
 	if err != nil {
@@ -160,7 +166,8 @@ func SetProgress(ctx context.Context, v any) error {
 	return run.SetProgress(text)
 }
 
-// Parents returns the jobs that a flow's job depends on, by queue and id, without any that has been deleted. ctx is as for [Step].
+// Parents returns the jobs that a flow's job depends on, ordered by queue and id, except those that have been deleted.
+// ctx is as for [Step].
 func Parents(ctx context.Context) ([]*Job[json.RawMessage], error) {
 	run, err := step.RunOf(ctx, "Parents")
 	if err != nil {
@@ -170,7 +177,8 @@ func Parents(ctx context.Context) ([]*Job[json.RawMessage], error) {
 	return column.Mapped(parents, toRawJob), err
 }
 
-// OutputOf decodes a job's output, and undoes the {"value": ...} around one that was no JSON object. No output is T's zero value.
+// OutputOf decodes a job's output as T, and removes the {"value": ...} wrapper that is stored around anything but a
+// JSON object. For a job with no output it returns T's zero value.
 func OutputOf[T, P any](job *Job[P]) (output T, _ error) {
 	if job == nil {
 		return output, errs.New(ErrInvalid, "", "OutputOf was given a nil job")

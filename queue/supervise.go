@@ -6,9 +6,9 @@ import (
 	"github.com/liteboss/liteboss/internal/attorney"
 )
 
-// Supervise runs an upkeep pass now, over one queue or, with "", all: it refreshes the counts, warns of backlogs, fails
-// jobs that have expired or lost their heartbeat, and deletes those past their retention. It skips what any process
-// has done within Config.MonitorInterval or Config.MaintenanceInterval.
+// Supervise runs a maintenance pass now, over one queue or, if name is "", over all. It refreshes the counts, warns of
+// backlogs, fails jobs that have expired or lost their heartbeat, and deletes those past their retention. It skips what
+// any process has done within Config.MonitorInterval or Config.MaintenanceInterval.
 //
 // pg-boss: index.js supervise
 func (b *Boss) Supervise(ctx context.Context, name string) error {
@@ -21,5 +21,5 @@ func (b *Boss) Supervise(ctx context.Context, name string) error {
 	return b.supervisor.Supervise(ctx, []string{name})
 }
 
-// IsMaintaining reports whether an upkeep pass is running.
+// IsMaintaining reports whether a pass of [Boss.Supervise] is running.
 func (b *Boss) IsMaintaining() bool { return b.supervisor.Busy() } // pg-boss: index.js isMaintaining

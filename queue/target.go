@@ -12,9 +12,10 @@ import (
 
 // Target names the jobs that a call acts on: an [ID], [IDs], [Attempts], a *[Job], its [Job.Claim], or [Targets].
 //
-// All but ids are fenced, so that a worker which was given up on cannot touch a later run. An [Attempt] matches a job only
-// while it is active at that retry count, as in pg-boss. A claim, and a job that was read while it was active, match only
-// that very claim: not a later one with the same id and retry count, of a job that was given back, or deleted and sent again.
+// An id matches its job in any attempt. The other targets are fenced, so that a worker that has lost its job cannot
+// affect a later run. An [Attempt] matches a job only while it is active at that retry count, as in pg-boss. A claim,
+// or a *Job that was read while active, is stricter. It matches only that one fetch, and not a later one with the same
+// id and retry count, as happens when a job is snoozed or released, or deleted and sent again.
 type Target interface {
 	selection() selection
 }
@@ -31,7 +32,7 @@ type selected struct {
 
 func (s selection) selection() selection { return s }
 
-// IDs are jobs in any attempt.
+// IDs is a [Target] of several jobs, whatever their attempts.
 type IDs []ID
 
 // Attempt is one run of a job.
@@ -40,7 +41,7 @@ type Attempt struct {
 	RetryCount int
 }
 
-// Attempts are runs of jobs.
+// Attempts is a [Target] that matches each job only while that attempt is running.
 type Attempts []Attempt
 
 // AttemptsOf returns the attempts that a fetch claimed.
@@ -51,7 +52,8 @@ func AttemptsOf[T any](jobs []*Job[T]) Attempts {
 // Targets are several targets in one call, such as the claims of a batch. They are an addition to pg-boss.
 type Targets []Target
 
-// Claim returns the claim under which the job was active when it was fetched or read. It is an addition to pg-boss.
+// Claim returns a [Target] that matches the job only in the run that was active when it was fetched or read. It is an
+// addition to pg-boss.
 func (j *Job[T]) Claim() Target {
 	// addition: Claims
 	if j == nil {

@@ -47,7 +47,7 @@ type UpdateOptions struct {
 	// Labels, unless nil, replace the job's.
 	Labels Labels
 
-	// These remove what the job has, since nil data and zero fields keep it.
+	// These clear the job's payload or a setting, which nil data or a zero field would leave unchanged.
 	ClearData          bool
 	ClearRetryDelayMax bool
 	ClearHeartbeat     bool

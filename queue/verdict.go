@@ -17,7 +17,7 @@ const (
 	VerdictPaused Verdict = "paused"
 	// VerdictUnclaimed is a queue that nobody takes jobs from: it has no worker, or its only one has died.
 	VerdictUnclaimed Verdict = "nobody is claiming"
-	// VerdictAbandoned is a queue with an active job whose process has died, while others work on.
+	// VerdictAbandoned is a queue with an active job whose process has died, while other workers carry on.
 	VerdictAbandoned Verdict = "a worker has died"
 	// VerdictKeyHeld is a FIFO queue whose jobs wait behind one that has failed, or that waits for its retry.
 	VerdictKeyHeld Verdict = "a key is held"
@@ -31,8 +31,8 @@ const (
 	VerdictHealthy Verdict = "healthy"
 	// VerdictStarved is a queue whose oldest job stays put while jobs of a higher priority go past it.
 	VerdictStarved Verdict = "the head is starved by priority"
-	// VerdictWorkersWait is a backlog beside workers that are idle most of the time, for their polling interval or
-	// for a limit of their own on a key or a group.
+	// VerdictWorkersWait is a backlog whose workers are idle most of the time, because of their polling interval or of
+	// a limit of their own on a key or a group.
 	VerdictWorkersWait Verdict = "workers wait instead of working"
 	// VerdictDraining is a backlog that shrinks, and whose oldest job is late.
 	VerdictDraining Verdict = "draining, but the head is still late"

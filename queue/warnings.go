@@ -19,27 +19,29 @@ const (
 	WarningQueueBacklog WarningType = "queue_backlog"
 	// WarningQueuePaused is a paused queue that holds jobs. It repeats every hour.
 	WarningQueuePaused WarningType = "queue_paused"
-	// WarningSlowQuery is an upkeep statement that took longer than Config.WarningSlowQuery.
+	// WarningSlowQuery is a maintenance query that took longer than Config.WarningSlowQuery.
 	WarningSlowQuery WarningType = "slow_query"
 	// WarningHandlerOverrun is a handler that runs on after its jobs have expired.
 	WarningHandlerOverrun WarningType = "handler_overrun"
-	// WarningInvalidSchedule is a schedule that cannot be evaluated or sent. It comes once, and other schedules go on.
+	// WarningInvalidSchedule is a schedule that cannot be evaluated or sent. Each process raises it once, and other
+	// schedules go on.
 	WarningInvalidSchedule WarningType = "invalid_schedule"
 	// WarningClockSkew is a database whose clock is a minute or more from this process's.
 	WarningClockSkew WarningType = "clock_skew"
-	// WarningClockStep is a clock that has gone back by more than two minutes. Upkeep moves its stored times back too.
+	// WarningClockStep is a clock that has gone back by more than two minutes. The stored times of background work are
+	// moved back with it, so that the work goes on.
 	WarningClockStep WarningType = "clock_step"
 	// WarningStartRetry is a Start that failed and will try again.
 	WarningStartRetry WarningType = "start_retry"
-	// WarningListenNotifyUnavailable is a process on Postgres that hears no notifications. Its workers poll meanwhile.
+	// WarningListenNotifyUnavailable is a process on Postgres that cannot receive notifications. Its workers poll meanwhile.
 	WarningListenNotifyUnavailable WarningType = "listen_notify_unavailable"
 	// WarningIndexBuildsPending is a Start that found unfinished index builds of pg-boss's: see [Boss.GetBamStatus].
 	WarningIndexBuildsPending WarningType = "index_builds_pending"
 	// WarningAdditionsUnavailable is a Start by a Postgres role that may not read liteboss's own tables. Like Node's
 	// pg-boss, it then honours no addition.
 	WarningAdditionsUnavailable WarningType = "additions_unavailable"
-	// WarningSecondSQLite is a Start beside another SQLite driver, on a system that cannot tell whether that driver
-	// has the queue's file open.
+	// WarningSecondSQLite is a Start in a program that links another SQLite driver, on a system that cannot tell
+	// whether that driver has the queue's file open.
 	WarningSecondSQLite WarningType = "second_sqlite"
 )
 
@@ -65,7 +67,7 @@ type GetWarningsOptions struct {
 	Type WarningType
 	// Limit is the size of a page, at most 100,000. Default 1,000.
 	Limit int
-	// After is the ID of the last warning of the page before.
+	// After is the ID of the last warning of the previous page.
 	After string
 }
 

@@ -23,10 +23,11 @@ type WorkOptions struct {
 	LocalConcurrency int
 	// BatchSize is the most jobs in one handler call. Above 1 it needs a batch handler. Default 1.
 	BatchSize int
-	// Continuous fetches again at once after any job, and wakes when any process sends one or a deferred one falls due.
-	// Without it a worker fetches once a PollingInterval, as pg-boss's does, however many jobs wait. [Config].Eager sets it.
+	// Continuous makes a worker fetch again as soon as it has handled a job, and wake when any process sends one or a
+	// deferred one falls due. Without it a worker fetches once per PollingInterval, as pg-boss's does, however many
+	// jobs wait. [Config].Eager sets it.
 	Continuous bool
-	// Middleware stands around the handler, outermost first.
+	// Middleware wraps the handler, outermost first.
 	Middleware []Middleware
 
 	// PollingInterval is the time from one fetch to the next, at least 500 milliseconds. Default 2 seconds.
@@ -45,16 +46,17 @@ type WorkOptions struct {
 	// GroupConcurrency limits each group over all processes, and LocalGroupConcurrency within this one. Set one at most.
 	GroupConcurrency      GroupConcurrency
 	LocalGroupConcurrency GroupConcurrency
-	// Labels select the jobs that have them all. Default any job.
+	// Labels selects the jobs that have all of these labels. Default any job.
 	Labels Labels
 
 	// HeartbeatRefresh is the time between heartbeats. Default half the jobs' Heartbeat.
 	HeartbeatRefresh time.Duration
-	// TransactionTimeout is how long a [HandleTx] transaction may stay open, with 0 for no limit of its own. The jobs'
-	// expiration ends it in any case; one above 24 hours needs this set. Default the expiration.
+	// TransactionTimeout is how long a [HandleTx] transaction may stay open, with 0 for no limit. The jobs' expiration
+	// ends it in any case. It must be set if that expiration is above 24 hours. Default the expiration.
 	TransactionTimeout *time.Duration
 
-	// IgnoreStartAfter is only reported back, as in pg-boss: a worker takes no job early. [Boss.Fetch] does.
+	// IgnoreStartAfter has no effect on a worker, as in pg-boss, and only shows in its reported options. To take a job
+	// early, use [Boss.Fetch].
 	IgnoreStartAfter bool
 }
 
@@ -80,7 +82,7 @@ func (o *WorkOptions) given(handler Handler) attorney.WorkOptions {
 }
 
 // Work starts workers that run handler on a queue's jobs, until OffWork or Stop. ctx bounds only this call, but
-// handlers see its values. The queue need not exist yet: until it does, each fetch raises the error event.
+// handlers see its values. The queue need not exist yet: until it does, each fetch reports an error to [Events].Error.
 func (b *Boss) Work(ctx context.Context, name string, handler Handler, options *WorkOptions) (WorkID, error) {
 	// pg-boss: manager.js work
 	handler, err := handler.only(name)
@@ -129,7 +131,8 @@ type OffWorkOptions struct {
 }
 
 // OffWork stops a queue's workers in this process. Running handlers finish undisturbed; ctx bounds the wait for them.
-// A handler that calls it waits neither for itself nor for a handler that is waiting for it, and a [HandleTx] one for none.
+// It is safe to call from a handler: it then waits neither for that handler nor for one that is waiting for it. Called
+// from a [HandleTx] handler, it does not wait at all.
 func (b *Boss) OffWork(ctx context.Context, name string, options *OffWorkOptions) error {
 	// pg-boss: manager.js offWork
 	if err := attorney.Required(name, "queue name is required"); err != nil {
@@ -139,7 +142,7 @@ func (b *Boss) OffWork(ctx context.Context, name string, options *OffWorkOptions
 	return b.workers.OffWork(ctx, name, string(options.ID), !options.NoWait)
 }
 
-// NotifyWorker has a worker fetch now. For the id that Work returned, that is the first of its workers.
+// NotifyWorker makes a worker fetch now. The id that Work returned wakes only the first of its workers.
 //
 // pg-boss: manager.js notifyWorker
 func (b *Boss) NotifyWorker(id WorkID) { b.workers.NotifyWorker(string(id)) }
@@ -153,7 +156,7 @@ const (
 	WorkerStopping WorkerState = "stopping"
 )
 
-// WIPData is what one worker is doing. A time is zero until it has happened.
+// WIPData is what one worker is doing. Each time is zero until its event has happened.
 type WIPData struct {
 	// ID is the worker's own, and WorkID the one that Work returned. They are the same for its first worker.
 	ID     WorkID
@@ -165,12 +168,12 @@ type WIPData struct {
 	// Count is the number of jobs in its handler.
 	Count     int
 	CreatedOn time.Time
-	// As in pg-boss, these are of the last fetch, even if it found no job.
+	// As in pg-boss, these describe the last fetch, even if it found no job.
 	LastFetchedOn    time.Time
 	LastJobStartedOn time.Time
 	LastJobEndedOn   time.Time
 	LastJobDuration  *time.Duration
-	// LastError is the last that the worker raised as an error event.
+	// LastError is the last error that the worker reported to [Events].Error.
 	LastError   error
 	LastErrorOn time.Time
 }

@@ -1,8 +1,8 @@
 // Package postgres runs a queue on PostgreSQL 13 or later, in the tables of pg-boss 12.40.0. Any number of processes on
 // any number of machines may share them, in Go and in Node.
 //
-// Start installs the schema where there is none, and changes nothing of pg-boss's where there is. Times are the server's, unless
-// the queue is given a test clock.
+// Start installs the schema if it is missing, and never alters pg-boss's objects in an existing one. Times come from
+// the server's clock, unless the Boss is given a test clock.
 package postgres
 
 // pg-boss (file): db.js constructor, open
@@ -33,13 +33,13 @@ type Options struct {
 	// AllowNewerSchema lets Start run on a schema that a later pg-boss has migrated, if the drift check finds every
 	// table, column, index and function that liteboss uses.
 	AllowNewerSchema bool
-	// MaxConnections bounds the connections for the queue's calls and, apart from them, those for BeginTx and
-	// transactional handlers. One more listens for notifications. It applies to URL alone. Default 10.
+	// MaxConnections is the size of each of two pools: one for the queue's calls, and one for BeginTx and transactional
+	// handlers. One more connection listens for notifications. It applies to URL alone. Default 10.
 	MaxConnections int
-	// ConnectTimeout is how long a call waits for a connection before it fails with queue.ErrBusy, and for an answer
-	// before it checks that the server is still at work. Default 10 seconds.
+	// ConnectTimeout is how long a call waits for a connection before it fails with queue.ErrBusy. It is also how long
+	// a call waits for an answer before it checks that the server is still working on it. Default 10 seconds.
 	ConnectTimeout time.Duration
-	// ListenHeartbeat is the silence after which the listening connection is checked. Default 10 seconds.
+	// ListenHeartbeat is how long the listening connection may be silent before it is checked. Default 10 seconds.
 	ListenHeartbeat time.Duration
 }
 
@@ -68,9 +68,10 @@ func countHosts(config *pgx.ConnConfig) int {
 	return len(hosts)
 }
 
-// DB returns the engine for a pool that the caller opened with github.com/jackc/pgx/v5/stdlib, and closes after Stop.
-// otelsql may wrap the driver. The engine changes no setting of the pool or of its sessions. Give it more connections
-// than there are transactional workers, and let it keep them idle. To listen for notifications it opens one more like them.
+// DB returns the engine for the caller's own pool, which the caller closes after Stop. Its driver must be
+// github.com/jackc/pgx/v5/stdlib, which otelsql may wrap. The engine changes no setting of the pool or of its sessions.
+// Give the pool more connections than there are transactional workers, and let it keep them idle. To listen for
+// notifications, the engine opens one more connection with the same settings.
 func DB(db *sql.DB, options *Options) queue.Engine {
 	// pg-boss: index.js getDb
 	return engine(options, func(Options) (conn.Pools, error) {
@@ -82,8 +83,8 @@ func DB(db *sql.DB, options *Options) queue.Engine {
 }
 
 // Pool is [DB] for a pool of pgx's own. The queue holds a connection only for the length of a call or a transaction.
-// BeginTx and transactional handlers leave one for its calls, so give the pool more than there are transactional workers:
-// pgx's default may be 4.
+// BeginTx and transactional handlers always leave one connection free for the queue's other calls, so give the pool
+// more connections than there are transactional workers. pgx's default may be as low as 4.
 func Pool(pool *pgxpool.Pool, options *Options) queue.Engine {
 	// pg-boss: index.js getDb
 	return engine(options, func(Options) (conn.Pools, error) {

@@ -12,8 +12,8 @@ import (
 	"github.com/liteboss/liteboss/queue/sqlite"
 )
 
-// New returns a started Boss on a database in memory, with the named queues, and stops it when the test ends.
-// config may be nil. Unless it has a listener for errors, one in the background fails the test.
+// New returns a started Boss on a database in memory, with the named queues, and stops it when the test ends. config
+// may be nil. A background error fails the test, unless config has a listener for errors.
 func New(t testing.TB, config *queue.Config, queues ...string) *queue.Boss {
 	t.Helper()
 	var own queue.Config

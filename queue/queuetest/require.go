@@ -14,10 +14,12 @@ import (
 
 type rawJob = queue.Job[json.RawMessage]
 
-// RequireSent returns a queue's oldest job, in any state, whose payload contains data, or fails the test. With nil, any job
-// will do. As in [queue.FindJobsOptions], a map may name some of a payload's fields, where a struct names all of its own.
+// RequireSent returns a queue's oldest job, in any state, whose payload contains data, or fails the test. With nil, any
+// job will do. As in [queue.FindJobsOptions], a map matches on just the fields that it has, whereas a struct matches on
+// all of its fields, zero ones included.
 //
-// It reads the database, so a send that was rolled back is no send. To look inside a transaction, give it the Boss of WithTx.
+// It reads the database, so it does not see a send that was rolled back. To look inside a transaction, give it the Boss
+// of WithTx.
 func RequireSent(t testing.TB, boss *queue.Boss, name string, data any) *queue.Job[json.RawMessage] {
 	t.Helper()
 	found := findJobs(t, boss, name, data, 1)

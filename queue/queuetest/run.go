@@ -15,8 +15,8 @@ import (
 // RunOnce runs one attempt of a queue's next job as a worker would, with the middleware of the Boss and of options, and
 // with steps. It returns how the attempt ended, and the job as it then is. The test fails if no job is due.
 //
-// To go on with a job that is to retry, or is snoozed or suspended, move a [Clock] or send its signal, and call it again.
-// options may be nil, and name neither a BatchSize nor a LocalConcurrency above 1.
+// To continue a job that awaits a retry, or is snoozed or suspended, move a [Clock] or send its signal, and call
+// RunOnce again. options may be nil, and must not set BatchSize or LocalConcurrency above 1.
 func RunOnce(t testing.TB, boss *queue.Boss, name string, handler queue.Handler, options *queue.WorkOptions) queue.Settlement {
 	t.Helper()
 	if given := cmp.Or(options, &queue.WorkOptions{}); given.BatchSize > 1 || given.LocalConcurrency > 1 {

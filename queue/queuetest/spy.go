@@ -87,8 +87,8 @@ func (s *Spy) Clear() {
 	s.seen = nil
 }
 
-// WaitForJob returns a job whose data match accepts, once one has been in state: created, active, completed or failed.
-// A nil match accepts any.
+// WaitForJob waits until a job for which match returns true has been in state, and returns it. The state may be
+// created, active, completed or failed. A nil match accepts any job.
 func (s *Spy) WaitForJob(ctx context.Context, match func(data json.RawMessage) bool, state queue.State) (SpyJob, error) {
 	// pg-boss: spy.js waitForJob
 	return s.wait(ctx, state, func(job SpyJob) bool { return match == nil || match(job.Data) })

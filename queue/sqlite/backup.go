@@ -23,12 +23,12 @@ import (
 	"github.com/liteboss/liteboss/queue/internal/sqlitestore"
 )
 
-// Backup copies an engine's whole database, as it was at one moment, to a new file that only its owner can read.
-// It needs no Start, and any process may go on using the database. With a WAL, as [File] has, no write waits for it;
-// with none, as in [Memory], writes wait while the pages are read.
+// Backup copies an engine's whole database, as it was at one moment, to a new file that only its owner can read. It
+// needs no Start, and any process may go on using the database. In WAL mode, which [File] uses, it blocks no writes.
+// Otherwise, as with [Memory], writes wait while the pages are read.
 //
-// The file appears at path complete and synced, or not at all. If something is there already, the error is both
-// [queue.ErrConflict] and [fs.ErrExist]. To restore it, start a queue on it, or on a Backup of it.
+// The file appears at path complete and synced, or not at all. If something is there already, the error matches both
+// [queue.ErrConflict] and [fs.ErrExist]. To restore a backup, start a Boss on that file, or on a Backup of it.
 func Backup(ctx context.Context, engine queue.Engine, path string) error {
 	destination, err := absolutePath(path)
 	if err != nil {

@@ -16,7 +16,8 @@ import (
 //
 // It rewrites the whole database, the application's tables included, and needs free space of twice the size that the
 // file will have. Reads go on meanwhile. Writes wait, and fail with [queue.ErrBusy] if it outlasts their BusyTimeout.
-// The error is that too if a long read keeps the file from shrinking, which it then does once the read has ended.
+// Compact itself returns ErrBusy if a long read keeps the file from shrinking; the file then shrinks once that read has
+// ended.
 func Compact(ctx context.Context, engine queue.Engine) error {
 	return sqlitestore.AsFound(ctx, store.Engine(engine), func(db *conn.DB, _ string) error { return db.Vacuum(ctx) })
 }

@@ -51,10 +51,11 @@ type Options struct {
 // Its folder must exist. The path is taken as it is, never as a URI.
 //
 // The process must not open the file through a second copy of SQLite, such as mattn/go-sqlite3: the two cannot see each
-// other's locks, and would damage it. Lend that pool to [DB] instead. On Linux, Start refuses such a file, and the queue
-// stops using one that is opened so later; where the system cannot tell, Start raises a warning.
+// other's locks, and would damage it. Pass that driver's pool to [DB] instead. On Linux, Start refuses a file that is
+// open that way, and a running queue stops using a file that becomes so. Where the system cannot tell, Start raises a
+// warning.
 //
-// If the file or its log is deleted, moved or replaced, every call fails with the code 58P01 until Stop and Start.
+// If the file or its write-ahead log is deleted, moved or replaced, every call fails with the code 58P01 until Stop and Start.
 func File(path string, options *Options) queue.Engine {
 	absolute, pathErr := absolutePath(path)
 	return engine(options, func(env store.Env, options Options) conn.Source {
@@ -91,7 +92,7 @@ func absolutePath(path string) (string, error) {
 }
 
 // Memory returns the engine for a new database in memory, of at most 1 GiB. The data outlives Stop, and is shared by
-// every queue that is given this Engine; it goes when they and the Engine are garbage.
+// every Boss that is given this Engine. It is freed when they and the Engine have been garbage collected.
 func Memory(options *Options) queue.Engine {
 	memory := &memory{uri: guard.URI("liteboss-"+store.NewID(), url.Values{"vfs": {"memdb"}, "_pragma": pragmas(Normal)})}
 	return engine(options, func(store.Env, Options) conn.Source {
@@ -99,8 +100,9 @@ func Memory(options *Options) queue.Engine {
 	})
 }
 
-// DB returns the engine for a pool that the caller opened, and closes after Stop. It is sqlitedb.New, which says what
-// the pool needs, and which a program with a driver of its own should use: this package links modernc.org/sqlite.
+// DB returns the engine for the caller's own pool, which the caller closes after Stop. It is the same as sqlitedb.New,
+// which documents what the pool needs. A program with another driver should call that instead, since this package links
+// modernc.org/sqlite.
 func DB(db *sql.DB, options *Options) queue.Engine {
 	return engine(options, func(store.Env, Options) conn.Source { return sqlitestore.Borrowed("sqlite.DB", db) })
 }

@@ -22,24 +22,25 @@ import (
 	"github.com/liteboss/liteboss/queue"
 )
 
-// Options are the options of [New]. With none, the handler answers only on loopback, and only to its names there.
+// Options are the options of [New]. By default the handler answers only on the loopback interface, and only requests
+// whose Host is localhost or a loopback address.
 type Options struct {
 	// Username and Password are required, by HTTP Basic authentication, on every route but /health. Default none.
 	Username, Password string
-	// NoAuth lets in callers from beyond loopback with no credentials, as when the application checks its own.
+	// NoAuth admits remote callers without credentials, for an application that does its own authentication.
 	NoAuth bool
-	// Hosts are further names that a request on loopback may have as its Host, such as a local proxy's. "*" is any.
+	// Hosts are further names that a request on loopback may have as its Host, such as a local proxy's. "*" allows any.
 	Hosts []string
 	// ReadOnly refuses everything that would change a queue, a job or a schedule, a fetch included. As in pg-boss,
 	// getQueueStats may still refresh a queue's cached counts.
 	ReadOnly bool
 	// MaxBodyBytes is the largest body of a request. Default 1 MiB.
 	MaxBodyBytes int64
-	// ClientTimeout is how long a client may take to send a body, or to take a reply. Default 10 seconds.
+	// ClientTimeout is how long a client may take to send a body, or to read a reply. Default 10 seconds.
 	ClientTimeout time.Duration
 }
 
-// Handler is an [http.Handler] for one queue.
+// Handler is an [http.Handler] for one Boss, with all of its queues.
 type Handler struct {
 	boss    *queue.Boss
 	options Options
@@ -125,9 +126,9 @@ const (
 // samplingTimeout bounds one round of Run's samples, for which pages and scrapes may be waiting.
 const samplingTimeout = 2 * time.Minute
 
-// Run samples the queues until ctx ends, so that the charts have a past before anyone looks. It then ends every long
-// poll and wait, now and for good, so that a server's Shutdown need not sit them out, and stops the dashboard's actions on
-// many jobs. The handler also works without it.
+// Run samples the queues until ctx ends, so that the dashboard's charts have history from the first visit. When ctx
+// ends, it ends all long polls and waits, including later ones, so that they do not delay a server's Shutdown, and it
+// stops the dashboard's bulk actions. The handler also works without Run.
 func (h *Handler) Run(ctx context.Context) {
 	defer h.pages.Wait()
 	defer h.close()
