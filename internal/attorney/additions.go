@@ -26,7 +26,7 @@ type Controls struct {
 	MaxActive      Number     `json:"maxActive,omitzero"`
 	GroupRateLimit *RateLimit `json:"groupRateLimit,omitempty"`
 	History        Number     `json:"history,omitzero"`
-	// These stand for a null.
+	// Each of these stands for a JSON null in its option.
 	ClearRateLimit      bool `json:"-"`
 	ClearGroupRateLimit bool `json:"-"`
 	ClearNamespace      bool `json:"-"`
@@ -89,7 +89,7 @@ func (c *Controls) checkControls() error {
 	return err
 }
 
-// Changes returns options that have been checked as they are stored.
+// Changes converts the options, which must have been checked, to their stored form.
 func (c *Controls) Changes() (changes store.ControlChanges) {
 	span := func(n Number) *time.Duration {
 		if !n.Given {
@@ -122,7 +122,7 @@ func (c *Config) checkEager() error {
 	})
 }
 
-// Wait checks the span of a snooze, a retry or a stop's cleanup.
+// Wait checks the duration of a snooze, a retry or a stop's cleanup.
 //
 // addition: Snooze
 func Wait(option string, seconds Number) error {

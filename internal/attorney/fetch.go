@@ -17,7 +17,7 @@ import (
 type GroupConcurrency struct {
 	Default Number            `json:"default"`
 	Tiers   map[string]Number `json:"tiers,omitempty"`
-	// Bare is set for the number, which has its own messages.
+	// Bare is set if the option was a plain number, which has its own error messages.
 	Bare bool `json:"-"`
 }
 

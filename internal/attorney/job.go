@@ -103,7 +103,7 @@ type JobOptions struct {
 	Group             *Group       `json:"group,omitempty"`
 	Match             store.Match  `json:"match,omitempty"`
 	Labels            store.Labels `json:"labels,omitzero"`
-	// StartsNow stands for a delay that CheckSend has dropped, which still overrides the queue's.
+	// StartsNow is set if CheckSend dropped a delay that was not positive. That still overrides the queue's Delay.
 	StartsNow bool `json:"-"`
 }
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// Aggregate is how the counts in a bucket of history become one.
+// Aggregate is how the snapshots in a bucket are combined into one count.
 type Aggregate string
 
 // The aggregates.

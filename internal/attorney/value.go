@@ -55,10 +55,10 @@ func (n Number) Or(fallback float64) Number {
 	return Number{Value: fallback, Given: true}
 }
 
-// Int returns the value, held within 32 bits.
+// Int returns the value, clamped to 32 bits.
 func (n Number) Int() int { return int(min(max(n.Value, math.MinInt32), math.MaxInt32)) }
 
-// Duration returns the value read as seconds, held within about two centuries.
+// Duration returns the value read as seconds, clamped to about two centuries.
 func (n Number) Duration() time.Duration {
 	const limit = 6e9
 	whole, fraction := math.Modf(min(max(n.Value, -limit), limit))

@@ -26,7 +26,7 @@ type WorkOptions struct {
 	Continuous            bool              `json:"continuous,omitempty"`
 }
 
-// Interval returns the time between a worker's fetches, on a queue whose notifications it hears or not.
+// Interval returns the time between a worker's fetches, which is longer if notifications wake it.
 //
 // pg-boss: attorney.js applyPollingInterval
 func (o *WorkOptions) Interval(notified bool) time.Duration {

@@ -4,8 +4,8 @@ package clock
 
 import "sync"
 
-// Bell wakes one goroutine that holds the clock. The sleeper lets go of the clock, and the ringer takes it again
-// on its behalf, so that there is no moment at which the woken work is invisible.
+// Bell wakes one goroutine that has a hold on the clock. The goroutine releases its hold while it sleeps, and Ring
+// takes a new one on its behalf, so that a test clock never sees a gap between the ring and the work that follows.
 type Bell struct {
 	clock Clock
 	woken chan struct{}
@@ -14,7 +14,7 @@ type Bell struct {
 	rung, waiting bool
 }
 
-// NewBell returns a silent bell.
+// NewBell returns a bell that has not been rung.
 func NewBell(clock Clock) *Bell {
 	return &Bell{clock: clock, woken: make(chan struct{}, 1)}
 }

@@ -1,5 +1,5 @@
-// Package clock is the library's source of time. Beside the time and timers, a clock is told when the library is
-// at work, so that a manual one can wait for the work that its ticks set off.
+// Package clock is the library's source of time. A clock gives the time and timers. Background work also takes a hold
+// on it while it runs, so that a manual clock can wait for the work that its ticks set off.
 package clock
 
 // pg-boss (file): clock.js systemClock
@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// SmallStep is the furthest that a clock may go back and be waited for. After a longer step, work goes on from the new time.
+// SmallStep is the largest step back of the clock that work waits out. After a larger one, work goes on from the new time.
 const SmallStep = 2 * time.Minute
 
 // Clock is the system's clock or a manual one.
@@ -23,7 +23,7 @@ type Clock interface {
 	// Hold marks the start of some work, and Release its end.
 	Hold()
 	Release()
-	// HoldForHandler is a hold for user code, which lapses by itself. It is nil where holds do not matter.
+	// HoldForHandler takes a hold for user code, which times out by itself. It is nil where holds do not matter.
 	HoldForHandler() *HandlerHold
 	// Stall marks that work is stuck behind a lock that only someone else can release.
 	Stall() (end func())
@@ -35,7 +35,7 @@ type Timer interface {
 	Stop() bool
 }
 
-// Stopwatch is a running measure of real time, or the zero one that stands still.
+// Stopwatch measures real time. The zero value always reads 0.
 type Stopwatch struct{ began time.Time }
 
 // Elapsed returns the time since the stopwatch started.

@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// Linger returns a context that ends d, in real time, after ctx does. It is for work that should follow through on what
-// has been committed, but must not wait for good.
+// Linger returns a context that ends d, in real time, after ctx does. It is for work that should finish up after a
+// commit, but must not wait for ever.
 func Linger(ctx context.Context, d time.Duration) (context.Context, context.CancelFunc) {
 	lingering, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	unhook := context.AfterFunc(ctx, func() {

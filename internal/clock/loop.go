@@ -36,7 +36,7 @@ func StartLoop(clock Clock, interval time.Duration, pass func(context.Context, *
 	return l
 }
 
-// Every starts a loop that keeps its beat, however long a pass takes.
+// Every starts a loop that runs at a fixed rate, however long a pass takes.
 //
 // pg-boss: clock.js setInterval
 func Every(clock Clock, interval time.Duration, pass func(context.Context)) *Loop {

@@ -183,7 +183,7 @@ func (m *Manual) Stall() func() {
 	return func() { m.change(func() { m.stalls-- }) }
 }
 
-// Shared returns the one T of all that run on a manual clock, or a new T for any other clock.
+// Shared returns a T that all users of the same manual clock share. For any other clock it returns a new T.
 //
 // addition: Claims
 func Shared[T any](c Clock) *T {

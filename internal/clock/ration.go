@@ -4,11 +4,11 @@ package clock
 
 import "time"
 
-// Ration keeps a look that repeats to a small share of the time, however much there is to look at. The zero value is ready.
+// Ration limits a poll to a small share of the time, however much it has to read. The zero value is ready.
 type Ration struct{ last time.Duration }
 
-// Rest returns the pause that is owed for a look: ratio times its cost. The cost is the lesser of the last two, since one
-// may have been held up by something else.
+// Rest returns the pause to make after a poll: ratio times its cost, up to 400 ms. The cost is the shorter of the last
+// two polls, since one may have been delayed by something else.
 func (r *Ration) Rest(took time.Duration, ratio int) time.Duration {
 	cost := min(took, r.last)
 	r.last = took

@@ -17,7 +17,7 @@ const (
 	linesPerSweep = 12
 )
 
-// Changes wakes the calls that wait for a job outside any worker. The zero value is ready.
+// Changes wakes long polls: the calls that wait for a job outside any worker. The zero value is ready.
 type Changes struct {
 	mu      sync.Mutex
 	lines   map[string]*Line
@@ -32,11 +32,11 @@ type Wait struct {
 	// Key is the same for calls that would make the same fetch from the same queues.
 	Key    string
 	Queues []string
-	// Restless is set if the fetch may find what a survey of Queues does not, such as a namespace's new queue.
+	// Restless is set if the fetch may find a job that no survey of Queues shows, as in a namespace's new queue.
 	Restless bool
 }
 
-// Line is the waiting calls that would make the same fetch, so that one of them can try it for all.
+// Line groups the waiting calls that would make the same fetch, so that only one of them has to try it.
 type Line struct {
 	Wait
 	woken    chan struct{}
@@ -45,10 +45,10 @@ type Line struct {
 	unwatch  []func()
 }
 
-// Woken gives one of the calls a turn to fetch.
+// Woken returns the channel on which one call at a time is told to fetch.
 func (l *Line) Woken() <-chan struct{} { return l.woken }
 
-// Wake has one more call fetch, and never blocks.
+// Wake tells one more call to fetch. It never blocks.
 func (l *Line) Wake() {
 	select {
 	case l.woken <- struct{}{}:

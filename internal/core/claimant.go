@@ -8,7 +8,8 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// Claimant returns who a fetch is logged as. An eager process ties its claims to itself, unless they are a client's.
+// Claimant returns the owner under which a fetch is logged. An eager process ties its claims to itself, so that they
+// are failed if it dies, unless it fetches for a client.
 func (c *Core) Claimant(ctx context.Context) store.Claimant {
 	if !c.Config.Eager.Value || ctx.Value(forClient{}) != nil {
 		return store.Claimant{}

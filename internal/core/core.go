@@ -1,4 +1,4 @@
-// Package core holds what the public methods and the background services of one queue share.
+// Package core holds what the public methods and the background services of one Boss share.
 package core
 
 // engine (file): Go's packages reach a Boss's state without it being public.
@@ -14,7 +14,7 @@ import (
 	"github.com/liteboss/liteboss/internal/telemetry"
 )
 
-// Core is one queue's shared state.
+// Core is one Boss's shared state.
 type Core struct {
 	InstanceID string
 	Config     attorney.Config
@@ -37,7 +37,7 @@ type Core struct {
 	OnEnded func(name string, ids []string)
 	// OnSchedule is called when this process has set a schedule, and OnQueues when it has declared queues.
 	OnSchedule, OnQueues func()
-	// Engine is DB without the features, and Join returns the *queue.Boss on one of its transactions.
+	// Engine is DB without the features, and Join returns a *queue.Boss that joins one of its transactions.
 	Engine store.Database
 	Join   func(tx store.Store) Opaque
 

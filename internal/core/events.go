@@ -57,7 +57,7 @@ func (o *outlet) call(life context.Context, fn func()) error {
 	return nil
 }
 
-// Emit calls a listener, and outlives one that panics or blocks.
+// Emit calls a listener, and carries on if it panics or blocks.
 func (c *Core) Emit(listener func()) {
 	switch err := c.listeners.call(c.Life(), listener); {
 	case errors.Is(err, errStuck):
@@ -67,7 +67,7 @@ func (c *Core) Emit(listener func()) {
 	}
 }
 
-// Log writes to the application's logger, and outlives one that panics or blocks.
+// Log writes to the application's logger, and carries on if it panics or blocks.
 func (c *Core) Log(level slog.Level, message string, args ...any) {
 	_ = c.logs.call(c.Life(), func() { c.Logger.Log(context.Background(), level, "liteboss: "+message, args...) })
 }

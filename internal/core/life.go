@@ -13,7 +13,7 @@ type life struct {
 // the stop gives up on the database.
 func (c *Core) Life() context.Context { return c.currentLife() }
 
-// GiveUp ends Life, until Revive.
+// GiveUp cancels the context that Life returns, until Revive.
 func (c *Core) GiveUp() { c.currentLife().end() }
 
 // Revive gives the Core a new Life if the last has ended.

@@ -59,13 +59,14 @@ func (p Payloads) Output(value any) ([]byte, error) {
 	return slices.Concat([]byte(`{"value":`), text, []byte(`}`)), nil
 }
 
-// Directed is a failure's output with a directive, for the wire, whose outputs are no errors.
+// Directed pairs a failure's output with a directive, such as a snooze. The wire needs it, since its outputs are JSON
+// and not Go errors.
 type Directed struct {
 	errs.Directive
 	Output any
 }
 
-// DirectiveOf separates a failure's output from what it says is to become of its job.
+// DirectiveOf splits a failure's output into its directive, if it has one, and the value to store.
 //
 // addition: Snooze
 func DirectiveOf(output any) (errs.Directive, any) {

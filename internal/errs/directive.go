@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// Directive is a handler's error that says what is to become of its jobs.
+// Directive is a handler's error that says how to settle its jobs: by a snooze, a delayed retry or a permanent failure.
 type Directive struct {
 	Kind  DirectiveKind
 	Delay time.Duration

@@ -152,7 +152,7 @@ func Transient(err error) bool {
 		code == CodeTooManyConnections || strings.HasPrefix(code, "08") || strings.HasPrefix(code, "57P0")
 }
 
-// OfStorage reports whether err says that the disk or the file has failed, which every other call will meet too.
+// OfStorage reports whether err is a failure of the disk or the file, which will affect every other call too.
 //
 // addition: LastingErrors
 func OfStorage(err error) bool {

@@ -1,5 +1,5 @@
-// Package memory bounds what a server's requests hold at once. A request reserves bytes before it uses them, waits while
-// there are none, and reads a long list in parts.
+// Package memory bounds the memory that a server's requests use at once. A request reserves bytes before it uses them,
+// waits while there are none, and reads a long list in parts.
 package memory
 
 // addition (package): MemoryBound

@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 )
 
-// Rows is a server's room for what it reads from the database, until that has been written to a client.
+// Rows is a server's memory budget for the rows that it has read from the database and not yet written to a client.
 type Rows struct {
 	*Pool
 	// Claiming counts the jobs that fetches are about to claim. Each fetch may be dealt any of them.
@@ -16,8 +16,9 @@ type Rows struct {
 	blind sync.Map
 }
 
-// BeginBlind starts a claim on a queue that seemed empty. Such a claim has reserved next to nothing, and may yet get a large
-// job whose insert it waited for, so a queue has one at a time. If there is one already, it returns that one's end instead.
+// BeginBlind starts a claim on a queue that seemed empty. Such a claim reserves almost no memory, yet may get a large
+// job whose insert it waited for, so only one runs on a queue at a time. If one is running, BeginBlind returns only
+// other, which is closed when that one ends.
 func (r *Rows) BeginBlind(name string) (end func(), other <-chan struct{}) {
 	ended := make(chan struct{})
 	if running, busy := r.blind.LoadOrStore(name, ended); busy {
@@ -33,7 +34,7 @@ func (r *Rows) BeginBlind(name string) (end func(), other <-chan struct{}) {
 // so a slow client cannot hold on to it either.
 const SmallRead = 256 * KiB
 
-// NewRows returns room for two jobs of the default largest size, beside many smaller ones.
+// NewRows returns a budget for two jobs of the default largest size, beside many smaller ones.
 func NewRows() *Rows {
 	return &Rows{Pool: NewPool(Class{SmallRead, 16 * MiB}, Class{4 * MiB, 24 * MiB}, Class{Capacity: 100 * MiB})}
 }
@@ -45,7 +46,7 @@ func WithRows(ctx context.Context, rows *Rows) context.Context {
 	return context.WithValue(ctx, rowsKey{}, rows)
 }
 
-// RowsOf returns the room that ctx has, which has no limit outside a server.
+// RowsOf returns the budget in ctx. Outside a server it has no limit.
 func RowsOf(ctx context.Context) *Rows {
 	if rows, ok := ctx.Value(rowsKey{}).(*Rows); ok {
 		return rows
@@ -53,7 +54,7 @@ func RowsOf(ctx context.Context) *Rows {
 	return &Rows{}
 }
 
-// Cost is what a row with size bytes of text takes on its way: the driver's copy, ours, the encoder's, and the structs.
+// Cost estimates the memory that a row with size bytes of text takes: the driver's copy, ours, the encoder's, and the structs.
 func Cost(size int) int { return 3*size + 2*KiB }
 
 const (

@@ -6,7 +6,7 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// ReserveJob waits for room to read one job, whose id is canonical.
+// ReserveJob reserves the memory to read one job, whose id is canonical.
 func ReserveJob(ctx context.Context, s store.Weighing, name, id string) (*Hold, error) {
 	rows := RowsOf(ctx)
 	if rows.Pool == nil {

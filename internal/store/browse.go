@@ -15,11 +15,11 @@ type JobFilter struct {
 	SingletonKey, GroupID, SourceName string
 	// Since is the earliest creation.
 	Since time.Time
-	// Queued must be set beside Blocked, Deferred and Stranded, and Blocked beside Stranded.
+	// Blocked, Deferred and Stranded each need Queued to be set too, and Stranded also needs Blocked.
 	Queued, Blocked, Deferred, Stranded bool
 	// Postponed selects the jobs that were snoozed, released or suspended.
 	Postponed bool
-	// Fragment is ASCII in lower case that the stored JSON of the payload or of an output has, in any case.
+	// Fragment is lower-case ASCII text to look for, ignoring case, in the stored JSON of the payload and the outputs.
 	Fragment string
 }
 
@@ -68,7 +68,7 @@ type StateCounts struct{ Retry, Completed, Cancelled, Failed int64 }
 
 // Browsing only reads.
 type Browsing interface {
-	// BrowseJobs looks at about as many jobs as length says, from a position on, so that no call is long.
+	// BrowseJobs scans about length jobs from a position on, so that no call takes long, and returns those that match.
 	BrowseJobs(ctx context.Context, name string, filter *JobFilter, from Position, length int) (Stretch, error)
 	// PeekAtJobs leaves out the jobs that do not exist, and the JSON of those that have more than maxBytes of it.
 	PeekAtJobs(ctx context.Context, name string, ids []string, maxBytes int) ([]*Peek, error)

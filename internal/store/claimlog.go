@@ -16,7 +16,7 @@ import (
 // Claimant is who makes a claim. The zero value is not logged.
 type Claimant struct {
 	Instance string
-	// Tied has the attempts failed if the instance dies.
+	// Tied makes recovery fail the attempts if the instance dies.
 	Tied bool
 }
 
@@ -29,7 +29,7 @@ func (c Claimant) Log(ctx context.Context, log ClaimLog, jobs []*Job) error {
 	return log.LogClaim(ctx, LoggedClaim{Name: jobs[0].Name, StartedOn: jobs[0].StartedOn, IDs: ids, Claimant: c})
 }
 
-// LoggedClaim is an entry of the log. It holds for those of its jobs that are still active with its start.
+// LoggedClaim is an entry of the log. It is valid for those of its jobs that are still active with the same start time.
 type LoggedClaim struct {
 	Name      string
 	StartedOn time.Time
@@ -49,9 +49,9 @@ func ReadLoggedClaim(name string, startedOn time.Time, instance, jobIDs string) 
 type ClaimLog interface {
 	LogClaim(ctx context.Context, claim LoggedClaim) error
 	GetClaimsAt(ctx context.Context, name string, startedOn time.Time) ([]LoggedClaim, error)
-	// GetTiedClaims returns the entries that are tied to an instance, and may still hold.
+	// GetTiedClaims returns the entries that are tied to an instance, and may still be valid.
 	GetTiedClaims(ctx context.Context, instance string) ([]LoggedClaim, error)
-	// These delete the entries that no longer hold.
+	// These delete the entries that are no longer valid.
 	PruneClaimsOfQueue(ctx context.Context, name string) error
 	PruneClaimsOfInstance(ctx context.Context, instance string) error
 }
@@ -66,7 +66,7 @@ type EagerInstance struct {
 	Quiet bool
 }
 
-// EagerInstances lists those.
+// EagerInstances keeps the list of eager instances.
 type EagerInstances interface {
 	// EnlistEager does nothing for an instance that is not yet registered.
 	EnlistEager(ctx context.Context, instance string) error

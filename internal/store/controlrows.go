@@ -19,7 +19,7 @@ type ControlRow = struct {
 	Name                                                        string
 }
 
-// Row returns the controls as they are stored. Held is not: it is whether the queue has a window.
+// Row returns the controls as they are stored. Held is not stored: it is read as whether the queue has a window.
 func (c Controls) Row(name string) ControlRow {
 	return ControlRow{
 		Name: name, MaxSize: int64(c.MaxSize), StartDelay: c.Delay.Microseconds(), KeyWindow: c.Window.Microseconds(),
@@ -29,7 +29,7 @@ func (c Controls) Row(name string) ControlRow {
 	}
 }
 
-// LaterControlRow is the rest of them.
+// LaterControlRow has the controls that the first release's table lacks.
 type LaterControlRow = struct {
 	MaxActive, GroupRateCount, GroupRatePer, History int64
 	Parked, Stepped, Watched                         bool

@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// Controls are the settings that liteboss adds to a queue, and what it knows of its jobs. They decide its features.
-// The zero value is a queue as pg-boss has it.
+// Controls are the settings that liteboss adds to a queue, and marks for what its jobs need. Together they decide which
+// features it has. The zero value is a queue as pg-boss has it.
 type Controls struct {
 	MaxSize                int
 	Delay, Window, MaxWait time.Duration
@@ -20,8 +20,8 @@ type Controls struct {
 	GroupRateLimit         RateLimit
 	History                int
 	Marks
-	// Featured is the stored flag that some feature applies. It is what guards a send or a claim that takes the queue
-	// for plain, in this release and the last.
+	// Featured is the stored flag that some feature applies. A send or a claim that assumes a queue with no features
+	// tests it, in the first release too.
 	Featured bool
 }
 
@@ -31,8 +31,8 @@ type RateLimit struct {
 	Per   time.Duration
 }
 
-// Marks say what a queue's jobs may have: labels, ciphertext, a window that holds them, no room to wait in after a snooze,
-// durable steps, or another job that waits for their end.
+// Marks say that some of a queue's jobs may need a feature. In order, such a job has labels, has ciphertext, is held by
+// a window, is parked after a snooze, has durable steps, or has another job waiting for it to finish.
 type Marks struct{ Labelled, Ciphertext, Held, Parked, Stepped, Watched bool }
 
 func (m Marks) with(more Marks) Marks {
@@ -76,7 +76,8 @@ func (changes ControlChanges) apply(c *Controls) {
 	set(&c.GroupRateLimit, changes.GroupRateLimit)
 }
 
-// Replacing returns the changes that leave a queue with these controls, and with no other. Encrypt is not among them.
+// Replacing returns the changes that take a queue from have to exactly these controls, with the rest turned off. It
+// never changes Encrypt.
 func (changes ControlChanges) Replacing(have Controls) ControlChanges {
 	var want Controls
 	changes.apply(&want)
@@ -137,7 +138,7 @@ func (s *Step) put(ctx context.Context, controls Controls) error {
 	return s.Tx.PutControls(ctx, s.Name, controls)
 }
 
-// Mark makes sure of some marks, and keeps any other transaction from shedding them before this one ends.
+// Mark sets some marks, and keeps any other transaction from clearing them before this one ends.
 func (s *Step) Mark(ctx context.Context, marks Marks) error {
 	locked, err := s.Tx.LockControls(ctx, s.Name, ToRelyOn)
 	if err == nil && locked {
@@ -149,8 +150,8 @@ func (s *Step) Mark(ctx context.Context, marks Marks) error {
 	return s.change(ctx, func(c *Controls) { c.Marks = c.with(marks) })
 }
 
-// Shed takes marks away unless inUse, and has the queue plain again if no feature is left. It never waits: where another
-// transaction relies on the controls, it leaves them to upkeep. With no marks, inUse may be nil.
+// Shed clears some marks unless inUse reports true, and clears Featured if no feature is left. It never waits: where
+// another transaction relies on the controls, it leaves them to upkeep. With no marks, inUse may be nil.
 func (s *Step) Shed(ctx context.Context, marks Marks, inUse func(context.Context) (bool, error)) error {
 	shed := func() (Controls, error) {
 		controls := s.Controls

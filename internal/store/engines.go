@@ -15,7 +15,7 @@ import (
 
 // This file holds the steps that every engine takes alike around its generated queries.
 
-// Returning has an engine's run function run an operation with a result, which counts only if the run succeeds.
+// Returning runs op through an engine's run function, and returns op's result only if the run succeeds.
 func Returning[T, Tx any, Op ~func(context.Context, Tx) error](
 	ctx context.Context, run func(context.Context, Op) error, op func(context.Context, Tx) (T, error),
 ) (result T, err error) {

@@ -14,7 +14,7 @@ type Feature struct {
 	Applies func(Controls) bool
 	// Brings reports whether a new job needs the feature, even in a queue that lacks it.
 	Brings func(*NewJob) bool
-	// SendsInTurn has the sends of a queue with the feature run one transaction at a time.
+	// SendsInTurn serializes the transactions that send to a queue with the feature.
 	SendsInTurn bool
 	// ReadsClaimed says that Follow needs all of a claimed job. Otherwise it may get only the id and the retry count.
 	ReadsClaimed bool
@@ -27,25 +27,26 @@ type Feature struct {
 	Supply func(context.Context, *Step, *Claim) ([]*Job, error)
 	// Precede may take locks before some jobs are locked, for a change with one of Causes.
 	Precede func(context.Context, *Step, Cause, []Target) error
-	// Follow hears of the transitions that have one of Causes, in lists that share one.
+	// Follow is called with the transitions that have one of Causes. Those of one call have the same cause.
 	Causes Cause
 	Follow func(context.Context, *Step, []Transition) error
-	// Bequeath hands on what it keeps for a queue's jobs to their dead letters or redriven copies, which are in heir's queue.
+	// Bequeath copies what the feature keeps for a queue's jobs to their dead letters or redriven copies, which are in
+	// heir's queue.
 	Bequeath func(ctx context.Context, source, heir *Step, copies []Copy) error
 
 	// Binding names the feature's limit, as the wire does, if the queue is at it. It only reads.
 	Binding func(ctx context.Context, db Store, name string, controls Controls, sample *Sample) (string, error)
 
-	// The rest is called whether or not the feature applies.
+	// The remaining hooks are called whether or not the feature applies.
 
-	// Configure follows the creation or change of a queue that names a control or a dead letter queue.
+	// Configure runs after the creation or change of a queue that names a control or a dead letter queue.
 	Configure func(context.Context, *Step, *QueueSettings) error
-	// Upkeep runs in each supervise pass, for each queue that has controls. It reconciles what Node's pg-boss or an older
-	// release has done past the seams.
+	// Upkeep runs in each supervise pass, for each queue that has controls. It reconciles what Node's pg-boss or an
+	// older release has done without calling the hooks.
 	Upkeep func(ctx context.Context, db Store, name string, controls Controls) error
 	// Maintain runs after a pass that applied retention to any queue.
 	Maintain func(ctx context.Context, db Store) error
-	// Wrap stands around the calls of a store, for what needs no place in their transaction, such as completing a read.
+	// Wrap decorates a store, for work that need not be inside a call's transaction, such as adding to the result of a read.
 	Wrap func(Store) Store
 }
 
@@ -78,7 +79,7 @@ type Transaction interface {
 	GetStandings(ctx context.Context, name string, ids []string) ([]Standing, error)
 }
 
-// Turn is a task on a queue that one transaction at a time may do.
+// Turn names a lock on a queue, for a task that only one transaction at a time may do.
 type Turn string
 
 // The turns.
@@ -93,11 +94,11 @@ const (
 type Purpose int
 
 const (
-	// ToRelyOn keeps them from being shed. It fails if the queue has none.
+	// ToRelyOn keeps the marks from being cleared. It fails if the queue has none.
 	ToRelyOn Purpose = iota
-	// ToChange keeps out other changes, and has every process look at the controls again.
+	// ToChange excludes other changes, and makes every process read the controls again.
 	ToChange
-	// ToShed keeps out both of the others. It fails rather than wait.
+	// ToShed is for clearing marks, and excludes both of the others. It fails rather than wait.
 	ToShed
 )
 
@@ -110,7 +111,7 @@ const (
 	AnyStrategy Strategy = ""
 	// Solo runs each call by itself.
 	Solo Strategy = "solo"
-	// Merged runs each call, however large or lonely, through the code that serves several at once.
+	// Merged runs each call, even a large or a lone one, through the code that serves several at once.
 	Merged Strategy = "merged"
 	// Bulk reads claimed jobs after the commit.
 	Bulk Strategy = "bulk"

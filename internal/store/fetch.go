@@ -59,7 +59,8 @@ type FetchRequest struct {
 	IgnoreKeys []string
 	// Claimant, if set, is entered in the claim log.
 	Claimant Claimant
-	// Fill has the claim take what Limit claims of one job would take in a row. Otherwise it looks at the next Limit jobs alone.
+	// Fill makes the claim take the jobs that Limit successive claims of one job would take. Otherwise it considers
+	// only the next Limit jobs.
 	Fill bool
 
 	// Admission sets the rest.
@@ -68,7 +69,7 @@ type FetchRequest struct {
 	OverdueBy time.Time
 	// SkipPrefixes leaves out the jobs whose payload or outputs begin, as JSON, with one of these.
 	SkipPrefixes []string
-	// At, if set, is the start of the transaction's turn, which the jobs get as theirs.
+	// At, if set, is when the transaction got its turn. It becomes the jobs' start time.
 	At time.Time
 	// Quota, if set, tells how many more of a group's jobs may start. The claim passes over the others.
 	Quota func(group string) int
@@ -77,14 +78,14 @@ type FetchRequest struct {
 	answer *Fetched
 }
 
-// FullTiers are the tiers that have no room, of groups that have some for another tier.
+// FullTiers are the tiers that are at their limit, in groups that still have room in another tier.
 type FullTiers struct {
 	// Tiers have limits of their own.
 	Tiers []string
 	Full  []string
 }
 
-// Add notes that a group has no room for a tier: the one at a place in Tiers, from 1, or with 0 any other.
+// Add notes that a group has no room in a tier. place is the tier's position in Tiers, from 1, or 0 for all other tiers.
 //
 // pg-boss: manager.js #getGroupsAtLocalCapacity
 func (f *FullTiers) Add(place int, group string) {
@@ -146,7 +147,8 @@ type Fetched struct {
 	Jobs []*Job
 	// NextDue is when the queue's first deferred job falls due, if there is one and the engine knows.
 	NextDue time.Time
-	// Refusal is why there are no jobs, where that had to be committed: the one that was claimed has been failed.
+	// Refusal is the error for a claimed job that had to be failed, which left none. It is not returned as an error,
+	// since the failure must commit.
 	Refusal error
 	// WithinLimits is set by an engine that knows the claim to have taken no group over its limit.
 	WithinLimits bool

@@ -26,7 +26,8 @@ type Instance struct {
 	Live                                      bool
 }
 
-// Crashes counts the lives in a row that ended without a stop. Since is when the first of them was last heard from.
+// Crashes counts the consecutive earlier instances that ended without a stop. Since is when the first of them was last
+// heard from.
 type Crashes struct {
 	Restarts int
 	Since    time.Time

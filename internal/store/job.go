@@ -56,7 +56,7 @@ type Job struct {
 	Secret bool
 	// Unreadable is why its JSON could not be decrypted, and was left out.
 	Unreadable error
-	// Followed is set on a job that was claimed while a feature of its queue followed the ends of attempts.
+	// Followed is set on a claimed job if a feature of its queue must be told when the attempt ends.
 	Followed bool
 	Progress []byte
 	// Stepless is set on a claimed job that is known to have no stored steps.
@@ -143,7 +143,7 @@ type Target struct {
 	Output    []byte
 	// Delay is the wait of a job that is postponed or, if set on a failure, the wait before its retry.
 	Delay *time.Duration
-	// Unblock has a completion count the job off its children, in the same commit.
+	// Unblock makes a completion also update the job's children in a flow, in the same commit.
 	Unblock bool
 	// Fetched is the job, if this process has claimed it.
 	Fetched *Job
@@ -151,7 +151,7 @@ type Target struct {
 	Next *NextClaim
 }
 
-// Released is the result of taking jobs out of the finished ones.
+// Released is the result of deleting or resuming jobs, which may have been finished ones.
 type Released struct {
 	IDs []string
 	// Retained is how many of them the queue's retained count includes.
@@ -226,6 +226,7 @@ type Flows interface {
 	InsertDependencies(ctx context.Context, dependencies []Dependency) error
 	GetDependencies(ctx context.Context, child, after JobRef, limit int) ([]JobRef, error)
 	GetDependents(ctx context.Context, parent, after JobRef, limit int) ([]JobRef, error)
-	// ResolveFlows counts completed parents off their children, and returns how many parents it handled.
+	// ResolveFlows subtracts completed parents from their children's pending dependencies, and returns how many parents
+	// it handled.
 	ResolveFlows(ctx context.Context, names []string, limit int) (int, error)
 }

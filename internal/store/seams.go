@@ -44,17 +44,17 @@ func (s *Seams) applyingTo(controls Controls) (features []*Feature) {
 	return features
 }
 
-// Follow reports whether any feature, on any queue, hears of a cause. If none does, an engine need not open a step for it.
+// Follow reports whether any feature, on any queue, follows a cause. If none does, an engine need not open a step for it.
 func (s *Seams) Follow(cause Cause) bool { return s.followed&cause != 0 }
 
-// FollowEnd is Follow for the end of some jobs' attempts. Of its own claims a process knows whether they are followed, so a
-// worker on a plain queue never has to ask.
+// FollowEnd is Follow for the end of some jobs' attempts. A process knows whether a feature follows its own claims, so
+// a worker on a queue with no features never has to read the controls.
 func (s *Seams) FollowEnd(cause Cause, targets []Target) bool {
 	return s.Follow(cause) && slices.ContainsFunc(targets, func(t Target) bool { return t.Fetched == nil || t.Fetched.Followed })
 }
 
-// LikelyPlain reports whether it is worth trying a call with no step, under the guard that the queue has no features.
-// That way a plain queue costs no extra statement, and no process can act on a stale view.
+// LikelyPlain reports whether the queue probably has no features, so that a call is worth trying with no step. The
+// query then checks that itself, so such a queue costs no extra statement, and no process can act on a stale view.
 func (s *Seams) LikelyPlain(name string, sends ...*Send) bool {
 	_, featured := s.featured.Load(name)
 	return !featured && !s.brings(sends)
@@ -166,7 +166,8 @@ func (s *Seams) Maintain(ctx context.Context, db Store) error {
 	return nil
 }
 
-// Binding names a limit that a queue is at, or returns "". Those on claims, which are listed later, come first.
+// Binding names a limit that a queue is at, or returns "". It tries the features in reverse, so that a limit on claims
+// comes before one on sends.
 //
 // addition: Sample
 func (s *Seams) Binding(ctx context.Context, db Store, name string, controls Controls, sample *Sample) (string, error) {

@@ -20,7 +20,7 @@ type Place struct {
 	CreatedOn time.Time
 }
 
-// Shortcuts has the places of an engine's queues. The zero value is ready.
+// Shortcuts remembers, for each queue, the place where its last slow search ended. The zero value is ready.
 type Shortcuts struct{ byQueue sync.Map }
 
 type shortcut struct {
@@ -35,14 +35,14 @@ func (s *Shortcuts) Open(name string) bool {
 	return has && time.Now().Before(found.(shortcut).until)
 }
 
-// Note follows a slow search that found all that a request wanted, the last of them at a place.
+// Note records a slow search that filled a request. last is the place of the last job that it found.
 func (s *Shortcuts) Note(r *FetchRequest, last Place, took time.Duration) {
 	if r.onlyQuotaMatters() {
 		s.byQueue.Store(r.Name, shortcut{last, time.Now().Add(shortcutRatio * took), r.At.Add((shortcutRatio + 1) * took)})
 	}
 }
 
-// Take has search look on from the queue's place, if it has one, and reports whether that found all that the request wants.
+// Take calls search from the queue's remembered place, if it has one, and reports whether that filled the request.
 // search returns how many jobs it found, and the place of the last.
 func (s *Shortcuts) Take(r *FetchRequest, search func(from Place) (int, Place, error)) (filled bool, _ error) {
 	found, has := s.byQueue.Load(r.Name)

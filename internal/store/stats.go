@@ -34,7 +34,7 @@ type Snapshot struct {
 // Window is the time from Start up to, but not including, End.
 type Window struct{ Start, End time.Time }
 
-// HistoryPage selects snapshots by a time, newest first. Both ends are set, and count.
+// HistoryPage selects snapshots by a time, newest first. Both ends are set, and inclusive.
 type HistoryPage struct {
 	From, To time.Time
 	// BeforeID bounds the ids of the snapshots that lie exactly at To.

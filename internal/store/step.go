@@ -13,7 +13,7 @@ import (
 // Step is one transaction's work on one queue, with the features that the queue has in it. An engine runs every query that
 // makes, moves or deletes a job inside one of Send, Claim, Settle, Copied and Report.
 //
-// A nil Step is a queue that is taken for plain, and those methods then only run the query.
+// A nil Step is a queue that is assumed to have no features, and those methods then only run the query.
 type Step struct {
 	Name string
 	Controls
@@ -54,7 +54,7 @@ type Send struct {
 	Jobs []NewJob
 	// IDs are those of the jobs that were stored.
 	IDs []string
-	// Refusal keeps all the jobs out. It is no error to the transaction, which other calls may share.
+	// Refusal, if set, rejects all the jobs. It does not fail the transaction, which other calls may share.
 	Refusal error
 	// Overflow, if set, fails the transaction should more than Room of the jobs be stored.
 	Overflow error
@@ -74,7 +74,7 @@ func JobsOf(sends []*Send) iter.Seq[*NewJob] {
 	}
 }
 
-// Send admits sends, has insert store those that pass and set their IDs, and reports the new jobs.
+// Send runs the admission hooks, calls insert to store the sends that pass and set their IDs, and reports the new jobs.
 func (s *Step) Send(ctx context.Context, sends []*Send, insert func([]*Send) error) error {
 	for _, send := range sends {
 		send.IDs, send.Refusal = nil, nil
@@ -148,7 +148,7 @@ func transitionsOf(sends []*Send) (transitions []Transition) {
 // Claim is a request on its way through admission. A Limit of 0 claims nothing.
 type Claim struct {
 	FetchRequest
-	// Again has the claim made in a new transaction, since this one has had enough to do.
+	// Again moves the claim to a new transaction, since this one has done enough work already.
 	Again bool
 
 	nextDue time.Time
@@ -170,7 +170,8 @@ func (s *Step) ReadsClaimed() bool {
 	return s != nil && slices.ContainsFunc(s.features, func(f *Feature) bool { return f.ReadsClaimed || f.Causes&Endings != 0 })
 }
 
-// Claim admits a request, has take claim the jobs, and reports them. It leaves out a job that a feature finds unreadable.
+// Claim runs the admission hooks, calls take to claim the jobs, and reports them. It leaves out a job that a feature
+// finds unreadable.
 func (s *Step) Claim(ctx context.Context, request *FetchRequest, take func(*FetchRequest) (Fetched, error)) (fetched Fetched, err error) {
 	if s == nil {
 		return take(request)

@@ -86,28 +86,27 @@ type Connection interface {
 	BeginTx(ctx context.Context) (*sql.Tx, error)
 	// WithTx returns the store that joins tx.
 	WithTx(tx *sql.Tx) Store
-	// LimitTx has a server end tx once it has been idle for longer than limit, as it would be if this process froze.
+	// LimitTx makes the server end tx once it has been idle for longer than limit, as it would be if this process froze.
 	LimitTx(ctx context.Context, tx *sql.Tx, limit time.Duration) error
 	// Holding returns a context for code that runs while tx is open, so that a call that could only wait for tx
 	// to end can fail at once.
 	Holding(ctx context.Context, tx *sql.Tx) (held context.Context, release func())
 
-	// Watch has Env.OnChange called for a queue, whichever process changes it. Unless the worker is continuous, only
-	// notifications matter.
+	// Watch calls Env.OnChange when any process changes a queue. Unless the worker is continuous, only notifications matter.
 	Watch(ctx context.Context, name string, continuous bool) (unwatch func())
-	// WatchCommits has Env.OnCommit called soon after any process commits.
+	// WatchCommits calls Env.OnCommit soon after any process commits.
 	WatchCommits() (unwatch func())
 	// Deaf reports whether notifications are being missed.
 	Deaf() bool
 }
 
-// Env is what an engine needs from the queue that it serves. Only tests set Strategy.
+// Env is what an engine needs from the Boss that it serves. Only tests set Strategy.
 type Env struct {
 	Clock     clock.Clock
 	Seams     *Seams
 	Strategy  Strategy
 	NoMigrate bool
-	// AsFound, beside NoMigrate, has Open accept any schema or none.
+	// AsFound, together with NoMigrate, makes Open accept any schema or none.
 	AsFound bool
 	// OnChange is called after a commit. It must not block.
 	OnChange func(Change)
@@ -119,7 +118,7 @@ type Env struct {
 	OnError func(error)
 }
 
-// Unattended returns the Env of a database that a tool opens with no queue to listen to it.
+// Unattended returns the Env of a database that a tool opens with no Boss, and so with no listeners.
 func Unattended(noMigrate, asFound bool) Env {
 	return Env{
 		Clock: clock.System{}, Seams: NewSeams(clock.System{}), NoMigrate: noMigrate, AsFound: asFound,

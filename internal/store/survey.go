@@ -13,9 +13,9 @@ import (
 type Surveying interface {
 	// Survey leaves out the queues that can give no job until something is written to them. It takes no lock.
 	Survey(ctx context.Context, names []string) ([]Outlook, error)
-	// EndedJobs returns the places in jobs of those that have finished, or do not exist.
+	// EndedJobs returns the indexes in jobs of those that have finished, or do not exist.
 	EndedJobs(ctx context.Context, jobs JobKeys) ([]int64, error)
-	// ActiveAmong returns, by their places in jobs, where those stand that are active.
+	// ActiveAmong returns the Standing of each active job, by its index in jobs.
 	ActiveAmong(ctx context.Context, jobs JobKeys) (map[int]Standing, error)
 }
 
@@ -46,7 +46,7 @@ func (o *Outlook) Expect(now time.Time, after time.Duration) {
 	}
 }
 
-// FewQueues is as many as are quicker to look at one by one than to narrow down first.
+// FewQueues is the most queues for which probing each is quicker than narrowing the list first.
 const FewQueues = 16
 
 // WorthProbing narrows names to those that may have jobs. withJobs lists up to limit of the database's queues that do.

@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// Claim names the claim that a fetch returned the job under, so that a change to it touches no other.
+// Claim returns a Target that matches only the claim under which a fetch returned the job.
 func (j *Job) Claim(output []byte) Target {
 	return Target{ID: j.ID, Attempt: new(int64(j.RetryCount)), ClaimedOn: j.StartedOn, Output: output, Fetched: j}
 }

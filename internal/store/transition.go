@@ -62,7 +62,7 @@ type Transition struct {
 	Claimed *Job
 }
 
-// Standing is where a job is.
+// Standing is a job's state and attempt.
 type Standing struct {
 	ID      string
 	State   State
@@ -77,7 +77,7 @@ type Ended struct {
 	Standing
 }
 
-// EndedOf reads, in the transaction that has failed some of a queue's jobs, where they stand.
+// EndedOf reads the new state of some jobs, in the transaction that has failed them.
 func EndedOf(ctx context.Context, tx Transaction, name string, ids []string) ([]Ended, error) {
 	standings, err := tx.GetStandings(ctx, name, ids)
 	return column.Mapped(standings, func(standing Standing) Ended { return Ended{name, standing} }), err
@@ -121,8 +121,8 @@ func (s *Step) ReportEmptied(ctx context.Context) error {
 // leadsTo has the state that a cause leaves every job in, where there is one.
 var leadsTo = map[Cause]State{Completion: Completed, Cancellation: Cancelled, Resumption: Created, Retrial: Retry, Deletion: ""}
 
-// Settle has change run a ported query on some jobs and return the ids of those that it changed, and reports them.
-// It reads where they stood, and where they stand, only if a feature follows the cause.
+// Settle calls change, which runs a ported query on some jobs and returns the ids of those that it changed, and reports
+// their transitions. It reads their states before and after only if a feature follows the cause.
 func (s *Step) Settle(ctx context.Context, cause Cause, targets []Target, change func() ([]string, error)) ([]string, error) {
 	if !s.Follows(cause) {
 		return change()
@@ -194,8 +194,8 @@ type Copy struct {
 	SourceID string
 }
 
-// Copied follows the making of copies of the queue's jobs, while those are still there. The step must not be nil, since
-// the queues that the copies are in have features of their own.
+// Copied is called once some of the queue's jobs have been copied, while the originals still exist. The step must not
+// be nil, since the queues that the copies are in have features of their own.
 func (s *Step) Copied(ctx context.Context, cause Cause, copies []Copy) error {
 	byQueue := map[string][]Copy{}
 	for _, made := range copies {

@@ -12,7 +12,8 @@ func Unblocks(targets []Target) bool {
 	return slices.ContainsFunc(targets, func(target Target) bool { return target.Unblock })
 }
 
-// UnblockChildren counts a queue's completed jobs off their children, in the transaction that has completed some.
+// UnblockChildren subtracts a queue's completed jobs from their children's pending dependencies, in the transaction
+// that has completed some.
 func UnblockChildren(ctx context.Context, tx Flows, name string) error {
 	const batch = 1000
 	for {

@@ -22,7 +22,7 @@ type Weighing interface {
 	SearchesData() bool
 }
 
-// SizeOf returns the size of one job, or 0 if it has none to tell. The read that follows reports what is wrong.
+// SizeOf returns the size of one job, or 0 if that cannot be read. The read that follows reports what is wrong.
 func SizeOf(ctx context.Context, s Weighing, name, id string) int {
 	if sizes, _ := s.WeighJobs(ctx, name, &JobSearch{ID: id, Limit: 1}); len(sizes) > 0 {
 		return sizes[0]

@@ -32,7 +32,7 @@ type Options struct {
 	MeterProvider    metric.MeterProvider
 }
 
-// Telemetry is one queue's instrumentation.
+// Telemetry is one Boss's instrumentation.
 //
 // pg-boss: telemetry.js Telemetry
 type Telemetry struct {
@@ -46,7 +46,7 @@ type Telemetry struct {
 	gauge     metric.Registration
 }
 
-// New returns the instrumentation of a queue whose cached queues are given.
+// New returns a Boss's instrumentation. queues lists its cached queues, whose counts are reported.
 //
 // pg-boss: telemetry.js constructor
 func New(options Options, queues func() iter.Seq[*store.Queue]) *Telemetry {

@@ -1,5 +1,5 @@
-// Package pinned begins a transaction on a connection that was taken from its pool, for a caller who knows only the transaction,
-// and finds the driver's own connection in it.
+// Package pinned begins a transaction on a *sql.Conn and lets that connection be closed when the transaction ends, for
+// a caller who is given only the *sql.Tx. It also unwraps an instrumented driver's connection.
 package pinned
 
 // engine (package): database/sql does not tell when a transaction has ended, so that its connection can go back.
@@ -11,8 +11,8 @@ import (
 	"sync/atomic"
 )
 
-// Begin is conn.BeginTx. afterEnd has a function run in a goroutine once the transaction begins to end, to close conn.
-// The caller must call it once, or end ctx.
+// Begin is conn.BeginTx. afterEnd registers a function to close conn, which runs in its own goroutine once the
+// transaction starts to commit or roll back. The caller must call it once, or end ctx.
 func Begin(ctx context.Context, conn *sql.Conn) (tx *sql.Tx, afterEnd func(func()), err error) {
 	life, end := context.WithCancel(ctx) // Package context ties nothing to a context that cannot end.
 	watched := &txContext{Context: life}
@@ -30,8 +30,8 @@ func Begin(ctx context.Context, conn *sql.Conn) (tx *sql.Tx, afterEnd func(func(
 	}, nil
 }
 
-// Use runs fn, which uses conn after Begin. When a transaction's context ends, database/sql may close its connection in the
-// background, and a call that overlaps that meets a nil pointer. fn then ends early, with nothing left for it to do.
+// Use runs fn, which uses conn after Begin. When a transaction's context ends, database/sql may close its connection in
+// the background, and a concurrent call then panics on a nil pointer. Use recovers, since fn has nothing left to do.
 func Use(conn *sql.Conn, fn func()) {
 	defer func() {
 		cause := recover()

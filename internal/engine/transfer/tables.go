@@ -68,7 +68,7 @@ type Access struct {
 	Write func(ctx context.Context, rows []Row) error
 }
 
-// Entry stands for a row.
+// Entry identifies a row, without its contents.
 type Entry struct {
 	// RowKey is a JSON array of the table's key, and then of whatever List needs to go on from there.
 	RowKey string

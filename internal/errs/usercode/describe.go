@@ -6,7 +6,7 @@ import (
 	"runtime"
 )
 
-// Describe is fmt.Sprint for any value at all.
+// Describe is fmt.Sprint, made safe for a value that refers to itself or whose methods panic.
 func Describe(value any) (text string) {
 	method := "String"
 	defer func() {

@@ -5,7 +5,8 @@ import (
 	"runtime"
 )
 
-// Goroutine is the number that a stack trace gives one. It tells who is calling, where the application has passed another context.
+// Goroutine is a goroutine's id, as a stack trace shows it. It identifies a caller that has not passed on the context
+// that it was given.
 type Goroutine string
 
 // CurrentGoroutine returns the caller's.

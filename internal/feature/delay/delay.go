@@ -1,4 +1,4 @@
-// Package delay is QueueOptions.Delay: the start of the jobs that name none.
+// Package delay is QueueOptions.Delay: it defers the jobs that are sent with no start time.
 package delay
 
 // addition (package): Delay

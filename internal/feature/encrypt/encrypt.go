@@ -25,7 +25,7 @@ type Tables interface {
 	// queue's job that arrived after a time.
 	MayHoldCiphertext(ctx context.Context, name string, since time.Time) (bool, error)
 
-	// PutPlain records the heads of payloads that look like ciphertext and are not, and IsPlain looks one up.
+	// PutPlain records the first bytes of plain payloads that look like ciphertext, and IsPlain looks one up.
 	// ForgetPlain drops the ones that no job has any more.
 	PutPlain(ctx context.Context, heads []string) error
 	IsPlain(ctx context.Context, head string) (bool, error)
@@ -40,7 +40,7 @@ type feature struct {
 
 var ciphertext = store.Marks{Ciphertext: true}
 
-// Feature returns the feature. report hears of a job that is passed over for a key that this process lacks.
+// Feature returns the feature. report is called for a job that a fetch skips because this process lacks its key.
 func Feature(keys *Keys, report func(error)) store.Feature {
 	f := &feature{keys: keys, report: report}
 	return store.Feature{

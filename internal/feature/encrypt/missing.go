@@ -14,7 +14,7 @@ import (
 // mostMissing bounds the missing keys that claims on one queue pass over.
 const mostMissing = 100
 
-// ErrPassedOver marks the report of a job that a claim left for a process with its key, while it handed out others.
+// ErrPassedOver marks the error for a job that a claim skipped for lack of its key, while it returned other jobs.
 var ErrPassedOver = errors.New("a job is left for another process")
 
 // errClaimAgain undoes a claim that met a missing key for the first time. The next one passes over that key's jobs.
@@ -50,7 +50,8 @@ func (m *missingKeys) learn(name, prefix string, cause error) error {
 	return errClaimAgain
 }
 
-// ClaimJobs hands out the jobs behind one that it cannot read, and reports that one. With none behind it, that is its error.
+// ClaimJobs skips and reports a job that it cannot decrypt, and returns the jobs behind it. If there are none, it
+// returns that job's error.
 func (s wrapped) ClaimJobs(ctx context.Context, request *store.FetchRequest) (store.Fetched, error) {
 	fetched, err := s.Store.ClaimJobs(ctx, request)
 	for errors.Is(err, errClaimAgain) {

@@ -65,7 +65,7 @@ func (s wrapped) decryptSchedules(ctx context.Context, schedules ...*store.Sched
 	return err
 }
 
-// MoveCursor compares a schedule with what is stored, so it takes the ciphertext.
+// MoveCursor compares a schedule with what is stored, so it is given the ciphertext.
 func (s wrapped) MoveCursor(ctx context.Context, schedule *store.Schedule, through time.Time) (store.Cursor, error) {
 	stored := *schedule
 	if stored.Ciphertext != nil {

@@ -1,7 +1,8 @@
 // Package grouprate is QueueOptions.GroupRateLimit: the most jobs of each group that may start in any span of time.
 //
-// Each fetch adds one entry to a log, however many groups it took jobs of. Each process keeps the log's sums by group in
-// memory, and under the fetch's turn reads the entries that it has not seen. So a job costs the same with any number of groups.
+// Each fetch adds one entry to a log, however many groups it took jobs of. Each process keeps the log's sums by group
+// in memory, and while it holds the queue's fetch lock reads the entries that it has not seen. So a job costs the same
+// with any number of groups.
 package grouprate
 
 // addition (package): GroupRateLimit
@@ -27,7 +28,7 @@ type Tables interface {
 	RewindGroupStarts(ctx context.Context, name string, now time.Time) error
 }
 
-// Entry is the starts of one fetch.
+// Entry records the jobs that one fetch started.
 type Entry struct {
 	Number, Token int64
 	StartedOn     time.Time

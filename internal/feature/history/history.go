@@ -14,9 +14,10 @@ import (
 type Tables interface {
 	// AddRuns adds to jobs' histories, and cuts each to its latest keep runs.
 	AddRuns(ctx context.Context, name string, runs []Run, keep int) error
-	// DropRuns follows the deletion of some jobs or, with nil, of all.
+	// DropRuns deletes the histories of some deleted jobs or, with nil, of all the queue's.
 	DropRuns(ctx context.Context, name string, ids []string) error
-	// SweepRuns deletes the runs of jobs that went while their queue kept no history, or past the seams.
+	// SweepRuns deletes the runs that DropRuns missed: of jobs deleted while History was off, or by a process that
+	// bypasses the seams.
 	SweepRuns(ctx context.Context) error
 }
 
@@ -37,7 +38,7 @@ type End struct {
 
 type feature struct{ instance string }
 
-// Feature returns the feature, for the process that is an instance.
+// Feature returns the feature. instance is this process's id in the registry.
 func Feature(instance string) store.Feature {
 	f := feature{instance}
 	return store.Feature{

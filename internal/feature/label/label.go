@@ -17,9 +17,9 @@ type Tables interface {
 	GetLabels(ctx context.Context, name string, ids []string) (map[string]store.Labels, error)
 	// PutLabels replaces the labels of each job, by id.
 	PutLabels(ctx context.Context, name string, labels map[string]store.Labels) error
-	// UnlistLabels takes claimed jobs out of whatever a claim by label reads.
+	// UnlistLabels removes claimed jobs from the index that a claim by label reads.
 	UnlistLabels(ctx context.Context, name string, ids []string) error
-	// DropLabels follows the deletion of some jobs or, with nil, of all.
+	// DropLabels deletes the labels of some deleted jobs or, with nil, of all the queue's.
 	DropLabels(ctx context.Context, name string, ids []string) error
 	// SomeLabelledJobs lists up to limit of the jobs that have a label. A nil value is any.
 	SomeLabelledJobs(ctx context.Context, name, label string, value *string, limit int) ([]string, error)

@@ -11,7 +11,8 @@ import (
 
 // Tables are the feature's queries.
 type Tables interface {
-	// CountRunning counts the active jobs. With parked, it leaves out those that only wait in an active slot.
+	// CountRunning counts the active jobs. If the queue may have parked jobs, which are active but not running, it
+	// leaves those out.
 	CountRunning(ctx context.Context, name string, parked bool) (int, error)
 }
 

@@ -15,7 +15,7 @@ import (
 type Tables interface {
 	// CountWaiting counts the queued jobs, and may stop at maxSize. It may overcount, as long as that leaves room for wanted more.
 	CountWaiting(ctx context.Context, name string, maxSize, wanted int) (int, error)
-	// CountMoves keeps up whatever CountWaiting goes by.
+	// CountMoves updates the counters that CountWaiting reads.
 	CountMoves(ctx context.Context, name string, maxSize int, moves Moves) error
 	// TidyCounts drops what CountMoves has kept and CountWaiting no longer needs.
 	TidyCounts(ctx context.Context, name string) error

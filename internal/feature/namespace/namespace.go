@@ -49,8 +49,8 @@ func Names(members []Member) []string {
 	return column.Mapped(members, func(member Member) string { return member.Name })
 }
 
-// Order lists the queues at or under a path that are worth a fetch, highest priority first. With early, a job that is
-// not yet due makes a queue so.
+// Order lists the queues at or under a path that are worth a fetch, highest priority first. With early, jobs that are
+// not yet due count too.
 func (r *RoundRobin) Order(ctx context.Context, s store.Store, path string, early bool) ([]string, error) {
 	members, err := List(ctx, s, path)
 	if len(members) > store.FewQueues {

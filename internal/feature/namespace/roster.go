@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-// Roster keeps, for a pool of workers, the members that may have a job in the order of their turns. So a fetch costs the
-// same however many are empty.
+// Roster tracks, for a pool of workers, which of a namespace's queues may have a job, in the order in which to try
+// them. So a fetch costs the same however many queues are empty.
 type Roster struct {
 	turns *RoundRobin
 
@@ -76,7 +76,7 @@ func (r *Roster) Mark(queue string) {
 	}
 }
 
-// MarkAt has a queue marked once it is due.
+// MarkAt is Mark at a later time.
 func (r *Roster) MarkAt(queue string, due time.Time) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -129,8 +129,9 @@ func (r *Roster) unlist(e *entry) (was bool) {
 	return was
 }
 
-// Next returns the turn of the first member that may have a job, apart from those tried. Workers gather on a queue, where
-// their fetches merge, only as it proves to have jobs for them; until then they spread over the others of its priority.
+// Next returns the turn of the first member that may have a job, apart from those tried. Workers spread over the queues
+// of one priority. More of them go to the same queue, where their fetches merge, only as it proves to have jobs for
+// them.
 func (r *Roster) Next(now time.Time, tried map[string]bool) (_ Turn, ok bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -167,7 +168,7 @@ func (r *Roster) Served(turn Turn) {
 	}
 }
 
-// Empty ends a turn that gave no job. Its queue has no other until it is marked.
+// Empty ends a turn that gave no job. Its queue gets no further turn until it is marked.
 func (r *Roster) Empty(turn Turn) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -177,7 +178,7 @@ func (r *Roster) Empty(turn Turn) {
 	}
 }
 
-// Forgo ends a turn that tells nothing of its queue.
+// Forgo ends a turn that did not show whether its queue has jobs.
 func (r *Roster) Forgo(turn Turn) {
 	r.mu.Lock()
 	defer r.mu.Unlock()

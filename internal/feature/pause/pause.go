@@ -1,4 +1,4 @@
-// Package pause is the pause of a schedule. It touches neither seam.
+// Package pause lets a schedule be paused. It touches neither seam.
 package pause
 
 // addition (package): SchedulePause
@@ -48,8 +48,8 @@ func (s wrapped) attach(ctx context.Context, inOrder ...*store.Schedule) error {
 	return err
 }
 
-// MoveCursor takes a pause that came after the schedule was read for a change of it. It asks once it holds the schedule's
-// row, which a pause needs too.
+// MoveCursor treats a schedule that was paused after it was read as changed, so that nothing is sent. It checks while
+// it holds the lock on the schedule's row, which pausing needs too.
 func (s wrapped) MoveCursor(ctx context.Context, schedule *store.Schedule, through time.Time) (store.Cursor, error) {
 	cursor, err := s.Store.MoveCursor(ctx, schedule, through)
 	if !cursor.Moved {

@@ -1,5 +1,6 @@
-// Package snooze runs the parked jobs. A job that is snoozed or released waits as a retry, which needs no feature. But a stately
-// key has room for one retry. Where that is taken, the job is parked: it stays active, with no start and no worker.
+// Package snooze lets fetches find parked jobs. A job that is snoozed or released normally waits as a retry, which
+// needs no feature. But a stately key has room for only one retry. If that is taken, the job is parked: it stays
+// active, with no start time and no worker.
 package snooze
 
 // addition (package): Snooze
@@ -18,7 +19,7 @@ import (
 
 // Tables are the feature's queries.
 type Tables interface {
-	// ParkedJobs lists a queue's, in the order of a fetch.
+	// ParkedJobs lists a queue's parked jobs, in the order of a fetch.
 	ParkedJobs(ctx context.Context, name string) ([]Parked, error)
 	// ClaimParkedJob reports false if the job is no longer parked.
 	ClaimParkedJob(ctx context.Context, job store.JobRef, now time.Time) (bool, error)
@@ -125,8 +126,9 @@ func shed(ctx context.Context, db store.Store, name string, c store.Controls) er
 
 type wrapped struct{ store.Store }
 
-// RestoreJobs would leave a job that had been postponed in the state created, where MaxWait fails it and a policy may have no
-// room. A claim does not tell which state it took a job from. So where that matters, each job whose start has been put off is postponed.
+// RestoreJobs postpones some jobs instead of restoring them. The engine would put a postponed job in the state created,
+// where MaxWait fails it and a policy may have no room, and a claim does not tell which state it took a job from. So
+// where that matters, each job whose start has been put off is postponed again.
 func (s wrapped) RestoreJobs(ctx context.Context, name string, claims []store.Target) error {
 	var putOff, rest []store.Target
 	for _, claim := range claims {
@@ -154,7 +156,8 @@ func (s wrapped) RestoreJobs(ctx context.Context, name string, claims []store.Ta
 	return s.Store.RestoreJobs(ctx, name, rest)
 }
 
-// Survey sees only queued jobs. So it calls a queue with the mark ready, and the fetch finds out.
+// Survey reports every queue that has the Parked mark as ready, since the engine's survey sees only queued jobs. The
+// fetch then finds out whether a job is due.
 func (s wrapped) Survey(ctx context.Context, names []string) ([]store.Outlook, error) {
 	outlooks, err := s.Store.Survey(ctx, names)
 	if err != nil {

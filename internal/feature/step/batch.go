@@ -28,7 +28,7 @@ func New(boss core.Opaque, cipher Cipher) *Steps {
 type Batch struct {
 	Steps *Steps
 	Jobs  []*store.Job
-	// OneJob is set if no batch of the handler's can have more, and InTx for a transactional handler.
+	// OneJob is set if the handler never gets more than one job, and InTx for a transactional handler.
 	OneJob, InTx bool
 
 	mu    sync.Mutex
@@ -57,7 +57,7 @@ func (b *Batch) Context(parent context.Context) context.Context {
 	return context.WithValue(parent, positionKey{}, at)
 }
 
-// JobContext returns the context of the job at a place. b may be nil.
+// JobContext returns the context of the job at an index. b may be nil.
 func (b *Batch) JobContext(parent context.Context, place int) context.Context {
 	if b == nil || b.OneJob {
 		return parent
@@ -114,7 +114,7 @@ func (b *Batch) close() {
 	b.ended = true
 }
 
-// End refuses further steps, and has write store each job's last progress.
+// End refuses further steps, and stores each job's last progress through write.
 func (b *Batch) End(write func(func(context.Context) error) error) (err error) {
 	b.close()
 	b.each(func(run *Run) { err = errors.Join(err, write(run.endProgress)) })
@@ -128,7 +128,7 @@ func (b *Batch) EndIn(ctx context.Context, tx store.Store) (err error) {
 	return err
 }
 
-// Waits reports whether a step of the job at a place has returned ErrSuspended.
+// Waits reports whether a step of the job at an index has returned ErrSuspended.
 func (b *Batch) Waits(place int) bool { return len(b.waitsOf(place)) > 0 }
 
 func (b *Batch) waitsOf(place int) []wait {

@@ -9,7 +9,7 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// RunAfterFailure has the children of some dependencies, which a transaction has just stored, run however their parents end.
+// RunAfterFailure lets the children of some dependencies run however their parents end. tx must have just stored them.
 func RunAfterFailure(ctx context.Context, tx store.Store, dependencies []store.Dependency) error {
 	marks, parents := map[string]store.Marks{}, map[store.JobRef][]store.JobRef{}
 	for _, d := range dependencies {
@@ -71,7 +71,7 @@ func countParents(ctx context.Context, tx store.Store, name string, parents []Wa
 	return store.UnblockChildren(ctx, tx, name)
 }
 
-// Unstrand has a job that is stranded wait for no parent. It reports whether the job was.
+// Unstrand unblocks a job that waits for a parent which will not complete. It reports whether the job was such a one.
 func Unstrand(ctx context.Context, db store.Store, child store.JobRef) (bool, error) {
 	return store.Returning(ctx, db.Atomic, func(ctx context.Context, tx store.Store) (bool, error) {
 		if lost, err := tx.GetLostParent(ctx, child); lost == nil {

@@ -39,7 +39,7 @@ func (s *Steps) progressOf(job *store.Job, json []byte) (*Record, error) {
 	return record, record.setOutput(s.cipher, job, json)
 }
 
-// SetProgress has a value stored soon.
+// SetProgress stores a value soon, without waiting for the database.
 func (r *Run) SetProgress(json []byte) error {
 	record, err := r.progressOf(r.job, json)
 	p := &r.progress

@@ -1,8 +1,9 @@
-// Package step is durable steps: a handler stores its way as records, so that a later run goes on from there, and its job is
-// suspended while it waits for a time, a signal or other jobs.
+// Package step is durable steps: a handler stores each step's result as a record, so that a later run resumes from
+// there, and its job is suspended while it waits for a time, a signal or other jobs.
 //
-// No wake is missed, because a suspension and whatever ends its wait both lock the job first. The one that comes second sees
-// the other: a suspension then postpones the job by nothing, and a signal or a last child makes it due.
+// No wake-up is missed, because suspending a job and ending its wait both lock the job first, so whichever comes second
+// sees the other. A late suspension leaves the job due at once. A late signal, or the last child to finish, makes it
+// due.
 package step
 
 // addition (package): Steps
@@ -15,19 +16,19 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// Scope is what a record is of. A claim reads the two lowest.
+// Scope is the type of a record. The order matters: a claim reads only the two lowest scopes that a job has.
 type Scope int64
 
 // The scopes. Only OfStep, OfSignal and OfChildren have names.
 const (
 	OfProgress Scope = 1 + iota
-	// OfSuspension is there from a suspension to the next claim.
+	// OfSuspension exists from a job's suspension until its next claim.
 	OfSuspension
 	OfStep
 	OfSignal
-	// OfSignalCount has that count as its Number.
+	// OfSignalCount has the number of the job's signals as its Number.
 	OfSignalCount
-	// OfChildren has a gather's ids, apart from the counts that each child changes.
+	// OfChildren has a gather's job ids. They are kept apart from its counts, which each child rewrites.
 	OfChildren
 )
 
@@ -97,7 +98,7 @@ type Put struct {
 	Claim store.Target
 }
 
-// Recorded is a job that has a record. Gone is set if that has lost its job.
+// Recorded is a job that has a record. Gone is set if the job no longer exists.
 type Recorded struct {
 	store.JobRef
 	Gone bool
@@ -116,7 +117,7 @@ func RecordedOf[Row ~recordedRow](rows []*Row, err error) ([]Recorded, error) {
 	}), err
 }
 
-// NotifyIfSet follows WakeJobs: it has a queue with Notify notified, as a send would.
+// NotifyIfSet runs after WakeJobs, and notifies the queue if it has Notify set, as a send would.
 func NotifyIfSet(ctx context.Context, tx store.Store, name string, notify func(context.Context, string) error) error {
 	if queues, err := tx.GetQueues(ctx, []string{name}, "", 1); len(queues) == 0 || !queues[0].Notify {
 		return err
@@ -144,11 +145,11 @@ type Tables interface {
 	RecordedJobs(ctx context.Context, after store.JobRef, limit int) ([]Recorded, error)
 	DeleteStaleRecords(ctx context.Context, name string, ids []string) error
 	UsesOfSteps(ctx context.Context, name string) (Uses, error)
-	// WakeJobs has those of some locked jobs that are suspended fall due now.
+	// WakeJobs makes the suspended ones among some jobs due now. The jobs must be locked.
 	WakeJobs(ctx context.Context, name string, ids []string) error
 	// UnsuspendedJobsByKey lists a key's queued jobs, oldest first.
 	UnsuspendedJobsByKey(ctx context.Context, name, key string) ([]string, error)
-	// MergeWrites has run store a write, along with the concurrent ones of its key.
+	// MergeWrites calls run to store a write, together with the concurrent writes that have the same key.
 	MergeWrites(ctx context.Context, key WriteKey, write *Write, run func(context.Context, store.Store, []*Write) error) error
 }
 

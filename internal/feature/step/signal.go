@@ -22,7 +22,7 @@ func withSecrecy(ctx context.Context, db store.Store, name, id string) (*store.J
 	return job, err
 }
 
-// Signal keeps data for a job under a name, unless it has some, and wakes the job if it waits for that.
+// Signal stores a job's signal, unless it has one of that name already, and wakes the job if it is waiting for it.
 func (s *Steps) Signal(ctx context.Context, db store.Store, to store.JobRef, name string, json []byte) error {
 	if err := checkName("signal", name); err != nil {
 		return err

@@ -9,7 +9,8 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// ErrSuspended is the error of a step that has to wait. Its code tells it in a copy of a handler's error.
+// ErrSuspended is the error of a step that has to wait. It has a code, so that it can be recognised in the copy that is
+// made of a handler's error.
 var ErrSuspended error = errs.New(nil, errs.CodeSuspended, "the job is suspended until a wait of its steps ends")
 
 // wait is a step that has returned ErrSuspended. One that is not yet stored is stored by the suspension.

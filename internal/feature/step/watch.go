@@ -9,7 +9,8 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// Watch has a job wait for the end of another: in the gather that Step names or, with none, as its child in a flow.
+// Watch records that one job waits for another to finish: in the gather that Step names or, if Step is "", as its child
+// in a flow.
 type Watch struct {
 	Name       string `json:"name"`
 	JobID      string `json:"job_id"`
@@ -22,14 +23,15 @@ func (w Watch) job() store.JobRef { return store.JobRef{Name: w.Name, ID: w.JobI
 
 func (w Watch) waiter() store.JobRef { return store.JobRef{Name: w.WaiterName, ID: w.WaiterID} }
 
-// Watched is a watch, and where its job stands. State is "" if that is gone.
+// Watched is a watch with the state of the watched job. State is "" if that job is gone.
 type Watched struct {
 	Watch
 	State                        store.State
 	Counted, Blocking, HasWaiter bool
 }
 
-// Stale is a watch that something has gone past, and where its waiter stands. State is "" if that is gone.
+// Stale is a watch that missed a completion, a failure, a cancel or a deletion, with the state of its waiter. State is
+// "" if the waiter is gone.
 type Stale struct {
 	Watch
 	State   store.State
@@ -39,17 +41,17 @@ type Stale struct {
 // WatchTables are the queries on watches.
 type WatchTables interface {
 	AddWatches(ctx context.Context, name string, ids []string, waiter store.JobRef, step string) error
-	// WatchesOnJobs locks them.
+	// WatchesOnJobs locks and returns the watches on some jobs.
 	WatchesOnJobs(ctx context.Context, name string, ids []string) ([]Watched, error)
 	WatchesOfWaiters(ctx context.Context, name string, ids []string) ([]Watch, error)
 	WatchedJobs(ctx context.Context, name string) ([]string, error)
-	// StaleWatches looks among those that a queue's jobs keep.
+	// StaleWatches lists the stale watches whose waiters are in a queue.
 	StaleWatches(ctx context.Context, name string, limit int) ([]Stale, error)
 	DeleteWatches(ctx context.Context, watches []Watch) error
 	SetWatchCounted(ctx context.Context, watch Watch) error
 	// CountChildren adds to a gather's outcomes, and reports whether that ended it.
 	CountChildren(ctx context.Context, waiter store.JobRef, step string, more Counts) (bool, error)
-	// CountOffParents takes from a blocked job's pending dependencies, and unblocks it with the last.
+	// CountOffParents subtracts from a blocked job's pending dependencies, and unblocks it when none is left.
 	CountOffParents(ctx context.Context, child store.JobRef, parents int) error
 }
 

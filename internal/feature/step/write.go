@@ -16,10 +16,10 @@ type Write struct {
 	sleepers []sleeper
 	// unmarked has the write make sure of its queue's mark.
 	unmarked bool
-	// Company is set if other runs are under way, whose writes may come at any moment.
+	// Company is set if other handlers' runs are under way, whose writes may come at any moment.
 	Company bool
 
-	// Stored is set if all the records were, and Suspended has the jobs that were still under their claims.
+	// Stored is set if all the records were stored, and Suspended has the jobs that were still under their claims.
 	Stored    bool
 	Suspended []string
 }
@@ -145,8 +145,8 @@ func (r *Run) putIn(ctx context.Context, tx store.Store, records ...*Record) err
 	return err
 }
 
-// Suspend puts off those of the batch's jobs that claims name, each for its Delay or else until the first of its waits ends. It
-// returns the ids of those that were still under their claims.
+// Suspend postpones the batch's jobs that are in claims, each for its Delay or else until the first of its waits ends.
+// It returns the ids of those that were still under their claims.
 func (b *Batch) Suspend(ctx context.Context, claims []store.Target) ([]string, error) {
 	w, c := &Write{}, b.Steps.core
 	for place, job := range b.Jobs {

@@ -1,8 +1,8 @@
-// Package dashboard is the pages of package web, which admits their requests.
+// Package dashboard has the HTML pages of package web, which authenticates their requests.
 //
-// The server renders them, and every link is relative. Each form is posted to one route, which redirects, so no reload or
-// step back sends it again. Whatever may take long is done a little in each request, and so ends when its page is left.
-// Only an action on many jobs runs on by itself.
+// The server renders them, and every link is relative. Each form is posted to one route, which redirects, so that
+// neither a reload nor the back button posts it again. Whatever may take long is done a little in each request, and so
+// ends when its page is left. Only an action on many jobs runs on by itself.
 package dashboard
 
 // addition (package): HTTP
@@ -22,7 +22,7 @@ import (
 	"github.com/liteboss/liteboss/queue"
 )
 
-// Dashboard serves the pages for one queue.
+// Dashboard serves the pages for one Boss.
 type Dashboard struct {
 	boss    *queue.Boss
 	monitor *sampler.Monitor

@@ -72,7 +72,7 @@ func (f filter) Terms() (terms []display.Field) {
 // filterForm is the form that edits a filter.
 type filterForm struct {
 	filter
-	// Page is where it is sent.
+	// Page is where the form is submitted.
 	Page    string
 	Queues  []*queue.Queue
 	States  []store.State
@@ -90,7 +90,7 @@ func (f filterForm) Open() bool {
 	return slices.ContainsFunc([]string{"id", "error", "key", "label", "group", "source", "since", "until"}, f.Has)
 }
 
-// Word returns a parameter that is one of a few words, in their spelling.
+// Word returns a parameter such as a state, in pg-boss's spelling.
 func (f filter) Word(name string) string { return option.Word(f.Get(name)) }
 
 // Labels are those of the filter, or else one that is blank.

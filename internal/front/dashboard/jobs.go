@@ -18,7 +18,7 @@ import (
 type jobRow struct {
 	inspect.Found
 	RetryCount, RetryLimit int
-	// Waits is how it waits, if not just for a worker.
+	// Waits says what the job waits for, if not just for a worker.
 	Key, Data, Waits string
 	Unreadable       bool
 }

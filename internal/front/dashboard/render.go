@@ -118,7 +118,7 @@ type view struct {
 
 	Notice   notice
 	Writable bool
-	// Once goes with each of the page's forms, so that a second click can be told from a second wish.
+	// Once is a token in each of the page's forms, by which a double click is told from a deliberate repeat.
 	Once string
 }
 

@@ -21,7 +21,8 @@ type tally struct {
 type counted struct {
 	Groups       []inspect.Group
 	Jobs, Others int
-	// Progress is set unless the count is whole. It then has an address to Stop at or, once it has stopped, one to GoOn at.
+	// Progress is set while the count is incomplete. Stop is then the URL that stops it or, once stopped, GoOn the one
+	// that resumes it.
 	Progress, Stop, GoOn string
 }
 

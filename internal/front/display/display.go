@@ -1,4 +1,4 @@
-// Package display words values for people, on terminals and pages.
+// Package display formats values for people, on terminals and pages.
 package display
 
 // addition (package): Command, HTTP
@@ -21,10 +21,10 @@ import (
 	"github.com/liteboss/liteboss/internal/front/wire"
 )
 
-// Count separates thousands.
+// Count formats n with thousands separators.
 func Count(n int) string { return humanize.Comma(int64(n)) }
 
-// Rate has one decimal, and none from 100.
+// Rate formats n with one decimal, or with none from 100 up.
 func Rate(n float64) string {
 	if n >= 100 || n <= -100 {
 		return Count(int(n))
@@ -50,7 +50,7 @@ func Span(d time.Duration) string {
 	return fmt.Sprintf("%dd %dh", d/day, d%day/time.Hour)
 }
 
-// Time is to the second in UTC, and "" for the zero time.
+// Time formats t to the second, in UTC. The zero time is "".
 func Time(t time.Time) string {
 	if t.IsZero() {
 		return ""
@@ -69,7 +69,7 @@ func Cut(text string, limit int) string {
 	return text[:limit] + "…"
 }
 
-// Plain spells out, as JSON would, each character that could steer a terminal or reorder a line.
+// Plain escapes, as JSON would, each character that could control a terminal or reorder a line.
 func Plain(text string) string {
 	var plain strings.Builder
 	for _, r := range text {
@@ -109,12 +109,12 @@ func Fields(value any) (fields []Field, _ error) {
 // counted matches the fields of a queue that are as of the last monitoring pass.
 var counted = regexp.MustCompile(`(Count|Delta|Bins)$|^(delta|readyOldest|singletonsActive)`)
 
-// Settings leaves out of a queue's fields its counts, which would contradict a live sample beside them.
+// Settings returns a queue's fields without its cached counts, which would contradict a live sample beside them.
 func Settings(fields []Field) []Field {
 	return slices.DeleteFunc(fields, func(field Field) bool { return counted.MatchString(field.Name) })
 }
 
-// Jobs words a number of jobs.
+// Jobs formats a number of jobs.
 func Jobs(n int) string {
 	if n == 1 {
 		return "1 job"
@@ -122,7 +122,7 @@ func Jobs(n int) string {
 	return Count(n) + " jobs"
 }
 
-// Percent words a share of 0 to 1, and never rounds one to all or to none.
+// Percent formats a fraction from 0 to 1, and shows 0% or 100% only if that is exact.
 func Percent(share float64) string {
 	percent := math.Round(100 * share)
 	if share > 0 && share < 1 {

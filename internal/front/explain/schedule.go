@@ -16,7 +16,7 @@ import (
 
 var fieldNames = []string{"second", "minute", "hour", "day", "month", "weekday"}
 
-// Warnings are for a schedule that is accepted.
+// Warnings returns the ways in which a valid schedule may not mean what its author thinks.
 func Warnings(expression, tz string) (warnings []string) {
 	fields := strings.Fields(expression)
 	switch {
@@ -63,7 +63,7 @@ func withoutYear(lead string, fields []string) string {
 	return lead + ", write: " + strings.ReplaceAll(strings.Join(ours, " "), "?", "*")
 }
 
-// Pace warns of a schedule whose next times are more than it sends jobs for.
+// Pace warns of a schedule that has more occurrences than its precision sends jobs for.
 func Pace(expression, precision string, next []time.Time) string {
 	if minutes := slices.CompactFunc(slices.Clone(next), func(a, b time.Time) bool { return a.Unix()/60 == b.Unix()/60 }); len(minutes) == len(next) {
 		return ""

@@ -23,8 +23,8 @@ const (
 	tenYears    = 10 * 365 * 24 * time.Hour
 )
 
-// Start says when a job would start that has a startAfter of seconds or text, and warns if that is unlikely to be meant.
-// It returns nothing for one that the queue refuses.
+// Start says when a job with a startAfter of seconds or text would start, and warns if that is unlikely to be meant. It
+// returns nothing for one that the queue refuses.
 func Start(startAfter any, now time.Time) (when, warning string) {
 	text, isText := startAfter.(string)
 	seconds, isNumber := startAfter.(float64)

@@ -1,5 +1,5 @@
-// Package explain tells people how a schedule, a zone or a start time is read, where pg-boss's reading is not the one that they
-// are likely to have meant, and what to write instead of one that it refuses. It changes no reading.
+// Package explain warns people when pg-boss reads a schedule, a zone or a start time otherwise than they probably
+// meant, and suggests what to write instead of one that it refuses. It never changes how a value is read.
 package explain
 
 // addition (package): Command, HTTP

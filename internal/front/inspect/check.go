@@ -110,7 +110,7 @@ func (s *Search) match(job *store.Job) (message string, _ bool) {
 	return message, c.error == "" || trouble.Kind(message) == trouble.Kind(c.error)
 }
 
-// ErrorOf returns the message of a job's last failure or, for a dead letter that has had none, of its source's.
+// ErrorOf returns the message of a job's last failure. For a dead letter that has not failed itself, it is its source's.
 func ErrorOf(state store.State, output, sourceOutput []byte) string {
 	if state == store.Completed {
 		return ""
@@ -123,7 +123,7 @@ func IsGone(err error) bool {
 	return errors.Is(err, queue.ErrNotFound) || errors.Is(err, queue.ErrQueueNotFound)
 }
 
-// Excerpt returns about some bytes of a payload: those around the text that is searched for, or else its first.
+// Excerpt returns roughly that many bytes of a payload: those around the search text, or else its first.
 func (s *Search) Excerpt(data []byte, bytes int) string {
 	text, from := string(data), 0
 	if s.criteria.text != nil && s.criteria.text.fragment != "" {

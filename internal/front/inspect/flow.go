@@ -21,7 +21,7 @@ type FlowJob struct {
 	store.JobRef
 	// State is "" if it has been deleted.
 	State store.State
-	// Parents are places in Flow.Jobs.
+	// Parents are indexes into Flow.Jobs.
 	Parents []int
 }
 

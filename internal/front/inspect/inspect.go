@@ -111,7 +111,7 @@ func GetJob(ctx context.Context, boss *queue.Boss, name, id string) (Job, error)
 	return Job{RawJob: job}, err
 }
 
-// VisitJob is GetJob for a server, which has room for the job until visit returns.
+// VisitJob is GetJob for a server, which reserves memory for the job until visit returns.
 func VisitJob(ctx context.Context, boss *queue.Boss, name, id string, visit func(Job)) error {
 	if canonical, err := attorney.UUID(id); err == nil {
 		held, err := memory.ReserveJob(ctx, core.StoreOf(boss), name, canonical)

@@ -79,7 +79,7 @@ func (s *Search) beginQueue() {
 // Done reports whether every job has been looked at.
 func (s *Search) Done() bool { return len(s.left) == 0 }
 
-// Progress says how far a search has come that is not done.
+// Progress says how far an unfinished search has come.
 func (s *Search) Progress() string {
 	progress := s.left[0]
 	if s.Queues > 1 {
@@ -91,7 +91,7 @@ func (s *Search) Progress() string {
 	return progress
 }
 
-// Page is where a search would go on that is not done.
+// Page returns the cursor from which an unfinished search goes on.
 func (s *Search) Page() string { return pageOf(s.left[0], s.at) }
 
 func pageOf(name string, at store.Position) string {
@@ -130,7 +130,7 @@ const (
 	quickRead                       = 40 * time.Millisecond
 )
 
-// Next returns the jobs, maybe none, that one more read or two find.
+// Next makes one or two more reads, and returns the jobs that they find, which may be none.
 func (s *Search) Next(ctx context.Context) (found []Found, err error) {
 	if len(s.pending) == 0 {
 		if err := s.readStretch(ctx); err != nil {
@@ -228,7 +228,7 @@ func (s *Search) List(ctx context.Context, limit int, goOn func() bool) (l Listi
 	return l, nil
 }
 
-// For returns a goOn that allows some time from now.
+// For returns a goOn function that is true until span has passed.
 func For(span time.Duration) func() bool {
 	deadline := time.Now().Add(span)
 	return func() bool { return time.Now().Before(deadline) }

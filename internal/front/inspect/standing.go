@@ -25,7 +25,7 @@ type Standing struct {
 	LastStepsAfter string
 }
 
-// StandingOf looks at a job that it has been given. few is how many waits, and last steps, are wanted.
+// StandingOf finds out what a job waits for. few is how many waits, and how many last steps, are wanted.
 func StandingOf(ctx context.Context, boss *queue.Boss, job Job, few int) (s Standing, _ error) {
 	db, ref := core.StoreOf(boss), store.JobRef{Name: job.Name, ID: string(job.ID)}
 	controls, err := store.ControlsOf(ctx, db, job.Name)

@@ -13,7 +13,7 @@ import (
 // A Tally counts the jobs of a search in groups.
 type Tally struct {
 	*Search
-	// Jobs counts all so far, also those whose group found no room.
+	// Jobs counts all the jobs so far, including those of groups past the limit on their number.
 	Jobs int
 
 	keyOf  func(Found) string

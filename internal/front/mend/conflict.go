@@ -18,7 +18,7 @@ const RefusedLetters = `"reason":"redrive_conflict"`
 // Conflict is why a job could not be retried or resumed.
 type Conflict struct {
 	Job store.JobRef
-	// Rule is what has no room.
+	// Rule is a sentence that states the limit, such as a policy, which refused the job.
 	Rule string
 	// Other is the job in the way, or "" if that has left since.
 	Other      string

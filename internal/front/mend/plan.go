@@ -1,5 +1,5 @@
-// Package mend retries, resumes, cancels, deletes, redrives or unblocks many jobs. A Plan first lists them, with what else the
-// action would bring about. It then acts on those very jobs, in small transactions, and counts what became of each.
+// Package mend retries, resumes, cancels, deletes, redrives or unblocks many jobs. A Plan first lists them, with the
+// action's side effects. It then acts on exactly those jobs, in small transactions, and counts what became of each.
 package mend
 
 // addition (package): Browse
@@ -51,14 +51,14 @@ type Count struct {
 	// Doubled counts the jobs whose work may be done twice: failed ones that have made a dead letter, and dead letters whose
 	// source is no longer failed, or has another letter among these.
 	Doubled int
-	// Children counts the other jobs that would go on waiting for these, or for these dead letters' sources, at any remove.
+	// Children counts the other jobs that would go on waiting for these, or for these dead letters' sources, directly or not.
 	Children int
 }
 
 // Plan is an action and its jobs.
 type Plan struct {
 	Action Action
-	// WithChildren has the jobs that a cancel or a delete would strand share its fate.
+	// WithChildren also cancels or deletes the jobs that the action would otherwise strand.
 	WithChildren bool
 	Count
 

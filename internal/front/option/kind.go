@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-// Kind is how an option is typed.
+// Kind is how an option's value is written as text.
 type Kind struct {
 	// Type names it in a command's help.
 	Type string
@@ -135,7 +135,7 @@ var (
 	}}
 )
 
-// Format returns the text that sets a queue's option to a value of the wire's.
+// Format returns the text that sets a queue's option to a value given as the wire's JSON.
 func (k Kind) Format(value json.RawMessage) (text string) {
 	var seconds float64
 	var limit struct{ Count, PerSeconds float64 }

@@ -61,7 +61,7 @@ func (m *Monitor) Statuses(ctx context.Context, names ...string) ([]Status, erro
 	return m.StatusesOf(ctx, queues, 0)
 }
 
-// StatusesOf takes any sample that is younger than maxAge for current.
+// StatusesOf returns the statuses of some queues, and reuses any sample that is younger than maxAge.
 func (m *Monitor) StatusesOf(ctx context.Context, queues []*queue.Queue, maxAge time.Duration) ([]Status, error) {
 	statuses := make([]Status, len(queues))
 	err := m.each(ctx, queues, func(ctx context.Context, i int, s *series) (err error) {
@@ -85,7 +85,8 @@ func (m *Monitor) StatusesOf(ctx context.Context, queues []*queue.Queue, maxAge 
 	return slices.DeleteFunc(statuses, func(s Status) bool { return s.Queue == nil }), nil
 }
 
-// Counts returns queues' counts by state, which take a look at every stored job. It keeps them as StatusesOf does samples.
+// Counts returns queues' counts by state, which takes a scan of every stored job. It reuses counts that are younger
+// than maxAge.
 func (m *Monitor) Counts(ctx context.Context, queues []*queue.Queue, maxAge time.Duration) ([]store.StateCounts, error) {
 	counts := make([]store.StateCounts, len(queues))
 	return counts, m.each(ctx, queues, func(ctx context.Context, i int, s *series) (err error) {
@@ -100,7 +101,7 @@ func (m *Monitor) Counts(ctx context.Context, queues []*queue.Queue, maxAge time
 	})
 }
 
-// Expire has the next look at each queue read it afresh, as after a change that someone is about to look for.
+// Expire makes the next request for each queue read it afresh, so that a change just made shows at once.
 func (m *Monitor) Expire(ctx context.Context, names ...string) {
 	for _, name := range names {
 		m.mu.Lock()

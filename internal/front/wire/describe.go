@@ -67,8 +67,8 @@ func (m Method) ParamType(param string) reflect.Type {
 	return stringType
 }
 
-// OptionTypes returns the type of each of a method's options. It learns them from a call that has failed from the outset,
-// which reads its options and goes no further.
+// OptionTypes returns the type of each of a method's options. It learns them by a dry run: a call that is marked as
+// failed from the start, so that it reads its options and does nothing else.
 func (m Method) OptionTypes() map[string]reflect.Type {
 	if !slices.Contains(m.Params, "options") {
 		return nil
@@ -78,7 +78,7 @@ func (m Method) OptionTypes() map[string]reflect.Type {
 	return FieldTypes(failed.optionsType)
 }
 
-// Requires reports whether every call without an argument is refused.
+// Requires reports whether a call is always refused if it lacks the argument param.
 func (m Method) Requires(param string) bool {
 	// createQueue also takes the name among its options. The others then act on all queues or events, or find nothing.
 	optional := []string{"createQueue", "deleteAllJobs", "supervise", "getSchedules", "getSubscriptions", "unschedule"}

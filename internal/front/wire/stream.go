@@ -73,7 +73,7 @@ func (s *Stream) Fail(err error) error {
 	return s.flush(line, true)
 }
 
-// Close frees the result's room, and gives back the jobs of a fetch whose reply was not sent whole.
+// Close releases the result's reserved memory, and gives back the jobs of a fetch whose reply was not sent whole.
 func (s *Stream) Close() {
 	s.held.Release()
 	if len(s.undelivered) == 0 {

@@ -112,7 +112,7 @@ func invalid(format string, args ...any) error {
 	return errs.New(errs.ErrInvalid, "", format, args...)
 }
 
-// Session answers requests for one queue.
+// Session answers requests for one Boss.
 type Session struct {
 	Boss *queue.Boss
 	// Clock is the queue's clock if it is a manual one, which requests may then move.

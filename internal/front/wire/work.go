@@ -9,7 +9,7 @@ import (
 	"github.com/liteboss/liteboss/queue"
 )
 
-// Work is what a call of pg-boss's work asks for. It is no [Method], since its handler is code.
+// Work is what a call of pg-boss's work asks for. It is not a [Method], since its handler is code.
 type Work struct {
 	Options queue.WorkOptions
 	// In Go, the choice of handler says these.

@@ -50,8 +50,8 @@ var rruleShape = regexp.MustCompile(`(?:^|[\n\r\x{2028}\x{2029}])[ \t]*[a-zA-Z][
 // pg-boss: rrule.js isRrule
 func IsRRule(expr string) bool { return rruleShape.MatchString(expr) }
 
-// Parse reads expr in the zone tz, where "" is UTC. The same seed always gives H the same values.
-// Every refusal is errs.ErrInvalid, and one of the expression comes before one of the zone.
+// Parse reads expr in the zone tz, where "" is UTC. The same seed always gives H the same values. Every refusal is
+// errs.ErrInvalid, and a bad expression is reported before a bad zone.
 //
 // pg-boss: timekeeper.js assertExpression, assertRecurrence, parseRecurrence
 func Parse(expr, tz, seed string) (*Rule, error) {

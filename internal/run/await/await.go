@@ -71,10 +71,10 @@ func signal(to chan<- struct{}) {
 	}
 }
 
-// Poke has the waiters' jobs looked at.
+// Poke asks for a check of the awaited jobs.
 func (w *Waiters) Poke() { signal(w.poked) }
 
-// Ended follows the commit in which this process has ended attempts at some of a queue's jobs.
+// Ended is called after a commit in which this process has ended attempts at some of a queue's jobs.
 func (w *Waiters) Ended(name string, ids []string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -95,7 +95,7 @@ func (w *Waiters) takeEnded() (ended []*waiter) {
 
 func finished(job *store.Job) bool { return job == nil || job.State.Final() }
 
-// Wait returns a job once it has finished, or nil once it does not exist. One that was just sent is not worth a first read.
+// Wait returns a job once it has finished, or nil once it does not exist. With justSent it skips the initial read.
 func (w *Waiters) Wait(ctx context.Context, db store.Database, ref store.JobRef, justSent bool) (*store.Job, error) {
 	if !justSent {
 		if job, err := db.GetJob(ctx, ref.Name, ref.ID); finished(job) {
@@ -266,7 +266,7 @@ func (w *Waiters) fail(one *waiter, err error, last bool) {
 	}
 }
 
-// Stop takes a last look, and ends the waits that are left with the error of a stopped queue.
+// Stop checks the jobs one last time, and ends the remaining waits with errs.ErrStopped.
 func (w *Waiters) Stop() {
 	w.mu.Lock()
 	looking := w.looking

@@ -36,8 +36,8 @@ type wanted struct {
 // change is one write that brings the database nearer to the declaration.
 type change func(context.Context, store.Store) error
 
-// Apply only reads if the database matches already. Otherwise it compares again in a transaction, which it takes in turn
-// with every other process that declares.
+// Apply makes the database match the declaration. If it matches already, Apply only reads. Otherwise it compares again
+// in a transaction, under a lock that every declaring process takes.
 func (d *Declaration) Apply(ctx context.Context, c *core.Core, on store.Store) error {
 	w, err := d.check(c)
 	if err != nil {

@@ -25,7 +25,7 @@ const (
 	patience = time.Second
 )
 
-// Recovery is an eager process's part, from a start to the next stop.
+// Recovery runs crash recovery in an eager process, from a start to the next stop.
 type Recovery struct {
 	core   *core.Core
 	lock   *lifeLock
@@ -133,7 +133,8 @@ func (r *Recovery) isDead(other store.EagerInstance) bool {
 	return !other.Beating && time.Since(r.troubledOn) > other.Heartbeat+interval
 }
 
-// SeemsGone is an earlier guess than the one that fails an instance's attempts, for telling a person. file is the database's.
+// SeemsGone reports whether an instance appears to have died. It is for reports to people, and may say so before
+// recovery fails the instance's attempts. file is the database's path.
 func SeemsGone(file string, instance store.EagerInstance) bool {
 	if held, known := probeLifeLock(file, instance.ID); known {
 		return !held

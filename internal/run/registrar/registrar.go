@@ -24,7 +24,7 @@ const (
 	deadKeptPerName = 20
 )
 
-// Registrar is an instance's life in the registry, from a start to the next stop.
+// Registrar keeps an instance's row in the registry, from a start to the next stop.
 //
 // pg-boss: registrar.js constructor
 type Registrar struct {
@@ -65,7 +65,7 @@ func Start(ctx context.Context, c *core.Core, workers func() []worker.Status, at
 	return r
 }
 
-// Stop marks the instance as stopped. If that fails it goes quiet, as after a crash. r may be nil.
+// Stop marks the instance as stopped. If that fails, the row looks like that of a crashed instance. r may be nil.
 //
 // pg-boss: registrar.js stop
 func (r *Registrar) Stop() {

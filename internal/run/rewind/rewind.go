@@ -39,7 +39,7 @@ type Rewinder struct {
 // New returns the rewinder that a Core's passes share.
 func New(c *core.Core) *Rewinder { return &Rewinder{core: c} }
 
-// Passes rewinds what the cron and flow passes go by, and reports whether it had to.
+// Passes rewinds the stored times of the cron and flow passes, and reports whether it had to.
 func (r *Rewinder) Passes(ctx context.Context) (rewound bool, _ error) {
 	stamp, err := r.core.DB.PassStamp(ctx)
 	if err != nil || stamp.Ahead() <= clock.SmallStep {

@@ -82,7 +82,7 @@ func (t *Timekeeper) inGap() bool {
 	return t.core.DatabaseNow().Sub(t.punctual.lookedAt).Abs() > dueWindow
 }
 
-// SendDue is an eager process's last look, after Stop.
+// SendDue sends, in an eager process, the jobs that have fallen due. It is called once, after Stop.
 func (t *Timekeeper) SendDue(ctx context.Context) {
 	if !t.core.Config.Eager.Value || !t.core.Config.Schedule.Value {
 		return

@@ -32,7 +32,7 @@ const PolicyLimit = "policy"
 // blockedDepth is how many of a queue's oldest blocked jobs are looked at. Stranded ones end up among them, as the others move on.
 const blockedDepth = 10_000
 
-// Find looks for whatever a sample's counts leave possible.
+// Find looks for problems, and skips the checks that the sample's counts rule out.
 func Find(ctx context.Context, c *core.Core, db store.Store, name string, sample *store.Sample) (f Findings, err error) {
 	f.Failures, err = latestFailures(ctx, db, name, sample)
 	if err != nil || sample.Ready+sample.Deferred+sample.Blocked+sample.Active == 0 {

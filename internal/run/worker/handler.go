@@ -32,7 +32,7 @@ type Call struct {
 	Steps *step.Batch
 }
 
-// JobContext returns the context of the job at a place, by which its steps find it.
+// JobContext returns the context of the job at an index, by which its steps find it.
 //
 // addition: Steps
 func (c *Call) JobContext(place int) context.Context {
@@ -45,7 +45,7 @@ type Result struct {
 	Output  []byte
 	// Delay is the wait of a snooze, or one that a failure names for its retry.
 	Delay *time.Duration
-	// Err is why the job failed or was released, if an error says so. Undecoded is set if that is its payload.
+	// Err is why the job failed or was released, if an error says so. Undecoded is set if its payload did not decode.
 	Err       error
 	Undecoded bool
 	// Directed is set if an error asked for the verdict.

@@ -6,9 +6,9 @@ import "time"
 
 // Interruption is what a stop does with the handlers that outlast its grace period.
 type Interruption struct {
-	// Release has their jobs go back with the attempt unspent.
+	// Release returns their jobs to the queue without counting the attempt.
 	Release bool
-	// Cleanup is how long their jobs stay theirs, and the stop waits, once their contexts have ended.
+	// Cleanup is how long they keep their jobs after their contexts end. The stop waits for that.
 	Cleanup time.Duration
 }
 

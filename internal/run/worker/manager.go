@@ -18,7 +18,7 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// Manager owns a queue's workers.
+// Manager owns a Boss's workers.
 type Manager struct {
 	core       *core.Core
 	namespaces *namespace.RoundRobin
@@ -94,7 +94,7 @@ type Spec struct {
 	Namespace bool
 	Options   attorney.WorkOptions
 	Handler   Handler
-	// Kinds, if set, has the only queues that Handler takes, and replaces what Options say of its kind.
+	// Kinds, if set, limits Handler to these queues, and gives its kind for each in place of Options.
 	Kinds map[string]Kind
 	// Source is the caller's own form of the options, which Status hands back.
 	Source any
@@ -225,8 +225,9 @@ func (m *Manager) Stop() {
 	m.overruns.close()
 }
 
-// Shutdown follows Stop. It gives the handlers until grace ends, then interrupts them, and returns when no worker is left.
-// Once the stop has given up, it leaves behind a worker that a handler's own statement holds in its transaction.
+// Shutdown follows Stop. It gives the handlers until grace ends, then interrupts them, and returns when no worker is
+// left. Once the stop has given up, it no longer waits for a worker whose transaction is stuck in a handler's own
+// statement.
 //
 // pg-boss: manager.js failWip, settleCleanups
 func (m *Manager) Shutdown(grace context.Context, how Interruption) {

@@ -9,7 +9,7 @@ import (
 	"github.com/liteboss/liteboss/internal/core"
 )
 
-// Trial has a pool of one worker fetch once, and end. Its fields may be read once Done is closed.
+// Trial makes a pool of one worker fetch once and then end, for queuetest.RunOnce. Its fields may be read once Done is closed.
 type Trial struct {
 	Done    chan struct{}
 	Fetched int

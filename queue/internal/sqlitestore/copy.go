@@ -145,7 +145,7 @@ func writeJobRow(ctx context.Context, tx *conn.Tx, job sqlitegen.WriteJobRowPara
 	return tx.DeferJobRow(ctx, seq)
 }
 
-// SameAs implements transfer.Database. A label that is no path belongs to a database that is not a [File].
+// SameAs implements transfer.Database. A label is a path only for a database that sqlite.File opened.
 func (d *database) SameAs(_ context.Context, other transfer.Database) (bool, error) {
 	sibling, ok := other.(*database)
 	if !ok {

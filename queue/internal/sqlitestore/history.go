@@ -35,7 +35,7 @@ func (t tables) AddRuns(ctx context.Context, name string, all []history.Run, kee
 	})
 }
 
-// DropRuns and SweepRuns find them gone: a trigger takes a job's history with it.
+// DropRuns and SweepRuns have nothing to do: a trigger deletes a job's history with the job.
 func (tables) DropRuns(context.Context, string, []string) error { return nil }
 
 func (tables) SweepRuns(context.Context) error { return nil }

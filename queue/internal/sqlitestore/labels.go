@@ -44,7 +44,7 @@ func (t tables) UnlistLabels(ctx context.Context, name string, ids []string) err
 	})
 }
 
-// DropLabels finds them gone: a trigger takes a job's labels with it.
+// DropLabels has nothing to do: a trigger deletes a job's labels with the job.
 func (tables) DropLabels(context.Context, string, []string) error { return nil }
 
 func (t tables) HasLabels(ctx context.Context, name string) (bool, error) {

@@ -27,5 +27,5 @@ func (t tables) CountMoves(ctx context.Context, name string, _ int, moves maxsiz
 	})
 }
 
-// TidyCounts has only one number to keep.
+// TidyCounts has nothing to do, since the count is a single number.
 func (tables) TidyCounts(context.Context, string) error { return nil }

@@ -24,7 +24,7 @@ type additions struct {
 	watching sync.Once
 }
 
-// AdditionTables is the literal of an array of the names of the additions' tables.
+// AdditionTables is a Postgres array literal with the names of the additions' tables.
 var AdditionTables = func() string {
 	first, _ := pgqueries.Schema.ReadFile(pgqueries.AdditionsFile) // the files are fixed
 	later, _ := pgqueries.Schema.ReadFile(pgqueries.LaterAdditionsFile)
@@ -35,8 +35,8 @@ var AdditionTables = func() string {
 // Rights tell whether the additions' tables exist, and what the role may do with them.
 type Rights = pggen.GetAdditionRightsRow
 
-// Rights asks the server, unless it knows that the role has them all. While the later tables are missing it asks once a
-// minute, since another process may add them.
+// Rights returns the role's rights on the additions' tables, and caches them once it may read and write. While the
+// tables of the later additions are missing, it asks again once a minute, since another process may add them.
 func (t *Tx) Rights(ctx context.Context) (Rights, error) {
 	if known := t.open.additions.rights.Load(); known != nil && (known.UpToDate || time.Since(known.on) < time.Minute) {
 		return known.Rights, nil
@@ -48,7 +48,7 @@ func (t *Tx) Rights(ctx context.Context) (Rights, error) {
 	return rights, err
 }
 
-// ReadRights always asks.
+// ReadRights is Rights without the cache.
 func (t *Tx) ReadRights(ctx context.Context) (Rights, error) {
 	rights, err := t.GetAdditionRights(ctx, pggen.GetAdditionRightsParams{Schema: t.Schema().Name(), Tables: AdditionTables})
 	if err != nil {
@@ -75,7 +75,7 @@ func (t *Tx) Stamp(name string) string {
 	return text
 }
 
-// KeepStamp remembers a queue's stamp.
+// KeepStamp remembers a queue's stamp: the version of its row at which it was seen to have no features.
 func (t *Tx) KeepStamp(name, stamp string) { t.open.additions.stamps.Store(name, stamp) }
 
 // A completion notifies nobody, so the watch on commits looks at the server's snapshot: often at first, and then at a

@@ -1,5 +1,5 @@
-// Package conn runs generated queries on Postgres: in the configured schema, with an outcome that is known even when
-// the caller's context ends, merged with concurrent calls where they ask for it, and with a watch on other processes.
+// Package conn runs generated queries on Postgres, in the configured schema. It learns each call's outcome even if the
+// caller's context ends, merges concurrent calls that ask for it, and watches for other processes' changes.
 package conn
 
 // engine (file): database/sql runs the generated queries, in the configured schema, and Close has to wait for them.

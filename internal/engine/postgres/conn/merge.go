@@ -25,12 +25,12 @@ const (
 // ErrApart is what a Merger's function returns for calls that cannot share a statement.
 var ErrApart = errors.New("the calls must run apart")
 
-// Merger runs the calls that arrive during one statement of their key as the next. A call that finds none running
-// waits for nothing. The zero value is ready to use.
+// Merger merges concurrent calls. Those that arrive while a statement for their key is running share the next
+// statement. A call that finds none running starts at once. The zero value is ready to use.
 type Merger[Key comparable, In, Out any] struct {
-	// Always has even a lone call run as a merged one does.
+	// Always sends even a lone call through the merging code.
 	Always bool
-	// Size, if set, says how many rows' worth a call is. Otherwise each is one.
+	// Size, if set, returns how many rows a call counts as. Otherwise each counts as one.
 	Size func(In) int
 
 	yardsticks yardsticks[Key]

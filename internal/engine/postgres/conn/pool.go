@@ -21,8 +21,8 @@ import (
 
 // Pools are what a DB runs on.
 type Pools struct {
-	// Calls runs the queue's own statements, and Transactions those of BeginTx. Where the two are apart, handlers that
-	// hold every transaction cannot starve their own heartbeats.
+	// Calls runs the queue's own statements, and Transactions those of BeginTx. If they are separate pools,
+	// transactional handlers cannot starve their own heartbeats by taking every connection.
 	Calls, Transactions *sql.DB
 	// Borrowed is set for the caller's pool, which is never closed or configured.
 	Borrowed bool

@@ -91,7 +91,8 @@ func (o *open) discardStalePlans(ctx context.Context, conn connection) {
 // maxPaced is the most rows that a read may ask for and stay prepared.
 const maxPaced = 128
 
-// Paced runs a frequent read of some rows by their keys, with a yardstick under a name.
+// Paced runs a frequent read of some rows by their keys. Its statements stay prepared only while they keep up with a
+// freshly planned run of the same name.
 func Paced[T any](ctx context.Context, tx *Tx, name string, rows int, read func(context.Context) (T, error)) (T, error) {
 	if rows > maxPaced {
 		return read(ctx)

@@ -27,7 +27,8 @@ func (t *turnTaken) Error() string { return "another transaction has the turn: "
 // firstInLine holds, in a call's context, the task for which it is the one that tries.
 type firstInLine struct{}
 
-// TakeTurn is Lock for a turn that may be held for long.
+// TakeTurn is Lock for a lock that may be held for a long time. Outside the caller's own transaction, waiters queue in
+// this process, so that they do not tie up the pool's connections.
 func (t *Tx) TakeTurn(ctx context.Context, task string) error {
 	if t.Scope == CallersTransaction {
 		return t.Lock(ctx, task)

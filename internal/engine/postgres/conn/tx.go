@@ -11,8 +11,8 @@ import (
 	"github.com/liteboss/liteboss/internal/engine/postgres/value"
 )
 
-// Op is an operation. Its context outlasts the caller's, which is answered by interrupting the statement on the server.
-// It may run more than once; only its last run is kept.
+// Op is an operation. Its context outlasts the caller's: when that ends, the statement is cancelled on the server
+// instead. It may run more than once; only its last run is kept.
 type Op func(context.Context, *Tx) error
 
 // Runner runs operations: on the database, or in a transaction. Each returns nil if and only if op took effect, unless
@@ -40,7 +40,7 @@ type Tx struct {
 	// Now is a test clock's time, or NULL for the server's.
 	Now   value.Time
 	Scope Scope
-	// Guard is the stamp that the running send or claim goes by. Other calls may change what Stamp returns meanwhile.
+	// Guard is the queue's stamp as the running send or claim read it. Other calls may change what Stamp returns meanwhile.
 	Guard string
 
 	open    *open
@@ -131,7 +131,7 @@ type change struct {
 // Wake tells the queue's workers, after the commit, that there may be a job for them.
 func (t *Tx) Wake(name string) { t.note(change{queue: name}) }
 
-// Free is Wake for a change that adds no job, and so concerns only workers that something limits.
+// Free is Wake for a change that adds no job, but may free a slot for workers that a limit holds back.
 func (t *Tx) Free(name string) { t.note(change{queue: name, freed: true}) }
 
 func (t *Tx) note(c change) {

@@ -34,7 +34,7 @@ type watch struct {
 	firstStart, nextDue time.Time
 }
 
-// Watch has changes to a queue announced until unwatch. It returns once notifications are heard, or cannot be.
+// Watch announces changes to a queue until unwatch is called. It returns once the listener is ready, or has failed.
 func (db *DB) Watch(ctx context.Context, name string, continuous bool) (unwatch func()) {
 	unwatch = db.watches.add(name, continuous)
 	if o := db.current.Load(); o != nil {
@@ -125,7 +125,7 @@ func (w *watches) idle() (names []string, watched bool) {
 	return names, watched
 }
 
-// Limited notes, before it runs, a fetch that a policy or a group's limit applies to.
+// Limited notes that a fetch is about to run under a policy or a group's limit.
 func (t *Tx) Limited(name string) {
 	t.open.watches.ask(name, func(seen *watch) bool { seen.limited = true; return true })
 }

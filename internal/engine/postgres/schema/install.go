@@ -102,7 +102,8 @@ func shellWord(schema conn.Schema) string {
 	return string(schema)
 }
 
-// CheckCase refuses to install beside an installation that a missing or stray pair of quotes would hide.
+// CheckCase refuses to install beside an installation whose schema differs only in case, as after a missing or stray
+// pair of quotes.
 //
 // pg-boss: contractor.js assertNoSchemaCaseVariant
 // pg-boss: plans.js getSchemaCaseVariants

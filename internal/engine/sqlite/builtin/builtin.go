@@ -31,7 +31,7 @@ func (Driver) Open(uri string) (driver.Conn, error) {
 	return connector.Connect(context.Background())
 }
 
-// Pool opens a pool, whichever driver has the name "sqlite".
+// Pool opens a pool on this driver, even if another is registered as "sqlite".
 func Pool(uri string) (*sql.DB, error) {
 	connector, err := modernc.NewConnector(uri)
 	if err != nil {

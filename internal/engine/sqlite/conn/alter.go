@@ -14,7 +14,7 @@ import (
 // Opening is a database that is being opened.
 type Opening interface {
 	Runner
-	// Alter runs op in a write transaction of its own, on a connection that is set to change tables. Unlike a
+	// Alter runs op in a write transaction of its own, on a connection that is set up for schema changes. Unlike a
 	// write's, op's context ends with ctx, and op must return at its first interrupted statement.
 	Alter(ctx context.Context, op Op) error
 }

@@ -230,7 +230,7 @@ func (db *DB) LimitTx(context.Context, *sql.Tx, time.Duration) error { return ni
 
 type heldKey struct{ db *DB }
 
-// Holding marks ctx as belonging to code that tx stays open for, until release.
+// Holding marks ctx as that of code which runs while tx is open, until release is called.
 func (db *DB) Holding(ctx context.Context, tx *sql.Tx) (held context.Context, release func()) {
 	var holder atomic.Pointer[sql.Tx]
 	holder.Store(tx)

@@ -1,5 +1,5 @@
-// Package conn runs generated queries on a SQLite database: one writer that merges concurrent calls into a commit,
-// readers beside it, waits for the lock, and a watch on other connections' commits.
+// Package conn runs generated queries on a SQLite database. One writer merges concurrent calls into a commit, and
+// readers run beside it. The package also waits for the write lock, and polls for other connections' commits.
 package conn
 
 // engine (file): SQLite has one writer and many readers, and no server to manage them.
@@ -91,7 +91,7 @@ type Op func(context.Context, *Tx) error
 
 // Runner runs operations: on the database, or in a transaction.
 type Runner interface {
-	// Write runs op atomically. It returns nil only if op took effect, and an error only if it did not, but for
+	// Write runs op atomically. It returns nil only if op took effect, and an error only if it did not, except with
 	// errs.CodeOutcomeUnknown and errs.CodeFileGone.
 	Write(ctx context.Context, op Op) error
 	// WriteMerged is Write for an operation that can serve several calls at once.

@@ -89,7 +89,7 @@ func (o *open) reserve() {
 	}
 }
 
-// Freeing runs a delete of at most limit rows, also on a full disk: it then makes room, and tries ever fewer rows.
+// Freeing runs a delete of at most limit rows. If the disk is full, it makes room and retries with fewer and fewer rows.
 func (db *DB) Freeing(ctx context.Context, limit int, remove func(limit int) error) error {
 	o, err := db.enter()
 	if err != nil {

@@ -2,7 +2,7 @@ package conn
 
 // engine (file): reading beside the one writer keeps its turn short.
 
-// FreeReader is a reader that was free. Close waits until it is released.
+// FreeReader is a read connection that was taken without waiting. The DB's Close waits until it is released.
 type FreeReader struct {
 	*Tx
 	open *open
@@ -34,7 +34,7 @@ func (o *open) fill(slot *conn) *conn {
 	return slot
 }
 
-// Release returns the reader, unless there is none or that is done.
+// Release gives the reader back. It does nothing on a nil reader, or on a second call.
 func (s *FreeReader) Release() {
 	if s != nil && s.conn != nil {
 		s.open.returnReader(s.conn)

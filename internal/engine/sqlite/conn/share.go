@@ -13,8 +13,8 @@ type Share struct {
 	queued bool
 }
 
-// NewShare returns a call whose arguments and results are in item. Calls that wait together with equal keys get one
-// run, of any one's op, with all their items. If that fails, each is run again alone.
+// NewShare returns a call whose arguments and results are in item. Concurrent calls with equal keys are merged: the op
+// of any one of them runs once, with all their items. If that fails, each is run again alone.
 func NewShare[Key comparable, Item any](key Key, item *Item, op func(context.Context, *Tx, []*Item) error) Share {
 	return Share{key: key, item: item, run: func(ctx context.Context, tx *Tx, untyped []any) error {
 		items := make([]*Item, len(untyped))
@@ -31,7 +31,8 @@ func (s Share) Unshared() Share {
 	return s
 }
 
-// Queued returns the same call, for a caller that expects company. A run of solo commits would keep that from ever meeting.
+// Queued returns the same call, which always goes through the writer's queue. It is for a caller that expects
+// concurrent calls, which would never merge if each committed on its own goroutine.
 func (s Share) Queued() Share {
 	s.queued = true
 	return s

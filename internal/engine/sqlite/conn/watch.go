@@ -58,7 +58,7 @@ type watch struct {
 // unknownCount is a notify_count that has not been read, since only continuous workers watch the queue.
 const unknownCount int64 = -1
 
-// Watch has changes to a queue announced until unwatch.
+// Watch announces changes to a queue until unwatch is called.
 func (db *DB) Watch(ctx context.Context, name string, continuous bool) (unwatch func()) {
 	notifyCount := unknownCount
 	if !continuous {

@@ -14,7 +14,8 @@ type conn struct {
 	connector *connector
 }
 
-// PinLogs has the logs guarded, once a connection of a File's pool has turned them on. It ignores any other connection.
+// PinLogs starts guarding the write-ahead log's files, once a connection of a File's pool has turned WAL on. It ignores
+// any other connection.
 func PinLogs(driverConn any) error {
 	if c, ok := driverConn.(*conn); ok {
 		return c.pinLogs()
@@ -48,7 +49,7 @@ func (c *conn) pinLogs() error {
 	return nil
 }
 
-// IsValid has the pool close a connection to a lost file.
+// IsValid makes the pool close a connection whose file has been lost.
 func (c *conn) IsValid() bool { return c.connector.guard.Lost() == nil && c.driverConn.IsValid() }
 
 func (c *conn) Close() error {

@@ -78,7 +78,7 @@ func (g *Guard) Noticed() <-chan struct{} {
 	return g.noticed
 }
 
-// Check looks at the files, for a caller that need have no connection.
+// Check looks at the files now. The caller needs no connection.
 func (g *Guard) Check() error { return g.look(false, true) }
 
 // Locked must follow the taking of the write lock, and precede any write. Unlocked must follow the transaction's end.

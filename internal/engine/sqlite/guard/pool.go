@@ -29,7 +29,7 @@ type File struct {
 	Own Driver
 	// Label names it in errors, and Path is absolute.
 	Label, Path string
-	// Create has a missing file made by the first connection. No later one makes a file.
+	// Create lets the first connection create a missing file. Later connections never do.
 	Create bool
 	// Pragmas are set on every connection.
 	Pragmas []string

@@ -21,7 +21,7 @@ func (g *Guard) reservePath() string {
 	return g.resolved + "-reserve"
 }
 
-// Reserve sets space aside, if it can, and never more than half of what is free.
+// Reserve sets disk space aside, so that deletes still work on a full disk. It takes at most half of what is free.
 func (g *Guard) Reserve() {
 	path := g.reservePath()
 	if path == "" {
@@ -43,7 +43,7 @@ func (g *Guard) SpendReserve() {
 	}
 }
 
-// DropReserve is SpendReserve for a closed pool. It leaves the reserve to a log that is still there.
+// DropReserve is SpendReserve for a closed pool. It keeps the reserve if the write-ahead log still exists.
 func (g *Guard) DropReserve() {
 	if g == nil || g.borrowed {
 		return
@@ -55,7 +55,7 @@ func (g *Guard) DropReserve() {
 	}
 }
 
-// IsShortOfSpace reports whether the disk may have no room for the log's commits in the database.
+// IsShortOfSpace reports whether the disk may be too full to checkpoint the log.
 func (g *Guard) IsShortOfSpace() bool {
 	if g == nil {
 		return false

@@ -1,5 +1,6 @@
-// Package schema holds a SQLite file to the schema that queries/sqlite/schema declares. It compares the two by
-// meaning, keeps whatever it does not know, and drops only what the declaration retires. docs/schema.md has the rules.
+// Package schema keeps a SQLite file in line with the schema that queries/sqlite/schema declares. It compares the two
+// by meaning, keeps whatever it does not know, and drops only what the declaration retires. docs/schema.md has the
+// rules.
 package schema
 
 // engine (package): SQLite's catalog is SQL text, and its tables are rebuilt to a declaration in place of migrations.
@@ -18,7 +19,7 @@ const upkeepTable = prefix + "upkeep"
 
 var declared = sync.OnceValues(func() (*declaration, error) { return declare(queries.SQLiteSchema, "sqlite/schema/*.sql") })
 
-// Status is how a file stands to the declaration.
+// Status is how a file compares with the declaration.
 type Status struct {
 	// Installed is set if the file has any of the declared tables.
 	Installed bool

@@ -45,7 +45,7 @@ func (s *Schedule) First(after, limit int64, budget *timeline.Budget) (int64, bo
 	return 0, false
 }
 
-// Preview yields the times that pg-boss previews after from, which had a fraction of a second or not.
+// Preview yields the times that pg-boss previews after from. fraction says whether from was cut to whole seconds.
 //
 // pg-boss: timekeeper.js occurrenceWalker
 func (s *Schedule) Preview(from int64, fraction bool, budget *timeline.Budget) iter.Seq[int64] {

@@ -22,8 +22,8 @@ func Trim(text string) string { return strings.TrimFunc(text, isSpace) }
 // Fields splits text at white space.
 func Fields(text string) []string { return strings.FieldsFunc(text, isSpace) }
 
-// Integer64 reads digits with an optional sign. Size is no error: a value is held within ±2³⁹, which
-// is more seconds than 10,000 years have.
+// Integer64 reads digits with an optional sign. A large value is no error: it is clamped to ±2³⁹, which is more seconds
+// than 10,000 years have.
 func Integer64(text string) (int64, bool) {
 	value, err := strconv.ParseInt(text, 10, 40)
 	if errors.Is(err, strconv.ErrRange) && strings.Trim(text[1:], "0123456789") == "" {
@@ -32,7 +32,7 @@ func Integer64(text string) (int64, bool) {
 	return value, err == nil
 }
 
-// Integer is Integer64 held within what an int can negate on every platform.
+// Integer is Integer64 clamped to what an int can negate on every platform.
 func Integer(text string) (int, bool) {
 	value, ok := Integer64(text)
 	return int(min(max(value, -math.MaxInt32), math.MaxInt32)), ok
