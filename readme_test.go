@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 )
 
 // projectFiles returns the text of the project's files whose names end in suffix.
@@ -32,6 +34,8 @@ func projectFiles(t *testing.T, suffix string) map[string]string {
 	return files
 }
 
+var goBlock = regexp.MustCompile("(?s)```go\n(.*?)```")
+
 func squeezed(code string) string { return strings.Join(strings.Fields(code), " ") }
 
 func TestTheManualsCodeIsFromExamples(t *testing.T) {
@@ -42,12 +46,13 @@ func TestTheManualsCodeIsFromExamples(t *testing.T) {
 		"docs/steps.md":    "queue/steps_example_test.go", "docs/http.md": "queue/web/example_test.go", "docs/sqlite.md": "queue/methods_example_test.go",
 		"docs/workers.md":     "queue/methods_example_test.go queue/queuetest/signup_example_test.go",
 		"docs/application.md": "drivers/example/example_test.go queue/schedule_example_test.go",
+		"docs/recipes.md":     "examples/recipes/example_test.go",
 	} {
 		var code strings.Builder
 		for source := range strings.FieldsSeq(sources) {
 			code.WriteString(examples[filepath.FromSlash(source)])
 		}
-		blocks := regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(pages[filepath.FromSlash(page)], -1)
+		blocks := goBlock.FindAllStringSubmatch(pages[filepath.FromSlash(page)], -1)
 		if len(blocks) == 0 {
 			t.Errorf("%s shows no code", page)
 		}
@@ -56,6 +61,25 @@ func TestTheManualsCodeIsFromExamples(t *testing.T) {
 				t.Errorf("not in %s:\n%s", sources, block[1])
 			}
 		}
+	}
+}
+
+// A reader who pastes the guide's blocks must get a program that compiles, so they are all of it, in order.
+func TestTheGuideShowsItsWholeProgram(t *testing.T) {
+	var shown, program strings.Builder
+	for _, block := range goBlock.FindAllStringSubmatch(projectFiles(t, "guide.md")[filepath.Join("docs", "guide.md")], -1) {
+		shown.WriteString(block[1])
+	}
+	for _, name := range []string{"main.go", "main_test.go"} {
+		text, err := os.ReadFile(filepath.Join("examples", "guide", name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, code, _ := strings.Cut(string(text), "package main")
+		program.WriteString("package main" + code)
+	}
+	if diff := cmp.Diff(strings.Fields(program.String()), strings.Fields(shown.String())); diff != "" {
+		t.Errorf("-examples/guide +docs/guide.md:\n%s", diff)
 	}
 }
 
