@@ -177,7 +177,7 @@ func TestTheLastReleaseSharesADatabaseWithThisCode(t *testing.T) {
 	if !*beside {
 		t.Skip("builds two commands: run make last-release")
 	}
-	commands := map[string]string{"released": buildLastRelease(t), "current": build(t, "..")}
+	commands := map[string]string{"released": buildLastRelease(t), "current": buildThisCode(t)}
 	for first, second := range map[string]string{"released": "current", "current": "released"} {
 		t.Run(first+" starts first", func(t *testing.T) {
 			t.Parallel()

@@ -14,30 +14,21 @@ import (
 	"strings"
 	"testing"
 	"time"
-)
 
-// lastRelease is the commit of the last release.
-const lastRelease = "15493ba"
+	"github.com/liteboss/liteboss/internal/testkit/lastrelease"
+)
 
 // buildLastRelease returns the path of the last release's command.
 func buildLastRelease(t *testing.T) string {
 	source := t.TempDir()
-	archive := filepath.Join(source, "source.tar")
-	if output, err := exec.Command("git", "-C", "..", "archive", "--output", archive, lastRelease).CombinedOutput(); err != nil {
-		t.Fatalf("this test needs commit %s, and so a full clone: %v: %s", lastRelease, err, output)
-	}
-	if output, err := exec.Command("tar", "-xf", archive, "-C", source).CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, output)
-	}
-	return build(t, source, "-trimpath") // so that Go's cache serves it wherever it is unpacked
+	check(t, lastrelease.Unpack(t.Context(), source))
+	return must(lastrelease.Build(t.Context(), source, "./cmd/liteboss"))(t)
 }
 
-// build compiles a tree's command.
-func build(t *testing.T, tree string, flags ...string) string {
+// buildThisCode returns the path of this tree's command.
+func buildThisCode(t *testing.T) string {
 	path := filepath.Join(t.TempDir(), "liteboss.exe")
-	compile := exec.Command("go", append(append([]string{"build", "-buildvcs=false", "-o", path}, flags...), "./cmd/liteboss")...)
-	compile.Dir = tree
-	if output, err := compile.CombinedOutput(); err != nil {
+	if output, err := exec.Command("go", "build", "-buildvcs=false", "-o", path, "../cmd/liteboss").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
 	return path

@@ -3,7 +3,9 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -24,6 +26,8 @@ const (
 	brokenOrder    rule = "broken order"
 	brokenLimit    rule = "broken limit"
 	wrongHistory   rule = "wrong history"
+	wrongSteps     rule = "wrong steps"
+	plainText      rule = "plain text"
 	seenError      rule = "error"
 )
 
@@ -37,8 +41,36 @@ func (v violation) String() string { return string(v.rule) + ": " + v.detail }
 type checker struct {
 	*record
 	// attempts holds, by job, those that reached a handler.
-	attempts   map[queue.ID][]attempt
+	attempts map[queue.ID][]attempt
+	// sentBy and startedBy hold when the conductor learned of a job, and of a run.
+	sentBy     map[queue.ID]int64
+	startedBy  map[runKey]int64
 	violations []violation
+}
+
+type runKey struct {
+	id    queue.ID
+	start int64
+}
+
+// never is later than every time of a run.
+const never = math.MaxInt64
+
+// surelyStored returns a time by which a job was stored. On SQLite a stored time is taken under the write lock, and so is exact.
+// On Postgres it is when the transaction began, and the change may come later, so only a journal bounds it.
+func (c *checker) surelyStored(job *storedJob) int64 {
+	if !c.onPostgres {
+		return job.created
+	}
+	return cmp.Or(c.sentBy[job.last.ID], never)
+}
+
+// surelyStarted is surelyStored for the claim that has a start time.
+func (c *checker) surelyStarted(id queue.ID, start int64) int64 {
+	if !c.onPostgres {
+		return start
+	}
+	return cmp.Or(c.startedBy[runKey{id, start}], never)
 }
 
 func (c *checker) report(broken rule, format string, args ...any) {
@@ -47,7 +79,7 @@ func (c *checker) report(broken rule, format string, args ...any) {
 
 // check returns every way in which the run broke a guarantee.
 func (r *record) check() []violation {
-	c := &checker{record: r, attempts: map[queue.ID][]attempt{}}
+	c := &checker{record: r, attempts: map[queue.ID][]attempt{}, sentBy: map[queue.ID]int64{}, startedBy: map[runKey]int64{}}
 	for e := range r.entries(failure) {
 		c.report(seenError, "%s", e.Error)
 	}
@@ -59,6 +91,9 @@ func (r *record) check() []violation {
 	c.checkPolicies()
 	c.checkOrder()
 	c.checkLimited()
+	c.checkSized()
+	c.checkWindowed()
+	c.checkOrders()
 	return c.violations
 }
 
@@ -66,7 +101,7 @@ func (r *record) check() []violation {
 func (c *checker) checkSends() {
 	for e := range c.entries(acknowledged) {
 		for _, id := range e.IDs {
-			if c.jobs[id] == nil {
+			if c.sentBy[id] = e.Seen; c.jobs[id] == nil {
 				c.report(lostJob, "%s of %s was acknowledged, and is not stored", id, e.Queue)
 			}
 		}
@@ -83,11 +118,12 @@ func (c *checker) checkSends() {
 func (c *checker) checkAttempts() {
 	for e := range c.entries(started) {
 		for _, a := range e.Attempts {
+			c.startedBy[runKey{a.ID, a.Start}] = e.Seen
 			switch job := c.jobs[a.ID]; {
 			case job == nil:
 				c.report(lostJob, "%s of %s reached a handler, and is not stored", a.ID, e.Queue)
 			case slices.ContainsFunc(c.attempts[a.ID], func(other attempt) bool {
-				return other.Number == a.Number && (job.queue != limited || other.Start == a.Start)
+				return other.Number == a.Number && (job.queue != limited && job.queue != orders || other.Start == a.Start)
 			}):
 				c.report(doubledAttempt, "attempt %d of %s reached two handlers", a.Number, a.ID)
 			case a.Number > job.last.Number, a.Number > 0 && job.queue == once:
@@ -110,20 +146,22 @@ func (c *checker) checkResults() {
 	for id, job := range c.jobs {
 		switch {
 		case job.state == queue.StateCompleted:
-			if !done[job.last] || job.resultOf != job.last.Number {
+			if !done[job.last] || job.result.Attempt != job.last.Number {
 				c.report(falseResult, "%s is completed, but not by its last attempt, %d", id, job.last.Number)
 			}
 		case job.state == queue.StateFailed && (job.queue == once || job.queue == string(queue.PolicyStately)):
 			// These may run out of retries, or of room for one.
 		case job.state == queue.StateFailed && job.queue == limited && job.origin != "":
 			// Its handler fails some children for good.
+		case job.state == queue.StateFailed && job.queue == windowed && job.result.Reason == "max_wait":
+			// checkWindowed looks at these.
 		default:
 			c.report(lostJob, "%s of %s is left %s", id, job.queue, job.state)
 		}
 	}
 }
 
-// checkEffects requires one effect of each transactional completion and one dead letter of each failure, and no others.
+// checkEffects requires one effect of each order and each transactional completion, one dead letter of each failure, and no others.
 func (c *checker) checkEffects() {
 	made := map[queue.ID]int{}
 	for id, job := range c.jobs {
@@ -136,7 +174,8 @@ func (c *checker) checkEffects() {
 	}
 	for id, job := range c.jobs {
 		want := 0
-		if job.queue == transactional && job.state == queue.StateCompleted || job.queue == once && job.state == queue.StateFailed {
+		if (job.queue == transactional || job.queue == orders) && job.state == queue.StateCompleted ||
+			job.queue == once && job.state == queue.StateFailed {
 			want = 1
 		}
 		if made[id] != want {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -23,8 +24,9 @@ const patience = 2 * time.Minute
 
 type conductor struct {
 	plan
-	folder string
-	logf   func(format string, args ...any)
+	folder   string
+	released string // the path of the last release's child
+	logf     func(format string, args ...any)
 
 	processes    []*process
 	spawned      uint64
@@ -41,7 +43,7 @@ func conduct(ctx context.Context, p plan, folder string, logf func(string, ...an
 		return nil, errors.New("a run needs at least one kill, one job, a batch of one and a pause of a millisecond")
 	}
 	// No background writes, which the integrity check would lock out.
-	config := &queue.Config{NoSupervise: true, NoSchedule: true, NoRegisterInstance: true}
+	config := &queue.Config{NoSupervise: true, NoSchedule: true, NoRegisterInstance: true, Keys: encryptionKeys}
 	boss, err := queue.New(p.Database.engine(p.BusyTimeout), config)
 	if err != nil {
 		return nil, err
@@ -57,11 +59,19 @@ func conduct(ctx context.Context, p plan, folder string, logf func(string, ...an
 	if err != nil {
 		return nil, err
 	}
-	c := &conductor{plan: p, folder: folder, logf: logf, record: record{scheduledOn: schedule.CreatedOn}}
+	c := &conductor{plan: p, folder: folder, logf: logf, record: record{scheduledOn: schedule.CreatedOn, onPostgres: p.Database.onPostgres()}}
+	if p.LastRelease {
+		if c.released, err = buildReleased(ctx, filepath.Join(folder, "last-release")); err != nil {
+			return nil, err
+		}
+	}
 	if err := c.perform(ctx, boss); err != nil {
 		return nil, err
 	}
 	if err := p.Database.checkIntegrity(ctx, boss); err != nil {
+		return nil, err
+	}
+	if c.record.readable, err = p.Database.countReadable(ctx, boss, sized); err != nil {
 		return nil, err
 	}
 	return &c.record, c.record.readJobs(ctx, boss)
@@ -71,6 +81,11 @@ func (c *conductor) perform(ctx context.Context, boss *queue.Boss) error {
 	defer c.dismiss()
 	if err := c.engage(cast...); err != nil {
 		return err
+	}
+	if c.LastRelease {
+		if err := c.engage(released); err != nil {
+			return err
+		}
 	}
 	began := time.Now()
 	if err := c.torment(); err != nil {
@@ -147,6 +162,9 @@ func (c *conductor) torment() error {
 			victim.stop()
 		default:
 			r.kills++
+			if victim.role == released {
+				r.releasedKills++
+			}
 			victim.kill()
 		}
 		c.processes = slices.Delete(c.processes, place, place+1)

@@ -21,6 +21,9 @@ const (
 	declined     event = "declined"     // it was told that they are not: by a policy, its deadline or its own rollback
 	started      event = "started"      // the attempts reached a handler
 	succeeded    event = "succeeded"    // the handler is about to report them done
+	stepped      event = "stepped"      // a step's function began
+	signalled    event = "signalled"    // the sender was told that an order's signal is stored
+	answered     event = "answered"     // Await returned an order as completed
 	failure      event = "failure"      // a caller or the error event got an error that no fault excuses
 )
 
@@ -33,6 +36,17 @@ type entry struct {
 	// Took is how long a send took.
 	Took  time.Duration `json:",omitempty"`
 	Error string        `json:",omitempty"`
+	Step  stepRun       `json:",omitzero"`
+	// Seen is when the conductor read the line, in microseconds. What the line tells of was no later.
+	Seen int64 `json:"-"`
+}
+
+// stepRun is one call of a step's function.
+type stepRun struct {
+	Job     queue.ID
+	Name    string
+	Attempt int
+	Began   int64
 }
 
 // attempt is a job as a handler got it. Times are the database's, in microseconds.

@@ -12,31 +12,17 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
-)
 
-// plan is what a run is asked to do. Every process gets a copy.
-type plan struct {
-	Database database
-	// The run lasts until it has had this many kills and acknowledged jobs.
-	Kills, Jobs int
-	// Batch is how many jobs of the bulk queue are sent or worked at once.
-	Batch int
-	// BusyTimeout is the engine's. Zero leaves it at its default.
-	BusyTimeout time.Duration
-	// Pause is the mean time between two faults, on a machine that keeps up.
-	Pause time.Duration
-	// Expiry bounds an attempt, and so how long the job of a killed worker stays active. A freeze can outlast it.
-	Expiry time.Duration
-	// Heartbeats has one queue's jobs recovered by heartbeat alone, which takes ten seconds.
-	Heartbeats bool
-	Seed       uint64
-}
+	"github.com/liteboss/liteboss/internal/testkit/pgtest"
+)
 
 func main() {
 	playIfChild()
 	var p plan
-	flag.StringVar((*string)(&p.Database), "db", "", "a new database (default: a file in the run's folder)")
+	flag.StringVar(&p.Database.Address, "db", os.Getenv(pgtest.Variable), "a new file, or a Postgres URL (default: a file in the run's folder)")
+	flag.BoolVar(&p.LastRelease, "last-release", true, "add a process of the last release")
 	flag.IntVar(&p.Kills, "kills", 1000, "the number of kills")
 	flag.IntVar(&p.Jobs, "jobs", 1_000_000, "the least number of acknowledged jobs")
 	flag.IntVar(&p.Batch, "batch", 1000, "the jobs of the bulk queue that are sent or worked at once")
@@ -51,8 +37,10 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	if p.Database == "" {
-		p.Database = database(filepath.Join(folder, "jobs.db"))
+	if p.Database.Address == "" {
+		p.Database.Address = filepath.Join(folder, "jobs.db")
+	} else if strings.Contains(p.Database.Address, "://") {
+		p.Database.Schema = fmt.Sprint("soak_", time.Now().Unix())
 	}
 	log.Printf("seed %d; the journals are in %s, which is kept if the run fails", p.Seed, folder)
 	r, err := conduct(context.Background(), p, folder, log.Printf)

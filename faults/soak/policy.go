@@ -39,11 +39,11 @@ func (c *checker) history(job *storedJob) []attempt {
 
 func (c *checker) spans(job *storedJob) []span {
 	id, attempts := job.last.ID, c.history(job)
-	spans := []span{{id, unfinished, job.created, job.finished}}
+	spans := []span{{id, unfinished, c.surelyStored(job), job.finished}}
 	for i, a := range attempts {
 		if a.Number == 0 {
-			spans = append(spans, span{id, queue.StateCreated, job.created, a.Start})
-		} else {
+			spans = append(spans, span{id, queue.StateCreated, c.surelyStored(job), a.Start})
+		} else if !c.onPostgres { // where no journal bounds the time of a failure
 			spans = append(spans, span{id, queue.StateRetry, a.Due, a.Start})
 		}
 		until := a.Start + 1
@@ -52,7 +52,7 @@ func (c *checker) spans(job *storedJob) []span {
 		} else if next := attempts[i+1]; next.Number == a.Number+1 {
 			until = next.Due
 		}
-		spans = append(spans, span{id, queue.StateActive, a.Start, until})
+		spans = append(spans, span{id, queue.StateActive, c.surelyStarted(id, a.Start), until})
 	}
 	return spans
 }
@@ -68,7 +68,7 @@ func (c *checker) checkPolicies() {
 			continue
 		}
 		for _, s := range c.spans(job) {
-			if at := (slot{job.queue, job.key, s.state}); capacity[job.queue][s.state] > 0 && s.from < s.until {
+			if at := (slot{job.queue, job.key, s.state}); capacity[job.queue][s.state] > 0 {
 				held[at] = append(held[at], s)
 			}
 		}
@@ -83,6 +83,7 @@ func (c *checker) checkPolicies() {
 // overlaps yields the spans that are open, each time that they are more than most.
 func overlaps(spans []span, most int) iter.Seq[[]span] {
 	return func(yield func([]span) bool) {
+		spans = slices.DeleteFunc(spans, func(s span) bool { return s.from >= s.until })
 		slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.from, b.from) })
 		var open []span
 		for _, s := range spans {
@@ -105,7 +106,7 @@ func (c *checker) checkOrder() {
 				sent = append(sent, c.jobs[e.IDs[0]])
 			}
 		}
-		c.checkSequence(sent)
+		c.checkSequence(sent, func(_, _ *storedJob) bool { return true })
 	}
 	var all []*storedJob
 	for _, job := range c.jobs {
@@ -116,13 +117,14 @@ func (c *checker) checkOrder() {
 	slices.SortFunc(all, func(a, b *storedJob) int {
 		return cmp.Or(cmp.Compare(a.created, b.created), cmp.Compare(a.last.ID, b.last.ID))
 	})
-	c.checkSequence(all)
+	c.checkSequence(all, func(before, job *storedJob) bool { return c.surelyStored(before) <= job.created })
 }
 
-func (c *checker) checkSequence(jobs []*storedJob) {
+// checkSequence looks at each two jobs that follow one another on a key, if they are known to have come in that order.
+func (c *checker) checkSequence(jobs []*storedJob, known func(before, job *storedJob) bool) {
 	previous := map[string]*storedJob{}
 	for _, job := range jobs {
-		if before := previous[job.key]; before != nil && c.history(job)[0].Start < before.finished {
+		if before := previous[job.key]; before != nil && known(before, job) && c.surelyStarted(job.last.ID, c.history(job)[0].Start) < before.finished {
 			c.report(brokenOrder, "%s of %s started before %s had finished", job.last.ID, job.key, before.last.ID)
 		}
 		previous[job.key] = job

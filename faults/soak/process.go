@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"sync/atomic"
+	"time"
 )
 
 // process is the conductor's hold on a child.
@@ -25,16 +26,19 @@ type process struct {
 func (c *conductor) spawn(role role) (*process, error) {
 	c.spawned++
 	text, _ := json.Marshal(part{Plan: c.plan, Role: role, Serial: c.spawned}) // only strings and numbers
-	self, err := os.Executable()
+	program, err := os.Executable()
 	if err != nil {
 		return nil, err
+	}
+	if role == released {
+		program = c.released
 	}
 	name := fmt.Sprintf("%05d-%s.jsonl", c.spawned, role)
 	file, err := os.Create(filepath.Join(c.folder, name))
 	if err != nil {
 		return nil, err
 	}
-	p := &process{role: role, command: exec.Command(self)}
+	p := &process{role: role, command: exec.Command(program)}
 	p.command.Env, p.command.Stderr = append(os.Environ(), partVariable+"="+string(text)), os.Stderr
 	input, inputErr := p.command.StdinPipe()
 	output, outputErr := p.command.StdoutPipe()
@@ -45,6 +49,7 @@ func (c *conductor) spawn(role role) (*process, error) {
 	c.running.Go(func() {
 		var entries []entry
 		err := readJournal(io.TeeReader(output, file), func(e entry) {
+			e.Seen = time.Now().UnixMicro()
 			if entries = append(entries, e); e.Event == acknowledged {
 				c.acknowledged.Add(int64(len(e.IDs)))
 			}

@@ -30,7 +30,7 @@ type payload struct {
 var errRolledBack = errors.New("rolled back on purpose")
 
 // produce sends until ctx ends, at the pace that reaches the plan's jobs along with its kills.
-func (c *child) produce(ctx context.Context) {
+func (c *child) produce(ctx context.Context, queues []string) {
 	var senders sync.WaitGroup
 	senders.Go(func() {
 		random := rand.New(rand.NewPCG(c.Plan.Seed, c.Serial<<8))
@@ -41,7 +41,7 @@ func (c *child) produce(ctx context.Context) {
 		}
 	})
 	// One sender a queue, so that the journal has each key's jobs in the order of their sending.
-	for i, name := range singles() {
+	for i, name := range queues {
 		senders.Go(func() {
 			random := rand.New(rand.NewPCG(c.Plan.Seed, c.Serial<<8+uint64(i)+1))
 			for ; ctx.Err() == nil; sleep(ctx, 10*time.Millisecond) {
@@ -67,7 +67,8 @@ func (c *child) send(ctx context.Context, random *rand.Rand, name string, count,
 		child.Data = payload{Parent: ids[0]}
 		jobs, ids = append(jobs, child), append(ids, child.ID)
 	}
-	if random.IntN(5) == 0 {
+	// The last release can report a deadline that falls in a dial as a failure to connect.
+	if random.IntN(5) == 0 && c.Role != released {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, time.Duration(random.Int64N(int64(2*time.Millisecond))))
 		defer cancel()
@@ -101,6 +102,8 @@ func newJob(random *rand.Rand, name string) queue.JobInsert {
 	case bulk:
 	case grouped, limited:
 		job.Group.ID = key
+	case sized:
+		job.Labels = sides[random.IntN(len(sides))]
 	case beating:
 		job.StartAfter = queue.In(time.Duration(random.IntN(2)) * time.Second)
 	default:
@@ -111,7 +114,7 @@ func newJob(random *rand.Rand, name string) queue.JobInsert {
 
 func insertAll(ctx context.Context, boss *queue.Boss, name string, jobs []queue.JobInsert) (stored bool, err error) {
 	if job := jobs[0]; len(jobs) == 1 {
-		options := &queue.SendOptions{ID: job.ID, SingletonKey: job.SingletonKey, Group: job.Group, StartAfter: job.StartAfter}
+		options := &queue.SendOptions{ID: job.ID, SingletonKey: job.SingletonKey, Group: job.Group, StartAfter: job.StartAfter, Labels: job.Labels}
 		id, err := boss.Send(ctx, name, job.Data, options)
 		return id != "", err
 	}
@@ -147,7 +150,8 @@ func (c *child) inTx(ctx context.Context, commit bool, fn func(*queue.Boss) erro
 
 // failed reports whether there is an error, and journals one that the caller did not bring on itself.
 func (c *child) failed(err error) bool {
-	excused := errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, errRolledBack)
+	excused := errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, errRolledBack) ||
+		errors.Is(err, queue.ErrQueueFull)
 	if err != nil && !excused || errors.Is(err, queue.ErrBusy) {
 		c.journal.fail(err)
 	}

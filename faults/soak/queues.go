@@ -3,7 +3,6 @@
 package main
 
 import (
-	"context"
 	"time"
 
 	"github.com/liteboss/liteboss/queue"
@@ -18,56 +17,47 @@ const (
 	deadLetters   = "dead_letters"  // of once
 	transactional = "transactional" // its handler sends one job to effects, in its transaction
 	effects       = "effects"
-	ticks         = "ticks"   // a schedule sends one job a second
-	limited       = "limited" // has flows of two jobs, MaxActive, GroupRateLimit and History; its handlers snooze, and stops release
+	ticks         = "ticks"    // a schedule sends one job a second
+	limited       = "limited"  // has flows of two jobs, MaxActive, GroupRateLimit and History; its handlers snooze, and stops release
+	sized         = "sized"    // has MaxSize, RateLimit, Delay and Encrypt, and its workers select by label
+	windowed      = "windowed" // has Window and MaxWait, and is worked through its namespace
+	orders        = "orders"   // its handler has steps, and sends one job to effects in one of them
+	parcels       = "parcels"  // gathered by an order
 )
 
 const (
 	groupLimit = 2
 	maxActive  = 3
+	maxSize    = 20
+	delay      = 30 * time.Millisecond
+	window     = 40 * time.Millisecond
+	maxWait    = time.Second
+	namespace  = "shop/digests"
 )
 
-var groupRate = queue.RateLimit{Count: 3, Per: 200 * time.Millisecond}
+var (
+	groupRate = queue.RateLimit{Count: 3, Per: 200 * time.Millisecond}
+	rate      = queue.RateLimit{Count: 10, Per: 200 * time.Millisecond}
+	// sides are the labels of the sized queue.
+	sides = []queue.Labels{{"side": "left"}, {"side": "right"}}
+)
 
 var policies = []queue.Policy{
 	queue.PolicyShort, queue.PolicySingleton, queue.PolicyStately, queue.PolicyExclusive, queue.PolicyKeyStrictFIFO,
 }
 
-// singles are the queues that producers send single jobs to.
+// singles are the queues that producers of either release send single jobs to.
 func singles() []string {
-	names := []string{beating, grouped, once, transactional, limited}
+	names := []string{beating, grouped, once, transactional, sized, windowed}
 	for _, policy := range policies {
 		names = append(names, string(policy))
 	}
 	return names
 }
 
-func allQueues() []string { return append([]string{bulk, deadLetters, effects, ticks}, singles()...) }
-
-func (p plan) queueOptions(name string) *queue.QueueOptions {
-	// A job that ran out of retries would block its key of the FIFO queue for good.
-	options := &queue.QueueOptions{RetryLimit: new(1000), ExpireIn: p.Expiry, WarningQueueSize: p.Jobs}
-	for _, policy := range policies {
-		if name == string(policy) {
-			options.Policy = policy
-		}
-	}
-	switch {
-	case name == once:
-		options.RetryLimit, options.DeadLetter = new(0), deadLetters
-	case name == limited:
-		options.MaxActive, options.GroupRateLimit, options.History = maxActive, groupRate, 1000
-	case name == beating && p.Heartbeats:
-		options.ExpireIn, options.Heartbeat = 2*time.Hour, 10*time.Second
-	}
-	return options
+// plainlyWorked are the queues in which every run of a job is a new attempt.
+func plainlyWorked() []string {
+	return append([]string{bulk, deadLetters, effects, ticks, parcels}, singles()...)
 }
 
-func (p plan) install(ctx context.Context, boss *queue.Boss) error {
-	for _, name := range allQueues() {
-		if err := boss.CreateQueue(ctx, name, p.queueOptions(name)); err != nil {
-			return err
-		}
-	}
-	return boss.Schedule(ctx, ticks, "* * * * * *", nil, &queue.ScheduleOptions{Precision: queue.PrecisionSecond})
-}
+func allQueues() []string { return append(plainlyWorked(), limited, orders) }

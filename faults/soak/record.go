@@ -18,7 +18,11 @@ type record struct {
 	journals    [][]entry
 	jobs        map[queue.ID]*storedJob
 	scheduledOn time.Time
+	onPostgres  bool
+	// readable counts the encrypted queue's jobs that are stored in plain text.
+	readable int
 
+	releasedKills         int
 	kills, stops, freezes int
 	took                  time.Duration
 	largestLog            int64
@@ -32,8 +36,10 @@ type storedJob struct {
 	// origin is the job that this one is the dead letter, the effect or the child of.
 	origin            queue.ID
 	created, finished int64
-	// resultOf is the attempt whose output a completed job has.
-	resultOf int
+	// result is the output. Its Attempt is -1 unless a handler gave it.
+	result output
+	// progress is an order's.
+	progress string
 	// runs is the history of a job of the limited queue.
 	runs []queue.HistoryEntry
 }
@@ -67,7 +73,7 @@ func storedOf(name string, job *job) *storedJob {
 	return &storedJob{
 		last: attemptOf(job), queue: name, key: cmp.Or(job.GroupID, job.SingletonKey), state: job.State,
 		origin:  cmp.Or(job.SourceID, job.Data.Parent),
-		created: job.CreatedOn.UnixMicro(), finished: job.CompletedOn.UnixMicro(), resultOf: result.Attempt,
+		created: job.CreatedOn.UnixMicro(), finished: job.CompletedOn.UnixMicro(), result: result, progress: string(job.Progress),
 	}
 }
 
@@ -102,8 +108,8 @@ func (r *record) summary() string {
 	for _, job := range r.jobs {
 		stored[job.queue]++
 	}
-	return fmt.Sprintf("in %v: %d kills, %d freezes, %d stops\n%d jobs acknowledged, %d declined, %d attempts\n"+
+	return fmt.Sprintf("in %v: %d kills (%d of the last release), %d freezes, %d stops\n%d jobs acknowledged, %d declined, %d attempts\n"+
 		"stored: %v\nsends took %v at the median, %v at the 99th percentile and %v at most\nlargest write-ahead log %d MiB\n",
-		r.took.Round(time.Second), r.kills, r.freezes, r.stops, r.count(acknowledged), r.count(declined), r.count(started),
+		r.took.Round(time.Second), r.kills, r.releasedKills, r.freezes, r.stops, r.count(acknowledged), r.count(declined), r.count(started),
 		stored, took[len(took)/2], took[len(took)*99/100], took[len(took)-1], r.largestLog>>20)
 }

@@ -33,7 +33,7 @@ func (c *child) serve(ctx context.Context) error {
 			return output{}, queue.Permanent(errFlaky)
 		}
 		c.note(succeeded, []*job{j})
-		return output{j.RetryCount}, nil
+		return output{Attempt: j.RetryCount}, nil
 	}), &queue.WorkOptions{LocalConcurrency: maxActive, Middleware: []queue.Middleware{noteStart}})
 	return err
 }
@@ -48,9 +48,10 @@ func (c *checker) checkLimited() {
 		}
 		c.checkHistory(id, job)
 		for _, run := range job.runs {
-			runs = append(runs, span{id, queue.StateActive, run.StartedOn.UnixMicro(), run.EndedOn.UnixMicro()})
+			start := c.surelyStarted(id, run.StartedOn.UnixMicro())
+			runs = append(runs, span{id, queue.StateActive, start, run.EndedOn.UnixMicro()})
 			starts[job.key] = append(starts[job.key], run.StartedOn.UnixMicro())
-			if parent := c.jobs[job.origin]; parent != nil && run.StartedOn.UnixMicro() < parent.finished {
+			if parent := c.jobs[job.origin]; parent != nil && start < parent.finished {
 				c.report(brokenOrder, "%s started before its parent had finished", id)
 			}
 		}
@@ -59,12 +60,7 @@ func (c *checker) checkLimited() {
 		c.report(brokenLimit, "%d jobs were active at once: %v", len(open), open)
 	}
 	for group, times := range starts {
-		slices.Sort(times)
-		for i := groupRate.Count; i < len(times); i++ {
-			if times[i]-times[i-groupRate.Count] < groupRate.Per.Microseconds() {
-				c.report(brokenLimit, "%s went over its rate at %d", group, times[i])
-			}
-		}
+		c.checkRate(group, times, groupRate)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -15,8 +16,11 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/internal/testkit/enginetest"
+	"github.com/liteboss/liteboss/internal/testkit/pgtest"
 	"github.com/liteboss/liteboss/queue"
 )
+
+var beside = flag.Bool("beside", false, "add a process of the last release, which is built from git")
 
 func TestMain(m *testing.M) {
 	playIfChild()
@@ -26,9 +30,12 @@ func TestMain(m *testing.M) {
 func TestAShortSoak(t *testing.T) {
 	folder := t.TempDir()
 	p := plan{
-		Database: database(filepath.Join(folder, "jobs.db")),
-		Kills:    15, Jobs: 600, Batch: 25, Pause: 150 * time.Millisecond, Expiry: time.Second, Seed: 20260114,
+		Database: database{Address: filepath.Join(folder, "jobs.db")}, LastRelease: *beside,
+		Kills: 15, Jobs: 600, Batch: 25, Pause: 150 * time.Millisecond, Expiry: time.Second, Seed: 20260114,
 		BusyTimeout: patience, // an overloaded machine can keep a process from the lock for longer than the default
+	}
+	if pgtest.Available() {
+		p.Database = database{pgtest.URL(t), pgtest.Schema(t)}
 	}
 	t.Log("seed", p.Seed)
 	r, err := conduct(t.Context(), p, folder, t.Logf)
@@ -70,7 +77,7 @@ func (s *story) job(id queue.ID, name string, times ...int64) *storedJob {
 	s.log(entry{Event: acknowledged, Queue: name, IDs: []queue.ID{id}})
 	job := &storedJob{queue: name, key: "key", state: queue.StateCompleted, created: times[0], finished: times[len(times)-1]}
 	for i := 1; i < len(times); i += 2 {
-		job.last, job.resultOf = attempt{ID: id, Number: i / 2, Due: times[i-1], Start: times[i]}, i/2
+		job.last, job.result.Attempt = attempt{ID: id, Number: i / 2, Due: times[i-1], Start: times[i]}, i/2
 		s.log(entry{Event: started, Queue: name, Attempts: []attempt{job.last}})
 	}
 	s.log(entry{Event: succeeded, Queue: name, Attempts: []attempt{job.last}})
@@ -82,6 +89,23 @@ func (s *story) job(id queue.ID, name string, times ...int64) *storedJob {
 	job.runs[len(job.runs)-1].Outcome = queue.OutcomeCompleted
 	s.jobs[id] = job
 	return job
+}
+
+// order adds one whose steps each ran twice, and were stored the second time.
+func (s *story) order() {
+	job := s.job("order", orders, 1, 2, 9)
+	job.progress, job.result.Signalled, job.result.Parcels = shipped, true, parcelsOfAnOrder
+	for _, name := range orderSteps {
+		job.result.Steps = append(job.result.Steps, stepRun{Job: "order", Name: name, Began: 2})
+		s.log(entry{Event: stepped, Step: stepRun{Job: "order", Name: name, Began: 1}})
+		s.log(entry{Event: stepped, Step: stepRun{Job: "order", Name: name, Began: 2}})
+	}
+	for i := range parcelsOfAnOrder {
+		s.job(queue.ID(fmt.Sprint("parcel-", i)), parcels, 3, 4, 9).origin = "order"
+	}
+	s.job("charge", effects, 3, 4, 5).origin = "order"
+	s.log(entry{Event: signalled, IDs: []queue.ID{"order"}, Seen: 2})
+	s.log(entry{Event: answered, IDs: []queue.ID{"order"}, Seen: 9})
 }
 
 // faultless returns a story that comes as near as it may to breaking each rule.
@@ -101,6 +125,14 @@ func faultless() *story {
 	s.job("effect", effects, 3, 4, 5).origin = "parent"
 	s.job("failed", once, 1, 2, 3).state = queue.StateFailed
 	s.job("letter", deadLetters, 3, 4, 5).origin = "failed"
+	for i := range int64(maxSize) {
+		// Each starts as soon as the delay and the rate let it.
+		start := 1 + delay.Microseconds() + i/int64(rate.Count)*rate.Per.Microseconds()
+		s.job(queue.ID(fmt.Sprint("sized-", i)), sized, 1, start, start+1)
+	}
+	s.job("windowed", windowed, 1, 1+window.Microseconds(), 1e6)
+	s.jobs["overdue"] = &storedJob{queue: windowed, state: queue.StateFailed, finished: maxWait.Microseconds(), result: output{Reason: "max_wait"}}
+	s.order()
 	s.job("tick", ticks, 1, 2, 3)
 	s.log(entry{Event: declined, Queue: bulk, IDs: []queue.ID{"declined"}})
 	return s
@@ -128,7 +160,7 @@ func TestTheCheckerNamesEachBreach(t *testing.T) {
 			s.log(entry{Event: started, Attempts: []attempt{{ID: "retried", Number: 2}}})
 		}},
 		"a job with no retries is retried": {doubledAttempt, func(s *story) { s.job("twice", once, 1, 2, 3, 4, 5) }},
-		"a late result lands":              {falseResult, func(s *story) { s.jobs["retried"].resultOf = 0 }},
+		"a late result lands":              {falseResult, func(s *story) { s.jobs["retried"].result.Attempt = 0 }},
 		"no handler finished a job":        {falseResult, func(s *story) { s.jobs["retried"].last.Start++ }},
 		"an effect happens twice":          {wrongEffects, func(s *story) { s.job("again", effects, 3, 4, 5).origin = "parent" }},
 		"an effect is missing":             {wrongEffects, func(s *story) { s.job("idle", transactional, 1, 2, 3) }},
@@ -153,7 +185,22 @@ func TestTheCheckerNamesEachBreach(t *testing.T) {
 			s.journals = slices.Insert(s.journals, 0, nil)
 			s.job("x", fifo, 11, 32, 38)
 		}},
-		"a caller meets the lock": {seenError, func(s *story) { s.log(entry{Event: failure, Error: "locked"}) }},
+		"too many wait":              {brokenLimit, func(s *story) { s.job("x", sized, 1, 1e6, 2e6) }},
+		"a queue starts too often":   {brokenLimit, func(s *story) { s.job("x", sized, 300_000, 400_000, 1e6) }},
+		"a delay is cut short":       {brokenLimit, func(s *story) { s.job("x", sized, 1e6, 1e6+1, 2e6) }},
+		"a window is cut short":      {brokenLimit, func(s *story) { s.jobs["windowed"].created++ }},
+		"a job is overdue too soon":  {brokenLimit, func(s *story) { s.jobs["overdue"].created++ }},
+		"a payload is not encrypted": {plainText, func(s *story) { s.readable = 1 }},
+		"a stored step runs again": {wrongSteps, func(s *story) {
+			s.log(entry{Event: stepped, Step: stepRun{Job: "order", Name: "ship", Attempt: 1}})
+		}},
+		"a step's effect happens twice": {wrongEffects, func(s *story) { s.job("again", effects, 3, 4, 5).origin = "order" }},
+		"a parcel is sent twice":        {wrongSteps, func(s *story) { s.job("again", parcels, 3, 4, 5).origin = "order" }},
+		"a gather ends early":           {wrongSteps, func(s *story) { s.jobs["parcel-0"].finished++ }},
+		"a signal is missed":            {wrongSteps, func(s *story) { s.jobs["order"].result.Signalled = false }},
+		"progress is lost":              {wrongSteps, func(s *story) { s.jobs["order"].progress = "" }},
+		"an order is answered early":    {falseResult, func(s *story) { s.jobs["order"].finished++ }},
+		"a caller meets the lock":       {seenError, func(s *story) { s.log(entry{Event: failure, Error: "locked"}) }},
 	} {
 		s := faultless()
 		c.breach(s)
@@ -163,9 +210,25 @@ func TestTheCheckerNamesEachBreach(t *testing.T) {
 	}
 }
 
+func TestOnPostgresAStartCountsFromWhenItWasSeen(t *testing.T) {
+	for seen, want := range map[int64][]rule{29: {brokenPolicy}, 30: nil} {
+		s := &story{record{journals: make([][]entry, 1), jobs: map[queue.ID]*storedJob{}, scheduledOn: time.UnixMicro(0), onPostgres: true}}
+		s.job("first", "singleton", 1, 20, 30)
+		s.job("second", "singleton", 1, 25, 40)
+		for i, e := range s.journals[0] {
+			if e.Event == started {
+				s.journals[0][i].Seen = map[queue.ID]int64{"first": 21, "second": seen}[e.Attempts[0].ID]
+			}
+		}
+		if got := rulesBroken(&s.record); !slices.Equal(got, want) {
+			t.Errorf("seen at %d: got %v, want %v", seen, got, want)
+		}
+	}
+}
+
 func TestTheIntegrityCheckFindsAnIndexThatHasLostItsRows(t *testing.T) {
-	db := database(filepath.Join(t.TempDir(), "jobs.db"))
-	pool := enginetest.Open(t, string(db))
+	db := database{Address: filepath.Join(t.TempDir(), "jobs.db")}
+	pool := enginetest.Open(t, db.Address)
 	if _, err := pool.Exec(`CREATE TABLE t (n); INSERT INTO t VALUES (1); CREATE INDEX i ON t (n) WHERE n = 2;
 		PRAGMA writable_schema = ON; UPDATE sqlite_schema SET sql = 'CREATE INDEX i ON t (n)' WHERE name = 'i'`); err != nil {
 		t.Fatal(err)
@@ -178,12 +241,12 @@ func TestTheIntegrityCheckFindsAnIndexThatHasLostItsRows(t *testing.T) {
 }
 
 func TestAChildsErrorOrCrashIsAViolation(t *testing.T) {
-	c := &conductor{plan: plan{Database: database(filepath.Join(t.TempDir(), "missing", "jobs.db"))}, folder: t.TempDir()}
+	c := &conductor{plan: plan{Database: database{Address: filepath.Join(t.TempDir(), "missing", "jobs.db")}}, folder: t.TempDir()}
 	if err := c.engage(worker); err != nil {
 		t.Fatal(err)
 	}
 	c.running.Wait()
-	c.Database = database(filepath.Join(t.TempDir(), "jobs.db"))
+	c.Database = database{Address: filepath.Join(t.TempDir(), "jobs.db")}
 	if err := c.engage(supervisor); err != nil {
 		t.Fatal(err)
 	}

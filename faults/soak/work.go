@@ -6,6 +6,8 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
+	"maps"
 	"math/rand/v2"
 	"time"
 
@@ -13,15 +15,23 @@ import (
 )
 
 // output names the attempt that a stored result came from.
-type output struct{ Attempt int }
+type output struct {
+	Attempt int
+	// An order has the run of each step whose result it was given, whether its signal came, and how many parcels were completed.
+	Steps     []stepRun `json:",omitempty"`
+	Signalled bool      `json:",omitempty"`
+	Parcels   int       `json:",omitempty"`
+	// Reason is in the output of a job that MaxWait has failed.
+	Reason string `json:",omitempty"`
+}
 
 type job = queue.Job[payload]
 
 func (c *child) work(ctx context.Context) error {
-	for _, name := range allQueues() {
+	for _, name := range plainlyWorked() {
 		handler, options := queue.HandleEach(c.handle), &queue.WorkOptions{Continuous: true, BatchSize: 4}
 		switch name {
-		case limited:
+		case sized, windowed:
 			continue
 		case bulk:
 			options.BatchSize, options.LocalConcurrency = c.Plan.Batch, 2
@@ -34,7 +44,25 @@ func (c *child) work(ctx context.Context) error {
 			return err
 		}
 	}
-	return nil
+	for _, side := range sides {
+		if _, err := c.Work(ctx, sized, c.handleSide(side), &queue.WorkOptions{Continuous: true, BatchSize: 2, Labels: side}); err != nil {
+			return err
+		}
+	}
+	_, err := c.WorkNamespace(ctx, namespace, queue.HandleEach(c.handle), &queue.WorkOptions{Continuous: true, BatchSize: 4})
+	return err
+}
+
+// handleSide reports a job that lacks its worker's labels, or whose payload has not come through encryption.
+func (c *child) handleSide(side queue.Labels) queue.Handler {
+	return queue.HandleEach(func(ctx context.Context, jobs []*job) ([]queue.JobResult, error) {
+		for _, job := range jobs {
+			if !maps.Equal(job.Labels, side) || job.Data.Padding == "" {
+				c.journal.fail(fmt.Errorf("the worker for %v got %s, with %v and %+v", side, job.ID, job.Labels, job.Data))
+			}
+		}
+		return c.handle(ctx, jobs)
+	})
 }
 
 func (c *child) note(what event, jobs []*job) {
@@ -60,7 +88,7 @@ func (c *child) handle(_ context.Context, jobs []*job) ([]queue.JobResult, error
 		if !flaky() {
 			status, done = queue.StatusCompleted, append(done, job)
 		}
-		results = append(results, queue.JobResult{ID: job.ID, Status: status, Output: output{job.RetryCount}})
+		results = append(results, queue.JobResult{ID: job.ID, Status: status, Output: output{Attempt: job.RetryCount}})
 	}
 	c.note(succeeded, done)
 	return results, nil
@@ -79,5 +107,5 @@ func (c *child) handleInTx(ctx context.Context, tx *sql.Tx, jobs []*job) (any, e
 		return nil, errRolledBack
 	}
 	c.note(succeeded, jobs)
-	return output{jobs[0].RetryCount}, nil
+	return output{Attempt: jobs[0].RetryCount}, nil
 }
