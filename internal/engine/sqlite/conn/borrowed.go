@@ -168,7 +168,7 @@ func (o *open) findFile(wait *wait) (stale bool, err error) {
 		if o.fileless = path == ""; o.fileless {
 			return o.requireOneDatabase(wait.ctx, c, alone)
 		}
-		stale, o.guard = guard.MayBeStale(path), guard.Borrow(path)
+		stale, o.guard, o.borrowedFile = guard.MayBeStale(path), guard.Borrow(path), path
 		return nil
 	})
 	return stale, err

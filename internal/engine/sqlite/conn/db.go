@@ -55,6 +55,8 @@ type open struct {
 	guard *guard.Guard
 	// fileless is set for a borrowed pool in memory.
 	fileless bool
+	// borrowedFile is the path of a borrowed pool's file, which on Windows has no guard to know it.
+	borrowedFile string
 	// waitsRegardless is set for a driver whose wait for a lock heeds no context.
 	waitsRegardless bool
 	// wal is set when reads can run beside a write.
@@ -115,10 +117,14 @@ func (db *DB) Namespace() (database, schema string) { return filepath.Base(db.so
 //
 // addition: Eager
 func (db *DB) File() string {
-	if o := db.current.Load(); o != nil && o.guard != nil {
+	switch o := db.current.Load(); {
+	case o == nil:
+		return ""
+	case o.guard == nil:
+		return o.borrowedFile
+	default:
 		return o.guard.Resolved()
 	}
-	return ""
 }
 
 // maxReaders bounds the connections, each with its page cache, that reads keep open.
