@@ -1,19 +1,36 @@
 package main
 
 import (
-	"context"
 	"os/exec"
-	"strconv"
 	"syscall"
+
+	"golang.org/x/sys/windows"
 )
 
+// family is a command with all that it starts: here, a job object. If the system refuses one, only the command can be killed.
+type family struct {
+	command *exec.Cmd
+	job     windows.Handle
+}
+
 // isolate keeps a console's Ctrl-C from a command, and has the end of its context kill all that it started.
-func isolate(command *exec.Cmd) (killRest func()) {
+func isolate(command *exec.Cmd) *family {
+	job, _ := windows.CreateJobObject(nil, nil)
+	f := &family{command, job}
 	command.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
 	command.Cancel = func() error {
-		ctx, cancel := context.WithTimeout(context.Background(), 5*killDelay)
-		defer cancel()
-		return exec.CommandContext(ctx, "taskkill", "/T", "/F", "/PID", strconv.Itoa(command.Process.Pid)).Run()
+		defer f.kill()
+		return command.Process.Kill()
 	}
-	return func() {}
+	return f
 }
+
+// started puts the command in the job object, which what it starts from then on inherits.
+func (f *family) started() {
+	_ = f.command.Process.WithHandle(func(process uintptr) { _ = windows.AssignProcessToJobObject(f.job, windows.Handle(process)) })
+}
+
+// kill kills what is left of the family.
+func (f *family) kill() { _ = windows.TerminateJobObject(f.job, 1) }
+
+func (f *family) close() { _ = windows.CloseHandle(f.job) }

@@ -57,13 +57,14 @@ func (p *program) run(ctx context.Context, job *wire.RawJob) outcome {
 	command.Env = append(os.Environ(),
 		"LITEBOSS_QUEUE="+job.Name, "LITEBOSS_JOB_ID="+string(job.ID), fmt.Sprint("LITEBOSS_RETRY_COUNT=", job.RetryCount))
 	command.WaitDelay = killDelay
-	killRest := isolate(command)
+	family := isolate(command)
+	defer family.close()
 	if p.tethered {
 		defer tether(command, &p.children)()
 	}
-	err := p.children.run(command, func() {})
+	err := p.children.run(command, family.started)
 	if ctx.Err() != nil {
-		killRest()
+		family.kill()
 		err = context.Cause(ctx)
 	}
 	result := outcome{ExitCode: command.ProcessState.ExitCode(), Stdout: stdout.text(), Stderr: stderr.text(), Truncated: stdout.cut || stderr.cut}
