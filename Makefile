@@ -1,6 +1,8 @@
 # `make test` needs only Go. The other targets set up their tools in .tools/ and node_modules/.
 
 GOLANGCI_LINT := v2.15.0
+ACTIONLINT := v1.7.12
+GOVULNCHECK := v1.10.0
 MODULES := . translator bench drivers
 TRANSLATOR := cd translator && go run .
 TOOLS := $(CURDIR)/.tools
@@ -16,7 +18,7 @@ MEMORY_TESTS := StaysSmall
 export PATH := $(TOOLS)/bin:$(TOOLS)/node/bin:$(PATH)
 
 .PHONY: help soak test check lint vet race generate fresh plans parity postgres cover browser client command bench bench-tests
-.PHONY: growth strategies last-release drivers memory power-cut power-cut-check
+.PHONY: growth strategies last-release drivers memory power-cut power-cut-check windows vuln soak-postgres
 .PHONY: audit columns audit-tests cite accept mutants mutant-tests report upgrade-diff baseline install-test dist dist-check
 
 help: ## List the targets
@@ -25,18 +27,22 @@ help: ## List the targets
 test: ## Run the tests, and replay the recordings of pg-boss
 	CGO_ENABLED=0 go test -short $(AT_ONCE) ./...
 
-check: lint vet fresh audit audit-tests race parity postgres strategies last-release cover drivers memory power-cut-check browser client bench-tests install-test dist-check ## Run every other check
+check: lint vet fresh audit audit-tests race parity postgres strategies last-release cover drivers windows memory power-cut-check browser client bench-tests install-test dist-check ## Run every other check
 
-lint: node_modules $(TOOLS)/bin/golangci-lint ## Lint the Go and the JavaScript
+lint: node_modules $(TOOLS)/bin/golangci-lint $(TOOLS)/bin/actionlint ## Lint the Go, the JavaScript and the GitHub workflow
 	for module in $(MODULES); do (cd $$module && golangci-lint run ./...) || exit 1; done
 	npx eslint .
 	npx tsc --project jsconfig.json
+	actionlint
 
 vet: ## Run go vet
 	for module in $(MODULES); do (cd $$module && go vet ./...) || exit 1; done
 
-race: ## Run the tests under the race detector
-	go test $(RACE) -timeout 30m ./...
+vuln: $(TOOLS)/bin/govulncheck ## Look for known vulnerabilities that the code can reach; VULN_DB=file://… uses a copy of Go's database
+	govulncheck $(if $(VULN_DB),-db '$(VULN_DB)') ./...
+
+race: ## Run the tests of `make test` under the race detector
+	go test -short $(RACE) $(AT_ONCE) -timeout 30m ./...
 
 generate: ## Compile queries/ into generated/
 	cd translator && CGO_ENABLED=0 go tool sqlc generate --file ../sqlc.yaml
@@ -86,7 +92,7 @@ WITH_SERVER := go run ./internal/testkit/pgtest/withserver
 
 postgres: node_modules ## Run the behaviour suite, the scenarios and random sequences on a throwaway PostgreSQL server
 	@scripts/need-postgres && mkdir -p $(TOOLS)
-	$(WITH_SERVER) go test -count=1 $(RACE) $(AT_ONCE_ON_SERVER) -timeout 30m $(ON_POSTGRES)
+	$(WITH_SERVER) go test -short -count=1 $(RACE) $(AT_ONCE_ON_SERVER) -timeout 30m $(ON_POSTGRES)
 	$(WITH_SERVER) go test -count=1 -timeout 30m $(call COVERED,postgres-parity) ./parity -run 'TestScenarios|TestRandomCalls' -args -live
 
 strategies: ## Replay the recordings and run the behaviour suite with each claim and write strategy forced
@@ -94,19 +100,25 @@ strategies: ## Replay the recordings and run the behaviour suite with each claim
 	scripts/strategies solo merged bulk crowded heads seams
 	$(WITH_SERVER) scripts/strategies solo merged seams
 
-last-release: ## Run the last release's command beside this code, on one SQLite file and on one Postgres schema
+last-release: ## Run the last release beside this code, call by call and in a short soak, on one SQLite file and on one Postgres schema
 	@scripts/need-postgres
-	go test -count=1 ./release -run LastRelease -args -beside
-	$(WITH_SERVER) go test -count=1 ./release -run LastRelease -args -beside
+	go test -count=1 ./release ./faults/soak -run 'LastRelease|ShortSoak' -args -beside
+	$(WITH_SERVER) go test -count=1 ./release ./faults/soak -run 'LastRelease|ShortSoak' -args -beside
 
-cover: postgres ## Fail unless the tests run every generated query, 90% of queue/... and 85% of internal/...
-	go test -count=1 -timeout 30m -skip $(MEMORY_TESTS) $(call COVERED,sqlite) ./...
+cover: postgres ## Run the tests in full on both engines, and fail unless they run every generated query, 90% of queue/... and 85% of internal/...
+	go test -count=1 $(AT_ONCE) -timeout 30m -skip $(MEMORY_TESTS) $(call COVERED,sqlite) ./...
 	$(WITH_SERVER) go test -count=1 $(AT_ONCE_ON_SERVER) -timeout 30m -skip $(MEMORY_TESTS) $(call COVERED,postgres) $(ON_POSTGRES)
 	@scripts/check-cover $(TOOLS)/*.cover
 
 drivers: ## Replay the recordings and run the behaviour suite on pgx, and on the SQLite drivers that the main module lacks
 	@scripts/need-postgres
 	$(WITH_SERVER) scripts/drivers
+
+# The tests that call the Go toolchain are left out: the root package's, and the API's baseline.
+windows: ## Run the tests of the library and the command as Windows programs, under Wine
+	@scripts/need-wine
+	scripts/windows -short -count=1 $(AT_ONCE) -timeout 30m -skip TheAPIKeepsItsBaseline \
+		./cmd/... ./examples/... ./faults/... ./internal/... ./parity/... ./queue/... ./release
 
 memory: ## Measure the peak memory of `serve` and `call` under the largest requests
 	go test -count=1 -timeout 20m ./cmd/liteboss -run $(MEMORY_TESTS) -v
@@ -138,6 +150,10 @@ bench-tests: node_modules ## Check that every contender of the benchmark still r
 soak: ## Kill processes at random under load, then check their journals: SOAK='-kills 50 -jobs 50000'
 	go run ./faults/soak $(SOAK)
 
+soak-postgres: ## Soak on a throwaway PostgreSQL server: SOAK='-kills 500'
+	@scripts/need-postgres
+	$(WITH_SERVER) go run ./faults/soak $(SOAK)
+
 power-cut: ## As root, cut a file system off under load 200 times: POWER_CUT='-cuts 20'
 	go run ./faults/powercut $(POWER_CUT)
 
@@ -163,3 +179,9 @@ node_modules: package-lock.json
 
 $(TOOLS)/bin/golangci-lint:
 	GOBIN=$(TOOLS)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT)
+
+$(TOOLS)/bin/actionlint:
+	GOBIN=$(TOOLS)/bin go install github.com/rhysd/actionlint/cmd/actionlint@$(ACTIONLINT)
+
+$(TOOLS)/bin/govulncheck:
+	GOBIN=$(TOOLS)/bin go install golang.org/x/vuln/cmd/govulncheck@$(GOVULNCHECK)

@@ -1,5 +1,3 @@
-//go:build unix
-
 package faults
 
 import (
@@ -13,7 +11,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"syscall"
 	"testing"
 
 	"github.com/liteboss/liteboss/queue"
@@ -23,10 +20,10 @@ import (
 type script func(c *child, path string)
 
 // scripts lists them all, for a child to find its own by name.
-var scripts = []script{
+var scripts = append([]script{
 	holdTheLock, sendAndDrain, startAndCreate, hangInHandler, hangEagerly, answerLate, sendUntilKilled, commitEffectsUntilKilled,
-	fillTheDisk, deleteAtTheSizeLimit, meetAReadOnlyFile, readABackupInAReadOnlyFolder, testPayloadLimit, testNestingLimit, testSearchLimit,
-}
+	compactUntilKilled,
+}, platformScripts...)
 
 func (s script) name() string { return runtime.FuncForPC(reflect.ValueOf(s).Pointer()).Name() }
 
@@ -117,22 +114,6 @@ func (p *process) cue() {
 	must(io.WriteString(p.input, "\n"))(p.t)
 }
 
-func (p *process) signal(signal syscall.Signal) {
-	p.t.Helper()
-	check(p.t, p.command.Process.Signal(signal))
-}
-
-// freeze returns when the child stands still.
-func (p *process) freeze() {
-	p.t.Helper()
-	p.signal(syscall.SIGSTOP)
-	until(p.t, "the child has stopped", func() bool {
-		var status syscall.WaitStatus
-		stopped, _ := syscall.Wait4(p.command.Process.Pid, &status, syscall.WUNTRACED|syscall.WNOHANG, nil)
-		return stopped > 0
-	})
-}
-
 // finish requires the child to end well, and returns the lines that were not heard.
 func (p *process) finish() []string {
 	p.t.Helper()
@@ -143,7 +124,7 @@ func (p *process) finish() []string {
 	return p.unheard()
 }
 
-// kill sends SIGKILL, and returns the lines that were not heard.
+// kill ends the child at once, and returns the lines that were not heard.
 func (p *process) kill() []string {
 	_ = p.command.Process.Kill() // it may have finished
 	_ = p.wait()

@@ -1,14 +1,12 @@
-//go:build unix
-
 package faults
 
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
-	"syscall"
 	"testing"
 	"time"
 
@@ -84,6 +82,37 @@ func TestKillsUnderLoadLoseNothingInTheFileOrItsBackups(t *testing.T) {
 		holdsAll(backup, before)
 	}
 	holdsAll(path, lines)
+}
+
+func compactUntilKilled(c *child, path string) {
+	go func() {
+		for {
+			// ErrBusy says that a read kept the file from shrinking.
+			if err := sqlite.Compact(context.Background(), file(path)); !errors.Is(err, queue.ErrBusy) {
+				check(c, err)
+			}
+			c.say("compacted")
+		}
+	}()
+	c.awaitCue()
+}
+
+func TestKillsDuringCompactionLoseNothing(t *testing.T) {
+	t.Parallel()
+	path, random := enginetest.TempFile(t), seeded(t)
+	r := startFile(t, path, nil)
+	r.fill(200, 5000)
+	want := r.states()
+	for range 6 {
+		p := spawn(t, compactUntilKilled, path)
+		p.expect("compacted")
+		want[r.send(nil, nil)] = queue.StateCreated
+		time.Sleep(time.Duration(random.IntN(20_000)) * time.Microsecond)
+		p.kill()
+		equal(t, "the child's errors", p.stderr.String(), "")
+	}
+	equal(t, "jobs", r.states(), want)
+	enginetest.CheckIntegrity(t, path)
 }
 
 func commitEffectsUntilKilled(c *child, path string) {
@@ -205,7 +234,7 @@ func TestAFrozenWorkersLateResultTouchesNothing(t *testing.T) {
 		r.superviseAfter(time.Hour)
 		equal(t, "the attempt that takes over", queue.AttemptsOf(r.fetch(1)), queue.Attempts{{ID: id, RetryCount: 1}})
 		before := r.job(id)
-		frozen.signal(syscall.SIGCONT)
+		frozen.thaw()
 		frozen.finish()
 		after := r.job(id)
 		equal(t, "the job after a late "+string(status),

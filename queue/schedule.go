@@ -75,16 +75,14 @@ func (b *Boss) Unschedule(ctx context.Context, name, key string) error {
 
 // PauseSchedule keeps a schedule from sending until ResumeSchedule, or returns [ErrNotFound]. Schedule and Declare leave the
 // pause as it is. It is an addition, which Node's pg-boss does not honour.
-//
-// addition: SchedulePause
 func (b *Boss) PauseSchedule(ctx context.Context, name, key string) error {
+	// addition: SchedulePause
 	return b.setSchedulePaused(ctx, name, key, true)
 }
 
 // ResumeSchedule ends a pause. Occurrences during the pause are never sent, whatever the schedule's Missed.
-//
-// addition: SchedulePause
 func (b *Boss) ResumeSchedule(ctx context.Context, name, key string) error {
+	// addition: SchedulePause
 	return b.setSchedulePaused(ctx, name, key, false)
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -54,7 +55,11 @@ var memoryFlags = []string{"--db", ":memory:"}
 
 func TestAJobOutlivesTheProcess(t *testing.T) {
 	t.Parallel()
-	onFile := []string{"--db", filepath.Join(t.TempDir(), "my jobs?.db")}
+	name := "my jobs?#%41.db"
+	if runtime.GOOS == "windows" { // where no name has a question mark
+		name = "my jobs#%41.db"
+	}
+	onFile := []string{"--db", filepath.Join(t.TempDir(), name)}
 	call(t, onFile, createQueue, `{"method":"send","args":["q",{"to":"ada"}]}`)
 	wantIn(t, call(t, onFile, `{"method":"fetch","args":["q"]}`)[0], `"name":"q","data":{"to":"ada"},"retryCount":0`)
 }

@@ -123,10 +123,11 @@ func TestNoCommandButThreeMakesADatabase(t *testing.T) {
 	s, backup := emptyShell(t), filepath.Join(t.TempDir(), "backup.db")
 	for _, line := range []string{
 		"queue list", "queue show q", "job list q", "schedule list", "top", "check", "send q 1", "queue pause q", "job redrive q --dry-run",
-		"work q -- go", "serve --read-only --addr 127.0.0.1:0",
+		"serve --read-only --addr 127.0.0.1:0",
 	} {
 		s.run(line).want(exitNotFound, "does not exist|no queue is installed")
 	}
+	s.run("work q --", idleProgram...).want(exitNotFound, "does not exist|no queue is installed")
 	s.run("backup", backup).want(exitNotFound)
 	if _, err := os.Stat(s.flags[1]); err == nil {
 		t.Error("the file was made")
@@ -183,7 +184,7 @@ func TestKeysAndTheDatabaseComeFromTheEnvironmentOrAFile(t *testing.T) {
 	t.Setenv(dbEnv, s.flags[1])
 	s.flags = s.flags[2:]
 	s.run("send q 1").want(exitFailure, "has no key")
-	s.run("work q -- go").want(exitFailure, "has no key")
+	s.run("work q --", idleProgram...).want(exitFailure, "has no key")
 
 	key := func(id string) string {
 		return id + ":" + base64.StdEncoding.EncodeToString(bytes.Repeat([]byte(id), 32))
@@ -192,9 +193,9 @@ func TestKeysAndTheDatabaseComeFromTheEnvironmentOrAFile(t *testing.T) {
 	s.run("job list q").want(0, `\(encrypted\)`)
 	s.run("job list q --json").want(exitFailure, "does not have")
 	t.Setenv(keysEnv, key("b"))
-	s.run("work q --drain -- go").want(exitFailure, "does not have")
+	s.run("work q --drain --", idleProgram...).want(exitFailure, "does not have")
 	behind := s.send(`"readable"`)
-	s.run("work q --drain -- go version").want(exitFailure, "does not have")
+	s.run("work q --drain --", idleProgram...).want(exitFailure, "does not have")
 	s.run("job show q", behind).want(0, "completed")
 	t.Setenv(keysEnv, key("b")+","+key("a"))
 	s.run("job show q", id).want(0, "at dawn")

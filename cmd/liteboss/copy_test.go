@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -23,6 +24,7 @@ const asCommand = "LITEBOSS_TEST_AS_COMMAND"
 
 func init() {
 	if os.Getenv(asCommand) != "" {
+		_ = os.Unsetenv(asCommand) // a worker's program may be this binary too
 		main()
 		os.Exit(0)
 	}
@@ -152,9 +154,13 @@ func TestCopyRefusesBadFiles(t *testing.T) {
 	at := func(name string) copyEnd { return copyEnd{database: filepath.Join(folder, name)} }
 	source, target := at("jobs.db"), at("new.db")
 	seed(t, source, 1)
+	link := os.Symlink
+	if runtime.GOOS == "windows" { // where a symbolic link needs a privilege
+		link = os.Link
+	}
 	if err := errors.Join(
 		os.WriteFile(at("notes").database, bytes.Repeat([]byte("text"), 100), 0o600), os.WriteFile(at("empty").database, nil, 0o600),
-		os.Symlink(source.database, at("link").database),
+		link(source.database, at("link").database),
 	); err != nil {
 		t.Fatal(err)
 	}

@@ -13,6 +13,9 @@ import (
 	"github.com/liteboss/liteboss/internal/testkit/pgtest"
 )
 
+// idleProgram does nothing and succeeds, on every platform.
+var idleProgram = []string{os.Args[0], "-test.list=^$"}
+
 // shell runs commands on one database: a file or, given a server, a Postgres schema.
 type shell struct {
 	t     *testing.T

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,7 +43,13 @@ func TestABackupUnderLoadRestores(t *testing.T) {
 					t.Error(err)
 					return
 				}
-				acknowledged.Add(batch)
+				// However slow a backup is, the jobs stay few enough to count.
+				if acknowledged.Add(batch)%20_000 == 0 {
+					select {
+					case sent <- struct{}{}:
+					case <-load.Done():
+					}
+				}
 				select {
 				case sent <- struct{}{}:
 				default:
@@ -56,6 +63,9 @@ func TestABackupUnderLoadRestores(t *testing.T) {
 			<-sent
 			folder, before := t.TempDir(), int(acknowledged.Load())
 			path := filepath.Join(folder, "what? a 100% #copy.db")
+			if runtime.GOOS == "windows" { // where no name has a question mark
+				path = filepath.Join(folder, "a 100% #copy.db")
+			}
 			check(t, sqlite.Backup(t.Context(), db.Engine(), path))
 			wantFiles(t, folder, filepath.Base(path))
 			check(t, sqlite.CheckIntegrity(t.Context(), sqlite.File(path, nil)))

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -62,6 +63,9 @@ func countJobs(t testing.TB, boss *queue.Boss) int {
 
 func TestAPathIsTakenAsItIs(t *testing.T) {
 	for _, name := range []string{"my jobs.db", "what?mode=ro.db", "a#b.db", "100%25.db", "журнал 仕事.db", "file:jobs.db", "a&b=c.db"} {
+		if runtime.GOOS == "windows" && strings.ContainsAny(name, "?:") {
+			continue // no name there has them
+		}
 		t.Chdir(t.TempDir())
 		boss := start(t, sqlite.File(name, nil), nil)
 		check(t, send(t.Context(), boss))
