@@ -1,7 +1,7 @@
 # What liteboss has that pg-boss lacks. Go names one in a mark such as `// addition: Labels`.
 Await: Waits for a job to finish, in any process.
 Backup: Copies a SQLite database while it is in use, and checks a file's integrity.
-Browse: Lists a queue's jobs newest first, for the command and the dashboard.
+Browse: Lists, searches and mends jobs, newest first, for the command and the dashboard.
 Claims: Gives each claim a token, and undoes a claim whose jobs never reached their caller.
 ClockSteps: Lets upkeep and schedules go on after the clock has gone back.
 Command: The liteboss command.
