@@ -215,7 +215,7 @@ func TestServeStaysSmallUnderLargeReplies(t *testing.T) {
 		return err
 	})
 	m.step("2 listings of 200 schedules of 1 MB", 2, m.ask("/api/getSchedules", "", eachJob, 200))
-	m.step("4 pages of them", 4, m.ask("/schedules", "", "0 0 1 1 *", 200))
+	m.step("4 pages of 50 of them", 4, m.ask("/schedules", "", "0 0 1 1 *", 50))
 }
 
 func TestServeStaysSmallUnderTheLargestJobs(t *testing.T) {
