@@ -87,7 +87,7 @@ func (c *child) send(ctx context.Context, random *rand.Rand, name string, count,
 	}
 	told := entry{Event: acknowledged, Queue: name, IDs: ids, Took: time.Since(began)}
 	if c.failed(err) || !stored {
-		told.Event = declined
+		told.Event, told.Error = declined, fmt.Sprint(err)
 	}
 	c.journal.write(told)
 }
