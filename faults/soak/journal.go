@@ -19,6 +19,7 @@ type event string
 const (
 	acknowledged event = "acknowledged" // the sender was told that the jobs are stored
 	declined     event = "declined"     // it was told that they are not: by a policy, its deadline or its own rollback
+	unanswered   event = "unanswered"   // it gave up on Postgres's answer, so they may be stored or not
 	started      event = "started"      // the attempts reached a handler
 	succeeded    event = "succeeded"    // the handler is about to report them done
 	stepped      event = "stepped"      // a step's function began

@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -19,6 +20,8 @@ const (
 	keys = 8
 	// Producers leave a queue alone while this many of its jobs wait.
 	bulkBacklog, singleBacklog = 20_000, 200
+	// commitGrace is how long a commit on Postgres may outlast its context. The last release allows no time.
+	commitGrace = 3 * time.Second
 )
 
 type payload struct {
@@ -27,7 +30,10 @@ type payload struct {
 	Padding string   `json:",omitempty"`
 }
 
-var errRolledBack = errors.New("rolled back on purpose")
+var (
+	errRolledBack = errors.New("rolled back on purpose")
+	errCommitCut  = errors.New("the commit was cut short")
+)
 
 // produce sends until ctx ends, at the pace that reaches the plan's jobs along with its kills.
 func (c *child) produce(ctx context.Context, queues []string) {
@@ -89,7 +95,16 @@ func (c *child) send(ctx context.Context, random *rand.Rand, name string, count,
 	if c.failed(err) || !stored {
 		told.Event, told.Error = declined, fmt.Sprint(err)
 	}
+	if outcomeUnknown(err) {
+		told.Event = unanswered
+	}
 	c.journal.write(told)
+}
+
+// outcomeUnknown reports the two errors that docs/postgres.md says are no proof that nothing was stored.
+func outcomeUnknown(err error) bool {
+	var refusal *queue.Error
+	return errors.Is(err, errCommitCut) || errors.As(err, &refusal) && refusal.Code == "08007"
 }
 
 func newJob(random *rand.Rand, name string) queue.JobInsert {
@@ -139,11 +154,20 @@ func (c *child) inTx(ctx context.Context, commit bool, fn func(*queue.Boss) erro
 	if err = fn(c.WithTx(tx)); err == nil && !commit {
 		return errRolledBack
 	} else if err == nil {
-		err = tx.Commit()
+		err = c.commit(tx)
 	}
 	if err != nil && ctx.Err() != nil {
 		// database/sql has several words for a transaction that its context ended.
 		return errors.Join(err, ctx.Err())
+	}
+	return err
+}
+
+func (c *child) commit(tx *sql.Tx) error {
+	began := time.Now()
+	err := tx.Commit()
+	if err != nil && c.Plan.Database.onPostgres() && (c.Role == released || time.Since(began) >= commitGrace) {
+		return errors.Join(err, errCommitCut)
 	}
 	return err
 }

@@ -108,8 +108,9 @@ func (r *record) summary() string {
 	for _, job := range r.jobs {
 		stored[job.queue]++
 	}
-	return fmt.Sprintf("in %v: %d kills (%d of the last release), %d freezes, %d stops\n%d jobs acknowledged, %d declined, %d attempts\n"+
+	return fmt.Sprintf("in %v: %d kills (%d of the last release), %d freezes, %d stops\n%d jobs acknowledged, %d declined, %d unanswered, %d attempts\n"+
 		"stored: %v\nsends took %v at the median, %v at the 99th percentile and %v at most\nlargest write-ahead log %d MiB\n",
-		r.took.Round(time.Second), r.kills, r.releasedKills, r.freezes, r.stops, r.count(acknowledged), r.count(declined), r.count(started),
+		r.took.Round(time.Second), r.kills, r.releasedKills, r.freezes, r.stops,
+		r.count(acknowledged), r.count(declined), r.count(unanswered), r.count(started),
 		stored, took[len(took)/2], took[len(took)*99/100], took[len(took)-1], r.largestLog>>20)
 }

@@ -81,15 +81,20 @@ func TestEveryCallEndsSoonAfterItsContextOnASilentServer(t *testing.T) {
 	proxy := s.behindProxy()
 	boss := s.start(hushed())
 	tx := must(boss.BeginTx(t.Context()))(t)
+	txCtx, endTx := context.WithCancel(t.Context())
+	defer endTx()
+	committing := must(boss.BeginTx(txCtx))(t)
 	warmUp(t, s, boss)
 	proxy.Silence()
 
 	const deadline = 300 * time.Millisecond
 	ctx := within(t, deadline)
+	context.AfterFunc(ctx, endTx)
 	calls := map[string]func() error{
 		"a transaction of ours": func() error { return boss.CreateQueue(ctx, "other", nil) },
 		"a fetch":               func() error { return errorOf(boss.Fetch(ctx, "q", nil)) },
 		"BeginTx":               func() error { return errorOf(boss.BeginTx(ctx)) },
+		"Commit":                committing.Commit,
 		"WithTx":                func() error { return errorOf(boss.WithTx(tx).Send(ctx, "q", nil, nil)) },
 	}
 	for i := range 8 {

@@ -56,3 +56,43 @@ func TestAHandlerThatSwallowsAnErrorFailsItsJob(t *testing.T) {
 		t.Errorf("the job is %s, with %s", job.State, job.Output)
 	}
 }
+
+func TestACommitThatOutlastsItsContextReportsItsOutcome(t *testing.T) {
+	s := newSite(t)
+	boss := s.start(quiet)
+	s.exec(`CREATE TABLE gate (); CREATE TABLE orders (id int);
+		CREATE FUNCTION pass_gate() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN LOCK gate; RETURN NULL; END';
+		CREATE CONSTRAINT TRIGGER at_commit AFTER INSERT ON orders INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION pass_gate()`)
+	gate := s.begin("LOCK gate")
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	tx := must(boss.BeginTx(ctx))(t)
+	must(boss.WithTx(tx).Send(ctx, "q", nil, nil))(t)
+	must(tx.ExecContext(ctx, "INSERT INTO orders VALUES (1)"))(t)
+
+	committed := make(chan error, 1)
+	go func() { committed <- tx.Commit() }()
+	eventually(t, "the commit waiting", func() bool {
+		return s.value("SELECT count(*) FROM pg_locks WHERE relation = 'gate'::regclass AND NOT granted") == "1"
+	})
+	cancel()
+	time.Sleep(100 * time.Millisecond)
+	check(t, gate.Rollback())
+	check(t, <-committed)
+	equal(t, "jobs", s.value("SELECT count(*) FROM pgboss.job"), "1")
+}
+
+func TestACommitAfterItsContextStoresNothing(t *testing.T) {
+	s := newSite(t)
+	boss := s.start(quiet)
+	for range 50 {
+		ctx, cancel := context.WithCancel(t.Context())
+		tx := must(boss.BeginTx(ctx))(t)
+		must(boss.WithTx(tx).Send(ctx, "q", nil, nil))(t)
+		cancel()
+		if tx.Commit() == nil {
+			t.Fatal("a cancelled transaction committed")
+		}
+	}
+	equal(t, "jobs", s.value("SELECT count(*) FROM pgboss.job"), "0")
+}

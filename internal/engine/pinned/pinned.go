@@ -9,11 +9,15 @@ import (
 	"database/sql"
 	"runtime"
 	"sync/atomic"
+	"time"
 )
 
 // Begin is conn.BeginTx. afterEnd registers a function to close conn, which runs in its own goroutine once the
 // transaction starts to commit or roll back. The caller must call it once, or end ctx.
-func Begin(ctx context.Context, conn *sql.Conn) (tx *sql.Tx, afterEnd func(func()), err error) {
+//
+// A commit that has started may outlast ctx by grace. pgx would otherwise drop the connection at once, and report
+// ctx's error for a commit that the server goes on to make.
+func Begin(ctx context.Context, conn *sql.Conn, grace time.Duration) (tx *sql.Tx, afterEnd func(func()), err error) {
 	life, end := context.WithCancel(ctx) // Package context ties nothing to a context that cannot end.
 	watched := &txContext{Context: life}
 	if tx, err = conn.BeginTx(watched, nil); err != nil {
@@ -22,9 +26,18 @@ func Begin(ctx context.Context, conn *sql.Conn) (tx *sql.Tx, afterEnd func(func(
 	}
 	return tx, func(f func()) {
 		ending, beginEnding := context.WithCancel(life)
-		watched.onEnd.Store((*func())(&beginEnding))
+		overtime, endOvertime := context.WithCancel(context.WithoutCancel(ctx))
+		watched.end.Store(&txEnd{begin: beginEnding, overtime: overtime})
 		context.AfterFunc(ending, func() {
+			defer endOvertime()
 			defer end()
+			defer context.AfterFunc(life, func() {
+				select {
+				case <-overtime.Done():
+				case <-time.After(grace):
+					endOvertime()
+				}
+			})()
 			f()
 		})
 	}, nil
@@ -47,7 +60,31 @@ func Use(conn *sql.Conn, fn func()) {
 // whole transaction, which stops the clock of testing/synctest.
 type txContext struct {
 	context.Context
-	onEnd atomic.Pointer[func()]
+	end atomic.Pointer[txEnd]
+	// inOvertime is set if the transaction began to end before the inner context did.
+	inOvertime atomic.Bool
+}
+
+type txEnd struct {
+	begin func()
+	// overtime bounds the commit or the rollback. It never ends before the inner context.
+	overtime context.Context
+}
+
+func (c *txContext) bound() context.Context {
+	if c.inOvertime.Load() {
+		return c.end.Load().overtime
+	}
+	return c.Context
+}
+
+func (c *txContext) Done() <-chan struct{} { return c.bound().Done() }
+
+func (c *txContext) Err() error {
+	if c.bound().Err() == nil {
+		return nil
+	}
+	return c.Context.Err()
 }
 
 // Value hides the inner context's cancellation, so that package context goes through AfterFunc.
@@ -55,11 +92,13 @@ func (c *txContext) Value(key any) any { return context.WithoutCancel(c.Context)
 
 // AfterFunc is how package context ties a derived context to this one. It calls stop when that is cancelled.
 func (c *txContext) AfterFunc(f func()) (stop func() bool) {
-	unhook := context.AfterFunc(c.Context, f)
+	unhook := context.AfterFunc(c.bound(), f)
 	return func() bool {
-		if onEnd := c.onEnd.Load(); onEnd != nil {
-			(*onEnd)()
+		inTime := unhook()
+		if end := c.end.Load(); end != nil {
+			c.inOvertime.CompareAndSwap(false, inTime)
+			end.begin()
 		}
-		return unhook()
+		return inTime
 	}
 }

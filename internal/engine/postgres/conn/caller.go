@@ -64,7 +64,7 @@ func (o *open) beginTx(ctx context.Context) (*sql.Tx, error) {
 		return nil, err
 	}
 	timeout := time.AfterFunc(max(o.source.ConnectTimeout, patience), end)
-	tx, afterEnd, err := pinned.Begin(life, conn.Conn)
+	tx, afterEnd, err := pinned.Begin(life, conn.Conn, patience)
 	if err == nil {
 		pinned.Use(conn.Conn, func() {
 			_ = conn.Raw(func(any) error { // keeps out the rollback that the end of life starts

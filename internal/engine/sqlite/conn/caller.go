@@ -49,7 +49,7 @@ func (o *open) beginExclusive(ctx context.Context) (*sql.Tx, error) {
 	if err != nil {
 		return nil, err
 	}
-	tx, afterEnd, err := pinned.Begin(ctx, c.raw)
+	tx, afterEnd, err := pinned.Begin(ctx, c.raw, 0) // no SQLite driver cuts a commit short
 	if err != nil {
 		c.close()
 		return nil, err
