@@ -3,13 +3,16 @@
 GOLANGCI_LINT := v2.15.0
 ACTIONLINT := v1.7.12
 GOVULNCHECK := v1.10.0
-MODULES := . translator bench drivers
-TRANSLATOR := cd translator && go run .
+# Only the translator, the other SQLite drivers and the race detector need cgo. All else shares one build without it.
+export CGO_ENABLED := 0
+CGO := CGO_ENABLED=1
+IN_EACH_MODULE = $(1) && (cd bench && $(1)) && (cd translator && $(CGO) $(1)) && (cd drivers && $(CGO) $(1))
+TRANSLATOR := cd translator && $(CGO) go run .
 TOOLS := $(CURDIR)/.tools
 # Has a `go test` write a profile for `make cover`. It never goes with -race, where each counter is a slow atomic.
-COVERED = -coverpkg=./queue/...,./internal/...,./generated/... -coverprofile=$(TOOLS)/$(1).cover
-# SQLite's translated C keeps its data outside Go's heap, where the detector sees nothing, so checking it only costs time.
-RACE := -race -gcflags=modernc.org/sqlite/lib=-race=false
+COVERED = -vet=off -coverpkg=./queue/...,./internal/...,./generated/... -coverprofile=$(TOOLS)/$(1).cover
+# SQLite's translated C and its C library keep their data outside Go's heap, where the detector sees nothing, so checking them only costs time.
+RACE := -race -vet=off -exec 'env CGO_ENABLED=0' $(foreach package,sqlite/lib libc memory,-gcflags=modernc.org/$(package)=-race=false)
 # Many tests wait, so more run at once than a small machine has cores. On a server, its connections set the limit.
 AT_ONCE := -p 3 -parallel 4
 AT_ONCE_ON_SERVER := -p 2 -parallel 2
@@ -17,7 +20,7 @@ AT_ONCE_ON_SERVER := -p 2 -parallel 2
 MEMORY_TESTS := StaysSmall
 export PATH := $(TOOLS)/bin:$(TOOLS)/node/bin:$(PATH)
 
-.PHONY: help soak test check lint vet race generate fresh plans parity postgres cover browser client command bench bench-tests
+.PHONY: help soak test check check-source check-behaviour lint vet race generate fresh plans parity postgres cover browser client command bench bench-tests
 .PHONY: growth strategies last-release drivers memory power-cut power-cut-check windows vuln soak-postgres
 .PHONY: audit columns audit-tests cite accept mutants mutant-tests report upgrade-diff baseline install-test dist dist-check
 
@@ -25,30 +28,35 @@ help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 test: ## Run the tests, and replay the recordings of pg-boss
-	CGO_ENABLED=0 go test -short $(AT_ONCE) ./...
+	go test -short $(AT_ONCE) ./...
 
-check: lint vet fresh audit audit-tests race parity postgres strategies last-release cover drivers windows memory power-cut-check browser client bench-tests install-test dist-check ## Run every other check
+check: check-source check-behaviour ## Run every other check
+
+# No check of the source goes by the clock, so these may run at a low priority beside the others.
+check-source: lint vet fresh audit audit-tests install-test dist-check
+
+check-behaviour: race parity postgres strategies last-release cover drivers windows memory power-cut-check browser client bench-tests
 
 lint: node_modules $(TOOLS)/bin/golangci-lint $(TOOLS)/bin/actionlint ## Lint the Go, the JavaScript and the GitHub workflow
-	for module in $(MODULES); do (cd $$module && golangci-lint run ./...) || exit 1; done
+	$(call IN_EACH_MODULE,golangci-lint run ./...)
 	npx eslint .
 	npx tsc --project jsconfig.json
 	actionlint
 
 vet: ## Run go vet
-	for module in $(MODULES); do (cd $$module && go vet ./...) || exit 1; done
+	$(call IN_EACH_MODULE,go vet ./...)
 
 vuln: $(TOOLS)/bin/govulncheck ## Look for known vulnerabilities that the code can reach; VULN_DB=file://… uses a copy of Go's database
 	govulncheck $(if $(VULN_DB),-db '$(VULN_DB)') ./...
 
 race: ## Run the tests of `make test` under the race detector
-	go test -short $(RACE) $(AT_ONCE) -timeout 30m ./...
+	$(CGO) go test -short $(RACE) $(AT_ONCE) -timeout 30m ./...
 
 generate: ## Compile queries/ into generated/
-	cd translator && CGO_ENABLED=0 go tool sqlc generate --file ../sqlc.yaml
+	cd translator && go tool sqlc generate --file ../sqlc.yaml
 
 fresh: ## Fail if generated/ is stale
-	cd translator && CGO_ENABLED=0 go tool sqlc diff --file ../sqlc.yaml
+	cd translator && go tool sqlc diff --file ../sqlc.yaml
 
 plans: node_modules ## Copy the cited statements out of pg-boss into plans/sql/
 	@$(TRANSLATOR) plans
@@ -57,17 +65,17 @@ audit: node_modules columns ## Check the citations, the Go's marks, and each que
 	@$(TRANSLATOR) audit
 
 columns: ## Name each query and conversion that does not carry a column
-	@cd translator && go run ./columns
+	@cd translator && $(CGO) go run ./columns
 
 audit-tests: mutants ## Test the audit itself
-	cd translator && go test ./...
+	cd translator && $(CGO) go test -timeout 60m ./...
 
 mutants: node_modules ## Count the mistakes in our queries that the audit would catch
 	@$(TRANSLATOR) mutants
 
 mutant-tests: node_modules ## Run the tests on a sample of the mistakes that the audit misses: SAMPLE=300 SEED=2 TIME=10m
 	@scripts/need-postgres
-	@$(WITH_SERVER) go run -C translator . mutant-tests $(or $(SAMPLE),300) $(or $(TIME),24h)
+	@$(WITH_SERVER) env $(CGO) go run -C translator . mutant-tests $(or $(SAMPLE),300) $(or $(TIME),24h)
 
 cite: node_modules ## Bring plans/ up to date, wherever that needs no review
 	@$(TRANSLATOR) cite
@@ -82,17 +90,17 @@ upgrade-diff: node_modules ## List what another pg-boss changes: TO=<version>, a
 	@$(TRANSLATOR) upgrade-diff '$(FROM)' '$(TO)'
 
 parity: node_modules ## Run the scenarios on real pg-boss; RECORD=1 rewrites the recordings
-	go test -count=1 -timeout 30m ./parity ./parity/api ./parity/schedules ./parity/values -args -live $(if $(RECORD),-record)
+	@mkdir -p $(TOOLS)
+	go test -count=1 -timeout 30m $(call COVERED,sqlite-parity) ./parity ./parity/api ./parity/schedules ./parity/values -args -live $(if $(RECORD),-record)
 
 # The packages with a test that needs a server, or that runs on every engine. Given a server, that means Postgres alone.
-# The longest comes first, so that the others run beside it.
-ON_POSTGRES = ./parity/interop/ $(sort $(dir $(shell grep -rlE --include='*_test.go' --exclude-dir='.?*' --exclude-dir=node_modules \
+ON_POSTGRES = $(sort $(dir $(shell grep -rlE --include='*_test.go' --exclude-dir='.?*' --exclude-dir=node_modules \
 	--exclude-dir=bench --exclude-dir=drivers --exclude-dir=parity --exclude-dir=release 'pgtest\.|enginetest\.(Each|Factories)' .)))
 WITH_SERVER := go run ./internal/testkit/pgtest/withserver
 
 postgres: node_modules ## Run the behaviour suite, the scenarios and random sequences on a throwaway PostgreSQL server
 	@scripts/need-postgres && mkdir -p $(TOOLS)
-	$(WITH_SERVER) go test -short -count=1 $(RACE) $(AT_ONCE_ON_SERVER) -timeout 30m $(ON_POSTGRES)
+	$(WITH_SERVER) env $(CGO) go test -short -count=1 $(RACE) $(AT_ONCE_ON_SERVER) -timeout 30m $(ON_POSTGRES)
 	$(WITH_SERVER) go test -count=1 -timeout 30m $(call COVERED,postgres-parity) ./parity -run 'TestScenarios|TestRandomCalls' -args -live
 
 strategies: ## Replay the recordings and run the behaviour suite with each claim and write strategy forced
@@ -105,9 +113,10 @@ last-release: ## Run the last release beside this code, call by call and in a sh
 	go test -count=1 ./release ./faults/soak -run 'LastRelease|ShortSoak' -args -beside
 	$(WITH_SERVER) go test -count=1 ./release ./faults/soak -run 'LastRelease|ShortSoak' -args -beside
 
-cover: postgres ## Run the tests in full on both engines, and fail unless they run every generated query, 90% of queue/... and 85% of internal/...
-	go test -count=1 $(AT_ONCE) -timeout 30m -skip $(MEMORY_TESTS) $(call COVERED,sqlite) ./...
-	$(WITH_SERVER) go test -count=1 $(AT_ONCE_ON_SERVER) -timeout 30m -skip $(MEMORY_TESTS) $(call COVERED,postgres) $(ON_POSTGRES)
+# `make parity` has played the scenarios. parity/interop mostly waits, so it starts first and the others run beside it.
+cover: parity postgres ## Run the tests in full on both engines, and fail unless they run every generated query, 90% of queue/... and 85% of internal/...
+	go test -count=1 $(AT_ONCE) -timeout 30m -skip '$(MEMORY_TESTS)|^TestScenarios$$' $(call COVERED,sqlite) ./...
+	$(WITH_SERVER) go test -count=1 -p 3 -parallel 2 -timeout 30m -skip $(MEMORY_TESTS) $(call COVERED,postgres) ./parity/interop $(ON_POSTGRES)
 	@scripts/check-cover $(TOOLS)/*.cover
 
 drivers: ## Replay the recordings and run the behaviour suite on pgx, and on the SQLite drivers that the main module lacks

@@ -62,7 +62,7 @@ func (a *app) engine(mustExist bool) (queue.Engine, error) {
 	if info, err := os.Stat(db); err == nil && info.IsDir() {
 		return engine, invalid("%s is a folder: name a file in it", db)
 	} else if mustExist && errors.Is(err, fs.ErrNotExist) {
-		return engine, errs.New(queue.ErrNotFound, "", "%s does not exist: 'liteboss queue create' makes a database", db)
+		return engine, errs.New(queue.ErrNotFound, "", "%s does not exist: 'liteboss queue create' or 'liteboss declare' makes a database", db)
 	}
 	return engine, nil
 }

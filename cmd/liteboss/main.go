@@ -64,7 +64,7 @@ const exitCodesHelp = `Exit codes:
   2    wrong usage or invalid input
   3    no such database, queue, job or schedule
   4    refused by a policy, a size limit, or a job's state
-  5    the database is damaged, or has drifted
+  5    the database is damaged, has drifted, or has index builds pending
   130  interrupted`
 
 // errUnsound is what check finds.

@@ -1,2 +1,2 @@
-// Package interop tests Node's pg-boss and liteboss together, on one schema of a PostgreSQL server. make postgres runs it.
+// Package interop tests Node's pg-boss and liteboss together, on one schema of a PostgreSQL server. make cover runs it.
 package interop

@@ -66,9 +66,9 @@ func borrowed(t testing.TB, maxConnections int) Database {
 func Each(t *testing.T, test func(*testing.T, Database)) {
 	t.Helper()
 	factories := Factories()
-	if testing.Short() && len(factories) > 1 && !pgtest.Available() {
+	if testing.Short() && len(factories) > 1 {
 		factories = append(factories[:1], Factory{"others", func(t testing.TB) Database {
-			t.Skip("-short runs on a file alone")
+			t.Skip("-short runs on the first kind of database alone")
 			return Database{}
 		}})
 	}

@@ -23,7 +23,7 @@ type Server struct {
 
 // settings suit tests. The time zone is an awkward one, so that nothing rests on UTC.
 var settings = []string{
-	"listen_addresses = '127.0.0.1'", "unix_socket_directories = ''", "max_connections = 300", "timezone = 'Pacific/Chatham'",
+	"listen_addresses = '127.0.0.1'", "unix_socket_directories = ''", "max_connections = 400", "timezone = 'Pacific/Chatham'",
 	"fsync = off", "full_page_writes = off", "log_min_messages = fatal", "log_min_error_statement = panic",
 }
 
