@@ -94,6 +94,7 @@ func (r *record) check() []violation {
 	c.checkSized()
 	c.checkWindowed()
 	c.checkOrders()
+	c.checkRecalled()
 	return c.violations
 }
 
@@ -123,7 +124,7 @@ func (c *checker) checkAttempts() {
 			case job == nil:
 				c.report(lostJob, "%s of %s reached a handler, and is not stored", a.ID, e.Queue)
 			case slices.ContainsFunc(c.attempts[a.ID], func(other attempt) bool {
-				return other.Number == a.Number && (job.queue != limited && job.queue != orders || other.Start == a.Start)
+				return other.Number == a.Number && (!slices.Contains(served(), job.queue) || other.Start == a.Start)
 			}):
 				c.report(doubledAttempt, "attempt %d of %s reached two handlers", a.Number, a.ID)
 			case a.Number > job.last.Number, a.Number > 0 && job.queue == once:
@@ -155,6 +156,8 @@ func (c *checker) checkResults() {
 			// Its handler fails some children for good.
 		case job.state == queue.StateFailed && job.queue == windowed && job.result.Reason == "max_wait":
 			// checkWindowed looks at these.
+		case job.state == queue.StateCancelled && job.queue == recalled:
+			// A kill may have kept the cancel out of the journal.
 		default:
 			c.report(lostJob, "%s of %s is left %s", id, job.queue, job.state)
 		}

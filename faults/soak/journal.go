@@ -25,6 +25,7 @@ const (
 	stepped      event = "stepped"      // a step's function began
 	signalled    event = "signalled"    // the sender was told that an order's signal is stored
 	answered     event = "answered"     // Await returned an order as completed
+	cancelled    event = "cancelled"    // the sender was told that it had cancelled the job
 	failure      event = "failure"      // a caller or the error event got an error that no fault excuses
 )
 

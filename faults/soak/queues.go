@@ -23,6 +23,7 @@ const (
 	windowed      = "windowed" // has Window and MaxWait, and is worked through its namespace
 	orders        = "orders"   // its handler has steps, and sends one job to effects in one of them
 	parcels       = "parcels"  // gathered by an order
+	recalled      = "recalled" // its senders cancel its jobs, waiting or running
 )
 
 const (
@@ -60,4 +61,7 @@ func plainlyWorked() []string {
 	return append([]string{bulk, deadLetters, effects, ticks, parcels}, singles()...)
 }
 
-func allQueues() []string { return append(plainlyWorked(), limited, orders) }
+// served are the services' queues, in which a job may run again without spending an attempt.
+func served() []string { return []string{limited, orders, recalled} }
+
+func allQueues() []string { return append(plainlyWorked(), served()...) }

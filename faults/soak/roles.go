@@ -7,6 +7,7 @@ import (
 	"errors"
 	"math/rand/v2"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/liteboss/liteboss/queue"
@@ -24,17 +25,15 @@ func (c *child) act(running context.Context) error {
 	ctx := context.Background()
 	switch c.Role {
 	case producer:
-		ordered := make(chan struct{})
-		go func() {
-			defer close(ordered)
-			c.order(running)
-		}()
+		var beside sync.WaitGroup
+		beside.Go(func() { c.order(running) })
+		beside.Go(func() { c.operate(running) })
 		c.produce(running, append(singles(), limited))
-		<-ordered
+		beside.Wait()
 	case worker:
 		return c.work(ctx)
 	case service:
-		return errors.Join(c.serve(ctx), c.fulfil(ctx))
+		return errors.Join(c.serve(ctx), c.fulfil(ctx), c.workRecalled(ctx))
 	case supervisor:
 		return c.Declare(ctx, queue.Declaration{Queues: c.Plan.queues()})
 	}

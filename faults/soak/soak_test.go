@@ -134,6 +134,8 @@ func faultless() *story {
 	s.jobs["overdue"] = &storedJob{queue: windowed, state: queue.StateFailed, finished: maxWait.Microseconds(), result: output{Reason: "max_wait"}}
 	s.order()
 	s.job("tick", ticks, 1, 2, 3)
+	s.job("recalled", recalled, 1, 2, 3).state = queue.StateCancelled
+	s.log(entry{Event: cancelled, IDs: []queue.ID{"recalled"}})
 	s.log(entry{Event: declined, Queue: bulk, IDs: []queue.ID{"declined"}})
 	return s
 }
@@ -161,6 +163,7 @@ func TestTheCheckerNamesEachBreach(t *testing.T) {
 		}},
 		"a job with no retries is retried": {doubledAttempt, func(s *story) { s.job("twice", once, 1, 2, 3, 4, 5) }},
 		"a late result lands":              {falseResult, func(s *story) { s.jobs["retried"].result.Attempt = 0 }},
+		"a result undoes a cancel":         {falseResult, func(s *story) { s.jobs["recalled"].state = queue.StateCompleted }},
 		"no handler finished a job":        {falseResult, func(s *story) { s.jobs["retried"].last.Start++ }},
 		"an effect happens twice":          {wrongEffects, func(s *story) { s.job("again", effects, 3, 4, 5).origin = "parent" }},
 		"an effect is missing":             {wrongEffects, func(s *story) { s.job("idle", transactional, 1, 2, 3) }},
