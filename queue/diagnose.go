@@ -98,7 +98,7 @@ func (s series) count(match func(Sample) bool) (n int) {
 	return n
 }
 
-// growth adds up a total's rises. A fall is a total that has started again, as when a worker ends.
+// growth adds up a total's rises. It ignores a fall, which means that the total has started again, as when a worker ends.
 func (s series) growth(total func(Sample) int64) (sum float64) {
 	for i := 1; i < len(s); i++ {
 		sum += float64(max(total(s[i])-total(s[i-1]), 0))
@@ -122,8 +122,8 @@ func (s series) slope() float64 {
 	return covariance / variance
 }
 
-// failureShare goes by the totals where they cover more jobs than the last sample's recent ones. Only those see a job that waits for
-// a retry, so they decide whenever most of them have failed.
+// failureShare returns the share of attempts that failed: from the totals if they cover more jobs, and otherwise from the last
+// sample's recent jobs. Only the latter include jobs that await a retry, so they also decide when most of them have failed.
 func (s series) failureShare() float64 {
 	last := s[len(s)-1]
 	failures, ended := s.growth(func(s Sample) int64 { return s.Failures }), s.growth(func(s Sample) int64 { return s.Completions + s.Failures })

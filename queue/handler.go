@@ -170,7 +170,7 @@ func (r JobResult) encode(payloads core.Payloads) worker.Result {
 	return result
 }
 
-// failedWith stands for the error of a result that has none.
+// failedWith is the error of a failed result that has an output, and no error of its own.
 type failedWith []byte
 
 // addition: Settled

@@ -93,7 +93,8 @@ func localeCompare(a, b string) int {
 	return cmp.Or(strings.Compare(fold(a), fold(b)), strings.Compare(b, a))
 }
 
-// redriveFilter checks the options. The two methods check their limit before and after these.
+// redriveFilter checks the options. before and after are the caller's errors for its limit, so that errors come in pg-boss's
+// order.
 //
 // pg-boss: manager.js #redriveFilterValues
 func (b *Boss) redriveFilter(ctx context.Context, name string, o *RedriveOptions, before, after error) (*store.RedriveFilter, error) {

@@ -82,7 +82,7 @@ func (s series) tail() series {
 	return s[max(within-1, 0):]
 }
 
-// served reports whether any attempt has ended.
+// served reports whether any attempt has ended during the samples.
 func (s series) served() bool {
 	last := s[len(s)-1]
 	return s.growth(func(s Sample) int64 { return s.Completions + s.Failures }) > 0 || s.handled() > 0 || last.At.Sub(last.FailedOn) < tailSpan
@@ -95,7 +95,7 @@ func (s series) onlyWorkerDied() bool {
 	return last.Abandoned > 0 && last.Abandoned >= last.Active && last.Workers == 0 && !s.tail().served()
 }
 
-// unclaimed reports whether jobs that could start do not.
+// unclaimed reports whether there are jobs that could start, and no worker starts them.
 func (s series) unclaimed(late bool) bool {
 	last := s[len(s)-1]
 	if late && last.Workers == 0 {

@@ -56,7 +56,7 @@ that the file's owner declared before and no longer does. It does all of that or
 	}
 }
 
-// declaredSchedules reads as much as it can, since the wire names what is wrong.
+// declaredSchedules returns a declaration's schedules. It ignores malformed JSON, which the declare call itself reports.
 func declaredSchedules(declaration json.RawMessage) (schedules []*store.Schedule) {
 	var declared struct {
 		Schedules []struct {

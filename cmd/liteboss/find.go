@@ -41,7 +41,8 @@ func (f *finding) bind(command *cobra.Command) *cobra.Command {
 	return command
 }
 
-// search returns the search, and a goOn that never ends it but tells once a second how far it has come.
+// search returns the search, and a function to call between reads. That always returns true, and logs the progress once a
+// second.
 func (f *finding) search(ctx context.Context, boss *queue.Boss, args []string) (*inspect.Search, func() bool, error) {
 	if f.limit < 1 || f.limit > 100_000 {
 		return nil, nil, invalid("--limit must be from 1 to 100000")

@@ -59,7 +59,7 @@ func (a *app) printFields(fields []display.Field) error {
 	return a.printTable("", rows)
 }
 
-// isTerminal takes a reader or a writer.
+// isTerminal reports whether a reader or a writer is a terminal.
 func isTerminal(stream any) bool {
 	file, ok := stream.(*os.File)
 	return ok && isatty.IsTerminal(file.Fd())

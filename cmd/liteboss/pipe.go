@@ -16,8 +16,9 @@ import (
 	"github.com/liteboss/liteboss/internal/memory"
 )
 
-// These bound the requests with an id that are under way. Past the first two, the next line is read once one has ended. One that
-// waits for a job is refused instead, since the request that would end its wait may be the next.
+// These bound the requests with an id that run at once. At either of the first two limits, no line is read until a request
+// ends. At the other two, a request that waits for a job is refused instead, since the next line may be the one that ends such a
+// wait.
 const (
 	overlapping      = 64
 	overlappingBytes = 8 * memory.MiB

@@ -74,7 +74,8 @@ func (p *program) run(ctx context.Context, job *wire.RawJob) outcome {
 	return result
 }
 
-// bounded takes any amount, so that a program never blocks on its output, and keeps the start or the end.
+// bounded is a writer that keeps only the first or the last limit bytes. It accepts any amount, so a program never blocks on
+// its output.
 type bounded struct {
 	limit        int
 	keepEnd, cut bool

@@ -86,7 +86,7 @@ func (a *app) redrive(ctx context.Context, boss *queue.Boss, name string, argume
 	return a.say(moved, "Redrove %s", display.Jobs(moved))
 }
 
-// countRefused is only for a notice, and so leaves any error to the redrive.
+// countRefused counts the dead letters that a redrive has refused. The count is only for a notice, so an error gives 0.
 func countRefused(ctx context.Context, boss *queue.Boss, name string) int {
 	search, err := inspect.NewSearch(ctx, boss, inspect.Filter{Queue: name, State: string(queue.StateFailed), Text: mend.RefusedLetters}, "")
 	if err != nil {

@@ -17,8 +17,8 @@ import (
 // closingTime is what a command may take, beyond its grace, to settle its jobs and close the database.
 const closingTime = time.Minute
 
-// stay is for a command that has jobs or requests in hand. It answers further signals itself, and outlives the reader of
-// its output. After the first signal it has grace and closingTime to end.
+// stay prepares a long-running command, which handles further signals itself and survives a closed standard output. After the
+// first signal it has grace plus closingTime to end.
 func (a *app) stay(grace time.Duration) {
 	a.patience.Store(int64(min(grace, math.MaxInt64-closingTime) + closingTime))
 	outliveReader()
@@ -61,7 +61,7 @@ func (a *app) untilInterrupted(limit time.Duration) (context.Context, context.Ca
 	return ctx, cancel
 }
 
-// upkeepFlags are those of a command that stays, and so takes part in upkeep.
+// upkeepFlags are the flags of a long-running command, which takes part in upkeep.
 func upkeepFlags(command *cobra.Command, config *queue.Config) {
 	config.InstanceName, config.PersistWarnings = "liteboss "+command.Name(), true
 	command.Flags().BoolVar(&config.Eager, "eager", false, "act at once on flows, cancellations, schedules and crashes, where pg-boss waits for a poll")

@@ -98,7 +98,7 @@ func (p *searchParts) next(ctx context.Context, rows int) ([]*store.Job, error) 
 	return jobs, err
 }
 
-// limit sets the size of the next part, and returns its cost.
+// limit sets the size of the next part, and returns the memory that it needs.
 func (p *searchParts) limit(ctx context.Context, rows int) (cost int, err error) {
 	search := &p.search
 	if search.ID == "" && (search.SingletonKey != "" || len(search.Labels) > 0) {

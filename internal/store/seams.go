@@ -60,7 +60,8 @@ func (s *Seams) LikelyPlain(name string, sends ...*Send) bool {
 	return !featured && !s.brings(sends)
 }
 
-// LikelyPlainToSend is LikelyPlain for an engine whose guard can be that no feature of the queue concerns sends.
+// LikelyPlainToSend is LikelyPlain, counting only the features that concern sends. It suits an engine whose insert can check
+// that by itself.
 func (s *Seams) LikelyPlainToSend(name string, sends []*Send) bool {
 	concerned, _ := s.featured.Load(name)
 	return concerned != true && !s.brings(sends)

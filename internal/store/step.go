@@ -157,7 +157,7 @@ type Claim struct {
 // WakeAt says when, by the database's clock, a claim may find more.
 func (c *Claim) WakeAt(at time.Time) { c.nextDue = earlier(c.nextDue, at) }
 
-// earlier takes the zero time for none.
+// earlier returns the earlier of two times. A zero time counts as unset.
 func earlier(a, b time.Time) time.Time {
 	if a.IsZero() || !b.IsZero() && b.Before(a) {
 		return b

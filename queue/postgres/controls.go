@@ -56,7 +56,8 @@ func stampFor(tx *conn.Tx, step *store.Step) *string {
 // noQueue is the stamp of a queue that does not exist.
 const noQueue = "none"
 
-// guard is the test that a statement may run with no step: that its queue has no features or, for a send, none that concern it.
+// guard is the condition under which a statement may run with no step: its queue has no features or, for a send, none that
+// concern sends.
 type guard struct {
 	name string
 	send bool

@@ -10,7 +10,8 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// maxClaiming is the most settlements that take their claims along. More are quicker apart, with a server process for each kind.
+// maxClaiming is the most settlements that share a transaction with their next claims. Above it, running the two on separate
+// connections is quicker.
 const maxClaiming = 128
 
 // nextClaims returns the claims that can follow merged settlements as one. A lone call gets none: it has no time limit,

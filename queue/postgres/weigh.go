@@ -12,8 +12,8 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// expanded returns the most that stored bytes are likely to be as text. Postgres would have to read a value to tell, and
-// its default compression shrinks one by up to 90 times.
+// expanded estimates an upper bound for the size of stored bytes as text. Postgres would have to read a value to tell, and its
+// default compression shrinks one by up to 90 times.
 func expanded(stored int64) int {
 	const ratio, largestPayload = 100, 16 << 20
 	return int(max(stored, min(stored*ratio, largestPayload)))

@@ -14,8 +14,8 @@ import (
 	"github.com/liteboss/liteboss/internal/memory"
 )
 
-// room is the memory that requests share. A request takes from the pools in the order of these fields, so none can wait
-// for another that waits for it.
+// room is the memory that requests share. A request takes from the pools in the order of these fields, which rules out a
+// deadlock.
 type room struct {
 	// bodies has the bodies that are arriving or in use. Those of the waiting methods, which may be kept for any time, are in parked.
 	bodies, parked *memory.Pool

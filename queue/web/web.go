@@ -181,7 +181,7 @@ func isPage(path string) bool {
 	return !strings.Contains(path, "/") && path != healthPath && path != "metrics" && path != "openapi.json"
 }
 
-// ailments word the causes of ill health for a caller with no credentials, so they name no path or address.
+// ailments describe the causes of ill health to a caller with no credentials, so they name no path or address.
 var ailments = map[string]string{
 	errs.CodeFileGone:  ": the database file, or its log, has been deleted, moved or replaced",
 	errs.CodeFileInUse: ": the database is open in a second copy of SQLite",

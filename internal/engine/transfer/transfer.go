@@ -122,7 +122,7 @@ func (c *copier) walk(ctx context.Context, s side, table *Table, visit func(batc
 	})
 }
 
-// check holds what the target has already to the source, before anything is written.
+// check fails if a row that the target already has differs from the source. It runs before anything is written.
 func (c *copier) check(ctx context.Context, table *Table) error {
 	return c.walk(ctx, c.target, table, func(b batch) error {
 		originals, err := c.source.counterparts(ctx, table, b)

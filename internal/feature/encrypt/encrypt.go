@@ -143,8 +143,8 @@ func (f *feature) decrypt(ctx context.Context, s store.Store, c store.Controls, 
 	return nil
 }
 
-// bequeath marks a queue that has been given ciphertext. That is bound to a root id, and pg-boss gives none to the
-// redriven copy of a job that was no dead letter.
+// bequeath marks a queue that has received encrypted dead letters or redriven jobs. Ciphertext is bound to a root id, so it
+// also sets that id where pg-boss sets none: on the redriven copy of a job that was no dead letter.
 func bequeath(ctx context.Context, _, heir *store.Step, copies []store.Copy) error {
 	carried := false
 	for _, made := range copies {
@@ -182,8 +182,8 @@ func configure(ctx context.Context, step *store.Step, settings *store.QueueSetti
 // longestCommit is how much earlier than its commit a job's creation may be dated.
 const longestCommit = time.Minute
 
-// shed takes the feature from a queue that can hold no ciphertext. It searches all its jobs outside the transaction,
-// which then looks only at the newest.
+// shed removes the feature from a queue that holds no ciphertext. It searches all the jobs outside the transaction, which then
+// checks only the newest.
 func shed(ctx context.Context, db store.Store, name string, c store.Controls) error {
 	if c.Encrypt || !c.Ciphertext {
 		return nil

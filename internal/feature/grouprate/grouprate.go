@@ -64,7 +64,7 @@ func tallyOf(tallies *sync.Map, name string) *tally {
 	return known.(*tally)
 }
 
-// binding goes by the group of the job that has waited longest.
+// binding names the limit if the group of the longest-waiting job has used nine tenths of it.
 func (f *feature) binding(ctx context.Context, db store.Store, name string, c store.Controls, s *store.Sample) (string, error) {
 	if s.Head == nil || s.Head.ID == "" {
 		return "", nil

@@ -56,7 +56,7 @@ func Feature(instance string) store.Feature {
 	}
 }
 
-// admit has the claim logged, since another process may end its runs.
+// admit has the claim logged with its instance, since another process may be the one to end these runs.
 func (f feature) admit(_ context.Context, _ *store.Step, claim *store.Claim) error {
 	claim.Claimant.Instance = f.instance
 	return nil

@@ -134,7 +134,8 @@ func bequeath(ctx context.Context, source, heir *store.Step, copies []store.Copy
 	return put(ctx, heir, labels)
 }
 
-// reconcile makes the mark true. The last release neither sheds it, nor knows that it may be shed as it sends.
+// reconcile sets or clears the queue's mark, by whether any job has labels. The first release never clears the mark, and may
+// send labels just as it is cleared.
 func reconcile(ctx context.Context, db store.Store, name string, c store.Controls) error {
 	has, err := store.TablesOf[Tables](db).HasLabels(ctx, name)
 	if err != nil || has == c.Labelled {

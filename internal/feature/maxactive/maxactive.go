@@ -21,7 +21,7 @@ func Feature() store.Feature {
 	return store.Feature{Applies: func(c store.Controls) bool { return c.MaxActive > 0 }, AdmitClaim: admit, Binding: binding}
 }
 
-// admit counts the jobs themselves, so no way of ending an attempt can leak a slot.
+// admit limits a claim to the free slots. It counts the active jobs, and keeps no counter, so that no slot can leak.
 func admit(ctx context.Context, step *store.Step, claim *store.Claim) error {
 	if err := step.TakeTurn(ctx, store.FetchTurn); err != nil {
 		return err

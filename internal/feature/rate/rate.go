@@ -74,7 +74,8 @@ func follow(ctx context.Context, step *store.Step, claimed []store.Transition) e
 	return store.TablesOf[Tables](step.Tx).AddStarts(ctx, step.Name, len(claimed), now, now.Add(-step.RateLimit.Per))
 }
 
-// binding allows for the starts that have left the span a moment before a worker makes up for them.
+// binding names the limit if nine tenths of it are used. The margin covers starts that have just left the span, and that
+// workers are about to replace.
 func binding(ctx context.Context, db store.Store, name string, c store.Controls, s *store.Sample) (string, error) {
 	if s.Ready == 0 {
 		return "", nil

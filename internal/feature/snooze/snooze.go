@@ -97,7 +97,8 @@ func claimIfWanted(ctx context.Context, step *store.Step, claim *store.Claim, id
 	return job, nil
 }
 
-// wants repeats the tests of a fetch, but for those of the slots that the job already has.
+// wants reports whether a fetch may take a parked job. It leaves out the tests for a key's or a group's slot, which the job
+// still holds.
 func wants(r *store.FetchRequest, job *store.Job, startedOfGroup int) bool {
 	unreadable := slices.ContainsFunc(r.SkipPrefixes, func(prefix string) bool {
 		return bytes.HasPrefix(job.Data, []byte(prefix)) || bytes.HasPrefix(job.Output, []byte(prefix)) || bytes.HasPrefix(job.SourceOutput, []byte(prefix))

@@ -68,7 +68,8 @@ func idsWhere(transitions []store.Transition, test func(store.State) bool) (ids 
 	return ids
 }
 
-// followClaimed gives jobs their progress, ends their suspensions, and spares those with no records a search for them.
+// followClaimed gives claimed jobs their progress and ends their suspensions. It notes those that have no records, so that
+// their steps read none.
 func followClaimed(ctx context.Context, cipher Cipher, step *store.Step, jobs []*store.Job) error {
 	tables := tablesOf(step.Tx)
 	keys, err := tables.FirstScopes(ctx, step.Name, column.Mapped(jobs, func(job *store.Job) string { return job.ID }))
@@ -138,7 +139,7 @@ func sweep(ctx context.Context, db store.Store, name string) error {
 	return nil
 }
 
-// keepUp catches up with what has gone past the seams, and sheds the marks that no job needs.
+// keepUp accounts for changes that bypassed the seams, and clears the marks that no job needs.
 func keepUp(ctx context.Context, db store.Store, name string, c store.Controls) error {
 	if !c.Stepped && !c.Watched {
 		return nil

@@ -70,7 +70,8 @@ func (r *Run) send(ctx context.Context, gather *Record, children Children) error
 	return err
 }
 
-// recordsOf completes a gather that has stored some of the jobs that it was asked to, and adds the record of their ids.
+// recordsOf sets a gather's counts from the jobs that were asked for and stored. It returns the gather, and a record of its
+// jobs' ids.
 func (r *Run) recordsOf(gather *Record, asked, stored []string) []*Record {
 	if gather.Children, gather.Dropped = len(asked), len(asked)-len(stored); len(stored) == 0 {
 		gather.EndedOn = gather.StartedOn
@@ -132,7 +133,7 @@ func countChildren(ctx context.Context, tx store.Store, gather gatherRef, more C
 	})
 }
 
-// cancelChildren cancels the jobs that those of some watches that are a gather's are on.
+// cancelChildren cancels the watched jobs that belong to a gather. It leaves those of a flow.
 func cancelChildren(ctx context.Context, tx store.Store, watches []Watch) error {
 	gathered := slices.DeleteFunc(watches, func(w Watch) bool { return w.Step == "" })
 	return store.EachQueue(column.Mapped(gathered, Watch.job), func(name string, ids []string) error {

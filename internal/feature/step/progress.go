@@ -56,7 +56,7 @@ func (r *Run) SetProgress(json []byte) error {
 	return nil
 }
 
-// flushSoon needs the progress's mutex.
+// flushSoon schedules a write of the progress. The caller holds the progress's mutex.
 func (r *Run) flushSoon() {
 	p := &r.progress
 	if p.timer != nil || p.ended || r.inTx {
@@ -71,7 +71,7 @@ func (r *Run) flushSoon() {
 	})
 }
 
-// endProgress is the last flushProgress.
+// endProgress writes the progress for the last time.
 func (r *Run) endProgress(ctx context.Context) error {
 	r.progress.mu.Lock()
 	r.progress.ended = true
@@ -79,7 +79,7 @@ func (r *Run) endProgress(ctx context.Context) error {
 	return r.flushProgress(ctx)
 }
 
-// flushProgress takes a lost claim for no error.
+// flushProgress writes the progress, if it has changed. A lost claim is not an error.
 func (r *Run) flushProgress(ctx context.Context) error {
 	p := &r.progress
 	p.writing.Lock()

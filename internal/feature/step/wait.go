@@ -26,7 +26,8 @@ func (r *Run) await(step *Record, stored bool) error {
 	return ErrSuspended
 }
 
-// isDue also goes by the claim's time, since the database's clock may be ahead of what this process takes it to be.
+// isDue reports whether a step's time has come, by this process's clock or by the claim's start time, since the database's
+// clock may be ahead.
 func (r *Run) isDue(step *Record) bool {
 	return !step.DueOn.IsZero() && (!step.DueOn.After(r.now()) || !step.DueOn.After(r.job.StartedOn))
 }
@@ -84,7 +85,7 @@ func (r *Run) receive(ctx context.Context, step *Record, stored bool) (json []by
 
 func signalOf(step *Record) Key { return Key{step.ID, OfSignal, step.Step} }
 
-// forever is how long a job is put off if none of its waits has a time.
+// forever is how long a job is postponed if none of its waits has a deadline.
 const forever = 100 * 365 * 24 * time.Hour
 
 // sleeper is a job to suspend.

@@ -79,7 +79,7 @@ func mark(ctx context.Context, tx store.Store, name string, marks store.Marks) e
 	return tx.InStep(ctx, name, func(ctx context.Context, step *store.Step) error { return step.Mark(ctx, marks) })
 }
 
-// countEnded tells those that wait for some of a queue's jobs which of them have ended.
+// countEnded reports the end of some of a queue's jobs to the jobs that wait for them.
 func countEnded(ctx context.Context, tx store.Store, name string, ids []string) error {
 	watches, err := tablesOf(tx).WatchesOnJobs(ctx, name, ids)
 	if err != nil {
@@ -147,7 +147,8 @@ const (
 	staleBatch  = 1000
 )
 
-// reconcile does for the watches of a queue's jobs what the seams would have, had Node's pg-boss or an older release used them.
+// reconcile updates the watches of a queue's jobs for what Node's pg-boss or an older release did, since those bypass the
+// seams.
 func reconcile(ctx context.Context, db store.Store, name string) error {
 	stale, err := tablesOf(db).StaleWatches(ctx, name, staleSearch)
 	for some := range slices.Chunk(stale, staleBatch) {

@@ -18,7 +18,7 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// charts are a queue's charts over one of its periods.
+// charts are a queue's charts for one period.
 type charts struct {
 	All []chart
 	// Period is the key of the one that is shown, and Periods are those that have any figures.

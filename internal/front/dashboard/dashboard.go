@@ -66,7 +66,7 @@ func cache[T any](size int) *lru.Cache[string, T] {
 	return c
 }
 
-// remember returns the value of a key, which is fresh unless it has one.
+// remember returns the value that is kept under a key, after storing fresh if there was none.
 func remember[T any](c *lru.Cache[string, T], key string, fresh T) T {
 	if known, found, _ := c.PeekOrAdd(key, fresh); found {
 		c.Get(key) // which counts as a use
@@ -107,7 +107,7 @@ func withSlash(r *http.Request) string {
 	return ""
 }
 
-// changing is a page that is only there to change something.
+// changing wraps a page whose only purpose is to change something.
 func (d *Dashboard) changing(page func(*http.Request) (view, error)) func(*http.Request) (view, error) {
 	if d.options.ReadOnly {
 		return func(*http.Request) (view, error) { return view{}, ErrReadOnly }

@@ -65,7 +65,7 @@ func address(page string, values url.Values, pairs ...any) string {
 	return strings.TrimSuffix("./"+page+"?"+all.Encode(), "?")
 }
 
-// button is a form that is nothing more.
+// button is a form with a single button and no fields to fill in.
 type button struct {
 	Label  string
 	Fields url.Values
@@ -79,7 +79,7 @@ func newButton(v view, label, action string, pairs ...any) *button {
 	return &button{label, valuesOf(append(pairs, "action", action, "once", v.Once)...)}
 }
 
-// figure is the class of a cell with a number, of any type.
+// figure returns the CSS class of a cell that holds a number, of any type.
 func figure(n any) string {
 	if reflect.ValueOf(n).IsZero() {
 		return "number zero"

@@ -102,7 +102,7 @@ func (p *repair) needsAnswer() bool {
 	return p.plan.Action != mend.Retry && p.plan.Action != mend.Resume || p.request.Get("id") == "" || p.plan.Jobs != 1 || p.plan.Doubled > 0
 }
 
-// mend is each action on jobs. It runs once the form confirms the very jobs that it has been shown.
+// mend handles every action on jobs. The action runs once the form confirms the same jobs that the page showed.
 func (d *Dashboard) mend(ctx context.Context, form url.Values) (outcome, error) {
 	p := d.repairOf(form)
 	if err := p.answer(ctx, d, form); err != nil {
@@ -174,7 +174,7 @@ var wordings = map[mend.Action]wording{
 	mend.Unblock: {"Unblock", "Unblocked", "Each runs without waiting for any of its parents."},
 }
 
-// summary leaves the repair's page out for one job that is now as it was asked to be. The repair has ended.
+// summary returns where to go once the repair has ended. That is its own page, unless it succeeded on a single job.
 func (p *repair) summary() outcome {
 	if p.err != nil || p.outcome.Done != 1 || p.plan.Jobs != 1 || !p.request.Has("id") {
 		return outcome{to: p.address()}

@@ -79,7 +79,7 @@ func scheduleOf(form url.Values) *store.Schedule {
 	}
 }
 
-// ownOptions counts the first of option.Schedule, which are the schedule's and not its jobs'.
+// ownOptions is how many leading options of option.Schedule concern the schedule itself. The rest are for its jobs.
 const ownOptions = 4
 
 func (d *Dashboard) newSchedulePage(r *http.Request) (view, error) {
@@ -126,7 +126,7 @@ func (d *Dashboard) createSchedule(ctx context.Context, form url.Values) (outcom
 	return said(link("schedules", "queue", s.Name), "Created the schedule.", inspect.Warnings(d.boss, s)...), err
 }
 
-// requireSchedule needs no key.
+// requireSchedule fails if the form's schedule does not exist. It works without the encryption key.
 func (d *Dashboard) requireSchedule(ctx context.Context, form url.Values) error {
 	if _, err := d.boss.GetSchedule(ctx, form.Get("queue"), form.Get("key")); !errors.Is(err, queue.ErrEncryption) {
 		return err

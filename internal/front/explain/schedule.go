@@ -42,7 +42,8 @@ func named(fields []string) string {
 	return strings.Join(parts, ", ")
 }
 
-// isFromAWS goes by where the question mark is. AWS has one for the day or the weekday, of minute, hour, day, month, weekday and year.
+// isFromAWS recognises AWS's cron syntax by its question mark. Its fields are minute, hour, day, month, weekday and year, and
+// either the day or the weekday is a question mark.
 func isFromAWS(fields []string) bool {
 	return len(fields) == 6 && (fields[2] == "?" || fields[4] == "?")
 }

@@ -41,7 +41,7 @@ var usuallyMeant = map[string]string{
 	"PDT": "America/Los_Angeles", "CEST": "Europe/Berlin", "AEST": "Australia/Sydney", "AEDT": "Australia/Sydney", "MSK": "Europe/Moscow",
 }
 
-// zoneWarning is for a zone that is accepted.
+// zoneWarning warns of a zone that is accepted, but probably not meant.
 func zoneWarning(tz string) string {
 	meant, read := usuallyMeant[strings.ToUpper(tz)], timeline.Abbreviated(tz)
 	switch {
@@ -77,7 +77,7 @@ func unambiguous(abbreviation string) string {
 	return usuallyMeant[strings.ToUpper(abbreviation)]
 }
 
-// insteadOfZone is for a zone that is refused.
+// insteadOfZone suggests what to write for a zone that is refused.
 func insteadOfZone(name, prefix string) string {
 	if proper := properZone(name); proper != "" {
 		return "Name the zone as IANA does. Write: " + prefix + proper

@@ -98,7 +98,7 @@ func pageOf(name string, at store.Position) string {
 	return fmt.Sprint(at.CreatedOn.UnixMicro(), "_", at.ID, "_", at.Seq, "_", name)
 }
 
-// turnTo also takes a page with only a time and an id, in the first queue.
+// turnTo moves the search to a page's cursor. A cursor of only a time and an id stands for a place in the first queue.
 func (s *Search) turnTo(page string) error {
 	if page == "" {
 		return nil
@@ -124,7 +124,7 @@ func (s *Search) turnTo(page string) error {
 	return nil
 }
 
-// A stretch grows for as long as it is read quickly.
+// A search reads more jobs at a time, within these bounds, for as long as its reads are quick.
 const (
 	shortestStretch, longestStretch = 256, 16384
 	quickRead                       = 40 * time.Millisecond

@@ -30,7 +30,7 @@ var units = func() map[string]float64 {
 
 var amount = regexp.MustCompile(`^(\d+(?:\.\d+)?) ?([a-z]+),? ?`)
 
-// capitalM is as often a month as a minute.
+// capitalM matches the unit M, which people use for both months and minutes.
 var capitalM = regexp.MustCompile(`\d ?M([^A-Za-z]|$)`)
 
 // ParseSeconds reads seconds, or amounts with their units, as in 1h30m, 5 min and 1w.

@@ -65,7 +65,8 @@ func (s *series) inTurn(ctx context.Context, fn func() error) error {
 	}
 }
 
-// status samples the queue, unless the last sample is current. Only a caller that takes old samples is content with a first.
+// status samples the queue, unless the last sample is current. With a maxAge of 0 it also samples until there are two, which
+// rates need.
 func (s *series) status(ctx context.Context, boss *queue.Boss, q *queue.Queue, maxAge time.Duration) (Status, error) {
 	if len(s.samples) < 2 && maxAge == 0 || !s.sampled.isCurrent(maxAge) {
 		began := time.Now()

@@ -111,7 +111,7 @@ func await(ctx context.Context, boss *queue.Boss, a *arguments) (any, error) {
 // unreadInterval is the time between looks at a large job that is awaited.
 const unreadInterval = 250 * time.Millisecond
 
-// errUnread stands for a job that has finished, and is yet to be read.
+// errUnread means that the awaited job has finished, and has not been read yet.
 var errUnread = errors.New("the job has not been read")
 
 // awaitUnread waits, on a server, for a job that is too large for every waiter to read as Await does. It leaves any other alone.

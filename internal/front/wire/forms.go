@@ -9,7 +9,7 @@ import (
 	"github.com/liteboss/liteboss/queue"
 )
 
-// What the command line and the dashboard need to speak as the wire does, around calls of their own.
+// This file lets the command line and the dashboard use the wire's forms in calls of their own.
 
 // Queue returns a queue as getQueue does.
 func Queue(q *queue.Queue) any { return queueOf(q) }

@@ -59,7 +59,7 @@ func schemaVersion(ctx context.Context, boss *queue.Boss, _ *arguments) (any, er
 	return nullIfNotFound(version, err, same)
 }
 
-// probe is a method that tells whether some background work is running.
+// probe returns a method that reports whether some background work is running.
 func probe(call func(*queue.Boss) bool) handler {
 	return func(_ context.Context, boss *queue.Boss, _ *arguments) (any, error) { return call(boss), nil }
 }

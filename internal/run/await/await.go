@@ -25,8 +25,8 @@ const (
 	restRatio = 9
 )
 
-// While this process's own workers end nearly all the awaited jobs, looks would find next to nothing, and so come more rarely.
-// Each of those ends raises a score, and each that a look finds lowers it by more.
+// While this process's own workers end nearly all the awaited jobs, polls of the database find little, and so are made less
+// often. A score tracks that: each job that ends here raises it, and each that a poll finds lowers it by more.
 const (
 	mostlyOwnFrom, highestScore, foundByLook = 8, 16, 4
 	mostlyOwnRest                            = 10 * time.Millisecond
@@ -149,7 +149,7 @@ func (w *Waiters) answer(one *waiter, job *store.Job, err error) {
 	close(one.done)
 }
 
-// pending returns the waiters. If there are none, the lookout must end.
+// pending returns the waiters. If there are none, it marks the polling goroutine as ended, which must then return.
 func (w *Waiters) pending() (all []*waiter) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -188,7 +188,8 @@ func (w *Waiters) run(stopping context.Context, db store.Database, self *lookout
 	}
 }
 
-// mostlyOwn follows a look that has found some jobs ended.
+// mostlyOwn updates the score after a poll that found some jobs ended. It reports whether this process ends nearly all the
+// awaited jobs itself.
 func (w *Waiters) mostlyOwn(found int) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -196,7 +197,7 @@ func (w *Waiters) mostlyOwn(found int) bool {
 	return w.score >= mostlyOwnFrom
 }
 
-// idle answers for the attempts that this process ends, until a signal or for some time.
+// idle waits for a signal, or for d. Meanwhile it answers the waiters whose jobs this process ends.
 func (w *Waiters) idle(stopping context.Context, db store.Database, until <-chan struct{}, d time.Duration) {
 	for over := time.After(d); ; {
 		select {

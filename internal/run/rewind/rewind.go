@@ -61,7 +61,7 @@ func (r *Rewinder) Queues(ctx context.Context, names []string) error {
 	return err
 }
 
-// queue takes the queue's own stamps last, so that the next pass finds a rewind that was cut short.
+// queue rewinds one queue. It moves the queue's own times last, so that the next pass notices a rewind that was cut short.
 func (r *Rewinder) queue(ctx context.Context, name string, stamp store.Stamp) error {
 	if stamp.Ahead() < lostDate {
 		if err := r.core.DB.RewindStarted(ctx, name, stamp.Latest.Add(clock.SmallStep)); err != nil {

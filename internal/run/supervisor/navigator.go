@@ -55,7 +55,7 @@ func (n *Navigator) Start() {
 	loop.RunNow()
 }
 
-// claim bids for the pass. The last one may have been won only by a clock that was ahead.
+// claim tries to win this interval's pass. It allows for a last pass that was dated by a clock that ran ahead.
 //
 // pg-boss: navigator.js #onPoll
 func (n *Navigator) claim(ctx context.Context, interval time.Duration) (bool, error) {

@@ -36,7 +36,7 @@ func (t *Timekeeper) pass(ctx context.Context, lastPass time.Time) {
 	t.relabel(ctx, entries)
 }
 
-// sendDue returns an error only if the database is at fault. A schedule that is gets a warning.
+// sendDue returns an error only if the database is at fault. A faulty schedule gets a warning.
 func (t *Timekeeper) sendDue(ctx context.Context, m moment) ([]*entry, error) {
 	clear(t.bySecond)
 	schedules, err := t.core.DB.GetSchedules(ctx, "", store.ScheduleRef{}, store.NoLimit)

@@ -44,7 +44,8 @@ func (t *Timekeeper) lookSoon() {
 	}
 }
 
-// afterBid follows each bid for the pass, by which any gap has been seen to.
+// afterBid has an eager process look at the schedules again after each bid for the cron pass. The pass has by then dealt with
+// any gap.
 func (t *Timekeeper) afterBid() {
 	if t.core.Config.Eager.Value {
 		t.turn.Lock()

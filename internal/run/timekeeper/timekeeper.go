@@ -36,7 +36,7 @@ type Timekeeper struct {
 	punctual punctuality
 }
 
-// memory is what a timekeeper has learnt since it started.
+// memory is the state that a timekeeper has gathered since it started.
 type memory struct {
 	// The winner of a claim holds it until leaseUntil, and until then looks at bySecond every second.
 	leaseUntil time.Time
@@ -152,8 +152,9 @@ func (t *Timekeeper) bid(ctx context.Context, interval time.Duration) (store.Cro
 	return claim, err
 }
 
-// untilNextBid returns a loser's wait: until the claim lapses, and a beat more, which lets its holder renew it.
-// A whole interval from now could leave more than the due window between two passes, should the holder stop.
+// untilNextBid returns how long a process waits after it has lost the bid: until the claim lapses, and a moment more, so that
+// its holder can renew it. Waiting a whole interval could leave more than the due window between two passes, if the holder
+// stopped.
 //
 // pg-boss: timekeeper.js claimRetryDelay
 func untilNextBid(claim store.CronClaim, interval time.Duration) time.Duration {

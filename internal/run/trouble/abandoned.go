@@ -29,8 +29,8 @@ func countAbandoned(ctx context.Context, c *core.Core, db store.Store, name stri
 	return abandonedAmong(ctx, c, db, name, now, starts)
 }
 
-// abandonedAmong knows an eager process's claims from its log. pg-boss's tables do not say whose any other claim is. That is
-// abandoned if a silent instance may have made it, and no live one may still have it.
+// abandonedAmong counts the active jobs whose process has died. An eager process's claims are in its log. pg-boss's tables do
+// not say who made any other claim, so that counts if a silent instance may have made it, and no live one may hold it.
 func abandonedAmong(ctx context.Context, c *core.Core, db store.Store, name string, now time.Time, starts []store.ActiveStart) (jobs int, _ error) {
 	first := slices.MinFunc(starts, func(a, b store.ActiveStart) int { return a.At.Compare(b.At) })
 	instances, err := db.UnstoppedInstances(ctx, first.At)
@@ -112,7 +112,8 @@ func suspectsAmong(ctx context.Context, db store.Store, name string, instances [
 	return suspects, err
 }
 
-// mayHaveClaimed goes by the last heartbeat for a claim before that. Of a later claim, nothing is known but that the instance was alive.
+// mayHaveClaimed reports whether the instance may hold a claim made at some time. Before its last heartbeat, that is so if the
+// heartbeat showed it busy. After that, it is so if the instance may still have been alive.
 func (s suspect) mayHaveClaimed(at time.Time) bool {
 	switch {
 	case at.Before(s.StartedOn):

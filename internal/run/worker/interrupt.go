@@ -34,7 +34,8 @@ func (b *batch) awaitCleanup() bool {
 	}
 }
 
-// directives returns what counts of the results of a handler that was cut short, which may well have returned nil.
+// directives returns the snoozes, delayed retries and permanent failures of a handler that a stop cut short. Its other results
+// do not count, since it may have returned nil with its work undone.
 func (b *batch) directives() ([]Result, error) {
 	if hasDirective(b.handlerErr) {
 		return nil, b.handlerErr

@@ -20,7 +20,8 @@ func (p *pool) kindOf(queue string) Kind {
 	return Kind{PerJob: p.Options.PerJobResults.Value, Transactional: p.Options.Transactional.Value}
 }
 
-// withHandlers leaves out the members that the pool has no handler for. It needs their lock for looking.
+// withHandlers leaves out the members that the pool has no handler for. The caller holds the lock under which the namespace is
+// read.
 func (p *pool) withHandlers(listed []namespace.Member) []namespace.Member {
 	if p.Kinds == nil {
 		return listed

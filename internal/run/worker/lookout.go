@@ -25,7 +25,7 @@ type lookout struct {
 	woken   chan struct{}
 }
 
-// wake follows the start of a handler.
+// wake tells the lookout that a handler has started.
 func (l *lookout) wake() {
 	select {
 	case l.woken <- struct{}{}:

@@ -143,7 +143,7 @@ func (m *Manager) Work(ctx context.Context, spec Spec) (string, error) {
 	return p.id, nil
 }
 
-// launch needs the mutex.
+// launch registers a worker and starts its goroutine. The caller holds the mutex.
 //
 // pg-boss: manager.js addWorker
 // pg-boss: worker.js start

@@ -34,7 +34,7 @@ type members struct {
 	warned map[string]bool
 }
 
-// look is a finished look. Continuous workers go by it for the time that it is good for, which on a test clock is none.
+// look is one read of a namespace's queues. Continuous workers reuse it for goodFor, which on a test clock is 0.
 type look struct {
 	number  int64
 	age     clock.Stopwatch

@@ -112,7 +112,7 @@ func (p *pool) watch(ctx context.Context, name string) (unwatch func()) {
 	return func() {}
 }
 
-// serves, leave and close need the manager's mutex.
+// The caller of serves, leave and close holds the manager's mutex.
 //
 // pg-boss: manager.js removeWorker
 func (p *pool) serves(queue string) bool { return p.queues[queue] != nil }

@@ -79,7 +79,7 @@ func (w *worker) withFreeKeys(jobs []*store.Job) ([]*store.Job, error) {
 	}), err
 }
 
-// takeKeys and freeKeys stand around the run of a handler.
+// takeKeys is called before a handler runs, and freeKeys after it returns.
 func (b *batch) takeKeys() {
 	b.eachKey(b.jobs, func(a *abandoned, _ *store.Job, at queueKey) { a.keys[at] = true })
 }
@@ -119,7 +119,7 @@ func (b *batch) replace() bool {
 	return b.replaced
 }
 
-// forget follows the return of a handler. If it was replaced, that place is free for a worker that waits.
+// forget is called when a handler returns. If it had been replaced, its place is free for a worker that waits.
 func (b *batch) forget() {
 	if !b.replaced {
 		return

@@ -65,8 +65,8 @@ func (s *scout) survey() {
 	}
 }
 
-// scouted reports whether the worker polls through the scout. An eager one does, since its fetch is a transaction. A test clock's
-// polls keep their exact times, and a queue that has left the cache needs a fetch to find it or to report it missing.
+// scouted reports whether the worker polls through the scout. An eager one does, since its fetch is a transaction. A worker on
+// a test clock does not, so that its polls keep their exact times, nor does one whose queue has left the cache.
 func (w *worker) scouted() bool {
 	_, realTime := w.core.Clock.(clock.System)
 	p := w.pool

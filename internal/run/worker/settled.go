@@ -35,7 +35,7 @@ func (b *batch) announceSettled(results []Result, landed []string, stored bool) 
 	}
 }
 
-// outcomeOf also brings the job's state and output up to date.
+// outcomeOf returns how an attempt ended, and brings the job's state and output up to date.
 func (b *batch) outcomeOf(job *store.Job, result Result) store.Outcome {
 	job.State = store.Retry
 	switch {
@@ -60,7 +60,8 @@ func (b *batch) hadNoRoom(job *store.Job) bool {
 	return stored != nil && stored.State == store.Failed && stored.StartedOn.Equal(job.StartedOn)
 }
 
-// outcomeOfLost returns "" for an attempt that something else has failed or postponed. Where that is upkeep, it tells of it.
+// outcomeOfLost returns how an attempt ended whose claim the worker had lost. It is "" if something else failed or postponed
+// the job: upkeep raises its own event for that.
 func (b *batch) outcomeOfLost(job *store.Job) (store.Outcome, error) {
 	switch stored, err := b.core.DB.GetJob(b.core.Life(), job.Name, job.ID); {
 	case err != nil:

@@ -17,7 +17,7 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// shortestRest is the rest that pg-boss no longer bothers to take.
+// shortestRest is the pause between fetches at or below which pg-boss does not pause at all.
 const shortestRest = 100 * time.Millisecond
 
 // worker is one loop of fetch, handle and rest. Its goroutine holds the clock whenever it is awake.

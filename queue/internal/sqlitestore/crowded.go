@@ -76,7 +76,8 @@ func (d *database) searchFor(ctx context.Context, request *store.FetchRequest) (
 	})
 }
 
-// claimFrom claims a member's share of what its party saw. That is stale if it has all changed or been taken since.
+// claimFrom claims one fetch's share of the jobs that a shared search found. stale is set if they have all been changed or
+// taken since.
 func (d *database) claimFrom(ctx context.Context, p *party, request *store.FetchRequest) (_ store.Fetched, stale bool, _ error) {
 	c := &claim{request: request}
 	fetched, err := d.claim(ctx, c, conn.NewShare(p, c, func(ctx context.Context, tx *conn.Tx, claims []*claim) error {

@@ -45,7 +45,7 @@ type crowd struct {
 	gathering map[any]*party
 }
 
-// mark is what the last slow search of a queue left.
+// mark records a queue's last slow search.
 type mark struct {
 	until time.Time
 	// witness is the id of a job in the crowd, or "" once that has left the queue, and so perhaps the crowd has.
@@ -95,7 +95,7 @@ func (c *crowds) amend(name string, change func(*mark)) {
 	}
 }
 
-// stands reports whether a queue's crowd can be taken to be there still. If not, a timed search has to tell.
+// stands reports whether a queue can be assumed to be crowded still. If not, only a timed search can tell.
 func (c *crowds) stands(ctx context.Context, tx *conn.Tx, name string) (bool, error) {
 	var last mark
 	c.amend(name, func(m *mark) { last = *m })

@@ -71,7 +71,8 @@ func (d *database) ClaimJobs(ctx context.Context, request *store.FetchRequest) (
 	return d.claimWith(ctx, request, d.find)
 }
 
-// find times a search that may meet a crowd. Admission may have made it one.
+// find returns the jobs that a request may take. It times a restricted search, to notice a crowded queue. A feature may have
+// added the restriction.
 func (d *database) find(ctx context.Context, tx *conn.Tx, request *store.FetchRequest) (candidates, error) {
 	if request.Restricted() {
 		return d.crowds.search(ctx, tx, request, nil)

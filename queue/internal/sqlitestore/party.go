@@ -71,5 +71,5 @@ func (p *party) lead(ctx context.Context, search func(context.Context, *store.Fe
 	p.abandoned = !p.hasTurn || p.err != nil && ctx.Err() != nil
 }
 
-// speakFor reports whether the search saw any job for a member that wants some.
+// speakFor counts a fetch's wanted jobs off those that the search found, and reports whether any were left for it.
 func (p *party) speakFor(wanted int) bool { return p.unspoken.Add(-int64(wanted))+int64(wanted) > 0 }

@@ -20,7 +20,7 @@ func (t tables) PassStamp(ctx context.Context) (store.Stamp, error) {
 	})
 }
 
-// stampOf takes 0 for no time at all, whatever the clock says.
+// stampOf returns a stored time beside the present. A latest of 0 means none, and reads as the present.
 func stampOf(tx *conn.Tx, latest int64) store.Stamp {
 	return store.Stamp{Latest: instant(cmp.Or(latest, tx.Now)), Now: instant(tx.Now)}
 }

@@ -143,7 +143,7 @@ func (o *open) close() error {
 	return nil
 }
 
-// admit counts one more piece of work for Close to wait for, unless it has begun.
+// admit counts one more piece of work for Close to wait for. It reports false if Close has begun.
 func (o *open) admit() bool {
 	o.admission.RLock()
 	defer o.admission.RUnlock()

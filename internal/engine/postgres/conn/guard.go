@@ -71,7 +71,7 @@ func (g *guard) runOutOfPatience() {
 	}
 }
 
-// sleep reports whether a span passed before ctx ended.
+// sleep waits for span, and reports false if ctx ended first.
 func sleep(ctx context.Context, span time.Duration) bool {
 	select {
 	case <-ctx.Done():
@@ -148,7 +148,7 @@ func (o *open) isSilent(ctx context.Context, pid int64, limit time.Duration) boo
 	return !working
 }
 
-// explain words the error of a statement that ran under the guard.
+// explain converts the error of a statement that ran under the guard, and says if its outcome is unknown.
 func (g *guard) explain(err error) error {
 	switch err = explain(err); {
 	case err == nil:

@@ -168,8 +168,8 @@ func (m *Merger[Key, In, Out]) handOver(key Key, run Merged[In, Out]) {
 	}
 }
 
-// leadNext first lets the callers that one statement has answered come back, or the quickest would get the next to itself.
-// A timer is too coarse for that.
+// leadNext runs the next merged statement. It first lets the callers that the last one answered rejoin, or the quickest would
+// get a statement to itself. A timer is too coarse for that wait.
 func (m *Merger[Key, In, Out]) leadNext(key Key, run Merged[In, Out]) {
 	for seen := 0; ; {
 		m.mu.Lock()

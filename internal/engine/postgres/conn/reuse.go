@@ -26,7 +26,7 @@ const (
 // keepPrepared is set in the context of a run whose statements stay prepared.
 type keepPrepared struct{}
 
-// yardstick is what the runs of one key have shown.
+// yardstick holds the timings of one key's runs.
 type yardstick struct {
 	on          time.Time
 	took        time.Duration

@@ -16,7 +16,7 @@ import (
 // attempts is how often an operation runs that Postgres undid for no fault of its own.
 const attempts = 5
 
-// lockTimeout is the one in begin.
+// lockTimeout equals the lock_timeout that begin sets.
 const lockTimeout = 30 * time.Second
 
 const (
@@ -142,8 +142,8 @@ func (g *guard) perform(conn connection, tx *Tx, op Op) error {
 	return g.awaitReplicas(tx)
 }
 
-// awaitReplicas follows a call that was interrupted and succeeded. So does a commit that is waiting for a synchronous
-// replica, though a failover would lose it.
+// awaitReplicas waits until the synchronous replicas have caught up, after a call that succeeded though it was interrupted.
+// Postgres reports success for a commit whose wait for a replica is interrupted, and a failover would lose that commit.
 func (g *guard) awaitReplicas(tx *Tx) error {
 	for {
 		switch err := explain(tx.AwaitReplicas(g.lasting)); {

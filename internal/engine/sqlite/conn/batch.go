@@ -9,8 +9,8 @@ import (
 	"github.com/liteboss/liteboss/internal/errs"
 )
 
-// commitBatch runs the first waiting operation in the open transaction, and more for as long as span. With no span it
-// runs one call, as befits that caller's own goroutine.
+// commitBatch runs the first waiting operation in the open transaction, and more until span has passed. With a span of 0 it
+// runs only one call, for a caller that commits on its own goroutine.
 func (w *writer) commitBatch(span time.Duration) {
 	stop, interrupt := context.WithCancel(w.life)
 	defer interrupt()

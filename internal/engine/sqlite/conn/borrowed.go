@@ -78,7 +78,7 @@ func (o *open) awaitConn(ctx context.Context) (*conn, error) {
 	}
 }
 
-// ownerSettings is what the owner of a connection is to get back.
+// ownerSettings are the settings to restore when a connection goes back to the application.
 type ownerSettings struct {
 	// ownersTimeout is its busy timeout in milliseconds, while that is suspended.
 	ownersTimeout int64

@@ -32,7 +32,7 @@ type checkpointer struct {
 	noRestartUntil time.Time
 }
 
-// tend follows a commit. An error only leaves the log to the next look.
+// tend runs after a commit, and restarts the log if it has grown too large. After an error it tries again at a later commit.
 func (p *checkpointer) tend(c *conn, busyTimeout time.Duration) {
 	began := time.Now()
 	if began.Before(p.nextLook) {
@@ -55,8 +55,9 @@ func (p *checkpointer) tend(c *conn, busyTimeout time.Duration) {
 	}
 }
 
-// noteReads tells a long read by the copying standing still. A restart must outwait two reads, one after the other. A
-// long one may be followed at once by another, as Litestream's is, so restarts stay off until that would have shown.
+// noteReads detects a long read, during which checkpoints copy nothing, and holds off restarts of the log. A restart must wait
+// for two reads in a row, and a long one may be followed at once by another, as Litestream's is. So restarts stay off for long
+// enough to see whether it is.
 func (p *checkpointer) noteReads(now time.Time, copied int64, patience time.Duration) {
 	if copied != p.heldAt || p.heldSince.IsZero() {
 		p.heldAt, p.heldSince = copied, now

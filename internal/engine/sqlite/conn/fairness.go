@@ -26,7 +26,7 @@ func (c *fairness) held(began time.Time) {
 	c.owed, c.since = min(unpaid+now.Sub(began)/freeShare, slowRetry), now
 }
 
-// due returns what is owed, once that is long enough for a waiter to try.
+// due returns how long the lock must now be left free, or 0 while that is too short for a waiter to get it.
 func (c *fairness) due() time.Duration {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -36,5 +36,5 @@ func (c *fairness) due() time.Duration {
 	return 0
 }
 
-// pay leaves the lock free for what is due.
+// pay sleeps for the time that is due to other processes, leaving the lock free.
 func (c *fairness) pay() { time.Sleep(c.due()) }

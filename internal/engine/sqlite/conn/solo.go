@@ -9,8 +9,8 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// runSolo runs one send, claim or completion on its caller's goroutine, which saves a lone sender two hand-overs a commit.
-// It reports false, having done nothing, if there is any sign of company or anything to wait for.
+// runSolo runs one send, claim or completion on its caller's goroutine, which saves a lone sender two goroutine switches a
+// commit. It reports false, having done nothing, if other calls are about or it would have to wait.
 func (w *writer) runSolo(ctx context.Context, c *call) bool {
 	if c.key == nil || c.queued || !w.wal || w.source.Borrowed || w.env.Strategy == store.Merged {
 		return false

@@ -102,7 +102,7 @@ func (w *wait) queue() error {
 	}
 }
 
-// acquired ends the stall, if the wait came to one.
+// acquired tells a test clock that the wait is over, if it was told of it.
 func (w *wait) acquired() {
 	if w.endStall != nil {
 		w.endStall()

@@ -192,7 +192,8 @@ func (w *writer) run() {
 	w.serve()
 }
 
-// serve needs driving. If an operation ends its goroutine, it goes on in another.
+// serve is the writer's loop. It runs a batch only while it holds the driving token. If an operation ends its goroutine, the
+// loop goes on in a new one.
 func (w *writer) serve() {
 	defer func() {
 		if !w.stopped {

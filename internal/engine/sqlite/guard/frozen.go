@@ -9,7 +9,8 @@ import (
 // To read a database that is in WAL mode, SQLite makes files beside it, which a read-only folder does not allow. With no log there,
 // the file is whole and no process has it open. So it can be read with no locks, for as long as nothing else opens it.
 
-// freeze has further connections read the file so, if that is safe. Otherwise it returns why a connection has failed.
+// freeze makes later connections read the file with no locks, if that is safe. Otherwise it returns why a connection has
+// failed.
 func (g *Guard) freeze(cause error) error {
 	g.mu.Lock()
 	defer g.mu.Unlock()

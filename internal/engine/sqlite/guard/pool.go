@@ -176,7 +176,7 @@ func (g *Guard) noteFile() {
 	g.file, _ = identify(g.path)
 }
 
-// requireSafeCompany fails if the process has the file open in a way that a new connection would do harm beside.
+// requireSafeCompany fails if the process already has the file open in a way that makes a new connection unsafe.
 func (c *connector) requireSafeCompany() error {
 	file, _ := identify(c.Path)
 	for _, other := range slices.Collect(maps.Keys(connectors.set)) {

@@ -22,7 +22,7 @@ type breakage struct {
 
 const unusable = math.MaxInt
 
-// noWorseThan refuses what a repair has broken. What was broken before is the application's affair.
+// noWorseThan fails if a repair has broken something. What was already broken is left to the application.
 func (d dependents) noWorseThan(before dependents) error {
 	for _, subject := range slices.Sorted(maps.Keys(d)) {
 		if d[subject].extent > before[subject].extent {

@@ -6,7 +6,7 @@ import (
 	"github.com/liteboss/liteboss/internal/store"
 )
 
-// tableChange is how a table in the file stands to its declaration.
+// tableChange is how a table in the file differs from its declaration.
 type tableChange struct {
 	// target is the declared table, with all that the file's has besides and keeps.
 	found, target table
