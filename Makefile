@@ -35,7 +35,8 @@ check: check-source check-behaviour ## Run every other check
 # No check of the source goes by the clock, so these may run at a low priority beside the others.
 check-source: lint vet fresh audit audit-tests install-test dist-check
 
-check-behaviour: race parity postgres strategies last-release cover drivers windows memory power-cut-check browser client bench-tests
+# Those that mostly wait come first.
+check-behaviour: bench-tests browser client memory power-cut-check windows drivers race parity postgres strategies last-release cover
 
 lint: node_modules $(TOOLS)/bin/golangci-lint $(TOOLS)/bin/actionlint ## Lint the Go, the JavaScript and the GitHub workflow
 	$(call IN_EACH_MODULE,golangci-lint run ./...)
