@@ -12,6 +12,7 @@ TOOLS := $(CURDIR)/.tools
 # Has a `go test` write a profile for `make cover`. It never goes with -race, where each counter is a slow atomic.
 COVERED = -vet=off -coverpkg=./queue/...,./internal/...,./generated/... -coverprofile=$(TOOLS)/$(1).cover
 # SQLite's translated C and its C library keep their data outside Go's heap, where the detector sees nothing, so checking them only costs time.
+# With -exec, the programs that tests build share the build without cgo.
 RACE := -race -vet=off -exec 'env CGO_ENABLED=0' $(foreach package,sqlite/lib libc memory,-gcflags=modernc.org/$(package)=-race=false)
 # Many tests wait, so more run at once than a small machine has cores. On a server, its connections set the limit.
 AT_ONCE := -p 3 -parallel 4
