@@ -26,6 +26,8 @@ type load struct {
 
 // taking returns a handler that takes d of the test clock, which then stands until the worker has ended the job.
 func (r *rig) taking(d time.Duration) queue.Handler {
+	// On a busy machine, a tick would otherwise go past a handler that has yet to set its timer.
+	clock.Unwrap(r.clock).(*clock.Manual).SetPatience(time.Minute)
 	return queue.Handle(func(ctx context.Context, job *rawJob) error {
 		elapsed := make(chan struct{})
 		timer := clock.Unwrap(r.clock).AfterFunc(job.StartedOn.Add(d).Sub(r.clock.Now()), func() {
@@ -34,6 +36,7 @@ func (r *rig) taking(d time.Duration) queue.Handler {
 				runtime.Gosched()
 			}
 		})
+		clock.HandlerHoldOf(ctx).Yield()
 		select {
 		case <-elapsed:
 		case <-ctx.Done():

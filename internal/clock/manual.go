@@ -39,6 +39,9 @@ func NewManual(start time.Time, patience time.Duration) *Manual {
 	return &Manual{now: start.Round(0), patience: patience, moving: make(chan struct{}, 1)}
 }
 
+// SetPatience changes the real time for which the clock waits for a handler. It must be called before any handler runs.
+func (m *Manual) SetPatience(patience time.Duration) { m.patience = patience }
+
 // Tick moves the clock forward by d. It stops at each timer on the way, and waits for the work that it sets off.
 //
 // pg-boss: clock.js tick
