@@ -10,6 +10,8 @@ import (
 	"runtime"
 	"sync/atomic"
 	"time"
+
+	"github.com/liteboss/liteboss/internal/clock"
 )
 
 // Begin is conn.BeginTx. afterEnd registers a function to close conn, which runs in its own goroutine once the
@@ -26,18 +28,11 @@ func Begin(ctx context.Context, conn *sql.Conn, grace time.Duration) (tx *sql.Tx
 	}
 	return tx, func(f func()) {
 		ending, beginEnding := context.WithCancel(life)
-		overtime, endOvertime := context.WithCancel(context.WithoutCancel(ctx))
+		overtime, endOvertime := clock.Linger(life, grace)
 		watched.end.Store(&txEnd{begin: beginEnding, overtime: overtime})
 		context.AfterFunc(ending, func() {
 			defer endOvertime()
 			defer end()
-			defer context.AfterFunc(life, func() {
-				select {
-				case <-overtime.Done():
-				case <-time.After(grace):
-					endOvertime()
-				}
-			})()
 			f()
 		})
 	}, nil
