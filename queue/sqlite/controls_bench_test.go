@@ -18,7 +18,6 @@ type controlled struct {
 	clock     *queuetest.Clock
 	labels    queue.Labels
 	namespace string
-	spent     time.Duration
 }
 
 func newControlled(b *testing.B, options queue.QueueOptions, labels queue.Labels, waiting int) *controlled {
@@ -34,7 +33,7 @@ func newControlled(b *testing.B, options queue.QueueOptions, labels queue.Labels
 
 // cycle sends a job, lets its delay or window end, and fetches and completes one.
 func (c *controlled) cycle(b *testing.B) {
-	ctx, began := b.Context(), time.Now()
+	ctx := b.Context()
 	_, err := c.Send(ctx, "q", hundredBytes, &queue.SendOptions{Labels: c.labels})
 	check(b, err)
 	c.clock.SetTime(c.clock.Now().Add(time.Second))
@@ -49,8 +48,19 @@ func (c *controlled) cycle(b *testing.B) {
 	}
 	_, err = c.Complete(ctx, "q", jobs[0], nil, nil)
 	check(b, err)
-	c.spent += time.Since(began)
 }
+
+// cycles runs n cycles, and returns their mean time.
+func (c *controlled) cycles(b *testing.B, n int) time.Duration {
+	began := time.Now()
+	for range n {
+		c.cycle(b)
+	}
+	return time.Since(began) / time.Duration(n)
+}
+
+// cyclesToFreeAll is enough for a million jobs. After a delay, a batch of 2,000 is freed every sixth cycle.
+const cyclesToFreeAll = 4000
 
 // BenchmarkControls times a job's way through a queue under each setting, with 1,000 and 1,000,000 others waiting, in turns.
 func BenchmarkControls(b *testing.B) {
@@ -71,18 +81,20 @@ func BenchmarkControls(b *testing.B) {
 	} {
 		b.Run(setting.name, func(b *testing.B) {
 			few, many := newControlled(b, setting.options, setting.labels, 1000), newControlled(b, setting.options, setting.labels, 1_000_000)
-			// The first fetch frees all the jobs that a delay or a window holds.
-			few.cycle(b)
-			many.cycle(b)
-			first := many.spent
-			few.spent, many.spent = 0, 0
+			// Fetches free the jobs that a delay or a window held in batches, and are slower until all are free.
+			few.cycles(b, 1)
+			first := many.cycles(b, 1)
+			freeing := many.cycles(b, 100)
+			many.cycles(b, cyclesToFreeAll)
+			var amongFew, amongMany time.Duration
 			for b.Loop() {
-				few.cycle(b)
-				many.cycle(b)
+				amongFew += few.cycles(b, 1)
+				amongMany += many.cycles(b, 1)
 			}
-			b.ReportMetric(float64(few.spent.Microseconds())/float64(b.N), "few-µs")
-			b.ReportMetric(float64(many.spent)/float64(few.spent), "many/few")
-			b.ReportMetric(first.Seconds(), "first-s")
+			b.ReportMetric(float64(amongFew.Microseconds())/float64(b.N), "few-µs")
+			b.ReportMetric(float64(amongMany)/float64(amongFew), "many/few")
+			b.ReportMetric(first.Seconds()*1000, "first-ms")
+			b.ReportMetric(freeing.Seconds()*1000, "freeing-ms")
 		})
 	}
 }
