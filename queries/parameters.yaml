@@ -55,6 +55,7 @@ every: {meets: [if id, if job_id, if name], without: [ids, names]}
 expire_in_seconds: {meets: [expire_seconds]}
 failed: {meets: [failed_delta]}
 fenced: {meets: [if state]}
+fewest_believed: {meets: [where]}
 finished: {meets: [if completed_on]}
 first_ignored_group: {meets: [group_id is]}
 first_key: {meets: [key >=]}

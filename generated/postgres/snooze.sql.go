@@ -36,7 +36,7 @@ UPDATE pgboss.job j SET
   start_after = COALESCE($1::timestamptz, clock_timestamp()) + ($2::jsonb ->> j.id::text)::bigint * interval '1 microsecond',
   keep_until = COALESCE($1::timestamptz, clock_timestamp()) + ($2::jsonb ->> j.id::text)::bigint * interval '1 microsecond'
     + extract(epoch FROM j.keep_until - j.start_after) * interval '1 second'
-WHERE j.name = $3 AND j.id = ANY($4)
+WHERE j.name = $3 AND j.id = ANY($4) AND j.state = 'retry'
 `
 
 type DelayRetriesParams struct {
@@ -47,6 +47,7 @@ type DelayRetriesParams struct {
 }
 
 // addition: follows FailJobs, for the jobs whose failure names the time of their retry.
+// With the test of the state, stale statistics can only lead to the retries, and not to the whole queue.
 func (q *Queries) DelayRetries(ctx context.Context, arg DelayRetriesParams) error {
 	_, err := q.db.ExecContext(ctx, delayRetries,
 		arg.Now,

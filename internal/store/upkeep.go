@@ -84,6 +84,8 @@ type Counts interface {
 	// CacheCounts counts a queue's jobs and stores the result. A monitoring pass also adds to the ready history.
 	// It returns the number of queued jobs.
 	CacheCounts(ctx context.Context, name string, monitoring bool) (queued int, err error)
+	// AnalyzeBacklog renews the statistics that the engine plans its queries by, if they miss most of a queue's queued jobs.
+	AnalyzeBacklog(ctx context.Context, name string, queued int) error
 	SetRetainedCount(ctx context.Context, name string, retained int, on time.Time) error
 	ReduceRetainedCount(ctx context.Context, name string, retained, deleted int) error
 }

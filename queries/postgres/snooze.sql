@@ -19,11 +19,12 @@ RETURNING j.id, j.state;
 
 -- name: DelayRetries :exec
 -- addition: follows FailJobs, for the jobs whose failure names the time of their retry.
+-- With the test of the state, stale statistics can only lead to the retries, and not to the whole queue.
 UPDATE pgboss.job j SET
   start_after = COALESCE(@now::timestamptz, clock_timestamp()) + (sqlc.arg(delays)::jsonb ->> j.id::text)::bigint * interval '1 microsecond',
   keep_until = COALESCE(@now::timestamptz, clock_timestamp()) + (sqlc.arg(delays)::jsonb ->> j.id::text)::bigint * interval '1 microsecond'
     + extract(epoch FROM j.keep_until - j.start_after) * interval '1 second'
-WHERE j.name = @name AND j.id = ANY(@ids);
+WHERE j.name = @name AND j.id = ANY(@ids) AND j.state = 'retry';
 
 -- name: ParkedJobs :many
 -- addition: lists a queue's parked jobs, in the order of a fetch.

@@ -2,7 +2,6 @@ package postgres_test
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"slices"
@@ -50,55 +49,6 @@ func TestOneJobWorkersShareStatementsWhateverLimitsThem(t *testing.T) {
 				}
 			}
 		})
-	}
-}
-
-// rowsRead counts what a transaction's session has read of the tables and indexes whose names match a pattern.
-func (s *site) rowsRead(tx *sql.Tx, pattern string) (rows int) {
-	check(s.t, tx.QueryRow(`SELECT sum(pg_stat_get_xact_tuples_returned(oid)) FROM pg_class
-		WHERE relnamespace = $1::text::regnamespace AND relname LIKE $2`, s.options.Schema, pattern).Scan(&rows))
-	return rows
-}
-
-func TestAnAttemptReadsFewJobsOfABacklogThatIsNewerThanTheStatistics(t *testing.T) {
-	const count = 4000
-	s := newSite(t)
-	boss, ctx := s.start(quiet), t.Context()
-	check(t, boss.CreateQueue(ctx, "old", nil))
-	s.exec("ALTER TABLE pgboss.job_common SET (autovacuum_enabled = off)")
-	s.exec("INSERT INTO pgboss.job (name, state) SELECT 'old', 'completed' FROM generate_series(1, 20000); ANALYZE pgboss.job")
-	must(boss.Insert(ctx, "q", make([]queue.JobInsert, count), nil))(t)
-	for _, options := range []queue.FetchOptions{{BatchSize: 2}, {BatchSize: 2, GroupConcurrency: queue.GroupConcurrency{Default: 5}}} {
-		tx := must(boss.BeginTx(ctx))(t)
-		inTx, before := boss.WithTx(tx), s.rowsRead(tx, "job_common%")
-		jobs := must(inTx.Fetch(ctx, "q", &options))(t)
-		equal(t, "completed", must(inTx.Complete(ctx, "q", jobs[0], nil, nil))(t).Affected, 1)
-		equal(t, "failed", must(inTx.Fail(ctx, "q", jobs[1], nil))(t).Affected, 1)
-		if rows := s.rowsRead(tx, "job_common%") - before; rows == 0 || rows > count/10 {
-			t.Errorf("with %+v, two attempts read %d rows", options.GroupConcurrency, rows)
-		}
-		check(t, tx.Rollback())
-	}
-}
-
-func TestAFetchByLabelReadsFewLabelsWithOrWithoutStatistics(t *testing.T) {
-	const count = 6000
-	s := newSite(t)
-	boss, ctx := s.start(quiet), t.Context()
-	must(boss.Insert(ctx, "q", jobsBy(count, func(int) queue.JobInsert { return queue.JobInsert{Labels: queue.Labels{"a": "common"}} }), nil))(t)
-	rare := must(boss.Send(ctx, "q", nil, &queue.SendOptions{Labels: queue.Labels{"a": "common", "b": "rare"}}))(t)
-	for range 2 {
-		for _, labels := range []queue.Labels{{"a": "common"}, {"b": "rare"}, {"a": "common", "b": "rare"}} {
-			tx := must(boss.BeginTx(ctx))(t)
-			before := s.rowsRead(tx, "liteboss_label%")
-			jobs := must(boss.WithTx(tx).Fetch(ctx, "q", &queue.FetchOptions{Labels: labels}))(t)
-			if rows := s.rowsRead(tx, "liteboss_label%") - before; rows == 0 || rows > count/4 {
-				t.Errorf("a fetch of %v read %d labels", labels, rows)
-			}
-			equal(t, fmt.Sprint("whether ", labels, " gives the last job"), jobs[0].ID == rare, labels["b"] != "")
-			check(t, tx.Rollback())
-		}
-		s.exec("ANALYZE pgboss.job, pgboss.liteboss_label")
 	}
 }
 

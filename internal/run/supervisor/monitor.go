@@ -33,6 +33,7 @@ func (s *Supervisor) monitor(ctx context.Context, f *failures, names []string) {
 		claimed[i] = queues[i].Name
 		if f.one(claimed[i], func() error { return s.count(ctx, &queues[i]) }) {
 			f.one(claimed[i], func() error { return s.core.DB.AdvanceLedger(ctx, claimed[i]) })
+			f.one(claimed[i], func() error { return s.core.DB.AnalyzeBacklog(ctx, claimed[i], queues[i].QueuedCount) })
 		}
 	}
 	for i := 0; i < len(queues) && !f.halted; i++ {

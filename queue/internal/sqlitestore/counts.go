@@ -50,3 +50,6 @@ func (t tables) ReduceRetainedCount(ctx context.Context, name string, retained, 
 		return tx.ReduceRetainedCount(ctx, sqlitegen.ReduceRetainedCountParams{Retained: int64(retained), Deleted: int64(deleted), Name: name})
 	})
 }
+
+// engine: no query here needs statistics to find its index.
+func (tables) AnalyzeBacklog(context.Context, string, int) error { return nil }
