@@ -74,6 +74,17 @@ func TestAHistoryHasEachRunAndWhoRanIt(t *testing.T) {
 	})
 }
 
+func TestCompleteKeepsAHistoryThatAnotherProcessHasJustTurnedOn(t *testing.T) {
+	t.Parallel()
+	eachWith(t, unsupervised, func(t *testing.T, r *rig) {
+		id, other := r.send(nil, nil), r.another(unsupervised)
+		other.update(queue.UpdateQueueOptions{History: new(3)})
+		other.wantFetched("the job", id)
+		must(r.Complete(r.ctx, "q", id, nil, nil))(t)
+		equal(t, "the history", r.outcomes(id), "0 completed")
+	})
+}
+
 func TestAHistoryKeepsTheLatestRunsOfOneJob(t *testing.T) {
 	t.Parallel()
 	eachWith(t, queue.Config{NoSupervise: true}, func(t *testing.T, r *rig) {

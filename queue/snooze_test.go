@@ -200,6 +200,23 @@ func TestAStatelyJobWithNoRoomWaitsInItsActiveSlot(t *testing.T) {
 	})
 }
 
+// A dead letter has no policy, whatever its queue's is.
+func TestADeadLettersRetryLeavesRoomForASnoozedStatelyJob(t *testing.T) {
+	t.Parallel()
+	each(t, func(t *testing.T, r *rig) {
+		r.recreate(queue.QueueOptions{Policy: queue.PolicyStately, RetryDelay: time.Hour})
+		r.create("source", queue.QueueOptions{DeadLetter: "q"})
+		must(r.Fail(r.ctx, "source", must(r.Send(r.ctx, "source", nil, withKey("k")))(t), queue.Permanent(nil)))(t)
+		letter := r.fetchOne()
+		must(r.Fail(r.ctx, "q", letter, nil))(t)
+		r.wantStanding(letter.ID, standing{queue.StateRetry, 0, time.Hour})
+
+		id := r.send(nil, withKey("k"))
+		must(r.Snooze(r.ctx, "q", r.fetchOne(), time.Minute))(t)
+		r.wantStanding(id, standing{queue.StateRetry, 0, time.Minute})
+	})
+}
+
 func TestAParkedJobWakesAWorkerAndIsFoundInANamespace(t *testing.T) {
 	eachWith(t, queue.Config{NoSupervise: true, NoSchedule: true}, func(t *testing.T, r *rig) {
 		parked, next := r.park(queue.QueueOptions{Namespace: "shop"})

@@ -241,6 +241,35 @@ func TestMiddlewareMayRunAHandlerWithStepsAgain(t *testing.T) {
 	})
 }
 
+func TestALateRunDoesNotReplaceAStepsRecord(t *testing.T) {
+	t.Parallel()
+	each(t, func(t *testing.T, r *rig) {
+		id, runs := r.send(nil, nil), 0
+		begun, release, late := make(chan struct{}), make(chan struct{}), make(chan error, 1)
+		again := func(ctx context.Context, _ []*rawJob, next func(context.Context) error) error {
+			_ = next(ctx)
+			return next(ctx)
+		}
+		var lateErr error
+		r.work(queue.Handle(func(ctx context.Context, _ *rawJob) error {
+			if runs++; runs == 1 { // which gives up on its step, and leaves it running
+				go func() {
+					late <- errorOf(queue.Step(ctx, "a", func(context.Context) (string, error) { close(begun); <-release; return "late", nil }))
+				}()
+				<-begun
+				return errRefused
+			}
+			_, err := queue.Step(ctx, "a", constant("kept"))
+			close(release)
+			lateErr = <-late
+			return err
+		}), &queue.WorkOptions{Middleware: []queue.Middleware{again}})
+		r.drain()
+		equal(t, "the steps", r.steps(id), `a:run"kept"`)
+		wantError(t, lateErr, queue.ErrClaimLost)
+	})
+}
+
 func TestProgressReachesReadersAndTheNextAttempt(t *testing.T) {
 	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
@@ -343,6 +372,21 @@ func TestRecordsBelongToOneJobAndGoWithIt(t *testing.T) {
 		r.runOnce(storeBoth)
 		check(t, r.DeleteQueue(r.ctx, "q"))
 		equal(t, "what a deleted queue leaves", must(store.TablesOf[step.Tables](bare).UsesOfSteps(r.ctx, "q"))(t), step.Uses{})
+	})
+}
+
+// Maintenance writes only for the jobs that are gone, so that it holds up nobody for the records of the others.
+func TestARecordedJobCountsAsGoneOnlyOnceItIsDeleted(t *testing.T) {
+	t.Parallel()
+	eachWith(t, unsupervised, func(t *testing.T, r *rig) {
+		job, bare := store.JobRef{Name: "q", ID: string(r.send(nil, nil))}, r.atRest()
+		r.runOnce(func(ctx context.Context) error { return errorOf(queue.Step(ctx, "a", constant(1))) })
+		recorded := func() []step.Recorded {
+			return must(store.TablesOf[step.Tables](bare).RecordedJobs(r.ctx, store.JobRef{ID: job.ID}, 10))(t)
+		}
+		equal(t, "while it exists", recorded(), []step.Recorded{{JobRef: job}})
+		must(bare.SweepJobs(r.ctx, "q", store.SweepAll, "", time.Time{}))(t)
+		equal(t, "once deleted", recorded(), []step.Recorded{{JobRef: job, Gone: true}})
 	})
 }
 

@@ -110,6 +110,17 @@ func TestASignalDoesNotCutARetrysDelayShort(t *testing.T) {
 	})
 }
 
+func TestAWakeLeavesTheStartOfAJobThatIsAlreadyDue(t *testing.T) {
+	t.Parallel()
+	each(t, func(t *testing.T, r *rig) {
+		id := r.send(nil, nil)
+		r.runOnce(func(ctx context.Context) error { return errorOf(queue.WaitFor[int](ctx, "paid", time.Minute)) })
+		r.at(time.Hour)
+		check(t, r.Signal(r.ctx, "q", id, "paid", 1))
+		r.wantStanding(id, standing{queue.StateRetry, 0, time.Minute})
+	})
+}
+
 func TestASuspendedJobThatIsBroughtBackRunsAgain(t *testing.T) {
 	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {

@@ -71,6 +71,36 @@ func TestJobsThatAreRetriedAtOnceAreFailingWhileTheyRun(t *testing.T) {
 	})
 }
 
+func TestTheLatestRetriesAreFoundBehindManyBlockedJobs(t *testing.T) {
+	t.Parallel()
+	eachWith(t, unsupervised, func(t *testing.T, r *rig) {
+		r.create("parents", queue.QueueOptions{})
+		flow := []queue.FlowJob{{Ref: "parent", Name: "parents"}}
+		for i := range 1000 { // as many queued jobs as SQLite looks at
+			flow = append(flow, queue.FlowJob{Ref: fmt.Sprint(i), Name: "q", DependsOn: []string{"parent"}, Options: &queue.SendOptions{Priority: 1}})
+		}
+		must(r.Flow(r.ctx, flow))(t)
+		must(r.Insert(r.ctx, "q", make([]queue.JobInsert, 3), nil))(t)
+		r.failAll(func(int) string { return "no route" })
+		s := r.sample()
+		equal(t, "the recent failures", []any{s.RecentFailures, s.CommonError}, []any{3, "no route"})
+	})
+}
+
+func TestCancelledJobsDoNotHideThatTheLatestFinishedOnesFailed(t *testing.T) {
+	t.Parallel()
+	eachWith(t, unsupervised, func(t *testing.T, r *rig) {
+		must(r.Insert(r.ctx, "q", make([]queue.JobInsert, 3), nil))(t)
+		for _, id := range r.fetchAll() {
+			must(r.Fail(r.ctx, "q", id, queue.Permanent(errRefused)))(t)
+		}
+		r.at(time.Second)
+		rest := must(r.Insert(r.ctx, "q", make([]queue.JobInsert, 5), &queue.InsertOptions{ReturnID: true}))(t)
+		must(r.Cancel(r.ctx, "q", queue.IDs(rest)))(t)
+		equal(t, "the share", r.wantVerdict(queue.VerdictFailing, "^refused$").FailureShare, 1.0)
+	})
+}
+
 func TestASnoozeIsNoFailure(t *testing.T) {
 	t.Parallel()
 	eachWith(t, unsupervised, func(t *testing.T, r *rig) {

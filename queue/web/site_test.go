@@ -49,9 +49,16 @@ func (b *lockedBuffer) String() string {
 // each runs a test on the first of the engines that are at hand: a file, or Postgres.
 func each(t *testing.T, options web.Options, test func(*testing.T, *site)) {
 	t.Helper()
+	eachWith(t, queue.Config{}, options, test)
+}
+
+// eachWith is each with a configuration. It sets the logger, and has warnings stored.
+func eachWith(t *testing.T, config queue.Config, options web.Options, test func(*testing.T, *site)) {
+	t.Helper()
 	enginetest.Among(t, enginetest.Factories()[:1], func(t *testing.T, db enginetest.Database) {
 		s := &site{t: t, ctx: t.Context(), db: db}
-		s.Boss = s.process(queue.Config{Logger: slog.New(slog.NewTextHandler(&s.log, nil)), PersistWarnings: true})
+		config.Logger, config.PersistWarnings = slog.New(slog.NewTextHandler(&s.log, nil)), true
+		s.Boss = s.process(config)
 		check(t, s.CreateQueue(s.ctx, "q", nil))
 		s.handler = must(web.New(s.Boss, &options))(t)
 		s.server = httptest.NewServer(http.StripPrefix(prefix, s.handler))

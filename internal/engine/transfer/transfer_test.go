@@ -175,6 +175,38 @@ func TestEveryTableIsPagedInSmallBatches(t *testing.T) {
 	})
 }
 
+func TestHistoriesAndGroupStartsArriveFromEveryPage(t *testing.T) {
+	transfer.ShrinkBatches(t)
+	eachPair(t, func(t *testing.T, from, to queue.Engine) {
+		const runs = 2
+		grouped, sent := queue.JobInsert{Group: queue.Group{ID: "g"}}, map[string][]queue.ID{}
+		using(t, from, func(ctx context.Context, boss *queue.Boss) {
+			for _, name := range []string{"a", "b"} {
+				// The limit leaves room for one more start.
+				check(boss.CreateQueue(ctx, name, &queue.QueueOptions{History: runs, GroupRateLimit: queue.RateLimit{Count: 2*runs + 1, Per: time.Hour}}))
+				sent[name] = must(boss.Insert(ctx, name, []queue.JobInsert{grouped, grouped}, &queue.InsertOptions{ReturnID: true}))
+				for range runs {
+					must(boss.Fetch(ctx, name, &queue.FetchOptions{BatchSize: 2}))
+					must(boss.Fail(ctx, name, queue.IDs(sent[name]), nil))
+				}
+			}
+		})
+		check(copyAll(t, from, to, transfer.Options{}))
+		using(t, to, func(ctx context.Context, boss *queue.Boss) {
+			for name, ids := range sent {
+				for _, id := range ids {
+					if history := must(boss.GetHistory(ctx, name, id)); len(history) != runs {
+						t.Errorf("a job of %s has %d runs, want %d", name, len(history), runs)
+					}
+				}
+				if jobs := must(boss.Fetch(ctx, name, &queue.FetchOptions{BatchSize: 2})); len(jobs) != 1 {
+					t.Errorf("%s gave %d jobs, want 1", name, len(jobs))
+				}
+			}
+		})
+	})
+}
+
 func TestLargePayloadsGoAFewAtATime(t *testing.T) {
 	for _, kind := range kinds() {
 		t.Run(kind.Name, func(t *testing.T) {
