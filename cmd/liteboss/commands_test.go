@@ -31,6 +31,17 @@ func TestQueuesAreCreatedChangedPausedAndDeleted(t *testing.T) {
 	s.run("queue list --json").want(0, `^\[\]\n$`)
 }
 
+func TestAnIDAloneShowsAJobUnlessTwoQueuesHaveIt(t *testing.T) {
+	t.Parallel()
+	s := emptyShell(t)
+	s.run("queue create q").want(0)
+	s.run("queue create another").want(0)
+	id := s.send(`"first"`)
+	s.run("job show", id).want(0, `data +"first"`)
+	s.run("send another 2 --id", id).want(0)
+	s.run("job show", id).want(exitUsage, "that id is in the queues another, q: name one")
+}
+
 func TestJobsAreListedShownAndMoved(t *testing.T) {
 	t.Parallel()
 	s := emptyShell(t)
