@@ -261,10 +261,14 @@ func (q *Queries) LatestRetries(ctx context.Context, arg LatestRetriesParams) ([
 const strandedJobs = `-- name: StrandedJobs :many
 SELECT j.id
 FROM (
-  SELECT s.name, s.id, s.pending_dependencies FROM pgboss.job s
-  WHERE s.name = $1 AND s.state = 'created' AND s.blocked
-  ORDER BY s.start_after
-  LIMIT $2::integer
+  (
+    SELECT s.name, s.id, s.pending_dependencies FROM pgboss.job s WHERE s.name = $2 AND s.state = 'retry' AND s.blocked
+    ORDER BY s.start_after LIMIT $1::integer
+  ) UNION ALL (
+    SELECT s.name, s.id, s.pending_dependencies FROM pgboss.job s WHERE s.name = $2 AND s.state = 'created' AND s.blocked
+    ORDER BY s.start_after LIMIT $1::integer
+  )
+  LIMIT $1::integer
 ) AS j
 WHERE j.pending_dependencies > (
   SELECT count(*) FROM pgboss.job_dependency d, LATERAL (
@@ -275,13 +279,14 @@ WHERE j.pending_dependencies > (
 `
 
 type StrandedJobsParams struct {
-	Name  string
 	Depth int64
+	Name  string
 }
 
 // addition: lists, among the first blocked jobs, those that wait for more parents than can still complete.
+// Each state is read by itself, since only then does the index have its blocked jobs in order.
 func (q *Queries) StrandedJobs(ctx context.Context, arg StrandedJobsParams) ([]string, error) {
-	rows, err := q.db.QueryContext(ctx, strandedJobs, arg.Name, arg.Depth)
+	rows, err := q.db.QueryContext(ctx, strandedJobs, arg.Depth, arg.Name)
 	if err != nil {
 		return nil, err
 	}

@@ -38,11 +38,16 @@ SELECT (EXISTS (
 
 -- name: StrandedJobs :many
 -- addition: lists, among the first blocked jobs, those that wait for more parents than can still complete.
+-- Each state is read by itself, since only then does the index have its blocked jobs in order.
 SELECT j.id
 FROM (
-  SELECT s.name, s.id, s.pending_dependencies FROM pgboss.job s
-  WHERE s.name = @name AND s.state = 'created' AND s.blocked
-  ORDER BY s.start_after
+  (
+    SELECT s.name, s.id, s.pending_dependencies FROM pgboss.job s WHERE s.name = @name AND s.state = 'retry' AND s.blocked
+    ORDER BY s.start_after LIMIT @depth::integer
+  ) UNION ALL (
+    SELECT s.name, s.id, s.pending_dependencies FROM pgboss.job s WHERE s.name = @name AND s.state = 'created' AND s.blocked
+    ORDER BY s.start_after LIMIT @depth::integer
+  )
   LIMIT @depth::integer
 ) AS j
 WHERE j.pending_dependencies > (

@@ -42,10 +42,13 @@ func TestAJobIsStrandedOnlyByAParentThatWillNotComplete(t *testing.T) {
 			if c.lost != "" {
 				listed, stranded, texts = "child", 1, []string{"It is stranded", c.lost}
 			}
-			s.jobPage(c.name, child).want(200, texts...)
-			s.wantListed("waiting=stranded&queue="+c.name, listed)
-			if got := must(s.Sample(s.ctx, c.name))(t).Stranded; got != stranded {
-				t.Errorf("%s: %d jobs are stranded, want %d", c.name, got, stranded)
+			// A blocked job that is failed and retried stays blocked, in the state retry.
+			for _, steps := range []string{"", "fail retry"} {
+				s.jobPage(c.name, s.move(c.name, child, steps)).want(200, texts...)
+				s.wantListed("waiting=stranded&queue="+c.name, listed)
+				if got := must(s.Sample(s.ctx, c.name))(t).Stranded; got != stranded {
+					t.Errorf("%s, after %q: %d jobs are stranded, want %d", c.name, steps, got, stranded)
+				}
 			}
 			s.jobPage(c.name, s.move(c.name, child, "cancel")).want(200, "!It is stranded")
 		}
