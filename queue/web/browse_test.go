@@ -78,6 +78,8 @@ func (s *scene) move(in string, id queue.ID, steps string) queue.ID {
 			must(s.Retry(s.ctx, in, id))(s.t)
 		case "cancel":
 			must(s.Cancel(s.ctx, in, id))(s.t)
+		case "resume":
+			must(s.Resume(s.ctx, in, id))(s.t)
 		case "delete":
 			must(s.DeleteJob(s.ctx, in, id))(s.t)
 		case "snooze":
@@ -215,6 +217,17 @@ func TestEveryFilterAndCountHasExactlyItsJobs(t *testing.T) {
 				t.Errorf("%s is %q, want %d", figure, got, want)
 			}
 		}
+	})
+}
+
+func TestAResumedJobIsReadyAndNoLongerSuspended(t *testing.T) {
+	t.Parallel()
+	eachScene(t, func(t *testing.T, s *scene) {
+		id := s.move("q", s.add("q", "sleeper", queue.SendOptions{}), "suspend")
+		s.jobPage("q", id).want(200, "It is suspended")
+		s.jobPage("q", s.move("q", id, "cancel resume")).want(200, "!It is suspended")
+		s.wantListed("waiting=suspended", "")
+		s.move("q", id, "fetch")
 	})
 }
 

@@ -31,6 +31,8 @@ func StandingOf(ctx context.Context, boss *queue.Boss, job Job, few int) (s Stan
 	controls, err := store.ControlsOf(ctx, db, job.Name)
 	if err == nil && controls.Stepped {
 		err = s.readSteps(ctx, db, ref, few)
+		// A resumed job is due at once, though the record of its suspension stays until its next claim.
+		s.Suspended = s.Suspended && job.State != queue.StateCreated
 	}
 	switch {
 	case err != nil:
