@@ -69,6 +69,11 @@ func TestJobsThatFallDueTogetherComeInOrder(t *testing.T) {
 			equal(t, what, r.nextID(options), urgent[place].ID)
 		}
 		want("the first", queue.FetchOptions{}, 0)
+		must(r.Fail(r.ctx, "q", urgent[0].ID, nil))(t)
+		want("the first, failed once", queue.FetchOptions{}, 0)
+		must(r.Fail(r.ctx, "q", urgent[0].ID, queue.Permanent(nil)))(t)
+		must(r.Retry(r.ctx, "q", urgent[0].ID))(t)
+		want("the first, retried at the instant of its start", queue.FetchOptions{}, 0)
 		want("past a full group", queue.FetchOptions{GroupConcurrency: queue.GroupConcurrency{Default: 1}}, 2)
 		want("by label", queue.FetchOptions{Labels: map[string]string{"tenth": "yes"}}, 9)
 		want("below a priority", queue.FetchOptions{MaxPriority: &urgent[20].Priority}, 20)
@@ -97,7 +102,7 @@ func TestJobsThatFallDueTogetherKeepToTheirPolicy(t *testing.T) {
 	t.Parallel()
 	eachWayToFallDue(t, queue.PolicySingleton, func(t *testing.T, r *rig) {
 		urgent := r.insertBacklog(func(i int, job *queue.JobInsert) { job.SingletonKey = strconv.Itoa(i / 3) })
-		r.at(2 * time.Minute)
+		r.at(time.Minute + (backlogSize/1000-1)*time.Millisecond) // the instant at which the last batch falls due
 		equal(t, "the first", r.nextID(queue.FetchOptions{}), urgent[0].ID)
 		equal(t, "past a busy key", r.nextID(queue.FetchOptions{}), urgent[3].ID)
 	})

@@ -80,7 +80,7 @@ func TestAJobWithNoRoomInItsTierIsNotClaimed(t *testing.T) {
 		began, finish := make(chan string, 10), make(chan struct{})
 		defer close(finish)
 		options := neverPolls(4)
-		options.LocalGroupConcurrency = queue.GroupConcurrency{Default: 1, Tiers: map[string]int{"gold": 3}}
+		options.LocalGroupConcurrency = queue.GroupConcurrency{Default: 1, Tiers: map[string]int{"gold": 3, "tin": 1}}
 		r.work(queue.Handle(func(_ context.Context, job *queue.Job[string]) error {
 			began <- job.Data
 			<-finish
@@ -91,6 +91,7 @@ func TestAJobWithNoRoomInItsTierIsNotClaimed(t *testing.T) {
 		r.send("first", &queue.SendOptions{Group: slow})
 		equal(t, "begun", receive(t, began), "first")
 		r.send("no room", &queue.SendOptions{Group: slow, Priority: 1})
+		r.send("no room in a named tier", &queue.SendOptions{Group: queue.Group{ID: "slow", Tier: "tin"}, Priority: 1})
 		r.send("behind", nil)
 		equal(t, "begun", receive(t, began), "behind")
 		r.send("higher tier", &queue.SendOptions{Group: queue.Group{ID: "slow", Tier: "gold"}})

@@ -95,10 +95,12 @@ func TestAGroupsQuotaGoesOnlyToJobsThatCanStart(t *testing.T) {
 		r.recreate(queue.QueueOptions{GroupRateLimit: limit, Policy: queue.PolicySingleton})
 		r.insertRun("g", 20, queue.JobInsert{SingletonKey: "busy"})
 		r.insertRun("g", 20, queue.JobInsert{SingletonKey: "unlabelled"})
+		r.insertRun("g", 1, queue.JobInsert{SingletonKey: "another value", Labels: queue.Labels{"a": "c"}})
 		r.insertRun("g", 1, queue.JobInsert{SingletonKey: "labelled", Labels: queue.Labels{"a": "b"}})
 		r.fetchOne()
 		jobs := must(r.Fetch(r.ctx, "q", &queue.FetchOptions{BatchSize: 5, Labels: queue.Labels{"a": "b"}}))(t)
 		equal(t, "by label", len(jobs), 1)
+		equal(t, "its key", jobs[0].SingletonKey, "labelled")
 		r.wantFetched("with no quota left")
 
 		r.recreate(queue.QueueOptions{GroupRateLimit: limit})

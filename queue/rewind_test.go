@@ -181,6 +181,22 @@ func TestAnOccurrenceThatCameEarlyIsSentAgainOnlyAfterALargeCorrection(t *testin
 	}
 }
 
+func TestAnOccurrenceAtTheInstantOfACorrectionIsNotSentAgain(t *testing.T) {
+	eachWith(t, onlySchedules, func(t *testing.T, r *rig) {
+		at := epoch.Truncate(time.Minute).Add(time.Minute)
+		r.schedule(at.Format("4 15 * * *"), nil, nil)
+		r.jump(time.Minute)
+		r.jump(day)
+		equal(t, "jobs before the correction", len(r.jobs("q")), 2)
+		r.clock.SetTime(at)
+		other := r.another(onlySchedules) // whose first pass is at once
+		r.clock.Tick(0)
+		equal(t, "the warning", receive(t, other.warnings).Type, queue.WarningClockStep)
+		r.clock.Tick(time.Minute)
+		equal(t, "jobs after it", len(r.jobs("q")), 2)
+	})
+}
+
 func TestAClockThatHasLostTheDateLeavesTheJobsAlone(t *testing.T) {
 	t.Parallel()
 	eachWith(t, queue.Config{NoSupervise: true, NoSchedule: true}, func(t *testing.T, r *rig) {

@@ -201,7 +201,7 @@ func TestAStatelyJobWithNoRoomWaitsInItsActiveSlot(t *testing.T) {
 }
 
 // A dead letter has no policy, whatever its queue's is.
-func TestADeadLettersRetryLeavesRoomForASnoozedStatelyJob(t *testing.T) {
+func TestTheRetryOfADeadLetterOrAnotherKeyLeavesRoomForASnoozedStatelyJob(t *testing.T) {
 	t.Parallel()
 	each(t, func(t *testing.T, r *rig) {
 		r.recreate(queue.QueueOptions{Policy: queue.PolicyStately, RetryDelay: time.Hour})
@@ -210,6 +210,9 @@ func TestADeadLettersRetryLeavesRoomForASnoozedStatelyJob(t *testing.T) {
 		letter := r.fetchOne()
 		must(r.Fail(r.ctx, "q", letter, nil))(t)
 		r.wantStanding(letter.ID, standing{queue.StateRetry, 0, time.Hour})
+		other := r.send(nil, withKey("other"))
+		must(r.Fail(r.ctx, "q", r.fetchOne(), nil))(t)
+		r.wantStanding(other, standing{queue.StateRetry, 0, time.Hour})
 
 		id := r.send(nil, withKey("k"))
 		must(r.Snooze(r.ctx, "q", r.fetchOne(), time.Minute))(t)

@@ -387,6 +387,9 @@ func TestARecordedJobCountsAsGoneOnlyOnceItIsDeleted(t *testing.T) {
 		equal(t, "while it exists", recorded(), []step.Recorded{{JobRef: job}})
 		must(bare.SweepJobs(r.ctx, "q", store.SweepAll, "", time.Time{}))(t)
 		equal(t, "once deleted", recorded(), []step.Recorded{{JobRef: job, Gone: true}})
+		r.at(time.Second)
+		r.send(nil, &queue.SendOptions{ID: queue.ID(job.ID)})
+		equal(t, "once another has its id", recorded(), []step.Recorded{{JobRef: job, Gone: true}})
 	})
 }
 

@@ -43,8 +43,9 @@ func TestOneJobWorkersShareStatementsWhateverLimitsThem(t *testing.T) {
 			must(boss.Work(ctx, "limited", queue.Handle(func(context.Context, *queue.Job[any]) error { return errors.New("no") }),
 				&queue.WorkOptions{Continuous: true, LocalConcurrency: 64, GroupConcurrency: queue.GroupConcurrency{Default: c.groups}}))(t)
 			eventually(t, "every job fails", func() bool { return s.number("SELECT count(*) FROM pgboss.job WHERE state = 'failed'") == count })
-			for _, column := range []string{"started_on", "completed_on"} {
-				if statements := s.number("SELECT count(DISTINCT " + column + ") FROM pgboss.job"); statements > count/2 {
+			// A claim that did not look past the runs would find only three or four jobs.
+			for column, most := range map[string]int{"started_on": count / 4, "completed_on": count / 2} {
+				if statements := s.number("SELECT count(DISTINCT " + column + ") FROM pgboss.job"); statements > most {
 					t.Errorf("%d statements set the %s of %d jobs", statements, column, count)
 				}
 			}

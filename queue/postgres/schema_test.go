@@ -52,7 +52,7 @@ func TestASchemaThatDiffersOnlyInCaseIsPointedOut(t *testing.T) {
 	namedSite(t, `"Variant"`).start(quiet)
 	folded := namedSite(t, "Variant")
 	_, err := folded.tryStart(quiet)
-	wantError(t, err, queue.ErrInvalid, `set schema: '"Variant"'`)
+	wantError(t, err, queue.ErrInvalid, `set schema: '"Variant"'. To install`)
 	folded.options.AllowSchemaCaseVariant = true
 	folded.start(quiet)
 }

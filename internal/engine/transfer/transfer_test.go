@@ -40,9 +40,17 @@ func TestEverythingArrivesAndASecondCopyChangesNothing(t *testing.T) {
 
 func TestTheAdditionsHoldAfterACopy(t *testing.T) {
 	eachPair(t, func(t *testing.T, from, to queue.Engine) {
-		using(t, from, fillAdditions)
+		using(t, from, func(ctx context.Context, boss *queue.Boss) {
+			fillAdditions(ctx, boss)
+			check(boss.CreateQueue(ctx, "emptied", nil))
+			must(boss.Fail(ctx, "emptied", must(boss.Send(ctx, "emptied", nil, nil)), queue.Permanent(nil)))
+			must(boss.DeleteAllJobs(ctx, "emptied"))
+		})
 		check(copyAll(t, from, to, transfer.Options{}))
 		using(t, to, func(ctx context.Context, boss *queue.Boss) {
+			if failures := must(boss.Sample(ctx, "emptied")).Failures; failures != 1 {
+				t.Errorf("a queue whose one failed job was deleted counts %d failures", failures)
+			}
 			check(boss.UpdateQueue(ctx, "added", &queue.UpdateQueueOptions{Window: new(time.Duration)}))
 			linux := queue.Labels{"os": "linux"}
 			must(boss.Send(ctx, "added", "fourth", &queue.SendOptions{StartAfter: queue.In(0), Labels: linux}))
