@@ -222,7 +222,7 @@ func TestEveryFilterAndCountHasExactlyItsJobs(t *testing.T) {
 
 func TestAResumedJobIsReadyAndNoLongerSuspended(t *testing.T) {
 	t.Parallel()
-	eachScene(t, func(t *testing.T, s *scene) {
+	eachScene(t, func(_ *testing.T, s *scene) {
 		id := s.move("q", s.add("q", "sleeper", queue.SendOptions{}), "suspend")
 		s.jobPage("q", id).want(200, "It is suspended")
 		s.jobPage("q", s.move("q", id, "cancel resume")).want(200, "!It is suspended")

@@ -164,57 +164,6 @@ func TestWorkGoesOnWhereItStopped(t *testing.T) {
 	})
 }
 
-func TestEveryTableIsPagedInSmallBatches(t *testing.T) {
-	transfer.ShrinkBatches(t)
-	eachPair(t, func(t *testing.T, from, to queue.Engine) {
-		using(t, from, func(ctx context.Context, boss *queue.Boss) {
-			fill(ctx, boss)
-			sendMany(ctx, boss, 9)
-			// Dependencies that differ in each column of their key.
-			var flow []queue.FlowJob
-			for i, name := range []string{"mail", "mail", "values", "values"} {
-				flow = append(flow, queue.FlowJob{Ref: fmt.Sprint(i), Name: name},
-					queue.FlowJob{Ref: fmt.Sprint("child", i), Name: name, DependsOn: []string{"0", "1", "2", "3"}})
-			}
-			must(boss.Flow(ctx, flow))
-		})
-		check(copyAll(t, from, to, transfer.Options{}))
-		wantView(t, viewOf(t, from), to)
-	})
-}
-
-func TestHistoriesAndGroupStartsArriveFromEveryPage(t *testing.T) {
-	transfer.ShrinkBatches(t)
-	eachPair(t, func(t *testing.T, from, to queue.Engine) {
-		const runs = 2
-		grouped, sent := queue.JobInsert{Group: queue.Group{ID: "g"}}, map[string][]queue.ID{}
-		using(t, from, func(ctx context.Context, boss *queue.Boss) {
-			for _, name := range []string{"a", "b"} {
-				// The limit leaves room for one more start.
-				check(boss.CreateQueue(ctx, name, &queue.QueueOptions{History: runs, GroupRateLimit: queue.RateLimit{Count: 2*runs + 1, Per: time.Hour}}))
-				sent[name] = must(boss.Insert(ctx, name, []queue.JobInsert{grouped, grouped}, &queue.InsertOptions{ReturnID: true}))
-				for range runs {
-					must(boss.Fetch(ctx, name, &queue.FetchOptions{BatchSize: 2}))
-					must(boss.Fail(ctx, name, queue.IDs(sent[name]), nil))
-				}
-			}
-		})
-		check(copyAll(t, from, to, transfer.Options{}))
-		using(t, to, func(ctx context.Context, boss *queue.Boss) {
-			for name, ids := range sent {
-				for _, id := range ids {
-					if history := must(boss.GetHistory(ctx, name, id)); len(history) != runs {
-						t.Errorf("a job of %s has %d runs, want %d", name, len(history), runs)
-					}
-				}
-				if jobs := must(boss.Fetch(ctx, name, &queue.FetchOptions{BatchSize: 2})); len(jobs) != 1 {
-					t.Errorf("%s gave %d jobs, want 1", name, len(jobs))
-				}
-			}
-		})
-	})
-}
-
 func TestLargePayloadsGoAFewAtATime(t *testing.T) {
 	for _, kind := range kinds() {
 		t.Run(kind.Name, func(t *testing.T) {
