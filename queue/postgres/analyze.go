@@ -33,6 +33,6 @@ func (t tables) AnalyzeBacklog(ctx context.Context, name string, queued int) err
 		if !underrated {
 			return err
 		}
-		return tx.Exec(ctx, "ANALYZE (SKIP_LOCKED) pgboss.job_common")
+		return tx.Exec(ctx, "ANALYZE (SKIP_LOCKED) pgboss."+store.CommonTable)
 	})
 }

@@ -30,9 +30,7 @@ func StandingOf(ctx context.Context, boss *queue.Boss, job Job, few int) (s Stan
 	db, ref := core.StoreOf(boss), store.JobRef{Name: job.Name, ID: string(job.ID)}
 	controls, err := store.ControlsOf(ctx, db, job.Name)
 	if err == nil && controls.Stepped {
-		err = s.readSteps(ctx, db, ref, few)
-		// A resumed job is due at once, though the record of its suspension stays until its next claim.
-		s.Suspended = s.Suspended && job.State != queue.StateCreated
+		err = s.readSteps(ctx, db, ref, job.State, few)
 	}
 	switch {
 	case err != nil:
@@ -50,7 +48,7 @@ func StandingOf(ctx context.Context, boss *queue.Boss, job Job, few int) (s Stan
 	return s, err
 }
 
-func (s *Standing) readSteps(ctx context.Context, db store.Store, job store.JobRef, few int) error {
+func (s *Standing) readSteps(ctx context.Context, db store.Store, job store.JobRef, state queue.State, few int) error {
 	var names []string
 	err := step.Outline(ctx, db, job, func(record *step.Record) {
 		if names = append(names, record.Step); record.EndedOn.IsZero() && len(s.Waits) < few {
@@ -62,6 +60,10 @@ func (s *Standing) readSteps(ctx context.Context, db store.Store, job store.JobR
 	}
 	if s.Steps > few {
 		s.LastStepsAfter = names[s.Steps-few-1]
+	}
+	// A resumed job is due at once, though the record of its suspension stays until its next claim.
+	if state == queue.StateCreated {
+		return nil
 	}
 	suspended, err := step.SuspendedAmong(ctx, db, job.Name, []string{job.ID})
 	s.Suspended = suspended[job.ID]
