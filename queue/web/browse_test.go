@@ -220,6 +220,17 @@ func TestEveryFilterAndCountHasExactlyItsJobs(t *testing.T) {
 	})
 }
 
+func TestAJobIsBrowsedAsDeferredUntilItsStart(t *testing.T) {
+	t.Parallel()
+	eachScene(t, func(t *testing.T, s *scene) {
+		start := s.clock.Now().Add(time.Microsecond)
+		must(s.Send(s.ctx, "q", nil, &queue.SendOptions{ID: id, StartAfter: queue.At(start)}))(t)
+		s.get("jobs?queue=q&waiting=deferred").want(200, id)
+		s.clock.SetTime(start)
+		s.get("jobs?queue=q&waiting=deferred").want(200, "!"+id)
+	})
+}
+
 func TestAResumedJobIsReadyAndNoLongerSuspended(t *testing.T) {
 	t.Parallel()
 	eachScene(t, func(_ *testing.T, s *scene) {

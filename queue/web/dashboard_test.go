@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/liteboss/liteboss/queue"
-	"github.com/liteboss/liteboss/queue/queuetest"
 	"github.com/liteboss/liteboss/queue/web"
 )
 
@@ -119,18 +118,6 @@ func TestJobsAreFilteredAndPagedNewestFirst(t *testing.T) {
 		for query, status := range map[string]int{"queue=q&state=lost": 400, "queue=q&page=7": 400, "queue=nowhere": 404} {
 			s.do("GET /jobs?"+query, "").want(status, `role="alert"`)
 		}
-	})
-}
-
-func TestAJobIsBrowsedAsDeferredUntilItsStart(t *testing.T) {
-	t.Parallel()
-	start := time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
-	clock := queuetest.NewClock(start.Add(-time.Microsecond))
-	eachWith(t, queue.Config{Clock: clock, NoSupervise: true, NoSchedule: true}, web.Options{}, func(t *testing.T, s *site) {
-		must(s.Send(s.ctx, "q", nil, &queue.SendOptions{ID: id, StartAfter: queue.At(start)}))(t)
-		s.get("jobs?queue=q&waiting=deferred").want(200, id)
-		clock.SetTime(start)
-		s.get("jobs?queue=q&waiting=deferred").want(200, "!"+id)
 	})
 }
 

@@ -148,16 +148,6 @@ func TestThePageSaysFirstThatWorkWouldBeDoubledOrStranded(t *testing.T) {
 	})
 }
 
-func TestAJobIsNotStrandedWhileItsParentRuns(t *testing.T) {
-	t.Parallel()
-	each(t, web.Options{}, func(t *testing.T, s *site) {
-		flow := must(s.Flow(s.ctx, []queue.FlowJob{{Ref: "parent", Name: "q"}, {Ref: "child", Name: "q", DependsOn: []string{"parent"}}}))(t)
-		must(s.Fetch(s.ctx, "q", nil))(t)
-		s.wantJobs("q", queue.StateActive, 1)
-		s.jobPage("q", flow["child"]).want(200, "waits for its parents: 1 to go", "!It is stranded", "!Run anyway")
-	})
-}
-
 func TestAHeldKeyIsNamedAndFreedFromTheQueuesPage(t *testing.T) {
 	t.Parallel()
 	each(t, web.Options{}, func(t *testing.T, s *site) {

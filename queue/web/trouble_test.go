@@ -38,7 +38,7 @@ func TestAJobIsStrandedOnlyByAParentThatWillNotComplete(t *testing.T) {
 			for i, steps := range c.parents {
 				s.move("parents", parents[i], steps)
 			}
-			listed, stranded, texts := "", 0, []string{"waits for its parents: 1 to go", "!It is stranded"}
+			listed, stranded, texts := "", 0, []string{"waits for its parents: 1 to go", "!It is stranded", "!Run anyway"}
 			if c.lost != "" {
 				listed, stranded, texts = "child", 1, []string{"It is stranded", c.lost}
 			}
