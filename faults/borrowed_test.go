@@ -5,7 +5,9 @@ import (
 	"database/sql"
 	"errors"
 	"strings"
+	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/liteboss/liteboss/internal/store"
@@ -121,4 +123,37 @@ func TestDeadlinesHoldOnASharedCache(t *testing.T) {
 			equal(t, "jobs", len(r.states()), 3)
 		})
 	}
+}
+
+// The queue looks for another process's commits on the pool's connection, more often than an idle one is given back.
+func TestAWorkerThatWatchesForJobsSharesThePoolsOnlyConnection(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		path := enginetest.TempFile(t)
+		producer := startFile(t, path, nil)
+		pool := enginetest.Open(t, path)
+		pool.SetMaxOpenConns(1)
+		producer.send(nil, nil)
+		start(t, sqlite.DB(pool, nil), quiet()).work(func(ctx context.Context, _ *rawJob) error {
+			<-ctx.Done()
+			return nil
+		}, queue.WorkOptions{Continuous: true})
+		synctest.Wait()
+
+		var producing sync.WaitGroup
+		defer producing.Wait()
+		producing.Go(func() {
+			for range 100 {
+				if _, err := producer.Send(t.Context(), "q", nil, nil); err != nil {
+					t.Error(err)
+				}
+				time.Sleep(10 * time.Millisecond)
+			}
+		})
+		began := time.Now()
+		check(t, pool.PingContext(t.Context()))
+		if waited := time.Since(began); waited > 2*time.Millisecond {
+			t.Errorf("the application waited %v, in the bubble's time", waited)
+		}
+	})
 }

@@ -227,6 +227,10 @@ func (w *writer) serve() {
 			return
 		}
 		next()
+		// Polls may come too often for the connection ever to linger, so each step looks for someone who is waiting for it.
+		if w.source.Borrowed && w.pool.Stats().WaitCount != w.poolWaits {
+			w.yieldConn()
+		}
 	}
 }
 
@@ -280,9 +284,6 @@ func (w *writer) runBatch() {
 			w.refuseWaiting(err)
 		}
 		break
-	}
-	if w.source.Borrowed && w.pool.Stats().WaitCount != w.poolWaits {
-		w.yieldConn()
 	}
 }
 
