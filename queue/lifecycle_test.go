@@ -1,10 +1,7 @@
 package queue_test
 
 import (
-	"bytes"
 	"context"
-	"log/slog"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -175,26 +172,6 @@ func TestAListenerMayStopTheBoss(t *testing.T) {
 	must(boss.Work(t.Context(), "missing", queue.Handle(func(context.Context, *rawJob) error { return nil }), nil))(t)
 	check(t, receive(t, stopped))
 }
-
-// logBuffer is a log that tests can read while the queue writes to it.
-type logBuffer struct {
-	mu   sync.Mutex
-	text bytes.Buffer
-}
-
-func (l *logBuffer) Write(line []byte) (int, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.text.Write(line)
-}
-
-func (l *logBuffer) count(text string) int {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return strings.Count(l.text.String(), text)
-}
-
-func (l *logBuffer) logger() *slog.Logger { return slog.New(slog.NewTextHandler(l, nil)) }
 
 func TestWhatHasNoListenerIsLogged(t *testing.T) {
 	var log logBuffer

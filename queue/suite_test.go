@@ -67,6 +67,9 @@ func startRig(t *testing.T, db enginetest.Database, clock *queuetest.Clock, conf
 	if clock != nil {
 		config.Clock = clock
 	}
+	if config.Logger == nil {
+		config.Logger = shownOnFailure(t)
+	}
 	config.Events.Error = func(err error) { r.errors <- err }
 	config.Events.Warning = func(warning queue.Warning) { r.warnings <- warning }
 	r.Boss = must(queue.New(db.Engine(), &config))(t)
