@@ -14,7 +14,7 @@ import { mount, serve } from './server.js'
 
 const PHONE = { width: 360, height: 740 }
 const DESKTOP = { width: 1280, height: 800 }
-const POSTGRES = process.env.PGVAR
+const POSTGRES = process.env.LITEBOSS_TEST_POSTGRES
 const folder = mkdtempSync(`${tmpdir()}/liteboss-`)
 const database = POSTGRES ? ['--db', POSTGRES, '--schema', `browser_${process.pid}`] : ['--db', `${folder}/jobs.db`]
 
