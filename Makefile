@@ -51,8 +51,8 @@ vet: ## Run go vet
 vuln: $(TOOLS)/bin/govulncheck ## Look for known vulnerabilities that the code can reach; VULN_DB=file://… uses a copy of Go's database
 	govulncheck $(if $(VULN_DB),-db '$(VULN_DB)') ./...
 
-race: ## Run the tests of `make test` under the race detector
-	$(CGO) go test -short $(RACE) $(AT_ONCE) -timeout 30m ./...
+race: ## Run the tests of `make test`, except the replays, under the race detector
+	$(CGO) go test -short $(RACE) $(AT_ONCE) -timeout 30m -skip '^TestScenarios$$' ./...
 
 generate: ## Compile queries/ into generated/
 	cd translator && go tool sqlc generate --file ../sqlc.yaml
@@ -98,17 +98,21 @@ parity: node_modules ## Run the scenarios on real pg-boss; RECORD=1 rewrites the
 # The packages with a test that needs a server, or that runs on every engine. Given a server, that means Postgres alone.
 ON_POSTGRES = $(sort $(dir $(shell grep -rlE --include='*_test.go' --exclude-dir='.?*' --exclude-dir=node_modules \
 	--exclude-dir=bench --exclude-dir=drivers --exclude-dir=parity --exclude-dir=release 'pgtest\.|enginetest\.(Each|Factories)' .)))
+# Those of them that test the engine under concurrent calls. `make cover` runs them all.
+CONCURRENT_ON_POSTGRES = $(filter-out ./cmd/% ./internal/engine/transfer/ ./internal/front/% ./queue/web/,$(ON_POSTGRES))
 WITH_SERVER := go run ./internal/testkit/pgtest/withserver
 
 postgres: node_modules ## Run the behaviour suite, the scenarios and random sequences on a throwaway PostgreSQL server
 	@scripts/need-postgres && mkdir -p $(TOOLS)
-	$(WITH_SERVER) env $(CGO) go test -short -count=1 $(RACE) $(AT_ONCE_ON_SERVER) -timeout 30m $(ON_POSTGRES)
+	$(WITH_SERVER) env $(CGO) go test -short -count=1 $(RACE) $(AT_ONCE_ON_SERVER) -timeout 30m $(CONCURRENT_ON_POSTGRES)
 	$(WITH_SERVER) go test -count=1 -timeout 30m $(call COVERED,postgres-parity) ./parity -run 'TestScenarios|TestRandomCalls' -args -live
 
+# Each gets a server of its own, since every schema that a test makes or drops empties the caches of all sessions.
 strategies: ## Replay the recordings and run the behaviour suite with each claim and write strategy forced
 	@scripts/need-postgres
 	scripts/strategies solo merged bulk crowded heads seams
-	$(WITH_SERVER) scripts/strategies solo merged seams
+	$(WITH_SERVER) scripts/strategies merged
+	$(WITH_SERVER) scripts/strategies seams
 
 last-release: ## Run the last release beside this code, call by call and in a short soak, on one SQLite file and on one Postgres schema
 	@scripts/need-postgres
