@@ -107,7 +107,7 @@ postgres: node_modules ## Run the behaviour suite, the scenarios and random sequ
 	$(WITH_SERVER) env $(CGO) go test -short -count=1 $(RACE) $(AT_ONCE_ON_SERVER) -timeout 30m $(CONCURRENT_ON_POSTGRES)
 	$(WITH_SERVER) go test -count=1 -timeout 30m $(call COVERED,postgres-parity) ./parity -run 'TestScenarios|TestRandomCalls' -args -live
 
-# Each gets a server of its own, since every schema that a test makes or drops empties the caches of all sessions.
+# On Postgres each strategy gets a server of its own, since every schema that a test makes or drops empties the caches of all sessions.
 strategies: ## Replay the recordings and run the behaviour suite with each claim and write strategy forced
 	@scripts/need-postgres
 	scripts/strategies solo merged bulk crowded heads seams
