@@ -177,6 +177,43 @@ func TestAHandlersTransactionDoesNotCommitIntoALostFile(t *testing.T) {
 	})
 }
 
+func TestStopAndStartAllowABorrowedConnectionAMomentToComeBack(t *testing.T) {
+	t.Parallel()
+	// Each case begins with a connection in use, and the log deleted.
+	for name, stopAndStart := range map[string]func(r *rig, pool *sql.DB, giveBack func()){
+		"during Stop": func(r *rig, pool *sql.DB, giveBack func()) {
+			time.AfterFunc(50*time.Millisecond, giveBack)
+			check(r.t, r.Stop(r.ctx, nil))
+			equal(r.t, "connections to the old file", pool.Stats().OpenConnections, 0)
+		},
+		"during Start": func(r *rig, _ *sql.DB, giveBack func()) {
+			check(r.t, r.Stop(r.ctx, nil))
+			time.AfterFunc(50*time.Millisecond, giveBack)
+		},
+		"after Start has refused": func(r *rig, _ *sql.DB, giveBack func()) {
+			check(r.t, r.Stop(r.ctx, nil))
+			wantError(r.t, r.Start(r.ctx, nil), errs.CodeFileGone, "the pool is still using")
+			giveBack()
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			path := enginetest.TempFile(t)
+			pool := enginetest.Open(t, path, "busy_timeout(10000)", "journal_mode(WAL)", "synchronous(NORMAL)")
+			r := start(t, sqlite.DB(pool, &sqlite.Options{BusyTimeout: patience}), quiet())
+			check(t, r.CreateQueue(r.ctx, "q", nil))
+			want := map[queue.ID]queue.State{r.send(nil, nil): queue.StateCreated}
+			tx := must(r.BeginTx(r.ctx))(t)
+			check(t, os.Remove(path+"-wal"))
+			wantError(t, receive(t, r.errors), errs.CodeFileGone, "-wal file")
+
+			stopAndStart(r, pool, func() { _ = tx.Rollback() })
+			check(t, r.Start(r.ctx, nil))
+			equal(t, "jobs", r.states(), want)
+		})
+	}
+}
+
 func TestACommitAfterTheLossFailsAndSparesTheNewDatabase(t *testing.T) {
 	t.Parallel()
 	path := enginetest.TempFile(t)

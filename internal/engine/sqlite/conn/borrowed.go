@@ -200,8 +200,15 @@ func (o *open) requireOneDatabase(ctx context.Context, first *conn, alone bool) 
 		"call SetMaxOpenConns(1) on the pool, or use sqlite.Memory")
 }
 
-// discardIdle closes a borrowed pool's idle connections, and has them save a log that is cut off from its database.
+// returnPatience is how long the connections in use get to come back. That of a transaction does so just after it has ended.
+const returnPatience = time.Second
+
+// discardIdle closes a borrowed pool's connections that are idle or soon will be, and has them save a log that is cut off
+// from its database.
 func (o *open) discardIdle() {
+	for began := time.Now(); o.pool.Stats().InUse > 0 && time.Since(began) < returnPatience; {
+		time.Sleep(time.Millisecond)
+	}
 	for left := o.pool.Stats().Idle; left > 0 && o.pool.Stats().Idle > 0; left-- {
 		if c, err := o.takeConn(); err == nil {
 			o.discardLost(c)
