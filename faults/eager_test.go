@@ -3,6 +3,7 @@ package faults
 import (
 	"context"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -60,4 +61,32 @@ func TestAnEagerProcessIsDeadWhenKilledAndNotWhenFrozen(t *testing.T) {
 	equal(t, "lock files after a stop", must(filepath.Glob(path+"-eager-*"))(t), nil)
 	runs := must(r.GetHistory(r.ctx, "q", id))(t)
 	equal(t, "each run has an instance of its own", len(runs) == 2 && runs[0].Instance != runs[1].Instance, true)
+}
+
+func TestADeadProcessLosesItsLockFileBeforeItsPlaceOnTheList(t *testing.T) {
+	t.Parallel()
+	path := enginetest.TempFile(t)
+	r := startFile(t, path, &queue.QueueOptions{RetryLimit: new(0)})
+	id := r.send(nil, nil)
+	child := spawn(t, hangEagerly, path)
+	child.expect("ran " + string(id) + " 0")
+	child.kill()
+
+	// The trigger stops the next process where a kill might.
+	pool := enginetest.Open(t, path, "busy_timeout(10000)")
+	must(pool.Exec("CREATE TRIGGER stop BEFORE DELETE ON liteboss_eager BEGIN SELECT RAISE(ABORT, 'stopped here'); END"))(t)
+	next := start(t, file(path), eagerly())
+	equal(t, "it was stopped", strings.Contains(receive(t, next.errors).Error(), "stopped here"), true)
+	equal(t, "the job", r.job(id).State, queue.StateFailed)
+	equal(t, "lock files", len(must(filepath.Glob(path+"-eager-*"))(t)), 1)
+
+	must(pool.Exec("DROP TRIGGER stop"))(t)
+	until(t, "heartbeats have taken it off the list", func() bool {
+		var listed int
+		check(t, pool.QueryRow("SELECT count(*) FROM liteboss_eager").Scan(&listed))
+		return listed == 1
+	})
+	for len(next.errors) > 0 {
+		equal(t, "it was stopped again", strings.Contains((<-next.errors).Error(), "stopped here"), true)
+	}
 }

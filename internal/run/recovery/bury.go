@@ -34,11 +34,9 @@ func (r *Recovery) bury(ctx context.Context, instance string) error {
 		}
 		r.core.SettledByUpkeep(ctx, ended, errDied)
 	}
-	if err := db.DelistEager(ctx, instance); err != nil {
-		return err
-	}
+	// The file goes first, since nothing would find it once the instance is off the list. Without it, heartbeats tell of the death.
 	removeLifeLock(db.File(), instance)
-	return nil
+	return db.DelistEager(ctx, instance)
 }
 
 // failClaims fails the jobs that are still active under some claims.
