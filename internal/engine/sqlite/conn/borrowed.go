@@ -200,7 +200,7 @@ func (o *open) requireOneDatabase(ctx context.Context, first *conn, alone bool) 
 		"call SetMaxOpenConns(1) on the pool, or use sqlite.Memory")
 }
 
-// returnPatience is how long the connections in use get to come back. That of a transaction does so just after it has ended.
+// returnPatience is how long to wait for connections in use. A transaction's connection comes back just after it has ended.
 const returnPatience = time.Second
 
 // discardIdle closes a borrowed pool's connections that are idle or soon will be, and has them save a log that is cut off
